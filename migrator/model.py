@@ -1,0 +1,82 @@
+"""The plain types that cross from the codemod to projects and reports."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+
+class Status(StrEnum):
+    """What a migration did with a file."""
+
+    CHANGED = "changed"
+    UNCHANGED = "unchanged"
+    COPIED = "copied"  # Not Python source, or excluded.
+    KEPT = "kept"  # The destination holds a person's work.
+    FAILED = "failed"  # Could not be read or rewritten; copied untouched.
+
+
+class Mode(StrEnum):
+    """How a migrated test runs."""
+
+    EAGER = "eager"
+    GRAPH = "graph"
+
+
+@dataclass(frozen=True)
+class Options:
+    """What to migrate, and how far."""
+
+    eager: bool = False
+    only: frozenset[str] = frozenset()
+    skip: frozenset[str] = frozenset()
+    # `(path::Class::test, digest)` of tests that `eager` leaves at the default level.
+    held_back: frozenset[tuple[str, str]] = frozenset()
+
+
+@dataclass(frozen=True)
+class Change:
+    """One rewrite. Lines count from 1 and include both ends."""
+
+    rule: str
+    line: int
+    end_line: int
+    new_line: int
+    new_end_line: int
+    cell: int | None = None
+
+
+@dataclass(frozen=True)
+class Finding:
+    """Something left for a person: the cause and what to do, at a line of the original."""
+
+    line: int
+    rule: str
+    message: str
+    cell: int | None = None
+
+
+@dataclass(frozen=True)
+class TestMode:
+    """The mode chosen for one test, named `Class::test` or `test`, and why."""
+
+    __test__ = False
+
+    name: str
+    line: int
+    mode: Mode
+    reason: str
+    digest: str  # Of the test's original source.
+    converted: bool = False  # `Options.eager` rewrote it, so it can be held back.
+
+
+@dataclass
+class FileResult:
+    """The migration of one file. `path` is relative to the tree, with forward slashes."""
+
+    path: str
+    status: Status
+    before: str = ""
+    after: str = ""
+    changes: list[Change] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+    tests: list[TestMode] = field(default_factory=list)
+    requirements: list[str] = field(default_factory=list)  # Packages the result now needs.
