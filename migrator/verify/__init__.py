@@ -1,0 +1,1 @@
+"""Runs an old and a new suite and shows whether they behave alike."""

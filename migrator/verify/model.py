@@ -1,0 +1,126 @@
+"""The plain types that cross from the checker to reports and the command line."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from pathlib import Path
+
+from migrator.model import Mode
+
+DEVICES = ("cpu", "gpu", "xla_cpu")
+
+# Called with the test files done, the test files in all, and the one that just finished.
+Progress = Callable[[int, int, str], None]
+
+
+class VerifyError(Exception):
+    """The check could not run. The message names the cause and what to do."""
+
+
+class Verdict(StrEnum):
+    """How a test of the old tree compares with its twin in the new one."""
+
+    EQUIVALENT = "equivalent"
+    DIFFERENT = "different"
+    MISSING = "missing"
+    INCONCLUSIVE = "inconclusive"
+    SKIPPED = "skipped"
+    BASELINE_FAILED = "baseline-failed"
+    TIMEOUT = "timeout"
+    CRASHED = "crashed"
+
+
+@dataclass(frozen=True)
+class Tolerance:
+    """Two numbers agree when `|new - old| <= atol + rtol * |old|`."""
+
+    rtol: float
+    atol: float
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What to check, where, and how strictly."""
+
+    devices: tuple[str, ...] = ()  # Empty: the CPU, and the GPU too when there is one.
+    baseline_python: Path | None = None  # None: the embedded baseline.
+    timeout: float = 120.0  # Seconds for one test.
+    workers: int | None = None  # None: one per core.
+    tolerances: Mapping[str, Tolerance] = field(default_factory=dict)  # By dtype name.
+    test_paths: tuple[str, ...] = ()  # Files, folders or test ids, relative to both trees.
+    cache: bool = True  # Reuse recordings of the baseline while nothing it read has changed.
+
+
+@dataclass(frozen=True)
+class Observation:
+    """One side of a divergence. `path` is relative to that side's tree."""
+
+    path: str
+    line: int
+    source: str
+    what: str  # Such as "assertAllClose" or "fetch".
+    value: str = ""
+    dtype: str = ""
+    shape: tuple[int, ...] | None = None
+
+
+@dataclass(frozen=True)
+class Divergence:
+    """The first place where the two sides part. A side that has no such step is None."""
+
+    old: Observation | None
+    new: Observation | None
+    index: tuple[int, ...] | None = None  # Of the worst element.
+    old_element: str = ""
+    new_element: str = ""
+    error: float | None = None  # Absolute, at the worst element.
+
+
+@dataclass(frozen=True)
+class TestResult:
+    """The verdict on one test, `dir/x_test.py::Class::test`, on one device."""
+
+    __test__ = False
+
+    id: str
+    device: str
+    verdict: Verdict
+    reason: str
+    divergence: Divergence | None = None
+    detail: str = ""  # A traceback, or the stack of each thread of a hang.
+    old_outcome: str = ""  # passed, failed, skipped, timeout, crashed; empty if it did not run.
+    new_outcome: str = ""
+    old_mode: Mode | None = None  # GRAPH: it used a session, a placeholder or a graph.
+    new_mode: Mode | None = None
+    old_used_session: bool = False
+    old_ran_on: tuple[str, ...] = ()  # The devices on which ops really ran.
+    new_ran_on: tuple[str, ...] = ()
+    compared: int = 0  # Assertions and fetched values that were compared.
+    not_compared: int = 0  # Those left out because they do not repeat.
+
+    @property
+    def needs_attention(self) -> bool:
+        """Whether this makes the command fail. A test that both sides skip does not."""
+        return self.verdict not in (Verdict.EQUIVALENT, Verdict.SKIPPED)
+
+
+@dataclass
+class VerifyResult:
+    """One whole run."""
+
+    old: Path
+    new: Path
+    baseline: str  # Such as "TensorFlow 1.15.5 on Python 3.7.12".
+    target: str
+    devices: tuple[str, ...]
+    tests: list[TestResult] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # Such as why the GPU was not tested.
+    reused: int = 0  # Recordings of the baseline that came from the cache.
+
+    def counts(self) -> Counter[Verdict]:
+        return Counter(test.verdict for test in self.tests)
+
+    @property
+    def ok(self) -> bool:
+        return not any(test.needs_attention for test in self.tests)
