@@ -1,0 +1,1 @@
+"""Trees, notebooks, settings, workers and safe writing."""

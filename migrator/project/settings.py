@@ -1,0 +1,100 @@
+"""`[tool.migrator]` in the nearest `pyproject.toml`."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from migrator.project.errors import ProjectError
+from migrator.syntax.encoding import EncodingError, decode_utf8
+
+_DEVICES = ("cpu", "gpu", "xla_cpu")
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What a project has set. None and empty mean "not set". Flags take precedence."""
+
+    root: Path | None = None  # The folder of the file, which `exclude` is relative to.
+    exclude: tuple[str, ...] = ()
+    respect_gitignore: bool = True
+    eager: bool = False
+    only: tuple[str, ...] = ()
+    skip: tuple[str, ...] = ()
+    devices: tuple[str, ...] = ()
+    rtol: float | None = None
+    atol: float | None = None
+    timeout: float | None = None
+
+
+def load_settings(start: Path) -> Settings:
+    """The first `[tool.migrator]` at or above `start`, looking no further than its repository."""
+    start = start.resolve()
+    for folder in (start, *start.parents):
+        file = folder / "pyproject.toml"
+        if file.is_file() and (table := _read_table(file)) is not None:
+            values = {key.replace("-", "_"): _checked(file, key, table[key]) for key in table}
+            return Settings(root=folder, **values)
+        if (folder / ".git").exists():
+            break
+    return Settings()
+
+
+def _read_table(file: Path) -> dict[str, Any] | None:
+    data = file.read_bytes()
+    # A broken file that never mentions us is not our concern. Zero bytes are UTF-16's.
+    if b"migrator" not in data.replace(b"\0", b""):
+        return None
+    import tomllib
+
+    try:
+        tools = tomllib.loads(decode_utf8(data).text).get("tool")
+    except EncodingError as error:
+        raise ProjectError(f"{file}:{error.line}: {error}") from error
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise ProjectError(f"{file}: not valid TOML: {error}") from error
+    table = tools.get("migrator") if isinstance(tools, dict) else None
+    if table is not None and not isinstance(table, dict):
+        raise ProjectError(f"{file}: tool.migrator must be a table, [tool.migrator]")
+    return table
+
+
+def _is_strings(value: object) -> bool:
+    return isinstance(value, list) and all(isinstance(item, str) for item in value)
+
+
+def _is_number(value: Any) -> bool:
+    return type(value) in (int, float) and 0 <= value < math.inf
+
+
+_Check = tuple[str, Callable[[Any], bool]]
+_STRINGS: _Check = ("a list of strings", _is_strings)
+_SWITCH: _Check = ("true or false", lambda value: isinstance(value, bool))
+_TOLERANCE: _Check = ("a number, zero or more", _is_number)
+_CHECKS: dict[str, _Check] = {
+    "exclude": _STRINGS,
+    "respect-gitignore": _SWITCH,
+    "eager": _SWITCH,
+    "only": _STRINGS,
+    "skip": _STRINGS,
+    "devices": (
+        f"a list drawn from {', '.join(_DEVICES)}",
+        lambda value: _is_strings(value) and set(value) <= set(_DEVICES),
+    ),
+    "rtol": _TOLERANCE,
+    "atol": _TOLERANCE,
+    "timeout": ("a number of seconds above zero", lambda value: _is_number(value) and value > 0),
+}
+
+
+def _checked(file: Path, key: str, value: object) -> Any:
+    check = _CHECKS.get(key.replace("_", "-"))
+    if check is None:
+        raise ProjectError(
+            f"{file}: [tool.migrator] has no setting {key!r}; the settings are {', '.join(_CHECKS)}"
+        )
+    expected, is_valid = check
+    if not is_valid(value):
+        raise ProjectError(f"{file}: [tool.migrator] {key} must be {expected}, not {value!r}")
+    return tuple(value) if isinstance(value, list) else value

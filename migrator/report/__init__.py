@@ -1,0 +1,1 @@
+"""Results as terminal text, diffs, JSON and HTML."""

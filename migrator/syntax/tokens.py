@@ -1,0 +1,81 @@
+"""A forgiving scanner for text that this Python's tokenizer refuses.
+
+It knows strings (f-strings of any Python version too), comments, names and line ends. Every other
+character is a token of its own.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple, cast
+
+Kind = Literal["comment", "string", "name", "newline", "other"]
+Span = tuple[int, int]
+
+_TOKEN = re.compile(
+    r"""(?:[ \t\f]|\\(?:\r\n?|\n))*+(?:
+        (?P<comment>\#[^\r\n]*)
+      | (?P<string>(?P<prefix>(?i:[bft]r|r[bft]|[bfrtu])?)(?P<quote>'''|\"\"\"|'|"))
+      | (?P<name>\w+)
+      | (?P<newline>\r\n?|\n)
+      | (?P<other>!=|.)
+    )""",
+    re.VERBOSE,
+)
+_STRING_PART = re.compile(r"""\\N\{[^{}'"\r\n]*\}|\\\r\n|\\[^{}]|['"{}\r\n]""")
+_FORMAT_SPEC_PART = re.compile(r"[{}]")
+OPENERS = frozenset("([{")
+CLOSERS = frozenset(")]}")
+
+
+class Token(NamedTuple):
+    kind: Kind
+    text: str
+    start: int
+    end: int
+    fields: tuple[Span, ...] = ()  # The expressions inside an f-string or t-string.
+
+
+def scan(text: str, position: int = 0) -> Iterator[Token]:
+    """The tokens from `position` on. A string that is never closed ends with its line."""
+    while match := _TOKEN.match(text, position):
+        kind = cast(Kind, match.lastgroup)
+        start, position = match.span(kind)
+        fields: list[Span] = []
+        if kind == "string":
+            position = _string_end(text, position, match["prefix"].lower(), match["quote"], fields)
+        yield Token(kind, text[start:position], start, position, tuple(fields))
+
+
+def _string_end(text: str, position: int, prefix: str, quote: str, fields: list[Span]) -> int:
+    has_fields = "f" in prefix or "t" in prefix
+    while part := _STRING_PART.search(text, position):
+        position = part.end()
+        if text.startswith(quote, part.start()):
+            return part.start() + len(quote)
+        if part[0] in "\r\n" and len(quote) == 1:
+            return part.start()
+        if part[0] == "{" and has_fields:
+            doubled = text.startswith("{", position)
+            position = position + 1 if doubled else _field_end(text, position, fields)
+    return len(text)
+
+
+def _field_end(text: str, start: int, fields: list[Span]) -> int:
+    depth = 0
+    end = start
+    for token in scan(text, start):
+        if depth == 0 and token.text in ("}", "!", ":"):
+            fields.append((start, end))
+            return _format_spec_end(text, token.start, fields)
+        depth += (token.text in OPENERS) - (token.text in CLOSERS)
+        if token.text != "=" and token.kind not in ("comment", "newline"):
+            end = token.end
+    return len(text)
+
+
+def _format_spec_end(text: str, position: int, fields: list[Span]) -> int:
+    while brace := _FORMAT_SPEC_PART.search(text, position):
+        if brace[0] == "}":
+            return brace.end()
+        position = _field_end(text, brace.end(), fields)
+    return len(text)
