@@ -1,0 +1,24 @@
+"""Regenerates the tables from TensorFlow 1.15 and the TensorFlow 2 installed here."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from migrator.tables.generate.build import build_tables, render
+from migrator.tables.generate.listing import Listing
+from migrator.tables.store import DATA
+
+
+@click.command()
+@click.argument("baseline_python", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+def main(baseline_python: Path) -> None:
+    """Compare the TensorFlow 1.15 of BASELINE_PYTHON with this interpreter's TensorFlow 2."""
+    tables = build_tables(Listing.of(baseline_python), Listing.of(Path(sys.executable)))
+    for name, table in tables.items():
+        (DATA / f"{name}.json").write_text(render(table), encoding="utf-8")
+        click.echo(f"{name}.json: {len(table)} entries")
+
+
+if __name__ == "__main__":
+    main()

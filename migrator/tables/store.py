@@ -1,0 +1,66 @@
+"""Reads the generated tables, each on first use. Their keys leave out `tensorflow.`."""
+
+import json
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+DATA = Path(__file__).with_name("data")
+FORMAT = 1
+
+ROOT = "tensorflow."
+COMPAT = "tensorflow.compat.v1."
+KERAS_V1 = "tf_keras.api._v1.keras"
+KERAS_ROOTS = ("tensorflow.keras", "tensorflow.layers", "tensorflow.nn.rnn_cell")
+
+# What stands in place of a signature for a name that cannot be called.
+MODULE = "module"
+VALUE = "value"
+
+
+@cache
+def _load(name: str) -> dict[str, Any]:
+    table: dict[str, Any] = json.loads((DATA / f"{name}.json").read_bytes())
+    return table
+
+
+def versions() -> dict[str, str]:
+    """The releases that the tables were made from; `baseline` is TensorFlow 1."""
+    return _load("versions")
+
+
+def v1() -> dict[str, str]:
+    """The signature of each public name of 1.15."""
+    return _load("v1")
+
+
+def v2() -> dict[str, str]:
+    """The signature of each public name of TensorFlow 2."""
+    return _load("v2")
+
+
+def compat_v1(name: str) -> str | None:
+    """The signature of `tf.compat.v1.<name>` in TensorFlow 2, if it is there."""
+    differences: dict[str, str | None] = _load("compat_v1")
+    return differences[name] if name in differences else v1().get(name)
+
+
+def twin(name: str) -> str | None:
+    """The TensorFlow 2 name of the very object that `tf.compat.v1.<name>` is."""
+    twins: dict[str, str | None] = _load("twins")
+    return twins.get(name, name)
+
+
+def moves(area: str) -> dict[str, str | None]:
+    """The full name that succeeds a keras, estimator, private or contrib name; None if gone."""
+    return _load(f"moves_{area}")
+
+
+def signatures() -> dict[str, list[str]]:
+    """Both signatures of a Keras, private or contrib name that changed, by its full new name."""
+    return _load("signatures")
+
+
+def modules() -> dict[str, str]:
+    """The major versions, "1", "2" or "12", that have each private module."""
+    return _load("modules")
