@@ -1,0 +1,79 @@
+"""Sends diffs and reports to where the command line asked for them."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from migrator.project.destination import Destination
+from migrator.project.ignore import repository_of
+from migrator.project.model import Kind, Migration, Outcome
+from migrator.project.source import Source
+from migrator.project.writing import write_report
+from migrator.report.terminal import use_colour
+
+if TYPE_CHECKING:
+    from migrator.verify.model import VerifyResult
+
+
+def print_diffs(
+    source: Source,
+    destination: Destination | None,
+    outcomes: dict[str, Outcome],
+    migration: Migration,
+) -> None:
+    """Prints how the code would change: in the destination if there is one, else in the source."""
+    from migrator.report.diff import unified_diff
+
+    folder = destination.folder if destination else source.root
+    prefix, pending = _path_from_here(folder), set(migration.pending)
+    for entry in source.entries:
+        if entry.path not in pending or entry.kind not in (Kind.PYTHON, Kind.NOTEBOOK):
+            continue
+        name = (destination and destination.name) or entry.path
+        original = _bytes(source.content(entry))
+        old: bytes | None = original
+        if destination:
+            old = _bytes(folder / name) if (folder / name).is_file() else None
+        new = outcomes[entry.path].output or original
+        sys.stdout.buffer.write(
+            unified_diff(prefix + name, old, new, colour=use_colour(sys.stdout))
+        )
+    sys.stdout.buffer.flush()
+
+
+def write_reports(
+    migration: Migration, verification: "VerifyResult | None", *, json: str | None, html: str | None
+) -> None:
+    if json:
+        from migrator.report.json_report import migration_document, to_json
+
+        document = migration_document(migration)
+        if verification is not None:
+            from migrator.report.verify_json import verify_document
+
+            document["verify"] = verify_document(verification)
+        _send(to_json(document), json)
+    if html:
+        from migrator.report.html import migration_page
+
+        _send(migration_page(migration, verification), html)
+
+
+def _send(content: bytes, file: str) -> None:
+    if file == "-":
+        sys.stdout.buffer.write(content)
+    else:
+        write_report(Path(file), content)
+
+
+def _bytes(content: bytes | Path) -> bytes:
+    return content if isinstance(content, bytes) else content.read_bytes()
+
+
+def _path_from_here(folder: Path) -> str:
+    """Within a repository, the prefix with which `| git apply` works from the current folder."""
+    here, folder = Path.cwd().resolve(), folder.resolve()
+    repository = repository_of(here)
+    if repository and repository == repository_of(folder) and folder.is_relative_to(here):
+        return "".join(f"{name}/" for name in folder.relative_to(here).parts)
+    return ""

@@ -1,0 +1,101 @@
+"""Migrates the entries of a source one at a time, from bytes to bytes."""
+
+import os
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from migrator.model import FileResult, Finding, Options, Status
+from migrator.project.model import Entry, Kind, Outcome
+from migrator.project.source import MAX_BYTES, Source
+from migrator.project.writing import digest
+from migrator.syntax.encoding import EncodingError, decode, decode_utf8, encode
+
+if TYPE_CHECKING:
+    from migrator.analysis.project import Project
+
+
+class FileMigrator:
+    """Holds what one process has learnt about the tree."""
+
+    def __init__(self, source: Source, options: Options) -> None:
+        self._source = source
+        held_back = frozenset((source.prefix + test, code) for test, code in options.held_back)
+        self._options = replace(options, held_back=held_back)
+
+    def migrate(self, entry: Entry) -> Outcome:
+        """Never raises: whatever goes wrong costs this file its migration and no other."""
+        try:
+            return self._migrate(entry)
+        except OSError as error:
+            return failed(entry.path, "unreadable", f"cannot be read: {error.strerror}")
+        except EncodingError as error:
+            return failed(entry.path, "encoding", str(error), error.line)
+        except Exception as error:
+            return failed(
+                entry.path, "internal-error", f"migrator failed with {error!r}; migrate it by hand"
+            )
+
+    def _migrate(self, entry: Entry) -> Outcome:
+        data = self._source.read(entry)
+        if len(data) > (limit := MAX_BYTES[entry.kind]):
+            advice = "clear its outputs" if entry.kind is Kind.NOTEBOOK else "split it"
+            message = f"is larger than the limit of {limit // 10**6} MB; {advice}, or exclude it"
+            return failed(entry.path, "size", message)
+        path = self._source.prefix + entry.path
+        if entry.kind is Kind.NOTEBOOK:
+            from migrator.project.notebook import migrate_notebook
+
+            decoded = decode_utf8(data)
+            result, text = migrate_notebook(decoded.text, path, self._project, self._options)
+        else:
+            from migrator.codemod import migrate_source
+
+            decoded = decode(data)
+            result = migrate_source(decoded.text, path, self._project, self._options)
+            result.before = decoded.text
+            text = result.after
+        result.path = entry.path
+        if result.status is Status.CHANGED:
+            return Outcome(result, encode(text, decoded.encoding), digest(data))
+        # Reports show only the text that has changed or has findings.
+        result.after = result.before = result.before if result.findings else ""
+        return Outcome(result)
+
+    @cached_property
+    def _project(self) -> "Project":
+        from migrator.analysis.project import Project
+
+        return Project(self._source.modules, self._module_text)
+
+    def _module_text(self, path: str) -> str | None:
+        data = self._source.read_module(path)
+        try:
+            return None if data is None else decode(data).text
+        except EncodingError:
+            return None
+
+
+def failed(path: str, rule: str, message: str, line: int = 1) -> Outcome:
+    return Outcome(FileResult(path, Status.FAILED, findings=[Finding(line, rule, message)]))
+
+
+def carried_over(source: Source, entry: Entry) -> Outcome:
+    """The outcome of an entry that is not migrated."""
+    if entry.problem:
+        return failed(entry.path, "unreadable", f"cannot be listed: {entry.problem}")
+    result = FileResult(entry.path, Status.COPIED)
+    if entry.kind is Kind.LINK and _leads_to_tensorflow_code_elsewhere(source, entry):
+        message = "links to a file outside the tree, which was not migrated; migrate that file too"
+        result.findings.append(Finding(1, "link", message))
+    return Outcome(result)
+
+
+def _leads_to_tensorflow_code_elsewhere(source: Source, link: Entry) -> bool:
+    target = os.path.realpath(source.root / link.path)
+    return (
+        link.path.endswith((".py", ".ipynb"))
+        and not target.startswith(os.path.join(source.context, ""))
+        and os.path.isfile(target)
+        and b"tensorflow" in (source.read_module(link.path) or b"")
+    )

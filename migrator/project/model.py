@@ -1,0 +1,61 @@
+"""The plain types of a whole migration."""
+
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from pathlib import Path
+
+from migrator.model import FileResult, Finding
+
+Decisions = frozenset[tuple[str, str]]  # As `Options.held_back`.
+
+
+class Kind(Enum):
+    """What is at a path of a tree."""
+
+    PYTHON = auto()
+    NOTEBOOK = auto()
+    OTHER = auto()  # Copied as it is.
+    LINK = auto()
+    FOLDER = auto()
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One path of a tree, relative to it and with forward slashes."""
+
+    path: str
+    kind: Kind
+    mode: int = 0o644
+    problem: str = ""  # Why a folder could not be listed.
+
+
+@dataclass
+class Outcome:
+    """A result, with the bytes to write for it."""
+
+    result: FileResult
+    output: bytes | None = None  # None: the original bytes.
+    read_digest: str = ""  # Of the bytes that `output` was made from.
+
+
+@dataclass
+class Migration:
+    """What a run did or, if nothing was `written`, would do."""
+
+    root: Path  # The folder that the paths of `files` are relative to, as the user spelled it.
+    destination: Path | None
+    files: list[FileResult]
+    written: bool = False
+    pending: list[str] = field(default_factory=list)  # Not, or not yet, as the migration has them.
+    ignored: list[str] = field(default_factory=list)  # In the source, and not carried over.
+    foreign: list[str] = field(default_factory=list)  # Code in the destination alone, left there.
+    held_back: list[str] = field(default_factory=list)
+    errors: list[str] = field(default_factory=list)  # Files that could not be written.
+
+    @property
+    def findings(self) -> list[tuple[FileResult, Finding]]:
+        return [(file, finding) for file in self.files for finding in file.findings]
+
+    @property
+    def requirements(self) -> list[str]:
+        return sorted({name for file in self.files for name in file.requirements})

@@ -1,0 +1,37 @@
+"""Migrates a whole source in memory."""
+
+from collections.abc import Callable
+
+from migrator.model import Options
+from migrator.project.cache import TreeCache
+from migrator.project.files import carried_over
+from migrator.project.model import Kind, Outcome
+from migrator.project.source import Source
+from migrator.project.workers import migrate_entries
+
+Progress = Callable[[int, int], None]  # Files done, files in all.
+
+
+def migrate_all(
+    source: Source,
+    options: Options,
+    jobs: int | None = None,
+    progress: Progress = lambda done, total: None,
+) -> dict[str, Outcome]:
+    """The outcome of every file and link by its path, in the order of the tree."""
+    entries = [entry for entry in source.entries if entry.kind in (Kind.PYTHON, Kind.NOTEBOOK)]
+    cache = TreeCache(source, entries, options) if source.is_tree and entries else None
+    outcomes = cache.load() if cache else None
+    if outcomes is None:
+        outcomes = []
+        for outcome in migrate_entries(source, entries, options, jobs):
+            outcomes.append(outcome)
+            progress(len(outcomes), len(entries))
+        if cache:
+            cache.store(outcomes)
+    migrated = {outcome.result.path: outcome for outcome in outcomes}
+    return {
+        entry.path: migrated.get(entry.path) or carried_over(source, entry)
+        for entry in source.entries
+        if entry.kind is not Kind.FOLDER or entry.problem
+    }

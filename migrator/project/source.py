@@ -1,0 +1,138 @@
+"""What is to be migrated: a tree, one file among its neighbours, or standard input."""
+
+import os
+import stat
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from migrator.project.errors import ProjectError
+from migrator.project.ignore import Patterns
+from migrator.project.model import Entry, Kind
+from migrator.project.settings import Settings
+from migrator.project.tree import kind_of_file, list_tree
+
+MAX_BYTES = {Kind.PYTHON: 5_000_000, Kind.NOTEBOOK: 100_000_000}
+
+
+@dataclass(frozen=True)
+class Source:
+    root: Path  # The folder that `entries` are relative to, as the user spelled it.
+    entries: list[Entry]
+    context: Path  # The folder that `modules` are relative to: `root`, or one above it.
+    modules: list[str]  # The Python files that analysis may consult.
+    prefix: str = ""  # What turns the path of an entry into a path in `context`.
+    ignored: list[str] = field(default_factory=list)
+    is_tree: bool = False
+    piped: bytes | None = None
+
+    def content(self, entry: Entry) -> bytes | Path:
+        """The original, for copying."""
+        return self.root / entry.path if self.piped is None else self.piped
+
+    def read(self, entry: Entry) -> bytes:
+        """The original of a source file, cut off one byte past the size limit."""
+        if self.piped is not None:
+            return self.piped
+        return _read_up_to(self.root / entry.path, MAX_BYTES[entry.kind] + 1)
+
+    def read_module(self, path: str) -> bytes | None:
+        try:
+            data = _read_up_to(self.context / path, MAX_BYTES[Kind.PYTHON] + 1)
+        except OSError:
+            return None
+        return data if len(data) <= MAX_BYTES[Kind.PYTHON] else None
+
+
+def open_source(path: Path, settings: Settings, destination: Path | None = None) -> Source:
+    if path.is_dir():
+        return _open_tree(path, settings, destination)
+    if path.is_file():
+        return _open_file(path, settings)
+    problem = "is neither a file nor a folder" if path.exists() else "no such file or folder"
+    raise ProjectError(f"{path}: {problem}")
+
+
+def piped_source(data: bytes) -> Source:
+    is_notebook = data.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{") and b'"nbformat"' in data
+    entry = Entry("stdin.ipynb", Kind.NOTEBOOK) if is_notebook else Entry("stdin.py", Kind.PYTHON)
+    return Source(Path(), [entry], Path(), [], piped=data)
+
+
+def _open_tree(path: Path, settings: Settings, destination: Path | None) -> Source:
+    root = path.resolve()
+    leave_out = destination.resolve() if destination else None
+    listing = list_tree(root, respect_gitignore=settings.respect_gitignore, leave_out=leave_out)
+    # The folders that lead to a destination inside the source may exist for its sake alone.
+    above = set(leave_out.parents) if leave_out else set()
+    entries = [
+        entry
+        for entry in listing.entries
+        if entry.kind is not Kind.FOLDER
+        or root / entry.path not in above
+        or any(other.path.startswith(f"{entry.path}/") for other in _files(listing.entries))
+    ]
+    return Source(
+        path,
+        _apply_exclusions(root, entries, settings),
+        root,
+        _modules(entries),
+        ignored=listing.ignored,
+        is_tree=True,
+    )
+
+
+def _open_file(path: Path, settings: Settings) -> Source:
+    folder = context = path.parent.resolve()
+    while _is_package(context) and context != context.parent:
+        context = context.parent
+    prefix = "".join(f"{name}/" for name in folder.relative_to(context).parts)
+    kind = kind_of_file(str(path)) if path.suffix else Kind.PYTHON
+    entries = [Entry(path.name, kind, stat.S_IMODE(path.stat().st_mode))]
+    return Source(
+        path.parent,
+        _apply_exclusions(folder, entries, settings),
+        context,
+        _importable_from(context),
+        prefix,
+    )
+
+
+def _importable_from(folder: Path) -> list[str]:
+    """The modules in a folder and in its packages."""
+    modules = []
+    for name in sorted(os.listdir(folder)) if os.access(folder, os.R_OK) else []:
+        if name.endswith(".py") and os.path.isfile(folder / name):
+            modules.append(name)
+        elif _is_package(folder / name):
+            entries = list_tree((folder / name).resolve(), respect_gitignore=False).entries
+            modules += [f"{name}/{module}" for module in _modules(entries)]
+    return modules
+
+
+def _is_package(folder: Path) -> bool:
+    return os.path.isfile(folder / "__init__.py") and os.access(folder, os.R_OK)
+
+
+def _files(entries: list[Entry]) -> list[Entry]:
+    return [entry for entry in entries if entry.kind is not Kind.FOLDER]
+
+
+def _modules(entries: list[Entry]) -> list[str]:
+    return [e.path for e in entries if e.kind is Kind.PYTHON and e.path.endswith(".py")]
+
+
+def _apply_exclusions(root: Path, entries: list[Entry], settings: Settings) -> list[Entry]:
+    if not settings.exclude or settings.root is None:
+        return entries
+    patterns = Patterns().with_lines(settings.root, settings.exclude)
+    return [
+        replace(entry, kind=Kind.OTHER)
+        if entry.kind in MAX_BYTES and patterns.match(str(root / entry.path), is_folder=False)
+        else entry
+        for entry in entries
+    ]
+
+
+def _read_up_to(path: Path, limit: int) -> bytes:
+    with path.open("rb") as file:
+        return file.read(min(limit, os.fstat(file.fileno()).st_size + 1))
