@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from migrator.model import FileResult, Finding, Options, Status
 from migrator.project.model import Entry, Kind, Outcome
-from migrator.project.source import MAX_BYTES, Source
+from migrator.project.source import MAX_BYTES, Source, read_module
 from migrator.project.writing import digest
 from migrator.syntax.encoding import EncodingError, decode, decode_utf8, encode
 
@@ -44,7 +44,7 @@ class FileMigrator:
             return failed(entry.path, "size", message)
         path = self._source.prefix + entry.path
         if entry.kind is Kind.NOTEBOOK:
-            from migrator.project.notebook import migrate_notebook
+            from migrator.project.notebook.migration import migrate_notebook
 
             decoded = decode_utf8(data)
             result, text = migrate_notebook(decoded.text, path, self._project, self._options)
@@ -69,7 +69,7 @@ class FileMigrator:
         return Project(self._source.modules, self._module_text)
 
     def _module_text(self, path: str) -> str | None:
-        data = self._source.read_module(path)
+        data = read_module(self._source.context / path)
         try:
             return None if data is None else decode(data).text
         except EncodingError:
@@ -97,5 +97,5 @@ def _leads_to_tensorflow_code_elsewhere(source: Source, link: Entry) -> bool:
         link.path.endswith((".py", ".ipynb"))
         and not target.startswith(os.path.join(source.context, ""))
         and os.path.isfile(target)
-        and b"tensorflow" in (source.read_module(link.path) or b"")
+        and b"tensorflow" in (read_module(source.root / link.path) or b"")
     )

@@ -35,12 +35,14 @@ class Source:
             return self.piped
         return _read_up_to(self.root / entry.path, MAX_BYTES[entry.kind] + 1)
 
-    def read_module(self, path: str) -> bytes | None:
-        try:
-            data = _read_up_to(self.context / path, MAX_BYTES[Kind.PYTHON] + 1)
-        except OSError:
-            return None
-        return data if len(data) <= MAX_BYTES[Kind.PYTHON] else None
+
+def read_module(path: Path) -> bytes | None:
+    """None for a file that cannot be read or is past the size limit."""
+    try:
+        data = _read_up_to(path, MAX_BYTES[Kind.PYTHON] + 1)
+    except OSError:
+        return None
+    return data if len(data) <= MAX_BYTES[Kind.PYTHON] else None
 
 
 def open_source(path: Path, settings: Settings, destination: Path | None = None) -> Source:

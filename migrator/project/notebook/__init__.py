@@ -1,0 +1,1 @@
+"""Jupyter notebooks: their JSON, their magics, and their migration as one module."""

@@ -1,0 +1,44 @@
+"""One self-contained page for reviewing a migration, a verification, or both.
+
+The page holds its facts as JSON, and its script puts them into the document as text only. It draws
+one file at a time, so the size of a tree hardly matters to how fast it opens.
+"""
+
+import base64
+import hashlib
+import json
+from importlib.resources import files
+from pathlib import Path
+from string import Template
+from typing import Any
+
+from migrator.project.model import Migration
+from migrator.project.writing import write_report
+from migrator.report.html.content import migration_content, verification_content
+from migrator.verify.model import VerifyResult
+
+_SCRIPTS = ("dom.js", "state.js", "code.js", "diff.js", "file.js", "overview.js", "app.js")
+
+
+def migration_page(migration: Migration, verification: VerifyResult | None = None) -> bytes:
+    return _page(migration_content(migration, verification))
+
+
+def write_verify_html(result: VerifyResult, path: Path) -> None:
+    write_report(path, _page(verification_content(result)))
+
+
+def _page(content: dict[str, Any]) -> bytes:
+    script = "\n".join(map(_asset, _SCRIPTS))
+    page = Template(_asset("page.html")).substitute(
+        style=_asset("page.css"),
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        # With no "<" in it, no text can end the element that holds it.
+        content=json.dumps(content, separators=(",", ":")).replace("<", r"\u003c"),
+    )
+    return page.encode()
+
+
+def _asset(name: str) -> str:
+    return (files(__name__) / "assets" / name).read_text("utf-8")

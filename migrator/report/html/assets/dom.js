@@ -1,0 +1,48 @@
+"use strict";
+// Builders for the document. Strings only ever become text nodes and attribute values.
+
+const byId = (id) => document.getElementById(id);
+
+/** `h("a.chip.warn", {href}, "text", child)`. Attributes are optional; `on…` ones are listeners. */
+function h(selector, ...children) {
+  const [tag, ...classes] = selector.split(".");
+  const element = document.createElement(tag);
+  element.classList.add(...classes.filter(Boolean));
+  const attributes = children[0]?.constructor === Object ? children.shift() : {};
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    else if (value === true) element.setAttribute(name, "");
+    else if (isShown(value)) element.setAttribute(name, value);
+  }
+  return fill(element, children);
+}
+
+function fill(element, ...children) {
+  element.replaceChildren();
+  for (const child of children.flat(Infinity)) if (isShown(child)) element.append(child);
+  return element;
+}
+
+const isShown = (value) => value !== false && value !== null && value !== undefined;
+
+/** A `<details>` whose body is built when it is first opened. */
+function disclosure(selector, summary, open, build) {
+  const element = h(`details${selector}`, { open }, h("summary", summary));
+  const complete = () => element.children.length === 1 && element.open && element.append(build());
+  element.addEventListener("toggle", complete);
+  complete();
+  return element;
+}
+
+/** Text in which `backticks` mark code. */
+const prose = (text) => text.split(/`([^`]+)`/).map((part, i) => (i % 2 ? h("code", part) : part));
+
+const number = (count) => count.toLocaleString("en");
+const plural = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+const sum = (items, measure) => items.reduce((total, item) => total + measure(item), 0);
+
+function tally(keys) {
+  const counts = new Map();
+  for (const key of keys) counts.set(key, (counts.get(key) ?? 0) + 1);
+  return counts;
+}
