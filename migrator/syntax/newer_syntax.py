@@ -25,7 +25,7 @@ _Edit = tuple[int, str]  # Overwrites as many characters as it has, from an offs
 
 
 def mask_newer_syntax(text: str) -> str | None:
-    """Text that `ast` parses, equal to `text` in its lines and their lengths in characters.
+    """Text that `ast` parses, equal to `text` in its lines and their lengths in bytes.
 
     None if `text` is not valid in a newer Python either.
     """
@@ -33,6 +33,10 @@ def mask_newer_syntax(text: str) -> str | None:
         masked = _mask(text)
     except RecursionError:
         return None
+    if not text.isascii():
+        # `ast` counts columns in UTF-8 bytes.
+        pairs = zip(text, masked, strict=True)
+        masked = "".join(new if new == old else new.ljust(len(old.encode())) for old, new in pairs)
     tree = _parse(masked) if masked != text else None
     if tree is None or _depth(tree) > _MAX_DEPTH or not _libcst_accepts(text):
         return None
