@@ -1,0 +1,1 @@
+"""Measurements of the product. Each runs as `python -m benchmarks.<name>`."""

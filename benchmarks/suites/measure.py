@@ -1,0 +1,190 @@
+"""Measures one suite: the baseline, the stock tool, and each of our two levels."""
+
+import json
+import shutil
+import sys
+from collections.abc import Callable, Collection, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+from benchmarks.suites.cache import built_once, cache_folder, digest, remembered
+from benchmarks.suites.catalog import BenchmarkError, Suite
+from benchmarks.suites.causes import FailedTest, Migration, finding_for
+from benchmarks.suites.commands import run_tool
+from benchmarks.suites.pytest_runs import Event, Outcomes, outcomes_of, run_file, suite_environment
+from benchmarks.suites.sources import needs_folder, source_folder
+
+_PYTHON = Path(sys.executable)
+_MIGRATOR = (sys.executable, "-m", "migrator")
+_FINISHED = (0, 1)  # 1 means that something is left for a person.
+_VERSIONS = """\
+import sys, numpy, pytest, tensorflow
+print(sys.version_info[:2], numpy.__version__, pytest.__version__, tensorflow.__version__)
+"""
+
+
+class Column(StrEnum):
+    """What can be measured besides the baseline."""
+
+    STOCK = "stock"
+    DEFAULT = "default"
+    VERIFY = "verify"
+    EAGER = "eager"
+    VERIFY_EAGER = "verify-eager"
+
+
+@dataclass(frozen=True)
+class Setup:
+    baseline_python: Path
+    columns: Collection[Column]
+    work: Path
+    jobs: int
+    progress: Callable[[str], None]
+
+
+@dataclass
+class Level:
+    """One level of our migration, over the tests that pass on the baseline."""
+
+    passed: set[str]
+    failed: list[FailedTest]
+    # The checker's record of each test that passed, if it was asked for.
+    verdicts: dict[str, Mapping[str, Any]] | None = None
+
+
+@dataclass
+class Row:
+    """The results of one suite. What was not measured is None or absent."""
+
+    suite: Suite
+    baseline: set[str]
+    stock: set[str] | None = None
+    stock_v1_behavior: set[str] | None = None
+    levels: dict[Column, Level] = field(default_factory=dict)
+
+
+@cache
+def _versions(python: Path) -> str:
+    return run_tool([python, "-c", _VERSIONS]).strip()
+
+
+def measure(suite: Suite, setup: Setup) -> Row:
+    return _Measurement(suite, setup).row()
+
+
+class _Measurement:
+    def __init__(self, suite: Suite, setup: Setup) -> None:
+        self._suite = suite
+        self._setup = setup
+        self._source = source_folder(suite)
+        self._needs = needs_folder(suite, setup.baseline_python)
+
+    def row(self) -> Row:
+        row = Row(self._suite, self._baseline())
+        columns = self._setup.columns
+        if Column.STOCK in columns:
+            row.stock = row.baseline & self._stock()
+            row.stock_v1_behavior = row.baseline & self._stock("--disable-v2-behavior")
+        for level, checked in (Column.DEFAULT, Column.VERIFY), (Column.EAGER, Column.VERIFY_EAGER):
+            if level in columns or checked in columns:
+                row.levels[level] = self._level(level, row.baseline, verify=checked in columns)
+        return row
+
+    def _say(self, step: str) -> None:
+        self._setup.progress(f"{self._suite.name}: {step}")
+
+    def _each_file(self, run: Callable[[str], Sequence[Event]]) -> Outcomes:
+        with ThreadPoolExecutor(self._setup.jobs) as pool:
+            runs = pool.map(run, self._suite.test_files)
+            return outcomes_of([event for events in runs for event in events])
+
+    def _reference(
+        self, python: Path, tree: Path, environment: Mapping[str, str], options: Sequence[str] = ()
+    ) -> Outcomes:
+        """A run that does not depend on our code, and so is remembered."""
+        facts = [_versions(python), tree.name, self._needs.name, options]
+
+        def run(test_file: str) -> Any:
+            compute = partial(run_file, python, tree, test_file, environment, options)
+            return remembered(digest(facts, test_file), compute)
+
+        return self._each_file(run)
+
+    def _baseline(self) -> set[str]:
+        self._say("baseline")
+        python = self._setup.baseline_python
+        if not _versions(python).split()[-1].startswith("1.15."):
+            raise BenchmarkError(f"{python} does not have TensorFlow 1.15")
+        outcomes = self._reference(python, self._source, suite_environment(self._needs))
+        if not outcomes.passed:
+            error = outcomes.failure_of(self._suite.test_files[0]).error
+            raise BenchmarkError(f"no test of {self._suite.name} passes on the baseline: {error}")
+        return outcomes.passed
+
+    def _stock(self, *options: str) -> set[str]:
+        self._say(" ".join(["tf_upgrade_v2", *options]))
+
+        def upgrade(folder: Path) -> None:
+            folder.rmdir()  # The tool insists on creating it.
+            tool = [_PYTHON, "-m", "tensorflow.tools.compatibility.tf_upgrade_v2_main"]
+            trees = ["--intree", str(self._source), "--outtree", str(folder)]
+            run_tool([*map(str, tool), *trees, "--reportfile", str(folder.parent / "report.txt")])
+
+        name = f"{self._suite.name}-{digest(self._source.name, _versions(_PYTHON))}"
+        tree = built_once(cache_folder() / "upgraded" / name, upgrade)
+        environment = suite_environment(self._needs, TF_USE_LEGACY_KERAS="1")
+        return self._reference(_PYTHON, tree, environment, options).passed
+
+    def _level(self, column: Column, baseline: set[str], *, verify: bool) -> Level:
+        self._say(f"migrate, {column} level")
+        migration = self._migrate(column)
+        environment = suite_environment(self._needs)
+        outcomes = self._each_file(
+            lambda test_file: run_file(_PYTHON, migration.new, test_file, environment)
+        )
+        level = Level(baseline & outcomes.passed, [])
+        for test in sorted(baseline - outcomes.passed):
+            failure = outcomes.failure_of(test)
+            level.failed.append(FailedTest(test, failure, finding_for(test, failure, migration)))
+        if verify:
+            self._say(f"verify, {column} level")
+            records = self._verify(migration.new)
+            unseen = {"verdict": "missing", "reason": "the checker did not list this test"}
+            level.verdicts = {test: records.get(test, unseen) for test in level.passed}
+        return level
+
+    def _migrate(self, column: Column) -> Migration:
+        tree = self._setup.work / f"{self._suite.name}-{column}"
+        shutil.rmtree(tree, ignore_errors=True)
+        report = tree.with_suffix(".migrate.json")
+        options = ["--json", str(report), "--jobs", str(self._setup.jobs)]
+        options += ["--eager"] if column is Column.EAGER else []
+        document = _reported([*_MIGRATOR, str(self._source), str(tree), *options], report)
+        findings = {
+            file["path"]: [(finding["line"], finding["message"]) for finding in file["findings"]]
+            for file in document["files"]
+        }
+        return Migration(self._source, tree, findings)
+
+    def _verify(self, tree: Path) -> dict[str, Mapping[str, Any]]:
+        report = tree.with_suffix(".verify.json")
+        command = [*_MIGRATOR, "verify", str(self._source), str(tree), *self._suite.test_files]
+        command += ["--baseline-python", str(self._setup.baseline_python), "--device", "cpu"]
+        command += ["-n", str(self._setup.jobs), "--json", str(report)]
+        document = _reported(command, report, suite_environment(self._needs))
+        return {test["id"]: test for test in document["tests"]}
+
+
+def _reported(
+    command: Sequence[str], report: Path, environment: Mapping[str, str] | None = None
+) -> Any:
+    """Runs one of our commands and reads its JSON report."""
+    report.unlink(missing_ok=True)
+    run_tool(command, accepted=_FINISHED, environment=environment)
+    if not report.is_file():
+        raise BenchmarkError(f"`{' '.join(command)}` wrote no report")
+    return json.loads(report.read_text(encoding="utf-8"))

@@ -1,0 +1,103 @@
+"""Runs a test file under plain pytest, in a process of its own."""
+
+import json
+import os
+import subprocess
+import tempfile
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+_PLUGIN_FOLDER = Path(__file__).with_name("plugin")
+_FILE_TIMEOUT_SECONDS = 900
+
+Event = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Failure:
+    """Why a test did not pass. `frames` are its stack's (path, line) inside the tree."""
+
+    error: str
+    frames: Sequence[tuple[str, int]] = ()
+
+
+@dataclass
+class Outcomes:
+    """What pytest reported, by test id. A file that cannot be imported fails under its path."""
+
+    passed: set[str] = field(default_factory=set)
+    failures: dict[str, Failure] = field(default_factory=dict)
+
+    def failure_of(self, test: str) -> Failure:
+        whole_file = self.failures.get(test.split("::")[0])
+        return self.failures.get(test) or whole_file or Failure("never ran")
+
+
+def suite_environment(needs: Path, **extra: str) -> dict[str, str]:
+    """The caller's environment, without the switches that would help a migrated suite along."""
+    inherited = {
+        name: value
+        for name, value in os.environ.items()
+        if not name.startswith(("TF_", "TF2_", "PYTEST_"))
+    }
+    return inherited | {"PYTHONPATH": str(needs), "PYTHONHASHSEED": "0"} | extra
+
+
+def run_file(
+    python: Path,
+    tree: Path,
+    test_file: str,
+    environment: Mapping[str, str],
+    options: Sequence[str] = (),
+) -> list[Event]:
+    """The plugin's events for one file, with frames relative to `tree`."""
+    with tempfile.TemporaryDirectory() as scratch:
+        log = Path(scratch, "outcomes.jsonl")
+        log.touch()
+        command = [str(python), "-m", "pytest", test_file, "-q", "--tb=no", "--rootdir=."]
+        command += ["-c", os.devnull, "-p", "no:cacheprovider", "-p", "suite_outcomes"]
+        command += [f"--outcomes-file={log}", *options]
+        own = {
+            "PYTHONPATH": os.pathsep.join([environment["PYTHONPATH"], str(_PLUGIN_FOLDER)]),
+            "PYTHONDONTWRITEBYTECODE": "1",
+            "TEST_TMPDIR": scratch,
+        }
+        try:
+            status = subprocess.run(
+                command,
+                cwd=tree,
+                env={**environment, **own},
+                capture_output=True,
+                timeout=_FILE_TIMEOUT_SECONDS,
+            ).returncode
+            ending = f"pytest exited with {status} and did not run this test"
+        except subprocess.TimeoutExpired:
+            ending = f"the file was stopped after {_FILE_TIMEOUT_SECONDS} s"
+        events = [json.loads(line) for line in log.read_text(encoding="utf-8").splitlines()]
+    for event in events:
+        event["frames"] = _frames_inside(tree.resolve(), event.get("frames", []))
+    return [*events, {"id": test_file, "outcome": "failed", "error": ending}]
+
+
+def _frames_inside(tree: Path, frames: Iterable[tuple[str, int]]) -> list[tuple[str, int]]:
+    located = [((tree / path).resolve(), line) for path, line in frames]
+    return [
+        (path.relative_to(tree).as_posix(), line)
+        for path, line in located
+        if path.is_relative_to(tree) and path.is_file()
+    ]
+
+
+def outcomes_of(events: Sequence[Event]) -> Outcomes:
+    """A test passed only if no phase and no subtest of it failed or was skipped."""
+    outcomes = Outcomes(passed={event["id"] for event in events if event["outcome"] == "passed"})
+    # Events that carry an error come first, so that theirs is the one kept.
+    for event in sorted(events, key=lambda event: "error" not in event):
+        if event["outcome"] != "passed":
+            frames = [(path, line) for path, line in event.get("frames", [])]
+            failure = Failure(event.get("error", event["outcome"]), frames)
+            outcomes.failures.setdefault(event["id"], failure)
+            outcomes.passed.discard(event["id"])
+    return outcomes

@@ -1,0 +1,122 @@
+"""Turns measured rows into a Markdown table and a list of what went wrong."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from statistics import mean
+
+from benchmarks.suites.causes import by_cause
+from benchmarks.suites.measure import Column, Level, Row
+
+_ACCEPTED_VERDICTS = ("equivalent", "inconclusive")
+
+# A count and what it is out of; None where it was not measured.
+Share = tuple[int, int] | None
+
+
+@dataclass(frozen=True)
+class _Figure:
+    title: str
+    of_row: Callable[[Row], Share]
+    # Pass rates are averaged over suites, so that a large suite cannot hide a small one.
+    averaged: bool = False
+    shows_total: bool = False
+
+
+def _of_baseline(row: Row, passed: set[str] | None) -> Share:
+    return None if passed is None else (len(passed), len(row.baseline))
+
+
+def _of_level(column: Column, share: Callable[[Level], Share]) -> Callable[[Row], Share]:
+    return lambda row: share(row.levels[column]) if column in row.levels else None
+
+
+def _passing(level: Level) -> Share:
+    return len(level.passed), len(level.passed) + len(level.failed)
+
+
+def _with_verdict(wanted: Callable[[str], bool]) -> Callable[[Row], Share]:
+    def share(level: Level) -> Share:
+        if level.verdicts is None:
+            return None
+        return sum(wanted(test["verdict"]) for test in level.verdicts.values()), len(level.passed)
+
+    return _of_level(Column.DEFAULT, share)
+
+
+def _foreseen(level: Level) -> Share:
+    return sum(test.finding is not None for test in level.failed), len(level.failed)
+
+
+def _running_eagerly(level: Level) -> Share:
+    if level.verdicts is None:
+        return None
+    session_tests = [test for test in level.verdicts.values() if test.get("old_used_session")]
+    eager = [t for t in session_tests if t["new_mode"] == "eager" and not t["new_used_session"]]
+    return len(eager), len(session_tests)
+
+
+_FIGURES = (
+    _Figure("`tf_upgrade_v2`", lambda row: _of_baseline(row, row.stock), averaged=True),
+    _Figure(
+        "and `disable_v2_behavior()`",
+        lambda row: _of_baseline(row, row.stock_v1_behavior),
+        averaged=True,
+    ),
+    _Figure("migrator", _of_level(Column.DEFAULT, _passing), averaged=True),
+    _Figure("Equivalent", _with_verdict(lambda verdict: verdict == "equivalent")),
+    _Figure("Inconclusive", _with_verdict(lambda verdict: verdict == "inconclusive")),
+    _Figure("Different", _with_verdict(lambda verdict: verdict not in _ACCEPTED_VERDICTS)),
+    _Figure("Failures with a finding", _of_level(Column.DEFAULT, _foreseen), shows_total=True),
+    _Figure("Run eagerly", _of_level(Column.DEFAULT, _running_eagerly), shows_total=True),
+    _Figure("`--eager`", _of_level(Column.EAGER, _passing), averaged=True),
+    _Figure("Run eagerly, `--eager`", _of_level(Column.EAGER, _running_eagerly), shows_total=True),
+)
+
+
+def _cells(figure: _Figure, shares: Sequence[tuple[int, int]]) -> list[str]:
+    """A cell for each suite, then one for all of them."""
+    cells = [f"{count}/{total}" if figure.shows_total else str(count) for count, total in shares]
+    counted, out_of = (sum(part) for part in zip(*shares, strict=True))
+    if figure.averaged:
+        return [*cells, f"{mean(count / total for count, total in shares):.1%}"]
+    return [*cells, f"{counted / out_of:.1%}" if out_of else "-"]
+
+
+def markdown_table(rows: Sequence[Row]) -> str:
+    sizes = [len(row.baseline) for row in rows]
+    columns = [
+        ["Suite", *(row.suite.requirement.replace("==", " ") for row in rows), "All"],
+        ["1.15.5", *map(str, sizes), str(sum(sizes))],
+    ]
+    for figure in _FIGURES:
+        shares = [share for row in rows if (share := figure.of_row(row)) is not None]
+        if shares:
+            columns.append([figure.title, *_cells(figure, shares)])
+    header, *body = ("| " + " | ".join(line) + " |" for line in zip(*columns, strict=True))
+    return "\n".join([header, "|---|" + "--:|" * (len(columns) - 1), *body])
+
+
+def problem_lines(row: Row) -> Iterator[str]:
+    """Each level's failures by cause, then the passing tests that the checker objects to."""
+    for column, level in row.levels.items():
+        label = f"{row.suite.name} ({column})"
+        for cause, tests in by_cause(level.failed):
+            yield f"{label}: {len(tests)} failed at {cause}"
+            yield f"    such as {tests[0].id}"
+            yield f"    finding: {tests[0].finding or 'none'}"
+        for test, record in sorted((level.verdicts or {}).items()):
+            if record["verdict"] not in _ACCEPTED_VERDICTS:
+                yield f"{label}: {record['verdict']}: {test}: {record['reason']}"
+
+
+def shortfalls(rows: Sequence[Row], minimum: float) -> Iterator[str]:
+    """The levels at which less than `minimum` percent of a suite passes or is accepted."""
+    for row in rows:
+        for column, level in row.levels.items():
+            good, what = level.passed, "pass"
+            if level.verdicts is not None:
+                good = {t for t in good if level.verdicts[t]["verdict"] in _ACCEPTED_VERDICTS}
+                what = "pass and are not found to differ"
+            if 100 * len(good) < minimum * len(row.baseline):
+                count = f"{len(good)} of {len(row.baseline)} tests"
+                yield f"{row.suite.name} ({column}): {count} {what}, below {minimum:g}%"
