@@ -67,7 +67,9 @@ class StepBack:
     def _holding_back(self, attempt: Attempt, decisions: Decisions) -> Attempt:
         options = replace(attempt.options, held_back=attempt.options.held_back | decisions)
         outcomes = self._migrate(options)
-        changed = {p for p, outcome in outcomes.items() if outcome.output != attempt.outcomes[p].output}
+        changed = {
+            p for p, outcome in outcomes.items() if outcome.output != attempt.outcomes[p].output
+        }
         old = attempt.verification
         again = self._files_to_run_again(attempt, changed)
         if not again:

@@ -29,10 +29,7 @@ def mask_newer_syntax(text: str) -> str | None:
 
     None if `text` is not valid in a newer Python either.
     """
-    try:
-        masked = _mask(text)
-    except RecursionError:
-        return None
+    masked = _mask(text)
     if not text.isascii():
         # `ast` counts columns in UTF-8 bytes.
         pairs = zip(text, masked, strict=True)

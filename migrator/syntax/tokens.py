@@ -23,6 +23,7 @@ _TOKEN = re.compile(
 )
 _STRING_PART = re.compile(r"""\\N\{[^{}'"\r\n]*\}|\\\r\n|\\[^{}]|['"{}\r\n]""")
 _FORMAT_SPEC_PART = re.compile(r"[{}]")
+_MAX_NESTING = 20  # Of fields in strings.
 OPENERS = frozenset("([{")
 CLOSERS = frozenset(")]}")
 
@@ -35,19 +36,23 @@ class Token(NamedTuple):
     fields: tuple[Span, ...] = ()  # The expressions inside an f-string or t-string.
 
 
-def scan(text: str, position: int = 0) -> Iterator[Token]:
-    """The tokens from `position` on. A string that is never closed ends with its line."""
+def scan(text: str, position: int = 0, nesting: int = 0) -> Iterator[Token]:
+    """The tokens from `position` on. A string that is never closed ends with its line.
+
+    One that is nested too deeply takes the rest of the text.
+    """
     while match := _TOKEN.match(text, position):
         kind = cast(Kind, match.lastgroup)
         start, position = match.span(kind)
         fields: list[Span] = []
         if kind == "string":
-            position = _string_end(text, position, match["prefix"].lower(), match["quote"], fields)
+            position = _string_end(text, match, fields, nesting)
         yield Token(kind, text[start:position], start, position, tuple(fields))
 
 
-def _string_end(text: str, position: int, prefix: str, quote: str, fields: list[Span]) -> int:
-    has_fields = "f" in prefix or "t" in prefix
+def _string_end(text: str, opening: re.Match[str], fields: list[Span], nesting: int) -> int:
+    position, quote = opening.end(), opening["quote"]
+    has_fields = not set(opening["prefix"]).isdisjoint("fFtT")
     while part := _STRING_PART.search(text, position):
         position = part.end()
         if text.startswith(quote, part.start()):
@@ -56,26 +61,28 @@ def _string_end(text: str, position: int, prefix: str, quote: str, fields: list[
             return part.start()
         if part[0] == "{" and has_fields:
             doubled = text.startswith("{", position)
-            position = position + 1 if doubled else _field_end(text, position, fields)
+            position = position + 1 if doubled else _field_end(text, position, fields, nesting + 1)
     return len(text)
 
 
-def _field_end(text: str, start: int, fields: list[Span]) -> int:
+def _field_end(text: str, start: int, fields: list[Span], nesting: int) -> int:
+    if nesting > _MAX_NESTING:
+        return len(text)
     depth = 0
     end = start
-    for token in scan(text, start):
+    for token in scan(text, start, nesting):
         if depth == 0 and token.text in ("}", "!", ":"):
             fields.append((start, end))
-            return _format_spec_end(text, token.start, fields)
+            return _format_spec_end(text, token.start, fields, nesting)
         depth += (token.text in OPENERS) - (token.text in CLOSERS)
         if token.text != "=" and token.kind not in ("comment", "newline"):
             end = token.end
     return len(text)
 
 
-def _format_spec_end(text: str, position: int, fields: list[Span]) -> int:
+def _format_spec_end(text: str, position: int, fields: list[Span], nesting: int) -> int:
     while brace := _FORMAT_SPEC_PART.search(text, position):
         if brace[0] == "}":
             return brace.end()
-        position = _field_end(text, brace.end(), fields)
+        position = _field_end(text, brace.end(), fields, nesting + 1)
     return len(text)

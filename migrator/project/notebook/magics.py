@@ -17,7 +17,7 @@ _LINE_MAGIC = re.compile(
     r"""(?P<indent>[ \t]*+)
     (?: (?P<target>[\w.,()\[\] \t]++=[ \t]*+)?(?=%[a-zA-Z_%]|![^=])
       | (?=[%!?]|[\w.*]++\?\??[ \t]*[\r\n])
-      | (?=(?:pip|conda|cd|ls|cat|mkdir|rm|cp|mv)[ \t]+(?!(?:and|or|i[nfs]|not)\b)[\w~"'/.-]\S)
+      | (?P<automagic>(?=(?:pip|conda|cd|ls|cat|mkdir|rm|cp|mv)[ \t]+[\w~"'/.-]))
     )
     (?P<command>(?:\\(?:\r\n?|\n)|[^\r\n])*+)(?:\r\n?|\n)""",
     re.VERBOSE,
@@ -126,6 +126,9 @@ def _logical_lines(source: str) -> Iterator[tuple[str, re.Match[str] | None]]:
     position = 0
     while position < len(source):
         magic = _LINE_MAGIC.match(source, position)
+        if magic and magic["automagic"] is not None:
+            statement = source[position : _statement_end(source, position)]
+            magic = None if is_python(statement.lstrip()) else magic  # A variable can be `ls`.
         end = magic.end() if magic else _statement_end(source, position)
         yield source[position:end], magic
         position = end
