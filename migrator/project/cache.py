@@ -14,7 +14,7 @@ from pathlib import Path
 
 from migrator.model import Options
 from migrator.project.model import Entry, Outcome
-from migrator.project.source import Source
+from migrator.project.source import Source, read_module
 from migrator.project.writing import digest, write_file
 
 _TREES_KEPT = 8
@@ -58,13 +58,15 @@ def _key(source: Source, entries: list[Entry], options: Options) -> str:
         name: sorted(v) if isinstance(v, frozenset) else v for name, v in vars(options).items()
     }
     key = hashlib.sha256(ascii((sys.version, _installed_code(), chosen)).encode())
-    migrated = {entry.path for entry in entries}
-    for path in sorted(migrated.union(source.modules)):
+    for entry in entries:
         try:
-            content = digest(source.root / path)
+            content = digest(source.read(entry))
         except OSError:
             content = "unreadable"
-        key.update(ascii((path, path in migrated, content)).encode())
+        key.update(ascii((entry.path, content)).encode())
+    for excluded in sorted(set(source.modules) - {entry.path for entry in entries}):
+        content = digest(read_module(source.context / excluded) or b"")
+        key.update(ascii(("excluded", excluded, content)).encode())
     return key.hexdigest()
 
 

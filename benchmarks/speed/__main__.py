@@ -1,0 +1,100 @@
+"""`python -m benchmarks.speed [PART...]`. docs/speed.md explains the figures."""
+
+import shutil
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import click
+
+from benchmarks.speed import inputs
+from benchmarks.speed.timing import Timing, migrator, stock
+
+_REPEATS = 3
+
+
+def one_file(work: Path) -> Iterator[str]:
+    file = inputs.median_test_file(inputs.real_tree(work / "src", 1))
+    theirs = min(stock(file, work / f"stock{n}.py") for n in range(_REPEATS))
+    ours = min(migrator(file, work / f"ours{n}.py") for n in range(_REPEATS))
+    yield f"{file.name}, {len(file.read_bytes().splitlines())} lines, best of {_REPEATS}"
+    yield f"tf_upgrade_v2: {theirs}"
+    yield f"migrator: {ours}; {_share(ours, theirs)} of its time"
+
+
+def tree(work: Path, copies: int = 1) -> Iterator[str]:
+    source = inputs.real_tree(work / "src", copies)
+    yield inputs.describe(source)
+    theirs = stock(source, work / "stock")
+    yield f"tf_upgrade_v2: {theirs}"
+    alone = migrator(source, work / "alone", cores=1)
+    yield (
+        f"migrator, one core: {alone}; {theirs.wall / alone.wall:.1f} times as fast "
+        f"({theirs.cpu / alone.cpu:.1f} in CPU time)"
+    )
+    first = migrator(source, work / "ours", cache=work / "cache")
+    yield f"migrator, two cores: {first}; {theirs.wall / first.wall:.1f} times as fast"
+    second = migrator(source, work / "ours", cache=work / "cache")
+    yield f"migrator, second run: {second}; {_share(second, first)} of the first"
+
+
+def large_tree(work: Path) -> Iterator[str]:
+    return tree(work, copies=10)
+
+
+def growth(work: Path) -> Iterator[str]:
+    for shape in (inputs.many_tests, inputs.one_long_test):
+        for level in ([], ["--eager"]):
+            seconds = []
+            for steps in (1000, 4000):
+                (work / "a_test.py").write_text(shape(steps))
+                seconds.append(migrator(work / "a_test.py", "--diff", *level).cpu)
+            yield (
+                f"{' '.join([shape.__name__, *level])}: {seconds[0]:.2f} s CPU, and "
+                f"{seconds[1] / seconds[0]:.1f} times that for 4 times the size"
+            )
+
+
+def report(work: Path) -> Iterator[str]:
+    from playwright.sync_api import sync_playwright
+
+    source, page_path = inputs.real_tree(work / "src", 1), work / "report.html"
+    migrator(source, "--check", "--html", page_path)
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        start = time.perf_counter()
+        page.goto(page_path.as_uri())
+        page.locator(".tiles").wait_for()
+        page.screenshot()  # Only then has it surely been painted.
+        seconds = time.perf_counter() - start
+    size = page_path.stat().st_size / 1e6
+    yield f"{inputs.describe(source)}: a page of {size:.1f} MB opens in {seconds:.2f} s"
+
+
+def _share(part: Timing, whole: Timing) -> str:
+    return f"{part.wall / whole.wall:.1%} ({part.cpu / whole.cpu:.1%} in CPU time)"
+
+
+_PARTS: dict[str, Callable[[Path], Iterator[str]]] = {
+    "one-file": one_file,
+    "growth": growth,
+    "report": report,
+    "tree": tree,
+    "large-tree": large_tree,
+}
+
+
+@click.command()
+@click.argument("parts", nargs=-1, type=click.Choice(list(_PARTS)))
+def main(parts: tuple[str, ...]) -> None:
+    """Run the given parts of the speed benchmark, or all of them."""
+    for name in parts or _PARTS:
+        click.echo(name)
+        with tempfile.TemporaryDirectory() as work:
+            for line in _PARTS[name](Path(work)):
+                click.echo(f"  {line}")
+
+
+if __name__ == "__main__":
+    main()
