@@ -33,7 +33,10 @@ class Verdict(StrEnum):
 
 @dataclass(frozen=True)
 class Tolerance:
-    """Two numbers agree when `|new - old| <= atol + rtol * |old|`."""
+    """Two numbers agree when `|new - old| <= atol + rtol * size`.
+
+    The size is `|old|`, or the median magnitude of its array if that is larger.
+    """
 
     rtol: float
     atol: float
@@ -91,9 +94,10 @@ class TestResult:
     detail: str = ""  # A traceback, or the stack of each thread of a hang.
     old_outcome: str = ""  # passed, failed, skipped, timeout, crashed; empty if it did not run.
     new_outcome: str = ""
-    old_mode: Mode | None = None  # GRAPH: it used a session, a placeholder or a graph.
+    old_mode: Mode | None = None  # GRAPH: it ran a session, or built an op outside a function.
     new_mode: Mode | None = None
     old_used_session: bool = False
+    new_used_session: bool = False
     old_ran_on: tuple[str, ...] = ()  # The devices on which ops really ran.
     new_ran_on: tuple[str, ...] = ()
     compared: int = 0  # Assertions and fetched values that were compared.

@@ -1,0 +1,107 @@
+"""Records `assert` statements and `except` clauses, by rewriting the user's modules on import."""
+
+from __future__ import annotations
+
+import ast
+import builtins
+import operator
+import sys
+from importlib.machinery import SourceFileLoader
+from types import FrameType
+from typing import Any
+
+from tensorflow.python.framework import ops
+
+from . import assertions, raising
+from .hooks import Function, around
+from .trace import Trace
+
+# Not an identifier, so no name of the user's can collide with it.
+_HOOKS = "@recorder"
+_OPERATORS: dict[str, tuple[str, Function]] = {
+    "Eq": ("==", operator.eq),
+    "NotEq": ("!=", operator.ne),
+    "Lt": ("<", operator.lt),
+    "LtE": ("<=", operator.le),
+    "Gt": (">", operator.gt),
+    "GtE": (">=", operator.ge),
+    "Is": ("is", operator.is_),
+    "IsNot": ("isnot", operator.is_not),
+    "In": ("in", lambda item, container: item in container),
+    "NotIn": ("notin", lambda item, container: item not in container),
+}
+
+
+def install(trace: Trace) -> None:
+    setattr(builtins, _HOOKS, _Hooks(trace))
+
+    # This also keeps bytecode out of the user's trees, and stale bytecode out of the run.
+    @around(SourceFileLoader, "get_code")
+    def get_code(original: Function, loader: Any, name: str) -> Any:
+        path = loader.get_filename(name)
+        if not trace.callers.is_users_file(path):
+            return original(loader, name)
+        source = loader.get_data(path)
+        is_test_code = trace.callers.is_test_code(path)
+        if b"assert " in source or b"assert(" in source or (is_test_code and b"except" in source):
+            source = ast.parse(source, path)
+            _instrument(source, is_test_code)
+        return compile(source, path, "exec", dont_inherit=True)
+
+
+def _instrument(tree: ast.AST, is_test_code: bool) -> None:
+    statements = [tree]
+    while statements:
+        node = statements.pop()
+        if isinstance(node, ast.Assert):
+            node.test = _call("asserted", node, _Comparisons().visit(node.test))
+        elif isinstance(node, ast.ExceptHandler) and is_test_code:
+            caught = node.type or ast.copy_location(ast.Name("BaseException", ast.Load()), node)
+            node.body.insert(0, ast.copy_location(ast.Expr(_call("caught", node, caught)), node))
+        for block in ("body", "orelse", "finalbody", "handlers", "cases"):
+            statements.extend(getattr(node, block, ()))
+
+
+def _call(hook: str, at: ast.AST, *arguments: ast.expr) -> ast.expr:
+    hooks = ast.copy_location(ast.Name(_HOOKS, ast.Load()), at)
+    function = ast.copy_location(ast.Attribute(hooks, hook, ast.Load()), at)
+    return ast.copy_location(ast.Call(function, list(arguments), []), at)
+
+
+class _Comparisons(ast.NodeTransformer):
+    def visit_Compare(self, node: ast.Compare) -> ast.expr:
+        self.generic_visit(node)
+        if len(node.ops) > 1:
+            return node
+        kind = ast.copy_location(ast.Constant(type(node.ops[0]).__name__), node)
+        return _call("compared", node, kind, node.left, node.comparators[0])
+
+
+class _Hooks:
+    def __init__(self, trace: Trace) -> None:
+        self._trace = trace
+
+    def _counts(self, frame: FrameType) -> bool:
+        """A library's own sanity checks are not the test's, and AutoGraph drops our rewrite."""
+        is_tests = self._trace.active and self._trace.callers.is_test_or_its_helper(frame)
+        return is_tests and not ops.inside_function()
+
+    def compared(self, kind: str, left: Any, right: Any) -> Any:
+        name, compare = _OPERATORS[kind]
+        result = compare(left, right)
+        if self._counts(sys._getframe(1)):
+            assertions.note_comparison(self._trace, name, {"a": left, "b": right}, result)
+        return result
+
+    def asserted(self, value: Any) -> bool:
+        held = bool(value)
+        frame = sys._getframe(1)
+        if self._counts(frame):
+            assertions.record(self._trace, frame, "assert", {"value": value}, held)
+        return held
+
+    def caught(self, expected: Any) -> None:
+        frame = sys._getframe(1)
+        if self._counts(frame):
+            described = raising.describe(self._trace, expected, sys.exc_info()[1])
+            self._trace.event("caught", frame, name="except", pattern="", **described)

@@ -1,0 +1,103 @@
+"""Tells the user's frames from the framework's, and says where an event comes from."""
+
+from __future__ import annotations
+
+import dis
+import os
+import sys
+import sysconfig
+from types import CodeType, FrameType
+from typing import Any
+
+_FRAMEWORKS = {"tensorflow", "tensorflow_core", "keras", "tf_keras", "numpy", "absl", "unittest"}
+_FRAMEWORKS |= {"_pytest", "mock", "contextlib", __name__.partition(".")[0]}
+_POP_TOP, _RETURN_VALUE, _BUILD_SET = map(dis.opmap.get, ("POP_TOP", "RETURN_VALUE", "BUILD_SET"))
+_CACHE = 0  # Fills the room after an instruction from Python 3.11 on.
+
+
+class Callers:
+    def __init__(self, root: str, test_file: str) -> None:
+        self._root = os.path.join(root, "")
+        self._test_file = os.path.join(root, test_file)
+        folders = [sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")]
+        self._installed = (*folders, os.path.dirname(__file__), "<")
+        self._is_users: dict[str, bool] = {}
+        self._next_opcodes: dict[tuple[CodeType, int], int] = {}
+        self._uses_sets: dict[CodeType, bool] = {}
+
+    def is_users_file(self, path: str) -> bool:
+        known = self._is_users.get(path)
+        if known is None:
+            known = not path.startswith(self._installed) and "-packages" + os.sep not in path
+            known = self._is_users[path] = known or self._is_in_tree(path)
+        return known
+
+    def _is_in_tree(self, path: str) -> bool:
+        inside = path[len(self._root) :]
+        return path.startswith(self._root) and "-packages" + os.sep not in inside
+
+    def is_test_code(self, path: str) -> bool:
+        """Whether a file is a test or made for tests, and not the library under test."""
+        return path == self._test_file or (
+            self._is_in_tree(path) and "test" in os.path.basename(path).lower()
+        )
+
+    def is_test_or_its_helper(self, frame: FrameType) -> bool:
+        caller = frame.f_back or frame
+        return any(self.is_test_code(each.f_code.co_filename) for each in (frame, caller))
+
+    def nearest_user(self, frame: FrameType | None) -> tuple[FrameType | None, str]:
+        """The innermost frame of the user's, and the name of the function that it called."""
+        called = ""
+        while frame is not None and not self.is_users_file(frame.f_code.co_filename):
+            called, frame = frame.f_code.co_name, frame.f_back
+        return frame, called
+
+    def asserter(self) -> FrameType | None:
+        """Who called the hook that asks; None if one assertion is only made of another."""
+        frame: FrameType | None = sys._getframe(2)
+        while frame is not None and ".autograph." in frame.f_globals.get("__name__", ""):
+            frame = frame.f_back
+        if frame is None or self.is_users_file(frame.f_code.co_filename):
+            return frame
+        if frame.f_globals.get("__name__", "").partition(".")[0] in _FRAMEWORKS:
+            return None
+        return self.nearest_user(frame)[0]
+
+    def place(self, frame: FrameType) -> dict[str, Any]:
+        """The file and line of a frame, and the lines of the user's calls that led to it."""
+        path = frame.f_code.co_filename
+        if path.startswith(self._root):
+            path = path[len(self._root) :].replace(os.sep, "/")
+        via = []
+        unordered = self._may_loop_over_a_set(frame.f_code)
+        outer = frame.f_back
+        while outer is not None and self.is_users_file(outer.f_code.co_filename):
+            via.append(outer.f_lineno)
+            unordered = unordered or self._may_loop_over_a_set(outer.f_code)
+            outer = outer.f_back
+        return {"path": path, "line": frame.f_lineno, "via": via, "unordered": unordered}
+
+    def _may_loop_over_a_set(self, code: CodeType) -> bool:
+        if code not in self._uses_sets:
+            self._uses_sets[code] = (
+                "set" in code.co_names
+                or _BUILD_SET in code.co_code[::2]
+                or any(isinstance(constant, frozenset) for constant in code.co_consts)
+            )
+        return self._uses_sets[code]
+
+    def discards_result(self, frame: FrameType) -> bool:
+        """Whether the call that a frame is making stands alone as a statement."""
+        opcode = self._next_opcode(frame)
+        outer = frame.f_back
+        if opcode == _RETURN_VALUE and outer and self.is_users_file(outer.f_code.co_filename):
+            return not frame.f_code.co_name.startswith("<") and self.discards_result(outer)
+        return opcode == _POP_TOP
+
+    def _next_opcode(self, frame: FrameType) -> int:
+        key = (frame.f_code, frame.f_lasti)
+        if key not in self._next_opcodes:
+            following = frame.f_code.co_code[frame.f_lasti + 2 :: 2]
+            self._next_opcodes[key] = next((op for op in following if op != _CACHE), _CACHE)
+        return self._next_opcodes[key]

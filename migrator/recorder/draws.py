@@ -1,0 +1,87 @@
+"""Seeds whatever has no seed of its own, so that both sides draw the same numbers.
+
+TensorFlow 1 seeds such an op with the count of all ops before it, TensorFlow 2 with the count of
+unseeded random ops. The second is what the migrated test will meet, so both sides get it.
+"""
+
+from __future__ import annotations
+
+import random
+import sys
+import weakref
+from typing import Any
+
+import numpy as np
+from tensorflow.python.eager import context
+from tensorflow.python.framework import ops, random_seed, versions
+
+from .hooks import Function, around
+from .protocol import OTHER_DRAWS, OWN_DRAWS, Job
+
+_SEED = random_seed.DEFAULT_GRAPH_SEED
+_OTHER_OP_SEEDS = 1_000_003
+
+
+class Draws:
+    def __init__(self, job: Job, embedded: bool) -> None:
+        self.given: list[list[Any]] = []  # Each op's graph seed, op seed and kind.
+        self.reseeded = False  # Whether any of them is not what it would have been.
+        self._job = job
+        self._embedded = embedded
+        self._replay: list[list[int]] = []
+        self._counts: weakref.WeakKeyDictionary[Any, int] = weakref.WeakKeyDictionary()
+        self._seeders = [random.seed, np.random.seed]
+        self._seed_python()
+        around(random_seed, "get_seed")(self._get_seed)
+        for module in (random, np.random):
+            around(module, "seed")(self._seeded_by_caller)
+
+    def _seed_python(self) -> None:
+        for seed in self._seeders:
+            seed(_SEED)
+
+    def _seeded_by_caller(self, original: Function, *args: Any, **kwargs: Any) -> Any:
+        # A module that seeds a generator once counts on the sequence running on through its tests.
+        is_tensorflows = sys._getframe(2).f_globals.get("__name__", "").startswith("tensorflow")
+        if not is_tensorflows and original in self._seeders:
+            self._seeders.remove(original)
+        return original(*args, **kwargs)
+
+    def start_test(self, name: str) -> None:
+        self.given, self.reseeded = [], False
+        self._replay = self._job.replay.get(name, [])
+        self._seed_python()
+
+    def _get_seed(self, original: Function, op_seed: Any) -> Any:
+        if op_seed is not None:
+            return original(op_seed)
+        eager = context.executing_eagerly()
+        graph = ops.get_default_graph()
+        global_seed = context.global_seed() if eager else graph.seed
+        own = original(None) if global_seed is not None else (None, None)
+        if self._job.draws == OWN_DRAWS:
+            as_version_1 = self._embedded and global_seed is not None and not eager
+            seeds = original(graph._last_id) if as_version_1 else own
+        else:
+            seeds = self._chosen(original, own, None if eager else graph)
+            self.reseeded = self.reseeded or seeds != own or self._embedded
+        if all(seed is None or isinstance(seed, (int, np.integer)) for seed in seeds):
+            numbers = [None if seed is None else int(seed) for seed in seeds]
+            self.given.append([*numbers, sys._getframe(2).f_code.co_name])
+        return seeds
+
+    def _chosen(self, get_seed: Function, own: Any, graph: Any) -> Any:
+        position = len(self.given)
+        has_global_seed = own[0] is not None
+        if self._job.draws == OTHER_DRAWS:
+            return _SEED, _OTHER_OP_SEEDS + position
+        if position < len(self._replay):
+            graph_seed, op_seed = self._replay[position][:2]
+            return own[0] if has_global_seed else graph_seed, op_seed
+        if not has_global_seed:
+            return _SEED, position
+        if graph is None or not versions.VERSION.startswith("1."):
+            return own
+        count = self._counts.get(graph, 0)
+        self._counts[graph] = count + 1
+        return get_seed(count)

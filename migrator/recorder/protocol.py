@@ -1,0 +1,38 @@
+"""What the checker and the recorder agree on: the job, and the files it leaves behind."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+FORMAT = 1
+
+# Importing a test file may take this long even under a shorter timeout.
+IMPORT_SECONDS = 20.0
+
+EVENTS = "events.jsonl"  # One JSON record a line.
+VALUES = "values.bin"  # The bytes of arrays too large to stand in a record.
+STACKS = "stacks.txt"  # Written on a hang or a fatal signal.
+OUTPUT = "output.txt"
+
+# How random ops that have no seed of their own are seeded.
+SHARED_DRAWS = "shared"  # As TensorFlow 2 does, on every version.
+OWN_DRAWS = "own"  # As the version itself does.
+OTHER_DRAWS = "other"  # Differently on purpose, to show which values depend on them.
+
+
+@dataclass(frozen=True)
+class Job:
+    """Run one test file in a process of its own. Tests are named `Class::test`."""
+
+    root: str
+    file: str
+    device: str = "cpu"
+    timeout: float = 120.0
+    only: list[str] | None = None  # Names or aliases of the tests to run; None is all.
+    done: list[str] = field(default_factory=list)  # Left out: they ran before a crash.
+    action: str = "run"  # Or "collect", or "probe" for the devices present.
+    draws: str = SHARED_DRAWS
+    replay: dict[str, list[list[int]]] = field(default_factory=dict)  # Seeds, by test.
+    keep_all_values: bool = False
+    card: str = ""  # The GPU to use.
+    folder: str = ""  # Where the recording goes.

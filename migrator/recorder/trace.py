@@ -1,0 +1,103 @@
+"""Writes a recording as it happens, so that memory does not grow with what a test fetches."""
+
+from __future__ import annotations
+
+import base64
+import hashlib
+import json
+import os
+import threading
+from types import FrameType
+from typing import Any
+
+from .callers import Callers
+from .protocol import EVENTS, VALUES, Job
+from .values import Encoder
+
+INLINE_BYTES = 128
+# Past this a test keeps only the digest of each array, and is run again if one differs.
+KEPT_BYTES_PER_TEST = 256 << 20
+
+
+class _PerThread(threading.local):
+    def __init__(self) -> None:
+        # Within an assertion, what it has evaluated so far, by the id of the graph tensor.
+        self.evaluated: dict[int, Any] | None = None
+        # Comparisons whose result an `assert` or `assertTrue` may be about to check.
+        self.comparisons: list[dict[str, Any]] = []
+
+
+class Trace:
+    def __init__(self, job: Job, callers: Callers, scratch: str) -> None:
+        self.callers = callers
+        self.encoder = Encoder(self._store, job.root, scratch)
+        self.thread = _PerThread()
+        self.active = False
+        self.events_in_test = 0
+        self.used: set[str] = set()  # Of "graph", "session" and "session-run".
+        self.read_eagerly = False
+        self._events = open(os.path.join(job.folder, EVENTS), "a", encoding="ascii")  # noqa: SIM115
+        self._values = open(os.path.join(job.folder, VALUES), "ab")  # noqa: SIM115
+        self._keep_all = job.keep_all_values
+        self._offsets: dict[str, int] = {}
+        self._room = 0
+        self._lock = threading.RLock()
+        self._main_thread = threading.get_ident()
+        if hasattr(os, "register_at_fork"):
+            os.register_at_fork(before=self._flush, after_in_child=self._stop)
+
+    def _stop(self) -> None:
+        self.active = False
+
+    def _flush(self) -> None:
+        with self._lock:
+            self._values.flush()
+            self._events.flush()
+
+    def _append(self, record: dict[str, Any]) -> None:
+        line = json.dumps(record) + "\n"
+        with self._lock:
+            self._events.write(line)
+
+    def write(self, record: str, **fields: Any) -> None:
+        self._append({"record": record, **fields})
+        self._flush()
+
+    def start_test(self, name: str) -> None:
+        self.write("start", name=name)
+        self.used = set()
+        self.events_in_test = 0
+        self.thread.comparisons = []
+        self._offsets = {}
+        self._room = KEPT_BYTES_PER_TEST
+        self.active = True
+
+    def end_test(self, **fields: Any) -> None:
+        self.active = False
+        self.write("end", used=sorted(self.used), **fields)
+
+    @property
+    def on_main_thread(self) -> bool:
+        return threading.get_ident() == self._main_thread
+
+    def event(self, kind: str, frame: FrameType, **fields: Any) -> None:
+        self.event_at(kind, self.callers.place(frame), **fields)
+
+    def event_at(self, kind: str, place: dict[str, Any], **fields: Any) -> None:
+        if self.active:
+            self.events_in_test += 1
+            record = {"record": "event", "kind": kind, **place, **fields}
+            record["unordered"] = place["unordered"] or not self.on_main_thread
+            self._append(record)
+
+    def _store(self, data: Any) -> dict[str, Any]:
+        """Keeps a buffer of bytes, and returns the fields by which to find it."""
+        if len(data) <= INLINE_BYTES:
+            return {"data": base64.b64encode(data).decode("ascii")}
+        digest = hashlib.sha1(data).hexdigest()
+        with self._lock:
+            if digest not in self._offsets and (self._keep_all or len(data) <= self._room):
+                self._offsets[digest] = self._values.tell()
+                self._values.write(data)
+                self._room -= len(data)
+            return {"digest": digest, "size": len(data), "offset": self._offsets.get(digest)}

@@ -1,0 +1,168 @@
+"""Turns any value into plain data that means the same on both versions.
+
+The result is None or a dict whose "type" is one of: "array" (numbers and booleans, Python's
+too), "text" (strings and bytes, with a shape), "list", "map", or "opaque" for what has no value
+to compare, such as a graph tensor that was never run.
+"""
+
+from __future__ import annotations
+
+import dataclasses
+import json
+import numbers
+import re
+from collections import abc, deque
+from typing import Any, Callable
+
+import numpy as np
+from tensorflow.python.framework import dtypes, ops, tensor_shape
+
+MAX_DEPTH = 24
+# The parts of sparse, sliced and ragged values, by a word in the name of their class.
+_COMPOSITES = {
+    "SparseTensor": ("indices", "values", "dense_shape"),
+    "IndexedSlices": ("values", "indices", "dense_shape"),
+    "RaggedTensor": ("values", "row_splits"),
+}
+_PYTHON_NUMBERS = (bool, int, float, complex)
+
+
+def opaque(name: str) -> dict[str, Any]:
+    return {"type": "opaque", "name": name}
+
+
+def components(value: Any) -> list[Any] | None:
+    """The parts of a sparse, sliced or ragged value; None for any other."""
+    name = type(value).__name__
+    parts = _COMPOSITES.get(name[: -len("Value")] if name.endswith("Value") else name)
+    return [getattr(value, part) for part in parts] if parts else None
+
+
+def eager_value(tensor: Any) -> Any:
+    """Reads an eager tensor without passing through the hook on `numpy`."""
+    return None if tensor.dtype in (dtypes.resource, dtypes.variant) else tensor._numpy()
+
+
+class Encoder:
+    def __init__(self, store: Callable[[Any], dict[str, Any]], root: str, scratch: str) -> None:
+        self._store = store
+        self._root = root
+        self._accidents = re.compile(re.escape(scratch) + r"[^\s'\"]*|(?<= at )0x[0-9a-f]+")
+        self.on_eager_tensor: Callable[[Any], None] = lambda tensor: None
+
+    def encode(self, value: Any, evaluated: dict[int, Any] | None = None) -> Any:
+        try:
+            return self._encode(value, evaluated or {}, 0)
+        except Exception:  # Whatever a user's object does when read must not fail the test.
+            return opaque(type(value).__name__)
+
+    def _encode(self, value: Any, evaluated: dict[int, Any], depth: int) -> Any:
+        value = _plain(evaluated.get(id(value), value))
+        if isinstance(value, ops.EagerTensor):
+            self.on_eager_tensor(value)
+            value = eager_value(value)
+        if value is None:
+            return None
+        if isinstance(value, (np.ndarray, np.generic)):
+            return self._array(np.asarray(value), evaluated, depth)
+        if isinstance(value, (str, bytes)):
+            return self._text([value], ())
+        if isinstance(value, _PYTHON_NUMBERS):
+            return self._python_numbers(value) or self._text([str(value)], ())
+        if depth >= MAX_DEPTH:
+            return opaque("deeply nested")
+        if isinstance(value, abc.Mapping):
+            pairs = [
+                [self._encode(part, evaluated, depth + 1) for part in pair]
+                for pair in value.items()
+            ]
+            return {"type": "map", "items": sorted(pairs, key=lambda pair: json.dumps(pair[0]))}
+        items = components(value) or value
+        if isinstance(items, (abc.Set, abc.KeysView)):
+            items = in_any_order(items)
+        if isinstance(items, (abc.Sequence, abc.ValuesView, deque)):
+            return self._sequence(list(items), evaluated, depth)
+        return opaque(type(value).__name__)
+
+    def _sequence(self, items: list[Any], evaluated: dict[int, Any], depth: int) -> Any:
+        kinds = set(map(type, items))
+        if kinds and kinds <= {str, bytes}:
+            return self._text(items, (len(items),))
+        if len(kinds) == 1 and issubclass(next(iter(kinds)), np.number):
+            return self._array(np.array(items), evaluated, depth)
+        return (kinds.issubset(_PYTHON_NUMBERS) and self._python_numbers(items)) or {
+            "type": "list",
+            "items": [self._encode(item, evaluated, depth + 1) for item in items],
+        }
+
+    def _python_numbers(self, value: Any) -> dict[str, Any] | None:
+        array = np.array(value)
+        if array.dtype.kind == "O":  # Integers wider than 64 bits.
+            return None
+        return {**self._array(array, {}, 0), "python": True}
+
+    def _array(self, array: Any, evaluated: dict[int, Any], depth: int) -> dict[str, Any]:
+        if array.dtype.kind in "OSU":
+            items = array.ravel().tolist()
+            if all(isinstance(item, (str, bytes)) for item in items):
+                return self._text(items, array.shape)
+            return dict(self._encode(array.tolist(), evaluated, depth + 1) or opaque("None"))
+        name = _dtype_name(array.dtype)
+        if array.dtype.names and len(array.dtype.names) == 1:  # Quantized.
+            name, array = array.dtype.names[0], array[array.dtype.names[0]]
+        elif array.dtype.kind not in "biufc" or name.startswith(("bfloat", "float8")):
+            array = array.astype(np.float32)
+        data = np.ascontiguousarray(array).reshape(-1).view(np.uint8).data
+        described = {"type": "array", "dtype": name, "as": array.dtype.str, "shape": array.shape}
+        return {**described, **self._store(data)}
+
+    def _text(self, items: list[Any], shape: tuple[int, ...]) -> dict[str, Any]:
+        data = json.dumps([self.clean(item) for item in items]).encode("ascii")
+        return {"type": "text", "dtype": "string", "shape": shape, **self._store(data)}
+
+    def clean(self, text: str | bytes) -> str:
+        """Masks what differs between any two runs: temporary paths, the tree, and addresses."""
+        if isinstance(text, bytes):
+            text = text.decode("utf-8", "surrogateescape")
+        return self._accidents.sub("<varies>", text).replace(self._root, "<tree>")
+
+
+_DTYPE_NAMES: dict[Any, str] = {}
+
+
+def _dtype_name(dtype: Any) -> str:
+    if dtype not in _DTYPE_NAMES:  # NumPy works the name out in Python each time.
+        _DTYPE_NAMES[dtype] = dtype.name
+    return _DTYPE_NAMES[dtype]
+
+
+def in_any_order(items: Any) -> list[Any]:
+    try:
+        return sorted(items)
+    except Exception:
+        return sorted(items, key=repr)
+
+
+def _plain(value: Any) -> Any:
+    """Replaces TensorFlow's and NumPy's descriptive objects by what they describe."""
+    if isinstance(value, (np.ndarray, np.generic, str, bytes, *_PYTHON_NUMBERS)):
+        return value
+    if isinstance(value, tensor_shape.Dimension):
+        return value.value
+    if isinstance(value, tensor_shape.TensorShape):
+        return None if value.ndims is None else value.as_list()
+    if isinstance(value, dtypes.DType):
+        return value.base_dtype.name
+    if isinstance(value, np.dtype):
+        return value.name
+    if isinstance(value, type):
+        return re.sub(r"V[12]$", "", value.__name__).rstrip("_")
+    if isinstance(value, numbers.Real):
+        return float(value)
+    if hasattr(type(value), "pattern"):
+        return value.pattern
+    if dataclasses.is_dataclass(value):
+        return vars(value)
+    if hasattr(type(value), "read_value") and not getattr(value, "_in_graph_mode", True):
+        return value.read_value()
+    return value

@@ -1,0 +1,52 @@
+"""The result of `verify`, as text."""
+
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from typing import TextIO
+
+import click
+
+from migrator.report.terminal import printable, use_colour
+from migrator.verify.explain import explanation
+from migrator.verify.model import TestResult, Verdict, VerifyResult
+
+_COLOURS = {Verdict.EQUIVALENT: "green", Verdict.SKIPPED: "cyan", Verdict.INCONCLUSIVE: "yellow"}
+
+
+def print_verify(result: VerifyResult, stream: TextIO | None = None) -> None:
+    stream = stream or sys.stdout
+    for line in _lines(result):
+        click.echo(line, stream, color=use_colour(stream))
+
+
+def _styled(text: str, verdict: Verdict) -> str:
+    return click.style(text, fg=_COLOURS.get(verdict, "red"), bold=True)
+
+
+def _lines(result: VerifyResult) -> Iterator[str]:
+    listed = [test for test in result.tests if test.verdict != Verdict.EQUIVALENT]
+    for test in sorted(listed, key=lambda test: test.needs_attention):
+        yield from _test_lines(test)
+    if listed:
+        yield ""
+    yield _fact("Baseline", printable(result.baseline))
+    yield _fact("Migrated", printable(result.target))
+    if result.reused:
+        yield _fact("Reused", f"{result.reused} of the baseline's recordings")
+    for device in result.devices:
+        counts = Counter(test.verdict for test in result.tests if test.device == device)
+        shown = [v for v in Verdict if counts[v] or v == Verdict.EQUIVALENT]
+        yield _fact(device, ", ".join(_styled(f"{counts[v]} {v}", v) for v in shown))
+    yield from map(printable, result.notes)
+
+
+def _fact(label: str, text: str) -> str:
+    return click.style(label.ljust(10), bold=True) + text
+
+
+def _test_lines(test: TestResult) -> Iterator[str]:
+    yield f"{_styled(test.verdict, test.verdict)} {printable(test.id)} [{test.device}]"
+    # A failure's traceback is in the reports; a hang or a crash can be understood no other way.
+    with_detail = test.verdict in (Verdict.TIMEOUT, Verdict.CRASHED)
+    yield from (f"    {printable(line)}".rstrip() for line in explanation(test, with_detail))

@@ -1,0 +1,17 @@
+"""The checker's share of `[tool.migrator]`."""
+
+from migrator.project.settings import Settings as ProjectSettings
+from migrator.verify.model import Settings, Tolerance
+from migrator.verify.tolerances import DEFAULT_TOLERANCES
+
+
+def checker_settings(project: ProjectSettings) -> Settings:
+    tolerances = {
+        dtype: Tolerance(
+            default.rtol if project.rtol is None else project.rtol,
+            default.atol if project.atol is None else project.atol,
+        )
+        for dtype, default in DEFAULT_TOLERANCES.items()
+    }
+    timeout = project.timeout or Settings.timeout
+    return Settings(devices=project.devices, timeout=timeout, tolerances=tolerances)

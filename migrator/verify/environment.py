@@ -1,0 +1,109 @@
+"""Builds an environment with the real TensorFlow 1.15, in the user's cache."""
+
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from migrator.verify.model import VerifyError
+
+# Later protobufs refuse 1.15's generated code, and h5py 3 breaks its Keras.
+REQUIREMENTS = ("tensorflow==1.15.5", "protobuf<3.21", "h5py<3", "pytest<8")
+_FINISHED = "migrator-baseline.txt"  # Written last, so that a half-built one is never used.
+_WHAT_TO_INSTALL = (
+    "Install one of micromamba, conda, uv or Python 3.7, and run this again. "
+    "TensorFlow 1.15 was only built for x86-64; elsewhere, use the embedded baseline"
+)
+
+
+@dataclass(frozen=True)
+class _Recipe:
+    tool: str
+    create: list[str]
+
+
+def ensure_baseline(say: Callable[[str], None]) -> Path:
+    """The environment's Python, built first if it is not there. `say` gets each step."""
+    folder = user_cache_path("migrator") / "baseline"
+    with _alone(folder.with_suffix(".lock")):
+        with suppress(OSError):
+            finished = (folder / _FINISHED).read_text(encoding="utf-8").split()
+            if finished == list(REQUIREMENTS) and _python_in(folder).exists():
+                return _python_in(folder)
+        failures = []
+        for recipe in _recipes(folder):
+            say(f"Building TensorFlow 1.15.5 with {recipe.tool} in {folder}")
+            if failure := _build(recipe, folder):
+                failures.append(failure)
+                shutil.rmtree(folder, ignore_errors=True)
+            else:
+                return _python_in(folder)
+    cause = "\n".join(failures) or "found nothing that can provide Python 3.7."
+    raise VerifyError(f"cannot build the baseline: {cause}\n{_WHAT_TO_INSTALL}")
+
+
+@contextmanager
+def _alone(lock: Path) -> Iterator[None]:
+    lock.parent.mkdir(parents=True, exist_ok=True)
+    with lock.open("w") as file:
+        if sys.platform != "win32":
+            import fcntl
+
+            fcntl.flock(file, fcntl.LOCK_EX)
+        yield
+
+
+def _recipes(folder: Path) -> Iterator[_Recipe]:
+    for tool in ("micromamba", "mamba", "conda"):
+        if program := shutil.which(tool):
+            where = ["--prefix", str(folder), "--override-channels", "--channel", "conda-forge"]
+            yield _Recipe(tool, [program, "create", "--yes", *where, "python=3.7", "pip"])
+    if program := shutil.which("uv"):
+        options = ["--no-project", "--seed", "--python", "3.7"]
+        yield _Recipe("uv", [program, "venv", *options, str(folder)])
+    if program := shutil.which("python3.7"):
+        yield _Recipe("python3.7", [program, "-m", "venv", str(folder)])
+
+
+def _python_in(folder: Path) -> Path:
+    on_windows = (folder / "python.exe", folder / "Scripts" / "python.exe")
+    return next((path for path in on_windows if path.exists()), folder / "bin" / "python")
+
+
+def _build(recipe: _Recipe, folder: Path) -> str | None:
+    """Says what failed, if anything did."""
+    shutil.rmtree(folder, ignore_errors=True)
+    if failure := _run(recipe.create):
+        return failure
+    python = str(_python_in(folder))
+    failure = _run([python, "-m", "pip", "install", "--prefer-binary", *REQUIREMENTS])
+    failure = failure or _run([python, "-c", "import tensorflow"])
+    if not failure:
+        (folder / _FINISHED).write_text("\n".join(REQUIREMENTS), encoding="utf-8")
+    return failure
+
+
+def _run(command: list[str]) -> str | None:
+    # The caller's packages are for another Python, and pip would take them to be installed.
+    variables = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    try:
+        done = subprocess.run(
+            command,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            env=variables,
+            text=True,
+            errors="replace",
+        )
+    except OSError as error:
+        return f"`{shlex.join(command)}` could not start: {error.strerror}"
+    last_lines = "\n".join(f"    {line}" for line in done.stdout.strip().splitlines()[-6:])
+    return f"`{shlex.join(command)}` failed:\n{last_lines}" if done.returncode else None

@@ -1,0 +1,171 @@
+"""One test file on both sides and one device. Each test runs once, and again only in doubt."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+from migrator.recorder.protocol import OTHER_DRAWS, Job
+from migrator.verify.align import Alignment, Unsteady
+from migrator.verify.cache import RecordingCache
+from migrator.verify.model import TestResult, Tolerance
+from migrator.verify.recording import Collected, Recording, TestRun
+from migrator.verify.side import Side
+from migrator.verify.tolerances import DEFAULT_TOLERANCES
+from migrator.verify.values import ValuesNotKept
+from migrator.verify.verdicts import Evidence, judge
+
+
+class FilePair:
+    """`job` is the old side's. Recordings are kept in `workspace`."""
+
+    def __init__(
+        self,
+        old: Side,
+        new: Side,
+        job: Job,
+        workspace: Path,
+        tolerances: Mapping[str, Tolerance],
+        *,
+        new_file: str | None = None,
+        also_new: Iterable[str] = (),
+        cache: RecordingCache | None = None,
+    ) -> None:
+        self._old, self._new = old, new
+        self._job = job
+        self._new_job = replace(job, root=str(new.root), file=new_file or job.file)
+        self._also_new = list(also_new)
+        self._workspace = workspace
+        self._tolerances = {**DEFAULT_TOLERANCES, **tolerances}
+        self._cache = cache
+
+    @cached_property
+    def old(self) -> Recording:
+        if self._job.only == []:
+            return Recording(collected=[])
+        return self._old.record(self._job, self._workspace, self._cache)
+
+    @cached_property
+    def new(self) -> Recording:
+        # After the old side, so that a clock that has moved on shows in a repeat of the old.
+        aliases = [test.alias for test in self.old.collected or ()]
+        job = self._new_job
+        if not (self._new.root / job.file).is_file():
+            return Recording(problem=TestRun("failed", f"there is no {job.file} in the new tree"))
+        if job.only is not None:
+            job = replace(job, only=[*job.only, *aliases, *self._also_new])
+        return self._new.record(job, self._workspace)
+
+    @cached_property
+    def need_the_cpu(self) -> set[str]:
+        """The originals that are not broken, but that this device cannot run."""
+        if self._job.device == "cpu":
+            return set()
+        failed = [n for n, run in self.old.tests.items() if run.outcome in ("failed", "crashed")]
+        return set(self._run_old(failed, replace(self._job, device="cpu")))
+
+    @cached_property
+    def _twins(self) -> dict[str, str]:
+        return _twins(self.old.collected or [], self.new.collected or [])
+
+    def results(self) -> list[TestResult]:
+        try:
+            evidence = self._gather()
+        except ValuesNotKept:
+            self._job = replace(self._job, keep_all_values=True)
+            self._new_job = replace(self._new_job, keep_all_values=True)
+            del self.old, self.new
+            evidence = self._gather()
+        return [judge(each, self._old.root, self._new.root) for each in evidence.values()]
+
+    def _gather(self) -> dict[str, Evidence]:
+        file, device = self._job.file, self._job.device
+        tests = {}
+        if self.old.problem and not self.old.collected:
+            return {"": Evidence(file, device, self.old.problem, None)}
+        for test in self.old.collected or ():
+            new = self.new.tests.get(self._twins.get(test.name, ""))
+            old = run_of(self.old, test.name)
+            tests[test.name] = Evidence(f"{file}::{test.name}", device, old, new, self.new.problem)
+            tests[test.name].old_passes_on_cpu = test.name in self.need_the_cpu
+            self._align(tests[test.name])
+        self._share_draws(tests)
+        self._repeat(tests)
+        return tests
+
+    def _align(self, test: Evidence, unsteady: Unsteady | None = None) -> None:
+        if test.old.passed and test.new and test.new.passed:
+            test.alignment = Alignment(test.old, test.new, self._tolerances, unsteady)
+
+    def _run_old(self, names: Iterable[str], job: Job) -> dict[str, TestRun]:
+        """The runs that pass."""
+        only = list(names)
+        runs = self._old.record(replace(job, only=only), self._workspace).tests if only else {}
+        return {name: run for name, run in runs.items() if run.passed}
+
+    def _share_draws(self, tests: dict[str, Evidence]) -> None:
+        """Gives the original the seeds that the migrated test got by itself, as it does eagerly."""
+        replay = {}
+        for name, test in tests.items():
+            if _in_doubt(test) and test.new and test.old.draws != test.new.draws:
+                test.unshared_draws = bool(test.old.draws)
+                if _kinds(test.old) == _kinds(test.new) and test.new.draws[0][0] is not None:
+                    replay[name] = [draw[:2] for draw in test.new.draws]
+        self._job = replace(self._job, replay=replay)
+        for name, run in self._run_old(replay, self._job).items():
+            tests[name].old, tests[name].unshared_draws = run, False
+            self._align(tests[name])
+
+    def _repeat(self, tests: dict[str, Evidence]) -> None:
+        """Leaves out whatever the original does not repeat, or draws from unshared seeds."""
+        unshared = [name for name, test in tests.items() if test.unshared_draws]
+        redrawn = self._run_old(unshared, replace(self._job, draws=OTHER_DRAWS))
+        for name, run in redrawn.items():
+            self._excuse(tests[name], run)
+        doubtful = [name for name, test in tests.items() if _in_doubt(test)]
+        first, second = (self._run_old(doubtful, self._job) for _ in range(2))
+        # Run alone, a test may also differ for want of the tests before it.
+        dependent = [
+            name
+            for name in first.keys() & second.keys()
+            if self._disagreements(tests[name].old, first[name])
+            and not self._disagreements(first[name], second[name])
+        ]
+        if dependent and len(doubtful) < len(tests):
+            whole = self._run_old(tests, self._job)
+            for name in whole.keys() & dependent:
+                first[name] = second[name] = whole[name]
+        for name in doubtful:
+            for run in filter(None, (first.get(name), second.get(name))):
+                self._excuse(tests[name], run)
+
+    def _disagreements(self, run: TestRun, again: TestRun) -> Unsteady:
+        return Alignment(run, again, self._tolerances).disagreements()
+
+    def _excuse(self, test: Evidence, again: TestRun) -> None:
+        assert test.alignment is not None
+        if found := self._disagreements(test.old, again):
+            self._align(test, test.alignment.unsteady | found)
+
+
+def run_of(recording: Recording, name: str) -> TestRun:
+    return recording.tests.get(name) or recording.problem or TestRun("failed", "it did not run")
+
+
+def _in_doubt(test: Evidence) -> bool:
+    mismatches = test.alignment.mismatches if test.alignment else []
+    return bool(mismatches) and not mismatches[0].fault.certain
+
+
+def _kinds(run: TestRun) -> list[str]:
+    return [draw[2] for draw in run.draws]
+
+
+def _twins(old: list[Collected], new: list[Collected]) -> dict[str, str]:
+    """The name of each old test in the new file."""
+    by_alias: dict[str, list[str]] = {}
+    for test in new:
+        by_alias.setdefault(test.alias, []).append(test.name)
+    twins = {test.name: by_alias[test.alias].pop(0) for test in old if by_alias.get(test.alias)}
+    free = {test.name for test in new} - set(twins.values())
+    return {test.name: test.name for test in old if test.name in free} | twins

@@ -1,0 +1,146 @@
+"""pytest's nodes for tests that run in another process."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from enum import Enum
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from migrator.verify.checker import Checker, workspace
+from migrator.verify.explain import explanation
+from migrator.verify.model import TestResult, Verdict, VerifyError
+from migrator.verify.pair import FilePair, run_of
+from migrator.verify.recording import Collected, Recording
+
+
+class Part(Enum):
+    OLD = "original"
+    NEW = "migrated"
+    EQUIVALENCE = "equivalence"
+
+
+@dataclass
+class _Outcomes:
+    old: Recording
+    new: Recording
+    need_the_cpu: set[str]
+    results: dict[str, TestResult] = field(default_factory=dict)
+
+
+class Runs:
+    """Runs a file once for each side and device, with all of its tests that were selected."""
+
+    def __init__(self, checker: Checker, devices: tuple[str, ...], worker: int) -> None:
+        self.devices = devices
+        self._checker = checker
+        self._worker = worker
+        self._outcomes: dict[tuple[str, str], _Outcomes] = {}
+
+    def collect(self, file: str, is_old: bool) -> Recording:
+        side = self._checker.old if is_old else self._checker.new
+        job = replace(self._checker.job(file, "cpu", None), root=str(side.root), action="collect")
+        with workspace() as folder:
+            return side.record(job, folder)
+
+    def outcomes(self, asking: "SuiteItem") -> _Outcomes:
+        if asking.key not in self._outcomes:
+            selected = defaultdict(list)
+            for item in asking.session.items:
+                if isinstance(item, SuiteItem) and item.key == asking.key:
+                    selected[item.part].append(item.test.name)
+            self._outcomes[asking.key] = self._run(*asking.key, selected)
+        return self._outcomes[asking.key]
+
+    def _run(self, file: str, device: str, selected: dict[Part, list[str]]) -> _Outcomes:
+        checker, compared = self._checker, selected[Part.EQUIVALENCE]
+        job = checker.job(file, device, selected[Part.OLD] + compared, self._worker)
+        tolerances, also_new = checker.settings.tolerances, selected[Part.NEW]
+        with workspace() as folder:
+            pair = FilePair(checker.old, checker.new, job, folder, tolerances, also_new=also_new)
+            results = {r.id.partition("::")[2]: r for r in (pair.results() if compared else ())}
+            new = pair.new if also_new else Recording()
+            return _Outcomes(pair.old, new, pair.need_the_cpu, results)
+
+
+class SuiteFile(pytest.File):
+    def __init__(self, *, runs: Callable[[], Runs], is_old: bool, file: str, **kw: Any) -> None:
+        super().__init__(**kw)
+        self.runs, self.is_old, self.file = runs, is_old, file
+
+    def collect(self) -> Iterator[pytest.Item | pytest.Collector]:
+        try:
+            recording = self.runs().collect(self.file, self.is_old)
+        except (VerifyError, pytest.UsageError) as error:
+            raise self.CollectError(str(error)) from error
+        if problem := recording.problem:
+            if problem.outcome == "skipped":
+                pytest.skip(problem.message, allow_module_level=True)
+            raise self.CollectError(problem.detail or problem.message)
+        return _children(self, self, recording.collected or [], 0)
+
+
+class SuiteClass(pytest.Collector):
+    def __init__(self, *, suite: SuiteFile, tests: list[Collected], depth: int, **kw: Any) -> None:
+        super().__init__(**kw)
+        self._members = (suite, tests, depth)
+
+    def collect(self) -> Iterator[pytest.Item | pytest.Collector]:
+        return _children(self, *self._members)
+
+
+def _children(
+    parent: pytest.Collector, suite: SuiteFile, tests: list[Collected], depth: int
+) -> Iterator[pytest.Item | pytest.Collector]:
+    classes = defaultdict(list)
+    for test in tests:
+        path, _, parameters = test.name.partition("[")
+        name, *inner = path.split("::")[depth:]
+        if inner:
+            classes[name].append(test)
+            continue
+        for device in suite.runs().devices:
+            for part in (Part.OLD, Part.EQUIVALENCE) if suite.is_old else (Part.NEW,):
+                words = [parameters[:-1], device, part.value if part is Part.EQUIVALENCE else ""]
+                label = f"{name}[{'-'.join(filter(None, words))}]"
+                yield SuiteItem.from_parent(
+                    parent, name=label, suite=suite, test=test, device=device, part=part
+                )
+    for name, members in classes.items():
+        yield SuiteClass.from_parent(parent, name=name, suite=suite, tests=members, depth=depth + 1)
+
+
+class SuiteItem(pytest.Item):
+    def __init__(self, *, suite: SuiteFile, test: Collected, device: str, part: Part, **kw: Any):
+        super().__init__(**kw)
+        self.test, self.part = test, part
+        self.key = (suite.file, device)
+        self._runs = suite.runs
+        self.extra_keyword_matches.add(part.value)
+
+    def runtest(self) -> None:
+        outcomes = self._runs().outcomes(self)
+        name, device = self.test.name, self.key[1]
+        if self.part is Part.EQUIVALENCE:
+            _report_verdict(outcomes.results.get(name) or outcomes.results[""])
+            return
+        run = run_of(outcomes.old if self.part is Part.OLD else outcomes.new, name)
+        if run.outcome == "skipped":
+            pytest.skip(run.message)
+        if not run.passed and name in outcomes.need_the_cpu:
+            pytest.skip(f"{name} cannot run on {device}: {run.message.strip()[:200]}")
+        if not run.passed:
+            pytest.fail(f"{run.outcome}: {run.message}\n\n{run.detail}", pytrace=False)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, self.test.line - 1, self.nodeid.partition("::")[2].replace("::", ".")
+
+
+def _report_verdict(result: TestResult) -> None:
+    if result.verdict is Verdict.SKIPPED:
+        pytest.skip(result.reason)
+    if result.needs_attention:
+        text = "\n".join(explanation(result, with_detail=True))
+        pytest.fail(f"{result.verdict}: {text}", pytrace=False)

@@ -1,0 +1,111 @@
+"""Reads what the recorder wrote. Large arrays stay on disk until they are compared."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from migrator.recorder.protocol import EVENTS, FORMAT, VALUES
+from migrator.verify.model import VerifyError
+
+Record = dict[str, Any]
+
+
+@dataclass
+class TestRun:
+    """One run of one test. `outcome` is passed, failed, skipped, timeout or crashed."""
+
+    __test__ = False
+
+    outcome: str
+    message: str = ""
+    detail: str = ""
+    seconds: float = 0.0
+    used: tuple[str, ...] = ()
+    ran_on: tuple[str, ...] = ()
+    draws: list[list[Any]] = field(default_factory=list)
+    reseeded: bool = False
+    folder: Path | None = None
+    offset: int = 0  # Of its first event.
+
+    @property
+    def passed(self) -> bool:
+        return self.outcome == "passed"
+
+    def events(self) -> list[Record]:
+        if self.folder is None:
+            return []
+        events = []
+        for record, _ in _records(self.folder, self.offset):
+            if record["record"] != "event":
+                break
+            events.append(record)
+        return events
+
+    @property
+    def values_file(self) -> Path:
+        assert self.folder is not None
+        return self.folder / VALUES
+
+
+@dataclass(frozen=True)
+class Collected:
+    name: str
+    line: int
+    alias: str  # The same for two tests that differ only in how their cases were numbered.
+
+
+@dataclass
+class Recording:
+    """One file on one side."""
+
+    versions: Record = field(default_factory=dict)
+    collected: list[Collected] | None = None
+    tests: dict[str, TestRun] = field(default_factory=dict)
+    problem: TestRun | None = None  # Why the file, or a part of it, could not be collected.
+    running: str | None = None  # The test that started and did not end.
+    finished: bool = False
+    inputs: list[str] | None = None
+    devices: Record = field(default_factory=dict)
+
+
+def read_recording(folder: Path) -> Recording:
+    recording = Recording()
+    offset = 0
+    for record, end in _records(folder, 0, skip_events=True):
+        match record.pop("record"):
+            case "header":
+                if record["format"] != FORMAT:
+                    raise VerifyError(f"{folder}: a recording in format {record['format']}")
+                recording.versions = record
+            case "devices":
+                recording.devices = record
+            case "collected":
+                recording.collected = [Collected(**test) for test in record["tests"]]
+            case "not-collected":
+                recording.problem = TestRun(**record)
+            case "start":
+                recording.running, offset = record["name"], end
+            case "end" if recording.running is not None:
+                record.update(used=tuple(record["used"]), ran_on=tuple(record["ran_on"]))
+                recording.tests[recording.running] = TestRun(**record, folder=folder, offset=offset)
+                recording.running = None
+            case "done":
+                recording.finished, recording.inputs = True, record["inputs"]
+    return recording
+
+
+def _records(folder: Path, offset: int, skip_events: bool = False) -> Iterator[tuple[Record, int]]:
+    """Each whole record, and the offset after it. A crash may have cut the last one short."""
+    if not (folder / EVENTS).exists():
+        return
+    with (folder / EVENTS).open("rb") as file:
+        file.seek(offset)
+        for line in file:
+            offset += len(line)
+            if line.endswith(b"\n") and not (skip_events and line.startswith(_EVENT)):
+                yield json.loads(line), offset
+
+
+_EVENT = b'{"record": "event"'
