@@ -11,7 +11,7 @@ _PRIVATE = ("python", "core")
 def only_in_v1(dotted: str) -> bool:
     """Whether `dotted`, such as "tensorflow.placeholder", works on 1.15 and not on 2."""
     parts = _parts(dotted)
-    if not parts or parts[0] == "keras":
+    if not parts:
         return False
     if parts[0] == "contrib":
         return True

@@ -85,7 +85,7 @@ def _preference(name: str, alias: str) -> tuple[bool, bool, int, str]:
 def _changed_signatures(
     old: Listing, new: Listing, moves: Mapping[str, str | None]
 ) -> dict[str, list[str]]:
-    """Both signatures by the new name, where a call that was valid could fail or change its meaning."""
+    """Both signatures by the new name, where a valid call could fail or change meaning."""
     changed = {}
     for name in old:
         target = moves.get(name, name)

@@ -14,7 +14,8 @@ import re
 import sys
 import types
 import warnings
-from typing import Any, Iterator
+from collections.abc import Iterator
+from typing import Any
 
 # Importing these runs a program, or needs packages that TensorFlow does not install.
 _NOT_LIBRARY = re.compile(

@@ -4,7 +4,6 @@ A successor that starts with `tensorflow.` and is itself a name of 1.15 stands f
 becomes of that name.
 """
 
-import os.path
 from collections import Counter
 from collections.abc import Iterable
 
@@ -233,7 +232,7 @@ class Successors:
 
 def _closest(wanted: str, names: list[str]) -> str:
     def distance(name: str) -> tuple[bool, bool, bool, int, int, str]:
-        shared = len(os.path.commonprefix([wanted, name]))
+        shared = len(set(wanted.split(".")) & set(name.split(".")))
         other_module = last(parent(name)) != last(parent(wanted))
         return name != wanted, last(name) != last(wanted), other_module, -shared, len(name), name
 

@@ -1,0 +1,77 @@
+"""How a successor is imported, and which package it needs."""
+
+from functools import cache
+from pathlib import Path
+
+from migrator.tables import store
+from migrator.tables.store import COMPAT, KERAS_V1, ROOT
+
+_LEGACY = KERAS_V1 + ".__internal__.legacy"
+_LEGACY_HOMES = {
+    f"{_LEGACY}.layers": "layers",
+    f"{_LEGACY}.rnn_cell": "nn.rnn_cell",
+    KERAS_V1: "keras",
+}
+# The modules that `import tf_slim` makes attributes of the package.
+_SLIM_ATTRIBUTES = (
+    *("evaluation", "learning", "losses", "metrics", "model_analyzer", "queues", "summaries"),
+)
+_PACKAGES = {
+    "tensorboard": ("tensorboard",),
+    "tensorflow_probability": ("tensorflow-probability", "tf-keras"),
+    "tf_keras": ("tf-keras",),
+    "tf_slim": ("tf-slim",),
+}
+
+
+def split(target: str, is_module: bool = False) -> tuple[str, str]:
+    """The module to import for `target`, and the attributes that lead on from it."""
+    root, _, rest = target.partition(".")
+    module = root
+    if target.startswith(("tensorflow.python.", "tensorflow.core.")):
+        module = target
+        while "2" not in store.modules().get(module.removeprefix(ROOT), ""):
+            module = module.rpartition(".")[0]
+    elif target.startswith(KERAS_V1):
+        module = next(home for home in _LEGACY_HOMES if f"{target}.".startswith(home + "."))
+    elif root == "tensorboard" or target.startswith("tf_keras.src.") or _is_deep_slim(target):
+        module = target if is_module else target.rpartition(".")[0]
+    elif root == "tf_slim" and is_module and rest and rest not in _SLIM_ATTRIBUTES:
+        module = target
+    return module, target[len(module) + 1 :]
+
+
+def _is_deep_slim(target: str) -> bool:
+    root, *parts = target.split(".")
+    return root == "tf_slim" and len(parts) > (2 if parts and parts[0] in _SLIM_ATTRIBUTES else 1)
+
+
+def is_importable(module: str) -> bool:
+    """Whether `from module import x` works, for the parent of a successor."""
+    if module.startswith(("tensorflow.python", "tensorflow.core")):
+        return "2" in store.modules().get(module.removeprefix(ROOT), "")
+    if module.startswith(COMPAT):
+        return store.compat_v1(module.removeprefix(COMPAT)) == store.MODULE and (
+            not module.endswith(".flags")
+        )
+    return not module.startswith("tensorflow_probability.")
+
+
+def is_in_v1_keras(dotted: str) -> bool:
+    """Whether `dotted` is one of tf-keras's TensorFlow 1 names, or an attribute of one."""
+    for home, public in _LEGACY_HOMES.items():
+        if dotted.startswith(home + "."):
+            return store.moves("keras").get(public + dotted.removeprefix(home)) is not None
+    return False
+
+
+def packages(target: str) -> tuple[str, ...]:
+    """What has to be installed, besides TensorFlow, to use `target`."""
+    return _PACKAGES.get(target.partition(".")[0], ())
+
+
+@cache
+def stand_in_source(name: str) -> str:
+    """The definition that stands in for something removed, given its name in the overrides."""
+    path = Path(__file__).with_name("stand_ins") / f"{name.lstrip('_').lower()}.py"
+    return path.read_text(encoding="utf-8")

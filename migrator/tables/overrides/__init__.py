@@ -1,0 +1,1 @@
+"""What comparing the two versions cannot tell. Names leave out `tensorflow.`."""

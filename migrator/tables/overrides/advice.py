@@ -1,0 +1,42 @@
+"""What to tell a person about a name that has no successor. The longest prefix wins."""
+
+ADVICE = {
+    "": "look for its replacement in the TensorFlow 2 release notes",
+    "config.experimental_list_devices": "use tf.config.list_logical_devices() and each .name",
+    "data.experimental": "tf.data's statistics, vectorization and Estimator hooks were removed; "
+    "drop them, and measure pipelines with the TensorFlow Profiler",
+    "estimator": "Estimators were removed in TensorFlow 2.16; rewrite the model with Keras, or "
+    "call the model function directly",
+    "keras": "tf-keras no longer has it; look for its replacement in the Keras release notes",
+    "keras.wrappers": "use the scikeras package",
+    "keras.utils.multi_gpu_model": "build the model under tf.distribute.MirroredStrategy",
+    "lite": "use the TensorFlow 2 converter, tf.lite.TFLiteConverter",
+    "raw_ops": "the op was removed; compute it with other ops",
+    "tpu": "use tf.tpu.experimental.embedding and tf.distribute.TPUStrategy",
+    "python": "it was private to TensorFlow; use a public function, or copy the old code",
+    "python.estimator": "Estimators were removed in TensorFlow 2.16; rewrite the model with Keras",
+    "python.framework.ops.register_dense_tensor_like_type": "delete the call, and derive the "
+    "class from tensorflow.python.types.core.Tensor if tf.is_tensor has to accept it",
+    "python.framework.ops.RegisterShape": "shape functions belong to the op's C++ registration; "
+    "delete this",
+    "contrib": "tf.contrib was removed and this part has no maintained successor; copy the old "
+    "code into the project, or do without it",
+    "contrib.crf": "copy the code from the archived TensorFlow Addons (tfa.text.crf)",
+    "contrib.cudnn_rnn": "use the Keras LSTM and GRU layers, which choose cuDNN themselves",
+    "contrib.data": "use the methods of tf.data.Dataset",
+    "contrib.distribute": "use the strategies in tf.distribute",
+    "contrib.distributions": "TensorFlow Probability dropped it; build it from its distributions "
+    "and bijectors",
+    "contrib.eager": "use tf.GradientTape, tf.train.Checkpoint and Keras layers and metrics",
+    "contrib.estimator": "Estimators were removed in TensorFlow 2.16; rewrite the model with Keras",
+    "contrib.image": "use tf.image, or tf.raw_ops.ImageProjectiveTransformV3 for transforms",
+    "contrib.layers": "tf-slim lacks it; feature columns are in tf.feature_column",
+    "contrib.learn": "tf.contrib.learn was removed; rewrite the model with Keras and its input "
+    "with tf.data",
+    "contrib.opt": "use a Keras optimizer (AdamW, Nadam, Adamax), or copy the old class",
+    "contrib.quantize": "use the tensorflow-model-optimization package",
+    "contrib.rnn": "use a Keras RNN cell or layer, or copy the old class",
+    "contrib.seq2seq": "copy the code from the archived TensorFlow Addons (tfa.seq2seq)",
+    "contrib.summary": "use tf.summary, with an explicit step",
+    "contrib.tpu": "use tf.distribute.TPUStrategy",
+}

@@ -1,0 +1,153 @@
+"""Successors that go by another name, so that the generator cannot find them.
+
+A target that is itself a name of 1.15 stands for whatever becomes of that name. None overrules
+a generated successor that does not do the same.
+"""
+
+from migrator.tables.signature import parse_signature
+from migrator.tables.successor import Successor
+
+_PYTHON = "tensorflow.python."
+_LOOKUP = _PYTHON + "ops.lookup_ops."
+_CELLS = "tensorflow.nn.rnn_cell."
+_NETS = ("alexnet", "inception", "overfeat", "resnet_utils", "resnet_v1", "resnet_v2", "vgg")
+
+MOVES: dict[str, str | None] = {
+    "config.experimental_list_devices": None,
+    "data.Dataset.from_sparse_tensor_slices": (
+        "tensorflow.compat.v1.data.Dataset.from_sparse_tensor_slices"
+    ),
+    "estimator.ModeKeys": "_ModeKeys",
+    "keras.__version__": "tf_keras.__version__",
+    "keras.mixed_precision.experimental.Policy": "tf_keras.mixed_precision.Policy",
+    "keras.mixed_precision.experimental.global_policy": "tf_keras.mixed_precision.global_policy",
+    "keras.mixed_precision.experimental.set_policy": "tf_keras.mixed_precision.set_global_policy",
+    # Private modules.
+    "python.eager.function.defun": "tensorflow.function",
+    "python.eager.tape.should_record": _PYTHON + "eager.record.should_record_backprop",
+    "python.framework.tensor_shape.matrix": "_matrix_shape",
+    "python.framework.tensor_shape.scalar": "_scalar_shape",
+    "python.framework.tensor_shape.vector": "_vector_shape",
+    "python.ops.math_ops.bincount": "tensorflow.compat.v2.math.bincount",
+    "python.training.checkpointable": _PYTHON + "trackable",
+    "python.training.tracking": _PYTHON + "trackable",
+    "python.util.nest.is_sequence": "tensorflow.nest.is_nested",
+    "python.data.util.nest.is_sequence": _PYTHON + "data.util.nest.is_nested",
+    # Contrib.
+    "contrib.data.AUTOTUNE": "tensorflow.data.AUTOTUNE",
+    "contrib.data.batch_and_drop_remainder": "_batch_and_drop_remainder",
+    "contrib.data.padded_batch_and_drop_remainder": "_padded_batch_and_drop_remainder",
+    "contrib.data.Dataset": "tensorflow.data.Dataset",
+    "contrib.data.Iterator": "tensorflow.data.Iterator",
+    "contrib.data.TFRecordDataset": "tensorflow.data.TFRecordDataset",
+    "contrib.data.TextLineDataset": "tensorflow.data.TextLineDataset",
+    "contrib.distribute.MirroredStrategy": "tensorflow.distribute.MirroredStrategy",
+    "contrib.eager.Iterator": "_eager_iterator",
+    "contrib.eager.Variable": "tensorflow.compat.v2.Variable",
+    "contrib.framework.init_from_checkpoint": "tensorflow.train.init_from_checkpoint",
+    "contrib.framework.list_variables": "tensorflow.train.list_variables",
+    "contrib.framework.load_checkpoint": "tensorflow.train.load_checkpoint",
+    "contrib.framework.load_variable": "tensorflow.train.load_variable",
+    "contrib.framework.reduce_sum_n": "tensorflow.add_n",
+    "contrib.keras": "tensorflow.keras",
+    "contrib.layers.safe_embedding_lookup_sparse": "tensorflow.nn.safe_embedding_lookup_sparse",
+    "contrib.learn.ModeKeys": "_ModeKeys",
+    "contrib.lookup.HashTable": _LOOKUP + "HashTable",
+    "contrib.lookup.index_to_string_table_from_tensor": (
+        _LOOKUP + "index_to_string_table_from_tensor"
+    ),
+    "contrib.lookup.index_table_from_tensor": _LOOKUP + "index_table_from_tensor",
+    "contrib.lookup.string_to_index_table_from_file": _LOOKUP + "index_table_from_file",
+    "contrib.lookup.string_to_index_table_from_tensor": _LOOKUP + "index_table_from_tensor",
+    "contrib.rnn": _CELLS[:-1],
+    "contrib.rnn.GRUBlockCellV2": _CELLS + "GRUCell",
+    "contrib.rnn.LayerRNNCell": "tf_keras.src.layers.rnn.legacy_cells.LayerRNNCell",
+    "contrib.seq2seq.hardmax": "_hardmax",
+    "contrib.seq2seq.sequence_loss": "_sequence_loss",
+    "contrib.seq2seq.tile_batch": "_tile_batch",
+    "contrib.slim.nets": "tf_slim.nets",
+    "contrib.slim.python.slim.nets": "tf_slim.nets",
+    **{f"contrib.slim.nets.{net}": f"tf_slim.nets.{net}" for net in _NETS},
+    "contrib.tensorboard.plugins.projector": "tensorboard.plugins.projector",
+    "contrib.tpu": "tensorflow.tpu",
+    "contrib.training.HParams": "_HParams",
+    "contrib.training.python.training.hparam.HParams": "_HParams",
+}
+
+# Old names whose arguments differ from their successor's in a way that names do not show.
+RENAMED_ARGUMENTS: dict[str, dict[str, str]] = {
+    "OptionalSpec": {"value_structure": "element_spec"},
+    "config.experimental.set_virtual_device_configuration": {"virtual_devices": "logical_devices"},
+    "data.experimental.OptionalStructure": {"value_structure": "element_spec"},
+    "random.experimental.create_rng_state": {"algorithm": "alg"},
+    "keras.preprocessing.text.one_hot": {"text": "input_text"},
+    "keras.preprocessing.text.text_to_word_sequence": {"text": "input_text"},
+    "keras.regularizers.l1": {"l": "l1"},
+    "keras.regularizers.l2": {"l": "l2"},
+    "keras.utils.GeneratorEnqueuer": {"sequence": "generator"},
+    "keras.utils.serialize_keras_object": {"instance": "obj"},
+    "contrib.framework.list_variables": {"checkpoint_dir": "ckpt_dir_or_file"},
+    "contrib.framework.load_variable": {"checkpoint_dir": "ckpt_dir_or_file"},
+    "contrib.lookup.index_table_from_tensor": {"mapping": "vocabulary_list"},
+    "contrib.lookup.index_to_string_table_from_tensor": {"mapping": "vocabulary_list"},
+    "contrib.lookup.string_to_index_table_from_tensor": {"mapping": "vocabulary_list"},
+}
+DROPPED_ARGUMENTS: dict[str, frozenset[str]] = {
+    "python.framework.test_util.run_in_graph_and_eager_modes": frozenset({"reset_test"}),
+}
+
+# Names that need a call of another shape, with their old signature. The last three came after
+# 1.15 and left again, so neither version lists them.
+RESHAPED: dict[str, tuple[str, Successor]] = {
+    "contrib.rnn.LSTMBlockCell": (
+        "(num_units, forget_bias=1.0, cell_clip=None, use_peephole=False, dtype=None, reuse=None,"
+        " name='lstm_cell')",
+        Successor(
+            "tf_keras.api._v1.keras.__internal__.legacy.rnn_cell.LSTMCell",
+            parse_signature(
+                "(num_units, *, use_peepholes=False, cell_clip=None, forget_bias=1.0, reuse=None,"
+                " name=None, dtype=None)"
+            ),
+            renamed={"use_peephole": "use_peepholes"},
+        ),
+    ),
+    "python.data.experimental.ops.distribute._RebatchDataset": (
+        "(input_dataset, num_replicas=None, use_fallback=True, *, num_workers=None)",
+        Successor(
+            _PYTHON + "data.experimental.ops.distribute._LegacyRebatchDataset",
+            parse_signature("(input_dataset, num_replicas)"),
+            renamed={"num_workers": "num_replicas"},
+            dropped=frozenset({"use_fallback"}),
+        ),
+    ),
+    "keras.layers.experimental.SyncBatchNormalization": (
+        "(axis=-1, momentum=0.99, epsilon=0.001, center=True, scale=True, **kwargs)",
+        Successor(
+            "tf_keras.layers.BatchNormalization",
+            parse_signature(
+                "(axis=-1, momentum=0.99, epsilon=0.001, center=True, scale=True, **kwargs)"
+            ),
+            added={"synchronized": "True"},
+            calls_only=True,
+        ),
+    ),
+}
+
+# Namespaces that came after 1.15 and left again: whatever is under the first is under the second.
+PREVIEW_NAMESPACES = {
+    "keras.layers.experimental.preprocessing": "tf_keras.layers",
+    "keras.layers.experimental": "tf_keras.layers",
+}
+
+# Their parameters changed only in whether they are applied with parentheses; a rule sees to that.
+TEST_DECORATORS = frozenset(
+    "python.framework.test_util." + name
+    for name in (
+        "assert_no_new_pyobjects_executing_eagerly",
+        "build_as_function_and_v1_graph",
+        "deprecated_graph_mode_only",
+        "run_cuda_only",
+        "run_deprecated_v1",
+        "run_gpu_only",
+    )
+)

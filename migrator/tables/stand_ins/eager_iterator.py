@@ -1,0 +1,2 @@
+def _tf1_eager_iterator(dataset):
+    return iter(dataset)
