@@ -9,10 +9,10 @@ import click
 
 from migrator.cli import DONE, ERROR, LEFT_FOR_A_PERSON, print_error
 from migrator.cli.output import print_diffs, write_reports
-from migrator.model import Options
+from migrator.model import Options, Status
 from migrator.project import in_place
 from migrator.project.destination import Destination, choose_destination
-from migrator.project.model import Migration, Outcome
+from migrator.project.model import Migration, Outcome, tests_held_back
 from migrator.project.outcomes import migrate_all
 from migrator.project.record import load_record
 from migrator.project.settings import Settings, load_settings
@@ -33,6 +33,10 @@ Other commands, each with its own --help:
 \b
 Exit status: 0 nothing is left to do; 1 something is left for a person,
 --check found a change, or a test is not equivalent; 2 an error."""
+_KEPT_NOT_VERIFIED = (
+    "These verdicts are for the migration, not for the files that were kept; "
+    "`migrator verify SRC DST` checks those."
+)
 
 
 @dataclass(frozen=True)
@@ -103,9 +107,10 @@ def command(**arguments: Any) -> int:
     if request.verify:
         from migrator.cli.verified import migrate_verified
 
-        options, outcomes, verification = migrate_verified(
-            request, settings, source, destination, options, migrate
+        attempt = migrate_verified(
+            source, destination, options, migrate, settings, request.baseline_python
         )
+        options, outcomes, verification = attempt.options, attempt.outcomes, attempt.verification
     else:
         outcomes = migrate(options)
     migration = _deliver(request, source, destination, options, outcomes)
@@ -179,12 +184,7 @@ def _deliver(
     else:
         migration = in_place.preview(source, outcomes)
     if options.eager:
-        migration.held_back = [
-            name
-            for file in migration.files
-            for test in file.tests
-            if (name := f"{file.path}::{test.name}", test.digest) in options.held_back
-        ]
+        migration.held_back = tests_held_back(migration.files, options.held_back)
     if request.diff:
         print_diffs(source, destination, outcomes, migration)
     elif request.prints_source:
@@ -199,9 +199,12 @@ def _report(request: Request, migration: Migration, verification: "VerifyResult 
     stream = sys.stderr if output_is_taken else sys.stdout
     print_summary(migration, stream, check=request.check)
     if verification is not None:
-        from migrator.cli.verified import print_verification
+        from migrator.report.verify_terminal import print_verify
 
-        print_verification(verification, stream)
+        if any(file.status is Status.KEPT for file in migration.files):
+            verification.notes.append(_KEPT_NOT_VERIFIED)
+        click.echo(file=stream)
+        print_verify(verification, stream)
     for error in migration.errors:
         print_error(printable(error))
     write_reports(migration, verification, json=request.json, html=request.html)

@@ -9,6 +9,16 @@ from migrator.model import FileResult, Finding
 Decisions = frozenset[tuple[str, str]]  # As `Options.held_back`.
 
 
+def tests_held_back(files: list[FileResult], decisions: Decisions) -> list[str]:
+    """The tests to which a decision still applies, because their source is unchanged."""
+    return [
+        name
+        for file in files
+        for test in file.tests
+        if (name := f"{file.path}::{test.name}", test.digest) in decisions
+    ]
+
+
 class Kind(Enum):
     """What is at a path of a tree."""
 

@@ -114,7 +114,7 @@ def test_unreadable_source_is_copied_with_its_cause(cli, write, content, message
         'def f(x): return f"€ {tf.log(x["key"])}"',
         'def f(x): return f"{"\\n".join(f"{tf.log(y)}" for y in x)}"',
         'def f(x): return f"{\n    tf.log(x)  # comment\n}"',
-        "def f(x):\n    try:\n        return tf.log(x)\n    except OSError, KeyError:\n        pass",
+        "def f(x):\n    try: return tf.log(x)\n    except OSError, KeyError: pass",
     ],
 )
 def test_newer_syntax(cli, code):
