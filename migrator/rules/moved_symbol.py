@@ -1,6 +1,18 @@
 """Public names that moved, or that mean something else in TensorFlow 2."""
 
+from collections.abc import Iterator
+
+from migrator.model import Finding
+from migrator.rules.base import File, Rewrite
 from migrator.rules.renaming import RenamingRule
+
+# TensorFlow 1 installed TensorBoard along with itself; TensorFlow 2 no longer does.
+_NEEDS_TENSORBOARD = (
+    "tensorboard",
+    "tensorflow.summary.",
+    "tensorflow.compat.v2.summary.",
+    "tensorflow.keras.callbacks.TensorBoard",
+)
 
 
 class MovedSymbol(RenamingRule):
@@ -24,3 +36,9 @@ import tensorflow as tf
 noise = tf.math.log(tf.random.uniform([2, 2]))
 rows = tf.compat.v1.where([True, False], noise, tf.cast([[1, 2], [3, 4]], tf.float32))
 """
+
+    def apply(self, file: File) -> Iterator[Rewrite | Finding]:
+        yield from super().apply(file)
+        names = (reference.dotted for reference in file.module.references)
+        if not file.modes.is_tensorflow_2 and any(n.startswith(_NEEDS_TENSORBOARD) for n in names):
+            yield Rewrite.of(requires=["tensorboard"])

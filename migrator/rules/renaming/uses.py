@@ -59,7 +59,7 @@ def new_meaning(file: File, dotted: str) -> str | None:
     if symbol is None or symbol.is_unknown:
         return dotted
     successor = drop_in(symbol)
-    return successor and successor.name + dotted[len(symbol.name) :]
+    return successor.name + dotted[len(symbol.name) :] if successor else None
 
 
 def gone(dotted: str) -> str:

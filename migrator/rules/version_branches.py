@@ -1,0 +1,88 @@
+"""Code that takes another path once `tf.__version__` starts with 2."""
+
+import ast
+from collections.abc import Iterator
+
+from migrator.analysis.module import Module
+from migrator.model import Finding
+from migrator.rules.base import File, Rewrite, Rule
+from migrator.syntax.edits import HELPER_PREFIX, Helper, replace
+from migrator.tables import store
+from migrator.tables.symbols import look_up
+
+_VERSIONS = ("tensorflow.__version__", "tensorflow.VERSION", "tensorflow.version.VERSION")
+_PARSERS = ("Version", "parse", "parse_version", "match", "search", "split")
+
+
+class VersionBranches(Rule):
+    name = "version-branches"
+    summary = "Keeps code that tests tf.__version__ on the path it took under 1.15."
+    why_safe = (
+        "That path is the one that the tests covered and that is migrated; the other was written "
+        "for a preview of 2.0, or to refuse it. A branch that sets up compat.v1, or whose old "
+        "side has no successor, is left to switch."
+    )
+    order = 40
+    before = """\
+import tensorflow as tf
+
+if tf.__version__.startswith("2."):
+    raise ImportError("needs TensorFlow 1")
+"""
+    after = """\
+import tensorflow as tf
+
+
+_tf1_version = "1.15.5"  # The checks below still take their TensorFlow 1 path.
+
+
+if _tf1_version.startswith("2."):
+    raise ImportError("needs TensorFlow 1")
+"""
+
+    def apply(self, file: File) -> Iterator[Rewrite | Finding]:
+        module = file.module
+        for reference in module.tensorflow_references:
+            version = next((v for v in _VERSIONS if f"{reference.dotted}.".startswith(v + ".")), "")
+            node = reference.node_for(version) if version else None
+            if node is None or not _is_examined(module, node) or _is_prepared(module, node):
+                continue
+            name, old = HELPER_PREFIX + "version", store.versions()["baseline"]
+            code = f'{name} = "{old}"  # The checks below still take their TensorFlow 1 path.'
+            yield Rewrite.of(replace(file.source, node, Helper(name, [code])))
+            yield self.finding(
+                node,
+                f"this depends on TensorFlow's version, and is held on the path it took on {old}: "
+                "once the tests pass, delete the check and the other path",
+            )
+
+
+def _is_examined(module: Module, node: ast.AST) -> bool:
+    """Whether the version is compared or taken apart, and not just shown."""
+    match module.parent(node):
+        case ast.Compare() | ast.Subscript():
+            return True
+        case ast.Attribute(attr=name):
+            return name in ("startswith", "split", "partition")
+        case ast.Call(func=ast.Attribute(attr=name) | ast.Name(id=name)):
+            return name.endswith(_PARSERS)
+    return False
+
+
+def _is_prepared(module: Module, node: ast.AST) -> bool:
+    """Whether the statement has a TensorFlow 2 side that is better than the migrated old one."""
+    for inner in module.walk(module.flow.statement_of(node)):
+        if isinstance(inner, ast.alias):
+            dotted = inner.name if inner.asname and "." in inner.name else module.imported(inner)
+        elif isinstance(inner, ast.Attribute) and not isinstance(
+            module.parent(inner), ast.Attribute
+        ):
+            dotted = module.resolve(inner) or ""
+        else:
+            continue
+        symbol = look_up(dotted)
+        is_gone = symbol is not None and not symbol.successors and not symbol.is_unknown
+        is_setup = dotted in ("tensorflow.compat.v1", "tensorflow.compat") or ".disable_" in dotted
+        if is_gone or is_setup:
+            return True
+    return False

@@ -1,0 +1,78 @@
+"""Names of NumPy 1.18, the newest that TensorFlow 1.15 takes, that NumPy 2 lacks."""
+
+_BUILTINS = {
+    "alen": "len",
+    "complex": "complex",
+    "float": "float",
+    "int": "int",
+    "object": "object",
+    "str": "str",
+    "unicode": "str",
+}
+_RENAMED = {
+    "AxisError": "exceptions.AxisError",
+    "ComplexWarning": "exceptions.ComplexWarning",
+    "Inf": "inf",
+    "Infinity": "inf",
+    "NAN": "nan",
+    "NaN": "nan",
+    "PINF": "inf",
+    "RankWarning": "exceptions.RankWarning",
+    "VisibleDeprecationWarning": "exceptions.VisibleDeprecationWarning",
+    "alltrue": "all",
+    "bool8": "bool_",
+    "bytes0": "bytes_",
+    "cfloat": "complex128",
+    "clongfloat": "clongdouble",
+    "complex_": "complex128",
+    "cumproduct": "cumprod",
+    "float_": "float64",
+    "infty": "inf",
+    "int0": "intp",
+    "longcomplex": "clongdouble",
+    "longfloat": "longdouble",
+    "mat": "asmatrix",
+    "object0": "object_",
+    "product": "prod",
+    "round_": "round",
+    "row_stack": "vstack",
+    "singlecomplex": "complex64",
+    "sometrue": "any",
+    "str0": "str_",
+    "string_": "bytes_",
+    "trapz": "trapezoid",
+    "typeDict": "sctypeDict",
+    "uint0": "uintp",
+    "unicode_": "str_",
+}
+
+ALIASES = {
+    **{f"numpy.{old}": f"builtins.{new}" for old, new in _BUILTINS.items()},
+    **{f"numpy.{old}": f"numpy.{new}" for old, new in _RENAMED.items()},
+    "numpy.math": "math",
+    "numpy.warnings": "warnings",
+}
+# NumPy 2 gave these a new meaning, so they are only renamed in old code.
+CAME_BACK = {"numpy.bool": "builtins.bool", "numpy.long": "builtins.int"}
+
+ADVICE = {
+    f"numpy.{name}": advice
+    for name, advice in {
+        "NZERO": "write -0.0",
+        "PZERO": "write 0.0",
+        "asfarray": "use np.asarray with a float dtype",
+        "asscalar": "call .item() on the array",
+        "cast": "use np.asarray(x, dtype=...)",
+        "find_common_type": "use np.result_type",
+        "fromstring": "use np.frombuffer for binary data",
+        "in1d": "use np.isin(...).ravel()",
+        "issctype": "use issubclass(x, np.generic)",
+        "issubclass_": "use issubclass",
+        "issubsctype": "use np.issubdtype",
+        "maximum_sctype": "name the dtype",
+        "msort": "use np.sort(x, axis=0)",
+        "obj2sctype": "use np.dtype(x).type",
+        "sctypes": "list the dtypes, or test with np.issubdtype",
+        "set_string_function": "use np.set_printoptions",
+    }.items()
+}
