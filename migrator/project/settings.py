@@ -1,8 +1,8 @@
 """`[tool.migrator]` in the nearest `pyproject.toml`."""
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +10,7 @@ from migrator.project.errors import ProjectError
 from migrator.syntax.encoding import EncodingError, decode_utf8
 
 _DEVICES = ("cpu", "gpu", "xla_cpu")
+_DTYPES = ("bfloat16", "float16", "float32", "float64", "complex64", "complex128")
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Settings:
     devices: tuple[str, ...] = ()
     rtol: float | None = None
     atol: float | None = None
+    tolerances: Mapping[str, tuple[float, float]] = field(default_factory=dict)  # (rtol, atol)
     timeout: float | None = None
 
 
@@ -68,6 +70,16 @@ def _is_number(value: Any) -> bool:
     return type(value) in (int, float) and 0 <= value < math.inf
 
 
+def _is_tolerances(value: object) -> bool:
+    return isinstance(value, dict) and all(
+        dtype in _DTYPES
+        and isinstance(pair, dict)
+        and pair.keys() == {"rtol", "atol"}
+        and all(map(_is_number, pair.values()))
+        for dtype, pair in value.items()
+    )
+
+
 _Check = tuple[str, Callable[[Any], bool]]
 _STRINGS: _Check = ("a list of strings", _is_strings)
 _SWITCH: _Check = ("true or false", lambda value: isinstance(value, bool))
@@ -84,6 +96,10 @@ _CHECKS: dict[str, _Check] = {
     ),
     "rtol": _TOLERANCE,
     "atol": _TOLERANCE,
+    "tolerances": (
+        f"a table that gives both rtol and atol for any of {', '.join(_DTYPES)}",
+        _is_tolerances,
+    ),
     "timeout": ("a number of seconds above zero", lambda value: _is_number(value) and value > 0),
 }
 
@@ -97,4 +113,6 @@ def _checked(file: Path, key: str, value: object) -> Any:
     expected, is_valid = check
     if not is_valid(value):
         raise ProjectError(f"{file}: [tool.migrator] {key} must be {expected}, not {value!r}")
+    if isinstance(value, dict):
+        return {dtype: (pair["rtol"], pair["atol"]) for dtype, pair in value.items()}
     return tuple(value) if isinstance(value, list) else value

@@ -26,6 +26,11 @@ def test_settings_are_found_above_the_source(workspace, write, content):
     assert load_settings(Path("a/b/x.py")) == expected
 
 
+def test_tolerances_by_dtype(write):
+    write({"pyproject.toml": "[tool.migrator.tolerances]\nfloat32 = {atol = 0, rtol = 1e-4}\n"})
+    assert load_settings(Path()).tolerances == {"float32": (1e-4, 0)}
+
+
 def test_the_search_ends_at_the_repository(write):
     write({"pyproject.toml": TABLE, "repo/.git/HEAD": ""})
     assert load_settings(Path("repo")) == Settings()
@@ -39,6 +44,8 @@ def test_the_search_ends_at_the_repository(write):
         ('devices = ["tpu"]', "devices must be a list drawn from cpu"),
         ("rtol = -1", "rtol must be a number"),
         ("atol = nan", "atol must be a number"),
+        ("tolerances.float32.rtol = 1", "both rtol and atol"),
+        ("tolerances.int8 = {rtol = 1, atol = 1}", "any of bfloat16"),
         ("timeout = true", "timeout must be a number"),
         ('skip = ["nothing"]', "no rule 'nothing'"),
         ("skip = [", "not valid TOML"),
