@@ -1,4 +1,7 @@
 import json
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -135,3 +138,27 @@ def test_a_broken_notebook_is_copied_with_its_cause(cli, write, content, message
     write({"src/n.ipynb": content})
     assert message in cli("src", "dst").out
     assert Path("dst/n.ipynb").read_text() == content
+
+
+RUN_IN_IPYTHON = """
+import json, sys
+from IPython.core.interactiveshell import InteractiveShell
+shell = InteractiveShell.instance()
+for cell in json.load(open(sys.argv[1], encoding="utf-8"))["cells"]:
+    if cell["cell_type"] == "code":
+        shell.run_cell("".join(cell["source"])).raise_error()
+"""
+
+
+@pytest.mark.parametrize(("name", "output"), [("price_totals", "[7]\n"), ("step_counter", "\n2\n")])
+def test_migrated_notebooks_execute(cli, workspace, name, output):
+    assert cli(Path(__file__).parent / "notebooks" / f"{name}.ipynb", "n.ipynb").status == 0
+    done = subprocess.run(
+        [sys.executable, "-c", RUN_IN_IPYTHON, "n.ipynb"],
+        capture_output=True,
+        text=True,
+        env={**os.environ, "IPYTHONDIR": str(workspace)},
+        timeout=300,
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert output in done.stdout

@@ -12,7 +12,10 @@ function render() {
     if (byId(name).value !== (state[name] ?? "")) byId(name).value = state[name] ?? "";
   }
   const file = currentFile();
-  fill(main, h(file ? "article.wide" : "article", file ? fileView(file) : overview(filteredFiles())));
+  fill(
+    main,
+    h(file ? "article.wide" : "article", file ? fileView(file) : overview(filteredFiles())),
+  );
   document.title = `${file?.path ?? report.title} · migrator`;
   byId("title").href = link({});
   const filters = link({});
@@ -49,7 +52,11 @@ function drawFileList() {
   const isFiltered = FILTERS.some((name) => state[name]);
   fill(
     nav,
-    h("div.top", h("a.overview", { href: link({}) }, "Overview"), isFiltered && h("a", { href: "#", id: "clear" }, "Clear filters")),
+    h(
+      "div.top",
+      h("a.overview", { href: link({}) }, "Overview"),
+      isFiltered && h("a", { href: "#", id: "clear" }, "Clear filters"),
+    ),
     sections,
   );
 }
@@ -161,13 +168,19 @@ function setUpFilter(name, everything, values) {
 
 function start() {
   const tests = report.files.flatMap((file) => file.tests);
-  const seen = new Set(tests.flatMap((test) => [test.mode, ...test.runs.map((run) => run.verdict)]));
+  const seen = new Set(
+    tests.flatMap((test) => [test.mode, ...test.runs.map((run) => run.verdict)]),
+  );
   const rules = report.files.flatMap((file) => [
     ...Object.keys(file.rules),
     ...file.findings.map((finding) => finding.rule),
   ]);
   setUpFilter("rule", "All rules", [...new Set(rules)].sort());
-  setUpFilter("verdict", "All tests", [...VERDICTS, ...MODES].filter((name) => seen.has(name)));
+  setUpFilter(
+    "verdict",
+    "All tests",
+    [...VERDICTS, ...MODES].filter((name) => seen.has(name)),
+  );
   for (const name of FILTERS) {
     byId(name).addEventListener("input", ({ target }) => {
       history.replaceState(null, "", link({ file: state.file, [name]: target.value }));

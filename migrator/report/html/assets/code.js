@@ -2,8 +2,9 @@
 
 const KEYWORDS = new Set(
   `False None True and as assert async await break class continue def del elif else except finally
-   for from global if import in is lambda nonlocal not or pass raise return try while with yield`
-    .split(/\s+/),
+   for from global if import in is lambda nonlocal not or pass raise return try while with yield`.split(
+    /\s+/,
+  ),
 );
 const TOKEN =
   /(#.*)|[a-zA-Z]{0,2}("""|'''|"|')|(\d[\w.]*)|(@[\w.]+)|([\p{L}_][\p{L}\p{N}_]*)|\s+|[^]/uy;
@@ -34,8 +35,12 @@ function highlight(lines) {
       quote = opening ?? null;
       add(
         text,
-        (comment && "comment") || (opening && "string") || (digits && "number") ||
-          ((decorator || isDefined) && "definition") || (KEYWORDS.has(name) && "keyword") || "",
+        (comment && "comment") ||
+          (opening && "string") ||
+          (digits && "number") ||
+          ((decorator || isDefined) && "definition") ||
+          (KEYWORDS.has(name) && "keyword") ||
+          "",
       );
       position += text.length;
     }
@@ -57,7 +62,7 @@ function markChangedWords(oldLines, newLines) {
           : Math.max(common[i + 1][j], common[i][j + 1]);
     }
   }
-  for (let i = 0, j = 0; i < a.length || j < b.length; ) {
+  for (let i = 0, j = 0; i < a.length || j < b.length;) {
     if (a[i]?.text === b[j]?.text) [i, j] = [i + 1, j + 1];
     else if (j === b.length || (i < a.length && common[i + 1][j] >= common[i][j + 1])) {
       a[i++].changed = true;

@@ -61,7 +61,10 @@ function diffTable(file) {
         side(row.new, newTokens, block ? "added" : ""),
       ),
       (findings.get(row.old) ?? []).map((finding) =>
-        h("tr.note", h("td", { colspan: 4 }, h("span.chip.bad", finding.rule), prose(finding.message))),
+        h(
+          "tr.note",
+          h("td", { colspan: 4 }, h("span.chip.bad", finding.rule), prose(finding.message)),
+        ),
       ),
     ];
   };
@@ -75,7 +78,10 @@ function diffTable(file) {
     const unfold = () => fill(body, rows.map(draw));
     return shown ? unfold() : fill(body, foldRow(rows, unfold));
   });
-  const columns = h("colgroup", [1, 2].map(() => [h("col.line"), h("col")]));
+  const columns = h(
+    "colgroup",
+    [1, 2].map(() => [h("col.line"), h("col")]),
+  );
   return h("table.diff", columns, parts);
 }
 
@@ -123,7 +129,11 @@ function hunkHeading(file, block, hunk) {
       "details.why",
       h("summary", h("span.chip.rule", name), h("span", prose(report.rules[name]?.why ?? ""))),
     );
-  const anchor = h("a", { href: link({ file: file.path, hunk }), title: "Link to this change" }, `#${hunk}`);
+  const anchor = h(
+    "a",
+    { href: link({ file: file.path, hunk }), title: "Link to this change" },
+    `#${hunk}`,
+  );
   return h(
     "tr.hunk",
     { id: `hunk-${hunk}` },

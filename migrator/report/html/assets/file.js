@@ -10,12 +10,25 @@ function fileView(file) {
       h("h1", file.path),
       h("span.chip", file.status),
       h("span.spacer"),
-      mechanical > 0 && mechanical < file.blocks.length &&
-        toggle("mechanical", `Show ${number(mechanical)} mechanical`, Boolean(recall("mechanical")), toggleMechanical),
+      mechanical > 0 &&
+        mechanical < file.blocks.length &&
+        toggle(
+          "mechanical",
+          `Show ${number(mechanical)} mechanical`,
+          Boolean(recall("mechanical")),
+          toggleMechanical,
+        ),
       toggle("reviewed", "Reviewed", isReviewed(file), toggleReviewed),
     ),
     file.findings.length > 0 &&
-      h("section.card.attention", h("h2", "Needs a person"), h("ul.problems", file.findings.map((finding) => findingItem(file, finding, "")))),
+      h(
+        "section.card.attention",
+        h("h2", "Needs a person"),
+        h(
+          "ul.problems",
+          file.findings.map((finding) => findingItem(file, finding, "")),
+        ),
+      ),
     file.tests.length > 0 && testList(file),
     file.lines.length + file.blocks.length > 0
       ? h("section.card.flush", diffTable(file))
@@ -37,16 +50,22 @@ const verdictChip = (run) => h(`span.chip.${run.verdict}`, `${run.device}: ${run
 function testList(file) {
   const tests = file.tests.filter(testMatches);
   tests.sort((a, b) => needsAttention(b) - needsAttention(a));
-  const counts = tally(tests.flatMap((test) => [test.mode, ...new Set(test.runs.map((run) => run.verdict))]));
+  const counts = tally(
+    tests.flatMap((test) => [test.mode, ...new Set(test.runs.map((run) => run.verdict))]),
+  );
   const summary = [
     h("h2", plural(tests.length, "test")),
     [...MODES, ...VERDICTS]
       .filter((name) => counts.has(name))
       .map((name) => h(`span.chip.${name}`, `${number(counts.get(name))} ${name}`)),
   ];
-  const open = Boolean(state.verdict || state.test) || !file.blocks.length || tests.some(needsAttention);
+  const open =
+    Boolean(state.verdict || state.test) || !file.blocks.length || tests.some(needsAttention);
   return disclosure(".card.tests", summary, open, () =>
-    h("table", tests.map((test) => testRows(file, test))),
+    h(
+      "table",
+      tests.map((test) => testRows(file, test)),
+    ),
   );
 }
 
@@ -75,7 +94,11 @@ function runDetails(run) {
   return [
     h("p", h("b", `${run.device}: `), prose(run.reason)),
     divergence &&
-      h("div.sides", observation("Original", divergence.old), observation("Migrated", divergence.new)),
+      h(
+        "div.sides",
+        observation("Original", divergence.old),
+        observation("Migrated", divergence.new),
+      ),
     Boolean(divergence?.old_element || divergence?.new_element) &&
       h(
         "p.quiet",

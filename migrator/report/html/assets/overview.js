@@ -1,6 +1,6 @@
 // The first page: what needs a person, where the tests stand, and the changes by rule.
 
-const PROBLEMS_SHOWN = 8;
+const PROBLEMS_SHOWN = 4;
 
 function overview(files) {
   const tests = files.flatMap((file) => file.tests);
@@ -21,7 +21,8 @@ function overview(files) {
       tile(changed, `of ${plural(files.length, "file")} changed`),
     ),
     problems.length > 0 && problemList(problems),
-    tests.length > 0 && h("section.card", h("h2", `Where the ${plural(tests.length, "test")} stand`), chart(tests)),
+    tests.length > 0 &&
+      h("section.card", h("h2", `Where the ${plural(tests.length, "test")} stand`), chart(tests)),
     ruleTable(files),
   ];
 }
@@ -45,19 +46,32 @@ function problemsOf(file) {
     const runs = test.runs.filter((run) => run.attention);
     return h(
       "li",
-      h("a.place", { href: link({ file: file.path, test: test.name }) }, `${file.path}::${test.name}`),
+      h(
+        "a.place",
+        { href: link({ file: file.path, test: test.name }) },
+        `${file.path}::${test.name}`,
+      ),
       runs.map(verdictChip),
       h("p", prose(runs[0].reason)),
     );
   };
   return [
-    ...file.tests.filter(needsAttention).filter(testMatches).map((test) => () => testItem(test)),
-    ...file.findings.filter(findingMatches).map((finding) => () => findingItem(file, finding, `${file.path}, `)),
+    ...file.tests
+      .filter(needsAttention)
+      .filter(testMatches)
+      .map((test) => () => testItem(test)),
+    ...file.findings
+      .filter(findingMatches)
+      .map((finding) => () => findingItem(file, finding, `${file.path}, `)),
   ];
 }
 
 function problemList(problems) {
-  const list = (items) => h("ul.problems", items.map((build) => build()));
+  const list = (items) =>
+    h(
+      "ul.problems",
+      items.map((build) => build()),
+    );
   const rest = problems.slice(PROBLEMS_SHOWN);
   return h(
     "section.card.attention",
@@ -71,9 +85,17 @@ function chart(tests) {
   const runs = tests.flatMap((test) => test.runs);
   return h(
     "div.chart",
-    bar("Mode", MODES, tests.map((test) => test.mode)),
+    bar(
+      "Mode",
+      MODES,
+      tests.map((test) => test.mode),
+    ),
     report.devices.map((device) =>
-      bar(`On ${device}`, VERDICTS, runs.filter((run) => run.device === device).map((run) => run.verdict)),
+      bar(
+        `On ${device}`,
+        VERDICTS,
+        runs.filter((run) => run.device === device).map((run) => run.verdict),
+      ),
     ),
   );
 }
@@ -116,8 +138,16 @@ function ruleTable(files) {
       "tr",
       h("td.name", h("a", { href: link({ rule: rule.name }) }, rule.name)),
       h("td.count", number(rule.count)),
-      h("td.share", h(`span.${rule.mechanical ? "skipped" : "eager"}`, { style: `width: ${(100 * rule.count) / most}%` })),
+      h(
+        "td.share",
+        h(`span.${rule.mechanical ? "skipped" : "eager"}`, {
+          style: `width: ${(100 * rule.count) / most}%`,
+        }),
+      ),
       h("td.reason", prose(rule.summary), rule.mechanical && h("span.chip", "mechanical")),
     );
-  return rules.length > 0 && h("section.card", h("h2", "Edits by rule"), h("table.rules", rules.map(row)));
+  return (
+    rules.length > 0 &&
+    h("section.card", h("h2", "Edits by rule"), h("table.rules", rules.map(row)))
+  );
 }

@@ -4,7 +4,13 @@ const report = JSON.parse(byId("content").textContent);
 const FILTERS = ["path", "rule", "verdict"];
 const MODES = ["eager", "graph"];
 const VERDICTS = [
-  "equivalent", "different", "missing", "crashed", "timeout", "inconclusive", "baseline-failed",
+  "equivalent",
+  "different",
+  "missing",
+  "crashed",
+  "timeout",
+  "inconclusive",
+  "baseline-failed",
   "skipped",
 ];
 const GROUPS = ["Needs a person", "To review", "Mechanical changes only", "Unchanged"];
@@ -15,7 +21,13 @@ const needsAttention = (test) => test.runs.some((run) => run.attention);
 
 for (const file of report.files) {
   file.problems = file.findings.length + file.tests.filter(needsAttention).length;
-  file.group = file.problems ? 0 : !file.blocks.length ? 3 : file.blocks.every(isMechanical) ? 2 : 1;
+  file.group = file.problems
+    ? 0
+    : !file.blocks.length
+      ? 3
+      : file.blocks.every(isMechanical)
+        ? 2
+        : 1;
 }
 report.files.sort((a, b) => a.group - b.group);
 
@@ -45,7 +57,9 @@ const filteredFiles = () =>
   report.files.filter(
     (file) =>
       file.path.toLowerCase().includes((state.path ?? "").toLowerCase()) &&
-      (!state.rule || Object.hasOwn(file.rules, state.rule) || file.findings.some(findingMatches)) &&
+      (!state.rule ||
+        Object.hasOwn(file.rules, state.rule) ||
+        file.findings.some(findingMatches)) &&
       (!state.verdict || file.tests.some(testMatches)),
   );
 
