@@ -1,0 +1,1 @@
+"""What names mean, which values are sessions, and what a test needs to run."""

@@ -1,0 +1,122 @@
+"""Runs the rules over one source and applies what they propose."""
+
+import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from migrator.analysis.project import Project
+from migrator.analysis.skips import skipped_lines
+from migrator.analysis.spelling import Speller
+from migrator.model import Change, FileResult, Finding, Options, Status
+from migrator.rules import all_rules
+from migrator.rules.base import File, Rewrite, Rule
+from migrator.syntax.edits import Edit
+from migrator.syntax.render import render
+from migrator.syntax.source import MAX_DEPTH, SourceError, parse
+
+_ADVICE = "the file is left as it was. Migrate it by hand, and please report this"
+
+
+def migrate_source(
+    text: str, path: str, project: Project, options: Options, *, notebook: bool = False
+) -> FileResult:
+    """Migrates `text`. Whatever goes wrong, the result holds the whole file, old or new."""
+    try:
+        with _room_to_recurse():
+            return _migrate(File(project.parse(path, text), project, options, notebook))
+    except SourceError as error:
+        finding = Finding(error.line, "syntax", error.message)
+    except Exception as error:
+        cause = " ".join([repr(error), *getattr(error, "__notes__", [])])
+        finding = Finding(1, "internal-error", f"migrator failed with {cause}; {_ADVICE}")
+    return FileResult(path, Status.FAILED, text, text, findings=[finding])
+
+
+@contextmanager
+def _room_to_recurse() -> Iterator[None]:
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(limit, 5 * MAX_DEPTH))
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(limit)
+
+
+def _migrate(file: File) -> FileResult:
+    text = file.source.text
+    result = FileResult(file.module.path, Status.UNCHANGED, text, text)
+    skipped = skipped_lines(file.module)
+    rewrites: list[tuple[Rule, Rewrite]] = []
+    for rule, outcome in _outcomes(file):
+        if isinstance(outcome, Finding):
+            if outcome.line not in skipped:
+                result.findings.append(outcome)
+        elif not any(file.source.line_of(edit.span.start) in skipped for edit in outcome.edits):
+            rewrites.append((rule, outcome))
+    result.findings = sorted(set(result.findings), key=lambda f: (f.line, f.rule, f.message))
+    result.tests = file.modes.tests
+    result.requirements = sorted({name for _, rewrite in rewrites for name in rewrite.requires})
+    edits = [(rule.name, edit) for rule, rewrite in rewrites for edit in rewrite.edits]
+    if edits:
+        _apply(file, edits, result)
+    return result
+
+
+def _outcomes(file: File) -> Iterator[tuple[Rule, Rewrite | Finding]]:
+    options = file.options
+    for rule in all_rules():
+        if rule.name in options.skip or (options.only and rule.name not in options.only):
+            continue
+        if (rule.eager and not options.eager) or (rule.tensorflow and file.modes.is_tensorflow_2):
+            continue
+        try:
+            yield from [(rule, outcome) for outcome in rule.apply(file)]
+        except Exception as error:
+            error.add_note(f"in rule {rule.name}")
+            raise
+
+
+def _apply(file: File, edits: list[tuple[str, Edit]], result: FileResult) -> None:
+    source, strings = file.source, file.module.multiline_strings
+    speller = Speller(file.module)
+    rendering = render(source, [edit for _, edit in edits], speller, strings)
+    # Only now is it known which imports and helpers the surviving edits need.
+    if additions := speller.additions():
+        owner = next(rule for rule, edit in edits if speller.asked_at(edit.span.start))
+        edits = [(owner, edit) for edit in additions] + edits
+        rendering = render(source, [edit for _, edit in edits], speller, strings)
+    if rendering.text == source.text:
+        return
+    _check_compiles(rendering.text, source.text)
+    result.status, result.after = Status.CHANGED, rendering.text
+    changes = set()
+    for index, new_lines in rendering.lines.items():
+        rule, (start, end) = edits[index][0], edits[index][1].span
+        lines = source.line_of(start), source.line_of(max(start, end - 1))
+        changes.add(Change(rule, *lines, *new_lines))
+    result.changes = sorted(changes, key=lambda c: (c.line, c.new_line, c.rule, c.end_line))
+
+
+def _check_compiles(after: str, before: str) -> None:
+    """Raises unless `after` compiles, or at least parses where `before` did no more."""
+    error = _compile_error(after)
+    if error is None:
+        return
+    try:
+        parse(after)
+        if _compile_error(before) is not None:
+            return
+    except SourceError:
+        pass
+    raise ValueError(f"its output does not compile: {error}")
+
+
+def _compile_error(text: str) -> Exception | None:
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            compile(text, "output", "exec", dont_inherit=True)
+    except SyntaxError as error:
+        return error
+    return None

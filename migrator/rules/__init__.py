@@ -1,0 +1,19 @@
+"""The rules, found by discovery."""
+
+import importlib
+import pkgutil
+from functools import cache
+
+from migrator.rules.base import Rule
+
+
+@cache
+def all_rules() -> list[Rule]:
+    """Every rule, in the order in which they apply."""
+    rules: list[Rule] = []
+    for info in pkgutil.walk_packages(__path__, f"{__name__}."):
+        for value in vars(importlib.import_module(info.name)).values():
+            is_rule = isinstance(value, type) and issubclass(value, Rule)
+            if is_rule and value.__module__ == info.name and "name" in vars(value):
+                rules.append(value())
+    return sorted(rules, key=lambda rule: (rule.order, rule.name))

@@ -1,0 +1,70 @@
+"""What a rule is, and what it is given."""
+
+import ast
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import ClassVar
+
+from migrator.analysis.module import Module
+from migrator.analysis.modes import Modes
+from migrator.analysis.project import Project
+from migrator.model import Finding, Options
+from migrator.syntax.edits import Edit
+
+
+@dataclass(frozen=True)
+class Rewrite:
+    """Edits that stand or fall together, and the packages that the result needs."""
+
+    edits: Sequence[Edit]
+    requires: Sequence[str] = ()
+
+    @classmethod
+    def of(cls, *edits: Edit, requires: Sequence[str] = ()) -> "Rewrite":
+        return cls(edits, requires)
+
+
+class File:
+    """The file that is being migrated, with the analyses that rules share."""
+
+    def __init__(self, module: Module, project: Project, options: Options, notebook: bool) -> None:
+        self.module = module
+        self.source = module.source
+        self.project = project
+        self.options = options
+        self.notebook = notebook
+
+    @cached_property
+    def modes(self) -> Modes:
+        return Modes(self.module, self.project, self.options, self.notebook)
+
+    def runs_eagerly(self, node: ast.AST) -> bool:
+        """Whether `node` is in code that is known to run eagerly after the migration."""
+        return self.modes.runs_eagerly(node)
+
+
+class Rule:
+    """One kind of rewrite. Each module of this package that defines a subclass is found."""
+
+    name: ClassVar[str]
+    summary: ClassVar[str]
+    why_safe: ClassVar[str]
+    # A whole file, and what this rule alone makes of it.
+    before: ClassVar[str]
+    after: ClassVar[str]
+    # A reviewer can pass over its changes.
+    mechanical: ClassVar[bool] = False
+    # Runs only with `--eager`.
+    eager: ClassVar[bool] = False
+    # Not run on a file that is already written for TensorFlow 2.
+    tensorflow: ClassVar[bool] = True
+    # Where two rules replace the same span, the lower number wins.
+    order: ClassVar[int] = 50
+
+    def apply(self, file: File) -> Iterable[Rewrite | Finding]:
+        raise NotImplementedError
+
+    def finding(self, node: ast.AST, message: str) -> Finding:
+        """`message` gives the cause and what to do."""
+        return Finding(getattr(node, "lineno", 1), self.name, message)

@@ -1,0 +1,1 @@
+"""Source text, its syntax tree, and edits to it."""

@@ -1,0 +1,87 @@
+"""Edits: spans of the original text, and the templates that replace them.
+
+A template that names a `Span` copies it with the edits inside it applied, so rules compose
+without knowing of each other. Write line breaks as `\\n`; they become the file's own.
+"""
+
+import ast
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from migrator.syntax.source import Source, Span
+
+HELPER_PREFIX = "_tf1_"
+
+
+@dataclass(frozen=True)
+class Symbol:
+    """`attribute` of `module`, spelled as the file allows at `at`, and imported if need be.
+
+    `Symbol("tensorflow", "compat.v1.div", node)` is `tf.compat.v1.div`, or `tf.div` where `tf`
+    is `compat.v1`. There a TensorFlow 2 name is reached through `tf.compat.v2`, unless
+    `same_in_v1` says that it need not be. An empty attribute names the module.
+    """
+
+    module: str
+    attribute: str = ""
+    at: ast.AST | None = None
+    same_in_v1: bool = False
+
+
+@dataclass(frozen=True)
+class Helper:
+    """The name of a top-level definition that is written into the file once, when it is used.
+
+    `name` starts with `HELPER_PREFIX`; later runs leave such definitions alone. `code` is
+    indented by four spaces and follows the file's indentation when written.
+    """
+
+    name: str
+    code: "Template"
+
+
+@dataclass(frozen=True)
+class Reindented:
+    """`parts`, with indentation `old` changed to `new` on each line after the first."""
+
+    parts: "Template"
+    old: str
+    new: str
+
+
+Part: TypeAlias = str | Span | Symbol | Helper | Reindented
+Template: TypeAlias = Sequence[Part]
+
+
+@dataclass(frozen=True)
+class Edit:
+    """Replaces `span` by `parts`. An empty span inserts."""
+
+    span: Span
+    parts: Template
+
+
+def replace(source: Source, node: ast.AST, *parts: Part) -> Edit:
+    return Edit(source.span(node), parts)
+
+
+def insert(offset: int, *parts: Part) -> Edit:
+    return Edit(Span(offset, offset), parts)
+
+
+def rename_attribute(source: Source, node: ast.Attribute, name: str) -> Edit:
+    end = source.span(node).end
+    return Edit(Span(end - len(node.attr), end), [name])
+
+
+_ATOMS = (
+    *(ast.Name, ast.Attribute, ast.Call, ast.Subscript, ast.Constant),
+    *(ast.List, ast.Dict, ast.Set, ast.ListComp, ast.DictComp, ast.SetComp),
+)
+
+
+def operand(source: Source, node: ast.expr) -> list[Part]:
+    """`node`, in parentheses unless it binds tighter than any operator."""
+    span = source.span(node)
+    return [span] if isinstance(node, _ATOMS) else ["(", span, ")"]

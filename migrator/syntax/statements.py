@@ -1,0 +1,84 @@
+"""Edits that add, remove and wrap whole statements."""
+
+import ast
+import re
+
+from migrator.syntax.edits import Edit, Part, Reindented, Template, insert
+from migrator.syntax.source import Source, Span
+
+_SEMICOLON = re.compile(r"[ \t]*;[ \t]*")
+_STRING_OR_COMMENT = re.compile(
+    r"""("{3}|'{3})(?:\\.|.)*?\1|(["'])(?:\\.|.)*?\2|(#[^\r\n]*)""", re.DOTALL
+)
+
+
+def comments_in(source: Source, span: Span) -> list[Span]:
+    """The comments in a span that starts outside any string."""
+    matches = _STRING_OR_COMMENT.finditer(source.text, *span)
+    return [Span(*match.span()) for match in matches if match.group(3)]
+
+
+def starts_line(source: Source, statement: ast.stmt) -> bool:
+    start = source.statement_span(statement).start
+    return not source.text[source.line_start(start) : start].strip()
+
+
+def owns_lines(source: Source, statement: ast.stmt) -> bool:
+    """Whether no other statement shares a line with this one."""
+    end = source.span(statement).end
+    rest = source.text[end : source.line_end(end)].strip()
+    return starts_line(source, statement) and rest[:1] in ("", "#")
+
+
+def is_docstring(statement: ast.stmt) -> bool:
+    value = statement.value if isinstance(statement, ast.Expr) else None
+    return isinstance(value, ast.Constant) and isinstance(value.value, str)
+
+
+def remove_statement(source: Source, statement: ast.stmt, *, leave_pass: bool = False) -> Edit:
+    """Removes a statement and keeps its comments. The last of a block must `leave_pass`."""
+    span = source.statement_span(statement)
+    if leave_pass:
+        return Edit(span, ["pass"])
+    if not owns_lines(source, statement):
+        semicolon = _SEMICOLON.match(source.text, span.end)
+        more_follows = semicolon and source.text[semicolon.end() :][:1] not in "#\r\n"
+        if semicolon and more_follows:
+            return Edit(Span(span.start, semicolon.end()), [])
+        return Edit(span, ["pass"])
+    indent = source.indent_at(span.start)
+    lines = Span(span.start - len(indent), source.next_line_start(span.end))
+    parts: list[Part] = []
+    for start, end in comments_in(source, lines):
+        parts += [indent, source.text[start:end], "\n"]
+    return Edit(lines, parts)
+
+
+def insert_before(source: Source, statement: ast.stmt, parts: Template) -> Edit:
+    """Adds a statement ahead of `statement`; a compound one needs `starts_line`."""
+    start = source.statement_span(statement).start
+    if not starts_line(source, statement):
+        return insert(start, *parts, "; ")
+    indent = source.indent_at(start)
+    return insert(start - len(indent), indent, Reindented(parts, "", indent), "\n")
+
+
+def insert_after(source: Source, statement: ast.stmt, parts: Template) -> Edit:
+    """Adds a statement behind `statement`; a compound one needs `owns_lines`."""
+    end = source.span(statement).end
+    if not owns_lines(source, statement):
+        return insert(end, "; ", *parts)
+    indent = source.indent_of(statement)
+    line = [indent, Reindented(parts, "", indent)]
+    if source.line_end(end) == len(source.text):
+        return insert(len(source.text), "\n", *line)  # type: ignore[arg-type]
+    return insert(source.next_line_start(end), *line, "\n")  # type: ignore[arg-type]
+
+
+def wrap_statements(source: Source, first: ast.stmt, last: ast.stmt, header: Template) -> Edit:
+    """Indents a run of statements, which starts its line, under `header`."""
+    start = source.statement_span(first).start
+    span = Span(start, source.line_end(source.span(last).end))
+    indent = source.indent_at(start)
+    deeper = indent + source.indent_unit
+    return Edit(span, [*header, "\n", deeper, Reindented([span], indent, deeper)])

@@ -1,0 +1,81 @@
+"""Each rule against its own example, and against its files in `cases/<rule>/`.
+
+There, `X.before.py` must become `X.after.py`, and `X.declined.py` must stay as it is, with that
+rule alone. A line on which the rule must report a finding carries the comment `# finding`. Other
+files in the folder are the rest of the project.
+"""
+
+from pathlib import Path
+
+import pytest
+
+from migrator.analysis.project import Project
+from migrator.codemod import migrate_source
+from migrator.model import Options, Status
+from migrator.rules import all_rules
+
+CASES = Path(__file__).parent / "cases"
+RULES = {rule.name: rule for rule in all_rules()}
+
+
+def cases(suffix):
+    paths = [path for name in RULES for path in sorted((CASES / name).glob(f"*.{suffix}.py"))]
+    return [pytest.param(path, id=f"{path.parent.name}/{path.name}") for path in paths]
+
+
+def migrate(rule, text, alone=True):
+    folder = CASES / rule.name
+    paths = [path.relative_to(folder).as_posix() for path in folder.rglob("*.py")]
+    project = Project(paths, lambda path: (folder / path).read_text())
+    # The conversions of `--eager` are all or nothing per test, so they run together.
+    only = frozenset([rule.name] if alone and not rule.eager else [])
+    result = migrate_source(text, "example.py", project, Options(eager=rule.eager, only=only))
+    assert result.status is not Status.FAILED, result.findings
+    return result
+
+
+def assert_findings_are_marked(result):
+    lines = enumerate(result.before.split("\n"), start=1)
+    marked = {number for number, line in lines if "# finding" in line}
+    assert {finding.line for finding in result.findings} == marked, result.findings
+
+
+@pytest.mark.parametrize("name", RULES)
+def test_example(name):
+    rule = RULES[name]
+    result = migrate(rule, rule.before)
+    assert result.after == rule.after
+    assert name in {item.rule for item in [*result.changes, *result.findings]}
+
+
+@pytest.mark.parametrize("name", RULES)
+def test_rule_has_cases(name):
+    assert list((CASES / name).glob("*.before.py"))
+    assert list((CASES / name).glob("*.declined.py"))
+
+
+@pytest.mark.parametrize("path", cases("before"))
+def test_before_becomes_after(path):
+    result = migrate(RULES[path.parent.name], path.read_text())
+    assert result.after == path.with_name(path.name.replace(".before.", ".after.")).read_text()
+    assert result.changes or result.findings
+    assert_findings_are_marked(result)
+
+
+@pytest.mark.parametrize("path", cases("before"))
+def test_second_run_changes_nothing(path):
+    rule = RULES[path.parent.name]
+    once = migrate(rule, path.read_text(), alone=False).after
+    assert migrate(rule, once, alone=False).after == once
+
+
+@pytest.mark.parametrize("path", cases("declined"))
+def test_declined_stays(path):
+    rule = RULES[path.parent.name]
+    result = migrate(rule, path.read_text())
+    if rule.eager:
+        assert result.tests
+        assert not [test.name for test in result.tests if test.converted]
+    else:
+        assert result.after == result.before
+    assert_findings_are_marked(result)
