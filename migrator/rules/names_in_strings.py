@@ -16,7 +16,7 @@ from migrator.tables import homes, store
 _READERS = {"getattr", "hasattr"}
 _PATCHERS = {"setattr", "delattr", "object", "Set", "SmartSet", "spy"}
 _BY_PATH = {"patch", "setattr", "delattr", "import_module"}
-_THROUGH_A_MODULE = re.compile(r"^[\w.]+\.(?:tf|tensorflow)(?=\.)")
+_THROUGH_A_MODULE = re.compile(r"^[\w.]+\.(?:tf|tensorflow)(?=\.|$)")
 
 
 class NamesInStrings(Rule):

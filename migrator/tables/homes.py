@@ -48,13 +48,21 @@ def _is_deep_slim(target: str) -> bool:
 
 def is_importable(module: str) -> bool:
     """Whether `from module import x` works, for the parent of a successor."""
+    if is_shadowed(module):
+        return False
     if module.startswith(("tensorflow.python", "tensorflow.core")):
         return "2" in store.modules().get(module.removeprefix(ROOT), "")
     if module.startswith(COMPAT):
         return store.compat_v1(module.removeprefix(COMPAT)) == store.MODULE and (
-            not module.endswith(".flags")
+            not module.endswith((".flags", ".app"))
         )
     return not module.startswith("tensorflow_probability.")
+
+
+def is_shadowed(module: str) -> bool:
+    """Whether importing `module` finds a folder of internals, which then hides the API."""
+    is_api = store.v2().get(module.removeprefix(ROOT)) == store.MODULE
+    return is_api and f"{module}.".startswith(("tensorflow.distribute.", "tensorflow.lite."))
 
 
 def is_in_v1_keras(dotted: str) -> bool:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import cache
+from itertools import takewhile
 
 from migrator.tables import store
 from migrator.tables.overrides.advice import ADVICE
@@ -14,7 +15,7 @@ from migrator.tables.overrides.moves import (
     RESHAPED,
     TEST_DECORATORS,
 )
-from migrator.tables.signature import parse_signature
+from migrator.tables.signature import Signature, parse_signature
 from migrator.tables.store import COMPAT, KERAS_ROOTS, MODULE, ROOT
 from migrator.tables.successor import Area, Successor, Symbol
 
@@ -37,6 +38,11 @@ def advice(dotted: str) -> str:
     """What a person can do about a name that has no successor."""
     short = dotted.removeprefix(COMPAT).removeprefix(ROOT)
     return next((ADVICE[name] for name in _prefixes(short) if name in ADVICE), ADVICE[""])
+
+
+def in_compat(short: str) -> str:
+    """The name in `tf.compat.v1`. Importing its `app` by name loses `app.flags`, so avoid that."""
+    return COMPAT + (short.removeprefix("app.") if short.startswith("app.flags") else short)
 
 
 def _is_unchanged(symbol: Symbol) -> bool:
@@ -160,16 +166,29 @@ def _public(short: str) -> Symbol:
     if short in SAME_ENOUGH or (symbol.is_module and symbol.survives):
         return replace(symbol, successors=(Successor(symbol.name),))
     twin = None if symbol.is_module else store.twin(short)
-    same = _with_signature(short, ROOT + twin if twin else COMPAT + short, shape, compat)
+    same = _with_signature(short, ROOT + twin if twin else in_compat(short), shape, compat)
     if twin:
         return replace(symbol, successors=(same,))
     if short not in EQUIVALENTS:
         return replace(symbol, successors=(same,))
     equivalent = EQUIVALENTS[short]
     target = short if symbol.survives else equivalent.name
-    signature = parse_signature(store.v2()[target])
-    equivalent = replace(equivalent, name=ROOT + target, signature=signature)
+    equivalent = replace(equivalent, name=ROOT + target, signature=_unambiguous(target))
     return replace(symbol, successors=(equivalent, same))
+
+
+def _unambiguous(short: str) -> Signature | None:
+    """The new signature, with only those positions that 1.15 read the same way.
+
+    The rest are passed by keyword, or a second run would move them again.
+    """
+    old, new = parse_signature(store.v1().get(short)), parse_signature(store.v2()[short])
+    if old is None or new is None:
+        return new
+    renamed = EQUIVALENTS[short].renamed if short in EQUIVALENTS else {}
+    pairs = zip(old.positional, new.positional, strict=False)
+    alike = takewhile(lambda pair: renamed.get(pair[0], pair[0]) == pair[1], pairs)
+    return replace(new, positional=tuple(name for _, name in alike))
 
 
 def _with_signature(short: str, target: str, old_shape: str, new_shape: str) -> Successor:
@@ -200,7 +219,8 @@ def _onward(short: str, target: str) -> Symbol | None:
     name = target.removeprefix(ROOT)
     if name in (short, target) or target.startswith((COMPAT, "tensorflow.compat.v2.")):
         return None
-    return _known(name, _area(name))
+    symbol = _find(name)
+    return symbol if symbol and not symbol.is_unknown and symbol.name == target else None
 
 
 def _renaming(short: str, symbol: Symbol) -> Symbol:

@@ -101,8 +101,7 @@ def _additions(old: Signature | None, to: Successor, given: set[str]) -> dict[st
 
 
 def _missing(new: Signature | None, given: set[str]) -> list[str]:
-    names = new.positional if new else ()
-    return [name for name in names if new and name not in given and name not in new.defaults]
+    return sorted(new.names - given - new.defaults.keys()) if new else []
 
 
 def _template(value: str, call: ast.Call) -> Template:

@@ -11,8 +11,8 @@ from migrator.rules.renaming import spelling
 from migrator.rules.renaming.uses import Use, expects_absence, gone, new_meaning, symbol_in
 from migrator.syntax.edits import Edit, Template
 from migrator.syntax.imports import rewrite_import
-from migrator.tables import homes
-from migrator.tables.successor import Symbol
+from migrator.tables import homes, store
+from migrator.tables.successor import Area, Successor, Symbol
 
 
 @dataclass
@@ -89,8 +89,18 @@ def rewrite_imports(file: File, uses: Mapping[ast.AST, Sequence[Use]]) -> Iterat
             elif symbol and symbol.is_unknown and not expects_absence(module, statement):
                 new.symbols.append(symbol)
                 new.problems.append(gone(dotted))
+            elif _is_shadowed(statement, alias, dotted):
+                new.symbols.append(Symbol(dotted, Area.PUBLIC, (Successor(dotted),)))
+                _replace(file, new, alias, dotted, uses.get(alias, ()))
         if new.symbols:
             yield new
+
+
+def _is_shadowed(statement: ast.Import | ast.ImportFrom, alias: ast.alias, dotted: str) -> bool:
+    if isinstance(statement, ast.Import):
+        return dotted.startswith("tensorflow.") and homes.is_shadowed(dotted)
+    is_public = is_within(dotted, "tensorflow") and dotted.removeprefix(store.ROOT) in store.v2()
+    return is_public and alias.name != "*" and homes.is_shadowed(statement.module or "")
 
 
 def _imported(module: Module, statement: ast.stmt, alias: ast.alias) -> str:

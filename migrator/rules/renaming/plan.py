@@ -64,8 +64,9 @@ def _plan(file: File) -> Iterator[Share]:
                 yield rule, Finding(reference.node.lineno, rule, use.problem)
 
     for new in rewrite_imports(file, by_binding):
-        moved = [symbol for symbol in new.symbols if symbol.successors]
-        rule = _rule_for((moved or new.symbols)[0], is_moved=True)
+        uses = (use for alias in new.dropped for use in by_binding[alias])
+        symbols = [*new.symbols, *(use.symbol for use in uses if use.symbol and not new.problems)]
+        rule = _rule_for(next((s for s in symbols if s.successors), symbols[0]), is_moved=True)
         if new.dropped:
             needs = [package for target in new.targets for package in homes.packages(target)]
             yield rule, Rewrite([new.edit(module)], needs)

@@ -13,9 +13,10 @@ from migrator.syntax.edits import replace as replace_node
 from migrator.tables import homes
 from migrator.tables.store import COMPAT
 from migrator.tables.successor import Area, Successor, Symbol
-from migrator.tables.symbols import advice, look_up
+from migrator.tables.symbols import advice, in_compat, look_up
 
 _TYPE_CHECKS = {"isinstance", "issubclass", "assertIsInstance", "assertNotIsInstance"}
+_OLD_KERAS = "tensorflow.python.keras"
 _ABSENCE = {"AttributeError", "ImportError", "ModuleNotFoundError", "Exception"}
 
 
@@ -84,9 +85,12 @@ def decide(file: File, reference: Reference, is_rebound: bool) -> Use:
     """`is_rebound`: this file binds the first name, and will bind it to its successor."""
     module = file.module
     symbol = symbol_in(file, reference.dotted) or _subclassed_dataset(file, reference)
+    root = module.resolve(reference.chain[0]) or ""
+    if symbol is None and is_within(root, _OLD_KERAS) and new_meaning(file, root) != root:
+        # Only TensorFlow's frozen copy of Keras has it, and that does not mix with tf-keras.
+        symbol = Symbol(reference.dotted, Area.PRIVATE, ())
     if symbol is None:
         return Use()
-    root = module.resolve(reference.chain[0]) or ""
     node = reference.node_for(symbol.name) or reference.chain[0]
     dotted = module.resolve(node) or symbol.name
     tail = dotted[len(symbol.name) :]
@@ -128,9 +132,9 @@ def _candidates(
     if successors[0].name == "tensorflow.Variable" and _is_only_a_type(module, node):
         # Every variable is a `tf.Variable`; only some are a `tf.compat.v1.Variable`.
         return [Successor("tensorflow.Variable")]
-    in_compat = COMPAT + symbol.name.removeprefix("tensorflow.")
-    if isinstance(node, ast.Name) and is_within(unchanged, in_compat):
-        return [Successor(in_compat)]
+    old_behaviour = in_compat(symbol.name.removeprefix("tensorflow."))
+    if isinstance(node, ast.Name) and is_within(unchanged, old_behaviour):
+        return [Successor(old_behaviour)]
     if isinstance(node, ast.Name) and unchanged == successors[-1].name:
         return successors[-1:]
     if COMPAT[:-1] in module.meanings(list(reference.bindings)):

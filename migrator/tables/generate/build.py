@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from migrator.tables.generate.listing import Listing, is_public, is_under, last, parent
 from migrator.tables.generate.successors import Successors
-from migrator.tables.store import COMPAT, FORMAT, KERAS_ROOTS, MODULE, ROOT, VALUE
+from migrator.tables.store import COMPAT, FORMAT, KERAS_ROOTS, KERAS_V1, MODULE, ROOT, VALUE
 
 Table = Mapping[str, object]
 
@@ -92,9 +92,13 @@ def _changed_signatures(
         is_defined_here = old.home(name) == parent(name) and ".gen_" not in name
         if name not in moves and (is_public(name) or not is_defined_here):
             continue
-        if target is None or target not in new or (target != name and target in old):
+        if target is None or (target != name and target in old):
             continue
-        before, after = old.shape(name), new.shape(target)
+        # The probe reaches tf-keras's version 1 names through `tf.compat.v1`.
+        listed = COMPAT + name.removeprefix(ROOT) if target.startswith(KERAS_V1) else target
+        if listed not in new:
+            continue
+        before, after = old.shape(name), new.shape(listed)
         if before.startswith("(") and after.startswith("(") and not _extends(before, after):
             changed[target] = [before, after]
     return changed

@@ -146,7 +146,9 @@ def _tidy(module_name: str) -> str:
 
 def _signature(function: Any) -> str:
     """The parameters as `(a, b=1, *rest, c=?, **more)`; `?` is a default with no literal."""
+    receivers = ["self"]
     if inspect.isclass(function):
+        receivers += ["cls", "_cls"]
         # Variables are built by their metaclass, which has other parameters than `__init__`.
         maker = getattr(function, "_variable_v1_call", None) or function.__init__
         function = function.__new__ if maker is object.__init__ else maker
@@ -154,7 +156,7 @@ def _signature(function: Any) -> str:
         parameters = list(inspect.signature(function).parameters.values())
     except (TypeError, ValueError):
         return "(*args, **kwargs)"
-    if parameters and parameters[0].name in ("self", "cls", "_cls"):
+    if parameters and parameters[0].name in receivers:
         del parameters[0]
     parts: list[str] = []
     for parameter in parameters:

@@ -17,6 +17,7 @@ _OLD_KERAS = "tensorflow.python.keras"
 _ESTIMATOR = "tensorflow.estimator"
 _OLD_LAYERS = (_OLD_KERAS, "tensorflow.python.layers", "tensorflow.python.ops.rnn_cell_impl")
 _LEGACY = KERAS_V1 + ".__internal__.legacy"
+_PLUMBING = ("keras_export", "make_all", "tf_export")
 # These only repeat, through star imports, what other modules define.
 _STAR_IMPORTERS = tuple(
     "tensorflow.contrib." + name for name in ("quantization", "specs", "keras.api", "grid_rnn")
@@ -107,8 +108,8 @@ class Successors:
         if is_under(name, _OLD_KERAS) and parent(name).count(".") > 3 and home != parent(name):
             return False
         if "pywrap_tensorflow" in name:
-            return self._public_alias(name) is not None
-        if last(name).endswith("_eager_fallback") or last(name) in ("tf_export", "keras_export"):
+            return last(parent(name)) == "pywrap_tensorflow" and not name.endswith("_swigregister")
+        if last(name).endswith("_eager_fallback") or last(name) in _PLUMBING:
             return home == parent(name) and not last(parent(name)).startswith("gen_")
         return home.startswith("tensorflow") or self._old.shape(name) == VALUE
 
@@ -166,7 +167,7 @@ class Successors:
         home = self._old.home(name)
         if self._old.shape(name) == MODULE:
             return name == "tensorflow.contrib.framework.nest"
-        if is_under(name, *_STAR_IMPORTERS) or last(name) == "make_all":
+        if is_under(name, *_STAR_IMPORTERS) or last(name) in _PLUMBING or ".gen_" in name:
             return False
         return ".python." not in name or ".contrib." in home or not home or ".rnn." in name
 
@@ -174,11 +175,17 @@ class Successors:
         home = self._old.home(name)
         if self._old.shape(name) == MODULE:
             return home
+        # TensorFlow Probability's distributions do not mix with those left in TensorFlow.
+        if is_under(name, "tensorflow.contrib.distributions") and (copy := self._copy_of(name)):
+            return copy
         if public := self._public_alias(name):
             return public
         private = [alias for alias in self._old.aliases(name) if is_under(alias, *_PRIVATE)]
-        if private:
-            return _closest(f"{home}.{last(name)}", private)
+        return _closest(f"{home}.{last(name)}", private) if private else self._copy_of(name)
+
+    def _copy_of(self, name: str) -> str | None:
+        """The same code in the package that took over this part of contrib."""
+        home = self._old.home(name)
         parts = {name.split(".")[2], *home.split(".")[2:3]}
         roots = [root for part in sorted(parts) for root in _NEW_HOMES.get(part, ())]
         found = [

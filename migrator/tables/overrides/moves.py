@@ -19,7 +19,6 @@ MOVES: dict[str, str | None] = {
     ),
     "estimator.ModeKeys": "_ModeKeys",
     "keras.__version__": "tf_keras.__version__",
-    "keras.mixed_precision.experimental.Policy": "tf_keras.mixed_precision.Policy",
     "keras.mixed_precision.experimental.global_policy": "tf_keras.mixed_precision.global_policy",
     "keras.mixed_precision.experimental.set_policy": "tf_keras.mixed_precision.set_global_policy",
     # Private modules.
@@ -96,9 +95,13 @@ DROPPED_ARGUMENTS: dict[str, frozenset[str]] = {
     "python.framework.test_util.run_in_graph_and_eager_modes": frozenset({"reset_test"}),
 }
 
-# Names that need a call of another shape, with their old signature. The last three came after
-# 1.15 and left again, so neither version lists them.
+# Names that need a call of another shape, with their old signature. The last two also cover
+# spellings that came after 1.15 and left again, which neither version lists.
 RESHAPED: dict[str, tuple[str, Successor]] = {
+    "keras.mixed_precision.experimental.Policy": (
+        "(name, loss_scale='auto')",
+        Successor("tf_keras.mixed_precision.Policy", parse_signature("(name)")),
+    ),
     "contrib.rnn.LSTMBlockCell": (
         "(num_units, forget_bias=1.0, cell_clip=None, use_peephole=False, dtype=None, reuse=None,"
         " name='lstm_cell')",

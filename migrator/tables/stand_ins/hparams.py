@@ -94,7 +94,7 @@ class _tf1_HParams:
         return key in self._hparam_types
 
     def __str__(self):
-        return ",".join(f"{name}={value}" for name, value in sorted(self.values().items()))
+        return ",".join(f"{name}={value}" for name, value in self.values().items())
 
     def __repr__(self):
         return f"HParams({sorted(self.values().items())})"

@@ -1,0 +1,5 @@
+from tensorflow.python.framework import ops
+from tensorflow.python.framework import test_util
+
+x = ops.convert_to_tensor(1, None, "x", "int64")
+both_modes = test_util.run_in_graph_and_eager_modes(reset_test=True)

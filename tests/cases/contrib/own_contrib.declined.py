@@ -1,0 +1,3 @@
+from django import contrib
+
+site = contrib.layers.flatten

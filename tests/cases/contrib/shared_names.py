@@ -1,0 +1,4 @@
+import tensorflow as tf
+
+nest = tf.contrib.framework.nest
+slim = tf.contrib.slim

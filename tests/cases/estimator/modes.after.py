@@ -1,0 +1,13 @@
+import tensorflow as tf
+
+
+class _tf1_ModeKeys:
+    """The modes of a model function, as tf.estimator.ModeKeys named them."""
+
+    TRAIN = "train"
+    EVAL = "eval"
+    PREDICT = INFER = "infer"
+
+
+def is_training(mode):
+    return mode == _tf1_ModeKeys.TRAIN

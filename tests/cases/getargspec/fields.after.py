@@ -1,0 +1,14 @@
+import inspect
+
+
+def _tf1_getargspec(function):
+    """The four fields of inspect.getargspec, which Python 3.11 removed."""
+    import collections
+    import inspect
+
+    spec = collections.namedtuple("ArgSpec", "args varargs keywords defaults")
+    return spec(*inspect.getfullargspec(function)[:4])
+
+
+first = inspect.getfullargspec(len)[0]
+args, rest, words, defaults = _tf1_getargspec(len)

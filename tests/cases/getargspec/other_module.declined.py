@@ -1,0 +1,3 @@
+from tensorflow.python.util import tf_inspect
+
+spec = tf_inspect.getargspec(len)

@@ -1,0 +1,4 @@
+import keras  # finding
+import tensorflow as tf
+
+keras.backend.set_session(tf.Session())

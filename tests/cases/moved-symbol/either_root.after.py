@@ -1,0 +1,8 @@
+import os
+
+if os.environ.get("NEW"):
+    import tensorflow.compat.v1 as tf
+else:
+    import tensorflow as tf
+
+tf.compat.v1.set_random_seed(1)

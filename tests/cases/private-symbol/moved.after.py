@@ -1,0 +1,23 @@
+from tensorflow.python.data.experimental.ops import distribute
+from tensorflow import distribute as context
+from tensorflow.python.framework import ops, tensor_shape
+from tensorflow.python.ops import control_flow_ops, variables
+from tensorflow.python.ops.array_ops import ones
+from tensorflow import stack
+from tensorflow.python.trackable import base
+from tensorflow.python.util import nest
+import tensorflow as tf
+from tensorflow.python.ops import ref_variable
+
+
+def _tf1_scalar_shape():
+    import tensorflow as tf
+
+    return tf.TensorShape([])
+
+
+class Shard(base.Trackable):
+    def split(self, dataset):
+        assert context.has_strategy() and tf.nest.is_nested([tf.Tensor, ref_variable.RefVariable])
+        tf.compat.v1.while_loop(len, len, [stack([ones([])])], [_tf1_scalar_shape()])
+        return distribute._LegacyRebatchDataset(dataset, num_replicas=2)

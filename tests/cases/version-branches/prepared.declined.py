@@ -1,0 +1,9 @@
+import tensorflow as tf
+
+print("running on", tf.__version__, tf.placeholder)
+if tf.__version__.startswith("2"):
+    tf.compat.v1.disable_v2_behavior()
+
+
+def decode(x):
+    return tf.contrib.crf.crf_decode(x) if tf.__version__ < "2" else x
