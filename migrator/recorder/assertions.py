@@ -135,7 +135,7 @@ def record(
     # `assert np.allclose(a, b)` says what `assertAllClose(a, b)` says.
     stands_for_comparisons = held and comparisons and check["relation"] in ("true", "false")
     for each in comparisons if stands_for_comparisons else [check]:
-        trace.event("check", frame, **each)
+        trace.event("check", frame, name=name, shielded=trace.callers.is_shielded(frame), **each)
 
 
 def _describe(trace: Trace, name: str, arguments: dict[str, Any], held: bool) -> dict[str, Any]:
@@ -144,7 +144,6 @@ def _describe(trace: Trace, name: str, arguments: dict[str, Any], held: bool) ->
     except Exception:  # Called wrongly; the test fails by itself.
         meant = Meaning(name, [])
     return {
-        "name": name,
         "relation": meant.relation,
         "operands": [trace.encoder.encode(each, trace.thread.evaluated) for each in meant.operands],
         "tolerance": meant.tolerance and [float(bound) for bound in meant.tolerance],

@@ -45,21 +45,34 @@ def install(trace: Trace) -> None:
         is_test_code = trace.callers.is_test_code(path)
         if b"assert " in source or b"assert(" in source or (is_test_code and b"except" in source):
             source = ast.parse(source, path)
-            _instrument(source, is_test_code)
+            trace.callers.shielded[path] = _instrument(source, is_test_code)
         return compile(source, path, "exec", dont_inherit=True)
 
 
-def _instrument(tree: ast.AST, is_test_code: bool) -> None:
+def _instrument(tree: ast.AST, is_test_code: bool) -> set[int]:
+    """Also returns the lines on which an `except` would swallow a failed assertion."""
+    shielded: set[int] = set()
     statements = [tree]
     while statements:
         node = statements.pop()
         if isinstance(node, ast.Assert):
             node.test = _call("asserted", node, _Comparisons().visit(node.test))
+        elif isinstance(node, ast.Try) and any(map(_swallows_failures, node.handlers)):
+            shielded.update(range(node.lineno, node.handlers[0].lineno))
         elif isinstance(node, ast.ExceptHandler) and is_test_code:
             caught = node.type or ast.copy_location(ast.Name("BaseException", ast.Load()), node)
             node.body.insert(0, ast.copy_location(ast.Expr(_call("caught", node, caught)), node))
         for block in ("body", "orelse", "finalbody", "handlers", "cases"):
             statements.extend(getattr(node, block, ()))
+    return shielded
+
+
+def _swallows_failures(handler: ast.ExceptHandler) -> bool:
+    words = [getattr(node, "id", "") or getattr(node, "attr", "") for node in ast.walk(handler)]
+    caught = {getattr(node, "id", "") for node in ast.walk(handler.type)} if handler.type else None
+    raises = any(isinstance(node, ast.Raise) for node in ast.walk(handler)) or "fail" in words
+    broad = {"AssertionError", "Exception", "BaseException"}
+    return not raises and (caught is None or not broad.isdisjoint(caught))
 
 
 def _call(hook: str, at: ast.AST, *arguments: ast.expr) -> ast.expr:

@@ -11,7 +11,9 @@ from typing import Any
 
 _FRAMEWORKS = {"tensorflow", "tensorflow_core", "keras", "tf_keras", "numpy", "absl", "unittest"}
 _FRAMEWORKS |= {"_pytest", "mock", "contextlib", __name__.partition(".")[0]}
-_POP_TOP, _RETURN_VALUE, _BUILD_SET = map(dis.opmap.get, ("POP_TOP", "RETURN_VALUE", "BUILD_SET"))
+_POP_TOP, _RETURN_VALUE, _BUILD_SET = (
+    dis.opmap[name] for name in ("POP_TOP", "RETURN_VALUE", "BUILD_SET")
+)
 _CACHE = 0  # Fills the room after an instruction from Python 3.11 on.
 
 
@@ -21,6 +23,7 @@ class Callers:
         self._test_file = os.path.join(root, test_file)
         folders = [sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")]
         self._installed = (*folders, os.path.dirname(__file__), "<")
+        self.shielded: dict[str, set[int]] = {}  # By file, lines whose failures are swallowed.
         self._is_users: dict[str, bool] = {}
         self._next_opcodes: dict[tuple[CodeType, int], int] = {}
         self._uses_sets: dict[CodeType, bool] = {}
@@ -77,6 +80,13 @@ class Callers:
             unordered = unordered or self._may_loop_over_a_set(outer.f_code)
             outer = outer.f_back
         return {"path": path, "line": frame.f_lineno, "via": via, "unordered": unordered}
+
+    def is_shielded(self, frame: FrameType | None) -> bool:
+        while frame is not None and self.is_users_file(frame.f_code.co_filename):
+            if frame.f_lineno in self.shielded.get(frame.f_code.co_filename, ()):
+                return True
+            frame = frame.f_back
+        return False
 
     def _may_loop_over_a_set(self, code: CodeType) -> bool:
         if code not in self._uses_sets:

@@ -30,7 +30,7 @@ class Draws:
         self._embedded = embedded
         self._replay: list[list[int]] = []
         self._counts: weakref.WeakKeyDictionary[Any, int] = weakref.WeakKeyDictionary()
-        self._seeders = [random.seed, np.random.seed]
+        self._seeders: list[Function] = [random.seed, np.random.seed]
         self._seed_python()
         around(random_seed, "get_seed")(self._get_seed)
         for module in (random, np.random):
@@ -61,7 +61,7 @@ class Draws:
         own = original(None) if global_seed is not None else (None, None)
         if self._job.draws == OWN_DRAWS:
             as_version_1 = self._embedded and global_seed is not None and not eager
-            seeds = original(graph._last_id) if as_version_1 else own
+            seeds = original(graph.version) if as_version_1 else own
         else:
             seeds = self._chosen(original, own, None if eager else graph)
             self.reseeded = self.reseeded or seeds != own or self._embedded

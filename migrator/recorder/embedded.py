@@ -74,6 +74,7 @@ def _replace_root_module() -> None:
         if not name.startswith("_") and name not in vars(v1):
             setattr(root, name, getattr(v1, name))
     vars(root).update(__version__="1.15.5", VERSION="1.15.5", contrib=contrib())
+    vars(root)["__all__"] = [name for name in dir(v1) if not name.startswith("_")]
     vars(root).update(python=sys.modules["tensorflow.python"])
     sys.modules["tensorflow"] = root
 
@@ -85,7 +86,11 @@ def _restore_private_names() -> None:
         module = _private("data.experimental.ops." + new)
         sys.modules.setdefault(_PRIVATE + "data.experimental.ops." + old, module)
     distribute = _private("data.experimental.ops.distribute")
-    distribute._RebatchDataset = distribute._LegacyRebatchDataset
+
+    def rebatch(input_dataset: Any, num_replicas: int, use_fallback: bool = True) -> Any:
+        return distribute._LegacyRebatchDataset(input_dataset, num_replicas)
+
+    distribute._RebatchDataset = rebatch
     dataset_ops = _private("data.ops.dataset_ops")
     dataset_ops.Dataset = dataset_ops.DatasetV1
 

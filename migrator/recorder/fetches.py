@@ -11,13 +11,17 @@ from collections import abc
 from collections.abc import Iterator
 from typing import Any
 
+import tensorflow
 from tensorflow.python.client import session
 from tensorflow.python.data.ops import iterator_ops
+from tensorflow.python.eager import context
 from tensorflow.python.framework import ops
+from tensorflow.python.ops import check_ops
 
 from .hooks import Function, around
 from .inputs import Inputs
 from .placement import Placement
+from .protocol import ASSERTION_OP
 from .trace import Trace
 from .values import components, eager_value, opaque
 
@@ -33,6 +37,7 @@ _INITIALIZERS = ("MakeIterator", "InitializeTable", "LookupTableImport", "MultiD
 def install(trace: Trace, placement: Placement, inputs: Inputs) -> None:
     _watch_sessions(trace, inputs)
     _watch_eager_tensors(trace, placement)
+    _watch_eager_assertion_ops(trace)
 
     @around(ops.Graph, "_create_op_helper")
     def create_op(original: Function, graph: Any, op: Any, *args: Any, **kwargs: Any) -> Any:
@@ -90,7 +95,7 @@ def _record_run(trace: Trace, fetches: Any, results: Any) -> None:
         op_type = op.type if op is not None else ""
         if result is None:
             if op is not None and not _initializes(op):
-                name = "assertion op" if _asserts(op) else "op"
+                name = ASSERTION_OP if _asserts(op) else "op"
                 trace.event_at("fetch", place, role="effect", part=[position], value=opaque(name))
             continue
         role = "effect" if discarded or op_type.startswith(_UPDATES) else "value"
@@ -185,3 +190,20 @@ def _watch_eager_tensors(trace: Trace, placement: Placement) -> None:
                 if isinstance(leaf, ops.EagerTensor):
                     record(leaf, False, {"hooked", "__next__"})
             return element
+
+
+def _watch_eager_assertion_ops(trace: Trace) -> None:
+    """Eagerly, `tf.debugging.assert_*` checks on the spot and leaves no op to run."""
+
+    def checked(original: Function, *args: Any, **kwargs: Any) -> Any:
+        result = original(*args, **kwargs)
+        frame = trace.callers.nearest_user(sys._getframe())[0]
+        if frame is not None and context.executing_eagerly():
+            trace.event("fetch", frame, role="seen", part=[], value=opaque(ASSERTION_OP))
+        return result
+
+    around(check_ops, "_binary_assert")(checked)
+    if hasattr(check_ops, "control_flow_assert"):  # TensorFlow 2.
+        v1 = tensorflow.compat.v1
+        for owner in (check_ops.control_flow_assert, tensorflow, tensorflow.debugging, v1):
+            around(owner, "Assert")(checked)

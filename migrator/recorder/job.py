@@ -9,7 +9,6 @@ import platform
 import re
 import sys
 import tempfile
-import time
 from typing import Any
 
 from absl import flags
@@ -71,7 +70,6 @@ class FileRun:
     def __init__(self, job: Job, trace: Trace, embedded: bool, scratch: str) -> None:
         self.job = job
         self._trace = trace
-        self._started = 0.0
         self._stacks = os.open(os.path.join(job.folder, STACKS), os.O_WRONLY | os.O_CREAT)
         faulthandler.enable(self._stacks)
         self._arm_watchdog(max(job.timeout, IMPORT_SECONDS))
@@ -112,14 +110,12 @@ class FileRun:
         self._arm_watchdog(self.job.timeout)
         self._draws.start_test(name)
         self._placement.start_test()
-        self._started = time.perf_counter()
 
     def end_test(self, outcome: str, message: str, detail: str) -> None:
         self._trace.end_test(
             outcome=outcome,
             message=message,
             detail=detail,
-            seconds=time.perf_counter() - self._started,
             ran_on=self._placement.end_test(),
             draws=self._draws.given,
             reseeded=self._draws.reseeded,

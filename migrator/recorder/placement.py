@@ -125,10 +125,14 @@ class Placement:
         """Placing just before a run leaves `op.device` as the test built it until then."""
         with graph._lock:
             placed, self._placed[graph] = self._placed.get(graph, 0), graph.version
-        if placed < graph.version:
-            for op in graph.get_operations():
-                if op._id > placed and not op.device and self._can_move(op):
-                    op._set_device(self._name)
+        if placed == graph.version:
+            return
+        new = [op for op in graph.get_operations() if op._id > placed and not op.device]
+        # An op that must stay holds back those that it is colocated with.
+        staying = {name for op in new if not self._can_move(op) for name in op.colocation_groups()}
+        for op in new:
+            if staying.isdisjoint(op.colocation_groups()):
+                op._set_device(self._name)
 
     def _can_move(self, op: Any) -> bool:
         if self._device == "xla_cpu" and _RANDOM_OPS.search(op.type):

@@ -14,6 +14,8 @@ VALUES = "values.bin"  # The bytes of arrays too large to stand in a record.
 STACKS = "stacks.txt"  # Written on a hang or a fatal signal.
 OUTPUT = "output.txt"
 
+ASSERTION_OP = "assertion op"  # The name under which a run of `tf.debugging.assert_*` is recorded.
+
 # How random ops that have no seed of their own are seeded.
 SHARED_DRAWS = "shared"  # As TensorFlow 2 does, on every version.
 OWN_DRAWS = "own"  # As the version itself does.

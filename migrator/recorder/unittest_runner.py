@@ -63,7 +63,7 @@ def _plain_method(instance: object, name: str) -> unittest.TestCase:
     method = getattr(instance, name)
 
     def fixture(hook: str) -> Any:
-        function = getattr(instance, hook, lambda: None)
+        function: Any = getattr(instance, hook, lambda: None)
         return (lambda: function(method)) if inspect.signature(function).parameters else function
 
     return unittest.FunctionTestCase(method, fixture("setup_method"), fixture("teardown_method"))

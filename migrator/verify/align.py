@@ -8,6 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass
 
+from migrator.recorder.protocol import ASSERTION_OP
 from migrator.verify.checks import Fault, check_fault
 from migrator.verify.matching import Matching
 from migrator.verify.model import Tolerance
@@ -66,8 +67,8 @@ class Alignment:
         self.mismatches = sorted(found, key=lambda each: (each.unread, each.old["position"]))
 
     def _matching(self, *kinds: str) -> Matching:
-        sides = (self._old_events, self._new_events)
-        return Matching(*([event for event in side if event["kind"] in kinds] for side in sides))
+        old = [event for event in self._old_events if event["kind"] in kinds]
+        return Matching(old, [event for event in self._new_events if event["kind"] in kinds])
 
     def _is_steady(self, event: Record) -> bool:
         return not self.unsteady or not (
@@ -186,6 +187,8 @@ class Alignment:
         elif needed and not merged:
             fault = Fault("the migrated test never reads a value that the original fetched")
             yield Mismatch(old, None, fault, unread=True)
+        elif _is_assertion_op(old):
+            yield Mismatch(old, None, Fault("an assertion op is no longer run"))
         elif not needed and self._new_ran_session and (in_loop or not merged or _is_op(old)):
             # Eagerly an op runs unfetched. In a graph it does not.
             stand_ins = [each for each in others.values() if each and each[-1]["role"] == "effect"]
@@ -219,7 +222,7 @@ def _check_key(check: Record) -> Hashable:
     if check["kind"] == "raises":
         return repr((check["expected"], check["raised"], check["pattern"]))
     operands = tuple(map(fingerprint, check["operands"]))
-    return check["relation"], check["held"], repr(check["tolerance"]), operands
+    return check["relation"], check["held"], check["shielded"], repr(check["tolerance"]), operands
 
 
 def _form(fetch: Record) -> tuple[str | None, tuple[int, ...]]:
@@ -231,9 +234,12 @@ def _is_op(fetch: Record) -> bool:
     return _form(fetch)[0] is None
 
 
+def _is_assertion_op(fetch: Record) -> bool:
+    return bool((fetch["value"] or {}).get("name") == ASSERTION_OP)
+
+
 def _is_evidence(step: Record) -> bool:
     """That an op ran proves nothing, unless it is one that asserts."""
     if step["kind"] != "fetch":
         return True
-    is_assertion = (step["value"] or {}).get("name") == "assertion op"
-    return step["role"] != "seen" and (is_assertion or not _is_op(step))
+    return step["role"] != "seen" and (_is_assertion_op(step) or not _is_op(step))

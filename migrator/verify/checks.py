@@ -37,6 +37,8 @@ def check_fault(old: Record, new: Record, comparer: Comparer, *, values: bool) -
         return Fault(f"{old['name']} became {new['name']}, which checks something else")
     if values and (difference := _operand_difference(old, new, comparer)):
         return Fault(f"{old['name']} sees another value: {difference.summary}", difference)
+    if new["shielded"] and not old["shielded"]:
+        return Fault(f"an `except` would now swallow a failure of {new['name']}", certain=True)
     return _tolerance_fault(old, new, comparer)
 
 

@@ -13,5 +13,6 @@ def checker_settings(project: ProjectSettings) -> Settings:
         )
         for dtype, default in DEFAULT_TOLERANCES.items()
     }
+    tolerances |= {dtype: Tolerance(*bounds) for dtype, bounds in project.tolerances.items()}
     timeout = project.timeout or Settings.timeout
     return Settings(devices=project.devices, timeout=timeout, tolerances=tolerances)

@@ -17,8 +17,8 @@ def describe(
 ) -> Divergence:
     """`old` and `new` are each a tree and a run of the test in it."""
     found = mismatch.fault.difference
-    before = _observation(mismatch.old, found and found.old, *old)
-    after = _observation(mismatch.new, found and found.new, *new) if mismatch.new else None
+    before = _observation(mismatch.old, found.old if found else None, *old)
+    after = _observation(mismatch.new, found.new if found else None, *new) if mismatch.new else None
     if found is None:
         return Divergence(before, after)
     return Divergence(before, after, found.index, found.old_element, found.new_element, found.error)

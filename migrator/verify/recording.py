@@ -21,7 +21,6 @@ class TestRun:
     outcome: str
     message: str = ""
     detail: str = ""
-    seconds: float = 0.0
     used: tuple[str, ...] = ()
     ran_on: tuple[str, ...] = ()
     draws: list[list[Any]] = field(default_factory=list)

@@ -47,7 +47,8 @@ class Side:
 
     def _chooses_legacy_keras(self, file: str) -> bool:
         folders = Path(file).parents
-        for path in (file, *(f / name for f in folders for name in ("conftest.py", "__init__.py"))):
+        loaded = [folder / name for folder in folders for name in ("conftest.py", "__init__.py")]
+        for path in (Path(file), *loaded):
             with suppress(OSError):
                 if _SETS_LEGACY_KERAS.search((self.root / path).read_bytes()):
                     return True

@@ -83,7 +83,9 @@ class Values:
             return f"{{{', '.join(pairs)}}}"
         if "data" not in value and value["offset"] is None:
             return "<too large to keep>"
-        return " ".join(np.array2string(self.array(value), separator=", ", threshold=24).split())
+        return " ".join(
+            np.array2string(self.array(value), separator=", ", threshold=24, edgeitems=2).split()
+        )
 
 
 def leaves(value: Value) -> Iterator[dict[str, Any]]:
@@ -178,8 +180,7 @@ def _error(old: Any, new: Any) -> float | None:
 def _worst_element(old: NDArray[Any], new: NDArray[Any], tolerance: Tolerance) -> int | None:
     """The position that is furthest out of tolerance, if any is."""
     if old.dtype == object or not old.size:
-        unequal = np.flatnonzero(old != new) if old.size else []
-        return int(unequal[0]) if len(unequal) else None
+        return int((old != new).argmax()) if old.size and (old != new).any() else None
     wide = np.result_type(old.dtype, new.dtype, np.float64)
     # An element that nearly cancelled carries the rounding error of its larger neighbours.
     sample = np.abs(old[:: max(1, old.size // 4096)].astype(wide))

@@ -102,7 +102,7 @@ def _by_alignment(evidence: Evidence) -> tuple[Verdict, str]:
     if alignment.mismatches:
         first = alignment.mismatches[0]
         return Verdict.INCONCLUSIVE if first.unread else Verdict.DIFFERENT, first.fault.reason
-    agree = f"{alignment.compared} of its assertions and values agree"
+    agree = f"{alignment.compared} compared and alike"
     if alignment.not_compared:
         cause = "they change when the original is run again"
         if evidence.unshared_draws:
@@ -112,7 +112,7 @@ def _by_alignment(evidence: Evidence) -> tuple[Verdict, str]:
         return Verdict.INCONCLUSIVE, "it recorded no assertion and no value to compare"
     device = evidence.device
     if device not in evidence.old.ran_on:
-        return Verdict.SKIPPED, f"no op of the original ran on {device}; on the CPU {agree}"
+        return Verdict.SKIPPED, f"no op of the original ran on {device} (on the CPU: {agree})"
     if device not in evidence.new.ran_on:
-        return Verdict.INCONCLUSIVE, f"no op of the migrated test ran on {device}, though {agree}"
-    return Verdict.EQUIVALENT, f"all {agree}"
+        return Verdict.INCONCLUSIVE, f"no op of the migrated test ran on {device} ({agree})"
+    return Verdict.EQUIVALENT, f"assertions and fetched values: {agree}"

@@ -105,8 +105,10 @@ def _children(
             for part in (Part.OLD, Part.EQUIVALENCE) if suite.is_old else (Part.NEW,):
                 words = [parameters[:-1], device, part.value if part is Part.EQUIVALENCE else ""]
                 label = f"{name}[{'-'.join(filter(None, words))}]"
+                # Left to derive the id, pytest 9 takes the brackets for a part of the name.
+                node = {"name": label, "nodeid": f"{parent.nodeid}::{label}"}
                 yield SuiteItem.from_parent(
-                    parent, name=label, suite=suite, test=test, device=device, part=part
+                    parent, suite=suite, test=test, device=device, part=part, **node
                 )
     for name, members in classes.items():
         yield SuiteClass.from_parent(parent, name=name, suite=suite, tests=members, depth=depth + 1)

@@ -1,0 +1,116 @@
+"""Values and alignment, on recordings made up for the purpose."""
+
+import base64
+import json
+
+import numpy as np
+import pytest
+
+from migrator.recorder.protocol import EVENTS
+from migrator.verify.align import Alignment
+from migrator.verify.model import Tolerance, VerifyError
+from migrator.verify.recording import TestRun, read_recording
+from migrator.verify.tolerances import DEFAULT_TOLERANCES, parse_tolerance
+from migrator.verify.values import Comparer, Values, ValuesNotKept
+
+
+def encoded(value, dtype=None):
+    array = np.asarray(value, dtype)
+    data = base64.b64encode(array.tobytes()).decode()
+    described = {"type": "array", "dtype": array.dtype.name, "as": array.dtype.str}
+    return {**described, "shape": list(array.shape), "data": data}
+
+
+def difference(old, new, tolerances=DEFAULT_TOLERANCES):
+    return Comparer(Values(None), Values(None), tolerances).difference(old, new)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "dtype", "agree"),
+    [
+        ([1.0], [1.000001], "float32", True),
+        ([1.0], [1.0001], "float32", False),
+        ([1.0], [1.000001], "float64", False),
+        ([1.0], [1.001], "float16", True),
+        ([np.nan, np.inf, 1], [np.nan, np.inf, 1.000001], "float32", True),
+        ([np.inf], [-np.inf], "float32", False),
+        ([np.inf], [1e38], "float32", False),
+        ([np.nan], [0], "float32", False),
+        ([1e6, 1], [1e6, 1.01], "float32", False),
+        ([90, 100, 0], [90, 100, 1e-4], "float32", True),
+        ([2**62], [2**62 + 1], "int64", False),
+        ([True], [False], "bool", False),
+        ([1 + 1j], [1 - 1j], "complex64", False),
+        ([1, 1], [[1, 1]], "int32", False),
+    ],
+)
+def test_arrays(old, new, dtype, agree):
+    assert (difference(encoded(old, dtype), encoded(new, dtype)) is None) == agree
+
+
+def test_a_tolerance_can_be_set_for_one_dtype():
+    tolerances = {**DEFAULT_TOLERANCES, **dict([parse_tolerance("float32=0.1,0")])}
+    assert tolerances["float32"] == Tolerance(0.1, 0)
+    assert not difference(encoded(1, "float32"), encoded(1.05, "float32"), tolerances)
+    assert difference(encoded(1, "float64"), encoded(1.05, "float64"), tolerances)
+
+
+@pytest.mark.parametrize("text", ["float32", "float32=1", "real=1,1", "float32=-1,0", "int8=nan,0"])
+def test_a_bad_tolerance_is_refused(text):
+    with pytest.raises(VerifyError):
+        parse_tolerance(text)
+
+
+def test_a_list_compares_with_an_array():
+    rows = {"type": "list", "items": [encoded([1, 2]), encoded([3, 4])]}
+    assert not difference(rows, encoded([[1, 2], [3, 4]], "int32"))
+    assert difference(rows, encoded([[1, 2], [3, 5]], "int32")).index == (1, 1)
+
+
+def test_digests_alone_never_prove_a_difference():
+    lost = {"type": "array", "dtype": "int8", "as": "i1", "shape": [9], "size": 9, "offset": None}
+    assert not difference({**lost, "digest": "a"}, {**lost, "digest": "a"})
+    with pytest.raises(ValuesNotKept):
+        difference({**lost, "digest": "a"}, {**lost, "digest": "b"})
+
+
+@pytest.fixture
+def mismatches(tmp_path):
+    def run(name, values, unordered):
+        place = {"record": "event", "path": "t.py", "line": 1, "via": [], "unordered": unordered}
+        fetch = {**place, "kind": "fetch", "role": "value", "part": []}
+        lines = [json.dumps({**fetch, "value": encoded(each, "float32")}) for each in values]
+        (tmp_path / name).mkdir()
+        (tmp_path / name / EVENTS).write_text("".join(line + "\n" for line in lines))
+        return TestRun("passed", folder=tmp_path / name)
+
+    def align(old, new, unordered=False):
+        runs = run("old", old, unordered), run("new", new, unordered)
+        return [each.fault.reason for each in Alignment(*runs, DEFAULT_TOLERANCES).mismatches]
+
+    return align
+
+
+def test_one_change_in_a_long_noisy_run_is_the_only_mismatch(mismatches):
+    old = np.arange(1.0, 3001.0)
+    new = old * 1.000001
+    new[2500] = -1
+    assert mismatches(old, new) == ["a fetched value differs: 2501.0 became -1.0"]
+
+
+def test_the_new_side_may_fetch_more(mismatches):
+    assert mismatches([1, 2], [0, 1, 5, 2, 9]) == []
+
+
+def test_a_value_that_should_have_stood_still(mismatches):
+    assert mismatches([1, 1], [1, 2]) == ["a fetched value differs: 1.0 became 2.0"]
+
+
+def test_threads_may_fetch_in_any_order(mismatches):
+    assert mismatches([1, 2, 3], [3, 1, 2], unordered=True) == []
+
+
+def test_a_recording_cut_short_keeps_its_whole_records(tmp_path):
+    (tmp_path / EVENTS).write_text('{"record": "start", "name": "t"}\n{"record": "en')
+    recording = read_recording(tmp_path)
+    assert (recording.running, recording.finished) == ("t", False)

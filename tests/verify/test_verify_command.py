@@ -1,0 +1,182 @@
+"""`migrator verify` and `migrator baseline` when things are missing or are interrupted."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from importlib import metadata, util
+from pathlib import Path
+
+import pytest
+
+from migrator.verify import checker
+from migrator.verify.discovery import select_tests
+from migrator.verify.model import Settings
+from migrator.verify.recording import Recording
+from migrator.verify.side import Side
+
+PASSING = "def test_it():\n    assert 1 == 1\n"
+
+
+@pytest.fixture
+def trees(write):
+    write({"old/a_test.py": PASSING, "new/a_test.py": PASSING})
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["old", "nowhere"], "nowhere: no such file or folder"),
+        (["old", "new/a_test.py"], "two folders or two files"),
+        (["old", "new", "b_test.py"], "b_test.py: not found"),
+        (["old", "new", "../new/a_test.py"], "relative to both trees"),
+        (["old", "new", "--baseline-python", "nowhere"], "migrator baseline"),
+        (["old", "new", "--tolerance", "float32"], "DTYPE=RTOL,ATOL"),
+        (["old", "new", "--json", "old/a_test.py"], "would overwrite code"),
+    ],
+)
+def test_bad_input_is_an_error(cli, trees, arguments, message):
+    run = cli("verify", *arguments)
+    assert (run.status, message in run.err) == (2, True)
+
+
+def test_without_tensorflow_it_says_what_to_install(cli, trees, monkeypatch):
+    find_spec = util.find_spec
+    monkeypatch.setattr(util, "find_spec", lambda n: None if n == "tensorflow" else find_spec(n))
+    run = cli("verify", "old", "new")
+    assert (run.status, "pip install tensorflow" in run.err) == (2, True)
+
+
+def test_a_baseline_without_tensorflow_is_named(cli, trees):
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", "bare"], check=True)
+    run = cli("verify", "old", "new", "--baseline-python", "bare/bin/python")
+    assert run.status == 2
+    assert f"TensorFlow is not installed for {Path('bare/bin/python').absolute()}" in run.err
+
+
+def test_which_files_are_tests(write, workspace):
+    names = ["a_test.py", "pkg/test_b.py", "pkg/helper.py", "new/c_test.py", ".hidden/d_test.py"]
+    write(dict.fromkeys([*names, "env/pyvenv.cfg", "env/e_test.py"], ""))
+    (workspace / "pkg" / "loop").symlink_to(workspace)
+    new = workspace / "new"
+    assert select_tests(workspace, new, []) == {"a_test.py": None, "pkg/test_b.py": None}
+    assert select_tests(workspace, new, ["a_test.py::A::x"]) == {"a_test.py": ["A::x"]}
+    write({"pytest.ini": "[pytest]\npython_files = help*.py\n"})
+    assert select_tests(workspace, new, []) == {"pkg/helper.py": None}
+
+
+class TestChoosingDevices:
+    """With a stand-in for what TensorFlow reports; no real GPU is involved."""
+
+    @pytest.fixture
+    def machine(self, monkeypatch):
+        def with_gpus(old, new, *devices):
+            def probe(side, job, folder):
+                return Recording(devices={"kinds": ["gpu"] * (old if side.embedded else new)})
+
+            monkeypatch.setattr(checker, "_has_gpu_driver", lambda: True)
+            monkeypatch.setattr(Side, "record", probe)
+            return checker.Checker(Path(), Path(), Settings(devices=devices))
+
+        return with_gpus
+
+    def test_cards_are_used_in_turn(self, machine, monkeypatch):
+        monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "3,5")
+        both = machine(2, 2)
+        assert both.choose_devices() == (("cpu", "gpu"), [])
+        assert [both.job("a.py", "gpu", None).card for _ in range(3)] == ["3", "5", "3"]
+
+    def test_a_baseline_that_cannot_see_the_gpu(self, machine):
+        devices, (note,) = machine(0, 1).choose_devices()
+        assert devices == ("cpu",)
+        assert note.startswith("The GPU was not tested: the baseline")
+        with pytest.raises(checker.VerifyError, match="sees no GPU"):
+            machine(0, 1, "gpu").choose_devices()
+
+    def test_asking_for_a_gpu_that_is_not_there(self, cli, trees, monkeypatch):
+        monkeypatch.setattr(checker, "_has_gpu_driver", lambda: False)
+        run = cli("verify", "old", "new", "--device", "gpu")
+        assert (run.status, "cannot test on the GPU" in run.err) == (2, True)
+
+
+def processes_marked(mark):
+    found = []
+    for environment in Path("/proc").glob("[0-9]*/environ"):
+        try:
+            if mark.encode() in environment.read_bytes():
+                found.append(environment.parent.name)
+        except OSError:
+            continue
+    return found
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
+def test_no_process_outlives_the_command(write, workspace, ending):
+    hanging = (
+        "import subprocess, time\n"
+        "def test_it():\n"
+        "    subprocess.Popen(['sleep', '100'], start_new_session=True)\n"
+        "    open('../started', 'w').close()\n"
+        "    time.sleep(100)\n"
+    )
+    write({"old/a_test.py": hanging, "new/a_test.py": PASSING})
+    mark = f"RUN_MARK={workspace}"
+    variables = {**os.environ, "RUN_MARK": str(workspace), "TMPDIR": str(workspace)}
+    command = subprocess.Popen(
+        [sys.executable, "-m", "migrator", "verify", "old", "new"], env=variables
+    )
+    while not Path("started").exists():
+        assert command.poll() is None
+        time.sleep(0.1)
+    assert len(processes_marked(mark)) == 5
+    command.send_signal(ending)
+    command.wait(30)
+    deadline = time.monotonic() + (5 if ending == signal.SIGKILL else 0)
+    while processes_marked(mark) and time.monotonic() < deadline:
+        time.sleep(0.1)
+    assert processes_marked(mark) == []
+
+
+def test_installing_registers_no_pytest_plugin():
+    assert not [e for e in metadata.entry_points(group="pytest11") if "migrator" in e.value]
+
+
+class TestBaseline:
+    """With stand-ins for the tools. CI builds the real environment."""
+
+    @pytest.fixture
+    def tool(self, write, workspace, monkeypatch):
+        monkeypatch.setenv("PATH", str(workspace / "tools"))
+
+        def install(name, body):
+            write({f"tools/{name}": f"#!{sys.executable}\nimport os, sys\n{body}\n"})
+            Path("tools", name).chmod(0o755)
+
+        return install
+
+    CREATES = (
+        "open('built', 'a').write('x')\n"
+        "os.makedirs(sys.argv[-1] + '/bin')\n"
+        "os.symlink('/bin/true', sys.argv[-1] + '/bin/python')"
+    )
+
+    def test_with_no_tool_it_says_what_to_install(self, cli, tool):
+        run = cli("baseline")
+        assert (run.status, run.out) == (2, "")
+        assert "micromamba, conda, uv or Python 3.7" in run.err
+
+    def test_it_falls_back_to_the_next_tool_and_builds_once(self, cli, tool):
+        tool("conda", "sys.exit('no channel')")
+        tool("uv", self.CREATES)
+        first, second = cli("baseline"), cli("baseline")
+        assert (first.status, second.out) == (0, first.out)
+        assert Path(first.out.strip()).exists()
+        assert Path("built").read_text() == "x"
+
+    def test_a_half_built_environment_is_never_handed_out(self, cli, tool):
+        tool("uv", self.CREATES.replace("/bin/true", "/bin/false"))
+        for _ in range(2):
+            run = cli("baseline")
+            assert (run.status, "pip install" in run.err) == (2, True)

@@ -1,0 +1,11 @@
+import os
+
+import tensorflow as tf
+
+
+def total(discount):
+    if isinstance(discount, str):
+        raise TypeError("not a number: " + discount)
+    with open(os.path.join(os.path.dirname(__file__), "prices.txt")) as file:
+        prices = [float(word) for word in file.read().split()]
+    return (tf.reduce_sum(prices) * discount).numpy()

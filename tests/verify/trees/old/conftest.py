@@ -1,0 +1,6 @@
+import pytest
+
+
+@pytest.fixture
+def discount():
+    return 0.5
