@@ -1,6 +1,7 @@
 """Code that takes another path once `tf.__version__` starts with 2."""
 
 import ast
+import re
 from collections.abc import Iterator
 
 from migrator.analysis.module import Module
@@ -11,6 +12,7 @@ from migrator.tables import store
 from migrator.tables.symbols import look_up
 
 _VERSIONS = ("tensorflow.__version__", "tensorflow.VERSION", "tensorflow.version.VERSION")
+_BEFORE_1_15 = re.compile(r"""["']1\.(1[0-4]|\d)(\.\w+)?["']""")
 _PARSERS = ("Version", "parse", "parse_version", "match", "search", "split")
 
 
@@ -45,7 +47,9 @@ if _tf1_version.startswith("2."):
         for reference in module.tensorflow_references:
             version = next((v for v in _VERSIONS if f"{reference.dotted}.".startswith(v + ".")), "")
             node = reference.node_for(version) if version else None
-            if node is None or not _is_examined(module, node) or _is_prepared(module, node):
+            if node is None or not _is_examined(module, node):
+                continue
+            if _is_lower_bound(module, node) or _is_prepared(module, node):
                 continue
             name, old = HELPER_PREFIX + "version", store.versions()["baseline"]
             code = f'{name} = "{old}"  # The checks below still take their TensorFlow 1 path.'
@@ -67,6 +71,24 @@ def _is_examined(module: Module, node: ast.AST) -> bool:
         case ast.Call(func=ast.Attribute(attr=name) | ast.Name(id=name)):
             return name.endswith(_PARSERS)
     return False
+
+
+def _is_lower_bound(module: Module, node: ast.AST) -> bool:
+    """Whether it only asks for a TensorFlow that is new enough, as TensorFlow 2 is."""
+    statement = module.flow.statement_of(node)
+    compare = next((n for n in module.ancestors(node) if isinstance(n, ast.Compare)), None)
+    if compare is None or node not in module.walk(compare.left):
+        return False
+    asks_older = isinstance(compare.ops[0], ast.Lt | ast.LtE)
+    asks_newer = isinstance(compare.ops[0], ast.Gt | ast.GtE)
+    match statement:
+        case ast.If(test=test, body=[*_, ast.Raise()]) if test is compare and asks_older:
+            return True
+        case ast.Assert(test=test) if test is compare and asks_newer:
+            return True
+    # Only parsed versions are sure to agree: as plain text, "1.15" is less than "1.4".
+    is_ordered = (asks_older or asks_newer) and isinstance(compare.left, ast.Call)
+    return is_ordered and bool(_BEFORE_1_15.search(module.source.code(compare.comparators[0])))
 
 
 def _is_prepared(module: Module, node: ast.AST) -> bool:

@@ -17,6 +17,12 @@ from migrator.tables.symbols import advice, in_compat, look_up
 
 _TYPE_CHECKS = {"isinstance", "issubclass", "assertIsInstance", "assertNotIsInstance"}
 _OLD_KERAS = "tensorflow.python.keras"
+_DATASETS = {
+    "tensorflow.data.Dataset": COMPAT + "data.Dataset",
+    "tensorflow.python.data.ops.dataset_ops.Dataset": (
+        "tensorflow.python.data.ops.dataset_ops.DatasetV1"
+    ),
+}
 _ABSENCE = {"AttributeError", "ImportError", "ModuleNotFoundError", "Exception"}
 
 
@@ -173,11 +179,11 @@ def _is_only_a_type(module: Module, node: ast.AST) -> bool:
 
 def _subclassed_dataset(file: File, reference: Reference) -> Symbol | None:
     """Only the V1 class builds its dataset from the `_as_variant_tensor` of a subclass."""
-    if reference.dotted != "tensorflow.data.Dataset" or file.modes.is_tensorflow_2:
+    if reference.dotted not in _DATASETS or file.modes.is_tensorflow_2:
         return None
     if not isinstance(file.module.parent(reference.node), ast.ClassDef):
         return None
-    return Symbol(reference.dotted, Area.PUBLIC, (Successor(COMPAT + "data.Dataset"),))
+    return Symbol(reference.dotted, Area.PUBLIC, (Successor(_DATASETS[reference.dotted]),))
 
 
 def _without_successor(file: File, reference: Reference, symbol: Symbol, is_rebound: bool) -> Use:

@@ -163,13 +163,9 @@ class Successors:
         return _closest(wanted, found) if found else None
 
     def _is_contrib_api(self, name: str) -> bool:
-        """Deep modules count for what they define or gather, not for what they import."""
-        home = self._old.home(name)
         if self._old.shape(name) == MODULE:
             return name == "tensorflow.contrib.framework.nest"
-        if is_under(name, *_STAR_IMPORTERS) or last(name) in _PLUMBING or ".gen_" in name:
-            return False
-        return ".python." not in name or ".contrib." in home or not home or ".rnn." in name
+        return not (is_under(name, *_STAR_IMPORTERS) or last(name) in _PLUMBING or ".gen_" in name)
 
     def _of_contrib(self, name: str) -> str | None:
         home = self._old.home(name)

@@ -7,6 +7,7 @@ ADVICE = {
     "drop them, and measure pipelines with the TensorFlow Profiler",
     "estimator": "Estimators were removed in TensorFlow 2.16; rewrite the model with Keras, or "
     "call the model function directly",
+    "examples": "load the data with tf_keras.datasets or the tensorflow-datasets package",
     "keras": "tf-keras no longer has it; look for its replacement in the Keras release notes",
     "keras.wrappers": "use the scikeras package",
     "keras.utils.multi_gpu_model": "build the model under tf.distribute.MirroredStrategy",

@@ -18,15 +18,20 @@ MOVES: dict[str, str | None] = {
         "tensorflow.compat.v1.data.Dataset.from_sparse_tensor_slices"
     ),
     "estimator.ModeKeys": "_ModeKeys",
+    "examples": None,
     "keras.__version__": "tf_keras.__version__",
     "keras.mixed_precision.experimental.global_policy": "tf_keras.mixed_precision.global_policy",
     "keras.mixed_precision.experimental.set_policy": "tf_keras.mixed_precision.set_global_policy",
     # Private modules.
+    "python.data.ops.dataset_ops.Dataset.from_sparse_tensor_slices": (
+        _PYTHON + "data.ops.dataset_ops.DatasetV1.from_sparse_tensor_slices"
+    ),
     "python.eager.function.defun": "tensorflow.function",
     "python.eager.tape.should_record": _PYTHON + "eager.record.should_record_backprop",
     "python.framework.tensor_shape.matrix": "_matrix_shape",
     "python.framework.tensor_shape.scalar": "_scalar_shape",
     "python.framework.tensor_shape.vector": "_vector_shape",
+    "python.keras.utils.losses_utils.ReductionV2": "tf_keras.losses.Reduction",
     "python.ops.math_ops.bincount": "tensorflow.compat.v2.math.bincount",
     "python.training.checkpointable": _PYTHON + "trackable",
     "python.training.tracking": _PYTHON + "trackable",
@@ -43,6 +48,8 @@ MOVES: dict[str, str | None] = {
     "contrib.distribute.MirroredStrategy": "tensorflow.distribute.MirroredStrategy",
     "contrib.eager.Iterator": "_eager_iterator",
     "contrib.eager.Variable": "tensorflow.compat.v2.Variable",
+    "contrib.framework.CriticalSection": "tensorflow.CriticalSection",
+    "contrib.framework.get_name_scope": "_get_name_scope",
     "contrib.framework.init_from_checkpoint": "tensorflow.train.init_from_checkpoint",
     "contrib.framework.list_variables": "tensorflow.train.list_variables",
     "contrib.framework.load_checkpoint": "tensorflow.train.load_checkpoint",

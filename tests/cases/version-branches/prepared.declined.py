@@ -7,3 +7,8 @@ if tf.__version__.startswith("2"):
 
 def decode(x):
     return tf.contrib.crf.crf_decode(x) if tf.__version__ < "2" else x
+
+
+if LooseVersion(tf.__version__) < LooseVersion("2.0.0"):
+    raise ImportError("needs TensorFlow 2")
+HAS_RAGGED = LooseVersion(tf.__version__) >= LooseVersion("1.13.0")

@@ -1,0 +1,6 @@
+class TestCart(object):
+    def setup(self):
+        self.items = []
+
+    def teardown(self):
+        del self.items
