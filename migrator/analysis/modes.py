@@ -1,16 +1,177 @@
 """Chooses graph or eager execution for each test of a file."""
 
 import ast
+import hashlib
+from dataclasses import dataclass
+from functools import cached_property
 
+from migrator.analysis import dialect
+from migrator.analysis.effects import USES_TENSORFLOW
+from migrator.analysis.fixtures import Fixtures, Need, is_transparent, wraps_plainly
+from migrator.analysis.import_time import is_pin
 from migrator.analysis.module import Module
 from migrator.analysis.project import Project
-from migrator.model import Options, TestMode
+from migrator.analysis.reach import Effects, Reach, first_cause
+from migrator.analysis.sessions import Sessions
+from migrator.analysis.suite import Case, Suite, Test
+from migrator.analysis.summaries import callee_name, summarize
+from migrator.analysis.values import Values
+from migrator.analysis.verdicts import is_written_for_eager, why_graph
+from migrator.model import Mode, Options, TestMode
+
+
+@dataclass(frozen=True)
+class Choice:
+    mode: Mode
+    reason: str
+    decorate: bool = False  # Nothing else puts this test in graph mode.
 
 
 class Modes:
+    """The choice for each test, and the analyses behind it."""
+
     def __init__(self, module: Module, project: Project, options: Options, notebook: bool) -> None:
-        self.tests: list[TestMode] = []
-        self.is_tensorflow_2 = False
+        self._module = module
+        self._project = project
+        self._options = options
+        self._notebook = notebook
+        self.reach = Reach(module, project)
+        self.suite = Suite(module, self.reach)
+        self.sessions = Sessions(module, self.suite)
+        self.fixtures = Fixtures(module, self.reach, self.suite)
+        self._values: dict[Test, Values] = {}
+
+    @cached_property
+    def is_tensorflow_2(self) -> bool:
+        return dialect.is_tensorflow_2(self._module, self._notebook)
+
+    @cached_property
+    def is_eager_throughout(self) -> bool:
+        """Whether the file ran eagerly before the migration too."""
+        guard = dialect.main_guard(self._module) if self.suite.is_for_testing else None
+        return self.is_tensorflow_2 or any(
+            name in ("enable_eager_execution", "enable_v2_behavior")
+            and guard not in self._module.ancestors(call)
+            and (self._module.function_of(call) is None or self.suite.is_for_testing)
+            for name, call in dialect.switches(self._module)
+        )
+
+    @cached_property
+    def choices(self) -> dict[Test, Choice]:
+        return {
+            test: Choice(Mode.GRAPH, self.set_up_pins[test.case])
+            if test.case in self.set_up_pins
+            else choice
+            for test, choice in self._own_choices.items()
+        }
+
+    @cached_property
+    def tests(self) -> list[TestMode]:
+        return [
+            TestMode(test.name, test.node.lineno, choice.mode, choice.reason, self._digest(test))
+            for test, choice in self.choices.items()
+        ]
 
     def runs_eagerly(self, node: ast.AST) -> bool:
-        return False
+        if self.is_eager_throughout:
+            return True
+        return bool(self._eager) and any(a in self._eager for a in self._module.ancestors(node))
+
+    def values(self, test: Test) -> Values:
+        if test not in self._values:
+            self._values[test] = Values(self._module, test, self.reach, self.suite, self.sessions)
+        return self._values[test]
+
+    @cached_property
+    def set_up_pins(self) -> dict[Case, str]:
+        """The classes whose tests are all in graph mode from `setUp` on, and why."""
+        if self.is_eager_throughout:
+            return {}
+        pins = {}
+        for case in self.suite.cases:
+            need = self.fixtures.need(case)
+            if need and need.from_set_up:
+                pins[case] = need.reason
+            elif case.is_test_case and (reason := self._inherits_need(case)):
+                pins[case] = reason
+        for test, choice in self._own_choices.items():
+            if choice.decorate and test.case and not self._can_decorate(test):
+                reason = f"{test.node.name} needs a graph, and has a decorator that hides it"
+                pins = {u: reason for u in self.suite.users(test.case) if u.is_test_case} | pins
+        for case, reason in list(pins.items()):
+            pins = dict.fromkeys(self.suite.users(case), reason) | pins
+        return pins
+
+    def _can_decorate(self, test: Test) -> bool:
+        module = self._module
+        decorators = test.node.decorator_list
+        return all(is_transparent(module, d) or wraps_plainly(module, d) for d in decorators)
+
+    def _inherits_need(self, case: Case) -> str | None:
+        """Why a test from another file needs a graph here, through a method that is overridden."""
+        for path, ancestor in case.lineage.classes:
+            if path == self._module.path:
+                continue
+            for name, member in ancestor.members.items():
+                called = [m for m in member.own_calls if m in case.methods]
+                hooks = [code for m in called for code in case.lineage.members(m)[:1]]
+                effects = self.reach.effects(hooks, case.lineage) if hooks else {}
+                if cause := first_cause(effects, USES_TENSORFLOW):
+                    return f"the inherited {name} reaches {cause.describe(self._module.path)}"
+        return None
+
+    @cached_property
+    def _eager(self) -> set[ast.AST]:
+        return {test.node for test, choice in self.choices.items() if choice.mode is Mode.EAGER}
+
+    @cached_property
+    def _own_choices(self) -> dict[Test, Choice]:
+        return {test: self._choose(test) for test in self.suite.tests}
+
+    def _choose(self, test: Test) -> Choice:
+        module = self._module
+        decorators = test.node.decorator_list
+        if any(map(is_pin, decorators)):
+            return Choice(Mode.GRAPH, "it is pinned to graph mode already")
+        if self.is_eager_throughout:
+            return Choice(Mode.EAGER, "its file ran eagerly before")
+        if any(callee_name(module, d).endswith(".run_v2_only") for d in decorators):
+            return Choice(Mode.EAGER, "it is written for TensorFlow 2")
+        if need := self._surroundings_need(test):
+            covered = need.from_set_up or need.reason == "its setUp enters graph mode"
+            return Choice(Mode.GRAPH, need.reason, decorate=not covered)
+        own, beyond = self._effects(test)
+        values = self.values(test)
+        if is_written_for_eager(values, own, beyond | own):
+            return Choice(Mode.EAGER, "it is written for eager execution")
+        if reason := why_graph(values, own, beyond):
+            return Choice(Mode.GRAPH, reason, decorate=True)
+        if first_cause(beyond | own, USES_TENSORFLOW):
+            return Choice(Mode.EAGER, "its ops give the same values whenever they run")
+        return Choice(Mode.EAGER, "it builds no ops")
+
+    def _surroundings_need(self, test: Test) -> Need | None:
+        users = self.suite.users(test.case) if test.case else []
+        needs = [self.fixtures.need(user) for user in users]
+        if found := [need for need in needs if need]:
+            # A class that enters graph mode in `setUp` does so for itself alone.
+            return found[0] if len(set(needs)) == 1 else Need(found[0].reason + " in a subclass")
+        return self.fixtures.for_function(test.node, test.case)
+
+    def _effects(self, test: Test) -> tuple[Effects, Effects]:
+        """What the test's own code does, and what everything that it calls does."""
+        module = self._module
+        if test.case:
+            summary = test.case.lineage.classes[0][1].members[test.node.name]
+        else:
+            summary = summarize(module, module.walk(test.node), test.node)
+        beyond: Effects = {}
+        for user in self.suite.users(test.case) if test.case else [None]:
+            lineage = user.lineage if user else None
+            beyond |= self.reach.effects([(module.path, summary)], lineage, beyond=True)
+        return summary.effects, beyond
+
+    def _digest(self, test: Test) -> str:
+        start, end = self._module.source.statement_span(test.node)
+        lines = self._module.source.text[start:end].splitlines()
+        return hashlib.sha256("\n".join(lines).encode(errors="replace")).hexdigest()[:16]

@@ -16,6 +16,7 @@ T = TypeVar("T")
 # Parsed files take about 100 times the room of their text.
 _PARSED_CHARACTERS = 900_000
 _FOREIGN = {"tensorflow", "numpy", *sys.stdlib_module_names} - {"test"}
+_NAMING = re.compile(r"(?m)^[ \t]*(?:class \w+ ?(?=\()|from |import )([^(\n]*(?:\([^)]*)?)")
 _REEXPORT = re.compile(
     r"^[ \t]*(?:from[ \t]+\S+[ \t]+)?import[ \t]*(\([^)]*\)|(?:.*\\\r?\n)*.*)"
     r"|^[ \t]*(\w+)[ \t]*=[ \t]*[A-Za-z_][\w.]*[ \t]*(?:#|\r|$)",
@@ -114,6 +115,20 @@ class Project:
             for alias in module.nodes(ast.alias)
         )
         return {found[0] for name in names if (found := self.locate(module.path, name))}
+
+    def is_named_elsewhere(self, path: str, name: str) -> bool:
+        """Whether another file has `name` in an import or among the bases of a class."""
+        return any(other != path for other in self._named.get(name, ()))
+
+    @cached_property
+    def _named(self) -> dict[str, list[str]]:
+        named: dict[str, list[str]] = {}
+        for path in self.paths:
+            for word in set(re.findall(r"\w+", " ".join(_NAMING.findall(self.text(path))))):
+                paths = named.setdefault(word, [])
+                if len(paths) < 2:
+                    paths.append(path)
+        return named
 
     def _passed_on(self, importer: str, dotted: str) -> str | None:
         found = self.locate(importer, dotted)

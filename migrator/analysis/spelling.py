@@ -11,7 +11,14 @@ from migrator.syntax.edits import Edit, Helper, Symbol, insert
 from migrator.syntax.statements import is_docstring
 
 _V1 = "tensorflow.compat.v1"
-_CUSTOMARY = {"tensorflow": "tf", "numpy": "np", "tf_slim": "slim", "tensorflow_probability": "tfp"}
+_CUSTOMARY = {
+    "tensorflow": "tf",
+    "numpy": "np",
+    "tf_slim": "slim",
+    "tensorflow_probability": "tfp",
+    "tf_keras.api._v1.keras": "keras_v1",
+    "tf_keras.api._v1.keras.__internal__.legacy.layers": "v1_layers",
+}
 
 
 class Speller:

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from migrator.analysis.project import Project
-from migrator.analysis.skips import skipped_lines
 from migrator.analysis.spelling import Speller
 from migrator.model import Change, FileResult, Finding, Options, Status
 from migrator.rules import all_rules
@@ -46,7 +45,7 @@ def _room_to_recurse() -> Iterator[None]:
 def _migrate(file: File) -> FileResult:
     text = file.source.text
     result = FileResult(file.module.path, Status.UNCHANGED, text, text)
-    skipped = skipped_lines(file.module)
+    skipped = file.skipped_lines
     rewrites: list[tuple[Rule, Rewrite]] = []
     for rule, outcome in _outcomes(file):
         if isinstance(outcome, Finding):

@@ -1,0 +1,61 @@
+"""Losses, tested with pytest functions and no test case."""
+import contextlib
+import math
+
+import numpy as np
+import pytest
+import tensorflow as tf
+
+
+@contextlib.contextmanager
+def _tf1_graph_mode():
+    """Runs a test as TensorFlow 1 did, and restores TensorFlow 2 after it."""
+    v1 = tf.compat.v1
+    if not v1.control_flow_v2_enabled():  # Already switched.
+        yield
+        return
+    graph = v1.get_default_graph()
+    if graph.seed is None:
+        graph.seed = v1.get_seed(None)[0]  # The seed that setUp gave.
+    with contextlib.ExitStack() as stack:
+        stack.enter_context(graph.as_default())
+        v1.disable_control_flow_v2()
+        stack.callback(v1.enable_control_flow_v2)
+        v1.disable_resource_variables()
+        stack.callback(v1.enable_resource_variables)
+        v1.disable_tensor_equality()
+        stack.callback(v1.enable_tensor_equality)
+        v1.disable_v2_tensorshape()
+        stack.callback(v1.enable_v2_tensorshape)
+        yield
+
+
+@pytest.fixture
+def sess():
+    with _tf1_graph_mode():
+        with tf.Graph().as_default(), tf.compat.v1.Session() as session:
+            yield session
+
+
+@_tf1_graph_mode()
+def test_softmax_cross_entropy():
+    loss = tf.compat.v1.nn.softmax_cross_entropy_with_logits_v2(
+        labels=[[0.0, 1.0, 0.0, 0.0]], logits=tf.zeros([1, 4]))
+    with tf.compat.v1.Session() as session:
+        np.testing.assert_allclose(session.run(loss), [math.log(4)], rtol=1e-6)
+
+
+@_tf1_graph_mode()
+def test_cosine_of_unit_vectors():
+    unit = tf.nn.l2_normalize(tf.constant([[3.0, 4.0], [0.0, 2.0]]), dim=1)
+    with tf.compat.v1.Session():
+        cosine = tf.reduce_sum(unit[0] * unit[1]).eval()
+    assert cosine == pytest.approx(0.8, abs=1e-6)
+
+
+@pytest.mark.parametrize("error, expected", [(0.5, 0.125), (3.0, 2.5)])
+@_tf1_graph_mode()
+def test_huber(sess, error, expected):
+    prediction = tf.compat.v1.placeholder(tf.float32, [1])
+    loss = tf.compat.v1.losses.huber_loss([0.0], prediction)
+    assert sess.run(loss, {prediction: [error]}) == expected

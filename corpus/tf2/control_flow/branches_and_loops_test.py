@@ -1,0 +1,146 @@
+"""Conditionals, loops and functional ops."""
+import contextlib
+from tensorflow.python.framework import constant_op
+from tensorflow.python.framework import dtypes
+from tensorflow.python.framework import ops
+from tensorflow.python.framework import tensor_shape
+from tensorflow.python.ops import array_ops
+from tensorflow.python.ops import check_ops
+from tensorflow.python.ops import control_flow_ops
+from tensorflow.python.ops import functional_ops
+from tensorflow.python.ops import gradients_impl
+from tensorflow.python.ops import map_fn
+from tensorflow.python.ops import math_ops
+from tensorflow.python.ops import state_ops
+from tensorflow.python.ops import tensor_array_ops
+from tensorflow.python.ops import variables
+from tensorflow.python.platform import googletest
+from tensorflow.python.platform import test
+import tensorflow as tf
+
+
+@contextlib.contextmanager
+def _tf1_graph_mode():
+  """Runs a test as TensorFlow 1 did, and restores TensorFlow 2 after it."""
+  v1 = tf.compat.v1
+  if not v1.control_flow_v2_enabled():  # Already switched.
+    yield
+    return
+  graph = v1.get_default_graph()
+  if graph.seed is None:
+    graph.seed = v1.get_seed(None)[0]  # The seed that setUp gave.
+  with contextlib.ExitStack() as stack:
+    stack.enter_context(graph.as_default())
+    v1.disable_control_flow_v2()
+    stack.callback(v1.enable_control_flow_v2)
+    v1.disable_resource_variables()
+    stack.callback(v1.enable_resource_variables)
+    v1.disable_tensor_equality()
+    stack.callback(v1.enable_tensor_equality)
+    v1.disable_v2_tensorshape()
+    stack.callback(v1.enable_v2_tensorshape)
+    yield
+
+
+class BranchTest(test.TestCase):
+
+  @_tf1_graph_mode()
+  def testCondOnConstants(self):
+    with self.cached_session():
+      x = constant_op.constant(-6)
+      size = tf.compat.v1.cond(x < 0, lambda: -x, lambda: x)
+      self.assertEqual(6, size.eval())
+
+  @_tf1_graph_mode()
+  def testCondOnAFeed(self):
+    member = array_ops.placeholder(dtypes.bool, shape=[])
+    price = constant_op.constant(80.0)
+    due = tf.cond(member, lambda: price * 0.75, lambda: price + 5.0)
+    with self.cached_session() as sess:
+      self.assertEqual(60.0, sess.run(due, feed_dict={member: True}))
+      self.assertEqual(85.0, sess.run(due, feed_dict={member: False}))
+
+  @_tf1_graph_mode()
+  def testOnlyTheTakenBranchAssigns(self):
+    hits = tf.compat.v1.Variable(0)
+    scored = array_ops.placeholder(dtypes.bool, shape=[])
+    tally = tf.compat.v1.cond(scored, lambda: state_ops.assign_add(hits, 1),
+                                  lambda: array_ops.identity(hits))
+    with self.cached_session() as sess:
+      self.evaluate(hits.initializer)
+      for outcome in [True, False, True, False]:
+        sess.run(tally, {scored: outcome})
+      self.assertEqual(2, self.evaluate(hits))
+
+  @_tf1_graph_mode()
+  def testCase(self):
+    mark = constant_op.constant(71)
+    grade = tf.compat.v1.case(
+        [(mark >= 90, lambda: constant_op.constant(1)),
+         (mark >= 70, lambda: constant_op.constant(2))],
+        default=lambda: constant_op.constant(3))
+    with self.cached_session():
+      self.assertEqual(2, self.evaluate(grade))
+
+  @_tf1_graph_mode()
+  def testAssertFailsAtRunTime(self):
+    amount = array_ops.placeholder(dtypes.float32)
+    with ops.control_dependencies([check_ops.assert_positive(amount, message="overdrawn")]):
+      checked = array_ops.identity(amount)
+    with self.cached_session():
+      self.assertEqual(2.0, checked.eval({amount: 2.0}))
+      with self.assertRaisesOpError("overdrawn"):
+        checked.eval({amount: -2.0})
+
+
+class LoopTest(test.TestCase):
+
+  @_tf1_graph_mode()
+  def testGreatestCommonDivisor(self):
+    with self.cached_session():
+      divisor, _ = tf.while_loop(
+          lambda a, b: b > 0, lambda a, b: (b, a % b),
+          [constant_op.constant(1071), constant_op.constant(462)])
+      self.assertEqual(21, self.evaluate(divisor))
+
+  @_tf1_graph_mode()
+  def testGrowingShape(self):
+    start = constant_op.constant([1])
+    _, powers = tf.while_loop(
+        lambda i, row: i < 3,
+        lambda i, row: (i + 1, array_ops.concat([row, row[-1:] * 3], 0)),
+        [0, start],
+        shape_invariants=[tensor_shape.TensorShape([]), tensor_shape.TensorShape([None])])
+    self.assertEqual([None], powers.get_shape().as_list())
+    with self.cached_session():
+      self.assertAllEqual([1, 3, 9, 27], powers.eval())
+
+  @_tf1_graph_mode()
+  def testTensorArray(self):
+    squares = tensor_array_ops.TensorArray(dtypes.int32, size=4)
+    _, squares = tf.while_loop(
+        lambda i, _: i < 4, lambda i, out: (i + 1, out.write(i, i * i)), [0, squares])
+    with self.cached_session():
+      self.assertAllEqual([0, 1, 4, 9], self.evaluate(squares.stack()))
+
+  @_tf1_graph_mode()
+  def testGradientThroughALoop(self):
+    x = constant_op.constant(2.0)
+    _, fourth = tf.while_loop(
+        lambda i, _: i < 2, lambda i, v: (i + 1, math_ops.square(v)), [0, x])
+    slope, = gradients_impl.gradients(fourth, [x])
+    with self.cached_session():
+      self.assertEqual([16.0, 32.0], self.evaluate([fourth, slope]))
+
+  @_tf1_graph_mode()
+  def testMapAndScan(self):
+    rows = constant_op.constant([[1, 5], [7, 2], [3, 3]])
+    peaks = map_fn.map_fn(math_ops.reduce_max, rows)
+    running = functional_ops.scan(math_ops.maximum, peaks)
+    with self.cached_session():
+      self.assertAllEqual([5, 7, 3], peaks.eval())
+      self.assertAllEqual([5, 7, 7], running.eval())
+
+
+if __name__ == "__main__":
+  googletest.main()

@@ -1,0 +1,131 @@
+"""A CriticalSection around a counter, in graphs and eagerly."""
+import contextlib
+from tensorflow.python.data.ops import dataset_ops
+from tensorflow.python.eager import context
+from tensorflow.python.framework import constant_op
+from tensorflow.python.framework import ops
+from tensorflow.python.framework import test_util
+from tensorflow.python.ops import array_ops
+from tensorflow.python.ops import critical_section_ops
+from tensorflow.python.ops import resource_variable_ops
+from tensorflow.python.platform import test
+import tensorflow as tf
+
+
+@contextlib.contextmanager
+def _tf1_graph_mode():
+  """Runs a test as TensorFlow 1 did, and restores TensorFlow 2 after it."""
+  v1 = tf.compat.v1
+  if not v1.control_flow_v2_enabled():  # Already switched.
+    yield
+    return
+  graph = v1.get_default_graph()
+  if graph.seed is None:
+    graph.seed = v1.get_seed(None)[0]  # The seed that setUp gave.
+  with contextlib.ExitStack() as stack:
+    stack.enter_context(context.graph_mode())
+    # New threads start in the default mode.
+    stack.callback(setattr, context, "default_execution_mode", context.default_execution_mode)
+    context.default_execution_mode = context.GRAPH_MODE
+    v1.disable_control_flow_v2()
+    stack.callback(v1.enable_control_flow_v2)
+    v1.disable_resource_variables()
+    stack.callback(v1.enable_resource_variables)
+    v1.disable_tensor_equality()
+    stack.callback(v1.enable_tensor_equality)
+    v1.disable_v2_tensorshape()
+    stack.callback(v1.enable_v2_tensorshape)
+    yield
+
+
+def _take_ticket(counter):
+  """Reads the counter and then raises it, which is not atomic by itself."""
+  ticket = array_ops.identity(counter.read_value())
+  with ops.control_dependencies([ticket]):
+    raised = counter.assign(ticket + 1)
+  with ops.control_dependencies([raised]):
+    return array_ops.identity(ticket)
+
+
+class LockedCounterTest(test.TestCase):
+
+  @_tf1_graph_mode()
+  @test_util.run_in_graph_and_eager_modes
+  def testInsideDatasetMap(self):
+    section = critical_section_ops.CriticalSection()
+    counter = resource_variable_ops.ResourceVariable(50)
+    dataset = dataset_ops.Dataset.range(3).map(
+        lambda _: section.execute(lambda: _take_ticket(counter)))
+
+    if context.executing_eagerly():
+      tickets = [ticket.numpy() for ticket in dataset]
+    else:
+      iterator = dataset_ops.make_initializable_iterator(dataset)
+      get_next = iterator.get_next()
+      self.evaluate([counter.initializer, iterator.initializer])
+      tickets = [self.evaluate(get_next) for _ in range(3)]
+    self.assertEqual([50, 51, 52], tickets)
+
+  @_tf1_graph_mode()
+  def testParallelMapLosesNoUpdate(self):
+    section = critical_section_ops.CriticalSection()
+    counter = resource_variable_ops.ResourceVariable(0)
+    dataset = dataset_ops.Dataset.range(16).map(
+        lambda _: section.execute(lambda: _take_ticket(counter)),
+        num_parallel_calls=4)
+    # The order of the tickets varies; their sum does not.
+    total = dataset.reduce(0, lambda so_far, ticket: so_far + ticket)
+    with self.cached_session(use_gpu=False):
+      self.evaluate(counter.initializer)
+      self.assertEqual(120, self.evaluate(total))
+      self.assertEqual(16, self.evaluate(counter))
+
+  @_tf1_graph_mode()
+  def testSectionRunsOnEachFetch(self):
+    section = critical_section_ops.CriticalSection(name="till")
+    counter = resource_variable_ops.ResourceVariable(7)
+    ticket = section.execute(lambda: _take_ticket(counter))
+    with self.cached_session(use_gpu=False):
+      self.evaluate(counter.initializer)
+      self.assertEqual([7, 8, 9], [self.evaluate(ticket) for _ in range(3)])
+
+
+class ModeBranchTest(test.TestCase):
+
+  @_tf1_graph_mode()
+  @test_util.run_in_graph_and_eager_modes
+  def testValueInEitherMode(self):
+    doubled = constant_op.constant([1.5, -2.0]) * 2.0
+    if context.executing_eagerly():
+      got = doubled.numpy()
+    else:
+      with self.cached_session(use_gpu=False):
+        got = self.evaluate(doubled)
+    self.assertAllEqual([3.0, -4.0], got)
+
+  @_tf1_graph_mode()
+  def testInitializerOnlyInGraphs(self):
+    level = resource_variable_ops.ResourceVariable([2, 4])
+    if not context.executing_eagerly():
+      self.evaluate(level.initializer)
+    self.evaluate(level.assign_sub([1, 1]))
+    self.assertAllEqual([1, 3], self.evaluate(level))
+
+  @_tf1_graph_mode()
+  def testBestDevice(self):
+    device = "/gpu:0" if test_util.is_gpu_available() else "/cpu:0"
+    with self.cached_session(use_gpu=True):
+      with ops.device(device):
+        flipped = array_ops.reverse_v2(constant_op.constant([1.0, 2.0, 3.0]), [0])
+      self.assertAllEqual([3.0, 2.0, 1.0], self.evaluate(flipped))
+
+  @_tf1_graph_mode()
+  def testForcedOntoGpu(self):
+    if not test.is_gpu_available(cuda_only=True):
+      self.skipTest("needs a GPU")
+    with self.cached_session(force_gpu=True):
+      self.assertAllEqual([4.0, 9.0], (constant_op.constant([2.0, 3.0])**2).eval())
+
+
+if __name__ == "__main__":
+  test.main()

@@ -1,0 +1,98 @@
+"""Lookup tables."""
+import contextlib
+import os
+
+from tensorflow.python.data.ops import dataset_ops
+from tensorflow.python.framework import constant_op
+from tensorflow.python.framework import dtypes
+from tensorflow.python.framework import errors
+from tensorflow.python.ops import lookup_ops
+from tensorflow.python.platform import test
+import tensorflow as tf
+
+
+@contextlib.contextmanager
+def _tf1_graph_mode():
+  """Runs a test as TensorFlow 1 did, and restores TensorFlow 2 after it."""
+  v1 = tf.compat.v1
+  if not v1.control_flow_v2_enabled():  # Already switched.
+    yield
+    return
+  graph = v1.get_default_graph()
+  if graph.seed is None:
+    graph.seed = v1.get_seed(None)[0]  # The seed that setUp gave.
+  with contextlib.ExitStack() as stack:
+    stack.enter_context(graph.as_default())
+    v1.disable_control_flow_v2()
+    stack.callback(v1.enable_control_flow_v2)
+    v1.disable_resource_variables()
+    stack.callback(v1.enable_resource_variables)
+    v1.disable_tensor_equality()
+    stack.callback(v1.enable_tensor_equality)
+    v1.disable_v2_tensorshape()
+    stack.callback(v1.enable_v2_tensorshape)
+    yield
+
+
+def _colour_table():
+  return lookup_ops.StaticHashTableV1(
+      lookup_ops.KeyValueTensorInitializer(["red", "green"], [10, 20]), default_value=-1)
+
+
+class VocabularyTest(test.TestCase):
+
+  @_tf1_graph_mode()
+  def testLookup(self):
+    with self.cached_session():
+      table = _colour_table()
+      table.initializer.run()
+      codes = table.lookup(constant_op.constant(["green", "mauve", "red"]))
+      self.assertAllEqual([20, -1, 10], codes.eval())
+      self.assertEqual(2, table.size().eval())
+
+  @_tf1_graph_mode()
+  def testLookupBeforeInitializer(self):
+    code = _colour_table().lookup(constant_op.constant("red"))
+    with self.cached_session():
+      with self.assertRaises(errors.FailedPreconditionError):
+        self.evaluate(code)
+      self.evaluate(lookup_ops.tables_initializer())
+      self.assertEqual(10, self.evaluate(code))
+
+  @_tf1_graph_mode()
+  def testVocabularyFile(self):
+    path = os.path.join(self.get_temp_dir(), "words.txt")
+    with open(path, "w") as out:
+      out.write("north\neast\nsouth\n")
+    table = lookup_ops.index_table_from_file(path, num_oov_buckets=1)
+    ids = table.lookup(constant_op.constant(["south", "up", "north"]))
+    with self.cached_session():
+      self.evaluate(lookup_ops.tables_initializer())
+      self.assertAllEqual([2, 3, 0], self.evaluate(ids))
+
+  @_tf1_graph_mode()
+  def testMutableTable(self):
+    table = lookup_ops.MutableHashTable(dtypes.string, dtypes.int64, default_value=0)
+    count = table.lookup(constant_op.constant("fig"))
+    bump = table.insert(constant_op.constant("fig"), count + 1)
+    with self.cached_session():
+      self.assertEqual(0, self.evaluate(count))
+      self.evaluate(bump)
+      self.evaluate(bump)
+      self.assertEqual(2, self.evaluate(count))
+
+  @_tf1_graph_mode()
+  def testTableInsideADataset(self):
+    table = _colour_table()
+    dataset = dataset_ops.Dataset.from_tensor_slices(["red", "teal"]).map(table.lookup)
+    iterator = dataset_ops.make_initializable_iterator(dataset)
+    code = iterator.get_next()
+    with self.cached_session():
+      self.evaluate(table.initializer)
+      self.evaluate(iterator.initializer)
+      self.assertEqual(10, self.evaluate(code))
+      self.assertEqual(-1, self.evaluate(code))
+
+
+if __name__ == "__main__":
+  test.main()

@@ -1,0 +1,144 @@
+"""Fetching tensors as session handles and feeding them back."""
+from __future__ import absolute_import
+from __future__ import division
+from __future__ import print_function
+
+import contextlib
+from tensorflow.python.framework import constant_op
+from tensorflow.python.framework import dtypes
+from tensorflow.python.ops import array_ops
+from tensorflow.python.ops import math_ops
+from tensorflow.python.ops import session_ops
+from tensorflow.python.ops import state_ops
+from tensorflow.python.ops import variables
+from tensorflow.python.platform import test
+import tensorflow as tf
+
+
+@contextlib.contextmanager
+def _tf1_graph_mode():
+  """Runs a test as TensorFlow 1 did, and restores TensorFlow 2 after it."""
+  v1 = tf.compat.v1
+  if not v1.control_flow_v2_enabled():  # Already switched.
+    yield
+    return
+  graph = v1.get_default_graph()
+  if graph.seed is None:
+    graph.seed = v1.get_seed(None)[0]  # The seed that setUp gave.
+  with contextlib.ExitStack() as stack:
+    stack.enter_context(graph.as_default())
+    v1.disable_control_flow_v2()
+    stack.callback(v1.enable_control_flow_v2)
+    v1.disable_resource_variables()
+    stack.callback(v1.enable_resource_variables)
+    v1.disable_tensor_equality()
+    stack.callback(v1.enable_tensor_equality)
+    v1.disable_v2_tensorshape()
+    stack.callback(v1.enable_v2_tensorshape)
+    yield
+
+
+class HandleFetchTest(test.TestCase):
+
+  @_tf1_graph_mode()
+  def testFetchThenFeed(self):
+    with self.cached_session(use_gpu=False) as sess:
+      area = math_ops.multiply(constant_op.constant(12), 7)
+      stored = self.evaluate(session_ops.get_session_handle(area))
+
+      slot, value = session_ops.get_session_tensor(stored.handle, dtypes.int32)
+      volume = value * 3
+      self.assertEqual(252, sess.run(volume, feed_dict={slot: stored.handle}))
+
+  @_tf1_graph_mode()
+  def testEvalReadsTheStoredValue(self):
+    with self.cached_session(use_gpu=False):
+      ramp = math_ops.range(2, 11, 4)
+      stored = self.evaluate(session_ops.get_session_handle(ramp))
+      self.assertAllEqual([2, 6, 10], stored.eval())
+
+  @_tf1_graph_mode()
+  def testHandleAndValueInOneRun(self):
+    with self.cached_session(use_gpu=False):
+      prices = constant_op.constant([1.5, 2.25])
+      handle_op = session_ops.get_session_handle(prices * 2.0)
+      stored, total = self.evaluate([handle_op, math_ops.reduce_sum(prices)])
+      self.assertAllClose([3.0, 4.5], stored.eval())
+      self.assertAllClose(3.75, total)
+
+  @_tf1_graph_mode()
+  def testForLoop(self):
+    with self.cached_session(use_gpu=False) as sess:
+      state = self.evaluate(session_ops.get_session_handle(constant_op.constant(1)))
+      slot, value = session_ops.get_session_tensor(state.handle, dtypes.int32)
+      step = session_ops.get_session_handle(2 * value + 1)
+      for _ in range(9):
+        # The value stays in the session between runs.
+        state = sess.run(step, feed_dict={slot: state.handle})
+      self.assertEqual(1023, state.eval())
+
+  @_tf1_graph_mode()
+  def testWhileLoop(self):
+    with self.cached_session(use_gpu=False) as sess:
+      state = self.evaluate(session_ops.get_session_handle(constant_op.constant(1000)))
+      slot, value = session_ops.get_session_tensor(state.handle, dtypes.int32)
+      too_large = math_ops.greater(value, 10)
+      shrink = session_ops.get_session_handle(value // 3)
+      rounds = 0
+      while sess.run(too_large, feed_dict={slot: state.handle}):
+        state = sess.run(shrink, feed_dict={slot: state.handle})
+        rounds += 1
+      self.assertEqual(5, rounds)
+      self.assertEqual(4, state.eval())
+
+  @_tf1_graph_mode()
+  def testConditional(self):
+    with self.cached_session(use_gpu=False) as sess:
+      start = constant_op.constant(27)
+      is_odd, stored = self.evaluate([
+          math_ops.equal(start % 2, 1),
+          session_ops.get_session_handle(start)
+      ])
+      slot, value = session_ops.get_session_tensor(stored.handle, dtypes.int32)
+      if is_odd:
+        following = 3 * value + 1
+      else:
+        following = value // 2
+      self.assertEqual(82, sess.run(following, {slot: stored.handle}))
+
+  @_tf1_graph_mode()
+  def testHandleFedInPlaceOfATensor(self):
+    with self.cached_session(use_gpu=False) as sess:
+      width = constant_op.constant(2.0)
+      perimeter = 4.0 * width
+      stored = self.evaluate(session_ops.get_session_handle(width + 3.5))
+      self.assertAllClose(22.0, sess.run(perimeter, feed_dict={width: stored}))
+      self.assertAllClose(8.0, self.evaluate(perimeter))
+
+  @_tf1_graph_mode()
+  def testTwoHandlesSwapped(self):
+    with self.cached_session(use_gpu=False) as sess:
+      left = array_ops.placeholder(dtypes.float32)
+      right = array_ops.placeholder(dtypes.float32)
+      ratio = math_ops.div(left, right)
+      eight = self.evaluate(session_ops.get_session_handle(constant_op.constant(8.0)))
+      two = self.evaluate(session_ops.get_session_handle(constant_op.constant(2.0)))
+      self.assertAllClose(4.0, sess.run(ratio, {left: eight, right: two}))
+      self.assertAllClose(0.25, sess.run(ratio, {left: two, right: eight}))
+
+  @_tf1_graph_mode()
+  def testHandleOfAComputedVariableValue(self):
+    with self.cached_session(use_gpu=False):
+      balance = tf.compat.v1.Variable(40.0)
+      snapshot = session_ops.get_session_handle(balance * 2.0)
+      deposit = state_ops.assign_add(balance, 2.0)
+      self.evaluate(balance.initializer)
+      before = self.evaluate(snapshot)
+      self.evaluate(deposit)
+      after = self.evaluate(snapshot)
+      self.assertAllClose(80.0, before.eval())
+      self.assertAllClose(84.0, after.eval())
+
+
+if __name__ == "__main__":
+  test.main()

@@ -1,0 +1,85 @@
+"""Symbolic gradients."""
+import contextlib
+import numpy as np
+import tensorflow as tf
+
+
+@contextlib.contextmanager
+def _tf1_graph_mode():
+  """Runs a test as TensorFlow 1 did, and restores TensorFlow 2 after it."""
+  v1 = tf.compat.v1
+  if not v1.control_flow_v2_enabled():  # Already switched.
+    yield
+    return
+  graph = v1.get_default_graph()
+  if graph.seed is None:
+    graph.seed = v1.get_seed(None)[0]  # The seed that setUp gave.
+  with contextlib.ExitStack() as stack:
+    stack.enter_context(graph.as_default())
+    v1.disable_control_flow_v2()
+    stack.callback(v1.enable_control_flow_v2)
+    v1.disable_resource_variables()
+    stack.callback(v1.enable_resource_variables)
+    v1.disable_tensor_equality()
+    stack.callback(v1.enable_tensor_equality)
+    v1.disable_v2_tensorshape()
+    stack.callback(v1.enable_v2_tensorshape)
+    yield
+
+
+class GradientTest(tf.test.TestCase):
+
+  @_tf1_graph_mode()
+  def testPolynomial(self):
+    x = tf.constant([-1.0, 0.5, 2.0])
+    y = x**3 - 2.0 * x
+    slope = tf.gradients(y, x)[0]
+    with self.cached_session():
+      self.assertAllClose([1.0, -1.25, 10.0], self.evaluate(slope))
+
+  @_tf1_graph_mode()
+  def testTwoInputs(self):
+    a = tf.constant([[1.0, 2.0]])
+    b = tf.constant([[3.0], [5.0]])
+    grad_a, grad_b = tf.gradients(tf.matmul(a, b), [a, b])
+    with self.cached_session():
+      self.assertAllEqual([[3.0, 5.0]], grad_a.eval())
+      self.assertAllEqual([[1.0], [2.0]], grad_b.eval())
+
+  @_tf1_graph_mode()
+  def testSecondDerivative(self):
+    x = tf.compat.v1.placeholder(tf.float32, [])
+    first, = tf.gradients(tf.math.log(x), x)
+    second, = tf.gradients(first, x)
+    with self.cached_session() as sess:
+      self.assertAllClose([0.5, -0.25], sess.run([first, second], {x: 2.0}))
+      self.assertAllClose(-4.0, sess.run(second, {x: 0.5}))
+
+  @_tf1_graph_mode()
+  def testStopGradient(self):
+    x = tf.constant(3.0)
+    unrelated = tf.constant(1.0)
+    grads = tf.gradients(x * tf.stop_gradient(x), [x, unrelated])
+    self.assertIsNone(grads[1])
+    with self.cached_session():
+      self.assertEqual(3.0, self.evaluate(grads[0]))
+
+  @_tf1_graph_mode()
+  def testAgainstFiniteDifferences(self):
+    start = np.array([0.3, -0.8])
+    with self.cached_session():
+      x = tf.constant(start)
+      symbolic, numeric = tf.compat.v1.test.compute_gradient(
+          x, [2], tf.tanh(x), [2], x_init_value=start)
+    self.assertAllClose(np.diag(1 - np.tanh(start)**2), symbolic)
+    self.assertAllClose(symbolic, numeric, atol=1e-5)
+
+  def testClipByGlobalNorm(self):
+    clipped, norm = tf.clip_by_global_norm([tf.constant([3.0]), tf.constant([4.0])], 1.0)
+    with self.cached_session():
+      self.assertAllClose(5.0, self.evaluate(norm))
+      self.assertAllClose([[0.6], [0.8]], self.evaluate(clipped))
+
+
+if __name__ == "__main__":
+  tf.test.main()

@@ -1,0 +1,97 @@
+"""Variable scopes, name scopes and collections."""
+import contextlib
+import tensorflow as tf
+
+
+@contextlib.contextmanager
+def _tf1_graph_mode():
+    """Runs a test as TensorFlow 1 did, and restores TensorFlow 2 after it."""
+    v1 = tf.compat.v1
+    if not v1.control_flow_v2_enabled():  # Already switched.
+        yield
+        return
+    graph = v1.get_default_graph()
+    if graph.seed is None:
+        graph.seed = v1.get_seed(None)[0]  # The seed that setUp gave.
+    with contextlib.ExitStack() as stack:
+        stack.enter_context(graph.as_default())
+        v1.disable_control_flow_v2()
+        stack.callback(v1.enable_control_flow_v2)
+        v1.disable_resource_variables()
+        stack.callback(v1.enable_resource_variables)
+        v1.disable_tensor_equality()
+        stack.callback(v1.enable_tensor_equality)
+        v1.disable_v2_tensorshape()
+        stack.callback(v1.enable_v2_tensorshape)
+        yield
+
+
+def scaled(x, name):
+    with tf.compat.v1.variable_scope(name, reuse=tf.compat.v1.AUTO_REUSE):
+        gain = tf.compat.v1.get_variable("gain", [], initializer=tf.compat.v1.constant_initializer(2.0))
+    return x * gain
+
+
+class ScopeTest(tf.test.TestCase):
+
+    @_tf1_graph_mode()
+    def testNestedNames(self):
+        with tf.compat.v1.variable_scope("encoder"):
+            with tf.compat.v1.variable_scope("layer_0"):
+                bias = tf.compat.v1.get_variable("bias", [3], initializer=tf.compat.v1.ones_initializer())
+        self.assertEqual("encoder/layer_0/bias", bias.op.name)
+        with self.cached_session():
+            self.evaluate(tf.compat.v1.global_variables_initializer())
+            self.assertAllEqual([1, 1, 1], self.evaluate(bias))
+
+    @_tf1_graph_mode()
+    def testAutoReuseSharesOneVariable(self):
+        out = scaled(scaled(tf.constant(1.5), "amp"), "amp")
+        gain, = tf.compat.v1.trainable_variables()
+        with self.cached_session():
+            self.evaluate(tf.compat.v1.global_variables_initializer())
+            self.assertEqual(6.0, self.evaluate(out))
+            self.evaluate(tf.compat.v1.assign(gain, 4.0))
+            self.assertEqual(24.0, self.evaluate(out))
+
+    @_tf1_graph_mode()
+    def testSecondDefinitionIsRefused(self):
+        with tf.compat.v1.variable_scope("head") as scope:
+            first = tf.compat.v1.get_variable("w", [2])
+            with self.assertRaisesRegex(ValueError, "already exists"):
+                tf.compat.v1.get_variable("w", [2])
+            scope.reuse_variables()
+            self.assertIs(first, tf.compat.v1.get_variable("w"))
+
+    @_tf1_graph_mode()
+    def testRegularizerFillsACollection(self):
+        with tf.compat.v1.variable_scope("decay", regularizer=tf.nn.l2_loss):
+            tf.compat.v1.get_variable("a", initializer=[1.0, 2.0])
+            tf.compat.v1.get_variable("b", initializer=[3.0])
+        losses = tf.compat.v1.get_collection(tf.compat.v1.GraphKeys.REGULARIZATION_LOSSES)
+        with self.cached_session():
+            tf.compat.v1.global_variables_initializer().run()
+            self.assertEqual([2.5, 4.5], self.evaluate(losses))
+
+    @_tf1_graph_mode()
+    def testTemplate(self):
+        def shifted(x):
+            return x + tf.compat.v1.get_variable("shift", initializer=10.0)
+
+        template = tf.compat.v1.make_template("shifted", shifted)
+        results = [template(1.0), template(2.0)]
+        self.assertEqual(1, len(tf.compat.v1.global_variables()))
+        with self.cached_session():
+            self.evaluate(tf.compat.v1.global_variables_initializer())
+            self.assertEqual([11.0, 12.0], self.evaluate(results))
+
+    @_tf1_graph_mode()
+    def testNameScopeAndFetchByName(self):
+        with tf.compat.v1.name_scope("geometry", values=[]):
+            tf.multiply(6, 7, name="area")
+        with self.cached_session():
+            self.assertEqual(42, self.evaluate("geometry/area:0"))
+
+
+if __name__ == "__main__":
+    tf.test.main()

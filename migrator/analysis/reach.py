@@ -1,0 +1,225 @@
+"""Follows code through helpers, base classes and other files, and gathers its effects."""
+
+from dataclasses import dataclass, field
+from posixpath import dirname
+from typing import NamedTuple
+
+from migrator.analysis.effects import ATTRIBUTE_EFFECTS, PLAIN_PACKAGES, Effect, effect_of
+from migrator.analysis.module import Module
+from migrator.analysis.project import Project
+from migrator.analysis.summaries import (
+    Cause,
+    ClassSummary,
+    FileSummary,
+    Summary,
+    summarize_file,
+)
+
+Effects = dict[Effect, Cause]
+# Methods of the stock test case classes that do nothing with tensors, or are judged by name.
+_STOCK_METHODS = ("assert", "fail", "skip", "subTest", "addCleanup", "create_temp", "get_temp_dir")
+
+
+class Definition(NamedTuple):
+    path: str
+    name: str
+
+
+@dataclass
+class Lineage:
+    """A class and its ancestors in the project, nearest first, and the bases beyond those."""
+
+    classes: list[tuple[str, ClassSummary]] = field(default_factory=list)
+    foreign: list[str] = field(default_factory=list)
+
+    def members(self, name: str) -> list[tuple[str, Summary]]:
+        return [(path, cls.members[name]) for path, cls in self.classes if name in cls.members]
+
+    def assigns(self, name: str) -> bool:
+        members = (member for _, cls in self.classes for member in cls.members.values())
+        return any(f"={name}" in member.attributes for member in members)
+
+
+def combined(effects: Effects) -> Effect:
+    return Effect(sum(effects))
+
+
+def first_cause(effects: Effects, wanted: Effect) -> Cause | None:
+    """The cause of the gravest of the `wanted` effects."""
+    found = [effect for effect in effects if effect & wanted]
+    known = [effect for effect in found if effect < Effect.UNKNOWN and effect > Effect.TAPE]
+    return effects[max(known or found)] if found else None
+
+
+class Reach:
+    """Answers for the code of one module."""
+
+    def __init__(self, module: Module, project: Project) -> None:
+        self._module = module
+        self._project = project
+        self._own: FileSummary | None = None
+        self._found: dict[tuple[str, str], Definition | str] = {}
+        self._builds: dict[Definition, bool] = {}
+        self._lineages: dict[Definition, Lineage] = {}
+
+    def file(self, path: str) -> FileSummary:
+        if path == self._module.path:
+            self._own = self._own or summarize_file(self._module)
+            return self._own
+
+        def summarize() -> FileSummary:
+            module = self._project.module(path)
+            return summarize_file(module) if module else FileSummary()
+
+        return self._project.remember(("summary", path), summarize)
+
+    def find(self, path: str, name: str) -> Definition | str:
+        """The definition behind a name of `Summary.names`; its dotted name if out of sight."""
+        if (path, name) not in self._found:
+            self._found[path, name] = name  # Ends cycles of imports.
+            self._found[path, name] = self._find(path, name)
+        return self._found[path, name]
+
+    def _find(self, path: str, name: str) -> Definition | str:
+        found = (path, [name[1:]]) if name[0] == ":" else self._project.locate(path, name)
+        if found is None or not found[1]:
+            return name
+        path, (first, *rest) = found
+        file = self.file(path)
+        if first in file.definitions or first in file.classes:
+            return Definition(path, first)
+        if first in file.imports:
+            return self.find(path, ".".join([file.imports[first], *rest]))
+        starred = (self.find(path, star + ".".join([first, *rest])) for star in file.stars)
+        return next((found for found in starred if isinstance(found, Definition)), name)
+
+    def lineage(self, path: str, cls: ClassSummary) -> Lineage:
+        lineage = Lineage([(path, cls)])
+        for base in cls.bases:
+            found = self.find(path, base)
+            if isinstance(found, Definition) and found.name in self.file(found.path).classes:
+                parent = self._lineage_of(found)
+                known = {id(summary) for _, summary in lineage.classes}
+                lineage.classes += [entry for entry in parent.classes if id(entry[1]) not in known]
+                lineage.foreign += parent.foreign
+            else:
+                lineage.foreign.append(found if isinstance(found, str) else "?")
+        return lineage
+
+    def _lineage_of(self, definition: Definition) -> Lineage:
+        if definition not in self._lineages:
+            self._lineages[definition] = Lineage()  # Ends cycles of inheritance.
+            cls = self.file(definition.path).classes[definition.name]
+            self._lineages[definition] = self.lineage(definition.path, cls)
+        return self._lineages[definition]
+
+    def fixtures(self, requested: list[str]) -> list[tuple[str, Summary]]:
+        """The pytest fixtures among `requested`, and those that apply on their own."""
+        paths, folder = [self._module.path], self._module.path
+        while folder:
+            folder = dirname(folder)
+            paths += {f"{folder}/conftest.py".lstrip("/")} & self._project.paths
+        found = [
+            (path, self.file(path).definitions[name])
+            for path in paths
+            for name, autouse in self.file(path).fixtures.items()
+            if autouse or requested  # A fixture may ask for others in turn.
+        ]
+        own = self.file(self._module.path)
+        imported = [self.find(self._module.path, f":{n}") for n in requested if n in own.imports]
+        return found + [
+            (
+                definition.path,
+                self.file(definition.path).definitions.get(definition.name, Summary()),
+            )
+            for definition in imported
+            if isinstance(definition, Definition)
+        ]
+
+    def builds_when_run(self, path: str, summary: Summary) -> bool:
+        """Whether running this code leaves something in the default graph, as far as is seen."""
+        if summary.builds:
+            return True
+        targets = (self.find(path, name) for name in summary.calls)
+        return any(self._call_builds(t) for t in targets if isinstance(t, Definition))
+
+    def _call_builds(self, definition: Definition) -> bool:
+        if definition not in self._builds:
+            self._builds[definition] = False  # Ends recursion.
+            file = self.file(definition.path)
+            if definition.name in file.classes:
+                lineage = self._lineage_of(definition)
+                code = lineage.members("__init__")
+                code += [m for _, s in code for name in s.own_calls for m in lineage.members(name)]
+            else:
+                code = [(definition.path, file.definitions[definition.name])]
+            self._builds[definition] = any(self.builds_when_run(*piece) for piece in code)
+        return self._builds[definition]
+
+    def effects(
+        self, roots: list[tuple[str, Summary]], case: Lineage | None, *, beyond: bool = False
+    ) -> Effects:
+        """Everything that `roots` may do, as methods of `case`; with `beyond`, only by callees.
+
+        A method is taken to run if its class and its name both appear in code that runs.
+        """
+        effects: Effects = {}
+        classes = [case] if case else []
+        attributes: set[str] = set()
+        seen: set[object] = {id(summary) for _, summary in roots}
+        pending = list(reversed(roots))
+        own = set(seen) if beyond else set()
+
+        def visit(code: list[tuple[str, Summary]]) -> None:
+            for path, summary in code:
+                if id(summary) not in seen:
+                    seen.add(id(summary))
+                    pending.append((path, summary))
+
+        while pending:
+            path, summary = pending.pop()
+            if id(summary) not in own:
+                effects = summary.effects | effects
+            for name in sorted(summary.attributes - attributes):
+                attributes.add(name)
+                for lineage in classes:
+                    visit(lineage.members(name))
+            for name, cause in summary.own_calls.items():
+                if not _is_explained(name, classes):
+                    effects.setdefault(Effect.UNKNOWN, cause)
+            for name, cause in summary.names.items():
+                found = self.find(path, name)
+                if found in seen:
+                    continue
+                seen.add(found)
+                if isinstance(found, str):
+                    effects.setdefault(_foreign_effect(found), cause)
+                elif found.name in self.file(found.path).classes:
+                    lineage = self._lineage_of(found)
+                    classes.append(lineage)
+                    for base in lineage.foreign:
+                        effects.setdefault(_foreign_effect(base), cause)
+                    for member in sorted({m for _, cls in lineage.classes for m in cls.members}):
+                        if member in attributes or member.startswith("__"):
+                            visit(lineage.members(member))
+                else:
+                    code = found.path, self.file(found.path).definitions[found.name]
+                    if code[1].is_value and self.builds_when_run(*code):
+                        effects.setdefault(Effect.GRAPH, cause)
+                    visit([code])
+        effects.pop(Effect.NONE, None)
+        return effects
+
+
+def _is_explained(method: str, classes: list[Lineage]) -> bool:
+    if method.startswith(_STOCK_METHODS) or method in ATTRIBUTE_EFFECTS or method == "session":
+        return True
+    return any(lineage.members(method) or lineage.assigns(method) for lineage in classes)
+
+
+def _foreign_effect(dotted: str) -> Effect:
+    root = dotted.partition(".")[0]
+    if root == "tensorflow":
+        return effect_of(dotted)
+    plain = root in PLAIN_PACKAGES or root in ("?", "abc", "collections", "enum", "unittest")
+    return Effect.NONE if plain else Effect.UNKNOWN
