@@ -25,15 +25,11 @@ _Edit = tuple[int, str]  # Overwrites as many characters as it has, from an offs
 
 
 def mask_newer_syntax(text: str) -> str | None:
-    """Text that `ast` parses, equal to `text` in its lines and their lengths in bytes.
+    """Text that `ast` parses, equal to `text` in its lines and their lengths in characters.
 
     None if `text` is not valid in a newer Python either.
     """
     masked = _mask(text)
-    if not text.isascii():
-        # `ast` counts columns in UTF-8 bytes.
-        pairs = zip(text, masked, strict=True)
-        masked = "".join(new if new == old else new.ljust(len(old.encode())) for old, new in pairs)
     tree = _parse(masked) if masked != text else None
     if tree is None or _depth(tree) > _MAX_DEPTH or not _libcst_accepts(text):
         return None

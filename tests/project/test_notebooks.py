@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 IMPORT = "import tensorflow as tf"
+SET_UP = f"{IMPORT}\ntf.compat.v1.disable_v2_behavior()"
 
 
 def notebook(*sources, language="python"):
@@ -50,7 +51,7 @@ LAYOUTS = {
 @pytest.mark.parametrize("layout", LAYOUTS.values(), ids=LAYOUTS)
 def test_only_the_code_changes(cli, layout):
     before = notebook(IMPORT, "", "small = 1 < 2\ny = tf.log(2.0)  # é\n\ny")
-    after = notebook(IMPORT, "", "small = 1 < 2\ny = tf.math.log(2.0)  # é\n\ny")
+    after = notebook(SET_UP, "", "small = 1 < 2\ny = tf.math.log(2.0)  # é\n\ny")
     assert cli("-", stdin=layout(before)).stdout == layout(after)
 
 
@@ -80,7 +81,7 @@ def test_only_the_code_changes(cli, layout):
 )
 def test_code_among_magics_is_migrated(migrate, cell):
     sources, report = migrate(IMPORT, cell)
-    assert (sources, report["findings"]) == ([IMPORT, cell.replace("tf.log", "tf.math.log")], [])
+    assert (sources, report["findings"]) == ([SET_UP, cell.replace("tf.log", "tf.math.log")], [])
 
 
 def test_a_session_opened_in_one_cell_is_known_in_the_next(migrate, cli):
@@ -90,7 +91,7 @@ def test_a_session_opened_in_one_cell_is_known_in_the_next(migrate, cli):
         "x = tf.placeholder(tf.float32)\nsess = tf.Session()",
         "%%time\nsess.run(tf.log(x), {x: 1})",
     )
-    assert sources[0].split() == [*IMPORT.split(), "tf.compat.v1.disable_v2_behavior()"]
+    assert sources[0] == SET_UP
     assert sources[1] == "%%bash\necho tf.Session"
     assert sources[3] == "%%time\nsess.run(tf.math.log(x), {x: 1})"
     assert (5, 2, 2) in {(c["cell"], c["line"], c["new_line"]) for c in report["changes"]}
