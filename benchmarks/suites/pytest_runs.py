@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import subprocess
 import tempfile
 from collections.abc import Iterable, Mapping, Sequence
@@ -56,17 +57,18 @@ def run_file(
     with tempfile.TemporaryDirectory() as scratch:
         log = Path(scratch, "outcomes.jsonl")
         log.touch()
-        command = [str(python), "-m", "pytest", test_file, "-q", "--tb=no", "--rootdir=."]
-        command += ["-c", os.devnull, "-p", "no:cacheprovider", "-p", "suite_outcomes"]
-        command += [f"--outcomes-file={log}", *options]
+        quiet = ["--tb=no", "--rootdir=.", "-c", os.devnull, "-p", "no:cacheprovider"]
+        recording = ["-p", "suite_outcomes", f"--outcomes-file={log}"]
         own = {
+            # Not on the command line, where `tf.app.flags` would parse and refuse them.
+            "PYTEST_ADDOPTS": shlex.join([*quiet, *recording, *options]),
             "PYTHONPATH": os.pathsep.join([environment["PYTHONPATH"], str(_PLUGIN_FOLDER)]),
             "PYTHONDONTWRITEBYTECODE": "1",
             "TEST_TMPDIR": scratch,
         }
         try:
             status = subprocess.run(
-                command,
+                [python, "-m", "pytest", test_file],
                 cwd=tree,
                 env={**environment, **own},
                 capture_output=True,
