@@ -31,11 +31,11 @@ def head(x):
     after = """\
 import tensorflow as tf
 import tf_keras
-from tf_keras.api._v1.keras.__internal__.legacy import layers
+from tf_keras.api._v1.keras.__internal__.legacy import layers as v1_layers
 
 
 def head(x):
-    return layers.dense(tf_keras.layers.Flatten()(x), 10)
+    return v1_layers.dense(tf_keras.layers.Flatten()(x), 10)
 """
 
     def apply(self, file: File) -> Iterator[Rewrite | Finding]:

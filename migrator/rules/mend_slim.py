@@ -46,6 +46,8 @@ def normalize(x):
 
     def apply(self, file: File) -> Iterator[Rewrite]:
         module, helper = file.module, stand_in("mended")
+        if "tf_slim/__init__.py" in file.project.paths:
+            return  # A copy inside the project is migrated along with it.
         for reference in module.references:
             if not reference.dotted.startswith(("tensorflow.contrib.", "tf_slim.")):
                 continue

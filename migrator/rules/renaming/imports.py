@@ -127,6 +127,8 @@ def _replace(
         if target and homes.is_importable(target) and needed:
             new.from_imports[target] = ["*"]
             new.targets.append(target)
+        elif target is None:
+            new.problems.append(gone(dotted))
     elif target and (needed or not uses):
         new.bind(name, target, new.symbols[-1].is_module)
     elif needed:

@@ -41,6 +41,8 @@ class Use:
 def symbol_in(file: File, dotted: str) -> Symbol | None:
     """Like `look_up`, but in a TensorFlow 2 file only for names that no longer resolve."""
     symbol = look_up(dotted)
+    if symbol and symbol.area is Area.CONTRIB and _is_hidden_by_project(file, symbol):
+        return replace(symbol, successors=())
     if symbol is None or not file.modes.is_tensorflow_2:
         return symbol
     if symbol.survives or symbol.is_unknown:
@@ -53,6 +55,12 @@ def symbol_in(file: File, dotted: str) -> Symbol | None:
         for each in symbol.successors
     )
     return replace(symbol, successors=tuple(successors))
+
+
+def _is_hidden_by_project(file: File, symbol: Symbol) -> bool:
+    """Whether the successor's package cannot be imported, as the project has one of that name."""
+    targets = [each.name for each in symbol.successors if homes.packages(each.name)]
+    return any(f"{name.partition('.')[0]}/__init__.py" in file.project.paths for name in targets)
 
 
 def drop_in(symbol: Symbol) -> Successor | None:

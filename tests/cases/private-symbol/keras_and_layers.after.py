@@ -2,10 +2,10 @@ from tf_keras.api._v1 import keras
 from tensorflow.python.layers import normalization
 from tensorflow.python.ops import rnn_cell_impl
 import tf_keras
-from tf_keras.api._v1.keras.__internal__.legacy import layers
+from tf_keras.api._v1.keras.__internal__.legacy import layers as v1_layers
 from tf_keras.api._v1.keras.__internal__.legacy import rnn_cell
 
 
 class Block(tf_keras.layers.Layer):
     def call(self, x):
-        return keras.layers.Dense(2)(layers.batch_normalization(x)), rnn_cell.GRUCell(2)
+        return keras.layers.Dense(2)(v1_layers.batch_normalization(x)), rnn_cell.GRUCell(2)
