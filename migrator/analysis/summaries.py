@@ -72,10 +72,10 @@ def summarize_file(module: Module) -> FileSummary:
             summary.stars = [module.imported(b)[:-1] for b in bindings if isinstance(b, ast.alias)]
         elif meaning := module.meaning(bindings):
             summary.imports[name] = meaning
-        elif isinstance(last, ast.ClassDef):
-            summary.classes[name] = summarize_class(module, last)
         elif name.startswith(HELPER_PREFIX):
             summary.definitions[name] = Summary()
+        elif isinstance(last, ast.ClassDef):
+            summary.classes[name] = summarize_class(module, last)
         else:
             summary.definitions[name] = _summarize_bindings(module, bindings)
             if isinstance(last, Function) and (fixture := fixture_decorator(module, last)):
