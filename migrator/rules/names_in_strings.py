@@ -9,9 +9,9 @@ from migrator.model import Finding
 from migrator.rules.base import File, Rewrite, Rule
 from migrator.rules.renaming import spelling
 from migrator.rules.renaming.uses import drop_in, gone, patch_target, symbol_in
-from migrator.syntax.edits import Edit, Symbol, replace
+from migrator.syntax.edits import Edit, replace
 from migrator.syntax.source import Span
-from migrator.tables import homes, store
+from migrator.tables import homes
 
 _READERS = {"getattr", "hasattr"}
 _PATCHERS = {"setattr", "delattr", "object", "Set", "SmartSet", "spy"}
@@ -56,9 +56,6 @@ draw = getattr(tf.random, "uniform")
                     yield from self._by_path(file, first, first.value, callee != "import_module")
             elif len(call.args) > 1 and is_within(module.resolve(first) or "", "tensorflow"):
                 yield from self._by_owner(file, first, call.args[1], callee not in _READERS)
-        for node in module.attributes("__dict__"):
-            if isinstance(module.parent(node), ast.Subscript):
-                yield from _any_name_of(file, node.value)
 
     def _by_path(
         self, file: File, node: ast.Constant, path: str, is_patch: bool
@@ -73,8 +70,6 @@ draw = getattr(tf.random, "uniform")
         self, file: File, owner: ast.expr, name: ast.expr, is_patch: bool
     ) -> Iterator[Rewrite | Finding]:
         if not (isinstance(name, ast.Constant) and isinstance(name.value, str)):
-            if not is_patch:
-                yield from _any_name_of(file, owner)
             return
         old_owner = file.module.resolve(owner) or ""
         symbol = symbol_in(file, old_owner)
@@ -135,14 +130,3 @@ def _retext(file: File, node: ast.Constant, old: str, new: str) -> Edit:
     if position < 0:
         return Edit(Span(start, end), [f'"{new}"'])
     return Edit(Span(position, position + len(old)), [new])
-
-
-def _any_name_of(file: File, owner: ast.expr) -> Iterator[Rewrite]:
-    """A name that is only known at run time is looked up where all the old ones are."""
-    dotted = file.module.resolve(owner) or ""
-    short = dotted.removeprefix("tensorflow").lstrip(".")
-    if not is_within(dotted, "tensorflow") or symbol_in(file, dotted) or short == "compat":
-        return
-    if not short or store.v1().get(short) == store.MODULE:
-        target = Symbol("tensorflow", f"compat.v1.{short}".rstrip("."), owner)
-        yield Rewrite.of(replace(file.source, owner, target))

@@ -34,6 +34,17 @@ def look_up(dotted: str) -> Symbol | None:
     return None if symbol is None or _is_unchanged(symbol) else symbol
 
 
+@cache
+def has_changed_members(dotted: str) -> bool:
+    """Whether `dotted` is a public module that is still there, but not with all it had."""
+    short = dotted.removeprefix("tensorflow").removeprefix(".")
+    if not short:
+        return True
+    if store.v1().get(short) != MODULE or short == "compat" or look_up(dotted):
+        return False
+    return any(look_up(ROOT + name) for name in store.v1() if name.rpartition(".")[0] == short)
+
+
 def advice(dotted: str) -> str:
     """What a person can do about a name that has no successor."""
     short = dotted.removeprefix(COMPAT).removeprefix(ROOT)

@@ -129,7 +129,7 @@ def _replace(
             new.targets.append(target)
         elif target is None:
             new.problems.append(gone(dotted))
-    elif target and (needed or not uses):
+    elif target and (needed or not (uses or homes.packages(target))):
         new.bind(name, target, new.symbols[-1].is_module)
     elif needed:
         new.others.append([f"{name} = ", *spelling.removed(dotted)])

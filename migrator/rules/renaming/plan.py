@@ -10,7 +10,7 @@ from migrator.analysis.module import Module, Reference
 from migrator.model import Finding
 from migrator.rules.base import File, Rewrite, Rule
 from migrator.rules.renaming.imports import is_needed, needs_pass, rewrite_imports
-from migrator.rules.renaming.uses import Use, decide
+from migrator.rules.renaming.uses import Use, decide, expects_absence
 from migrator.syntax.statements import remove_statement
 from migrator.tables import homes
 from migrator.tables.successor import Area, Symbol
@@ -93,11 +93,14 @@ def _as_alias(module: Module, alias: ast.Name, use: Use, its_uses: list[Use]) ->
     """Drops `tfe = tf.contrib.eager` when every use of `tfe` has been spelled out."""
     assert use.symbol
     in_class = isinstance(module.scope_of(alias).node, ast.ClassDef)
-    if not use.edits or in_class:
+    is_dead = bool(use.edits) or not (use.symbol.successors or expects_absence(module, alias))
+    if not is_dead or in_class or use.symbol.is_unknown:
         return use
     if is_needed(module, alias, alias.id, its_uses):
         return use
-    if not its_uses and not (use.symbol.is_module and not use.symbol.successors):
+    # An unused alias stays, unless it is a module that is gone or would cost a new package.
+    is_burden = use.symbol.is_module and (not use.target or homes.packages(use.target))
+    if not its_uses and not is_burden:
         return use
     statement = module.flow.statement_of(alias)
     edit = remove_statement(module.source, statement, leave_pass=needs_pass(module, statement))

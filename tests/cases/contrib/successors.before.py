@@ -4,7 +4,9 @@ from tensorflow.contrib import rnn
 from tensorflow.contrib.layers import l2_regularizer
 from tensorflow.contrib.slim.nets import vgg
 
+eager = tfe
 slim = tf.contrib.slim
+unused = tf.contrib.metrics
 tfd = tf.contrib.distributions
 
 
@@ -13,4 +15,4 @@ def build(x, data):
         vgg.vgg_16(x)
     tf.contrib.lookup.index_table_from_tensor(mapping=["a"])
     data.apply(tf.contrib.data.unbatch()).apply(tf.contrib.data.batch_and_drop_remainder(2))
-    return tfe.in_eager_mode(), rnn.LSTMBlockCell(3, 0.5), tfd.Normal(0.0, 1.0)
+    return eager.in_eager_mode(), rnn.LSTMBlockCell(3, 0.5), tfd.Normal(0.0, 1.0)

@@ -48,4 +48,5 @@ class Cell(_tf1_removed("tf.contrib.rnn.NASCell")):  # finding
     @_tf1_removed("tf.contrib.framework.deprecated_thing")("soon")  # finding
     def step(self, helper=_tf1_removed("tf.estimator.RunConfig")):  # finding
         quantize.create_training_graph()  # finding
+        print(f"{tf.contrib.opt.LazyAdamOptimizer}")  # finding
         return tf.contrib.crf.crf_decode(helper)  # finding

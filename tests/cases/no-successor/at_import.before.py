@@ -9,4 +9,5 @@ class Cell(tf.contrib.rnn.NASCell):  # finding
     @tf.contrib.framework.deprecated_thing("soon")  # finding
     def step(self, helper=tf.estimator.RunConfig):  # finding
         quantize.create_training_graph()  # finding
+        print(f"{tf.contrib.opt.LazyAdamOptimizer}")  # finding
         return tf.contrib.crf.crf_decode(helper)  # finding
