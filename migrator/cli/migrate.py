@@ -113,6 +113,9 @@ def command(**arguments: Any) -> int:
         options, outcomes, verification = attempt.options, attempt.outcomes, attempt.verification
     else:
         outcomes = migrate(options)
+    if request.html:
+        for outcome in outcomes.values():
+            outcome.unpack_texts()
     migration = _deliver(request, source, destination, options, outcomes)
     _report(request, migration, verification)
     if migration.errors:

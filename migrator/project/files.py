@@ -57,10 +57,13 @@ class FileMigrator:
             text = result.after
         result.path = entry.path
         if result.status is Status.CHANGED:
-            return Outcome(result, encode(text, decoded.encoding), digest(data))
-        # Reports show only the text that has changed or has findings.
-        result.after = result.before = result.before if result.findings else ""
-        return Outcome(result)
+            outcome = Outcome(result, encode(text, decoded.encoding), digest(data))
+        else:
+            # The report shows an unchanged file only for the sake of its findings and tests.
+            result.after = result.before = result.before if result.findings or result.tests else ""
+            outcome = Outcome(result)
+        outcome.pack_texts()
+        return outcome
 
     @cached_property
     def _project(self) -> "Project":

@@ -1,5 +1,7 @@
 """The plain types of a whole migration."""
 
+import marshal
+import zlib
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
@@ -46,6 +48,18 @@ class Outcome:
     result: FileResult
     output: bytes | None = None  # None: the original bytes.
     read_digest: str = ""  # Of the bytes that `output` was made from.
+    packed_texts: bytes = b""
+
+    def pack_texts(self) -> None:
+        """Only the HTML report needs the result's texts, and they would be most of the memory."""
+        self.packed_texts = zlib.compress(marshal.dumps((self.result.before, self.result.after)), 1)
+        self.result.before = self.result.after = ""
+
+    def unpack_texts(self) -> None:
+        if self.packed_texts:
+            self.result.before, self.result.after = marshal.loads(
+                zlib.decompress(self.packed_texts)
+            )
 
 
 @dataclass
