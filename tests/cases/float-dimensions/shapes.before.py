@@ -1,0 +1,13 @@
+import numpy as np
+import tensorflow as tf
+
+import grids
+
+
+def build(x, side, count):
+    half = side / 2
+    x.set_shape((None, half * half, 3))
+    bias = tf.get_variable("bias", shape=[np.ceil(count / 8)])
+    unit = np.ones(count)
+    grid = grids.Grid(None, unit)  # finding
+    return tf.TensorShape(unit), bias, grid
