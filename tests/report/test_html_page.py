@@ -190,7 +190,7 @@ def test_the_command_shows_a_notebook_by_its_cells(cli, write, open_page):
     sources = ["import tensorflow as tf", "%%time\ntf.log(2.0)"]
     cells = [{"cell_type": "code", "source": source} for source in sources]
     write({"src/n.ipynb": json.dumps({"cells": cells})})
-    (change,) = cli("src", "dst", "--html=r.html", "--json=-").files["n.ipynb"]["changes"]
-    page = open_page("r.html", "#file=n.ipynb")
-    expect(page.locator(".hunk .rule")).to_have_text([change["rule"]])
-    expect(page.locator("td.code.added")).to_have_text("tf.math.log(2.0)")
+    changes = cli("src", "dst", "--html=r.html", "--json=-").files["n.ipynb"]["changes"]
+    page = open_page("r.html", "#file=n.ipynb&hunk=2")
+    expect(page.locator(".hunk .rule")).to_have_text([change["rule"] for change in changes])
+    expect(page.locator("td.code.added").last).to_have_text("tf.math.log(2.0)")
