@@ -8,6 +8,10 @@ from migrator.analysis.module import Module, is_within
 from migrator.analysis.scopes import Function
 
 _V1_METHODS = ("test_session", "make_one_shot_iterator", "make_initializable_iterator")
+_IMPORT = re.compile(
+    r"\b(?:from|import)\s+(?:[\w.]+(?: as \w+)?,\s*)*"
+    r"(?:tensorflow\w*|tf_\w+|keras|sonnet|tflearn|tensor2tensor|tensorpack|gpflow|edward)\b"
+)
 _SWITCH = re.compile(
     r"(en|dis)able_(v2_behavior|eager_execution|resource_variables|control_flow_v2"
     r"|v2_tensorshape|tensor_equality)"
@@ -34,6 +38,11 @@ def is_tensorflow_2(module: Module, notebook: bool) -> bool:
         for reference in references
         if not is_within(reference.dotted, "tensorflow.compat")
     )
+
+
+def imports_tensorflow(text: str) -> bool:
+    """Whether the text imports TensorFlow, or a package that is built on it."""
+    return bool(_IMPORT.search(text))
 
 
 def switches(module: Module) -> list[tuple[str, ast.Call]]:

@@ -10,13 +10,14 @@ class Effect(IntFlag):
     TENSORS = auto()  # Builds ops whose value depends on their inputs alone.
     DATASET = auto()
     EVALUATE = auto()  # Reads a value in a way that works in both modes.
-    CHECK = auto()  # Builds an assertion op.
+    CHECK = auto()  # Builds assertion ops or scopes, which eager execution takes in its stride.
     CONTROL = auto()  # Branches or loops in the graph.
     SHAPE = auto()  # Looks at static shapes, which eager execution knows more of.
     COMPARES = auto()  # `==` on what may be tensors.
+    RAISES = auto()  # Expects an error.
     DEVICE = auto()
     RANDOM = auto()
-    TAPE = auto()
+    TAPE = auto()  # Records or traces ops.
     VARIABLE = auto()
     ASSIGN = auto()
     TABLE = auto()
@@ -73,8 +74,8 @@ _PUBLIC: list[tuple[str, Effect]] = [
         r"|__\w+__|VERSION|OpError|get_logger|io\.TFRecord\w+|(io\.)?\w+Len\w*Feature"
         r"|train\.(Example|SequenceExample|Features?|FeatureLists?|\w+List)|\w*TensorSpec"
         r"|test\.(TestCase|main|mock|get_temp_dir|is_built_with_\w+|Benchmark)"
-        r"|(Sparse|Ragged)?Tensor(Value)?\b(?<!SparseTensor)(?<!RaggedTensor)|is_tensor"
-        r"|estimator\.ModeKeys|losses\.Reduction|dimension_value|data\.experimental\.AUTOTUNE",
+        r"|(Sparse|Ragged)?Tensor(Value)?\b(?<!SparseTensor)(?<!RaggedTensor)|(contrib\.framework\.)?is_tensor"
+        r"|core\.example|estimator\.ModeKeys|losses\.Reduction|dimension_value|data\.experimental\.AUTOTUNE",
         Effect.NONE,
     ),
     (r"test\.(is_gpu_available|gpu_device_name)|device|DeviceSpec", Effect.DEVICE),
@@ -86,26 +87,27 @@ _PUBLIC: list[tuple[str, Effect]] = [
     (r"(global_variables|local_variables|(lookup\.)?tables)_initializer"
      r"|initialize_all_(variables|tables)", Effect.INITIALIZER),
     (r"gradients", Effect.GRADIENT),
-    (r"GradientTape", Effect.TAPE),
+    (r"GradientTape|function", Effect.TAPE),
     (r"lookup\.(StaticHashTable(V1)?|HashTable|KeyValueTensorInitializer)", Effect.TABLE),
     (r"data\.make_(one_shot|initializable)_iterator", Effect.ITERATOR),
     (r"data\.(Dataset(V\d)?(?!\.(from_generator|list_files))|TFRecordDataset|TextLineDataset)",
      Effect.DATASET),
     (r"random\.stateless_\w+", Effect.TENSORS),
-    (r"(random\.)?set_random_seed", Effect.RANDOM),
-    (r"\w+_initializer|initializers|function|custom_gradient|Graph|\w+Proto|\w+Options|\w+Def"
+    (r"(random\.)?set_random_seed|(random|truncated)_\w+_initializer", Effect.RANDOM),
+    (r"\w+_initializer|initializers|custom_gradient|Graph|\w+Proto|\w+Options|\w+Def"
      r"|Run\w+|Register\w+|register_\w+|No\w+|no_gradient|Dimension|load_\w+|(en|dis)able_\w+"
      r"|make_template|executing_eagerly|\w+_enabled|\w+_mode|get_gradient_function"
      r"|(random\.)?get_seed|\w+_partitioner|make_tensor_proto|make_ndarray", Effect.UNKNOWN),
     (r"random\.\w+|random_\w+|truncated_normal|multinomial|nn\.dropout|image\.random_\w+",
      Effect.RANDOM),
     (r"(debugging\.)?(Assert|assert_(?!variables)\w+|check_numerics)|control_dependencies"
-     r"|with_dependencies|verify_tensor_all_finite", Effect.CHECK),
+     r"|with_dependencies|verify_tensor_all_finite|no_op|variable_scope"
+     r"|losses\.(?!get_|add_)[a-z]\w+", Effect.CHECK),
     (r"cond|case|while_loop|map_fn|scan|fold[lr]|TensorArray", Effect.CONTROL),
     (
         r"[\w.]*(placeholder|variable|collection|session|Session|graph|Queue|Reader|Accumulator"
         r"|rnn|sampl|fractional|py_func|numpy_function|CriticalSection)\w*"
-        r"|(batch_)?scatter_(?!nd\b)\w+|count_up_to|[pP]rint|group|tuple|no_op|timestamp|hessians"
+        r"|(batch_)?scatter_(?!nd\b)\w+|count_up_to|[pP]rint|group|tuple|timestamp|hessians"
         r"|colocate_with|container|init_scope|op_scope|(io\.)?(read|write)_file|get_static_value"
         r"|(io\.)?match\w+|add_check_numerics_ops|initialize_\w+|wrap_function|vectorized_map"
         r"|layers|metrics|losses|summary|queue|lookup|data|distributions|keras\.backend"

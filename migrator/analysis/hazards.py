@@ -1,11 +1,13 @@
 """Uses of tensors that are legal in both modes, and mean something else in each."""
 
 import ast
+import math
 from collections.abc import Iterator
 
 from migrator.analysis.effects import BUILDS
 from migrator.analysis.summaries import callee_name
 from migrator.analysis.values import EVALUATING, STATIC_ATTRIBUTES, Values
+from migrator.syntax.calls import bind
 
 Hazard = tuple[ast.AST, str]
 _IDENTITY = ("assertNot", "assertIs", "assertIn", "assertFalse", "assertCountEqual", "assertItems")
@@ -84,10 +86,24 @@ def _call_hazards(values: Values, call: ast.Call) -> Iterator[Hazard]:
             yield call, "asserts something of a tensor itself, not of its value"
         elif _asserts_unknown_shape(values, call):
             yield call, "asserts a shape that is not fully known"
+    elif values.tensorflow_name(call) == "constant" and _fills_shape(values, call):
+        yield call, "fills a shape with the last value, which only a graph constant does"
     elif tensors and getattr(call.func, "id", "") in _TEXT:
         yield call, "inspects a tensor itself, not its value"
     elif tensors and callee_name(values.module, call).startswith("numpy."):
         yield call, "hands a tensor to NumPy"
+
+
+def _fills_shape(values: Values, call: ast.Call) -> bool:
+    arguments = bind(call, ("value", "dtype", "shape", "name", "verify_shape")) or {}
+    if "shape" not in arguments or "value" not in arguments:
+        return False
+    value, shape = (values.module.value_of(arguments[name]) for name in ("value", "shape"))
+    sizes = [getattr(size, "value", None) for size in getattr(shape, "elts", [None])]
+    if not isinstance(value, ast.List) or not all(isinstance(size, int) for size in sizes):
+        return False
+    given = sum(isinstance(part, ast.Constant) for part in values.module.walk(value))
+    return 1 < given < math.prod(sizes)  # type: ignore[arg-type]
 
 
 def _asserts_unknown_shape(values: Values, call: ast.Call) -> bool:

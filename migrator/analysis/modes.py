@@ -2,21 +2,25 @@
 
 import ast
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
+from migrator import tables
 from migrator.analysis import dialect
-from migrator.analysis.effects import USES_TENSORFLOW
+from migrator.analysis.effects import USES_TENSORFLOW, Effect
 from migrator.analysis.fixtures import Fixtures, Need, is_transparent, wraps_plainly
 from migrator.analysis.import_time import is_pin
 from migrator.analysis.module import Module
+from migrator.analysis.program.conversion import Conversion, plan_conversion
+from migrator.analysis.program.steps import HeldBack
 from migrator.analysis.project import Project
-from migrator.analysis.reach import Effects, Reach, first_cause
+from migrator.analysis.reach import Effects, Reach, combined, first_cause
 from migrator.analysis.sessions import Sessions
+from migrator.analysis.skips import skipped_lines
 from migrator.analysis.suite import Case, Suite, Test
 from migrator.analysis.summaries import callee_name, summarize
 from migrator.analysis.values import Values
-from migrator.analysis.verdicts import is_written_for_eager, why_graph
+from migrator.analysis.verdicts import GRAPH_ERA, is_written_for_eager, why_graph
 from migrator.model import Mode, Options, TestMode
 
 
@@ -25,6 +29,7 @@ class Choice:
     mode: Mode
     reason: str
     decorate: bool = False  # Nothing else puts this test in graph mode.
+    conversion: Conversion | None = None
 
 
 class Modes:
@@ -47,13 +52,28 @@ class Modes:
 
     @cached_property
     def is_eager_throughout(self) -> bool:
-        """Whether the file ran eagerly before the migration too."""
+        """Whether the file ran eagerly before the migration too, or has no ops to run."""
+        if not self._uses_tensorflow:
+            return True
         guard = dialect.main_guard(self._module) if self.suite.is_for_testing else None
         return self.is_tensorflow_2 or any(
             name in ("enable_eager_execution", "enable_v2_behavior")
-            and guard not in self._module.ancestors(call)
+            and not (guard and guard in self._module.ancestors(call))
             and (self._module.function_of(call) is None or self.suite.is_for_testing)
             for name, call in dialect.switches(self._module)
+        )
+
+    @cached_property
+    def _uses_tensorflow(self) -> bool:
+        module = self._module
+        if module.tensorflow_references or dialect.imports_tensorflow(module.source.text):
+            return True
+        if any(map(self.sessions.method_of, module.nodes(ast.Call))):
+            return True
+        is_entry = self.suite.is_for_testing or dialect.main_guard(module)
+        return bool(is_entry) and any(
+            dialect.imports_tensorflow(self._project.text(path))
+            for path in self.reach.imported_files()
         )
 
     @cached_property
@@ -68,14 +88,38 @@ class Modes:
     @cached_property
     def tests(self) -> list[TestMode]:
         return [
-            TestMode(test.name, test.node.lineno, choice.mode, choice.reason, self._digest(test))
+            TestMode(
+                test.name,
+                test.node.lineno,
+                choice.mode,
+                choice.reason,
+                self._digest(test),
+                converted=choice.conversion is not None,
+            )
             for test, choice in self.choices.items()
         ]
 
     def runs_eagerly(self, node: ast.AST) -> bool:
         if self.is_eager_throughout:
-            return True
+            return self._uses_tensorflow
         return bool(self._eager) and any(a in self._eager for a in self._module.ancestors(node))
+
+    @cached_property
+    def conversions(self) -> list[Conversion]:
+        return [choice.conversion for choice in self.choices.values() if choice.conversion]
+
+    def is_converted(self, node: ast.AST) -> bool:
+        """Whether `node` is in a test that the eager rules rewrite."""
+        converted = self._converted
+        return bool(converted) and any(a in converted for a in self._module.ancestors(node))
+
+    @cached_property
+    def _converted(self) -> set[ast.AST]:
+        return {conversion.program.function for conversion in self.conversions}
+
+    @cached_property
+    def skipped_lines(self) -> set[int]:
+        return skipped_lines(self._module)
 
     def values(self, test: Test) -> Values:
         if test not in self._values:
@@ -133,6 +177,8 @@ class Modes:
         decorators = test.node.decorator_list
         if any(map(is_pin, decorators)):
             return Choice(Mode.GRAPH, "it is pinned to graph mode already")
+        if not self._uses_tensorflow:
+            return Choice(Mode.EAGER, "it does not use TensorFlow")
         if self.is_eager_throughout:
             return Choice(Mode.EAGER, "its file ran eagerly before")
         if any(callee_name(module, d).endswith(".run_v2_only") for d in decorators):
@@ -144,11 +190,46 @@ class Modes:
         values = self.values(test)
         if is_written_for_eager(values, own, beyond | own):
             return Choice(Mode.EAGER, "it is written for eager execution")
-        if reason := why_graph(values, own, beyond):
+        if self._was_left_eager(test, own):
+            return Choice(Mode.EAGER, "an earlier migration left it eager")
+        reason = why_graph(values, own, beyond)
+        if self._options.eager and (reason or Effect.SESSION in own):
+            try:
+                return Choice(
+                    Mode.EAGER, "it was converted", conversion=self._convert(test, beyond)
+                )
+            except HeldBack as obstacle:
+                reason = reason and f"it was held back: {obstacle}"
+        if reason:
             return Choice(Mode.GRAPH, reason, decorate=True)
         if first_cause(beyond | own, USES_TENSORFLOW):
             return Choice(Mode.EAGER, "its ops give the same values whenever they run")
         return Choice(Mode.EAGER, "it builds no ops")
+
+    def _was_left_eager(self, test: Test, own: Effects) -> bool:
+        """Whether a migration passed over this test: others are pinned, and it has no old name."""
+        module = self._module
+        if not self._has_pins or combined(own) & GRAPH_ERA:
+            return False
+        names = (module.resolve(node) for node in module.walk(test.node))
+        return not any(name and tables.only_in_v1(name) for name in names)
+
+    @cached_property
+    def _has_pins(self) -> bool:
+        return any(map(is_pin, self._module.nodes(ast.Call)))
+
+    def _convert(self, test: Test, beyond: Effects) -> Conversion:
+        options, node = self._options, test.node
+        if (f"{self._module.path}::{test.name}", self._digest(test)) in options.held_back:
+            raise HeldBack(node, "was not found equivalent when it was converted")
+        # A conversion is all or nothing, so it takes all of its rules.
+        if options.only or any(name.startswith("eager-") for name in options.skip):
+            raise HeldBack(node, "needs a rule that is switched off")
+        if self.skipped_lines.intersection(range(node.lineno, (node.end_lineno or 0) + 1)):
+            raise HeldBack(node, "has code under a skip comment")
+        if not all(is_transparent(self._module, d) for d in node.decorator_list):
+            raise HeldBack(node, "has a decorator that may choose the mode")
+        return plan_conversion(self.values(test), beyond)
 
     def _surroundings_need(self, test: Test) -> Need | None:
         users = self.suite.users(test.case) if test.case else []
@@ -165,10 +246,11 @@ class Modes:
             summary = test.case.lineage.classes[0][1].members[test.node.name]
         else:
             summary = summarize(module, module.walk(test.node), test.node)
+        root = replace(summary, attributes=self.values(test).attributes)
         beyond: Effects = {}
         for user in self.suite.users(test.case) if test.case else [None]:
             lineage = user.lineage if user else None
-            beyond |= self.reach.effects([(module.path, summary)], lineage, beyond=True)
+            beyond |= self.reach.effects([(module.path, root)], lineage, beyond=True)
         return summary.effects, beyond
 
     def _digest(self, test: Test) -> str:

@@ -1,5 +1,6 @@
 """Follows code through helpers, base classes and other files, and gathers its effects."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from posixpath import dirname
 from typing import NamedTuple
@@ -113,15 +114,33 @@ class Reach:
             self._lineages[definition] = self.lineage(definition.path, cls)
         return self._lineages[definition]
 
-    def fixtures(self, requested: list[str]) -> list[tuple[str, Summary]]:
-        """The pytest fixtures among `requested`, and those that apply on their own."""
-        paths, folder = [self._module.path], self._module.path
+    def imported_files(self) -> Iterator[str]:
+        """The project files that importing this one may load, and the `conftest.py` above it."""
+        seen = {self._module.path}
+        pending = sorted([*self._project.imported_paths(self._module), *self._conftests()])
+        while pending:
+            if (path := pending.pop()) not in seen:
+                seen.add(path)
+                yield path
+                file = self.file(path)
+                names = [*file.imports.values(), *(f"{star}*" for star in file.stars)]
+                pending += [
+                    found[0] for name in names if (found := self._project.locate(path, name))
+                ]
+
+    def _conftests(self) -> list[str]:
+        paths: list[str] = []
+        folder = self._module.path
         while folder:
             folder = dirname(folder)
             paths += {f"{folder}/conftest.py".lstrip("/")} & self._project.paths
+        return paths
+
+    def fixtures(self, requested: list[str]) -> list[tuple[str, Summary]]:
+        """The pytest fixtures among `requested`, and those that apply on their own."""
         found = [
             (path, self.file(path).definitions[name])
-            for path in paths
+            for path in [self._module.path, *self._conftests()]
             for name, autouse in self.file(path).fixtures.items()
             if autouse or requested  # A fixture may ask for others in turn.
         ]
@@ -142,6 +161,22 @@ class Reach:
             return True
         targets = (self.find(path, name) for name in summary.calls)
         return any(self._call_builds(t) for t in targets if isinstance(t, Definition))
+
+    def makes_tensor(self, path: str, makers: set[str]) -> bool:
+        """Whether each of these functions gives what an op of TensorFlow gave."""
+        pending, seen = [(path, name) for name in makers], set()
+        while pending:
+            if (found := self.find(*pending.pop())) in seen:
+                continue
+            seen.add(found)
+            if isinstance(found, str):
+                if not found.startswith("tensorflow."):
+                    return False
+            elif function := self.file(found.path).definitions.get(found.name):
+                pending += [(found.path, name) for name in function.returns or {"?"}]
+            else:
+                return False
+        return True
 
     def _call_builds(self, definition: Definition) -> bool:
         if definition not in self._builds:

@@ -49,7 +49,8 @@ class Speller:
     def additions(self) -> list[Edit]:
         """Edits that add the imports and helpers used so far."""
         source = self._module.source
-        standard, others = [], []
+        standard: list[str] = []
+        others: list[str] = []
         for module, name in sorted(self._imports.items()):
             is_standard = module.partition(".")[0] in sys.stdlib_module_names
             (standard if is_standard else others).append(_import_line(module, name))

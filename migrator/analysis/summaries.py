@@ -44,6 +44,7 @@ class Summary:
     # What happens as soon as it runs, leaving out nested functions and bare references.
     builds: bool = False
     calls: set[str] = field(default_factory=set)
+    returns: set[str] = field(default_factory=set)  # The callees whose result it is, or "?".
     is_value: bool = False  # It is computed on import, not when it is called.
 
 
@@ -138,7 +139,29 @@ def _summarize_bindings(module: Module, bindings: list[ast.AST]) -> Summary:
     nodes = [node for statement in statements for node in module.walk(statement)]
     summary = summarize(module, nodes, last if isinstance(last, Function) else None)
     summary.is_value = not isinstance(last, Function | ast.ClassDef)
+    for node in nodes:
+        if isinstance(node, ast.Return) and module.function_of(node) is last:
+            summary.returns |= makers_of(module, node.value)
     return summary
+
+
+def makers_of(module: Module, node: ast.expr | None) -> set[str]:
+    """The names of the functions that may have given `node` its value; "?" for anything else."""
+    makers: set[str] = set()
+    pending, seen = [node], set()
+    while pending:
+        if (value := pending.pop()) in seen:
+            continue
+        seen.add(value)
+        if isinstance(value, ast.Name) and (bindings := module.flow.reaching(value)):
+            pending += map(module.assigned_value, bindings)
+        elif isinstance(value, ast.BinOp):
+            pending += [x for x in (value.left, value.right) if not isinstance(x, ast.Constant)]
+        elif isinstance(value, ast.Subscript):
+            pending.append(value.value)
+        else:
+            makers.add((isinstance(value, ast.Call) and name_of(module, value.func)) or "?")
+    return makers
 
 
 def _owner(module: Module, name: ast.Name) -> Scope | None:
@@ -173,7 +196,7 @@ def _add_name(
     if root in _THREADS:
         _add(module, summary, Effect.UNKNOWN, node)
     elif root == "tensorflow":
-        effect = effect_of(name)
+        effect = Effect.NONE if _is_type_test(module, node) else effect_of(name)
         _add(module, summary, effect, node)
         if effect & BUILDS and not summary.builds and _is_called_in(module, node, runs_in):
             summary.builds = True
@@ -182,6 +205,14 @@ def _add_name(
             summary.names[name] = _cause(module, node)
         if name not in summary.calls and _is_called_in(module, node, runs_in):
             summary.calls.add(name)
+
+
+def _is_type_test(module: Module, node: ast.AST) -> bool:
+    """Whether `node` is only a class that `isinstance` is asked about."""
+    holder = module.parent(node)
+    if isinstance(holder, ast.Tuple):
+        holder = module.parent(holder)
+    return isinstance(holder, ast.Call) and getattr(holder.func, "id", "") == "isinstance"
 
 
 def _is_called_in(module: Module, node: ast.AST, function: ast.AST | None) -> bool:
@@ -201,12 +232,17 @@ def _add_attribute(module: Module, summary: Summary, node: ast.Attribute) -> Non
         effect = Effect.SESSION
     elif name == "shuffle" and call:
         effect = Effect.RANDOM
+    elif name.startswith("assertRaises"):
+        effect = Effect.RAISES
+    elif name.startswith(("assertAll", "assertNotAll")):
+        effect = Effect.EVALUATE
     elif name == "shape":
         effect = Effect.SHAPE
     elif name == "name" and not on_self and not _is_dtype(node.value):
         effect = Effect.GRAPH  # An eager tensor has no name.
     elif name == "value" and not on_self and not _is_shape_entry(module, node.value):
-        effect = Effect.GRAPH  # May be a `Dimension` that no rule can see.
+        # May be a `Dimension` that no rule can see.
+        effect = Effect.NONE if "FLAGS" in module.source.code(node) else Effect.GRAPH
     _add(module, summary, effect, node)
 
 

@@ -10,7 +10,7 @@ from migrator.analysis.reach import Effects, Reach, combined
 from migrator.analysis.scopes import Function, children
 from migrator.analysis.sessions import RUN_PARAMETERS, Sessions
 from migrator.analysis.suite import Suite, Test
-from migrator.analysis.summaries import callee_name, name_of, summarize
+from migrator.analysis.summaries import callee_name, makers_of, name_of, summarize
 from migrator.syntax.calls import bind
 
 # What these give is known while the graph is built.
@@ -104,7 +104,7 @@ class Values:
             return {}
         if key not in self._callees:
             summary = summarize(self.module, self.module.walk(node), None)
-            summary.attributes |= self._attributes if key[0] != "." else set()
+            summary.attributes |= self.attributes if key[0] != "." else set()
             case = self.test.case if key[0] == "." else None
             lineages = [user.lineage for user in self.suite.users(case)] if case else [None]
             self._callees[key] = {}
@@ -196,5 +196,16 @@ class Values:
         return found
 
     @cached_property
-    def _attributes(self) -> set[str]:
-        return {node.attr for node in self.nodes if isinstance(node, ast.Attribute)}
+    def attributes(self) -> set[str]:
+        """The attributes that the test may look up on objects of the project's classes."""
+        module = self.module
+        return {
+            node.attr
+            for node in self.nodes
+            if isinstance(node, ast.Attribute)
+            and not module.resolve(node)
+            and not (
+                node.attr == "eval"
+                and self._reach.makes_tensor(module.path, makers_of(module, node.value))
+            )
+        }

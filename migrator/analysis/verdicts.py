@@ -2,6 +2,7 @@
 
 import ast
 
+from migrator.analysis.datasets import is_dataset
 from migrator.analysis.effects import USES_TENSORFLOW, Effect
 from migrator.analysis.hazards import expected_error, hazards
 from migrator.analysis.reach import Effects, combined, first_cause
@@ -12,28 +13,28 @@ from migrator.syntax.calls import bind
 # Anywhere in a test's reach, these do the same in both modes.
 _ALWAYS_ALIKE = Effect.TENSORS | Effect.EVALUATE | Effect.DATASET
 # In the test's own body, where `hazards` sees how they are used.
-_ALIKE_IN_SIGHT = _ALWAYS_ALIKE | Effect.SHAPE | Effect.COMPARES | Effect.SESSION
-_GRAPH_ERA = Effect.SESSION | Effect.INITIALIZER | Effect.PLACEHOLDER | Effect.GRADIENT
+_ALIKE_IN_SIGHT = _ALWAYS_ALIKE | Effect.SHAPE | Effect.COMPARES | Effect.SESSION | Effect.RAISES
+GRAPH_ERA = Effect.SESSION | Effect.INITIALIZER | Effect.PLACEHOLDER | Effect.GRADIENT
 
 
 def is_written_for_eager(values: Values, own: Effects, everything: Effects) -> bool:
     """Whether the test could not have passed in a graph."""
-    if combined(own) & _GRAPH_ERA or combined(everything) & Effect.SESSION:
+    if combined(own) & GRAPH_ERA or combined(everything) & Effect.SESSION:
         return False
     for call in values.calls:
         name = getattr(call.func, "attr", None) or getattr(call.func, "id", "")
-        if values.module.function_of(call) is not values.test.node:
-            continue
-        if name == "numpy" and not call.args:
+        # A nested function may be a `py_function`, which is eager inside a graph too.
+        in_test = values.module.function_of(call) is values.test.node
+        if name == "numpy" and not call.args and (in_test or not combined(own) & Effect.GRAPH):
             return True
-        if name == "iter" and call.args and combined(own) & Effect.DATASET:
-            return values.is_graph(call.args[0])
+        if name == "iter" and in_test and call.args and is_dataset(values.module, call.args[0]):
+            return True
     # State that is read without having been initialized.
     has_state = any(
         values.tensorflow_name(call) in ("Variable", "lookup.StaticHashTable")
         for call in values.calls
     )
-    unprepared = not combined(everything) & (_GRAPH_ERA | Effect.GRAPH | Effect.UNKNOWN)
+    unprepared = not combined(everything) & (GRAPH_ERA | Effect.GRAPH | Effect.UNKNOWN)
     return has_state and unprepared and bool(values.runs)
 
 

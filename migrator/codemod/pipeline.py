@@ -45,7 +45,7 @@ def _room_to_recurse() -> Iterator[None]:
 def _migrate(file: File) -> FileResult:
     text = file.source.text
     result = FileResult(file.module.path, Status.UNCHANGED, text, text)
-    skipped = file.skipped_lines
+    skipped = file.modes.skipped_lines
     rewrites: list[tuple[Rule, Rewrite]] = []
     for rule, outcome in _outcomes(file):
         if isinstance(outcome, Finding):

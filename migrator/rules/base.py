@@ -9,7 +9,6 @@ from typing import ClassVar
 from migrator.analysis.modes import Modes
 from migrator.analysis.module import Module
 from migrator.analysis.project import Project
-from migrator.analysis.skips import skipped_lines
 from migrator.model import Finding, Options
 from migrator.syntax.edits import Edit
 
@@ -40,12 +39,8 @@ class File:
     def modes(self) -> Modes:
         return Modes(self.module, self.project, self.options, self.notebook)
 
-    @cached_property
-    def skipped_lines(self) -> set[int]:
-        return skipped_lines(self.module)
-
     def is_skipped(self, node: ast.expr | ast.stmt) -> bool:
-        return node.lineno in self.skipped_lines
+        return node.lineno in self.modes.skipped_lines
 
     def runs_eagerly(self, node: ast.AST) -> bool:
         """Whether `node` is in code that is known to run eagerly after the migration."""

@@ -42,6 +42,7 @@ class SumTest(tf.test.TestCase):
     def apply(self, file: File) -> Iterator[Rewrite | Finding]:
         sessions = file.modes.sessions
         calls = [c for c, _ in file.module.method_calls(*SESSION_METHODS) if sessions.method_of(c)]
+        calls = [call for call in calls if not file.modes.is_converted(call)]
         if not calls:
             return
         keeps_cpu = _may_observe_placement(file)

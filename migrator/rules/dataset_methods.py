@@ -48,11 +48,12 @@ def first(dataset):
             if shown is False or (shown is None and node.attr in defined):
                 continue
             if node.attr in _MAKERS:
-                yield self._maker(file, node)
+                if not file.modes.is_converted(node):
+                    yield self._maker(file, node)
             elif shown:
                 name = f"get_legacy_{node.attr}" if _is_private(file) else f"get_{node.attr}"
                 parts = [_helper(file, name, node), "(", *_receiver(file, node), ")"]
-                yield Rewrite.of(Edit(file.source.span(node), parts))  # type: ignore[arg-type]
+                yield Rewrite.of(Edit(file.source.span(node), parts))
             elif module.tensorflow_references and not _is_iterator(file, owner):
                 advice = f"if this is a dataset, call `tf.compat.v1.data.get_{node.attr}` on it"
                 yield self.finding(node, f"datasets no longer have `{node.attr}`; {advice}")

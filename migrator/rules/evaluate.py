@@ -33,6 +33,8 @@ class SumTest(tf.test.TestCase):
     def apply(self, file: File) -> Iterator[Rewrite]:
         sessions, source = file.modes.sessions, file.source
         for block in sessions.blocks.values():
+            if file.modes.is_converted(block.statement):
+                continue
             calls = [call for call in sessions.evaluable(block) if not file.is_skipped(call)]
             callee = f"{sessions.evaluator(block.statement)}.evaluate"
             edits = [

@@ -84,16 +84,7 @@ def _reaches_global_graph(file: File) -> bool:
         return project.remember(
             ("any global graph",), lambda: any(_mentions(project, p) for p in project.paths)
         )
-    seen: set[str] = set()
-    pending = sorted(project.imported_paths(module))
-    while pending:
-        if (path := pending.pop()) not in seen:
-            seen.add(path)
-            if _mentions(project, path):
-                return True
-            imports = file.modes.reach.file(path).imports.values()
-            pending += [found[0] for name in imports if (found := project.locate(path, name))]
-    return False
+    return any(_mentions(project, path) for path in file.modes.reach.imported_files())
 
 
 def _mentions(project: Project, path: str) -> bool:

@@ -12,7 +12,7 @@ from migrator.analysis.summaries import summarize
 from migrator.model import Finding
 from migrator.rules.base import File, Rewrite, Rule
 from migrator.rules.graph_helpers import graph_mode, graph_mode_for
-from migrator.syntax.edits import Edit, Helper, insert
+from migrator.syntax.edits import Edit, Helper, Template, insert
 from migrator.syntax.statements import (
     insert_after,
     insert_before,
@@ -103,7 +103,7 @@ class DoubleTest(tf.test.TestCase):
         if is_generator(module, function) or isinstance(function, ast.AsyncFunctionDef):
             if not starts_line(source, first):
                 return self._one_line(function)
-            header = ["with ", helper, "():"]
+            header: Template = ["with ", helper, "():"]
             return Rewrite.of(wrap_statements(source, first, function.body[-1], header))
         # A decorator that switches modes must do so inside ours, as it did inside TensorFlow 1.
         inner = next((d for d in function.decorator_list if wraps_plainly(module, d)), function)
@@ -120,7 +120,7 @@ class DoubleTest(tf.test.TestCase):
         if any(map(is_pin, file.module.walk(set_up))):
             return Rewrite.of()
         this = file.modes.suite.self_of(set_up)
-        line = [helper, f"({this.arg if this else 'self'})"]
+        line: Template = [helper, f"({this.arg if this else 'self'})"]
         anchor = None if _builds_before_base(file, case) else _base_call(file, set_up)
         if anchor is None and is_docstring(set_up.body[0]):
             anchor = set_up.body[0]
@@ -139,7 +139,7 @@ class DoubleTest(tf.test.TestCase):
         guard = dialect.main_guard(module)
         for name, call in dialect.switches(module):
             statement = module.parent(call)
-            if not name.startswith("disable_") or guard in module.ancestors(call):
+            if not name.startswith("disable_") or (guard and guard in module.ancestors(call)):
                 continue
             function = module.function_of(call)
             if function and not getattr(function, "name", "").lower().startswith("setup"):

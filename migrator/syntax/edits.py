@@ -43,11 +43,15 @@ class Helper:
 
 @dataclass(frozen=True)
 class Reindented:
-    """`parts`, with indentation `old` changed to `new` on each line after the first."""
+    """`parts`, with indentation `old` changed to `new` on each line after the first.
+
+    With `whole_lines` the parts start with their own indentation, which changes too.
+    """
 
     parts: "Template"
     old: str
     new: str
+    whole_lines: bool = False
 
 
 Part: TypeAlias = str | Span | Symbol | Helper | Reindented

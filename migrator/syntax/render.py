@@ -88,7 +88,8 @@ class _Renderer:
             if isinstance(part, Span):
                 pieces.append(self.copy(part))
             elif isinstance(part, Reindented):
-                pieces.append(_reindent(self.expand(part.parts, offset), part.old, part.new))
+                text = "\n" * part.whole_lines + self.expand(part.parts, offset)
+                pieces.append(_reindent(text, part.old, part.new)[part.whole_lines :])
             elif not isinstance(part, str):
                 pieces.append(self.spell(part, offset))
             elif "\n" in part:

@@ -1,0 +1,103 @@
+"""Writes the local functions through which steps are executed once for each run."""
+
+import ast
+
+from migrator.analysis.program.conversion import Conversion
+from migrator.analysis.program.replays import Replay, Way, function_key, returns_name
+from migrator.analysis.program.steps import Program, Step
+from migrator.rules.eager.writing import fed_tensor, fresh_name, step_lines, step_span, tensorflow
+from migrator.syntax.edits import Part, Reindented
+from migrator.syntax.source import Source, Span
+
+
+def function_names(conversion: Conversion) -> dict[Replay, str]:
+    """The function that each replay calls. Replays that compute the same share one."""
+    program = conversion.program
+    calls = [replay for replay in conversion.replays if replay.way is Way.CALL]
+    by_key: dict[str, str] = {}
+    for replay in calls:
+        key = function_key(program, replay)
+        if key not in by_key:
+            by_key[key] = _choose_name(conversion, replay, list(by_key.values()))
+    return {replay: by_key[function_key(program, replay)] for replay in calls}
+
+
+def _choose_name(conversion: Conversion, replay: Replay, taken: list[str]) -> str:
+    program = conversion.program
+    if replay.run.kind == "iterate":
+        return fresh_name(program, "make_dataset", taken)
+    if not returns_name(program, replay):
+        return fresh_name(program, "compute", taken)
+    name = replay.names[0].id
+    bindings = program.module.index.scopes[program.function].bindings[name]
+    only_fetched = all(
+        any(use in other.names and len(other.names) == 1 for other in conversion.replays)
+        for use in program.uses[bindings[0]]
+    )
+    if len(bindings) == 1 and only_fetched and _returned_step(program, replay) and not replay.feed:
+        return name if name not in taken else fresh_name(program, name, taken)
+    return fresh_name(program, f"compute_{name}", taken)
+
+
+def call_of(source: Source, replay: Replay, name: str) -> list[Part]:
+    parts: list[Part] = [f"{name}("]
+    for number, (placeholder, value) in enumerate(replay.feed.items()):
+        parts += [", " if number else "", *fed_tensor(source, placeholder, value)]
+    return [*parts, ")"]
+
+
+def definition(program: Program, replay: Replay, name: str, indent: str) -> list[Part]:
+    """The function of a replay, as complete lines."""
+    source, fetch = program.module.source, replay.run.fetch
+    inner = indent + source.indent_unit
+    fed = {program.statement_of(placeholder.call) for placeholder in replay.feed}
+    parameters = ", ".join(placeholder.name.id for placeholder in replay.feed)
+    parts = _decorator(source, replay, indent) if replay.traced else []
+    parts.append(f"{indent}def {name}({parameters}):\n")
+    returned = _returned_step(program, replay)
+    for step in replay.trace.steps:
+        if step is returned:
+            return parts + _as_return(program, step, inner)
+        if step.first not in fed:
+            parts += step_lines(program, step, inner)
+    result: list[Part] = [replay.names[0].id] if returns_name(program, replay) else []
+    if not result:
+        old = source.indent_at(source.span(fetch).start)
+        result = [Reindented([source.span(fetch)], old, inner)]
+        if fetch.lineno != fetch.end_lineno and not isinstance(fetch, ast.List | ast.Dict):
+            result = ["(", *result, ")"]
+    return [*parts, f"{inner}return ", *result, "\n"]
+
+
+def _returned_step(program: Program, replay: Replay) -> Step | None:
+    """The last step, if it only gives a name to the function's result."""
+    last = replay.trace.steps[-1]
+    value = getattr(last.first, "value", last.first)
+    if returns_name(program, replay) and len(last.statements) == 1:
+        if program.target_of(value) is program.binding_of(replay.names[0]):
+            return last
+    return None
+
+
+def _as_return(program: Program, step: Step, indent: str) -> list[Part]:
+    source, statement = program.module.source, step.first
+    assert isinstance(statement, ast.Assign)
+    whole, target = step_span(program, step), source.span(statement.targets[0])
+    rest = source.text.index("=", target.end) + 1
+    spacer = "" if source.text[rest].isspace() else " "
+    code: list[Part] = [Span(whole.start, target.start), f"return{spacer}", Span(rest, whole.end)]
+    return [indent, Reindented(code, source.indent_of(statement), indent), "\n"]
+
+
+def _decorator(source: Source, replay: Replay, indent: str) -> list[Part]:
+    at = replay.run.call
+    parts: list[Part] = [f"{indent}@", tensorflow("function", at), "(input_signature=["]
+    separator = f",\n{indent}{source.indent_unit * 2}"
+    if len(replay.feed) > 1:
+        parts.append(separator[1:])
+    for number, placeholder in enumerate(replay.feed):
+        shape = source.span(placeholder.shape) if placeholder.shape else "None"
+        spec: list[Part] = [tensorflow("TensorSpec", at), "(", shape, ", "]
+        parts += [separator if number else "", *spec, source.span(placeholder.dtype), ")"]
+    # The body was graph code already, so there is nothing for AutoGraph to convert.
+    return [*parts, "], autograph=False)\n"]

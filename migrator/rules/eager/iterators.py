@@ -1,0 +1,108 @@
+"""Reads datasets with `iter` and `next`."""
+
+import ast
+from collections.abc import Iterator
+
+from migrator.analysis.program.conversion import Conversion
+from migrator.analysis.program.replays import Way
+from migrator.analysis.program.resources import Resource
+from migrator.analysis.values import Run
+from migrator.rules.eager.writing import EagerRule, example, fresh_name
+from migrator.syntax.edits import Edit, Part, replace
+from migrator.syntax.source import Source
+from migrator.syntax.statements import remove_statement
+
+
+class EagerIterators(EagerRule):
+    name = "eager-iterators"
+    summary = "Iterators become `iter` and `next`, or `self.getNext` in a dataset test base."
+    why_safe = (
+        "Each run takes one element, and each initializer run starts over. The end of the "
+        "sequence is still asserted, as `StopIteration` where `next` raises that."
+    )
+    before = example("""\
+item = tf.data.Dataset.range(2).make_one_shot_iterator().get_next()
+with self.test_session() as sess:
+    self.assertEqual([0, 1], [sess.run(item), sess.run(item)])
+    with self.assertRaises(tf.errors.OutOfRangeError):
+        sess.run(item)
+""")
+    after = example("""\
+iterator = iter(tf.data.Dataset.range(2))
+self.assertEqual([0, 1], [self.evaluate(next(iterator)), self.evaluate(next(iterator))])
+with self.assertRaises(StopIteration):
+    self.evaluate(next(iterator))
+""")
+
+    def edits(self, conversion: Conversion, source: Source) -> Iterator[Edit]:
+        program = conversion.program
+        names = _names(conversion)
+        for iterator in conversion.resources.iterators:
+            assert iterator.dataset
+            made = _make(conversion, [source.span(iterator.dataset)])
+            statement = program.statement_of(iterator.call)
+            if iterator in conversion.restarted.values():
+                yield remove_statement(source, statement)
+            elif iterator.name:
+                yield replace(source, iterator.call, *made)
+            for read in iterator.reads:
+                subject: list[Part] = [names[iterator]] if iterator in names else made
+                yield replace(source, read, *_read(conversion, subject))
+        if conversion.resources.iterators and not _base_name(conversion):
+            for expected in conversion.ends or []:
+                yield replace(source, expected, "StopIteration")
+
+
+def restart(conversion: Conversion, run: Run, dataset: list[Part]) -> list[Part]:
+    """What an initializer run becomes when it starts its iterator over."""
+    return [f"{_names(conversion)[conversion.restarted[run]]} = ", *_make(conversion, dataset)]
+
+
+def preludes(conversion: Conversion) -> dict[ast.stmt, list[Part]]:
+    """For a step that both made an iterator and read it, the part that stays behind."""
+    source = conversion.program.module.source
+    return {
+        conversion.program.statement_of(iterator.call): [
+            f"{name} = ",
+            *_make(conversion, [source.span(iterator.dataset)]),
+        ]
+        for iterator, name in _names(conversion).items()
+        if iterator.name is None and iterator.dataset
+    }
+
+
+def _names(conversion: Conversion) -> dict[Resource, str]:
+    """An iterator without a name needs one only if its read leaves the statement."""
+    program = conversion.program
+    leaving = {
+        step.first for r in conversion.replays if r.way is not Way.STAY for step in r.trace.steps
+    }
+    names: dict[Resource, str] = {}
+    for iterator in conversion.resources.iterators:
+        if iterator.name:
+            names[iterator] = iterator.name.id
+        elif program.statement_of(iterator.call) in leaving:
+            wanted = "next_element" if _base_name(conversion) else "iterator"
+            names[iterator] = fresh_name(program, wanted, names.values())
+    return names
+
+
+def _base_name(conversion: Conversion) -> str | None:
+    """The name of the test case, if it has `getNext` and the iterators have no names to keep."""
+    values = conversion.program.values
+    bases = values.test.case.lineage.foreign if values.test.case else []
+    is_base = any(base.endswith(".DatasetTestBase") for base in bases)
+    if is_base and not any(iterator.name for iterator in conversion.resources.iterators):
+        return values.sessions.evaluator(values.test.node.body[0])
+    return None
+
+
+def _make(conversion: Conversion, dataset: list[Part]) -> list[Part]:
+    this = _base_name(conversion)
+    return [f"{this}.getNext(" if this else "iter(", *dataset, ")"]
+
+
+def _read(conversion: Conversion, iterator: list[Part]) -> list[Part]:
+    if _base_name(conversion):
+        return [*iterator, "()"]
+    return [*iterator, ".get_next()"] if conversion.ends is None else ["next(", *iterator, ")"]

@@ -1,0 +1,112 @@
+"""Takes out session blocks, and turns runs into plain evaluation."""
+
+import ast
+from collections.abc import Iterator
+
+from migrator.analysis.program.conversion import Conversion
+from migrator.analysis.program.replays import Replay, Way, returns_name
+from migrator.analysis.program.steps import Origin, Program
+from migrator.analysis.summaries import makers_of
+from migrator.rules.eager.functions import call_of, function_names
+from migrator.rules.eager.iterators import restart
+from migrator.rules.eager.writing import EagerRule, example, tensorflow
+from migrator.syntax.edits import Edit, Part, Reindented, operand, replace
+from migrator.syntax.source import Source, Span
+from migrator.syntax.statements import comments_in
+
+_SEVERAL = ("unique", "split", "unstack", "top_k", "moments", "meshgrid", "svd", "qr", "partition")
+
+
+class EagerSessions(EagerRule):
+    name = "eager-sessions"
+    summary = "Session blocks go, and runs become `self.evaluate(x)`, or `x.numpy()`."
+    why_safe = (
+        "Every op of the test gives the same value eagerly, or is executed exactly where its run "
+        "was. A test for which that cannot be shown is pinned instead."
+    )
+    before = example("""\
+total = tf.add(1, 2)
+with self.test_session() as sess:
+    self.assertEqual(3, total.eval())
+    self.assertEqual(6, sess.run(total * 2))
+""")
+    after = example("""\
+total = tf.add(1, 2)
+self.assertEqual(3, self.evaluate(total))
+self.assertEqual(6, self.evaluate(total * 2))
+""")
+
+    def edits(self, conversion: Conversion, source: Source) -> Iterator[Edit]:
+        for statement, items in conversion.scaffolding.items.items():
+            if statement in conversion.program.unwrapped:
+                yield _unwrap(source, statement)
+            else:
+                yield from _drop_items(source, statement, items)
+        names = function_names(conversion)
+        for replay in conversion.replays:
+            run = replay.run
+            fetch: list[Part] = [source.span(run.fetch)]
+            is_call = replay.way is Way.CALL and not returns_name(conversion.program, replay)
+            if is_call:
+                fetch = call_of(source, replay, names[replay])
+            if run in conversion.restarted:
+                yield replace(source, run.call, *restart(conversion, run, fetch))
+            elif run.kind in ("evaluate", "assertion"):
+                if is_call:
+                    yield replace(source, run.fetch, *fetch)
+            else:
+                yield _evaluate(conversion.program, replay, fetch, is_call)
+
+
+def _unwrap(source: Source, statement: ast.With) -> Edit:
+    start, end = source.span(statement)
+    last = statement.items[-1]
+    header_end = source.span(last.optional_vars or last.context_expr).end
+    comments = comments_in(source, Span(start, source.statement_span(statement.body[0]).start))
+    colon = source.text.index(":", header_end)
+    while any(comment.start < colon < comment.end for comment in comments):
+        colon = source.text.index(":", colon + 1)
+    body = Span(source.next_line_start(colon), source.next_line_start(end))
+    outer, inner = source.indent_of(statement), source.indent_of(statement.body[0])
+    kept = [f"{outer}{source.text[a:b]}\n" for a, b in comments if a < body.start]
+    dedented = Reindented([body], inner, outer, whole_lines=True)
+    return Edit(Span(source.line_start(start), body.end), [*kept, dedented])
+
+
+def _drop_items(source: Source, statement: ast.With, items: list[ast.withitem]) -> Iterator[Edit]:
+    spans = {
+        item: Span(
+            source.span(item.context_expr).start,
+            source.span(item.optional_vars or item.context_expr).end,
+        )
+        for item in statement.items
+    }
+    whole = Span(spans[statement.items[0]].start, spans[statement.items[-1]].end)
+    parts = [part for item in spans if item not in items for part in (", ", spans[item])]
+    yield Edit(whole, parts[1:])  # type: ignore[arg-type]
+
+
+def _evaluate(program: Program, replay: Replay, fetch: list[Part], is_call: bool) -> Edit:
+    source, run = program.module.source, replay.run
+    if run.kind == "op" and replay.trace.of_kind(Origin.ASSIGN):
+        return replace(source, run.call, *fetch)
+    if this := program.values.sessions.evaluator(run.call):
+        if run.call.args == [run.fetch] and not run.call.keywords and not is_call:
+            return replace(source, run.call.func, f"{this}.evaluate")
+        return replace(source, run.call, f"{this}.evaluate(", *fetch, ")")
+    if run.kind == "eval" or _is_one_tensor(program, run.fetch):
+        receiver = fetch if is_call else operand(source, run.fetch)
+        return replace(source, run.call, *receiver, ".numpy()")
+    mapper = tensorflow("nest.map_structure", run.call)
+    return replace(source, run.call, mapper, "(lambda t: t.numpy(), ", *fetch, ")")
+
+
+def _is_one_tensor(program: Program, fetch: ast.expr) -> bool:
+    value = program.module.value_of(fetch)
+    if isinstance(value, ast.BinOp | ast.UnaryOp) and not isinstance(value.op, ast.Add):
+        return True
+    return all(
+        maker.startswith("tensorflow.")
+        and not any(word in maker for word in (*_SEVERAL, "cond", "loop", "nest", "_fn", "scan"))
+        for maker in makers_of(program.module, fetch)
+    )

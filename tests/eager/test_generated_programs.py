@@ -1,0 +1,43 @@
+"""Generated session programs behave alike before the migration, and after it at both levels."""
+
+import pytest
+from session_programs import generate
+
+from migrator.analysis.project import Project
+from migrator.codemod import migrate_source
+from migrator.model import Options
+from migrator.verify import verify
+from migrator.verify.model import Settings, Verdict
+
+SEEDS = range(120)
+NAME = "generated_test.py"
+
+
+def migrate(text, eager):
+    result = migrate_source(text, NAME, Project([], lambda path: None), Options(eager=eager))
+    assert not result.findings
+    return result
+
+
+@pytest.mark.parametrize("eager", [False, True], ids=["default", "eager"])
+def test_migrated_programs_are_equivalent(tmp_path, eager):
+    result = migrate(generate(SEEDS), eager)
+    for side, text in [("old", result.before), ("new", result.after)]:
+        (tmp_path / side).mkdir()
+        (tmp_path / side / NAME).write_text(text)
+    tests = verify(tmp_path / "old", tmp_path / "new", Settings(workers=1)).tests
+    assert len(tests) >= len(SEEDS)
+    assert [
+        (test.id, test.reason) for test in tests if test.verdict is not Verdict.EQUIVALENT
+    ] == []
+
+
+def test_most_programs_are_converted():
+    tests = migrate(generate(SEEDS), eager=True).tests
+    assert sum(test.converted for test in tests) > len(SEEDS) / 2
+
+
+@pytest.mark.parametrize("eager", [False, True], ids=["default", "eager"])
+def test_second_run_changes_nothing(eager):
+    once = migrate(generate(SEEDS), eager).after
+    assert migrate(once, eager).after == once
