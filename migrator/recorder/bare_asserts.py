@@ -18,6 +18,7 @@ from .trace import Trace
 
 # Not an identifier, so no name of the user's can collide with it.
 _HOOKS = "@recorder"
+_TRUTH_ASSERTIONS = ("assertTrue", "assertFalse", "assert_")
 _OPERATORS: dict[str, tuple[str, Function]] = {
     "Eq": ("==", operator.eq),
     "NotEq": ("!=", operator.ne),
@@ -43,7 +44,7 @@ def install(trace: Trace) -> None:
             return original(loader, name)
         source = loader.get_data(path)
         is_test_code = trace.callers.is_test_code(path)
-        if b"assert " in source or b"assert(" in source or (is_test_code and b"except" in source):
+        if b"assert" in source or (is_test_code and b"except" in source):
             source = ast.parse(source, path)
             trace.callers.shielded[path] = _instrument(source, is_test_code)
         return compile(source, path, "exec", dont_inherit=True)
@@ -56,7 +57,9 @@ def _instrument(tree: ast.AST, is_test_code: bool) -> set[int]:
     while statements:
         node = statements.pop()
         if isinstance(node, ast.Assert):
-            node.test = _call("asserted", node, _Comparisons().visit(node.test))
+            node.test = _call("asserted", node, _Comparisons("compared").visit(node.test))
+        elif isinstance(node, ast.Expr) and _asserts_truth(node.value):
+            node.value = _Comparisons("held_to_bound").visit(node.value)
         elif isinstance(node, ast.Try) and any(map(_swallows_failures, node.handlers)):
             shielded.update(range(node.lineno, node.handlers[0].lineno))
         elif isinstance(node, ast.ExceptHandler) and is_test_code:
@@ -65,6 +68,10 @@ def _instrument(tree: ast.AST, is_test_code: bool) -> set[int]:
         for block in ("body", "orelse", "finalbody", "handlers", "cases"):
             statements.extend(getattr(node, block, ()))
     return shielded
+
+
+def _asserts_truth(call: ast.expr) -> bool:
+    return isinstance(call, ast.Call) and getattr(call.func, "attr", "") in _TRUTH_ASSERTIONS
 
 
 def _swallows_failures(handler: ast.ExceptHandler) -> bool:
@@ -82,12 +89,15 @@ def _call(hook: str, at: ast.AST, *arguments: ast.expr) -> ast.expr:
 
 
 class _Comparisons(ast.NodeTransformer):
+    def __init__(self, hook: str) -> None:
+        self._hook = hook
+
     def visit_Compare(self, node: ast.Compare) -> ast.expr:
         self.generic_visit(node)
         if len(node.ops) > 1:
             return node
         kind = ast.copy_location(ast.Constant(type(node.ops[0]).__name__), node)
-        return _call("compared", node, kind, node.left, node.comparators[0])
+        return _call(self._hook, node, kind, node.left, node.comparators[0])
 
 
 class _Hooks:
@@ -100,10 +110,17 @@ class _Hooks:
         return is_tests and not ops.inside_function()
 
     def compared(self, kind: str, left: Any, right: Any) -> Any:
+        return self._compare(kind, left, right, left)
+
+    def held_to_bound(self, kind: str, left: Any, right: Any) -> Any:
+        """`assertTrue(elapsed < limit)` takes a truth, so only the limit has to repeat."""
+        return self._compare(kind, left, right, object() if kind.startswith(("Lt", "Gt")) else left)
+
+    def _compare(self, kind: str, left: Any, right: Any, recorded_left: Any) -> Any:
         name, compare = _OPERATORS[kind]
         result = compare(left, right)
-        if self._counts(sys._getframe(1)):
-            assertions.note_comparison(self._trace, name, {"a": left, "b": right}, result)
+        if self._counts(sys._getframe(2)):
+            assertions.note_comparison(self._trace, name, {"a": recorded_left, "b": right}, result)
         return result
 
     def asserted(self, value: Any) -> bool:

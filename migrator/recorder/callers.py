@@ -42,7 +42,7 @@ class Callers:
     def is_test_code(self, path: str) -> bool:
         """Whether a file is a test or made for tests, and not the library under test."""
         return path == self._test_file or (
-            self._is_in_tree(path) and "test" in os.path.basename(path).lower()
+            self._is_in_tree(path) and "test" in path[len(self._root) :].lower()
         )
 
     def is_test_or_its_helper(self, frame: FrameType) -> bool:

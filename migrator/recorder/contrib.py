@@ -19,8 +19,11 @@ _HEIRS = {
     ".framework.nest": "tensorflow.python.util.nest",
     ".layers": "tf_slim.layers tf_slim",
     ".lookup": f"tensorflow.python.ops.lookup_ops {_V1}.lookup",
+    ".losses": "tf_slim.losses",
+    ".metrics": "tf_slim.metrics",
     ".rnn": f"{_V1}.nn.rnn_cell {_V1}.nn",
     ".slim": "tf_slim",
+    ".tpu": f"{_V1}.tpu",
 }
 
 

@@ -97,10 +97,14 @@ class Inputs:
                 self._mention(array.ravel().tolist())
 
     def paths(self) -> list[str] | None:
-        """Files and folders, present or not. None if the run may have read others."""
+        """Files and folders, present or not. None if the run may have read others.
+
+        A folder that ends in a separator matters only for what can be imported from it.
+        """
         if not self._traceable or self._trace.read_eagerly:
             return None
-        paths = self._paths | self._mentioned | set(sys.path) | {sys.executable}
+        paths = self._paths | self._mentioned | {sys.executable}
+        paths.update(os.path.join(os.path.abspath(folder), "") for folder in sys.path)
         for mentioned in self._mentioned:  # It may be a pattern, or a checkpoint's prefix.
             paths.update(glob.glob(mentioned + "*"))
         for module in list(sys.modules.values()):

@@ -117,6 +117,7 @@ class FileRun:
             message=message,
             detail=detail,
             ran_on=self._placement.end_test(),
+            ops_on_cpu=sorted(self._placement.ops_on_cpu),
             draws=self._draws.given,
             reseeded=self._draws.reseeded,
         )

@@ -58,6 +58,7 @@ class Placement:
         self._device = device
         self._name = f"/device:{device.upper()}:0"
         self._ran_on: set[str] = set()
+        self.ops_on_cpu: set[str] = set()
         self._placed: weakref.WeakKeyDictionary[Any, int] = weakref.WeakKeyDictionary()
         self._eager_scope = contextlib.ExitStack()
         if device != "cpu":
@@ -67,18 +68,32 @@ class Placement:
 
     def start_test(self) -> None:
         self._ran_on = {"cpu"} if self._device == "cpu" else set()
+        self.ops_on_cpu = set()
         if self._device != "cpu" and context.executing_eagerly():
             config.set_soft_device_placement(True)
             self._eager_scope.enter_context(context.device(self._name))
+            current = context.context()
+            if hasattr(current, "remove_op_callback"):
+                current.add_op_callback(self._note_op)
+                self._eager_scope.callback(current.remove_op_callback, self._note_op)
 
     def end_test(self) -> list[str]:
-        with contextlib.suppress(RuntimeError):  # The test left a device scope of its own open.
+        with contextlib.suppress(
+            RuntimeError, KeyError
+        ):  # The test left a device scope of its own open.
             self._eager_scope.close()
         return sorted(self._ran_on)
 
     def note_tensor(self, tensor: Any) -> None:
         if self._device not in self._ran_on:
             self._ran_on.add(_kind(tensor.device))
+
+    def _note_op(
+        self, op_type: str, inputs: Any, attrs: Any, outputs: Any, *_: Any, **__: Any
+    ) -> None:
+        for tensor in outputs or ():
+            if isinstance(tensor, ops.EagerTensor):
+                self.note_tensor(tensor)
 
     def _steer_sessions(self) -> None:
         @around(test_util.TensorFlowTestCase, "_constrain_devices_and_set_default")
@@ -117,8 +132,12 @@ class Placement:
             metadata = config_pb2.RunMetadata()
             options = config_pb2.RunOptions(output_partition_graphs=True)
             results = original(sess, fetches, feed_dict, options, metadata)
-            for graph in metadata.partition_graphs:
-                self._ran_on.update(_kind(n.device) for n in graph.node if n.op not in _PLUMBING)
+            nodes = [node for graph in metadata.partition_graphs for node in graph.node]
+            nodes = [node for node in nodes if node.op not in _PLUMBING]
+            # Holding the constants of an op that fell back is not running it.
+            computing = [node for node in nodes if node.op != "Const"]
+            self._ran_on.update(_kind(node.device) for node in computing or nodes)
+            self.ops_on_cpu.update(node.op for node in computing if _kind(node.device) == "cpu")
             return results
 
     def _place_new_ops(self, graph: Any) -> None:

@@ -89,10 +89,11 @@ class _Listener:
         items[:] = [item for item in items if _name(item) in wanted]
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)  # Around the hook that reports warnings.
-    def pytest_runtest_protocol(self, item: Any) -> Generator[None, None, None]:
+    def pytest_runtest_protocol(self, item: Any) -> Generator[None, Any, None]:
         self._result, self._returned_value = ("passed", "", ""), False
         self._run.start_test(_name(item))
-        yield
+        if (yield).excinfo:  # Such as `pytest.exit`: the test never ends, as if it had crashed.
+            return
         if self._returned_value and not self._run.test_checked_something:
             self._result = ("skipped", "a helper with the name of a test: it returns a value", "")
         self._run.end_test(*self._result)

@@ -149,5 +149,14 @@ def _status(path: str | Path) -> str:
 
 def _listing(folder: str) -> str:
     with suppress(OSError):
-        return _digest(sorted(set(os.listdir(folder)) - {"__pycache__"}))
+        names = set(os.listdir(folder)) - {"__pycache__"}
+        if folder.endswith(os.sep):
+            names = {name for name in names if _is_importable(Path(folder, name))}
+        return _digest(sorted(names))
     return "unreadable"
+
+
+def _is_importable(path: Path) -> bool:
+    if path.suffix in (".py", ".pyc", ".so", ".pyd", ".pth", ".dist-info", ".egg-info", ".egg"):
+        return True
+    return path.name.isidentifier() and path.is_dir()

@@ -23,6 +23,7 @@ class TestRun:
     detail: str = ""
     used: tuple[str, ...] = ()
     ran_on: tuple[str, ...] = ()
+    ops_on_cpu: list[str] = field(default_factory=list)  # When another device was asked for.
     draws: list[list[Any]] = field(default_factory=list)
     reseeded: bool = False
     folder: Path | None = None

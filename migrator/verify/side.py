@@ -82,7 +82,7 @@ class Side:
         self, job: Job, workspace: Path, cache: RecordingCache | None
     ) -> Recording:
         whole = latest = self._record_once(job, workspace, cache)
-        while not latest.finished and latest.running is not None:
+        while latest.running is not None:
             if all(test.name in whole.tests for test in whole.collected or ()):
                 break
             latest = self._record_once(replace(job, done=list(whole.tests)), workspace, None)

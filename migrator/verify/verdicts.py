@@ -112,7 +112,14 @@ def _by_alignment(evidence: Evidence) -> tuple[Verdict, str]:
         return Verdict.INCONCLUSIVE, "it recorded no assertion and no value to compare"
     device = evidence.device
     if device not in evidence.old.ran_on:
-        return Verdict.SKIPPED, f"no op of the original ran on {device} (on the CPU: {agree})"
+        return Verdict.SKIPPED, f"no op of the original ran on {device}: {_why_not(evidence.old)}"
     if device not in evidence.new.ran_on:
         return Verdict.INCONCLUSIVE, f"no op of the migrated test ran on {device} ({agree})"
     return Verdict.EQUIVALENT, f"assertions and fetched values: {agree}"
+
+
+def _why_not(run: TestRun) -> str:
+    if not run.ops_on_cpu:
+        return "it computes nothing that can be placed there"
+    names = ", ".join(run.ops_on_cpu[:4]) + (", ..." if run.ops_on_cpu[4:] else "")
+    return f"its ops have no kernel there or are tied to the CPU ({names})"

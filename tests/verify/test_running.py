@@ -51,7 +51,7 @@ def verdicts(results):
 
 
 def test_a_hang_or_a_crash_costs_one_test(check):
-    names = ["native", "session", "signal", "exit", "after"]
+    names = ["native", "session", "signal", "exit", "quit", "after"]
     results = check(
         "".join(f"def test_{name}():\n    assert 1 == 1\n" for name in names),
         """
@@ -64,12 +64,14 @@ def test_a_hang_or_a_crash_costs_one_test(check):
             os.kill(os.getpid(), signal.SIGKILL)
         def test_exit():
             os._exit(0)
+        def test_quit():
+            raise KeyboardInterrupt
         def test_after():
             assert 1 == 1
         """,
         timeout=2,
     )
-    assert list(verdicts(results).values()) == ["timeout"] * 2 + ["crashed"] * 2 + ["equivalent"]
+    assert list(verdicts(results).values()) == ["timeout"] * 2 + ["crashed"] * 3 + ["equivalent"]
     assert "in test_native" in results["test_native"].detail
     assert "signal 9" in results["test_signal"].reason
 

@@ -18,6 +18,7 @@ DAMAGED = {
     "predicate_loosened": "loosened",
     "places_loosened": "loosened",
     "error_bound_loosened": "loosened",
+    "bound_inside_assert_true_loosened": "loosened",
     "check_weakened": "assertEqual became assertTrue",
     "exception_widened": "was InvalidArgumentError and is now OpError",
     "other_exception": "now AttributeError",
@@ -136,7 +137,7 @@ def test_modes_are_those_of_the_run(run):
 
 def test_reports(run):
     assert run["report"]["format"] == 1
-    assert "25 equivalent, 30 different, 1 missing, 4 inconclusive" in run["out"]
+    assert f"25 equivalent, {len(DAMAGED)} different, 1 missing, 4 inconclusive" in run["out"]
     assert "test_one_element_of_many" in (run["folder"] / "report.html").read_text()
 
 

@@ -29,6 +29,9 @@ class Damaged(tf.test.TestCase):
     def test_error_bound_loosened(self):
         assert abs(self.evaluate(tf.sqrt(4.0)) - 2.0) < 1e-7
 
+    def test_bound_inside_assert_true_loosened(self):
+        self.assertTrue(abs(self.evaluate(tf.sqrt(4.0)) - 2.0) < 1e-3)
+
     def test_check_weakened(self):
         self.assertTrue(self.evaluate(tf.constant(3)))
 

@@ -56,6 +56,7 @@ class Faithful(tf.test.TestCase, parameterized.TestCase):
         self.assertAllClose(got, [1.0, 2.0], rtol=1e-5, atol=1e-8)
         assert np.allclose(got * 2, [2.0, 4.0])
         self.assertLen(got, 2)
+        self.assertEqual(1, got.ndim)
         assert got[0] < got[1]
 
     def test_stricter(self):

@@ -72,6 +72,7 @@ class Faithful(tf.test.TestCase, parameterized.TestCase):
         np.testing.assert_allclose(got, [1.0, 2.0], rtol=1e-5, atol=1e-8)
         self.assertTrue(np.allclose(got * 2, [2.0, 4.0]))
         assert len(got) == 2
+        self.assertTrue(got.ndim == 1)
         self.assertGreater(got[1], got[0])
 
     def test_stricter(self):
