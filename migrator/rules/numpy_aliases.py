@@ -1,7 +1,6 @@
 """Spellings that NumPy 1.24 and NumPy 2 removed."""
 
 import ast
-import re
 from collections.abc import Iterator
 
 from migrator.analysis.module import Module
@@ -9,10 +8,9 @@ from migrator.model import Finding
 from migrator.rules.base import File, Rewrite, Rule
 from migrator.rules.renaming.aliases import rename_aliases, steps_to
 from migrator.syntax.calls import arguments_of, rewrite_call
-from migrator.syntax.edits import Edit, Symbol, insert, operand, rename_attribute, replace
+from migrator.syntax.edits import Edit, Symbol, operand, rename_attribute, replace
 from migrator.tables.overrides.numpy_names import ADVICE, ALIASES, CAME_BACK
 
-_NUMBER = re.compile(r"%[-+.\d]*[defgi]")
 _CALLS = dict.fromkeys(
     f"numpy.{name}" for name in ("NINF", "array", "asfarray", "asscalar", "fromstring", "in1d")
 )
@@ -48,25 +46,10 @@ raw = np.full(3, np.nan, dtype=float).tobytes()
             elif dotted in ADVICE and not _reads_text(module.call_of(node), dotted):
                 name = dotted.replace("numpy", "np")
                 yield self.finding(node, f"{name} is not in NumPy 2: {ADVICE[dotted]}")
-        if is_old:
-            for array in _arrays_taken_as_scalars(module):
-                yield Rewrite.of(insert(file.source.span(array).end, ".item()"))
         if not any(function.name == "tostring" for function in module.nodes(ast.FunctionDef)):
             for call, method in module.method_calls("tostring"):
                 if not call.args and not call.keywords and not module.resolve(method.value):
                     yield Rewrite.of(rename_attribute(file.source, method, "tobytes"))
-
-
-def _arrays_taken_as_scalars(module: Module) -> Iterator[ast.expr]:
-    """NumPy 2.4 no longer takes an array of one element for a number."""
-    for node in module.nodes(ast.Subscript):
-        # Only NumPy gives `x[()]` a meaning: the element if `x` has no axes, and else `x`.
-        if isinstance(node.slice, ast.Tuple) and not node.slice.elts:
-            match module.parent(node):
-                case ast.Call(func=ast.Name(id="float" | "int"), args=[_]):
-                    yield node
-                case ast.BinOp(left=ast.Constant(str(text)), op=ast.Mod()) if _NUMBER.search(text):
-                    yield node
 
 
 def _reads_text(call: ast.Call | None, dotted: str) -> bool:

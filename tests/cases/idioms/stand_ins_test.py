@@ -60,6 +60,27 @@ class SmallFunctionsTest(tf.test.TestCase):
         for dataset in (whole, padded):
             self.assertEqual(self.evaluate(dataset.reduce(0, lambda n, _: n + 1)), 2)
 
+    def test_sliding_windows(self):
+        slide = tf.contrib.data.sliding_window_batch(2, window_shift=3, window_stride=2)
+        pairs = tf.data.Dataset.range(8).map(lambda n: {"n": n}).apply(slide)
+        got = pairs.batch(9).make_one_shot_iterator().get_next()
+        self.assertAllEqual(self.evaluate(got["n"]), [[0, 2], [3, 5]])
+
+    def test_embedding_and_stacked_rnn(self):
+        with tf.variable_scope("", initializer=tf.constant_initializer(0.5)):
+            rows = tf.contrib.layers.embed_sequence(
+                [[1, 0]], 2, 1, initializer=tf.constant_initializer([[1.0], [2.0]]))
+            cells = [[tf.nn.rnn_cell.BasicRNNCell(1, tf.identity) for _ in "ab"] for _ in "fb"]
+            out, forward, _ = tf.contrib.rnn.stack_bidirectional_dynamic_rnn(
+                cells[0], cells[1], rows, dtype=tf.float32)
+        self.evaluate(tf.global_variables_initializer())
+        self.assertAllClose(self.evaluate(out), [[[1.125, 1.5], [1.3125, 0.75]]])
+        self.assertEqual(len(forward), 2)
+        names = [variable.op.name for variable in tf.trainable_variables()]
+        self.assertEqual(names[0], "EmbedSequence/embeddings")
+        self.assertEqual(
+            names[-1], "stack_bidirectional_rnn/cell_1/bidirectional_rnn/bw/basic_rnn_cell/bias")
+
     def test_shapes_modes_and_specs(self):
         shapes = tensor_shape.scalar(), tensor_shape.vector(2), tensor_shape.matrix(2, None)
         self.assertEqual([shape.as_list() for shape in shapes], [[], [2], [2, None]])

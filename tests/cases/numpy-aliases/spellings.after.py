@@ -10,5 +10,4 @@ def describe(values, raw, int=0):
     low = (-np.inf) ** 2, -np.inf, NaN, math.pi, np.prod(values)
     (values + 1).item(), np.isin(values, [1]).ravel(), np.asarray(values, np.int32)
     np.frombuffer(raw, dtype=np.uint8).copy(), np.asarray(values, dtype=np.float64), array(values).tobytes()
-    print("got %.2f" % values[()].item(), "got %s" % values[()])
     return kinds, low, np.sctypes["int"]  # finding
