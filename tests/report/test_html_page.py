@@ -122,6 +122,15 @@ def test_a_divergence_shows_both_values(page):
     expect(page.locator(".run")).to_contain_text("At [1]: 2.0 became 9.0, off by inf")
 
 
+def test_an_added_helper_needs_review_once(open_page, monkeypatch):
+    monkeypatch.setattr("migrator.report.html.content.describe_rules", lambda: RULES)
+    after, changes = "import a\ndef helper(): ...\nx\n", [Change("evaluate", 1, 1, 1, 2)]
+    files = [FileResult(name, Status.CHANGED, "x\n", after, changes) for name in ("a.py", "b.py")]
+    Path("r.html").write_bytes(migration_page(Migration(Path(), None, files)))
+    groups = open_page("r.html").locator("nav summary")
+    expect(groups).to_have_text(["To review1", "Mechanical changes only1"])
+
+
 def test_filters(page):
     page.select_option("#rule", "rename")
     assert listed(page) == ["b/mixed_test.py", "a_renamed.py"]

@@ -63,7 +63,7 @@ function drawFileList() {
 
 function fileLink(file) {
   const cut = file.path.lastIndexOf("/") + 1;
-  const count = file.problems || file.blocks.length;
+  const count = file.problems || file.blocks.filter((block) => !isMechanical(block)).length;
   file.link = h(
     `a.file.${isReviewed(file) ? "reviewed" : ""}`,
     { href: link({ file: file.path }), title: file.path },

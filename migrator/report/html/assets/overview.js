@@ -12,7 +12,11 @@ function overview(files) {
   return [
     h("h1", headline(files, problems.length)),
     h("p.quiet", evidence()),
-    report.notes.map((note) => h("p.notice", prose(note))),
+    report.notes.length > 0 &&
+      h(
+        "div.notice",
+        report.notes.map((note) => h("p", prose(note))),
+      ),
     h(
       "div.tiles",
       tile(problems.length, "left for a person", problems.length ? "bad" : "good"),

@@ -15,10 +15,23 @@ const VERDICTS = [
 ];
 const GROUPS = ["Needs a person", "To review", "Mechanical changes only", "Unchanged"];
 
-const isMechanical = (block) =>
-  block.rules.length > 0 && block.rules.every((rule) => report.rules[rule]?.mechanical);
+const isMechanical = (block) => block.mechanical;
 const needsAttention = (test) => test.runs.some((run) => run.attention);
 
+/** A helper that is added to many files needs reading once, and an added import not at all. */
+function markMechanical(blocks) {
+  const helpers = new Set();
+  for (const block of blocks.filter((block) => block.rules.length > 0)) {
+    block.mechanical = block.rules.every((rule) => report.rules[rule]?.mechanical);
+    if (block.removed) continue;
+    const lines = block.added.filter((line) => !/^(import |from |$)/.test(line));
+    const code = lines.map((line) => line.trim()).join("\n");
+    block.mechanical ||= !code || helpers.has(code);
+    if (/^(def|class) /m.test(code)) helpers.add(code);
+  }
+}
+
+markMechanical(report.files.flatMap((file) => file.blocks));
 for (const file of report.files) {
   file.problems = file.findings.length + file.tests.filter(needsAttention).length;
   file.group = file.problems
