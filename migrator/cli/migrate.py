@@ -3,7 +3,7 @@
 import sys
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TextIO
 
 import click
 
@@ -198,16 +198,25 @@ def _deliver(
 
 
 def _report(request: Request, migration: Migration, verification: "VerifyResult | None") -> None:
+    if verification is not None and any(file.status is Status.KEPT for file in migration.files):
+        verification.notes.append(_KEPT_NOT_VERIFIED)
     output_is_taken = request.diff or request.prints_source or "-" in (request.json, request.html)
-    stream = sys.stderr if output_is_taken else sys.stdout
-    print_summary(migration, stream, check=request.check)
+    try:
+        _print_results(
+            migration, verification, sys.stderr if output_is_taken else sys.stdout, request.check
+        )
+    finally:  # A reader that stops early, such as `head`, must not cost the errors or the reports.
+        for error in migration.errors:
+            print_error(printable(error))
+        write_reports(migration, verification, json=request.json, html=request.html)
+
+
+def _print_results(
+    migration: Migration, verification: "VerifyResult | None", stream: TextIO, check: bool
+) -> None:
+    print_summary(migration, stream, check=check)
     if verification is not None:
         from migrator.report.verify_terminal import print_verify
 
-        if any(file.status is Status.KEPT for file in migration.files):
-            verification.notes.append(_KEPT_NOT_VERIFIED)
         click.echo(file=stream)
         print_verify(verification, stream)
-    for error in migration.errors:
-        print_error(printable(error))
-    write_reports(migration, verification, json=request.json, html=request.html)

@@ -146,6 +146,16 @@ def test_a_crash_is_not_mistaken_for_a_finding(cli, write, old, monkeypatch):
     assert cli("src", "dst").status == 2
 
 
+def test_a_reader_that_has_gone_costs_no_report(write, old):
+    write({"src/a.py": old})
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [sys.executable, "-m", "migrator", "src", "dst", "--json", "r.json"]
+    done = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE, timeout=60)
+    os.close(writer)
+    assert (done.stderr, json.loads(Path("r.json").read_text())["written"]) == (b"", True)
+
+
 def _on_a_terminal(*arguments, **environment):
     reader, writer = pty.openpty()
     command = [sys.executable, "-m", "migrator", *arguments]
