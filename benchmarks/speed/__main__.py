@@ -33,14 +33,24 @@ def tree(work: Path, copies: int = 1) -> Iterator[str]:
         f"migrator, one core: {alone}; {theirs.wall / alone.wall:.1f} times as fast "
         f"({theirs.cpu / alone.cpu:.1f} in CPU time)"
     )
-    first = migrator(source, work / "ours", cache=work / "cache")
-    yield f"migrator, two cores: {first}; {theirs.wall / first.wall:.1f} times as fast"
-    second = migrator(source, work / "ours", cache=work / "cache")
-    yield f"migrator, second run: {second}; {_share(second, first)} of the first"
+    both = migrator(source, work / "both")
+    yield f"migrator, two cores: {both}; {theirs.wall / both.wall:.1f} times as fast"
 
 
 def large_tree(work: Path) -> Iterator[str]:
     return tree(work, copies=10)
+
+
+def scale(work: Path) -> Iterator[str]:
+    seconds = []
+    for copies in (1, 10):
+        source, destination = inputs.real_tree(work / f"src{copies}", copies), work / f"dst{copies}"
+        first = migrator(source, destination, cache=work / "cache")
+        yield f"{inputs.describe(source)}: {first}"
+        second = migrator(source, destination, cache=work / "cache")
+        yield f"second run: {second}; {_share(second, first)} of the first"
+        seconds.append(first.cpu)
+    yield f"{seconds[1] / seconds[0]:.1f} times the CPU time for 10 times the files"
 
 
 def growth(work: Path) -> Iterator[str]:
@@ -81,6 +91,7 @@ _PARTS: dict[str, Callable[[Path], Iterator[str]]] = {
     "growth": growth,
     "report": report,
     "tree": tree,
+    "scale": scale,
     "large-tree": large_tree,
 }
 
