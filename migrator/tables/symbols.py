@@ -51,7 +51,7 @@ def advice(dotted: str) -> str:
     return next((ADVICE[name] for name in _prefixes(short) if name in ADVICE), ADVICE[""])
 
 
-def in_compat(short: str) -> str:
+def _in_compat(short: str) -> str:
     """The name in `tf.compat.v1`. Importing its `app` by name loses `app.flags`, so avoid that."""
     return COMPAT + (short.removeprefix("app.") if short.startswith("app.flags") else short)
 
@@ -177,7 +177,7 @@ def _public(short: str) -> Symbol:
     if short in SAME_ENOUGH or (symbol.is_module and symbol.survives):
         return replace(symbol, successors=(Successor(symbol.name),))
     twin = None if symbol.is_module else store.twin(short)
-    same = _with_signature(short, ROOT + twin if twin else in_compat(short), shape, compat)
+    same = _with_signature(short, ROOT + twin if twin else _in_compat(short), shape, compat)
     if twin:
         return replace(symbol, successors=(same,))
     if short not in EQUIVALENTS:

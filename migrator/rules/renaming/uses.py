@@ -13,7 +13,7 @@ from migrator.syntax.edits import replace as replace_node
 from migrator.tables import homes
 from migrator.tables.store import COMPAT
 from migrator.tables.successor import Area, Successor, Symbol
-from migrator.tables.symbols import advice, in_compat, look_up
+from migrator.tables.symbols import advice, look_up
 
 _TYPE_CHECKS = {"isinstance", "issubclass", "assertIsInstance", "assertNotIsInstance"}
 _OLD_KERAS = "tensorflow.python.keras"
@@ -146,9 +146,6 @@ def _candidates(
     if successors[0].name == "tensorflow.Variable" and _is_only_a_type(module, node):
         # Every variable is a `tf.Variable`; only some are a `tf.compat.v1.Variable`.
         return [Successor("tensorflow.Variable")]
-    old_behaviour = in_compat(symbol.name.removeprefix("tensorflow."))
-    if isinstance(node, ast.Name) and is_within(unchanged, old_behaviour):
-        return [Successor(old_behaviour)]
     if isinstance(node, ast.Name) and unchanged == successors[-1].name:
         return successors[-1:]
     if COMPAT[:-1] in module.meanings(list(reference.bindings)):

@@ -149,8 +149,8 @@ def _signature(function: Any) -> str:
     receivers = ["self"]
     if inspect.isclass(function):
         receivers += ["cls", "_cls"]
-        # Variables are built by their metaclass, which has other parameters than `__init__`.
-        maker = getattr(function, "_variable_v1_call", None) or function.__init__
+        # TensorFlow 2 builds variables in a method whose parameters differ from `__init__`.
+        maker = function._variable_call if "_variable_call" in vars(function) else function.__init__
         function = function.__new__ if maker is object.__init__ else maker
     try:
         parameters = list(inspect.signature(function).parameters.values())

@@ -53,6 +53,10 @@ class SameResultsTest(tf.test.TestCase):
             (tf.nn.conv1d(value=GRID[0, :1], filters=ONES[0], stride=2, padding="VALID"), [1, 5]),
         )
 
+    def test_third_argument_of_variable_is_its_collections(self):
+        steps = tf.Variable(0, False, [tf.GraphKeys.LOCAL_VARIABLES])
+        self.assertEqual([v.name for v in tf.local_variables()], [steps.name])
+
     def test_lists_of_one_are_unwrapped(self):
         picked = tf.cond(tf.constant(True), lambda: [tf.constant(1)], lambda: [tf.constant(2)])
         counted = tf.while_loop(lambda i: i < 3, lambda i: i + 1, [tf.constant(0)])
