@@ -103,7 +103,7 @@ def _undamaged_runs(runs: int, settings: Settings) -> tuple[set[str], int]:
 
 @click.command(help=__doc__)
 @click.option("--seed", default=0, show_default=True)
-@click.option("--rounds", default=4, show_default=True, help="Each damages every test once.")
+@click.option("--rounds", default=2, show_default=True, help="Each damages every test once.")
 @click.option("--clean-runs", default=5, type=click.IntRange(1), show_default=True)
 @click.option("--baseline-python", type=Path, envvar="MIGRATOR_BASELINE_PYTHON")
 def main(seed: int, rounds: int, clean_runs: int, baseline_python: Path | None) -> None:

@@ -38,6 +38,18 @@ def test_fetches():
             last = sess.run(megabyte, {{n: i}})
     assert last[0, 0] == {count} - 1
 """
+# The worst case for recording: nothing but the smallest runs and assertions.
+TIGHT_LOOP_TEST = """
+import tensorflow.compat.v1 as tf
+
+class Loop(tf.test.TestCase):
+    def test_loop(self):
+        with tf.Graph().as_default(), tf.Session() as sess:
+            x = tf.placeholder(tf.float32, [2])
+            doubled = x * 2
+            for i in range(5000):
+                self.assertAllEqual([2 * i, 2], sess.run(doubled, {x: [i, 1]}))
+"""
 PEAKS = """
 import resource, sys
 from migrator.cli import run
@@ -77,15 +89,15 @@ def _measure(commands: list[tuple[list[str], Path]]) -> Cost:
     return Cost(wall, cpu, sum(row[0] for row in rows), sum(row[1] for row in rows))
 
 
-def _compare_time(baseline: str) -> None:
+def _compare_time(title: str, old: Path, new: Path, baseline: str) -> None:
     plain = []
-    for python, tree in ((baseline, CORPUS / "tf1"), (sys.executable, CORPUS / "tf2")):
+    for python, tree in ((baseline, old), (sys.executable, new)):
         pytest = [python, "-B", "-m", "pytest", "-c", os.devnull, "-p", "no:cacheprovider"]
         pytest += [f"--rootdir={tree}", f"--confcutdir={tree}"]
         plain += [([*pytest, str(file)], tree) for file in sorted(tree.rglob("*_test.py"))]
     theirs = _measure(plain)
-    ours = _measure([([*VERIFY, "tf1", "tf2", "--baseline-python", baseline], CORPUS)])
-    click.echo("| Seconds | pytest, once per file | verify -n 1 | Ratio |\n|---|---|---|---|")
+    ours = _measure([([*VERIFY, str(old), str(new), "--baseline-python", baseline], CORPUS)])
+    click.echo(f"\n| {title}, s | pytest, once per file | verify -n 1 | Ratio |\n|---|---|---|---|")
     for name, before in vars(theirs).items():
         after = getattr(ours, name)
         label = name.replace("_", " ").replace("cpu", "CPU")
@@ -110,7 +122,10 @@ def _compare_memory(baseline: str) -> None:
 def main(baseline_python: str, only: str | None) -> None:
     baseline = os.path.abspath(baseline_python)
     if only != "memory":
-        _compare_time(baseline)
+        _compare_time("The corpus", CORPUS / "tf1", CORPUS / "tf2", baseline)
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, "loop_test.py").write_text(TIGHT_LOOP_TEST)
+            _compare_time("A tight loop", Path(folder), Path(folder), baseline)
     if only != "time":
         _compare_memory(baseline)
 

@@ -84,8 +84,11 @@ class _Parameters:
                 for name, parameter in inspect.signature(self._function).parameters.items()
                 if parameter.kind not in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD)
             }
-        names = [*self._defaults, *map(str, range(len(args)))]
-        return {**self._defaults, **dict(zip(names, args)), **kwargs}
+        bound = self._defaults.copy()
+        bound.update(zip(self._defaults, args), **kwargs)
+        for position in range(len(self._defaults), len(args)):
+            bound[str(position)] = args[position]
+        return bound
 
 
 def _hook(trace: Trace, name: str, original: Function, parameters: _Parameters) -> Function:

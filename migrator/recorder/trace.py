@@ -18,6 +18,8 @@ INLINE_BYTES = 128
 # Past this a test keeps only the digest of each array, and is run again if one differs.
 KEPT_BYTES_PER_TEST = 256 << 20
 
+_to_json = json.JSONEncoder(check_circular=False).encode
+
 
 class _PerThread(threading.local):
     def __init__(self) -> None:
@@ -55,7 +57,7 @@ class Trace:
             self._events.flush()
 
     def _append(self, record: dict[str, Any]) -> None:
-        line = json.dumps(record) + "\n"
+        line = _to_json(record) + "\n"
         with self._lock:
             self._events.write(line)
 

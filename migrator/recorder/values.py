@@ -18,6 +18,7 @@ import numpy as np
 from tensorflow.python.framework import dtypes, ops, tensor_shape
 
 MAX_DEPTH = 24
+_COPIED_ELEMENTS = 4096  # Below this, a copy is cheaper than a view.
 # The parts of sparse, sliced and ragged values, by a word in the name of their class.
 _COMPOSITES = {
     "SparseTensor": ("indices", "values", "dense_shape"),
@@ -57,14 +58,17 @@ class Encoder:
             return opaque(type(value).__name__)
 
     def _encode(self, value: Any, evaluated: dict[int, Any], depth: int) -> Any:
-        value = _plain(evaluated.get(id(value), value))
-        if isinstance(value, ops.EagerTensor):
-            self.on_eager_tensor(value)
-            value = eager_value(value)
-        if value is None:
-            return None
+        value = evaluated.get(id(value), value)
         if isinstance(value, (np.ndarray, np.generic)):
             return self._array(np.asarray(value), evaluated, depth)
+        if type(value) in (list, tuple) and depth < MAX_DEPTH:
+            return self._sequence(value, evaluated, depth)
+        value = _plain(value)
+        if isinstance(value, ops.EagerTensor):
+            self.on_eager_tensor(value)
+            return self._encode(eager_value(value), evaluated, depth)
+        if value is None:
+            return None
         if isinstance(value, (str, bytes)):
             return self._text([value], ())
         if isinstance(value, _PYTHON_NUMBERS):
@@ -112,7 +116,8 @@ class Encoder:
             name, array = array.dtype.names[0], array[array.dtype.names[0]]
         elif array.dtype.kind not in "biufc" or name.startswith(("bfloat", "float8")):
             array = array.astype(np.float32)
-        data = np.ascontiguousarray(array).reshape(-1).view(np.uint8).data
+        is_small = array.size < _COPIED_ELEMENTS
+        data = array.tobytes() if is_small else np.ravel(array).view(np.uint8).data
         described = {"type": "array", "dtype": name, "as": array.dtype.str, "shape": array.shape}
         return {**described, **self._store(data)}
 
@@ -145,7 +150,7 @@ def in_any_order(items: Any) -> list[Any]:
 
 def _plain(value: Any) -> Any:
     """Replaces TensorFlow's and NumPy's descriptive objects by what they describe."""
-    if isinstance(value, (np.ndarray, np.generic, str, bytes, *_PYTHON_NUMBERS)):
+    if isinstance(value, (str, bytes, *_PYTHON_NUMBERS)):
         return value
     if isinstance(value, tensor_shape.Dimension):
         return value.value
