@@ -150,7 +150,8 @@ def _signature(function: Any) -> str:
     if inspect.isclass(function):
         receivers += ["cls", "_cls"]
         # TensorFlow 2 builds variables in a method whose parameters differ from `__init__`.
-        maker = function._variable_call if "_variable_call" in vars(function) else function.__init__
+        method = "_variable_call" if "_variable_call" in vars(function) else "__init__"
+        maker = getattr(function, method)
         function = function.__new__ if maker is object.__init__ else maker
     try:
         parameters = list(inspect.signature(function).parameters.values())
