@@ -59,6 +59,8 @@ def test_before_becomes_after(path):
     result = migrate(RULES[path.parent.name], path.read_text())
     assert result.after == path.with_name(path.name.replace(".before.", ".after.")).read_text()
     assert result.changes or result.findings
+    if RULES[path.parent.name].eager:
+        assert all(test.converted for test in result.tests)
     assert_findings_are_marked(result)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from migrator.analysis.effects import BUILDS
 from migrator.analysis.summaries import callee_name
-from migrator.analysis.values import EVALUATING, STATIC_ATTRIBUTES, Values
+from migrator.analysis.values import EVALUATING, Values
 from migrator.syntax.calls import bind
 
 Hazard = tuple[ast.AST, str]
@@ -30,6 +30,8 @@ def hazards(values: Values) -> Iterator[Hazard]:
                 yield node, "uses a tensor as a key"
         elif isinstance(node, ast.Call):
             yield from _call_hazards(values, node)
+        elif isinstance(node, ast.Assert) and _expects_unknown(values, node):
+            yield node, "asserts a shape that is not fully known"
         elif isinstance(node, ast.Try) and any(_builds(values, s) for s in node.body):
             if not all(is_op_error(values, handler.type) for handler in node.handlers):
                 yield node, "catches an error from building the graph"
@@ -84,7 +86,7 @@ def _call_hazards(values: Values, call: ast.Call) -> Iterator[Hazard]:
         by_identity = method.startswith(_IDENTITY) or len(tensors) > 1
         if tensors and by_identity and not method.startswith(EVALUATING):
             yield call, "asserts something of a tensor itself, not of its value"
-        elif _asserts_unknown_shape(values, call):
+        elif _expects_unknown(values, call):
             yield call, "asserts a shape that is not fully known"
     elif values.tensorflow_name(call) == "constant" and _fills_shape(values, call):
         yield call, "fills a shape with the last value, which only a graph constant does"
@@ -106,19 +108,15 @@ def _fills_shape(values: Values, call: ast.Call) -> bool:
     return 1 < given < math.prod(sizes)  # type: ignore[arg-type]
 
 
-def _asserts_unknown_shape(values: Values, call: ast.Call) -> bool:
+def _expects_unknown(values: Values, assertion: ast.Call | ast.Assert) -> bool:
+    """Whether an assertion may be about a size that a graph leaves unknown."""
     module = values.module
-    nodes = [node for argument in call.args for node in module.walk(module.value_of(argument))]
-    is_static = any(
-        isinstance(node, ast.Attribute)
-        and node.attr in STATIC_ATTRIBUTES
-        and values.is_graph(node.value)
-        for node in nodes
-    )
-    method = values.own_method(call)
-    return is_static and (
-        method in ("assertIsNone", "assertFalse")
+    operands = assertion.args if isinstance(assertion, ast.Call) else [assertion.test]
+    nodes = [node for operand in operands for node in module.walk(module.value_of(operand))]
+    return values.reads_static_shape and (
+        values.own_method(assertion) in ("assertIsNone", "assertFalse")
         or any(
-            isinstance(n, ast.Constant) and (n.value is None or "?" in str(n.value)) for n in nodes
+            isinstance(node, ast.Constant) and (node.value is None or "?" in str(node.value))
+            for node in nodes
         )
     )

@@ -71,6 +71,12 @@ class ImportTime:
             for node in nodes
         ):
             return True
-        if not any(isinstance(node, ast.Call) for node in nodes):
+        if not any(isinstance(node, ast.Call | ast.BinOp | ast.Subscript) for node in nodes):
             return False
-        return self._reach.builds_when_run(module.path, summarize(module, nodes, None))
+        summary = summarize(module, [n for n in nodes if not _is_deferred(module, n)], None)
+        summary.is_value = True
+        return self._reach.builds_when_run(module.path, summary)
+
+
+def _is_deferred(module: Module, node: ast.AST) -> bool:
+    return isinstance(node, ast.Name) and module.function_of(node) is not None

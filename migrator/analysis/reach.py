@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from posixpath import dirname
 from typing import NamedTuple
 
@@ -33,12 +34,44 @@ class Lineage:
     classes: list[tuple[str, ClassSummary]] = field(default_factory=list)
     foreign: list[str] = field(default_factory=list)
 
+    @cached_property
+    def methods(self) -> dict[str, list[tuple[str, Summary]]]:
+        """Every definition of each member, nearest first."""
+        found: dict[str, list[tuple[str, Summary]]] = {}
+        for path, cls in self.classes:
+            for name, member in cls.members.items():
+                found.setdefault(name, []).append((path, member))
+        return found
+
     def members(self, name: str) -> list[tuple[str, Summary]]:
-        return [(path, cls.members[name]) for path, cls in self.classes if name in cls.members]
+        return list(self.methods.get(name, ()))
 
     def assigns(self, name: str) -> bool:
+        """Whether some method sets `self.<name>`."""
+        return name in self._assigned
+
+    @cached_property
+    def _assigned(self) -> set[str]:
         members = (member for _, cls in self.classes for member in cls.members.values())
-        return any(f"={name}" in member.attributes for member in members)
+        return {name for member in members for name in member.assigned}
+
+
+@dataclass
+class Closure:
+    """The sum of several summaries, and the classes that they name."""
+
+    effects: Effects = field(default_factory=dict)
+    attributes: set[str] = field(default_factory=set)
+    own_calls: dict[str, Cause] = field(default_factory=dict)
+    classes: dict[Definition | None, Lineage] = field(default_factory=dict)
+
+    def add(self, other: "Closure | Summary") -> None:
+        if not other.effects.keys() <= self.effects.keys():
+            self.effects = other.effects | self.effects
+        self.attributes |= other.attributes
+        self.own_calls |= other.own_calls
+        if isinstance(other, Closure):
+            self.classes |= other.classes
 
 
 def combined(effects: Effects) -> Effect:
@@ -62,6 +95,7 @@ class Reach:
         self._found: dict[tuple[str, str], Definition | str] = {}
         self._builds: dict[Definition, bool] = {}
         self._lineages: dict[Definition, Lineage] = {}
+        self._closures: dict[Summary, Closure] = {}
 
     def file(self, path: str) -> FileSummary:
         if path == self._module.path:
@@ -159,8 +193,15 @@ class Reach:
         """Whether running this code leaves something in the default graph, as far as is seen."""
         if summary.builds:
             return True
-        targets = (self.find(path, name) for name in summary.calls)
-        return any(self._call_builds(t) for t in targets if isinstance(t, Definition))
+        for name in summary.names if summary.is_value else summary.calls:
+            if isinstance(found := self.find(path, name), Definition):
+                # What is computed from a tensor of another module is a tensor too.
+                other = self.file(found.path).definitions.get(found.name)
+                if (name in summary.calls or (other and other.is_value)) and self._call_builds(
+                    found
+                ):
+                    return True
+        return False
 
     def makes_tensor(self, path: str, makers: set[str]) -> bool:
         """Whether each of these functions gives what an op of TensorFlow gave."""
@@ -198,58 +239,77 @@ class Reach:
 
         A method is taken to run if its class and its name both appear in code that runs.
         """
-        effects: Effects = {}
-        classes = [case] if case else []
-        attributes: set[str] = set()
-        seen: set[object] = {id(summary) for _, summary in roots}
-        pending = list(reversed(roots))
-        own = set(seen) if beyond else set()
+        total = Closure(classes={None: case} if case else {})
+        for path, summary in roots:
+            total.add(
+                self._follow(path, summary, beyond=True) if beyond else self._closure(path, summary)
+            )
+        entered: set[tuple[Definition | None, str]] = set()
+        while methods := [
+            (key, name)
+            for key, lineage in total.classes.items()
+            for name in sorted(lineage.methods.keys() & total.attributes)
+            if (key, name) not in entered
+        ]:
+            entered.update(methods)
+            for key, name in methods:
+                for path, summary in total.classes[key].methods[name]:
+                    total.add(self._closure(path, summary))
+        for name, cause in total.own_calls.items():
+            if not _is_explained(name, list(total.classes.values())):
+                total.effects.setdefault(Effect.UNKNOWN, cause)
+        total.effects.pop(Effect.NONE, None)
+        return total.effects
 
-        def visit(code: list[tuple[str, Summary]]) -> None:
-            for path, summary in code:
-                if id(summary) not in seen:
-                    seen.add(id(summary))
-                    pending.append((path, summary))
+    def _closure(self, path: str, summary: Summary) -> Closure:
+        if summary not in self._closures:
+            self._closures[summary] = self._follow(path, summary)
+        return self._closures[summary]
 
+    def _follow(self, path: str, root: Summary, *, beyond: bool = False) -> Closure:
+        """What `root` leads to by name alone, which leaves out ordinary methods."""
+        own = {} if beyond else dict(root.effects)
+        total = Closure(own, set(root.attributes), dict(root.own_calls))
+        seen: set[Definition | str] = set()
+        pending = [(path, root)]
         while pending:
             path, summary = pending.pop()
-            if id(summary) not in own:
-                effects = summary.effects | effects
-            for name in sorted(summary.attributes - attributes):
-                attributes.add(name)
-                for lineage in classes:
-                    visit(lineage.members(name))
-            for name, cause in summary.own_calls.items():
-                if not _is_explained(name, classes):
-                    effects.setdefault(Effect.UNKNOWN, cause)
             for name, cause in summary.names.items():
                 found = self.find(path, name)
                 if found in seen:
                     continue
                 seen.add(found)
-                if isinstance(found, str):
-                    effects.setdefault(_foreign_effect(found), cause)
-                elif found.name in self.file(found.path).classes:
-                    lineage = self._lineage_of(found)
-                    classes.append(lineage)
-                    for base in lineage.foreign:
-                        effects.setdefault(_foreign_effect(base), cause)
-                    for member in sorted({m for _, cls in lineage.classes for m in cls.members}):
-                        if member in attributes or member.startswith("__"):
-                            visit(lineage.members(member))
-                else:
-                    code = found.path, self.file(found.path).definitions[found.name]
-                    if code[1].is_value and self.builds_when_run(*code):
-                        effects.setdefault(Effect.GRAPH, cause)
-                    visit([code])
-        effects.pop(Effect.NONE, None)
-        return effects
+                for code in self._enter(found, cause, total):
+                    if beyond or code[1] in self._closures:
+                        total.add(self._closure(*code))
+                    else:
+                        total.add(code[1])
+                        pending.append(code)
+        return total
+
+    def _enter(
+        self, found: Definition | str, cause: Cause, total: Closure
+    ) -> list[tuple[str, Summary]]:
+        """Notes what naming `found` does in itself, and gives the code that it may run."""
+        if isinstance(found, str):
+            total.effects.setdefault(_foreign_effect(found), cause)
+            return []
+        if found.name in self.file(found.path).classes:
+            lineage = total.classes[found] = self._lineage_of(found)
+            for base in lineage.foreign:
+                total.effects.setdefault(_foreign_effect(base), cause)
+            special = [name for name in lineage.methods if name.startswith("__")]
+            return [code for name in special for code in lineage.methods[name]]
+        code = found.path, self.file(found.path).definitions[found.name]
+        if code[1].is_value and self.builds_when_run(*code):
+            total.effects.setdefault(Effect.GRAPH, cause)
+        return [code]
 
 
 def _is_explained(method: str, classes: list[Lineage]) -> bool:
     if method.startswith(_STOCK_METHODS) or method in ATTRIBUTE_EFFECTS or method == "session":
         return True
-    return any(lineage.members(method) or lineage.assigns(method) for lineage in classes)
+    return any(method in lineage.methods or lineage.assigns(method) for lineage in classes)
 
 
 def _foreign_effect(dotted: str) -> Effect:

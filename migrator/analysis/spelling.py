@@ -11,6 +11,7 @@ from migrator.syntax.edits import Edit, Helper, Symbol, insert
 from migrator.syntax.statements import is_docstring
 
 _V1 = "tensorflow.compat.v1"
+_BLANK_LINES = re.compile(r"(?:[ \t]*(?:\r\n|\r|\n)){0,2}")
 _CUSTOMARY = {
     "tensorflow": "tf",
     "numpy": "np",
@@ -28,7 +29,7 @@ class Speller:
         self._module = module
         self._imports: dict[str, str] = {}  # Module to the name given to it.
         self._helpers: dict[str, str] = {}
-        self._first_use = len(module.source.text)
+        self._first_uses: dict[str, int] = {}
         self._visible: dict[tuple[Scope, str], list[tuple[str, int]]] = {}
 
     def __call__(self, part: Symbol | Helper, offset: int) -> str:
@@ -46,26 +47,32 @@ class Speller:
         name = name or self._import(part.module, offset)
         return f"{name}.{attribute}" if attribute else name
 
-    def additions(self) -> list[Edit]:
-        """Edits that add the imports and helpers used so far."""
+    def additions(self) -> list[tuple[int, Edit]]:
+        """Edits that add the imports and helpers used so far, each with where it is first used."""
         source = self._module.source
-        standard: list[str] = []
-        others: list[str] = []
-        for module, name in sorted(self._imports.items()):
-            is_standard = module.partition(".")[0] in sys.stdlib_module_names
-            (standard if is_standard else others).append(_import_line(module, name))
         first, last = self._import_block()
-        text = "".join(others) + "".join(f"\n\n{code}\n" for code in self._helpers.values())
+        added = [
+            (module, first if _is_standard(module) else last, _import_line(module, name))
+            for module, name in sorted(self._imports.items())
+        ]
+        added += [(name, last, f"\n\n{code}\n") for name, code in self._helpers.items()]
         if self._helpers:
-            blank = re.compile(r"(?:[ \t]*(?:\r\n|\r|\n)){0,2}").match(source.text, last)
-            text += "\n" * (2 - (len(blank.group().splitlines()) if blank else 0))
-        if text and last and source.text[last - 1] not in "\r\n":
-            text = "\n" + text
-        return [insert(at, new) for at, new in [(first, "".join(standard)), (last, text)] if new]
+            blank = _BLANK_LINES.match(source.text, last)
+            name, _, code = added.pop()
+            added.append(
+                (name, last, code + "\n" * (2 - len(blank.group().splitlines() if blank else "")))
+            )
+        return [
+            (self._first_uses[name], insert(at, "\n" * _is_mid_line(source.text, at), text))
+            for name, at, text in added
+        ]
 
-    def asked_at(self, offset: int) -> bool:
-        """Whether the edit at `offset` is the first that needs an addition."""
-        return offset == self._first_use
+    @property
+    def _first_use(self) -> int:
+        return min(self._first_uses.values(), default=len(self._module.source.text))
+
+    def _note_use(self, name: str, offset: int) -> None:
+        self._first_uses[name] = min(offset, self._first_uses.get(name, offset))
 
     def _name_for(self, module: str, scope: Scope, offset: int) -> str | None:
         if (scope, module) not in self._visible:
@@ -93,7 +100,7 @@ class Speller:
         }
 
     def _import(self, module: str, offset: int) -> str:
-        self._first_use = min(self._first_use, offset)
+        self._note_use(module, offset)
         if module not in self._imports:
             last = module.rpartition(".")[2]
             taken = self._identifiers | set(self._imports.values())
@@ -113,16 +120,17 @@ class Speller:
     def _define(self, helper: Helper, offset: int) -> None:
         if helper.name in self._module.index.top.bindings:
             return
-        self._first_use = min(self._first_use, offset)
+        self._note_use(helper.name, offset)
         if helper.name in self._helpers:
             return
         position = self._import_block()[1]
-        first_use = self._first_use
+        known = dict(self._first_uses)
         code = ""
         for part in helper.code:
             assert isinstance(part, str | Symbol | Helper)
             code += part if isinstance(part, str) else self(part, position)
-        self._first_use = first_use
+        # What the helper needs is needed where the helper is used.
+        self._first_uses = dict.fromkeys(self._first_uses, offset) | known
         unit = self._module.source.indent_unit
         self._helpers[helper.name] = re.sub(
             r"(?m)^(?:    )+", lambda match: unit * (len(match.group()) // 4), code.strip("\n")
@@ -153,3 +161,11 @@ def _import_line(module: str, name: str) -> str:
     package, _, last = module.rpartition(".")
     line = f"from {package} import {last}" if package else f"import {module}"
     return f"{line}\n" if name == last else f"{line} as {name}\n"
+
+
+def _is_standard(module: str) -> bool:
+    return module.partition(".")[0] in sys.stdlib_module_names
+
+
+def _is_mid_line(text: str, offset: int) -> bool:
+    return offset > 0 and text[offset - 1] not in "\r\n"

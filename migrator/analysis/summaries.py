@@ -20,7 +20,7 @@ _THREADS = ("threading", "concurrent", "multiprocessing", "_thread")
 _SHAPE_WORDS = ("shape", "len(", "ndim", "rank", "dtype", "size")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Cause:
     """The construct that has an effect."""
 
@@ -33,7 +33,7 @@ class Cause:
         return f"`{self.what}` ({place})"
 
 
-@dataclass
+@dataclass(eq=False, slots=True)
 class Summary:
     """A piece of code. `names` are dotted imports, or `:name` for the file's own top level."""
 
@@ -41,6 +41,7 @@ class Summary:
     names: dict[str, Cause] = field(default_factory=dict)
     attributes: set[str] = field(default_factory=set)
     own_calls: dict[str, Cause] = field(default_factory=dict)  # `self.name(...)`
+    assigned: tuple[str, ...] = ()  # `self.name = ...`
     # What happens as soon as it runs, leaving out nested functions and bare references.
     builds: bool = False
     calls: set[str] = field(default_factory=set)
@@ -226,7 +227,7 @@ def _add_attribute(module: Module, summary: Summary, node: ast.Attribute) -> Non
     if on_self and call and name not in summary.own_calls:
         summary.own_calls[name] = _cause(module, node)
     if on_self and type(node.ctx) is ast.Store:
-        summary.attributes.add(f"={name}")
+        summary.assigned += (name,)
     effect = ATTRIBUTE_EFFECTS.get(name, Effect.NONE)
     if name == "run" or (name == "session" and call):
         effect = Effect.SESSION

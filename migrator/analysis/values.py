@@ -179,6 +179,15 @@ class Values:
         return None
 
     @cached_property
+    def reads_static_shape(self) -> bool:
+        return any(
+            isinstance(node, ast.Attribute)
+            and node.attr in ("shape", "get_shape")
+            and self.is_graph(node.value)
+            for node in self.nodes
+        )
+
+    @cached_property
     def additions(self) -> dict[str, list[ast.expr]]:
         """What is put into each local container after it was made."""
         found: dict[str, list[ast.expr]] = {}

@@ -5,6 +5,8 @@ import ast
 from migrator.analysis.datasets import is_dataset
 from migrator.analysis.effects import USES_TENSORFLOW, Effect
 from migrator.analysis.hazards import expected_error, hazards
+from migrator.analysis.program.liveness import maybe_unrun
+from migrator.analysis.program.steps import Program
 from migrator.analysis.reach import Effects, combined, first_cause
 from migrator.analysis.sessions import SESSION_PARAMETERS
 from migrator.analysis.values import Values
@@ -51,6 +53,8 @@ def why_graph(values: Values, own: Effects, beyond: Effects) -> str | None:
     for node in values.nodes:
         if reason := _why_node_needs_graph(values, node):
             return f"line {node.lineno} {reason}"  # type: ignore[attr-defined]
+    for statement in maybe_unrun(Program(values), values.runs):
+        return f"line {statement.lineno} builds an op that may never be run"
     return None
 
 

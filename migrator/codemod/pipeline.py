@@ -82,8 +82,8 @@ def _apply(file: File, edits: list[tuple[str, Edit]], result: FileResult) -> Non
     rendering = render(source, [edit for _, edit in edits], speller, strings)
     # Only now is it known which imports and helpers the surviving edits need.
     if additions := speller.additions():
-        owner = next(rule for rule, edit in edits if speller.asked_at(edit.span.start))
-        edits = [(owner, edit) for edit in additions] + edits
+        owners = {edit.span.start: rule for rule, edit in reversed(edits)}
+        edits = [(owners[first_use], edit) for first_use, edit in additions] + edits
         rendering = render(source, [edit for _, edit in edits], speller, strings)
     if rendering.text == source.text:
         return

@@ -51,6 +51,10 @@ def remove_statement(source: Source, statement: ast.stmt, *, leave_pass: bool = 
     parts: list[Part] = []
     for start, end in comments_in(source, lines):
         parts += [indent, source.text[start:end], "\n"]
+    above = source.line_start(max(lines.start - 1, 0))
+    below = source.text[lines.end : source.next_line_start(lines.end)]
+    if not parts and source.text[above : lines.start].isspace() and below.isspace():
+        lines = Span(above, lines.end)  # Two gaps would run together.
     return Edit(lines, parts)
 
 

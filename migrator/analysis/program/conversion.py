@@ -8,6 +8,7 @@ from migrator.analysis.draws import asserted_draws
 from migrator.analysis.effects import BUILDS, Effect
 from migrator.analysis.hazards import hazards
 from migrator.analysis.program.errors import end_of_sequence, guards_of, mark_suspects
+from migrator.analysis.program.liveness import builds_directly, maybe_unrun
 from migrator.analysis.program.motion import inputs_hold, is_repeatable
 from migrator.analysis.program.replays import Replay, Way, plan_replays
 from migrator.analysis.program.resources import (
@@ -63,6 +64,9 @@ def plan_conversion(values: Values, beyond: Effects) -> Conversion:
     _check_fetches(program, runs)
     replays = plan_replays(program, scaffolding, runs)
     unrun = _find_unrun(program, replays)
+    for statement in maybe_unrun(program, runs):
+        if builds_directly(program, statement):
+            raise HeldBack(statement, "builds an op that may never be run, and could fail")
     ends = end_of_sequence(program, runs)
     conversion = Conversion(program, scaffolding, resources, tapes, replays, restarted, unrun, ends)
     _check_no_block_is_emptied(conversion)
@@ -105,7 +109,7 @@ def _chain(node: ast.AST) -> list[ast.AST]:
 
 def _place_initializers(program: Program, resources: Resources) -> dict[Run, Resource]:
     """Removes initializers, but for those of iterators that must be made anew where they run."""
-    restarted = {}
+    restarted: dict[Run, Resource] = {}
     for iterator in resources.iterators:
         assert iterator.dataset
         trace = program.trace(iterator.dataset)

@@ -1,15 +1,16 @@
 """Reads where a test expects an error from a run."""
 
 import ast
+import re
 from dataclasses import dataclass
 
-from migrator.analysis.datasets import is_dataset
-from migrator.analysis.effects import Effect
 from migrator.analysis.hazards import expected_error, is_op_error
+from migrator.analysis.program.liveness import is_harmless
 from migrator.analysis.program.steps import HeldBack, Origin, Program
 from migrator.analysis.values import Run
 
-_CANNOT_FAIL = ("constant", "zeros", "ones", "placeholder", "convert_to_tensor")
+# An eager assertion words its message otherwise, and an eager error names no node.
+_GRAPH_WORDING = re.compile(r"(?i)assert|condition|node|\[|:0")
 
 
 @dataclass(frozen=True)
@@ -50,31 +51,26 @@ def mark_suspects(program: Program, runs: list[Run]) -> None:
     for run, guards in guarded.items():
         if not all(is_op_error(program.values, guard.expected) for guard in guards):
             raise HeldBack(run.call, "expects an error that is not an op's")
+        if any(_quotes_the_graph(program, guard) for guard in guards):
+            raise HeldBack(run.call, "expects a message that only a graph's error may have")
     proven = {s for run in runs if run not in guarded for s in program.trace(run.fetch).statements}
     for run, guards in guarded.items():
         inside = set(program.module.walk(guards[0].statement))
         for statement in program.trace(run.fetch).statements - proven - inside:
-            if not _is_harmless(program, statement):
+            if not is_harmless(program, statement):
                 program.origins[statement] = Origin.ERROR
 
 
-def _is_harmless(program: Program, statement: ast.stmt) -> bool:
-    values = program.values
-    value = getattr(statement, "value", None)
-    if isinstance(value, ast.Call) and values.tensorflow_name(value) in _CANNOT_FAIL:
-        return True
-    # A dataset fails when it is read, and that is marked already.
-    return any(
-        program.origins.get(node) is Origin.NEXT
-        or (isinstance(node, ast.expr) and values.effect(node) & Effect.DATASET)
-        or values.own_method(node) == "getNext"
-        or (isinstance(node, ast.Name) and _is_dataset_name(program, node))
-        for node in program.module.walk(statement)
-    )
-
-
-def _is_dataset_name(program: Program, name: ast.Name) -> bool:
-    return isinstance(name.ctx, ast.Load) and bool(is_dataset(program.module, name))
+def _quotes_the_graph(program: Program, guard: Guard) -> bool:
+    for item in getattr(guard.statement, "items", []):
+        call = item.context_expr
+        if expected := expected_error(program.values, call):
+            for argument in [*call.args, *(word.value for word in call.keywords)]:
+                message = getattr(program.module.value_of(argument), "value", None)
+                is_own = isinstance(message, str) and not _GRAPH_WORDING.search(message)
+                if argument is not expected and not is_own:
+                    return True
+    return False
 
 
 def end_of_sequence(program: Program, runs: list[Run]) -> list[ast.expr] | None:

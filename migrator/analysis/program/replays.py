@@ -10,6 +10,7 @@ from enum import Enum, auto
 
 from migrator.analysis.effects import Effect
 from migrator.analysis.flow import LOOPS, start_of
+from migrator.analysis.program.liveness import check_effects_are_fetched
 from migrator.analysis.program.motion import can_leave, inputs_hold, is_repeatable
 from migrator.analysis.program.scaffolding import Placeholder, Scaffolding
 from migrator.analysis.program.steps import HeldBack, Origin, Program, Step, Trace
@@ -62,6 +63,7 @@ def _read(program: Program, scaffolding: Scaffolding, run: Run) -> Replay:
     if trace.origins and program.module.function_of(run.call) is not program.function:
         raise HeldBack(run.call, "runs stateful ops from a nested function")
     _check_order_is_defined(program, run, trace)
+    check_effects_are_fetched(program, run, trace)
     replay = Replay(run, trace, dict(sorted(feed.items(), key=lambda i: start_of(i[0].call))))
     bound = {name for step in trace.steps for name in program.bound_by(step)}
     replay.names = [
@@ -93,13 +95,22 @@ def _relies_on_unknown_shapes(program: Program, replay: Replay) -> bool:
     if not any(is_open(placeholder.shape) for placeholder in replay.feed):
         return False
     code = [replay.run.fetch, *(s for step in replay.trace.steps for s in step.statements)]
-    return any(
-        (getattr(node, "attr", "") in ("shape", "get_shape")
-        and not module.resolve(node))
-        or (isinstance(node, ast.Call) and program.values.effect(node.func) & Effect.SHAPE)
-        for part in code
-        for node in module.walk(part)
-    )
+    relies = has_checks = False
+    for node in (node for part in code for node in module.walk(part)):
+        relies |= getattr(node, "attr", "") in ("shape", "get_shape") and not module.resolve(node)
+        callees = program.values.callee_effects(node.func) if isinstance(node, ast.Call) else {}
+        if cause := callees.get(Effect.SHAPE):
+            # There an unknown size is None, on which arithmetic fails; a `Dimension` bore it.
+            if cause.path != module.path:
+                where = cause.describe(module.path)
+                raise HeldBack(node, f"passes an unknown shape to a library that uses {where}")
+            relies = True
+        has_checks |= isinstance(node, ast.Call) and bool(
+            program.values.effect(node.func) & Effect.CHECK
+        )
+    if relies and has_checks:
+        raise HeldBack(replay.run.call, "needs unknown shapes together with assertion ops")
+    return relies
 
 
 def _groups(replays: list[Replay]) -> list[list[Replay]]:
@@ -169,9 +180,9 @@ def _way(program: Program, replay: Replay, *, alone: bool) -> Way:
     value = getattr(steps[0].first, "value", None)
     if len(steps) == len(replay.names) == 1 and value and program.target_of(value):
         kind = program.origins.get(value)
-        if kind is Origin.NEXT or (alone and kind is Origin.ASSIGN):
-            if program.context(replay.names[0]) == program.context(run.call):
-                return Way.INLINE
+        once_per_run = program.context(replay.names[0]) == program.context(run.call)
+        if once_per_run and (kind is Origin.NEXT or (alone and kind is Origin.ASSIGN)):
+            return Way.INLINE
     statement = program.statement_of(run.call)
     calls = [n for n in module.walk(statement) if isinstance(n, ast.Call)]
     if (
@@ -184,14 +195,14 @@ def _way(program: Program, replay: Replay, *, alone: bool) -> Way:
         and _has_names_to_itself(program, steps)
     ):
         return Way.MOVE
-    if replay.traced and replay.trace.of_kind(Origin.NEXT, Origin.DRAW):
-        raise HeldBack(run.call, "needs unknown shapes together with stateful ops")
+    if replay.traced and replay.trace.of_kind(Origin.NEXT):
+        raise HeldBack(run.call, "needs unknown shapes together with an iterator")
     if not returns_name(program, replay):
         scope = module.index.scopes[program.function]
         fetched = set(module.walk(run.fetch))
         for node in fetched:
             owner = module.scope_of(node).owner(node.id) if isinstance(node, ast.Name) else None
-            is_foreign = owner not in (scope, module.index.top, None) and owner.node not in fetched  # type: ignore[union-attr]
+            is_foreign = owner not in (scope, module.index.top, None) and owner.node not in fetched
             is_local = isinstance(program.binding_of(node), Function)
             if is_foreign or (
                 replay.traced and owner is scope and node not in replay.names and not is_local
@@ -204,7 +215,7 @@ def _has_names_to_itself(program: Program, steps: list[Step]) -> bool:
     """Whether binding these names later hides no other value of theirs."""
     bound = {name for step in steps for name in program.bound_by(step)}
     bindings = program.module.index.scopes[program.function].bindings
-    return all(bound.issuperset(bindings[name.id]) for name in bound)  # type: ignore[arg-type]
+    return all(bound.issuperset(bindings[name.id]) for name in bound)
 
 
 def returns_name(program: Program, replay: Replay) -> bool:

@@ -167,13 +167,22 @@ class Program:
         """The names and calls in `node` that feed its value, and the statements behind them."""
         if node not in self._direct:
             marked: list[ast.AST] = []
-            needed: list[ast.stmt] = []
+            needed: list[ast.stmt] = list(self._controls(node))
             for part in self._parts(node):
                 marked.append(part)
                 if isinstance(part, ast.Name) and self._is_read(part):
                     needed += self._behind(part)
             self._direct[node] = marked, needed
         return self._direct[node]
+
+    def _controls(self, node: ast.AST) -> Iterator[ast.With]:
+        """The `control_dependencies` blocks around `node`, on which its ops depend."""
+        for block, _ in self.context(node):
+            names = (
+                self.values.tensorflow_name(i.context_expr) for i in getattr(block, "items", [])
+            )
+            if isinstance(block, ast.With) and "control_dependencies" in names:
+                yield block
 
     def _behind(self, name: ast.Name) -> Iterator[ast.stmt]:
         if not self.values.is_graph(name) and name.id not in self.changes:
@@ -238,13 +247,12 @@ def mark_draws(program: Program) -> None:
         if getattr(call.func, "attr", "") == "shuffle" and values.is_graph(call):
             raise HeldBack(call, "shuffles a dataset, which eager iterators reshuffle")
     for node in values.nodes:
-        is_whole = not isinstance(program.module.parent(node), ast.Attribute)
-        if isinstance(node, ast.Name | ast.Attribute) and is_whole:
-            if values.effect(node) & Effect.RANDOM:
-                call = program.module.call_of(node)
-                if call is None and not isinstance(program.module.parent(node), ast.Call):
-                    raise HeldBack(node, "keeps a random op's function for later")
-                program.origins[call or program.module.index.parents[node]] = Origin.DRAW
+        user = program.module.index.parents[node]
+        is_whole = isinstance(node, ast.Name | ast.Attribute) and type(user) is not ast.Attribute
+        if is_whole and isinstance(node, ast.expr) and values.effect(node) & Effect.RANDOM:
+            if not isinstance(user, ast.Call):
+                raise HeldBack(node, "keeps a random op's function for later")
+            program.origins[user] = Origin.DRAW
     for call in seeded:
         # Eager ops with equal seeds share one stream; in a graph each has its own.
         is_alone = len(seeded) == 1 and values.tensorflow_name(call) and not program.context(call)

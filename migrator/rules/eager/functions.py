@@ -73,10 +73,9 @@ def _returned_step(program: Program, replay: Replay) -> Step | None:
     """The last step, if it only gives a name to the function's result."""
     last = replay.trace.steps[-1]
     value = getattr(last.first, "value", last.first)
-    if returns_name(program, replay) and len(last.statements) == 1:
-        if program.target_of(value) is program.binding_of(replay.names[0]):
-            return last
-    return None
+    if not returns_name(program, replay) or len(last.statements) > 1:
+        return None
+    return last if program.target_of(value) is program.binding_of(replay.names[0]) else None
 
 
 def _as_return(program: Program, step: Step, indent: str) -> list[Part]:

@@ -83,7 +83,7 @@ def _drop_items(source: Source, statement: ast.With, items: list[ast.withitem]) 
     }
     whole = Span(spans[statement.items[0]].start, spans[statement.items[-1]].end)
     parts = [part for item in spans if item not in items for part in (", ", spans[item])]
-    yield Edit(whole, parts[1:])  # type: ignore[arg-type]
+    yield Edit(whole, parts[1:])
 
 
 def _evaluate(program: Program, replay: Replay, fetch: list[Part], is_call: bool) -> Edit:

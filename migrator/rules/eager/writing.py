@@ -1,6 +1,7 @@
 """What the eager rules share: their base class, fresh names, and templates for runs and steps."""
 
 import ast
+import re
 from collections.abc import Iterable, Iterator
 from typing import ClassVar
 
@@ -49,7 +50,11 @@ def fresh_name(program: Program, wanted: str, taken: Iterable[str] = ()) -> str:
 
 def fed_tensor(source: Source, placeholder: Placeholder, value: ast.expr) -> list[Part]:
     """The value as the session would have taken it: cast to the placeholder's dtype."""
-    constant = tensorflow("constant", value)
+    # `tf.constant` casts between numbers, but will not make booleans of them.
+    needs_cast = source.code(placeholder.dtype).endswith("bool") and not re.search(
+        r"\b(True|False)\b", source.code(value)
+    )
+    constant = tensorflow("cast" if needs_cast else "constant", value)
     return [constant, "(", source.span(value), ", ", source.span(placeholder.dtype), ")"]
 
 

@@ -1,0 +1,6 @@
+from tensorflow.python.ops import math_ops
+
+
+def read(dataset):
+    squares = dataset.map(math_ops.square)
+    return squares.make_initializable_iterator(), squares.output_classes

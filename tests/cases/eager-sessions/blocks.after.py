@@ -1,0 +1,22 @@
+import numpy as np
+import tensorflow as tf
+
+
+class CasesTest(tf.test.TestCase):
+
+    def test_comments_and_strings(self):
+        # the only session
+        # Its second line is part of the value.
+        text = tf.constant("""a
+            b""")
+
+        self.assertIn(b"\n            b", self.evaluate(text))
+
+    def test_other_items_stay(self):
+        with self.subTest("sum"):
+            self.assertEqual(3, self.evaluate(tf.reduce_sum(np.arange(3))))
+
+
+def test_function():
+    assert (tf.constant(6) * 7).numpy() == 42
+    assert tf.nest.map_structure(lambda t: t.numpy(), [tf.constant(1), tf.constant(2)]) == [1, 2]

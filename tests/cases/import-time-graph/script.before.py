@@ -1,0 +1,10 @@
+import tensorflow as tf
+
+
+def main(_):
+    with tf.Session() as sess:
+        print(sess.run(tf.constant(1)))
+
+
+if __name__ == "__main__":
+    tf.app.run()

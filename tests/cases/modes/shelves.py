@@ -1,0 +1,36 @@
+"""A library whose functions need a graph in ways that their callers cannot see."""
+import tensorflow as tf
+
+LIMITS = tf.constant([1, 5])
+
+
+def width(x):
+    shape = x.get_shape()
+    last = shape[-1]
+    return last.value
+
+
+def is_same(a, b):
+    return a == b
+
+
+def noise(count):
+    return tf.random_uniform([count], seed=4)
+
+
+def start_over():
+    tf.reset_default_graph()
+
+
+def double(x):
+    return tf.multiply(x, 2)
+
+
+class Counter(object):
+
+    def __init__(self):
+        self.count = tf.Variable(0)
+
+    @property
+    def bump(self):
+        return self.count.assign_add(1)

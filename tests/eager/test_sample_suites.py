@@ -1,0 +1,56 @@
+"""Suites on which the obvious rewrite is wrong still behave alike after the migration."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from migrator.verify import verify
+from migrator.verify.model import Settings, Verdict
+
+ROOT = Path(__file__).parents[2]
+# These assert the draws of an op without a seed, and get a finding for it.
+BEYOND_SAVING = ("testImplicitOpSeed", "testGraphSeedFromSetUp")
+
+
+def migrate(source, destination, *flags):
+    """The mode of each test, by name."""
+    report = destination.with_suffix(".json")
+    command = [sys.executable, "-m", "migrator", source, destination, "--json", report, *flags]
+    assert subprocess.run(command, capture_output=True).returncode in (0, 1)
+    files = json.loads(report.read_text())["files"]
+    return {test["name"]: test["mode"] for file in files for test in file["tests"]}
+
+
+@pytest.mark.parametrize(
+    ("suite", "flags"),
+    [
+        ("tests/cases/modes", []),
+        ("tests/cases/modes", ["--eager"]),
+        ("tests/cases/traps", ["--eager"]),
+        ("corpus/tf1", ["--eager"]),
+    ],
+    ids=lambda value: Path(value).name if isinstance(value, str) else "".join(value) or "default",
+)
+def test_suite_is_equivalent(tmp_path, suite, flags):
+    modes = migrate(ROOT / suite, tmp_path / "new", *flags)
+    assert set(modes.values()) == {"eager", "graph"}
+
+    results = verify(ROOT / suite, tmp_path / "new", Settings(workers=1)).tests
+    results = [r for r in results if not r.id.endswith(BEYOND_SAVING)]
+    fine = (Verdict.EQUIVALENT, Verdict.SKIPPED)
+    assert [(r.id, r.reason) for r in results if r.verdict not in fine] == []
+    assert sum(r.verdict is Verdict.EQUIVALENT for r in results) > 0.9 * len(modes)
+
+    migrate(tmp_path / "new", tmp_path / "again", *flags)
+    for path in (tmp_path / "new").rglob("*.py"):
+        again = tmp_path / "again" / path.relative_to(tmp_path / "new")
+        assert again.read_text() == path.read_text()
+
+
+def test_plain_tests_all_become_eager(tmp_path):
+    plain = ROOT / "tests/cases/traps/plain_arithmetic_test.py"
+    modes = migrate(plain, tmp_path / plain.name, "--eager")
+    assert list(modes.values()) == ["eager"] * 12
