@@ -94,7 +94,14 @@ def command(
         cache=not no_cache,
     )
     result = run_with_progress(old, new, settings)
-    print_verify(result, sys.stderr if json == "-" else sys.stdout)
+    try:
+        print_verify(result, sys.stderr if json == "-" else sys.stdout)
+    finally:  # The reader of a pipe may have gone.
+        _write_reports(result, json, html)
+    return DONE if result.ok else LEFT_FOR_A_PERSON
+
+
+def _write_reports(result: VerifyResult, json: str | None, html: str | None) -> None:
     if json == "-":
         sys.stdout.buffer.write(to_json(verify_document(result)))
     elif json:
@@ -103,7 +110,6 @@ def command(
         from migrator.report.html import write_verify_html
 
         write_verify_html(result, Path(html))
-    return DONE if result.ok else LEFT_FOR_A_PERSON
 
 
 def run_with_progress(old: Path, new: Path, settings: Settings) -> VerifyResult:

@@ -67,14 +67,14 @@ class Checker:
     def _gpu_obstacle(self) -> str | None:
         if not _has_gpu_driver():
             return "this machine has no GPU driver"
-        for side, name in ((self.new, "TensorFlow 2"), (self.old, "the baseline")):
+        for side, name in ((self.new, "{}"), (self.old, "the baseline, {},")):
             with workspace() as folder:
                 found = side.record(Job(str(side.root), "", "gpu", action="probe"), folder).devices
             count = found.get("kinds", []).count("gpu")
             if not count:
                 is_built = found.get("built_for_gpu", True)
                 cause = "sees no GPU" if is_built else "was built without GPU support"
-                return f"{name}, {side.describe()}, {cause}"
+                return f"{name.format(side.describe())} {cause}"
         visible = os.environ.get("CUDA_VISIBLE_DEVICES")
         self._cards = visible.split(",")[:count] if visible else [str(n) for n in range(count)]
         return None

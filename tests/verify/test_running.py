@@ -195,6 +195,16 @@ def test_without_fork_and_without_pytest(checker, write, tmp_path, monkeypatch):
     }
 
 
+def test_tensorflow_is_asked_which_gpus_it_sees(checker, workspace, monkeypatch):
+    if Path("/dev/nvidiactl").exists():
+        pytest.skip("needs a machine without a GPU")
+    checker.new.root.mkdir()
+    monkeypatch.setattr("migrator.verify.checker._has_gpu_driver", lambda: True)
+    devices, (note,) = checker.choose_devices()
+    assert devices == ("cpu",)
+    assert note.startswith("The GPU was not tested: TensorFlow 2.")
+
+
 class TestCache:
     SOURCE = """
         import helper
