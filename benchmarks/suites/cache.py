@@ -20,6 +20,16 @@ def digest(*facts: object) -> str:
     return hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:16]
 
 
+def folder_digest(folder: Path) -> str:
+    """Changes with the name or content of any Python file below `folder`."""
+    return digest(
+        *(
+            (path.relative_to(folder).as_posix(), hashlib.sha256(path.read_bytes()).hexdigest())
+            for path in sorted(folder.rglob("*.py"))
+        )
+    )
+
+
 def built_once(folder: Path, build: Callable[[Path], None]) -> Path:
     """`folder`, filled by `build` unless it exists. An interrupted build leaves nothing."""
     if not folder.is_dir():

@@ -11,14 +11,16 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from benchmarks.suites.cache import built_once, cache_folder, digest, remembered
+import migrator
+from benchmarks.suites.cache import built_once, cache_folder, digest, folder_digest, remembered
 from benchmarks.suites.catalog import BenchmarkError, Suite
 from benchmarks.suites.causes import FailedTest, Migration, finding_for
 from benchmarks.suites.commands import run_tool
-from benchmarks.suites.pytest_runs import Event, Outcomes, outcomes_of, run_file, suite_environment
+from benchmarks.suites.pytest_runs import Outcomes, outcomes_of, run_file, suite_environment
 from benchmarks.suites.sources import needs_folder, source_folder
 
 _PYTHON = Path(sys.executable)
+_PRODUCT = Path(migrator.__file__).parent
 _MIGRATOR = (sys.executable, "-m", "migrator")
 _FINISHED = (0, 1)  # 1 means that something is left for a person.
 _VERSIONS = """\
@@ -97,29 +99,27 @@ class _Measurement:
     def _say(self, step: str) -> None:
         self._setup.progress(f"{self._suite.name}: {step}")
 
-    def _each_file(self, run: Callable[[str], Sequence[Event]]) -> Outcomes:
-        with ThreadPoolExecutor(self._setup.jobs) as pool:
-            runs = pool.map(run, self._suite.test_files)
-            return outcomes_of([event for events in runs for event in events])
-
-    def _reference(
+    def _pytest(
         self, python: Path, tree: Path, environment: Mapping[str, str], options: Sequence[str] = ()
     ) -> Outcomes:
-        """A run that does not depend on our code, and so is remembered."""
-        facts = [_versions(python), tree.name, self._needs.name, options]
+        """Runs each test file, unless this very tree has been run in this way before."""
+        facts = [_versions(python), folder_digest(tree), self._needs.name, options]
+        facts.append(environment.get("TF_USE_LEGACY_KERAS", ""))
 
         def run(test_file: str) -> Any:
             compute = partial(run_file, python, tree, test_file, environment, options)
             return remembered(digest(facts, test_file), compute)
 
-        return self._each_file(run)
+        with ThreadPoolExecutor(self._setup.jobs) as pool:
+            runs = pool.map(run, self._suite.test_files)
+            return outcomes_of([event for events in runs for event in events])
 
     def _baseline(self) -> set[str]:
         self._say("baseline")
         python = self._setup.baseline_python
         if not _versions(python).split()[-1].startswith("1.15."):
             raise BenchmarkError(f"{python} does not have TensorFlow 1.15")
-        outcomes = self._reference(python, self._source, suite_environment(self._needs))
+        outcomes = self._pytest(python, self._source, suite_environment(self._needs))
         if not outcomes.passed:
             error = outcomes.failure_of(self._suite.test_files[0]).error
             raise BenchmarkError(f"no test of {self._suite.name} passes on the baseline: {error}")
@@ -137,15 +137,12 @@ class _Measurement:
         name = f"{self._suite.name}-{digest(self._source.name, _versions(_PYTHON))}"
         tree = built_once(cache_folder() / "upgraded" / name, upgrade)
         environment = suite_environment(self._needs, TF_USE_LEGACY_KERAS="1")
-        return self._reference(_PYTHON, tree, environment, options).passed
+        return self._pytest(_PYTHON, tree, environment, options).passed
 
     def _level(self, column: Column, baseline: set[str], *, verify: bool) -> Level:
         self._say(f"migrate, {column} level")
         migration = self._migrate(column)
-        environment = suite_environment(self._needs)
-        outcomes = self._each_file(
-            lambda test_file: run_file(_PYTHON, migration.new, test_file, environment)
-        )
+        outcomes = self._pytest(_PYTHON, migration.new, suite_environment(self._needs))
         level = Level(baseline & outcomes.passed, [])
         for test in sorted(baseline - outcomes.passed):
             failure = outcomes.failure_of(test)
@@ -175,7 +172,11 @@ class _Measurement:
         command = [*_MIGRATOR, "verify", str(self._source), str(tree), *self._suite.test_files]
         command += ["--baseline-python", str(self._setup.baseline_python), "--device", "cpu"]
         command += ["-n", str(self._setup.jobs), "--json", str(report)]
-        document = _reported(command, report, suite_environment(self._needs))
+        checker = [folder_digest(_PRODUCT / part) for part in ("recorder", "verify")]
+        sides = [self._source.name, folder_digest(tree), self._needs.name, self._suite.test_files]
+        versions = [_versions(self._setup.baseline_python), _versions(_PYTHON)]
+        check = partial(_reported, command, report, suite_environment(self._needs))
+        document = remembered(digest(checker, sides, versions), check)
         return {test["id"]: test for test in document["tests"]}
 
 
