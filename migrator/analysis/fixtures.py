@@ -46,6 +46,7 @@ class Fixtures:
         self._reach = reach
         self._suite = suite
         self._needs: dict[Case, Need | None] = {}
+        self._fixtures: dict[Case, list[tuple[str, Summary]]] = {}
         self._filled = {
             getattr(call.args[0], "id", None)
             for call in module.nodes(ast.Call)
@@ -87,10 +88,15 @@ class Fixtures:
         requested = [a.arg for a in test.args.args[case is not None :]] if is_pytest else []
         code += self._reach.fixtures(requested)
         if case:
-            methods = [f for f in case.methods.values() if fixture_decorator(self._module, f)]
-            code += [member for f in methods for member in case.lineage.members(f.name)]
+            code += self._fixture_methods(case)
         cause = self.cause(code, case)
         return Need(f"a fixture uses {cause}") if cause else None
+
+    def _fixture_methods(self, case: Case) -> list[tuple[str, Summary]]:
+        if case not in self._fixtures:
+            methods = [f for f in case.methods.values() if fixture_decorator(self._module, f)]
+            self._fixtures[case] = [code for f in methods for code in case.lineage.members(f.name)]
+        return self._fixtures[case]
 
     def graph_hooks(self) -> list[Function]:
         """The hooks and pytest fixtures of this file that must run in graph mode themselves."""
