@@ -177,6 +177,7 @@ class _Measurement:
         versions = [_versions(self._setup.baseline_python), _versions(_PYTHON)]
         check = partial(_reported, command, report, suite_environment(self._needs))
         document = remembered(digest(checker, sides, versions), check)
+        report.write_text(json.dumps(document, indent=1), encoding="utf-8")  # For `--keep`.
         return {test["id"]: test for test in document["tests"]}
 
 

@@ -102,4 +102,6 @@ def outcomes_of(events: Sequence[Event]) -> Outcomes:
             failure = Failure(event.get("error", event["outcome"]), frames)
             outcomes.failures.setdefault(event["id"], failure)
             outcomes.passed.discard(event["id"])
+    # pytest takes `TestCase.test_session` for a test, which passes if setUp does not skip it.
+    outcomes.passed -= {test for test in outcomes.passed if test.endswith("::test_session")}
     return outcomes

@@ -57,6 +57,11 @@ def test_only_a_clean_pass_counts(tmp_path, monkeypatch):
     assert "exited with 9" in outcomes.failure_of("a_test.py::T::test_e_crashes").error
 
 
+def test_the_phantom_test_session_is_no_pass():
+    events = [{"id": f"a.py::T::{name}", "outcome": "passed"} for name in ("test_session", "test")]
+    assert outcomes_of(events).passed == {"a.py::T::test"}
+
+
 def test_an_import_error_is_the_cause_for_each_test_of_the_file(tmp_path):
     (tmp_path / "library.py").write_text("\nimport gone_for_good\n")
     failure = run_source(tmp_path, "import library\n").failure_of("a_test.py::test_any")
