@@ -93,7 +93,7 @@ class _Measurement:
             row.stock_v1_behavior = row.baseline & self._stock("--disable-v2-behavior")
         for level, checked in (Column.DEFAULT, Column.VERIFY), (Column.EAGER, Column.VERIFY_EAGER):
             if level in columns or checked in columns:
-                row.levels[level] = self._level(level, row.baseline, verify=checked in columns)
+                row.levels[level] = self._level(level, checked, row.baseline)
         return row
 
     def _say(self, step: str) -> None:
@@ -139,17 +139,26 @@ class _Measurement:
         environment = suite_environment(self._needs, TF_USE_LEGACY_KERAS="1")
         return self._pytest(_PYTHON, tree, environment, options).passed
 
-    def _level(self, column: Column, baseline: set[str], *, verify: bool) -> Level:
+    def _level(self, column: Column, checked: Column, baseline: set[str]) -> Level:
+        """Passes are counted by plain pytest, or by the checker if only that was asked for."""
         self._say(f"migrate, {column} level")
         migration = self._migrate(column)
-        outcomes = self._pytest(_PYTHON, migration.new, suite_environment(self._needs))
+        records = self._verify(migration.new) if checked in self._setup.columns else None
+        if records is None or column in self._setup.columns:
+            self._say(f"pytest, {column} level")
+            outcomes = self._pytest(_PYTHON, migration.new, suite_environment(self._needs))
+        else:
+            outcomes = outcomes_of(
+                [
+                    {"id": test, "outcome": record["new_outcome"], "error": record["reason"]}
+                    for test, record in records.items()
+                ]
+            )
         level = Level(baseline & outcomes.passed, [])
         for test in sorted(baseline - outcomes.passed):
             failure = outcomes.failure_of(test)
             level.failed.append(FailedTest(test, failure, finding_for(test, failure, migration)))
-        if verify:
-            self._say(f"verify, {column} level")
-            records = self._verify(migration.new)
+        if records is not None:
             unseen = {"verdict": "missing", "reason": "the checker did not list this test"}
             level.verdicts = {test: records.get(test, unseen) for test in level.passed}
         return level
@@ -168,6 +177,7 @@ class _Measurement:
         return Migration(self._source, tree, findings)
 
     def _verify(self, tree: Path) -> dict[str, Mapping[str, Any]]:
+        self._say("verify")
         report = tree.with_suffix(".verify.json")
         command = [*_MIGRATOR, "verify", str(self._source), str(tree), *self._suite.test_files]
         command += ["--baseline-python", str(self._setup.baseline_python), "--device", "cpu"]
