@@ -91,10 +91,21 @@ def _call(hook: str, at: ast.AST, *arguments: ast.expr) -> ast.expr:
 class _Comparisons(ast.NodeTransformer):
     def __init__(self, hook: str) -> None:
         self._hook = hook
+        self._in_comprehension = False
+
+    def _visit_comprehension(self, node: ast.expr) -> ast.expr:
+        outer, self._in_comprehension = self._in_comprehension, True
+        self.generic_visit(node)
+        self._in_comprehension = outer
+        return node
+
+    visit_ListComp = visit_SetComp = visit_DictComp = visit_GeneratorExp = _visit_comprehension
 
     def visit_Compare(self, node: ast.Compare) -> ast.expr:
         self.generic_visit(node)
-        if len(node.ops) > 1:
+        # `any(name == "x" for name in names)` is one search, however many names a version has.
+        is_bound = isinstance(node.ops[0], (ast.Lt, ast.LtE, ast.Gt, ast.GtE))
+        if len(node.ops) > 1 or (self._in_comprehension and not is_bound):
             return node
         kind = ast.copy_location(ast.Constant(type(node.ops[0]).__name__), node)
         return _call(self._hook, node, kind, node.left, node.comparators[0])

@@ -57,6 +57,7 @@ class Faithful(tf.test.TestCase, parameterized.TestCase):
         assert np.allclose(got * 2, [2.0, 4.0])
         self.assertLen(got, 2)
         self.assertEqual(1, got.ndim)
+        self.assertTrue(any([name == "map" for name in ["Const", "map"]]))
         assert got[0] < got[1]
 
     def test_stricter(self):

@@ -73,6 +73,7 @@ class Faithful(tf.test.TestCase, parameterized.TestCase):
         self.assertTrue(np.allclose(got * 2, [2.0, 4.0]))
         assert len(got) == 2
         self.assertTrue(got.ndim == 1)
+        self.assertTrue(any([name == "map" for name in ["Const", "Enter", "map"]]))
         self.assertGreater(got[1], got[0])
 
     def test_stricter(self):
