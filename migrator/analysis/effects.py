@@ -15,8 +15,10 @@ class Effect(IntFlag):
     SHAPE = auto()  # Looks at static shapes, which eager execution knows more of.
     COMPARES = auto()  # `==` on what may be tensors.
     RAISES = auto()  # Expects an error.
+    VALIDATES = auto()  # Raises a `ValueError` of its own.
     DEVICE = auto()
     RANDOM = auto()
+    SEED = auto()
     TAPE = auto()  # Records or traces ops.
     VARIABLE = auto()
     ASSIGN = auto()
@@ -33,7 +35,7 @@ class Effect(IntFlag):
 
 # Calling these leaves something in the default graph.
 BUILDS = (
-    Effect.TENSORS | Effect.DATASET | Effect.CHECK | Effect.CONTROL | Effect.RANDOM
+    Effect.TENSORS | Effect.DATASET | Effect.CHECK | Effect.CONTROL | Effect.RANDOM | Effect.SEED
     | Effect.VARIABLE | Effect.ASSIGN | Effect.TABLE | Effect.INITIALIZER | Effect.ITERATOR
     | Effect.PLACEHOLDER | Effect.GRADIENT | Effect.SESSION | Effect.GRAPH
 )  # fmt: skip
@@ -94,7 +96,8 @@ _PUBLIC: list[tuple[str, Effect]] = [
     (r"data\.(Dataset(V\d)?(?!\.(from_generator|list_files))|TFRecordDataset|TextLineDataset)",
      Effect.DATASET),
     (r"random\.stateless_\w+", Effect.TENSORS),
-    (r"(random\.)?set_random_seed|(random|truncated)_\w+_initializer", Effect.RANDOM),
+    (r"(random\.)?set_random_seed", Effect.SEED),
+    (r"(random|truncated)_\w+_initializer", Effect.RANDOM),
     (r"\w+_initializer|initializers|custom_gradient|Graph|\w+Proto|\w+Options|\w+Def"
      r"|Run\w+|Register\w+|register_\w+|No\w+|no_gradient|Dimension|load_\w+|(en|dis)able_\w+"
      r"|make_template|executing_eagerly|\w+_enabled|\w+_mode|get_gradient_function"
@@ -133,7 +136,7 @@ def public_name(dotted: str) -> str | None:
         return None
     if name.startswith("python."):
         for module, namespace in _PRIVATE.items():
-            if match := re.match(rf"python\.(?:{module})\.", name):
+            if match := re.match(rf"python\.(?:{module})(\.|$)", name):
                 return namespace + name[match.end() :]
     return re.sub(r"^(compat\.v[12](\.|$))+", "", name)
 

@@ -64,7 +64,10 @@ class Fixtures:
         if "setUp" in case.methods and any(map(is_pin, module.walk(case.methods["setUp"]))):
             return Need("its setUp enters graph mode")
         for hook in EACH_TEST:
-            if cause := self.cause(lineage.members(hook), case):
+            code = lineage.members(hook)
+            # A seed that is set after the base's `setUp` reaches the graph of a pinned test.
+            resets = all("setUp" in member.attributes for _, member in code)
+            if cause := self.cause(code, case, Effect.SEED if resets else Effect.NONE):
                 return Need(f"its {hook} uses {cause}", from_set_up=True)
         if case.is_test_case and (reason := self._hides_tests(case)):
             return Need(reason, from_set_up=True)
@@ -115,9 +118,12 @@ class Fixtures:
                     found.append(function)
         return found
 
-    def cause(self, code: list[tuple[str, Summary]], case: Case | None) -> str | None:
+    def cause(
+        self, code: list[tuple[str, Summary]], case: Case | None, harmless: Effect = Effect.NONE
+    ) -> str | None:
+        """What in this code needs a graph, if anything."""
         effects = self._reach.effects(code, case.lineage if case else None) if code else {}
-        cause = first_cause(effects, BUILDS | Effect.UNKNOWN)
+        cause = first_cause(effects, (BUILDS | Effect.UNKNOWN) & ~harmless)
         return cause.describe(self._module.path) if cause else None
 
     def _hides_tests(self, case: Case) -> str | None:

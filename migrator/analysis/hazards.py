@@ -4,7 +4,7 @@ import ast
 import math
 from collections.abc import Iterator
 
-from migrator.analysis.effects import BUILDS
+from migrator.analysis.effects import BUILDS, Effect
 from migrator.analysis.summaries import callee_name
 from migrator.analysis.values import EVALUATING, Values
 from migrator.syntax.calls import bind
@@ -80,6 +80,8 @@ def _call_hazards(values: Values, call: ast.Call) -> Iterator[Hazard]:
     if expected := expected_error(values, call):
         item = values.module.parent(call)
         guarded = values.module.parent(item) if isinstance(item, ast.withitem) else call
+        if guarded and _is_own_validation(values, guarded, expected):
+            return
         if guarded and _builds(values, guarded) and not is_op_error(values, expected):
             yield call, "expects an error from building the graph, and eager ops raise others"
     elif method.startswith("assert"):
@@ -94,6 +96,17 @@ def _call_hazards(values: Values, call: ast.Call) -> Iterator[Hazard]:
         yield call, "inspects a tensor itself, not its value"
     elif tensors and callee_name(values.module, call).startswith("numpy."):
         yield call, "hands a tensor to NumPy"
+
+
+def _is_own_validation(values: Values, guarded: ast.AST, expected: ast.expr) -> bool:
+    """Whether the block is one call of project code that raises such a `ValueError` itself."""
+    body = guarded.body if isinstance(guarded, ast.With) else []
+    call = getattr(body[0], "value", None) if len(body) == 1 else None
+    if getattr(expected, "id", "") != "ValueError" or not isinstance(call, ast.Call):
+        return False
+    # An assertion op that is sure to fail raises `ValueError` too, but only in a graph.
+    effects = values.callee_effects(call.func)
+    return Effect.VALIDATES in effects and Effect.CHECK not in effects
 
 
 def _fills_shape(values: Values, call: ast.Call) -> bool:

@@ -18,7 +18,7 @@ from migrator.analysis.reach import Effects, Reach, combined, first_cause
 from migrator.analysis.sessions import Sessions
 from migrator.analysis.skips import skipped_lines
 from migrator.analysis.suite import Case, Suite, Test
-from migrator.analysis.summaries import callee_name, summarize
+from migrator.analysis.summaries import ANY_ATTRIBUTE, callee_name, summarize
 from migrator.analysis.values import Values
 from migrator.analysis.verdicts import GRAPH_ERA, is_written_for_eager, why_graph
 from migrator.model import Mode, Options, TestMode
@@ -246,7 +246,9 @@ class Modes:
             summary = test.case.lineage.classes[0][1].members[test.node.name]
         else:
             summary = summarize(module, module.walk(test.node), test.node)
-        root = replace(summary, attributes=self.values(test).attributes)
+        root = replace(
+            summary, attributes=self.values(test).attributes | summary.attributes & {ANY_ATTRIBUTE}
+        )
         beyond: Effects = {}
         for user in self.suite.users(test.case) if test.case else [None]:
             lineage = user.lineage if user else None

@@ -10,6 +10,7 @@ from migrator.analysis.effects import ATTRIBUTE_EFFECTS, PLAIN_PACKAGES, Effect,
 from migrator.analysis.module import Module
 from migrator.analysis.project import Project
 from migrator.analysis.summaries import (
+    ANY_ATTRIBUTE,
     Cause,
     ClassSummary,
     FileSummary,
@@ -64,6 +65,13 @@ class Closure:
     attributes: set[str] = field(default_factory=set)
     own_calls: dict[str, Cause] = field(default_factory=dict)
     classes: dict[Definition | None, Lineage] = field(default_factory=dict)
+
+    def methods_of(self, key: Definition | None) -> list[str]:
+        """The methods of one of the classes that may be called. None is the test's own class."""
+        methods = self.classes[key].methods.keys()
+        return sorted(
+            methods if key and ANY_ATTRIBUTE in self.attributes else methods & self.attributes
+        )
 
     def add(self, other: "Closure | Summary") -> None:
         if not other.effects.keys() <= self.effects.keys():
@@ -247,8 +255,8 @@ class Reach:
         entered: set[tuple[Definition | None, str]] = set()
         while methods := [
             (key, name)
-            for key, lineage in total.classes.items()
-            for name in sorted(lineage.methods.keys() & total.attributes)
+            for key in total.classes
+            for name in total.methods_of(key)
             if (key, name) not in entered
         ]:
             entered.update(methods)

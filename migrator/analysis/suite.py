@@ -11,7 +11,7 @@ from migrator.analysis.scopes import Function
 from migrator.analysis.summaries import fixture_decorator, summarize_class
 
 _TEST_FILE = re.compile(r"(^|/)(test[^/]*|[^/]*_?tests?|[^/]*Test)\.py$|^-$|^<?stdin")
-_TENSORFLOW_CASE = re.compile(r"tensorflow\..*(TestCase|TestBase)$")
+_TENSORFLOW_CASE = re.compile(r"(tensorflow|tf_keras)\..*(TestCase|TestBase)$")
 _PLAIN_BASE = re.compile(r"(unittest|absl|abc|six|parameterized)\.")
 
 

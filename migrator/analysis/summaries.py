@@ -16,6 +16,7 @@ from migrator.analysis.module import Module, is_within
 from migrator.analysis.scopes import Function, Scope
 from migrator.syntax.edits import HELPER_PREFIX
 
+ANY_ATTRIBUTE = "*"
 _THREADS = ("threading", "concurrent", "multiprocessing", "_thread")
 _SHAPE_WORDS = ("shape", "len(", "ndim", "rank", "dtype", "size")
 
@@ -125,7 +126,10 @@ def summarize(module: Module, nodes: Iterable[ast.AST], runs_in: ast.AST | None)
                     name = module.resolve(node) or name
                 _add_name(module, summary, name, node, runs_in)
             elif node.id in ("getattr", "eval", "exec") and _is_dynamic(module, node):  # type: ignore[attr-defined]
-                _add(module, summary, Effect.UNKNOWN, node)
+                _add_dynamic(module, summary, node)
+        elif kind is ast.Raise:
+            if getattr(getattr(node.exc, "func", None), "id", "") == "ValueError":  # type: ignore[attr-defined]
+                _add(module, summary, Effect.VALIDATES, node)
         elif kind is ast.Attribute:
             if not module.resolve(node):
                 _add_attribute(module, summary, node)  # type: ignore[arg-type]
@@ -176,6 +180,20 @@ def _is_object(base: ast.expr) -> bool:
 def _is_dynamic(module: Module, builtin: ast.AST) -> bool:
     call = module.call_of(builtin)
     return call is not None and not any(isinstance(a, ast.Constant) for a in call.args[1:2])
+
+
+def _add_dynamic(module: Module, summary: Summary, builtin: ast.AST) -> None:
+    """A computed attribute of an object may be any method; of a module, anything at all."""
+    call = module.call_of(builtin)
+    owner = call.args[0] if call and len(call.args) > 1 else None
+    if getattr(builtin, "id", "") == "getattr" and owner and _is_object_name(module, owner):
+        summary.attributes.add(ANY_ATTRIBUTE)
+    else:
+        _add(module, summary, Effect.UNKNOWN, builtin)
+
+
+def _is_object_name(module: Module, node: ast.expr) -> bool:
+    return isinstance(node, ast.Name) and node.id != "self" and not name_of(module, node)
 
 
 def _cause(module: Module, node: ast.AST) -> Cause:

@@ -13,7 +13,7 @@ from migrator.analysis.values import Values
 from migrator.syntax.calls import bind
 
 # Anywhere in a test's reach, these do the same in both modes.
-_ALWAYS_ALIKE = Effect.TENSORS | Effect.EVALUATE | Effect.DATASET
+_ALWAYS_ALIKE = Effect.TENSORS | Effect.EVALUATE | Effect.DATASET | Effect.VALIDATES
 # In the test's own body, where `hazards` sees how they are used.
 _ALIKE_IN_SIGHT = _ALWAYS_ALIKE | Effect.SHAPE | Effect.COMPARES | Effect.SESSION | Effect.RAISES
 GRAPH_ERA = Effect.SESSION | Effect.INITIALIZER | Effect.PLACEHOLDER | Effect.GRADIENT

@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from migrator.analysis import dialect
+from migrator.analysis.effects import Effect
 from migrator.analysis.fixtures import wraps_plainly
 from migrator.analysis.import_time import is_pin
 from migrator.analysis.scopes import Function
@@ -179,7 +180,7 @@ def _is_pinned_by_base(file: File, case: Case) -> bool:
         if id(ancestor) in in_this_file:
             return True
         if member := ancestor.members.get("setUp"):
-            if modes.fixtures.cause([(path, member)], None):
+            if modes.fixtures.cause([(path, member)], None, Effect.SEED):
                 return True
             if "setUp" not in member.attributes:
                 return False

@@ -27,6 +27,7 @@ from migrator.analysis.values import Run, Values
 _EAGER_AS_WELL = (
     Effect.TENSORS | Effect.DATASET | Effect.EVALUATE | Effect.CHECK | Effect.CONTROL
     | Effect.SHAPE | Effect.COMPARES | Effect.RANDOM | Effect.TAPE | Effect.EAGER_ONLY
+    | Effect.VALIDATES
 )  # fmt: skip
 _NOT_DENSE = re.compile(r"(?i)sparse|ragged|assert_|Assert\(|gradients|string_split")
 

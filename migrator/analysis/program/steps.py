@@ -242,8 +242,6 @@ def mark_draws(program: Program) -> None:
     values = program.values
     seeded = [call for call in values.calls if any(word.arg == "seed" for word in call.keywords)]
     for call in values.calls:
-        if values.tensorflow_name(call).endswith("set_random_seed"):
-            raise HeldBack(call, "sets the graph seed, from which eager ops draw other numbers")
         if getattr(call.func, "attr", "") == "shuffle" and values.is_graph(call):
             raise HeldBack(call, "shuffles a dataset, which eager iterators reshuffle")
     for node in values.nodes:

@@ -151,3 +151,13 @@ class TestPytestClass(object):
         with tf.Session() as sess:
             sess.run(self.total.initializer)
             assert sess.run(self.total) == 4
+
+
+class SeedInSetUpTest(tf.test.TestCase):
+
+    def setUp(self):
+        super(SeedInSetUpTest, self).setUp()
+        tf.set_random_seed(11)
+
+    def test_seed_reaches_the_graph(self):
+        self.assertEqual(11, tf.get_default_graph().seed)
