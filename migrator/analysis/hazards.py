@@ -106,7 +106,7 @@ def _is_own_validation(values: Values, guarded: ast.AST, expected: ast.expr) -> 
         return False
     # An assertion op that is sure to fail raises `ValueError` too, but only in a graph.
     effects = values.callee_effects(call.func)
-    return Effect.VALIDATES in effects and Effect.CHECK not in effects
+    return Effect.VALIDATES in effects and Effect.CHECK not in values.direct_effects(call.func)
 
 
 def _fills_shape(values: Values, call: ast.Call) -> bool:

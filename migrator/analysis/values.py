@@ -6,7 +6,7 @@ from functools import cached_property
 
 from migrator.analysis.effects import BUILDS, Effect, effect_of, public_name
 from migrator.analysis.module import Module
-from migrator.analysis.reach import Effects, Reach, combined
+from migrator.analysis.reach import Definition, Effects, Reach, combined
 from migrator.analysis.scopes import Function, children
 from migrator.analysis.sessions import RUN_PARAMETERS, Sessions
 from migrator.analysis.suite import Suite, Test
@@ -112,6 +112,15 @@ class Values:
                 roots = [(self.module.path, summary)]
                 self._callees[key] |= self._reach.effects(roots, lineage, beyond=True)
         return self._callees[key]
+
+    def direct_effects(self, node: ast.expr) -> Effects:
+        """What the project's function behind a name does in its own body."""
+        name = name_of(self.module, node)
+        found = self._reach.find(self.module.path, name) if name else None
+        if not isinstance(found, Definition):
+            return {}
+        function = self._reach.file(found.path).definitions.get(found.name)
+        return function.effects if function else {}
 
     def effect(self, node: ast.expr) -> Effect:
         """What calling `node` may do."""
