@@ -4,12 +4,15 @@ import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from sys import intern
 from typing import Any
 
 from migrator.recorder.protocol import EVENTS, FORMAT, VALUES
 from migrator.verify.model import VerifyError
 
 Record = dict[str, Any]
+
+_EVENT = b'{"record": "event"'
 
 
 @dataclass
@@ -105,7 +108,12 @@ def _records(folder: Path, offset: int, skip_events: bool = False) -> Iterator[t
         for line in file:
             offset += len(line)
             if line.endswith(b"\n") and not (skip_events and line.startswith(_EVENT)):
-                yield json.loads(line), offset
+                yield _decode(line.decode("ascii")), offset
 
 
-_EVENT = b'{"record": "event"'
+def _sharing_strings(pairs: list[tuple[str, Any]]) -> Record:
+    """Thousands of events repeat the same few words."""
+    return {intern(key): intern(value) if type(value) is str else value for key, value in pairs}
+
+
+_decode = json.JSONDecoder(object_pairs_hook=_sharing_strings).decode
