@@ -24,6 +24,7 @@ class Need:
     reason: str
     # Graph mode must start in `setUp`, since decorating the tests would not be enough.
     from_set_up: bool = False
+    is_met: bool = False  # An earlier run has seen to it.
 
 
 def is_transparent(module: Module, decorator: ast.expr) -> bool:
@@ -62,7 +63,7 @@ class Fixtures:
     def _need(self, case: Case) -> Need | None:
         module, lineage = self._module, case.lineage
         if "setUp" in case.methods and any(map(is_pin, module.walk(case.methods["setUp"]))):
-            return Need("its setUp enters graph mode")
+            return Need("its setUp enters graph mode", is_met=True)
         for hook in EACH_TEST:
             code = lineage.members(hook)
             # A seed that is set after the base's `setUp` reaches the graph of a pinned test.

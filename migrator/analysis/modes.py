@@ -2,23 +2,26 @@
 
 import ast
 import hashlib
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 from migrator import tables
 from migrator.analysis import dialect
 from migrator.analysis.effects import USES_TENSORFLOW, Effect
 from migrator.analysis.fixtures import Fixtures, Need, is_transparent, wraps_plainly
+from migrator.analysis.helpers import evaluating_helpers
 from migrator.analysis.import_time import is_pin
 from migrator.analysis.module import Module
 from migrator.analysis.program.conversion import Conversion, plan_conversion
 from migrator.analysis.program.steps import HeldBack
 from migrator.analysis.project import Project
 from migrator.analysis.reach import Effects, Reach, combined, first_cause
+from migrator.analysis.scopes import Function
 from migrator.analysis.sessions import Sessions
 from migrator.analysis.skips import skipped_lines
 from migrator.analysis.suite import Case, Suite, Test
-from migrator.analysis.summaries import ANY_ATTRIBUTE, callee_name, summarize
+from migrator.analysis.summaries import callee_name
 from migrator.analysis.values import Values
 from migrator.analysis.verdicts import GRAPH_ERA, is_written_for_eager, why_graph
 from migrator.model import Mode, Options, TestMode
@@ -78,12 +81,14 @@ class Modes:
 
     @cached_property
     def choices(self) -> dict[Test, Choice]:
-        return {
-            test: Choice(Mode.GRAPH, self.set_up_pins[test.case])
-            if test.case in self.set_up_pins
-            else choice
-            for test, choice in self._own_choices.items()
-        }
+        choices = dict(self._own_choices)
+        for test in choices:
+            users = self.suite.users(test.case) if test.case else []
+            pinned = [user for user in users if user in self.set_up_pins]
+            if pinned and (len(pinned) == len(users) or choices[test].conversion):
+                reason = self.set_up_pins[pinned[0]]
+                choices[test] = Choice(Mode.GRAPH, reason, decorate=len(pinned) < len(users))
+        return choices
 
     @cached_property
     def tests(self) -> list[TestMode]:
@@ -169,7 +174,30 @@ class Modes:
         return {test.node for test, choice in self.choices.items() if choice.mode is Mode.EAGER}
 
     @cached_property
+    def helpers(self) -> dict[Function, list[ast.Call]]:
+        """The helpers that will be right in both modes, with their `.eval()` calls to rewrite."""
+        module, options = self._module, self._options
+        if self.is_eager_throughout or not self.suite.tests or not _allows_all(options, "evaluate"):
+            return {}
+        with_eval = options.eager and _allows_all(options, "eager-") and not self._defines_eval()
+        found = evaluating_helpers(module, self.suite, self.sessions, with_eval=with_eval)
+        return {method: evals for method, evals in found.items() if not self._is_skipped(method)}
+
+    def _defines_eval(self) -> bool:
+        """Whether `x.eval()` may be a method of the project, which `evaluate` would not call."""
+        others = (self._project.text(path) for path in self.reach.imported_files())
+        return any("def eval(" in text for text in chain([self._module.source.text], others))
+
+    def _is_skipped(self, function: Function) -> bool:
+        lines = range(function.lineno, (function.end_lineno or 0) + 1)
+        return not self.skipped_lines.isdisjoint(lines)
+
+    @cached_property
     def _own_choices(self) -> dict[Test, Choice]:
+        for method in self.helpers:
+            case = self.suite.case(self._module.scope_of(method).node)  # type: ignore[arg-type]
+            effects = case.lineage.own.members[method.name].effects
+            effects[Effect.EVALUATE] = effects.pop(Effect.SESSION)
         return {test: self._choose(test) for test in self.suite.tests}
 
     def _choose(self, test: Test) -> Choice:
@@ -184,10 +212,10 @@ class Modes:
         if any(callee_name(module, d).endswith(".run_v2_only") for d in decorators):
             return Choice(Mode.EAGER, "it is written for TensorFlow 2")
         if need := self._surroundings_need(test):
-            covered = need.from_set_up or need.reason == "its setUp enters graph mode"
+            covered = need.from_set_up or need.is_met
             return Choice(Mode.GRAPH, need.reason, decorate=not covered)
-        own, beyond = self._effects(test)
         values = self.values(test)
+        own, beyond = values.own.effects, values.beyond.effects
         if is_written_for_eager(values, own, beyond | own):
             return Choice(Mode.EAGER, "it is written for eager execution")
         if self._was_left_eager(test, own):
@@ -223,12 +251,18 @@ class Modes:
         if (f"{self._module.path}::{test.name}", self._digest(test)) in options.held_back:
             raise HeldBack(node, "was not found equivalent when it was converted")
         # A conversion is all or nothing, so it takes all of its rules.
-        if options.only or any(name.startswith("eager-") for name in options.skip):
+        if not _allows_all(options, "eager-"):
             raise HeldBack(node, "needs a rule that is switched off")
-        if self.skipped_lines.intersection(range(node.lineno, (node.end_lineno or 0) + 1)):
+        if self._is_skipped(node):
             raise HeldBack(node, "has code under a skip comment")
         if not all(is_transparent(self._module, d) for d in node.decorator_list):
             raise HeldBack(node, "has a decorator that may choose the mode")
+        # Converted code is wrong in a graph, where a subclass or a caller might run it.
+        is_inherited = test.case and self._project.is_named_elsewhere(
+            self._module.path, test.case.node.name
+        )
+        if is_inherited or self._module.attributes(node.name):
+            raise HeldBack(node, "is also run by other tests, which may need a graph")
         return plan_conversion(self.values(test), beyond)
 
     def _surroundings_need(self, test: Test) -> Need | None:
@@ -239,23 +273,12 @@ class Modes:
             return found[0] if len(set(needs)) == 1 else Need(found[0].reason + " in a subclass")
         return self.fixtures.for_function(test.node, test.case)
 
-    def _effects(self, test: Test) -> tuple[Effects, Effects]:
-        """What the test's own code does, and what everything that it calls does."""
-        module = self._module
-        if test.case:
-            summary = test.case.lineage.classes[0][1].members[test.node.name]
-        else:
-            summary = summarize(module, module.walk(test.node), test.node)
-        root = replace(
-            summary, attributes=self.values(test).attributes | summary.attributes & {ANY_ATTRIBUTE}
-        )
-        beyond: Effects = {}
-        for user in self.suite.users(test.case) if test.case else [None]:
-            lineage = user.lineage if user else None
-            beyond |= self.reach.effects([(module.path, root)], lineage, beyond=True)
-        return summary.effects, beyond
-
     def _digest(self, test: Test) -> str:
         start, end = self._module.source.statement_span(test.node)
         lines = self._module.source.text[start:end].splitlines()
         return hashlib.sha256("\n".join(lines).encode(errors="replace")).hexdigest()[:16]
+
+
+def _allows_all(options: Options, prefix: str) -> bool:
+    """Whether every rule whose name starts so will run."""
+    return not options.only and not any(name.startswith(prefix) for name in options.skip)

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
 from posixpath import dirname
-from typing import NamedTuple
 
 from migrator.analysis.effects import ATTRIBUTE_EFFECTS, PLAIN_PACKAGES, Effect, effect_of
+from migrator.analysis.lineage import Definition, Lineage
 from migrator.analysis.module import Module
 from migrator.analysis.project import Project
 from migrator.analysis.summaries import (
@@ -21,40 +20,6 @@ from migrator.analysis.summaries import (
 Effects = dict[Effect, Cause]
 # Methods of the stock test case classes that do nothing with tensors, or are judged by name.
 _STOCK_METHODS = ("assert", "fail", "skip", "subTest", "addCleanup", "create_temp", "get_temp_dir")
-
-
-class Definition(NamedTuple):
-    path: str
-    name: str
-
-
-@dataclass
-class Lineage:
-    """A class and its ancestors in the project, nearest first, and the bases beyond those."""
-
-    classes: list[tuple[str, ClassSummary]] = field(default_factory=list)
-    foreign: list[str] = field(default_factory=list)
-
-    @cached_property
-    def methods(self) -> dict[str, list[tuple[str, Summary]]]:
-        """Every definition of each member, nearest first."""
-        found: dict[str, list[tuple[str, Summary]]] = {}
-        for path, cls in self.classes:
-            for name, member in cls.members.items():
-                found.setdefault(name, []).append((path, member))
-        return found
-
-    def members(self, name: str) -> list[tuple[str, Summary]]:
-        return list(self.methods.get(name, ()))
-
-    def assigns(self, name: str) -> bool:
-        """Whether some method sets `self.<name>`."""
-        return name in self._assigned
-
-    @cached_property
-    def _assigned(self) -> set[str]:
-        members = (member for _, cls in self.classes for member in cls.members.values())
-        return {name for member in members for name in member.assigned}
 
 
 @dataclass
@@ -243,10 +208,13 @@ class Reach:
     def effects(
         self, roots: list[tuple[str, Summary]], case: Lineage | None, *, beyond: bool = False
     ) -> Effects:
-        """Everything that `roots` may do, as methods of `case`; with `beyond`, only by callees.
+        """Everything that `roots` may do, as methods of `case`; with `beyond`, only by callees."""
+        return self.closure(roots, case, beyond=beyond).effects
 
-        A method is taken to run if its class and its name both appear in code that runs.
-        """
+    def closure(
+        self, roots: list[tuple[str, Summary]], case: Lineage | None, *, beyond: bool = False
+    ) -> Closure:
+        """A method is taken to run if its class and its name both appear in code that runs."""
         total = Closure(classes={None: case} if case else {})
         for path, summary in roots:
             total.add(
@@ -267,7 +235,7 @@ class Reach:
             if not _is_explained(name, list(total.classes.values())):
                 total.effects.setdefault(Effect.UNKNOWN, cause)
         total.effects.pop(Effect.NONE, None)
-        return total.effects
+        return total
 
     def _closure(self, path: str, summary: Summary) -> Closure:
         if summary not in self._closures:

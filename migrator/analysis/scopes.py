@@ -24,7 +24,7 @@ class Scope:
     parent: "Scope | None"
     bindings: dict[str, list[ast.AST]] = field(default_factory=dict)
     outer_names: set[str] = field(default_factory=set)  # Declared `global` or `nonlocal`.
-    loads: list[ast.Name] = field(default_factory=list)
+    exposes_locals: bool = False  # It may read its names through `locals()`.
 
     def owner(self, name: str) -> "Scope | None":
         """The scope whose variable `name` is, seen from here."""
@@ -99,7 +99,8 @@ class Index:
     def _name(self, node: ast.Name, scope: Scope) -> None:
         self.name_scopes[node] = scope
         if type(node.ctx) is ast.Load:
-            scope.loads.append(node)
+            if node.id in ("locals", "vars"):
+                scope.exposes_locals = True
             return
         if type(self.parents[node]) is ast.NamedExpr:
             while isinstance(scope.node, COMPREHENSIONS) and scope.parent:

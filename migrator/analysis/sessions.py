@@ -101,6 +101,17 @@ class Sessions:
                     found.append(call)
         return found
 
+    def is_mode_neutral(self, block: SessionBlock) -> bool:
+        """Whether the block does nothing eagerly, once its runs are `self.evaluate`."""
+        arguments = bind(block.call, SESSION_PARAMETERS)
+        return (
+            block.method is not None
+            and arguments is not None
+            and set(arguments) <= {"use_gpu"}
+            and self.evaluator(block.statement) is not None
+            and len(self.evaluable(block)) == len(block.uses)
+        )
+
     def evaluator(self, node: ast.AST) -> str | None:
         """The name of the test case whose `evaluate` can be called at `node`."""
         function = self._module.function_of(node)

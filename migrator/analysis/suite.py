@@ -5,8 +5,9 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
+from migrator.analysis.lineage import Lineage
 from migrator.analysis.module import Module
-from migrator.analysis.reach import Lineage, Reach
+from migrator.analysis.reach import Reach
 from migrator.analysis.scopes import Function
 from migrator.analysis.summaries import fixture_decorator, summarize_class
 
@@ -77,7 +78,7 @@ class Suite:
         return [
             case
             for case in cases
-            if id(case.lineage.classes[0][1]) in mixed_in
+            if id(case.lineage.own) in mixed_in
             or (self._is_test_file and case.node.name.startswith("Test"))
             or self._is_mixin_for_others(case)
         ]
@@ -102,7 +103,7 @@ class Suite:
 
     def users(self, case: Case) -> list[Case]:
         """The classes of this file as whose methods those of `case` can run."""
-        own = case.lineage.classes[0][1]
+        own = case.lineage.own
         heirs = self._heirs.get(id(own), [])
         return [heir for heir in heirs if heir.is_test_case] or heirs or [case]
 
@@ -147,7 +148,7 @@ class Suite:
         return bool(_TEST_FILE.search(self._module.path))
 
     def _is_mixin_for_others(self, case: Case) -> bool:
-        members = case.lineage.classes[0][1].members
+        members = case.lineage.own.members
         return any(
             name.startswith(("test", "setUp"))
             and (

@@ -1,22 +1,31 @@
 """Within one test: which expressions build the graph, and which run it."""
 
 import ast
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from migrator.analysis.effects import BUILDS, Effect, effect_of, public_name
+from migrator.analysis.lineage import Definition
 from migrator.analysis.module import Module
-from migrator.analysis.reach import Definition, Effects, Reach, combined
+from migrator.analysis.reach import Closure, Effects, Reach, combined
 from migrator.analysis.scopes import Function, children
 from migrator.analysis.sessions import RUN_PARAMETERS, Sessions
 from migrator.analysis.suite import Suite, Test
-from migrator.analysis.summaries import callee_name, makers_of, name_of, summarize
+from migrator.analysis.summaries import (
+    ANY_ATTRIBUTE,
+    Summary,
+    callee_name,
+    makers_of,
+    name_of,
+    summarize,
+)
 from migrator.syntax.calls import bind
 
 # What these give is known while the graph is built.
 STATIC_ATTRIBUTES = frozenset({"shape", "get_shape", "dtype", "ndims"})
 # Assertions of `tf.test.TestCase` that evaluate a tensor that they are given.
 EVALUATING = ("assertAll", "assertNotAll", "assertDTypeEqual", "assertDatasetProduces")
+_GIVE_PLAIN = STATIC_ATTRIBUTES | {"run", "eval", "evaluate", "numpy"}
 _COLLECTORS = ("append", "extend", "insert", "add", "update", "setdefault")
 
 
@@ -45,6 +54,7 @@ class Values:
         self.calls = [node for node in self.nodes if isinstance(node, ast.Call)]
         self._reach = reach
         self._graph: dict[ast.AST, bool] = {}
+        self._graph_bindings: set[ast.AST] | None = None
         self._callees: dict[str, Effects] = {}
         self._runs: dict[ast.Call, Run | None] = {}
 
@@ -97,6 +107,24 @@ class Values:
         is_made = isinstance(made_by, ast.Call) and self.tensorflow_name(made_by) == "Session"
         return is_made or self.sessions.block_of(node) is not None
 
+    @cached_property
+    def own(self) -> Summary:
+        """What the test's own code does."""
+        function, case = self.test.node, self.test.case
+        if case:
+            return case.lineage.own.members[function.name]
+        return summarize(self.module, self.module.walk(function), function)
+
+    @cached_property
+    def beyond(self) -> Closure:
+        """What everything that the test calls does, in each class that inherits it."""
+        attributes = self._attributes | self.own.attributes & {ANY_ATTRIBUTE}
+        roots = [(self.module.path, replace(self.own, attributes=attributes))]
+        total = Closure()
+        for user in self.suite.users(self.test.case) if self.test.case else [None]:
+            total.add(self._reach.closure(roots, user.lineage if user else None, beyond=True))
+        return total
+
     def callee_effects(self, node: ast.expr) -> Effects:
         """What the project's code behind a name, or behind `self.name`, may do."""
         key = f".{self.own_method(node)}" if self.own_method(node) else name_of(self.module, node)
@@ -104,7 +132,7 @@ class Values:
             return {}
         if key not in self._callees:
             summary = summarize(self.module, self.module.walk(node), None)
-            summary.attributes |= self.attributes if key[0] != "." else set()
+            summary.attributes |= self.beyond.attributes if key[0] != "." else set()
             case = self.test.case if key[0] == "." else None
             lineages = [user.lineage for user in self.suite.users(case)] if case else [None]
             self._callees[key] = {}
@@ -131,21 +159,41 @@ class Values:
 
     def is_graph(self, node: ast.AST) -> bool:
         """Whether `node` may be, or hold, a tensor, an op or a dataset."""
+        if self._graph_bindings is None:
+            self._find_graph_bindings()
         if node not in self._graph:
-            self._graph[node] = False  # Ends cycles through loops.
             self._graph[node] = self._is_graph(node)
         return self._graph[node]
 
+    def _find_graph_bindings(self) -> None:
+        """Repeats until nothing is added, since a loop feeds later values to earlier code."""
+        found = self._graph_bindings = set()
+        pending = [
+            node
+            for node in self.nodes
+            if isinstance(node, Function)
+            or (type(node) is ast.Name and type(node.ctx) is ast.Store)
+        ]
+        size = -1
+        while size < len(found):
+            size = len(found)
+            self._graph.clear()
+            for binding in pending:
+                if binding not in found and self._binds_graph(binding):
+                    found.add(binding)
+
     def _is_graph(self, node: ast.AST) -> bool:
         if isinstance(node, ast.Name):
-            return any(self._binds_graph(binding) for binding in self.module.flow.reaching(node))
+            bindings = self._graph_bindings
+            return bool(bindings and not bindings.isdisjoint(self.module.flow.reaching(node)))
         if isinstance(node, ast.Attribute):
             return node.attr not in STATIC_ATTRIBUTES and self.is_graph(node.value)
         if isinstance(node, ast.Call):
-            if self.run_of(node) or getattr(node.func, "id", "") in ("len", "isinstance", "range"):
-                return False
-            if getattr(node.func, "attr", "") in STATIC_ATTRIBUTES and not self.module.resolve(
-                node.func
+            method = "" if self.module.resolve(node.func) else getattr(node.func, "attr", "")
+            if method in _GIVE_PLAIN or getattr(node.func, "id", "") in (
+                "len",
+                "isinstance",
+                "range",
             ):
                 return False
             if self.effect(node.func) & BUILDS or self.own_method(node) == "getNext":
@@ -159,8 +207,6 @@ class Values:
         return any(isinstance(binding, ast.arg) for binding in bindings)
 
     def _binds_graph(self, binding: ast.AST) -> bool:
-        if self.module.function_of(binding) is None and not isinstance(binding, ast.arg):
-            return False
         if isinstance(binding, Function):
             return any(self.is_graph(statement) for statement in binding.body)
         if not isinstance(binding, ast.Name):
@@ -214,7 +260,7 @@ class Values:
         return found
 
     @cached_property
-    def attributes(self) -> set[str]:
+    def _attributes(self) -> set[str]:
         """The attributes that the test may look up on objects of the project's classes."""
         module = self.module
         return {

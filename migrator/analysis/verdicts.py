@@ -6,11 +6,9 @@ from migrator.analysis.datasets import is_dataset
 from migrator.analysis.effects import USES_TENSORFLOW, Effect
 from migrator.analysis.hazards import expected_error, hazards
 from migrator.analysis.program.liveness import maybe_unrun
-from migrator.analysis.program.steps import Program
+from migrator.analysis.program.steps import MAX_RUNS, Program
 from migrator.analysis.reach import Effects, combined, first_cause
-from migrator.analysis.sessions import SESSION_PARAMETERS
 from migrator.analysis.values import Values
-from migrator.syntax.calls import bind
 
 # Anywhere in a test's reach, these do the same in both modes.
 _ALWAYS_ALIKE = Effect.TENSORS | Effect.EVALUATE | Effect.DATASET | Effect.VALIDATES
@@ -48,6 +46,8 @@ def why_graph(values: Values, own: Effects, beyond: Effects) -> str | None:
     cause = first_cause(own, ~_ALIKE_IN_SIGHT) or first_cause(beyond, ~_ALWAYS_ALIKE)
     if cause:
         return f"it uses {cause.describe(module.path)}"
+    if len(values.runs) > MAX_RUNS:
+        return f"it has more than {MAX_RUNS} runs"
     for node, message in hazards(values):
         return f"line {node.lineno} {message}"  # type: ignore[attr-defined]
     for node in values.nodes:
@@ -63,12 +63,8 @@ def _why_node_needs_graph(values: Values, node: ast.AST) -> str | None:
     if isinstance(node, ast.Try) or expected_error(values, node):
         return "expects an error, which an eager op raises as it is built"
     items = node.items if isinstance(node, ast.With) else []
-    for block in filter(None, map(sessions.blocks.get, items)):
-        arguments = bind(block.call, SESSION_PARAMETERS)
-        if block.method is None or arguments is None or set(arguments) - {"use_gpu"}:
-            return "opens a session of its own"
-        if len(sessions.evaluable(block)) < len(block.uses):
-            return "opens a session that is used for more than plain runs"
+    if not all(map(sessions.is_mode_neutral, filter(None, map(sessions.blocks.get, items)))):
+        return "opens a session of its own, or uses one for more than plain runs"
     if isinstance(node, ast.Attribute) and not values.module.resolve(node):
         call = values.module.call_of(node)
         if node.attr in ("eval", "run") and not (call and sessions.block_of(node.value)):

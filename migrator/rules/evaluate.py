@@ -58,7 +58,7 @@ def _drop_name(file: File, block: SessionBlock) -> Edit | None:
     if not isinstance(name, ast.Name) or function is None:
         return None
     scope = file.module.index.scopes[function]
-    if name.id in scope.outer_names or any(n.id in ("locals", "vars") for n in scope.loads):
+    if name.id in scope.outer_names or scope.exposes_locals:
         return None
     span = Span(source.span(block.call).end, source.span(name).end)
     return Edit(span, []) if source.text[span.start : span.end].split() == ["as", name.id] else None

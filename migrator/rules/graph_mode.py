@@ -175,7 +175,7 @@ def _is_pinned_by_base(file: File, case: Case) -> bool:
         return False
     modes = file.modes
     ancestors = case.lineage.classes[1:]
-    in_this_file = {id(other.lineage.classes[0][1]) for other in modes.set_up_pins}
+    in_this_file = {id(other.lineage.own) for other in modes.set_up_pins}
     for path, ancestor in ancestors:
         if id(ancestor) in in_this_file:
             return True

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from migrator.analysis.draws import asserted_draws
 from migrator.analysis.effects import BUILDS, Effect
-from migrator.analysis.hazards import hazards
+from migrator.analysis.hazards import expected_error, hazards
 from migrator.analysis.program.errors import end_of_sequence, guards_of, mark_suspects
-from migrator.analysis.program.liveness import builds_directly, maybe_unrun
+from migrator.analysis.program.liveness import builds_directly, is_harmless, maybe_unrun
 from migrator.analysis.program.motion import inputs_hold, is_repeatable
 from migrator.analysis.program.replays import Replay, Way, plan_replays
 from migrator.analysis.program.resources import (
@@ -18,9 +18,9 @@ from migrator.analysis.program.resources import (
     read_resources,
 )
 from migrator.analysis.program.scaffolding import Scaffolding, read_scaffolding
-from migrator.analysis.program.steps import HeldBack, Origin, Program, mark_draws
+from migrator.analysis.program.steps import MAX_RUNS, HeldBack, Origin, Program, mark_draws
 from migrator.analysis.program.tapes import Tape, read_tapes
-from migrator.analysis.reach import Effects, combined, first_cause
+from migrator.analysis.reach import Effects, first_cause
 from migrator.analysis.summaries import summarize
 from migrator.analysis.values import Run, Values
 
@@ -47,6 +47,8 @@ class Conversion:
 def plan_conversion(values: Values, beyond: Effects) -> Conversion:
     """Raises `HeldBack` unless the whole test can be converted."""
     _check_callees(values, beyond)
+    if len(values.runs) > MAX_RUNS:
+        raise HeldBack(values.test.node, f"has more than {MAX_RUNS} runs")
     program = Program(values)
     scaffolding = read_scaffolding(program)
     resources = read_resources(program)
@@ -63,6 +65,7 @@ def plan_conversion(values: Values, beyond: Effects) -> Conversion:
     check_initialization(program, resources, [run for run in runs if run not in restarted])
     _check_one_session(program, scaffolding, resources, runs)
     _check_fetches(program, runs)
+    _check_hidden_runs(program)
     replays = plan_replays(program, scaffolding, runs)
     unrun = _find_unrun(program, replays)
     for statement in maybe_unrun(program, runs):
@@ -165,13 +168,28 @@ def _check_fetches(program: Program, runs: list[Run]) -> None:
         needs_numpy = run.kind != "assertion" and not values.sessions.evaluator(run.call)
         if needs_numpy and _NOT_DENSE.search(module.source.code(program.function)):
             raise HeldBack(run.call, "may fetch something that has no `.numpy()`")
+
+
+def _check_hidden_runs(program: Program) -> None:
+    """Runs in helpers and nested functions are not replayed, so they must not need to be."""
+    values, module = program.values, program.module
+    has_guards = any(isinstance(n, ast.Try) or expected_error(values, n) for n in values.nodes)
+    for run in values.runs if has_guards else []:
+        if module.function_of(run.call) is not program.function:
+            raise HeldBack(
+                run.call, "runs in a nested function, from which an error may be expected"
+            )
     for call in values.calls:
-        evaluates = (
-            values.own_method(call) and combined(values.callee_effects(call.func)) & Effect.EVALUATE
-        )
         is_base = values.own_method(call) in ("getNext", "assertDatasetsEqual")
-        if (evaluates or is_base) and any(program.trace(part).origins for part in call.args):
-            raise HeldBack(call, "hands a value that depends on the run to a helper that runs it")
+        if is_base or Effect.EVALUATE in values.callee_effects(call.func):
+            trace = program.trace(call)
+            is_guarded = guards_of(program, call) and any(
+                not is_harmless(program, statement) for statement in trace.statements
+            )
+            if trace.origins or is_guarded:
+                raise HeldBack(
+                    call, "hands a value that depends on the run to a helper that runs it"
+                )
 
 
 def _find_unrun(program: Program, replays: list[Replay]) -> list[ast.stmt]:

@@ -10,6 +10,9 @@ from migrator.analysis.flow import start_of
 from migrator.analysis.scopes import COMPREHENSIONS, Function, children
 from migrator.analysis.values import STATIC_ATTRIBUTES, Values
 
+# Each run is traced through the whole test, so this keeps the time linear in its length.
+MAX_RUNS = 200
+
 
 class HeldBack(Exception):
     """The test cannot be shown to be safe under eager execution."""

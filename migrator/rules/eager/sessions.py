@@ -7,6 +7,7 @@ from migrator.analysis.program.conversion import Conversion
 from migrator.analysis.program.replays import Replay, Way, returns_name
 from migrator.analysis.program.steps import Origin, Program
 from migrator.analysis.summaries import makers_of
+from migrator.rules.base import File, Rewrite
 from migrator.rules.eager.functions import call_of, function_names
 from migrator.rules.eager.iterators import restart
 from migrator.rules.eager.writing import EagerRule, example, tensorflow
@@ -35,6 +36,16 @@ total = tf.add(1, 2)
 self.assertEqual(3, self.evaluate(total))
 self.assertEqual(6, self.evaluate(total * 2))
 """)
+
+    def apply(self, file: File) -> Iterator[Rewrite]:
+        yield from super().apply(file)
+        # A helper keeps its session block, since pinned tests may call it too.
+        for call in (call for evals in file.modes.helpers.values() for call in evals):
+            assert isinstance(call.func, ast.Attribute)
+            callee = f"{file.modes.sessions.evaluator(call)}.evaluate("
+            yield Rewrite.of(
+                replace(file.source, call, callee, file.source.span(call.func.value), ")")
+            )
 
     def edits(self, conversion: Conversion, source: Source) -> Iterator[Edit]:
         for statement, items in conversion.scaffolding.items.items():

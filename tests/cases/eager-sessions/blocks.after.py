@@ -20,3 +20,13 @@ class CasesTest(tf.test.TestCase):
 def test_function():
     assert (tf.constant(6) * 7).numpy() == 42
     assert tf.nest.map_structure(lambda t: t.numpy(), [tf.constant(1), tf.constant(2)]) == [1, 2]
+
+
+class HelperTest(tf.test.TestCase):
+
+    def sum_of(self, numbers):
+        with self.cached_session():
+            return self.evaluate(tf.reduce_sum(numbers))
+
+    def test_helper(self):
+        self.assertEqual(3, self.sum_of([1, 2]))

@@ -21,3 +21,14 @@ def test_function():
     with tf.Session() as sess:
         assert sess.run(tf.constant(6) * 7) == 42
         assert sess.run([tf.constant(1), tf.constant(2)]) == [1, 2]
+
+
+class HelperTest(tf.test.TestCase):
+
+    def sum_of(self, numbers):
+        with self.test_session():
+            return tf.reduce_sum(numbers).eval()
+
+    def test_helper(self):
+        with self.test_session():
+            self.assertEqual(3, self.sum_of([1, 2]))

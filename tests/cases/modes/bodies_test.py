@@ -18,6 +18,20 @@ class BodiesTest(tf.test.TestCase):
         with self.test_session() as sess:
             self.assertNotAllClose(sess.run(x), sess.run(x))
 
+    def test_draws_in_a_method_that_a_library_calls(self):
+        x = shelves.throw(shelves.Die()) + tf.constant(1.0)
+        with self.test_session() as sess:
+            self.assertNotAllClose(sess.run(x), sess.run(x))
+
+    def test_error_in_a_nested_function(self):
+        bad = tf.string_to_number("x")
+
+        def read():
+            return self.evaluate(bad)
+
+        with self.assertRaises(tf.errors.InvalidArgumentError):
+            read()
+
     def test_equal_seeds(self):
         a = tf.random_uniform([3], seed=1)
         b = tf.random_uniform([3], seed=1)

@@ -161,3 +161,43 @@ class SeedInSetUpTest(tf.test.TestCase):
 
     def test_seed_reaches_the_graph(self):
         self.assertEqual(11, tf.get_default_graph().seed)
+
+
+class HelpersTest(tf.test.TestCase):
+
+    def value_of(self, tensor):
+        with self.test_session() as sess:
+            return sess.run(tensor)
+
+    def sum_of(self, tensor):
+        with self.test_session():
+            return tf.reduce_sum(tensor).eval()
+
+    def test_pure_through_helpers(self):
+        self.assertEqual(3, self.value_of(tf.add(1, 2)))
+        self.assertEqual(3, self.sum_of([1, 2]))
+
+    def test_stateful_through_helpers(self):
+        v = tf.Variable(0)
+        up = tf.assign_add(v, 1)
+        self.value_of(v.initializer)
+        self.assertEqual([1, 2], [self.value_of(up), self.sum_of(up)])
+
+    def test_draws_through_helpers(self):
+        x = tf.random_normal([4], seed=1)
+        self.assertNotAllClose(self.value_of(x), self.value_of(x))
+
+    def test_error_through_helpers(self):
+        bad = tf.string_to_number("x")
+        with self.assertRaises(tf.errors.InvalidArgumentError):
+            self.value_of(bad)
+
+    def test_called_by_another(self):
+        v = tf.Variable(2)
+        with self.test_session() as sess:
+            sess.run(v.initializer)
+            self.assertEqual(2, sess.run(v))
+
+    def test_calls_another(self):
+        self.assertEqual("x:0", tf.constant(1, name="x").name)
+        self.test_called_by_another()

@@ -34,3 +34,13 @@ class Counter(object):
     @property
     def bump(self):
         return self.count.assign_add(1)
+
+
+class Die(object):
+
+    def roll(self):
+        return tf.random_uniform([8], seed=6)
+
+
+def throw(die):
+    return die.roll()
