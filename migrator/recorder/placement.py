@@ -94,6 +94,8 @@ class Placement:
         for tensor in outputs or ():
             if isinstance(tensor, ops.EagerTensor):
                 self.note_tensor(tensor)
+                if _kind(tensor.device) == "cpu":
+                    self.ops_on_cpu.add(op_type)
 
     def _steer_sessions(self) -> None:
         @around(test_util.TensorFlowTestCase, "_constrain_devices_and_set_default")

@@ -114,6 +114,11 @@ def _by_alignment(evidence: Evidence) -> tuple[Verdict, str]:
     if device not in evidence.old.ran_on:
         return Verdict.SKIPPED, f"no op of the original ran on {device}: {_why_not(evidence.old)}"
     if device not in evidence.new.ran_on:
+        # It computes only what the original, too, left on the CPU.
+        stayed = set(evidence.new.ops_on_cpu)
+        if stayed and stayed.issubset(evidence.old.ops_on_cpu):
+            cause = _why_not(evidence.new)
+            return Verdict.SKIPPED, f"no op of the migrated test ran on {device}: {cause}"
         return Verdict.INCONCLUSIVE, f"no op of the migrated test ran on {device} ({agree})"
     return Verdict.EQUIVALENT, f"assertions and fetched values: {agree}"
 

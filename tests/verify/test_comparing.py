@@ -2,6 +2,7 @@
 
 import base64
 import json
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ from migrator.verify.model import Tolerance, VerifyError
 from migrator.verify.recording import TestRun, read_recording
 from migrator.verify.tolerances import DEFAULT_TOLERANCES, parse_tolerance
 from migrator.verify.values import Comparer, Values, ValuesNotKept
+from migrator.verify.verdicts import Evidence, judge
 
 
 def encoded(value, dtype=None):
@@ -108,6 +110,14 @@ def test_a_value_that_should_have_stood_still(mismatches):
 
 def test_threads_may_fetch_in_any_order(mismatches):
     assert mismatches([1, 2, 3], [3, 1, 2], unordered=True) == []
+
+
+@pytest.mark.parametrize(("op", "verdict"), [("RandomUniform", "skipped"), ("Add", "inconclusive")])
+def test_a_migrated_test_that_stays_on_the_cpu(op, verdict):
+    old = TestRun("passed", ran_on=("cpu", "gpu"), ops_on_cpu=["RandomUniform"])
+    new = TestRun("passed", ran_on=("cpu",), ops_on_cpu=[op])
+    agreeing = SimpleNamespace(mismatches=[], compared=1, not_compared=0)
+    assert judge(Evidence("t", "gpu", old, new, None, agreeing), None, None).verdict == verdict
 
 
 def test_a_recording_cut_short_keeps_its_whole_records(tmp_path):
