@@ -52,8 +52,8 @@ _BLOCKS = [
     "def helper(sess):\n{}",
 ]
 _FRAMES = [
-    "class T(tf.test.TestCase):\n    def test_a(self):\n{}",
-    "class T(tf.test.TestCase):\n    @decorator\n    def setUp(self):\n{}\n    def test_a(self): x",
+    "class T(Case):\n    def test_a(self):\n{}",
+    "class T(Case):\n    @decorator\n    def setUp(self):\n{}\n    def test_a(self): x",
     "if __name__ == '__main__':\n    if x:\n{}",
 ]
 
@@ -78,18 +78,21 @@ _statements = st.recursive(
 )
 
 
-# On a value of unknown origin this method is taken for TensorFlow's, so here it gets an origin.
+# On values of unknown origin these methods are taken for TensorFlow's, so here they get an origin.
 _LOOKALIKES = """\
 import thirdparty as tf
 class Rows:
     def make_one_shot_iterator(self): ...
 data = Rows()
+class Base:
+    def test_session(self): ...
 """
 
 
 @st.composite
-def modules(draw, head="import tensorflow as tf\n"):
+def modules(draw, head="import tensorflow as tf\n", base="tf.test.TestCase"):
     text = head + draw(_filled(_FRAMES, _sequence(_statements), " " * 8))
+    text = text.replace("(Case)", f"({base})")
     text += draw(st.sampled_from(["", "\n", "\n\f\n# end"]))
     text = text.replace("    ", draw(st.sampled_from(["    ", "  ", "\t"])))
     text = text.replace("\n", draw(st.sampled_from(["\n", "\r\n"])))
@@ -115,6 +118,6 @@ def test_the_output_parses_keeps_its_comments_and_is_final(data, options):
 
 
 @seeded
-@given(modules(_LOOKALIKES), st.builds(Options, eager=st.booleans()))
+@given(modules(_LOOKALIKES, "Base"), st.builds(Options, eager=st.booleans()))
 def test_code_without_tensorflow_is_untouched(data, options):
     assert migrated(data, options) == data
