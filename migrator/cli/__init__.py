@@ -1,5 +1,6 @@
 """The command line. Each command is imported only when it is asked for."""
 
+import gc
 import os
 import signal
 import sys
@@ -22,7 +23,12 @@ def main() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if reconfigure := getattr(stream, "reconfigure", None):
             reconfigure(errors="backslashreplace")
-    sys.exit(run(sys.argv[1:]))
+    # Imports and syntax trees make many lasting objects, which the collector would scan again
+    # and again, and once more at exit.
+    gc.set_threshold(100_000, 20, 50)
+    status = run(sys.argv[1:])
+    gc.freeze()
+    sys.exit(status)
 
 
 def run(arguments: Sequence[str]) -> int:

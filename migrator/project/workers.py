@@ -21,8 +21,6 @@ def migrate_entries(
     source: Source, entries: list[Entry], options: Options, jobs: int | None
 ) -> Iterator[Outcome]:
     """An outcome for each entry, in their order."""
-    # Syntax trees are many small objects, which the collector would scan again and again.
-    gc.set_threshold(100_000, 20, 50)
     workers = min(jobs or _usable_cores(), len(entries) // _FILES_PER_WORKER)
     if workers <= 1:
         yield from map(FileMigrator(source, options).migrate, entries)
@@ -51,7 +49,8 @@ def _until_a_worker_dies(
 
     # Neighbours share their imports, so a batch of them shares its analysis.
     batch = max(1, min(_LARGEST_BATCH, len(entries) // (workers * 8)))
-    pool = ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(source, options))
+    arguments = (source, options, gc.get_threshold())
+    pool = ProcessPoolExecutor(workers, initializer=_start_worker, initargs=arguments)
     try:
         yield from pool.map(_migrate, entries, chunksize=batch)
     except BrokenProcessPool:
@@ -60,12 +59,13 @@ def _until_a_worker_dies(
         pool.shutdown(cancel_futures=True)
 
 
-def _start_worker(source: Source, options: Options) -> None:
+def _start_worker(source: Source, options: Options, threshold: tuple[int, int, int]) -> None:
     import signal
     import threading
 
     global _migrator
     _migrator = FileMigrator(source, options)
+    gc.set_threshold(*threshold)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
