@@ -8,10 +8,11 @@ from migrator.rules.base import File
 from migrator.syntax.edits import HELPER_PREFIX, Helper, Part, Symbol
 
 _FEATURES = ("control_flow_v2", "resource_variables", "tensor_equality", "v2_tensorshape")
-# A graph entered with `as_default` cannot be reset, and other threads do not see it.
+# A graph entered with `as_default` cannot be reset, other threads do not see it, and it cannot be
+# left while a later one is still entered.
 _NEEDS_GLOBAL_GRAPH = re.compile(
     r"reset_default_graph|clear_session|in_graph_and_eager|self\.setUp\(|combinations\.generate"
-    r"|Thread\b|ThreadPool"
+    r"|Thread\b|ThreadPool|InteractiveSession\([^)]*graph|as_default\(\)\.__enter__"
 )
 _CONTEXT = "tensorflow.python.eager.context"
 
