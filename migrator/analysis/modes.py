@@ -23,7 +23,12 @@ from migrator.analysis.skips import skipped_lines
 from migrator.analysis.suite import Case, Suite, Test
 from migrator.analysis.summaries import callee_name
 from migrator.analysis.values import Values
-from migrator.analysis.verdicts import GRAPH_ERA, is_written_for_eager, why_graph
+from migrator.analysis.verdicts import (
+    GRAPH_ERA,
+    is_written_for_eager,
+    why_graph,
+    why_own_code_needs_graph,
+)
 from migrator.model import Mode, Options, TestMode
 
 
@@ -215,7 +220,10 @@ class Modes:
             covered = need.from_set_up or need.is_met
             return Choice(Mode.GRAPH, need.reason, decorate=not covered)
         values = self.values(test)
-        own, beyond = values.own.effects, values.beyond.effects
+        own = values.own.effects
+        if not self._options.eager and (reason := why_own_code_needs_graph(values)):
+            return Choice(Mode.GRAPH, reason, decorate=True)  # No other file need be read.
+        beyond = values.beyond.effects
         if is_written_for_eager(values, own, beyond | own):
             return Choice(Mode.EAGER, "it is written for eager execution")
         if self._was_left_eager(test, own):

@@ -17,8 +17,8 @@ T = TypeVar("T")
 _PARSED_CHARACTERS = 900_000
 _FOREIGN = {"tensorflow", "numpy", *sys.stdlib_module_names} - {"test"}
 _NAMING = re.compile(r"(?m)^[ \t]*(?:class \w+ ?(?=\()|from |import )([^(\n]*(?:\([^)]*)?)")
-_REEXPORT = re.compile(
-    r"^[ \t]*(?:from[ \t]+\S+[ \t]+)?import[ \t]*(\([^)]*\)|(?:.*\\\r?\n)*.*)"
+_IMPORT_OR_ALIAS = re.compile(
+    r"^[ \t]*(?:from[ \t]+(\S+)[ \t]+)?import\b[ \t]*(\([^)]*\)|(?:.*\\\r?\n)*.*)"
     r"|^[ \t]*(\w+)[ \t]*=[ \t]*[A-Za-z_][\w.]*[ \t]*(?:#|\r|$)",
     re.MULTILINE,
 )
@@ -116,6 +116,19 @@ class Project:
         )
         return {found[0] for name in names if (found := self.locate(module.path, name))}
 
+    def scan_imports(self, path: str) -> list[str]:
+        """The project files that the one at `path` imports, found without parsing it."""
+
+        def scan() -> list[str]:
+            names = [
+                f"{package}{'.' * (not package.endswith('.'))}{name}" if package else name
+                for package, listed, _ in _IMPORT_OR_ALIAS.findall(self.text(path))
+                for name in re.findall(r"(?m)(?:^|[,(])\s*([\w.]+|\*)", listed)
+            ]
+            return sorted({found[0] for name in names if (found := self.locate(path, name))})
+
+        return self.remember(("imports", path), scan)
+
     def is_named_elsewhere(self, path: str, name: str) -> bool:
         """Whether another file has `name` in an import or among the bases of a class."""
         return any(other != path for other in self._named.get(name, ()))
@@ -182,5 +195,5 @@ class Project:
 
 def _possible_aliases(text: str) -> frozenset[str]:
     """A cheap superset of the names that `text` imports or assigns from other names."""
-    found = (imported or assigned for imported, assigned in _REEXPORT.findall(text))
+    found = (imported or assigned for _, imported, assigned in _IMPORT_OR_ALIAS.findall(text))
     return frozenset(word for names in found for word in re.findall(r"\w+|\*", names))

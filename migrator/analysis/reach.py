@@ -129,11 +129,7 @@ class Reach:
             if (path := pending.pop()) not in seen:
                 seen.add(path)
                 yield path
-                file = self.file(path)
-                names = [*file.imports.values(), *(f"{star}*" for star in file.stars)]
-                pending += [
-                    found[0] for name in names if (found := self._project.locate(path, name))
-                ]
+                pending += self._project.scan_imports(path)
 
     def _conftests(self) -> list[str]:
         paths: list[str] = []

@@ -38,6 +38,14 @@ def is_written_for_eager(values: Values, own: Effects, everything: Effects) -> b
     return has_state and unprepared and bool(values.runs)
 
 
+def why_own_code_needs_graph(values: Values) -> str | None:
+    """A reason that holds whatever the test calls, if its own code gives one."""
+    own = values.own.effects
+    cause = first_cause(own, ~_ALIKE_IN_SIGHT) if combined(own) & GRAPH_ERA else None
+    is_certain = cause and combined(own) & (USES_TENSORFLOW & ~Effect.SESSION)
+    return f"it uses {cause.describe(values.module.path)}" if cause and is_certain else None
+
+
 def why_graph(values: Values, own: Effects, beyond: Effects) -> str | None:
     """The reason why the test needs a graph, or None. `beyond` is what its callees do."""
     module = values.module

@@ -61,9 +61,12 @@ def rewrite_call(
     source: Source, call: ast.Call, arguments: Sequence[Argument], function: Template | None = None
 ) -> Edit:
     """Gives `call` these arguments, and `function` as its callee if that is set."""
+    old = arguments_of(source, call)
+    if edit := _append(source, call, old, arguments, function):
+        return edit
+
     import libcst
 
-    old = arguments_of(source, call)
     skeleton = _skeleton(source, call, old)
     tree = libcst.ensure_type(libcst.parse_expression(skeleton), libcst.Call)
     slots = {argument.node: slot for argument, slot in zip(old, tree.args, strict=True)}
@@ -93,6 +96,27 @@ def rewrite_call(
     for position, piece in enumerate(_HOLE.split(code)):
         parts.extend(holes[int(piece)] if position % 2 else [piece])
     return Edit(source.span(call), parts)
+
+
+def _append(
+    source: Source,
+    call: ast.Call,
+    old: Sequence[Argument],
+    new: Sequence[Argument],
+    function: Template | None,
+) -> Edit | None:
+    """Adding arguments behind the last disturbs no layout, and spares the import of libcst."""
+    whole, callee = source.span(call), source.span(call.func)
+    last = old[-1].node if old else None
+    if last is None or source.span(last).end != whole.end - 1 or callee.start != whole.start:
+        return None
+    if list(new[: len(old)]) != old:
+        return None
+    parts: list[Part] = [*(function or [callee]), Span(callee.end, whole.end - 1)]
+    for argument in new[len(old) :]:
+        parts += [", ", argument.star, f"{argument.keyword}=" if argument.keyword else ""]
+        parts += argument.value
+    return Edit(whole, [*parts, ")"])
 
 
 def _skeleton(source: Source, call: ast.Call, arguments: Sequence[Argument]) -> str:
