@@ -1,5 +1,6 @@
 """`python -m benchmarks.speed [PART...]`. docs/speed.md explains the figures."""
 
+import compileall
 import shutil
 import tempfile
 import time
@@ -100,6 +101,8 @@ _PARTS: dict[str, Callable[[Path], Iterator[str]]] = {
 @click.argument("parts", nargs=-1, type=click.Choice(list(_PARTS)))
 def main(parts: tuple[str, ...]) -> None:
     """Run the given parts of the speed benchmark, or all of them."""
+    # pip compiles what it installs, TensorFlow included; a checkout may have no bytecode.
+    compileall.compile_dir(Path(__file__).parents[2] / "migrator", quiet=1)
     for name in parts or _PARTS:
         click.echo(name)
         with tempfile.TemporaryDirectory() as work:
