@@ -2,6 +2,7 @@
 
 import ast
 import hashlib
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
@@ -30,6 +31,8 @@ from migrator.analysis.verdicts import (
     why_own_code_needs_graph,
 )
 from migrator.model import Mode, Options, TestMode
+
+_ENTERS_GRAPH = re.compile(r"InteractiveSession\([^)]*graph|\.__enter__\(|enter_context\(")
 
 
 @dataclass(frozen=True)
@@ -150,7 +153,7 @@ class Modes:
                 pins[case] = reason
         for test, choice in self._own_choices.items():
             if choice.decorate and test.case and not self._can_decorate(test):
-                reason = f"{test.node.name} needs a graph, and has a decorator that hides it"
+                reason = f"{test.node.name} needs a graph, and a decorator would not be enough"
                 pins = {u: reason for u in self.suite.users(test.case) if u.is_test_case} | pins
         for case, reason in list(pins.items()):
             pins = dict.fromkeys(self.suite.users(case), reason) | pins
@@ -158,6 +161,9 @@ class Modes:
 
     def _can_decorate(self, test: Test) -> bool:
         module = self._module
+        # A graph that is entered without `with` is left in a clean-up, after a decorator has ended.
+        if _ENTERS_GRAPH.search(module.source.code(test.node)):
+            return False
         decorators = test.node.decorator_list
         return all(is_transparent(module, d) or wraps_plainly(module, d) for d in decorators)
 
