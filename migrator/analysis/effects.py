@@ -96,7 +96,7 @@ _PUBLIC: list[tuple[str, Effect]] = [
     (r"data\.(Dataset(V\d)?(?!\.(from_generator|list_files))|TFRecordDataset|TextLineDataset)",
      Effect.DATASET),
     (r"random\.stateless_\w+", Effect.TENSORS),
-    (r"(random\.)?set_random_seed", Effect.SEED),
+    (r"(random\.)?set_(random_)?seed", Effect.SEED),
     (r"(random|truncated)_\w+_initializer", Effect.RANDOM),
     (r"\w+_initializer|initializers|custom_gradient|Graph|\w+Proto|\w+Options|\w+Def"
      r"|Run\w+|Register\w+|register_\w+|No\w+|no_gradient|Dimension|load_\w+|(en|dis)able_\w+"
