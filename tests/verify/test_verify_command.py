@@ -125,7 +125,10 @@ def test_no_process_outlives_the_command(write, workspace, ending):
     mark = f"RUN_MARK={workspace}"
     variables = {**os.environ, "RUN_MARK": str(workspace), "TMPDIR": str(workspace)}
     command = subprocess.Popen(
-        [sys.executable, "-m", "migrator", "verify", "old", "new"], env=variables
+        [sys.executable, "-m", "migrator", "verify", "old", "new"],
+        env=variables,
+        # A shell's background job inherits an ignored SIGINT.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     while not Path("started").exists():
         assert command.poll() is None
