@@ -27,6 +27,14 @@ def _is_literal(values: Values, node: ast.expr) -> bool:
     return all(isinstance(part, literals) for part in values.module.walk(node))
 
 
+def _draws_from_tests_seed(values: Values, call: ast.Call) -> bool:
+    """Whether `call` is of project code that draws, in a test that sets the graph's seed for it."""
+    sets_seed = Effect.SEED in values.own.effects
+    if not sets_seed or any("seed" in (word.arg or "seed") for word in call.keywords):
+        return False
+    return Effect.RANDOM in values.callee_effects(call.func)
+
+
 def _unseeded_draw(values: Values, node: ast.expr) -> ast.Call | None:
     """The random op whose numbers `node` holds, more or less as they were drawn."""
     node = values.module.value_of(node)
@@ -41,6 +49,8 @@ def _unseeded_draw(values: Values, node: ast.expr) -> ast.Call | None:
     if values.tensorflow_name(node) and values.effect(node.func) is Effect.RANDOM:
         has_seed = any(word.arg in ("seed", None) for word in node.keywords) or len(node.args) > 4
         return None if has_seed or "dropout" in values.tensorflow_name(node) else node
+    if _draws_from_tests_seed(values, node):
+        return node
     if isinstance(node.func, ast.Attribute) and node.func.attr in _SAME_NUMBERS:
         return _unseeded_draw(values, node.func.value)
     if getattr(node.func, "id", "") in _SAME_NUMBERS and node.args:

@@ -64,7 +64,7 @@ class Modes:
     @cached_property
     def is_eager_throughout(self) -> bool:
         """Whether the file ran eagerly before the migration too, or has no ops to run."""
-        if not self._uses_tensorflow:
+        if not self.uses_tensorflow:
             return True
         guard = dialect.main_guard(self._module) if self.suite.is_for_testing else None
         return self.is_tensorflow_2 or any(
@@ -75,7 +75,7 @@ class Modes:
         )
 
     @cached_property
-    def _uses_tensorflow(self) -> bool:
+    def uses_tensorflow(self) -> bool:
         module = self._module
         if module.tensorflow_references or dialect.imports_tensorflow(module.source.text):
             return True
@@ -114,7 +114,7 @@ class Modes:
 
     def runs_eagerly(self, node: ast.AST) -> bool:
         if self.is_eager_throughout:
-            return self._uses_tensorflow
+            return self.uses_tensorflow
         return bool(self._eager) and any(a in self._eager for a in self._module.ancestors(node))
 
     @cached_property
@@ -216,7 +216,7 @@ class Modes:
         decorators = test.node.decorator_list
         if any(map(is_pin, decorators)):
             return Choice(Mode.GRAPH, "it is pinned to graph mode already")
-        if not self._uses_tensorflow:
+        if not self.uses_tensorflow:
             return Choice(Mode.EAGER, "it does not use TensorFlow")
         if self.is_eager_throughout:
             return Choice(Mode.EAGER, "its file ran eagerly before")

@@ -74,7 +74,7 @@ class Draws:
         position = len(self.given)
         has_global_seed = own[0] is not None
         if self._job.draws == OTHER_DRAWS:
-            return _SEED, _OTHER_OP_SEEDS + position
+            return _SEED, _OTHER_OP_SEEDS * (self._job.redraw + 1) + position
         if position < len(self._replay):
             graph_seed, op_seed = self._replay[position][:2]
             return own[0] if has_global_seed else graph_seed, op_seed

@@ -34,6 +34,7 @@ class Job:
     done: list[str] = field(default_factory=list)  # Left out: they ran before a crash.
     action: str = "run"  # Or "collect", or "probe" for the devices present.
     draws: str = SHARED_DRAWS
+    redraw: int = 0  # Which of the other draws.
     replay: dict[str, list[list[int]]] = field(default_factory=dict)  # Seeds, by test.
     keep_all_values: bool = False
     card: str = ""  # The GPU to use.

@@ -4,12 +4,14 @@ The type of a receiver is seldom known, so only names that nothing else would us
 """
 
 import ast
+import re
 from collections.abc import Iterator
 
 from migrator.analysis.module import Module
 from migrator.model import Finding
 from migrator.rules.base import File, Rewrite, Rule
-from migrator.syntax.edits import Edit, rename_attribute
+from migrator.rules.renaming.spelling import stand_in
+from migrator.syntax.edits import Edit, rename_attribute, replace
 from migrator.syntax.source import Span
 from migrator.tables.overrides.members import (
     AUTOTUNE_OPTIONS,
@@ -17,6 +19,9 @@ from migrator.tables.overrides.members import (
     RENAMED_KEYWORDS,
     RENAMED_MEMBERS,
 )
+
+_RESOURCE_VARIABLES = re.compile(r"use_resource|ResourceVariable|enable_resource_var|\bkeras\b")
+_KERAS_LAYERS = ("tensorflow.keras.layers.", "tensorflow.python.keras.layers.")
 
 
 class ChangedMethods(Rule):
@@ -63,8 +68,13 @@ options.autotune.enabled = False
                 if new := RENAMED_KEYWORDS[method.attr].get(word.arg or ""):
                     start = source.span(word).start
                     yield Rewrite.of(Edit(Span(start, start + len(word.arg or "")), [new]))
+        # Reference variables, which a pinned test has by default, still have the method.
+        if "initialized_value" not in own and _RESOURCE_VARIABLES.search(source.text):
+            for call, method in module.method_calls("initialized_value"):
+                helper = stand_in("initialized_value")
+                yield Rewrite.of(replace(source, call, helper, "(", source.span(method.value), ")"))
         for call, method in module.method_calls("apply"):
-            if _is_keras_layer(module, method.value):
+            if "apply" not in own and _is_keras_layer(module, method.value):
                 name = Span(source.span(method.value).end, source.span(method).end)
                 if source.text[name.start : name.end] == ".apply":
                     yield Rewrite.of(Edit(name, []))
@@ -89,6 +99,17 @@ def _is_optimization(module: Module, node: ast.expr) -> bool:
 
 
 def _is_keras_layer(module: Module, node: ast.expr) -> bool:
-    value = module.value_of(node)
-    maker = module.resolve(value.func) if isinstance(value, ast.Call) else None
-    return (maker or "").startswith(("tensorflow.keras.layers.", "tensorflow.python.keras.layers."))
+    values: list[ast.expr | None] = [module.value_of(node)]
+    if isinstance(node, ast.Attribute) and _is_self(node.value):
+        stores = [each for each in module.attributes(node.attr) if isinstance(each.ctx, ast.Store)]
+        values = [module.assigned_value(store) for store in stores]
+    return bool(values) and all(
+        isinstance(value, ast.Call) and _is_keras_class(module, value.func) for value in values
+    )
+
+
+def _is_keras_class(module: Module, node: ast.expr) -> bool:
+    """Whether `node` is a layer of Keras, or a class of this file made directly from one."""
+    bindings = module.flow.reaching(node) if isinstance(node, ast.Name) else []
+    bases = [base for cls in bindings if isinstance(cls, ast.ClassDef) for base in cls.bases]
+    return any((module.resolve(each) or "").startswith(_KERAS_LAYERS) for each in [node, *bases])

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from migrator.analysis.module import Module
 from migrator.model import Finding
 from migrator.rules.base import File, Rewrite, Rule
-from migrator.syntax.edits import operand, replace
+from migrator.syntax.edits import insert, operand, replace
 
 # The position and keyword of the shape, by the last part of the function's name.
 _SHAPE_ARGUMENTS = {
@@ -54,6 +54,10 @@ def initial_state(width):
             for entry in shape.elts if isinstance(shape, ast.List | ast.Tuple) else ():
                 if _is_float(module, entry, _PATIENCE):
                     yield Rewrite.of(replace(source, entry, "int(", source.span(entry), ")"))
+        for statement in module.nodes(ast.AugAssign):
+            if _divides_a_count_evenly(module, statement):
+                after_name = source.span(statement.target).end
+                yield Rewrite.of(insert(source.text.index("/=", after_name), "/"))
         if any(reference.dotted in _FLOAT_ARRAYS for reference in module.references):
             yield from self._handed_on(file)
 
@@ -83,6 +87,36 @@ def _shapes(module: Module) -> Iterator[ast.expr]:
         if not any(isinstance(argument, ast.Starred) for argument in call.args):
             yield from call.args[position : position + 1]
         yield from (word.value for word in call.keywords if word.arg == keyword)
+
+
+def _divides_a_count_evenly(module: Module, statement: ast.AugAssign) -> bool:
+    """`units /= 2`, in a function of TensorFlow code that has looked at `units % 2` before."""
+    function = module.function_of(statement)
+    if not isinstance(statement.op, ast.Div) or not function or not module.tensorflow_references:
+        return False
+    code = module.source.code
+    remainder = code(statement.target), code(statement.value)
+    return any(
+        isinstance(node, ast.BinOp)
+        and isinstance(node.op, ast.Mod)
+        and (code(node.left), code(node.right)) == remainder
+        and _refuses_remainder(module, node, statement)
+        for node in module.walk(function)
+    )
+
+
+def _refuses_remainder(module: Module, remainder: ast.BinOp, later: ast.stmt) -> bool:
+    """Whether `later` is reached only if `remainder` is 0."""
+    check = module.flow.statement_of(remainder)
+    code = module.source.code(remainder)
+    if check.lineno >= later.lineno or module.parent(check) not in {*module.ancestors(later)}:
+        return False
+    match check:
+        case ast.Assert(test):
+            return module.source.code(test) in (f"{code} == 0", f"not {code}")
+        case ast.If(test, [*_, ast.Raise()]):
+            return module.source.code(test) in (code, f"{code} != 0", f"{code} > 0")
+    return False
 
 
 def _is_float(module: Module, node: ast.expr, patience: int) -> bool:

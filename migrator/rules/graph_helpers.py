@@ -14,7 +14,10 @@ _NEEDS_GLOBAL_GRAPH = re.compile(
     r"reset_default_graph|clear_session|in_graph_and_eager|self\.setUp\(|combinations\.generate"
     r"|Thread\b|ThreadPool|InteractiveSession\([^)]*graph|as_default\(\)\.__enter__"
 )
+# The project's own code asks which version it is on, or Keras does before it names a metric.
+_ASKS_FOR_VERSION = re.compile(r"""\btf2\.enabled\(|["'](val_)?acc["']""")
 _CONTEXT = "tensorflow.python.eager.context"
+_TF2 = "tensorflow.python.tf2"
 
 
 def graph_mode(file: File, *, before_base_set_up: bool = False) -> Helper:
@@ -27,15 +30,21 @@ def graph_mode(file: File, *, before_base_set_up: bool = False) -> Helper:
     features = [feature for feature in _FEATURES if feature not in enabled]
     queries = [f"v1.{feature}_enabled()" for feature in features if feature in _FEATURES[:2]]
     entry: list[Part] = ["        stack.enter_context(graph.as_default())\n"]
-    if before_base_set_up or _reaches_global_graph(file):
+    if before_base_set_up or _reaches(file, _NEEDS_GLOBAL_GRAPH):
         entry = [
             *("        stack.enter_context(", Symbol(_CONTEXT, "graph_mode"), "())\n"),
             "        # New threads start in the default mode.\n",
             *("        stack.callback(setattr, ", Symbol(_CONTEXT), ', "default_execution_mode", '),
             *(Symbol(_CONTEXT, "default_execution_mode"), ")\n        "),
             *(Symbol(_CONTEXT, "default_execution_mode"), " = ", Symbol(_CONTEXT, "GRAPH_MODE")),
-            "\n",
+            "\n        # Otherwise a traced function would create its variables eagerly.\n",
+            *("        switches = ", Symbol(_CONTEXT, "context"), "().context_switches\n"),
+            '        stack.callback(setattr, switches, "stack", switches.stack)\n',
+            "        switches.stack = []\n",
         ]
+    if _reaches(file, _ASKS_FOR_VERSION):
+        entry += ["        ", Symbol(_TF2, "disable"), "()\n"]
+        entry += ["        stack.callback(", Symbol(_TF2, "enable"), ")\n"]
     name = f"{HELPER_PREFIX}graph_mode"
     return Helper(
         name,
@@ -75,20 +84,22 @@ def graph_mode_for(manager: Helper) -> Helper:
     )
 
 
-def _reaches_global_graph(file: File) -> bool:
+def _reaches(file: File, pattern: re.Pattern[str]) -> bool:
+    """Whether `pattern` is in any code that may run under this file's pin."""
     project, module = file.project, file.module
-    if _NEEDS_GLOBAL_GRAPH.search(module.source.text):
+    if pattern.search(module.source.text):
         return True
     classes = [case.node.name for case in file.modes.suite.cases]
     is_shared = module.path.endswith("conftest.py") or (classes and not file.modes.suite.tests)
     if is_shared:  # The tests that will run in it are in other files.
         return project.remember(
-            ("any global graph",), lambda: any(_mentions(project, p) for p in project.paths)
+            ("any mention", pattern),
+            lambda: any(_mentions(project, path, pattern) for path in project.paths),
         )
-    return any(_mentions(project, path) for path in file.modes.reach.imported_files())
+    return any(_mentions(project, path, pattern) for path in file.modes.reach.imported_files())
 
 
-def _mentions(project: Project, path: str) -> bool:
+def _mentions(project: Project, path: str, pattern: re.Pattern[str]) -> bool:
     return project.remember(
-        ("global graph", path), lambda: bool(_NEEDS_GLOBAL_GRAPH.search(project.text(path)))
+        ("mention", pattern, path), lambda: bool(pattern.search(project.text(path)))
     )

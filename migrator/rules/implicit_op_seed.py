@@ -34,7 +34,7 @@ class DrawTest(tf.test.TestCase):
             for op, assertion in asserted_draws(file.modes.values(test)):
                 yield self.finding(
                     op,
-                    f"line {assertion.lineno} asserts the draws of this op, which has no seed and "
-                    "may draw other numbers on TensorFlow 2; give it `seed=` and update the "
+                    f"line {assertion.lineno} asserts the draws of this call, which has no seed "
+                    "and may draw other numbers on TensorFlow 2; give it `seed=` and update the "
                     "expected values",
                 )

@@ -15,7 +15,7 @@ from migrator.tables import homes
 
 _READERS = {"getattr", "hasattr"}
 _PATCHERS = {"setattr", "delattr", "object", "Set", "SmartSet", "spy"}
-_BY_PATH = {"patch", "setattr", "delattr", "import_module"}
+BY_PATH = {"patch", "setattr", "delattr", "import_module"}
 _THROUGH_A_MODULE = re.compile(r"^[\w.]+\.(?:tf|tensorflow)(?=\.|$)")
 
 
@@ -48,11 +48,11 @@ draw = getattr(tf.random, "uniform")
         module = file.module
         for call in module.nodes(ast.Call):
             callee = getattr(call.func, "attr", None) or getattr(call.func, "id", "")
-            if not call.args or callee not in _READERS | _PATCHERS | _BY_PATH:
+            if not call.args or callee not in _READERS | _PATCHERS | BY_PATH:
                 continue
             first = call.args[0]
             if isinstance(first, ast.Constant) and isinstance(first.value, str):
-                if callee in _BY_PATH:
+                if callee in BY_PATH:
                     yield from self._by_path(file, first, first.value, callee != "import_module")
             elif len(call.args) > 1 and is_within(module.resolve(first) or "", "tensorflow"):
                 yield from self._by_owner(file, first, call.args[1], callee not in _READERS)

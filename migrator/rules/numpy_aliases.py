@@ -2,14 +2,15 @@
 
 import ast
 from collections.abc import Iterator
+from dataclasses import replace as with_changes
 
 from migrator.analysis.module import Module
 from migrator.model import Finding
 from migrator.rules.base import File, Rewrite, Rule
 from migrator.rules.renaming.aliases import rename_aliases, steps_to
-from migrator.syntax.calls import arguments_of, rewrite_call
+from migrator.syntax.calls import Argument, arguments_of, rewrite_call
 from migrator.syntax.edits import Edit, Symbol, operand, rename_attribute, replace
-from migrator.tables.overrides.numpy_names import ADVICE, ALIASES, CAME_BACK
+from migrator.tables.overrides.numpy_names import ADVICE, ALIASES, CAME_BACK, RENAMED_KEYWORDS
 
 _CALLS = dict.fromkeys(
     f"numpy.{name}" for name in ("NINF", "array", "asfarray", "asscalar", "fromstring", "in1d")
@@ -46,10 +47,46 @@ raw = np.full(3, np.nan, dtype=float).tobytes()
             elif dotted in ADVICE and not _reads_text(module.call_of(node), dotted):
                 name = dotted.replace("numpy", "np")
                 yield self.finding(node, f"{name} is not in NumPy 2: {ADVICE[dotted]}")
+        for reference in module.references:
+            if call := module.call_of(reference.node):
+                edit = _with_new_keywords(module, call, reference.dotted)
+                yield from [Rewrite.of(edit)] if edit else ()
         if not any(function.name == "tostring" for function in module.nodes(ast.FunctionDef)):
             for call, method in module.method_calls("tostring"):
                 if not call.args and not call.keywords and not module.resolve(method.value):
                     yield Rewrite.of(rename_attribute(file.source, method, "tobytes"))
+
+
+def _with_new_keywords(module: Module, call: ast.Call, dotted: str) -> Edit | None:
+    source = module.source
+    if dotted in ("numpy.array", "numpy.asarray"):
+        if len(call.args) != 1 or call.keywords or not _is_ragged(module.value_of(call.args[0])):
+            return None
+        as_objects = Argument(["object"], "dtype")
+        return rewrite_call(source, call, [*arguments_of(source, call), as_objects])
+    renamed = RENAMED_KEYWORDS.get(dotted, {})
+    words = [word.arg for word in call.keywords]
+    if renamed.keys().isdisjoint(words) or not set(renamed.values()).isdisjoint(words):
+        return None
+    arguments = arguments_of(source, call)
+    if dotted == "numpy.reshape" and words[-1:] == ["newshape"] and words[:-1] in ([], ["a"]):
+        # By position it works on every NumPy; `shape=` came only in 2.1.
+        return rewrite_call(source, call, [with_changes(a, keyword=None) for a in arguments])
+    new = [with_changes(a, keyword=renamed.get(a.keyword or "", a.keyword)) for a in arguments]
+    return rewrite_call(source, call, new)
+
+
+def _is_ragged(node: ast.expr) -> bool:
+    """Whether the rows of a literal differ in length, which used to give an array of objects."""
+    level = [node]
+    while level and all(isinstance(row, ast.List | ast.Tuple) for row in level):
+        rows = [getattr(row, "elts", []) for row in level]
+        level = [item for row in rows for item in row]
+        if any(isinstance(item, ast.Starred) for item in level):
+            return False
+        if len(set(map(len, rows))) > 1:
+            return True
+    return False
 
 
 def _reads_text(call: ast.Call | None, dotted: str) -> bool:

@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 
+from migrator.analysis.import_time import is_pin
 from migrator.analysis.module import Module
 from migrator.model import Finding
 from migrator.rules.base import File, Rewrite, Rule
@@ -44,21 +45,44 @@ if _tf1_version.startswith("2."):
 
     def apply(self, file: File) -> Iterator[Rewrite | Finding]:
         module = file.module
-        for reference in module.tensorflow_references:
-            version = next((v for v in _VERSIONS if f"{reference.dotted}.".startswith(v + ".")), "")
-            node = reference.node_for(version) if version else None
-            if node is None or not _is_examined(module, node):
-                continue
+        for node, question in _checks(file):
             if _is_lower_bound(module, node) or _is_prepared(module, node):
                 continue
             name, old = HELPER_PREFIX + "version", store.versions()["baseline"]
             code = f'{name} = "{old}"  # The checks below still take their TensorFlow 1 path.'
-            yield Rewrite.of(replace(file.source, node, Helper(name, [code])))
+            yield Rewrite.of(replace(file.source, node, Helper(name, [code]), question))
             yield self.finding(
                 node,
                 f"this depends on TensorFlow's version, and is held on the path it took on {old}: "
                 "once the tests pass, delete the check and the other path",
             )
+
+
+def _checks(file: File) -> Iterator[tuple[ast.expr, str]]:
+    """Each expression that tells the versions apart, and what asks the same of a version text."""
+    module = file.module
+    for reference in module.tensorflow_references:
+        version = next((v for v in _VERSIONS if f"{reference.dotted}.".startswith(v + ".")), "")
+        node = reference.node_for(version) if version else None
+        if node is not None and _is_examined(module, node):
+            yield node, ""
+        elif (call := module.call_of(reference.node)) and _asks_before_pin(file, call):
+            yield call, '.startswith("2")'
+
+
+def _asks_before_pin(file: File, call: ast.Call) -> bool:
+    """Whether `call` asks on import, as a skip decorator does, what a pin answers only later."""
+    module = file.module
+    dotted = module.resolve(call.func) or ""
+    if not dotted.endswith((".tf2.enabled", ".executing_eagerly")) or module.function_of(call):
+        return False
+    if file.modes.is_eager_throughout:
+        return False
+    is_in_test_file = bool(file.modes.suite.tests)
+    return is_in_test_file and not any(
+        isinstance(outer, ast.With) and is_pin(outer.items[0].context_expr)
+        for outer in module.ancestors(call)
+    )
 
 
 def _is_examined(module: Module, node: ast.AST) -> bool:

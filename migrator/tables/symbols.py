@@ -115,7 +115,7 @@ def _find(short: str) -> Symbol | None:
 def _is_foreign(module: Symbol) -> bool:
     """Whether the module's names are somebody else's, which the tables do not list."""
     target = module.successors[0].name if module.successors else ""
-    return target.startswith("tensorboard.") or target.endswith(".flags")
+    return target.startswith("tensorboard.") or target.endswith((".flags", ".test.mock"))
 
 
 def _unlisted(short: str, area: Area, module: Symbol | None) -> Symbol | None:

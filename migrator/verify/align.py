@@ -204,7 +204,8 @@ class Alignment:
         by_site = defaultdict(list)
         for i in sorted(fetches.partner):
             old = fetches.old[i]
-            if not old["unordered"] and self._is_steady(old):
+            # The order of runs whose result is dropped shows, if at all, in later values.
+            if not old["unordered"] and old["role"] != "effect" and self._is_steady(old):
                 by_site[site(old)].append(i)
         for steps in by_site.values():
             partners = [fetches.partner[i] for i in steps]

@@ -15,6 +15,9 @@ from migrator.verify.tolerances import DEFAULT_TOLERANCES
 from migrator.verify.values import ValuesNotKept
 from migrator.verify.verdicts import Evidence, judge
 
+# A count or an index that depends on the draws can be the same for two seeds by chance.
+_REDRAWS = 4
+
 
 class FilePair:
     """`job` is the old side's. Recordings are kept in `workspace`."""
@@ -119,9 +122,11 @@ class FilePair:
     def _repeat(self, tests: dict[str, Evidence]) -> None:
         """Leaves out whatever the original does not repeat, or draws from unshared seeds."""
         unshared = [name for name, test in tests.items() if test.unshared_draws]
-        redrawn = self._run_old(unshared, replace(self._job, draws=OTHER_DRAWS))
-        for name, run in redrawn.items():
-            self._excuse(tests[name], run)
+        for redraw in range(_REDRAWS):
+            job = replace(self._job, draws=OTHER_DRAWS, redraw=redraw)
+            for name, run in self._run_old(unshared, job).items():
+                self._excuse(tests[name], run)
+            unshared = [name for name in unshared if _in_doubt(tests[name])]
         doubtful = [name for name, test in tests.items() if _in_doubt(test)]
         first, second = (self._run_old(doubtful, self._job) for _ in range(2))
         # Run alone, a test may also differ for want of the tests before it.

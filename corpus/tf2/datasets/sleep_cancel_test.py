@@ -28,6 +28,10 @@ def _tf1_graph_mode():
     # New threads start in the default mode.
     stack.callback(setattr, context, "default_execution_mode", context.default_execution_mode)
     context.default_execution_mode = context.GRAPH_MODE
+    # Otherwise a traced function would create its variables eagerly.
+    switches = context.context().context_switches
+    stack.callback(setattr, switches, "stack", switches.stack)
+    switches.stack = []
     v1.disable_control_flow_v2()
     stack.callback(v1.enable_control_flow_v2)
     v1.disable_resource_variables()

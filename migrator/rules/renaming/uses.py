@@ -206,7 +206,9 @@ def _without_successor(file: File, reference: Reference, symbol: Symbol, is_rebo
     fails_in_time = module.call_of(node) and module.function_of(node) and base == root
     # Before Python 3.12 an f-string cannot hold the quotes of the stand-in.
     in_string = any(isinstance(parent, ast.JoinedStr) for parent in module.ancestors(node))
-    if fails_in_time or in_string or (base is None and is_rebound):
+    # A stand-in has no private attributes, since `abc` and test runners probe for those.
+    is_private = any(getattr(step, "attr", "").startswith("_") for step in reference.chain)
+    if fails_in_time or in_string or (base is None and is_rebound and not is_private):
         return Use(symbol, problem=gone(reference.dotted))
     edit = replace_node(file.source, node, *spelling.removed(reference.dotted))
     return Use(symbol, [edit], problem=gone(reference.dotted), keeps_binding=False)

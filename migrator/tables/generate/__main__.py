@@ -5,8 +5,10 @@ from pathlib import Path
 
 import click
 
+from migrator.tables import messages
 from migrator.tables.generate.build import build_tables, render
 from migrator.tables.generate.listing import Listing
+from migrator.tables.generate.wording import lost_phrases
 from migrator.tables.store import DATA
 
 
@@ -18,6 +20,9 @@ def main(baseline_python: Path) -> None:
     for name, table in tables.items():
         (DATA / f"{name}.json").write_text(render(table), encoding="utf-8")
         click.echo(f"{name}.json: {len(table)} entries")
+    lost = lost_phrases(baseline_python)
+    messages.FILE.write_bytes(messages.packed(lost))
+    click.echo(f"{messages.FILE.name}: {len(lost)} entries")
 
 
 if __name__ == "__main__":

@@ -28,6 +28,7 @@ MOVES: dict[str, str | None] = {
     ),
     "python.eager.function.defun": "tensorflow.function",
     "python.eager.tape.should_record": _PYTHON + "eager.record.should_record_backprop",
+    "python.framework.op_def_registry.get_registered_ops": "_registered_ops",
     "python.framework.tensor_shape.matrix": "_matrix_shape",
     "python.framework.tensor_shape.scalar": "_scalar_shape",
     "python.framework.tensor_shape.vector": "_vector_shape",
@@ -72,6 +73,9 @@ MOVES: dict[str, str | None] = {
     "contrib.rnn.LayerRNNCell": "tf_keras.src.layers.rnn.legacy_cells.LayerRNNCell",
     "contrib.rnn.stack_bidirectional_dynamic_rnn": "_stack_bidirectional_dynamic_rnn",
     "contrib.seq2seq.hardmax": "_hardmax",
+    "contrib.seq2seq.python.ops.decoder._transpose_batch_time": (
+        _PYTHON + "ops.rnn._transpose_batch_time"
+    ),
     "contrib.seq2seq.sequence_loss": "_sequence_loss",
     "contrib.seq2seq.tile_batch": "_tile_batch",
     "contrib.slim.nets": "tf_slim.nets",

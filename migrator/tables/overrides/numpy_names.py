@@ -18,11 +18,13 @@ _RENAMED = {
     "NaN": "nan",
     "PINF": "inf",
     "RankWarning": "exceptions.RankWarning",
+    "TooHardError": "exceptions.TooHardError",
     "VisibleDeprecationWarning": "exceptions.VisibleDeprecationWarning",
     "alltrue": "all",
     "bool8": "bool_",
     "bytes0": "bytes_",
     "cfloat": "complex128",
+    "chararray": "char.chararray",
     "clongfloat": "clongdouble",
     "complex_": "complex128",
     "cumproduct": "cumprod",
@@ -44,16 +46,32 @@ _RENAMED = {
     "typeDict": "sctypeDict",
     "uint0": "uintp",
     "unicode_": "str_",
+    "void0": "void",
 }
 
 ALIASES = {
     **{f"numpy.{old}": f"builtins.{new}" for old, new in _BUILTINS.items()},
     **{f"numpy.{old}": f"numpy.{new}" for old, new in _RENAMED.items()},
+    "numpy.loads": "pickle.loads",
     "numpy.math": "math",
     "numpy.warnings": "warnings",
 }
 # NumPy 2 gave these a new meaning, so they are only renamed in old code.
 CAME_BACK = {"numpy.bool": "builtins.bool", "numpy.long": "builtins.int"}
+
+RENAMED_KEYWORDS = {
+    "numpy.linalg.matrix_rank": {"M": "A"},
+    "numpy.reshape": {"newshape": "shape"},
+    **{f"numpy.histogram{kind}": {"normed": "density"} for kind in ("", "2d", "dd")},
+    **{
+        f"numpy.{name}": {"interpolation": "method"}
+        for name in ("nanpercentile", "nanquantile", "percentile", "quantile")
+    },
+    **{
+        f"numpy.testing.assert_array_{name}": {"x": "actual", "y": "desired"}
+        for name in ("almost_equal", "equal")
+    },
+}
 
 ADVICE = {
     f"numpy.{name}": advice

@@ -3,9 +3,11 @@ import abc
 
 import tensorflow as tf
 from tensorflow.contrib import crf
+from tensorflow.contrib.seq2seq.python.ops import helper
 from tensorflow.python.framework import ops
 
 OPTIMIZER = tf.contrib.opt.LazyAdamOptimizer(0.1)
+UNSTACK = helper._unstack_ta
 
 
 class Cell(tf.contrib.rnn.NASCell, metaclass=abc.ABCMeta):

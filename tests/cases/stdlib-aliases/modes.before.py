@@ -1,0 +1,5 @@
+from fractions import gcd
+
+
+def read(path):
+    return open(path, "rU").read(), open(path, 'U').read(), gcd(4, 6), "rU"
