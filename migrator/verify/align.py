@@ -89,9 +89,24 @@ class Alignment:
         """For two runs of the same code: where they differ, and where in how often they came."""
         before, after = Counter(map(site, self._old_events)), Counter(map(site, self._new_events))
         return Unsteady(
-            frozenset(site(mismatch.old) for mismatch in self.mismatches),
+            frozenset([*(site(mismatch.old) for mismatch in self.mismatches), *self._traded()]),
             frozenset(place for place in before if before[place] != after[place]),
         )
+
+    def _traded(self) -> Iterator[Site]:
+        """Places that only found their value at another place, as tosses of a coin do."""
+        for matching in (self._fetches, self._checks):
+            later: defaultdict[Site, list[Record]] = defaultdict(list)
+            for new in reversed(matching.new):
+                later[site(new)].append(new)
+            differs = self._fetch_difference if matching is self._fetches else self._check_fault
+            for i, old in enumerate(matching.old):
+                twin = later[site(old)].pop() if later[site(old)] else None
+                moved = i in matching.partner and site(matching.new[matching.partner[i]]) != site(
+                    old
+                )
+                if twin and moved and differs(old, twin):
+                    yield site(old)
 
     def _check_fault(self, old: Record, new: Record) -> Fault | None:
         return check_fault(old, new, self._operands, values=self._is_steady(old))

@@ -131,6 +131,28 @@ def test_our_seeds_never_fail_a_test(check):
     assert result.verdict == "inconclusive"
 
 
+def test_a_draw_that_two_seeds_share_by_chance_is_not_a_difference(check):
+    head = "def test_coins():\n    with tf.Graph().as_default(), tf.compat.v1.Session() as sess:\n"
+    toss = "        assert sess.run({}) in (0, 1, 2)\n"
+    coin = "tf.random.uniform([], 0, 2, tf.int32)"
+    other = "tf.random.shuffle([2, 2])[0]"
+    result = check(head + toss.format(coin) * 3, head + toss.format(other) * 3)["test_coins"]
+    assert result.verdict == "inconclusive"
+    assert "unseeded random ops" in result.reason
+
+
+def test_runs_whose_result_is_dropped_may_change_order(check):
+    source = """
+        def test_fill():
+            with tf.Graph().as_default(), tf.compat.v1.Session() as sess:
+                a, b = tf.Variable(0), tf.Variable(0)
+                for op in [a.assign(1), b.assign(2)][::{}]:
+                    sess.run(op)
+                assert sess.run(a + b) == 3
+        """
+    assert check(source.format(1), source.format(-1))["test_fill"].verdict == "equivalent"
+
+
 def test_values_past_the_disk_budget_are_still_compared_whole(check, write):
     write({f"{side}/conftest.py": dedent("""
         import _migrator_recorder.trace
