@@ -133,6 +133,7 @@ def test_tensorflow_2_and_other_languages_are_left_alone(migrate):
         ('{"worksheets": []}', "format 3"),
         ("[]", "is not a notebook"),
         ('{"cells": [{"cell_type": "code", "source": [1]}]}', "cell 1 is not text"),
+        ('{"cells": [{"cell_type": "Code", "source": "x"}]}', "cell 1 has the type 'Code'"),
     ],
 )
 def test_a_broken_notebook_is_copied_with_its_cause(cli, write, content, message):

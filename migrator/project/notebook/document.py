@@ -33,7 +33,13 @@ def python_cells(text: str) -> list[Cell]:
     cells_start, _ = _members(text, text.index("{"))["cells"]
     cells = []
     for number, (cell, cell_start, _) in enumerate(_items(text, cells_start), 1):
-        if not isinstance(cell, dict) or cell.get("cell_type") != "code" or not cell.get("source"):
+        kind = cell.get("cell_type") if isinstance(cell, dict) else None
+        if kind not in ("code", "markdown", "raw"):
+            raise NotebookError(
+                f"cell {number} has the type {kind!r}, not code, markdown or raw; "
+                "repair the notebook"
+            )
+        if kind != "code" or not cell.get("source"):
             continue
         lines = cell["source"] if isinstance(cell["source"], list) else [cell["source"]]
         if not all(isinstance(line, str) for line in lines):
