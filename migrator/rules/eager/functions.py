@@ -39,10 +39,10 @@ def _choose_name(conversion: Conversion, replay: Replay, taken: list[str]) -> st
     return fresh_name(program, f"compute_{name}", taken)
 
 
-def call_of(source: Source, replay: Replay, name: str) -> list[Part]:
+def call_of(program: Program, replay: Replay, name: str) -> list[Part]:
     parts: list[Part] = [f"{name}("]
     for number, (placeholder, value) in enumerate(replay.feed.items()):
-        parts += [", " if number else "", *fed_tensor(source, placeholder, value)]
+        parts += [", " if number else "", *fed_tensor(program.module, placeholder, value)]
     return [*parts, ")"]
 
 

@@ -36,7 +36,7 @@ def _at_run(
     program = conversion.program
     if replay.way in (Way.STAY, Way.MOVE):
         for placeholder, value in replay.feed.items():
-            yield replace(source, placeholder.call, *fed_tensor(source, placeholder, value))
+            yield replace(source, placeholder.call, *fed_tensor(program.module, placeholder, value))
     if replay.way is Way.MOVE:
         statement = program.statement_of(replay.run.call)
         indent = source.indent_of(statement)
@@ -48,7 +48,7 @@ def _at_run(
         assert isinstance(statement, ast.Assign)
         yield replace(source, replay.names[0], source.span(statement.value))
     elif replay.way is Way.CALL and returns_name(program, replay):
-        yield replace(source, replay.names[0], *call_of(source, replay, names[replay]))
+        yield replace(source, replay.names[0], *call_of(program, replay, names[replay]))
 
 
 def _at_step(

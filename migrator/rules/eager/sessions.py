@@ -59,7 +59,7 @@ self.assertEqual(6, self.evaluate(total * 2))
             fetch: list[Part] = [source.span(run.fetch)]
             is_call = replay.way is Way.CALL and not returns_name(conversion.program, replay)
             if is_call:
-                fetch = call_of(source, replay, names[replay])
+                fetch = call_of(conversion.program, replay, names[replay])
             if run in conversion.restarted:
                 yield replace(source, run.call, *restart(conversion, run, fetch))
             elif run.kind in ("evaluate", "assertion"):

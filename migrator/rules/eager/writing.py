@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import ClassVar
 
+from migrator.analysis.module import Module
 from migrator.analysis.program.conversion import Conversion
 from migrator.analysis.program.scaffolding import Placeholder
 from migrator.analysis.program.steps import Program, Step
@@ -48,14 +49,22 @@ def fresh_name(program: Program, wanted: str, taken: Iterable[str] = ()) -> str:
     return name
 
 
-def fed_tensor(source: Source, placeholder: Placeholder, value: ast.expr) -> list[Part]:
+def fed_tensor(module: Module, placeholder: Placeholder, value: ast.expr) -> list[Part]:
     """The value as the session would have taken it: cast to the placeholder's dtype."""
-    # `tf.constant` casts between numbers, but will not make booleans of them.
-    needs_cast = source.code(placeholder.dtype).endswith("bool") and not re.search(
-        r"\b(True|False)\b", source.code(value)
-    )
-    constant = tensorflow("cast" if needs_cast else "constant", value)
+    source = module.source
+    constant = tensorflow("cast" if _needs_cast(module, placeholder, value) else "constant", value)
     return [constant, "(", source.span(value), ", ", source.span(placeholder.dtype), ")"]
+
+
+def _needs_cast(module: Module, placeholder: Placeholder, value: ast.expr) -> bool:
+    """`tf.constant` makes no booleans of Python's numbers, and no integers of its floats."""
+    dtype = module.source.code(placeholder.dtype)
+    if dtype.endswith("bool"):
+        return not re.search(r"\b(True|False)\b", module.source.code(value))
+    literal = module.value_of(value)
+    if not re.search(r"int\d+$", dtype) or isinstance(literal, ast.Call):
+        return False
+    return any(isinstance(getattr(node, "value", None), float) for node in module.walk(literal))
 
 
 def step_span(program: Program, step: Step) -> Span:

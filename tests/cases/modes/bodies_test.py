@@ -294,6 +294,18 @@ class BodiesTest(tf.test.TestCase):
         with self.test_session() as sess:
             self.assertAllEqual([False, True], sess.run(tf.logical_not(x), {x: [1, 0]}))
 
+    def test_floats_fed_as_integers(self):
+        x = tf.placeholder(tf.int32)
+        labels = [1.0, -2.7]
+        with self.test_session() as sess:
+            self.assertAllEqual([2, -1], sess.run(x + 1, {x: labels}))
+
+    def test_tensor_array_read_in_two_runs(self):
+        array = tf.TensorArray(tf.float32, 2).write(0, 1.0).write(1, 2.0)
+        with self.test_session() as sess:
+            self.assertEqual(1, sess.run(array.read(0)))
+            self.assertAllEqual([1, 2], sess.run(array.stack()))
+
     def test_constant_fills_its_shape(self):
         self.assertAllEqual([1, 2, 2], self.evaluate(tf.constant([1, 2], shape=[3])))
 
