@@ -2,7 +2,7 @@
 
 import ast
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from migrator.analysis.effects import (
@@ -18,6 +18,7 @@ from migrator.syntax.edits import HELPER_PREFIX
 
 ANY_ATTRIBUTE = "*"
 _THREADS = ("threading", "concurrent", "multiprocessing", "_thread")
+_KEYED = frozenset({ast.Dict, ast.DictComp, ast.Set, ast.SetComp, ast.Subscript})
 _SHAPE_WORDS = ("shape", "len(", "ndim", "rank", "dtype", "size")
 
 
@@ -135,6 +136,9 @@ def summarize(module: Module, nodes: Iterable[ast.AST], runs_in: ast.AST | None)
                 _add_attribute(module, summary, node)  # type: ignore[arg-type]
         elif kind is ast.Compare and _may_compare_tensors(module, node):  # type: ignore[arg-type]
             _add(module, summary, Effect.COMPARES, node)
+        elif kind in _KEYED:
+            for key in _tensor_keys(module, node):
+                _add(module, summary, Effect.GRAPH, key)  # An eager tensor has no hash.
     return summary
 
 
@@ -287,3 +291,20 @@ def _may_compare_tensors(module: Module, node: ast.Compare) -> bool:
         if is_within(module.resolve(side) or "", "tensorflow"):
             return False
     return not any(word in module.source.code(node) for word in _SHAPE_WORDS)
+
+
+def _tensor_keys(module: Module, node: ast.AST) -> Iterator[ast.expr]:
+    """The keys of `node` that are evidently tensors, as the conditions of a `tf.case` are."""
+    keys: Iterable[ast.expr | None] = ()
+    match node:
+        case ast.Dict(keys=keys) | ast.Set(elts=keys):
+            pass
+        case ast.DictComp(key=only) | ast.SetComp(elt=only):
+            keys = [only]
+        case ast.Subscript(slice=ast.Call() as only, ctx=ast.Store()):
+            keys = [only]
+    for key in filter(None, keys):
+        value = module.value_of(key)
+        maker = callee_name(module, value) if isinstance(value, ast.Call) else ""
+        if isinstance(value, ast.Compare) or effect_of(maker) is Effect.TENSORS:
+            yield key

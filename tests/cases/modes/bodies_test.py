@@ -13,6 +13,15 @@ class BodiesTest(tf.test.TestCase):
     def test_identity_in_a_library(self):
         self.assertFalse(shelves.is_same(tf.constant(1), tf.constant(1)))
 
+    def test_op_as_a_key_in_a_library(self):
+        self.assertEqual(-1, self.evaluate(shelves.sign(tf.constant(-3))))
+
+    def test_comparison_as_a_key_in_a_library(self):
+        self.assertEqual(5, self.evaluate(shelves.clip(tf.constant(9))))
+
+    def test_key_assigned_in_a_library(self):
+        self.assertEqual(2, self.evaluate(shelves.labelled(tf.constant(2))))
+
     def test_draws_in_a_library(self):
         x = shelves.noise(4)
         with self.test_session() as sess:

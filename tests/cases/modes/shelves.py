@@ -14,6 +14,21 @@ def is_same(a, b):
     return a == b
 
 
+def sign(x):
+    cases = {tf.less(x, 0): lambda: tf.constant(-1)}
+    return tf.case(cases, default=lambda: tf.constant(1))
+
+
+def clip(x):
+    return tf.case({x > 5: lambda: tf.constant(5)}, default=lambda: x)
+
+
+def labelled(x):
+    labels = {}
+    labels[tf.identity(x)] = "copy"
+    return list(labels)[0]
+
+
 def noise(count):
     return tf.random_uniform([count], seed=4)
 
