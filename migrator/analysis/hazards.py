@@ -2,6 +2,7 @@
 
 import ast
 import math
+import re
 from collections.abc import Iterator
 
 from migrator.analysis.effects import BUILDS, Effect
@@ -12,6 +13,11 @@ from migrator.syntax.calls import bind
 Hazard = tuple[ast.AST, str]
 _IDENTITY = ("assertNot", "assertIs", "assertIn", "assertFalse", "assertCountEqual", "assertItems")
 _TEXT = ("str", "repr", "hash", "id", "type", "isinstance", "set", "print", "format")
+# How a graph words a wrong shape. An eager op raises `InvalidArgumentError` instead.
+_SHAPE_INFERENCE = re.compile(
+    r"Dimensions? (size |\S+ in both shapes )?must be|Shapes? must be|Negative dimension"
+    r"|Cannot reshape|evenly divisible|input shapes:|out of bounds|Invalid reduction"
+)
 
 
 def hazards(values: Values) -> Iterator[Hazard]:
@@ -80,7 +86,8 @@ def _call_hazards(values: Values, call: ast.Call) -> Iterator[Hazard]:
     if expected := expected_error(values, call):
         item = values.module.parent(call)
         guarded = values.module.parent(item) if isinstance(item, ast.withitem) else call
-        if guarded and _is_own_validation(values, guarded, expected):
+        quotes_the_graph = _SHAPE_INFERENCE.search(values.module.source.code(call))
+        if guarded and not quotes_the_graph and _is_own_validation(values, guarded, expected):
             return
         if guarded and _builds(values, guarded) and not is_op_error(values, expected):
             yield call, "expects an error from building the graph, and eager ops raise others"

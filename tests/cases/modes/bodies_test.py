@@ -22,6 +22,10 @@ class BodiesTest(tf.test.TestCase):
     def test_key_assigned_in_a_library(self):
         self.assertEqual(2, self.evaluate(shelves.labelled(tf.constant(2))))
 
+    def test_shape_error_in_a_library_that_validates(self):
+        with self.assertRaisesRegexp(ValueError, "must be evenly divisible"):
+            shelves.halves(tf.ones([3]))
+
     def test_draws_in_a_library(self):
         x = shelves.noise(4)
         with self.test_session() as sess:

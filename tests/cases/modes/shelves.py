@@ -29,6 +29,12 @@ def labelled(x):
     return list(labels)[0]
 
 
+def halves(x):
+    if x is None:
+        raise ValueError("nothing to split")
+    return tf.split(x, 2)
+
+
 def noise(count):
     return tf.random_uniform([count], seed=4)
 
