@@ -86,8 +86,7 @@ def _call_hazards(values: Values, call: ast.Call) -> Iterator[Hazard]:
     if expected := expected_error(values, call):
         item = values.module.parent(call)
         guarded = values.module.parent(item) if isinstance(item, ast.withitem) else call
-        quotes_the_graph = _SHAPE_INFERENCE.search(values.module.source.code(call))
-        if guarded and not quotes_the_graph and _is_own_validation(values, guarded, expected):
+        if guarded and _is_own_validation(values, call, guarded, expected):
             return
         if guarded and _builds(values, guarded) and not is_op_error(values, expected):
             yield call, "expects an error from building the graph, and eager ops raise others"
@@ -105,11 +104,15 @@ def _call_hazards(values: Values, call: ast.Call) -> Iterator[Hazard]:
         yield call, "hands a tensor to NumPy"
 
 
-def _is_own_validation(values: Values, guarded: ast.AST, expected: ast.expr) -> bool:
+def _is_own_validation(
+    values: Values, assertion: ast.Call, guarded: ast.AST, expected: ast.expr
+) -> bool:
     """Whether the block is one call of project code that raises such a `ValueError` itself."""
     body = guarded.body if isinstance(guarded, ast.With) else []
     call = getattr(body[0], "value", None) if len(body) == 1 else None
     if getattr(expected, "id", "") != "ValueError" or not isinstance(call, ast.Call):
+        return False
+    if _SHAPE_INFERENCE.search(values.module.source.code(assertion)):
         return False
     # An assertion op that is sure to fail raises `ValueError` too, but only in a graph.
     effects = values.callee_effects(call.func)

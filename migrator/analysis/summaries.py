@@ -2,7 +2,7 @@
 
 import ast
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from migrator.analysis.effects import (
@@ -137,8 +137,9 @@ def summarize(module: Module, nodes: Iterable[ast.AST], runs_in: ast.AST | None)
         elif kind is ast.Compare and _may_compare_tensors(module, node):  # type: ignore[arg-type]
             _add(module, summary, Effect.COMPARES, node)
         elif kind in _KEYED:
-            for key in _tensor_keys(module, node):
-                _add(module, summary, Effect.GRAPH, key)  # An eager tensor has no hash.
+            for key in _keys(node):
+                if _looks_like_tensor(module, key):
+                    _add(module, summary, Effect.GRAPH, key)  # An eager tensor has no hash.
     return summary
 
 
@@ -293,18 +294,21 @@ def _may_compare_tensors(module: Module, node: ast.Compare) -> bool:
     return not any(word in module.source.code(node) for word in _SHAPE_WORDS)
 
 
-def _tensor_keys(module: Module, node: ast.AST) -> Iterator[ast.expr]:
-    """The keys of `node` that are evidently tensors, as the conditions of a `tf.case` are."""
-    keys: Iterable[ast.expr | None] = ()
+def _keys(node: ast.AST) -> list[ast.expr]:
+    """What `node` hashes."""
     match node:
         case ast.Dict(keys=keys) | ast.Set(elts=keys):
-            pass
-        case ast.DictComp(key=only) | ast.SetComp(elt=only):
-            keys = [only]
-        case ast.Subscript(slice=ast.Call() as only, ctx=ast.Store()):
-            keys = [only]
-    for key in filter(None, keys):
-        value = module.value_of(key)
-        maker = callee_name(module, value) if isinstance(value, ast.Call) else ""
-        if isinstance(value, ast.Compare) or effect_of(maker) is Effect.TENSORS:
-            yield key
+            return [key for key in keys if key]
+        case ast.DictComp(key=key) | ast.SetComp(elt=key):
+            return [key]
+        case ast.Subscript(slice=ast.Call() as key, ctx=ast.Store()):
+            return [key]
+    return []
+
+
+def _looks_like_tensor(module: Module, key: ast.expr) -> bool:
+    """Whether `key` is an op or a comparison, as the conditions of a `tf.case` are."""
+    value = module.value_of(key)
+    if isinstance(value, ast.Call):
+        return effect_of(callee_name(module, value)) is Effect.TENSORS
+    return isinstance(value, ast.Compare)

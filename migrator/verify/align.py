@@ -5,7 +5,7 @@ on the same values, and must see every value that the old side used.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass
 
 from migrator.recorder.protocol import ASSERTION_OP
@@ -88,25 +88,13 @@ class Alignment:
     def disagreements(self) -> Unsteady:
         """For two runs of the same code: where they differ, and where in how often they came."""
         before, after = Counter(map(site, self._old_events)), Counter(map(site, self._new_events))
+        in_value = {site(mismatch.old) for mismatch in self.mismatches}
+        in_value.update(_traded(self._fetches, self._fetch_difference))
+        in_value.update(_traded(self._checks, self._check_fault))
         return Unsteady(
-            frozenset([*(site(mismatch.old) for mismatch in self.mismatches), *self._traded()]),
+            frozenset(in_value),
             frozenset(place for place in before if before[place] != after[place]),
         )
-
-    def _traded(self) -> Iterator[Site]:
-        """Places that only found their value at another place, as tosses of a coin do."""
-        for matching in (self._fetches, self._checks):
-            later: defaultdict[Site, list[Record]] = defaultdict(list)
-            for new in reversed(matching.new):
-                later[site(new)].append(new)
-            differs = self._fetch_difference if matching is self._fetches else self._check_fault
-            for i, old in enumerate(matching.old):
-                twin = later[site(old)].pop() if later[site(old)] else None
-                moved = i in matching.partner and site(matching.new[matching.partner[i]]) != site(
-                    old
-                )
-                if twin and moved and differs(old, twin):
-                    yield site(old)
 
     def _check_fault(self, old: Record, new: Record) -> Fault | None:
         return check_fault(old, new, self._operands, values=self._is_steady(old))
@@ -232,6 +220,19 @@ class Alignment:
                     reason = f"values are fetched in another order: {difference.summary}"
                     yield Mismatch(old, new, Fault(reason, difference))
                     break
+
+
+def _traded(matching: Matching, differs: Callable[[Record, Record], object]) -> Iterator[Site]:
+    """Places that only found their value at another place, as tosses of a coin do."""
+    later: defaultdict[Site, list[Record]] = defaultdict(list)
+    for new in reversed(matching.new):
+        later[site(new)].append(new)
+    for i, old in enumerate(matching.old):
+        place = site(old)
+        twin = later[place].pop() if later[place] else None
+        moved = i in matching.partner and site(matching.new[matching.partner[i]]) != place
+        if twin and moved and differs(old, twin):
+            yield place
 
 
 def _check_key(check: Record) -> Hashable:

@@ -96,8 +96,8 @@ def _check_own_code(program: Program) -> None:
         raise HeldBack(node, message)
     for draw, _ in asserted_draws(values):
         raise HeldBack(draw, "has its draws asserted, and an eager op draws others")
-    for array in values.calls if len(values.runs) > 1 else []:
-        if values.tensorflow_name(array) == "TensorArray":
+    for array in values.calls:
+        if len(values.runs) > 1 and values.tensorflow_name(array) == "TensorArray":
             raise HeldBack(array, "has a `TensorArray`, which each run fills anew")
     for node in values.nodes:
         call = node.value if isinstance(node, ast.Expr) else None
