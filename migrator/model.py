@@ -30,6 +30,7 @@ class Options:
     skip: frozenset[str] = frozenset()
     # `(path::Class::test, digest)` of tests that `eager` leaves at the default level.
     held_back: frozenset[tuple[str, str]] = frozenset()
+    written_for: str | None = None  # "tf1" or "tf2", where the code's evidence does not say.
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,7 @@ class Finding:
     rule: str
     message: str
     cell: int | None = None
+    cause: str = ""  # A stable code, where the rule has several kinds of finding.
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,8 @@ class TestMode:
     reason: str
     digest: str  # Of the test's original source.
     converted: bool = False  # `Options.eager` rewrote it, so it can be held back.
+    cause: str = ""  # A stable code for why it stays in a graph.
+    refusal: str = ""  # If `Options.eager` declined it: "unwritable" or "unproved".
 
 
 @dataclass
@@ -80,3 +84,4 @@ class FileResult:
     findings: list[Finding] = field(default_factory=list)
     tests: list[TestMode] = field(default_factory=list)
     requirements: list[str] = field(default_factory=list)  # Packages the result now needs.
+    left_alone: str = ""  # Why it is taken for TensorFlow 2, if it is.
