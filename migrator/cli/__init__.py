@@ -11,6 +11,7 @@ from typing import NoReturn
 import click
 
 from migrator.project.errors import ProjectError
+from migrator.report.terminal import print_error
 
 DONE, LEFT_FOR_A_PERSON, ERROR = 0, 1, 2
 _INTERRUPTED = 130
@@ -63,7 +64,3 @@ def run(arguments: Sequence[str]) -> int:
         # Python's own status for a crash is 1, which here means that the run went well.
         sys.excepthook(*sys.exc_info())
     return ERROR
-
-
-def print_error(message: str) -> None:
-    click.echo(f"error: {message}", err=True)

@@ -1,28 +1,12 @@
 """`migrator SRC [DST]`."""
 
-import sys
-from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TextIO
+from typing import Any
 
 import click
 
-from migrator.cli import DONE, ERROR, LEFT_FOR_A_PERSON, print_error
-from migrator.cli.output import print_diffs, write_reports
-from migrator.model import Options, Status
-from migrator.project import in_place
-from migrator.project.destination import Destination, choose_destination
-from migrator.project.model import Migration, Outcome, tests_held_back
-from migrator.project.outcomes import migrate_all
-from migrator.project.record import load_record
-from migrator.project.settings import Settings, load_settings
-from migrator.project.source import Source, open_source, piped_source
-from migrator.project.sync import Sync
-from migrator.report.progress import progress
-from migrator.report.terminal import print_summary, printable
-
-if TYPE_CHECKING:
-    from migrator.verify.model import VerifyResult
+from migrator.cli import DONE, ERROR, LEFT_FOR_A_PERSON
+from migrator.workflow.migrate import Request, run_migration
 
 _EPILOG = """\b
 Other commands, each with its own --help:
@@ -33,38 +17,6 @@ Other commands, each with its own --help:
 \b
 Exit status: 0 nothing is left to do; 1 something is left for a person,
 --check found a change, or a test is not equivalent; 2 an error."""
-_KEPT_NOT_VERIFIED = (
-    "These verdicts are for the migration, not for the files that were kept; "
-    "`migrator verify SRC DST` checks those."
-)
-
-
-@dataclass(frozen=True)
-class Request:
-    """The arguments, as given."""
-
-    src: str
-    dst: str | None
-    in_place: bool
-    diff: bool
-    check: bool
-    eager: bool
-    verify: bool
-    baseline_python: Path | None
-    only: tuple[str, ...]
-    skip: tuple[str, ...]
-    jobs: int | None
-    force: bool
-    json: str | None
-    html: str | None
-
-    @property
-    def writes(self) -> bool:
-        return not (self.diff or self.check)
-
-    @property
-    def prints_source(self) -> bool:
-        return self.src == "-" and self.dst is None and self.writes
 
 
 @click.command(epilog=_EPILOG, no_args_is_help=True)
@@ -94,35 +46,10 @@ def command(**arguments: Any) -> int:
     """
     request = Request(**arguments)
     _refuse_contradictions(request)
-    settings = load_settings(Path() if request.src == "-" else Path(request.src))
-    source = _open(request, settings)
-    destination = choose_destination(source, request.dst) if request.dst else None
-    options = _options(request, settings, source, destination)
-
-    def migrate(options: Options) -> dict[str, Outcome]:
-        with progress("Migrating") as update:
-            return migrate_all(source, options, request.jobs, update)
-
-    verification: VerifyResult | None = None
-    if request.verify:
-        from migrator.cli.verified import migrate_verified
-
-        attempt = migrate_verified(
-            source, destination, options, migrate, settings, request.baseline_python
-        )
-        options, outcomes, verification = attempt.options, attempt.outcomes, attempt.verification
-    else:
-        outcomes = migrate(options)
-    if request.html:
-        for outcome in outcomes.values():
-            outcome.unpack_texts()
-    migration = _deliver(request, source, destination, options, outcomes)
-    _report(request, migration, verification)
-    if migration.errors:
+    ending = run_migration(request)
+    if ending.failed_to_write:
         return ERROR
-    differs = request.check and (migration.pending or migration.foreign)
-    unverified = verification is not None and not verification.ok
-    return LEFT_FOR_A_PERSON if migration.findings or differs or unverified else DONE
+    return LEFT_FOR_A_PERSON if ending.left_for_a_person else DONE
 
 
 def _refuse_contradictions(request: Request) -> None:
@@ -143,80 +70,3 @@ def _refuse_contradictions(request: Request) -> None:
     for report in (request.json, request.html):
         if report and report.endswith((".py", ".ipynb")):
             raise click.UsageError(f"a report would overwrite code in {report}; name another file")
-
-
-def _open(request: Request, settings: Settings) -> Source:
-    if request.src == "-":
-        return piped_source(sys.stdin.buffer.read())
-    return open_source(Path(request.src), settings, Path(request.dst) if request.dst else None)
-
-
-def _options(
-    request: Request, settings: Settings, source: Source, destination: Destination | None
-) -> Options:
-    only = _rule_names(request.only or settings.only)
-    skip = _rule_names(request.skip) | (_rule_names(settings.skip) - _rule_names(request.only))
-    options = Options(request.eager or settings.eager, only, skip)
-    records = [destination.record_path] if destination else []
-    if source.piped is None:
-        records.append(in_place.record_path(source))
-    held_back = frozenset(test for path in records for test in load_record(path).held_back)
-    return replace(options, held_back=held_back)
-
-
-def _rule_names(given: tuple[str, ...]) -> frozenset[str]:
-    if not given:
-        return frozenset()
-    from migrator.project.catalog import find_rule
-
-    return frozenset(find_rule(name.strip()).name for names in given for name in names.split(","))
-
-
-def _deliver(
-    request: Request,
-    source: Source,
-    destination: Destination | None,
-    options: Options,
-    outcomes: dict[str, Outcome],
-) -> Migration:
-    if destination is not None:
-        sync = Sync(source, destination, write=request.writes, force=request.force)
-        migration = sync.run(outcomes, options.held_back)
-    elif request.in_place and source.piped is None:
-        migration = in_place.write_in_place(source, outcomes, options.held_back)
-    else:
-        migration = in_place.preview(source, outcomes)
-    if options.eager:
-        migration.held_back = tests_held_back(migration.files, options.held_back)
-    if request.diff:
-        print_diffs(source, destination, outcomes, migration)
-    elif request.prints_source:
-        (entry,) = source.entries
-        sys.stdout.buffer.write(outcomes[entry.path].output or source.read(entry))
-        migration.written = True
-    return migration
-
-
-def _report(request: Request, migration: Migration, verification: "VerifyResult | None") -> None:
-    if verification is not None and any(file.status is Status.KEPT for file in migration.files):
-        verification.notes.append(_KEPT_NOT_VERIFIED)
-    output_is_taken = request.diff or request.prints_source or "-" in (request.json, request.html)
-    try:
-        _print_results(
-            migration, verification, sys.stderr if output_is_taken else sys.stdout, request.check
-        )
-    finally:  # A reader that stops early, such as `head`, must not cost the errors or the reports.
-        for error in migration.errors:
-            print_error(printable(error))
-        write_reports(migration, verification, json=request.json, html=request.html)
-
-
-def _print_results(
-    migration: Migration, verification: "VerifyResult | None", stream: TextIO, check: bool
-) -> None:
-    print_summary(migration, stream, check=check)
-    if verification is not None:
-        from migrator.report.verify_terminal import print_verify
-
-        click.echo(file=stream)
-        print_verify(verification, stream)

@@ -24,6 +24,10 @@ def printable(text: str) -> str:
     return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
+def print_error(message: str) -> None:
+    click.echo(f"error: {message}", err=True)
+
+
 def print_summary(migration: Migration, stream: TextIO, *, check: bool = False) -> None:
     for line in _summary(migration, check):
         click.echo(line, stream, color=use_colour(stream))

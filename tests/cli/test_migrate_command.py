@@ -142,7 +142,7 @@ def test_bad_arguments_exit_2_and_write_nothing(cli, write, old, arguments, mess
 
 def test_a_crash_is_not_mistaken_for_a_finding(cli, write, old, monkeypatch):
     write({"src/a.py": old})
-    monkeypatch.setattr("migrator.cli.migrate.migrate_all", lambda *_: 1 / 0)
+    monkeypatch.setattr("migrator.workflow.migrate.migrate_all", lambda *_: 1 / 0)
     assert cli("src", "dst").status == 2
 
 

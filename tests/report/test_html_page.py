@@ -11,7 +11,7 @@ from playwright.sync_api import Error, expect, sync_playwright
 from migrator.model import Change, FileResult, Finding, Mode, Status, TestMode
 from migrator.project.catalog import RuleInfo
 from migrator.project.model import Migration
-from migrator.report.html import migration_page, write_verify_html
+from migrator.report.html import migration_page, verification_page
 from migrator.verify.model import Divergence, Observation, TestResult, Verdict, VerifyResult
 
 MARKUP = "</script><!--<script>document.title='run'</script><img src=x onerror=alert(1)>&amp;$style"
@@ -184,7 +184,8 @@ def test_review_marks_and_the_theme_outlast_a_reload(page):
 def test_source_and_output_stay_text(open_page, write):
     name = "<img src=x onerror=alert(1)>&#%_test.py"
     write({f"old/{name}": f"a = 1  # {MARKUP}\n", f"new/{name}": f"a = 2  # {MARKUP}\n"})
-    write_verify_html(verification(differing(f"{name}::test[{MARKUP}]", MARKUP)), Path("r.html"))
+    result = verification(differing(f"{name}::test[{MARKUP}]", MARKUP))
+    Path("r.html").write_bytes(verification_page(result))
     page = open_page("r.html")
     page.locator(".problems a").click()
     page.get_by_text("Output").click()

@@ -8,12 +8,10 @@ import base64
 import hashlib
 import json
 from importlib.resources import files
-from pathlib import Path
 from string import Template
 from typing import Any
 
 from migrator.project.model import Migration
-from migrator.project.writing import write_report
 from migrator.report.html.content import migration_content, verification_content
 from migrator.verify.model import VerifyResult
 
@@ -24,8 +22,8 @@ def migration_page(migration: Migration, verification: VerifyResult | None = Non
     return _page(migration_content(migration, verification))
 
 
-def write_verify_html(result: VerifyResult, path: Path) -> None:
-    write_report(path, _page(verification_content(result)))
+def verification_page(result: VerifyResult) -> bytes:
+    return _page(verification_content(result))
 
 
 def _page(content: dict[str, Any]) -> bytes:

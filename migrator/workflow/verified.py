@@ -4,8 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from migrator.cli.step_back import Attempt, Outcomes, StepBack
-from migrator.cli.verify import run_with_progress
 from migrator.model import Options
 from migrator.project.destination import Destination
 from migrator.project.errors import ProjectError
@@ -17,6 +15,8 @@ from migrator.project.stage import Stage, staged
 from migrator.verify.configured import checker_settings
 from migrator.verify.discovery import select_tests
 from migrator.verify.model import VerifyError, VerifyResult
+from migrator.workflow.step_back import Attempt, Outcomes, StepBack
+from migrator.workflow.verify import run_with_progress
 
 
 def migrate_verified(

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import pytest
 
-from migrator.cli.step_back import StepBack
 from migrator.model import FileResult, Mode, Options, Status, TestMode
 from migrator.project.locate import TestIndex
 from migrator.project.model import Outcome
 from migrator.verify.model import TestResult, Verdict, VerifyResult
+from migrator.workflow.step_back import StepBack
 
 SOURCES = {
     "base.py": b"class Shared: ...",

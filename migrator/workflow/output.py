@@ -59,6 +59,18 @@ def write_reports(
         _send(migration_page(migration, verification), html)
 
 
+def write_verify_reports(result: "VerifyResult", *, json: str | None, html: str | None) -> None:
+    if json:
+        from migrator.report.json_report import to_json
+        from migrator.report.verify_json import verify_document
+
+        _send(to_json(verify_document(result)), json)
+    if html:
+        from migrator.report.html import verification_page
+
+        _send(verification_page(result), html)
+
+
 def _send(content: bytes, file: str) -> None:
     if file == "-":
         sys.stdout.buffer.write(content)

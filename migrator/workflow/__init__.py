@@ -1,0 +1,1 @@
+"""What the commands do: migrate, verify, step back, write and report."""

@@ -1,0 +1,65 @@
+"""One comparison of two trees, from their settings to the reports."""
+
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from migrator.project.errors import ProjectError
+from migrator.project.settings import load_settings
+from migrator.report.progress import progress
+from migrator.report.verify_terminal import print_verify
+from migrator.verify import verify
+from migrator.verify.configured import checker_settings
+from migrator.verify.model import Settings, Tolerance, VerifyError, VerifyResult
+from migrator.workflow.output import write_verify_reports
+
+
+@dataclass(frozen=True)
+class Request:
+    """What was asked for, before the settings are read."""
+
+    old: Path
+    new: Path
+    test_paths: tuple[str, ...]
+    devices: tuple[str, ...]
+    baseline_python: Path | None
+    timeout: float | None
+    workers: int | None
+    tolerances: dict[str, Tolerance]
+    no_cache: bool
+    json: str | None
+    html: str | None
+
+
+def run_verification(request: Request) -> VerifyResult:
+    result = run_with_progress(request.old, request.new, _settings(request))
+    report_verification(result, json=request.json, html=request.html)
+    return result
+
+
+def report_verification(result: VerifyResult, *, json: str | None, html: str | None) -> None:
+    try:
+        print_verify(result, sys.stderr if "-" in (json, html) else sys.stdout)
+    finally:  # The reader of a pipe may have gone.
+        write_verify_reports(result, json=json, html=html)
+
+
+def _settings(request: Request) -> Settings:
+    project = checker_settings(load_settings(request.old))
+    return Settings(
+        devices=request.devices or project.devices,
+        baseline_python=request.baseline_python,
+        timeout=request.timeout or project.timeout,
+        workers=request.workers,
+        tolerances={**project.tolerances, **request.tolerances},
+        test_paths=request.test_paths,
+        cache=not request.no_cache,
+    )
+
+
+def run_with_progress(old: Path, new: Path, settings: Settings) -> VerifyResult:
+    try:
+        with progress("Verifying") as update:
+            return verify(old, new, settings, lambda done, total, _: update(done, total))
+    except VerifyError as error:
+        raise ProjectError(str(error)) from error
