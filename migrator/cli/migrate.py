@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from migrator.cli import DONE, ERROR, LEFT_FOR_A_PERSON
+from migrator.project.settings import VERSIONS
 from migrator.workflow.migrate import Request, run_migration
 
 _EPILOG = """\b
@@ -25,6 +26,12 @@ Exit status: 0 nothing is left to do; 1 something is left for a person,
 @click.option("--in-place", is_flag=True, help="Rewrite SRC itself.")
 @click.option("--diff", is_flag=True, help="Write nothing; print a diff that git apply accepts.")
 @click.option("--check", is_flag=True, help="Write nothing; exit 1 if anything would change.")
+@click.option(
+    "--from",
+    "written_for",
+    type=click.Choice(VERSIONS),
+    help="What SRC was written for, where its code does not say.",
+)
 @click.option("--eager", is_flag=True, help="Convert sessions to eager execution where safe.")
 @click.option("--verify", is_flag=True, help="Run both suites; step back tests that differ.")
 @click.option(

@@ -1,7 +1,8 @@
 """Remembers the outcomes of a tree while nothing that they depend on has changed.
 
-A file's outcome can depend on any other module, so the key covers the whole tree, the options,
-our own code, libcst and the interpreter. That also stands in for a format version.
+A file's outcome can depend on any other module and on what the project declares, so the key covers
+all of those, the options, our own code, libcst and the interpreter. That also stands in for a
+format version.
 """
 
 import hashlib
@@ -64,9 +65,9 @@ def _key(source: Source, entries: list[Entry], options: Options) -> str:
         except OSError:
             content = "unreadable"
         key.update(ascii((entry.path, content)).encode())
-    for excluded in sorted(set(source.modules) - {entry.path for entry in entries}):
-        content = digest(read_module(source.context / excluded) or b"")
-        key.update(ascii(("excluded", excluded, content)).encode())
+    for consulted in sorted(set(source.modules) - {entry.path for entry in entries}):
+        content = digest(read_module(source.context / consulted) or b"")
+        key.update(ascii(("consulted", consulted, content)).encode())
     return key.hexdigest()
 
 

@@ -9,6 +9,7 @@ from typing import Any
 from migrator.project.errors import ProjectError
 from migrator.syntax.encoding import EncodingError, decode_utf8
 
+VERSIONS = ("tf1", "tf2")
 _DEVICES = ("cpu", "gpu", "xla_cpu")
 _DTYPES = ("bfloat16", "float16", "float32", "float64", "complex64", "complex128")
 
@@ -28,6 +29,7 @@ class Settings:
     atol: float | None = None
     tolerances: Mapping[str, tuple[float, float]] = field(default_factory=dict)  # (rtol, atol)
     timeout: float | None = None
+    written_for: str | None = None  # The key `from`.
 
 
 def load_settings(start: Path) -> Settings:
@@ -37,7 +39,7 @@ def load_settings(start: Path) -> Settings:
         file = folder / "pyproject.toml"
         if file.is_file() and (table := _read_table(file)) is not None:
             values = {key.replace("-", "_"): _checked(file, key, table[key]) for key in table}
-            return Settings(root=folder, **values)
+            return Settings(root=folder, written_for=values.pop("from", None), **values)
         if (folder / ".git").exists():
             break
     return Settings()
@@ -87,6 +89,7 @@ _TOLERANCE: _Check = ("a number, zero or more", _is_number)
 _CHECKS: dict[str, _Check] = {
     "exclude": _STRINGS,
     "respect-gitignore": _SWITCH,
+    "from": (" or ".join(VERSIONS), lambda value: value in VERSIONS),
     "eager": _SWITCH,
     "only": _STRINGS,
     "skip": _STRINGS,

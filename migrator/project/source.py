@@ -5,6 +5,7 @@ import stat
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from migrator.project.declarations import declarations_around, is_declaration
 from migrator.project.errors import ProjectError
 from migrator.project.ignore import Patterns
 from migrator.project.model import Entry, Kind
@@ -19,7 +20,7 @@ class Source:
     root: Path  # The folder that `entries` are relative to, as the user spelled it.
     entries: list[Entry]
     context: Path  # The folder that `modules` are relative to: `root`, or one above it.
-    modules: list[str]  # The Python files that analysis may consult.
+    modules: list[str]  # The Python files and declarations that analysis may consult.
     prefix: str = ""  # What turns the path of an entry into a path in `context`.
     ignored: list[str] = field(default_factory=list)
     is_tree: bool = False
@@ -73,11 +74,17 @@ def _open_tree(path: Path, settings: Settings, destination: Path | None) -> Sour
         or root / entry.path not in above
         or any(other.path.startswith(f"{entry.path}/") for other in _files(listing.entries))
     ]
+    declarations = [
+        entry.path
+        for entry in _files(entries)
+        if is_declaration(entry.path.rpartition("/")[2]) and os.path.isfile(root / entry.path)
+    ]
+    declarations += listing.records + declarations_around(root, root)
     return Source(
         path,
         _apply_exclusions(root, entries, settings),
         root,
-        _modules(entries),
+        sorted({*_modules(entries), *declarations}),
         ignored=listing.ignored,
         is_tree=True,
     )
@@ -94,7 +101,7 @@ def _open_file(path: Path, settings: Settings) -> Source:
         path.parent,
         _apply_exclusions(folder, entries, settings),
         context,
-        _importable_from(context),
+        sorted({*_importable_from(context), *declarations_around(folder, context)}),
         prefix,
     )
 

@@ -5,7 +5,7 @@ import stat
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from migrator.project.ignore import Patterns, inherited_gitignore
+from migrator.project.ignore import Ignored, Patterns, ignored_in
 from migrator.project.model import Entry, Kind
 from migrator.project.record import RECORD_NAME
 from migrator.project.writing import PARTIAL_SUFFIX
@@ -22,30 +22,33 @@ _KIND_BY_SUFFIX = {".py": Kind.PYTHON, ".pyw": Kind.PYTHON, ".ipynb": Kind.NOTEB
 class Listing:
     entries: list[Entry] = field(default_factory=list)  # Sorted; a folder before its content.
     ignored: list[str] = field(default_factory=list)
+    records: list[str] = field(default_factory=list)  # Left by earlier migrations.
 
 
 def list_tree(root: Path, *, respect_gitignore: bool, leave_out: Path | None = None) -> Listing:
     """Lists `root`, but for the folder `leave_out`. Both are resolved paths."""
     listing = Listing()
-    folders = [(str(root), "", inherited_gitignore(root) if respect_gitignore else Patterns())]
+    folders = [(str(root), "", ignored_in(root) if respect_gitignore else Patterns())]
     while folders:
-        folder, prefix, patterns = folders.pop()
+        folder, prefix, ignored = folders.pop()
         with os.scandir(folder) as scan:
             children = {child.name: child for child in scan}
-        if respect_gitignore and ".gitignore" in children:
-            patterns = patterns.with_gitignore(Path(folder))
+        if respect_gitignore:
+            ignored = ignored.inside(Path(folder), children)
+        if RECORD_NAME in children and children[RECORD_NAME].is_file():
+            listing.records.append(prefix + RECORD_NAME)
         for name, child in children.items():
             if name in _NEVER_LISTED or name.endswith(PARTIAL_SUFFIX):
                 continue
             if leave_out is not None and child.path == str(leave_out):
                 continue
-            entry = _entry(child, prefix + name, patterns)
+            entry = _entry(child, prefix + name, ignored)
             if entry is None:
                 listing.ignored.append(prefix + name)
                 continue
             listing.entries.append(entry)
             if entry.kind is Kind.FOLDER and not entry.problem:
-                folders.append((child.path, f"{entry.path}/", patterns))
+                folders.append((child.path, f"{entry.path}/", ignored))
     listing.entries.sort(key=lambda entry: entry.path.split("/"))
     listing.ignored.sort()
     return listing
@@ -58,10 +61,10 @@ def kind_of_file(path: str) -> Kind:
     return _KIND_BY_SUFFIX.get(suffix, Kind.OTHER)
 
 
-def _entry(child: os.DirEntry[str], path: str, patterns: Patterns) -> Entry | None:
+def _entry(child: os.DirEntry[str], path: str, ignored: Ignored) -> Entry | None:
     """None for what is ignored: by git, as an environment, or as a socket, pipe or device."""
     mode = child.stat(follow_symlinks=False).st_mode
-    if patterns.match(child.path, is_folder=stat.S_ISDIR(mode)):
+    if ignored.match(child.path, is_folder=stat.S_ISDIR(mode)):
         return None
     if stat.S_ISLNK(mode):
         return Entry(path, Kind.LINK)

@@ -41,12 +41,19 @@ def _file_document(file: FileResult) -> dict[str, Any]:
     return {
         "path": file.path,
         "status": file.status,
-        "findings": [_fields(f, "line", "cell", "rule", "message") for f in file.findings],
+        "left_alone": file.left_alone,
+        "findings": [
+            _fields(f, "line", "cell", "rule", "message") | {"cause": f.cause or f.rule}
+            for f in file.findings
+        ],
         "changes": [
             _fields(c, "rule", "cell", "line", "end_line", "new_line", "new_end_line")
             for c in file.changes
         ],
-        "tests": [_fields(t, "name", "line", "mode", "reason", "converted") for t in file.tests],
+        "tests": [
+            _fields(t, "name", "line", "mode", "reason", "converted", "cause", "refusal")
+            for t in file.tests
+        ],
     }
 
 

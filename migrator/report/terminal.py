@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import TextIO
 
@@ -12,6 +12,7 @@ from migrator.model import FileResult, Finding, Mode, Status
 from migrator.project.model import Migration
 
 _NAMES_SHOWN = 5
+_REASONS_SHOWN = 5
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
@@ -55,6 +56,7 @@ def _facts(migration: Migration) -> Iterator[tuple[str, str]]:
         words[Status.COPIED] = "not examined"
         words[Status.CHANGED] = "changed" if migration.written else "to change"
     yield "Files", ", ".join(f"{statuses[s]} {words[s]}" for s in Status if statuses[s]) or "none"
+    yield from _left_alone(files)
     if modes := Counter(test.mode for file in files for test in file.tests):
         yield "Tests", ", ".join(f"{modes[mode]} {mode}" for mode in Mode)
     rules = Counter(change.rule for file in files for change in file.changes).most_common()
@@ -68,6 +70,19 @@ def _facts(migration: Migration) -> Iterator[tuple[str, str]]:
         yield "Ignored", _some(migration.ignored)
     if migration.foreign:
         yield "Kept", f"{_some(migration.foreign)} (only in {migration.destination})"
+
+
+def _left_alone(files: list[FileResult]) -> Iterator[tuple[str, str]]:
+    by_reason = defaultdict(list)
+    for file in files:
+        if file.left_alone:
+            by_reason[file.left_alone].append(file.path)
+    groups = sorted(by_reason.items(), key=lambda group: -len(group[1]))
+    for index, (reason, paths) in enumerate(groups[:_REASONS_SHOWN]):
+        which = paths[0] if len(paths) == 1 else f"{len(paths)} files"
+        yield "" if index else "Version", f"{which} taken for TensorFlow 2: {reason}"
+    if others := sum(len(paths) for _, paths in groups[_REASONS_SHOWN:]):
+        yield "", f"{others} more for other reasons, which --json lists"
 
 
 def _some(names: list[str]) -> str:

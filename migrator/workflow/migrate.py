@@ -1,7 +1,7 @@
 """One migration, from opening the source to reporting on what was written."""
 
 import sys
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
@@ -36,6 +36,7 @@ class Request:
     in_place: bool
     diff: bool
     check: bool
+    written_for: str | None
     eager: bool
     verify: bool
     baseline_python: Path | None
@@ -102,12 +103,12 @@ def _options(
 ) -> Options:
     only = _rule_names(request.only or settings.only)
     skip = _rule_names(request.skip) | (_rule_names(settings.skip) - _rule_names(request.only))
-    options = Options(request.eager or settings.eager, only, skip)
     records = [destination.record_path] if destination else []
     if source.piped is None:
         records.append(in_place.record_path(source))
     held_back = frozenset(test for path in records for test in load_record(path).held_back)
-    return replace(options, held_back=held_back)
+    written_for = request.written_for or settings.written_for
+    return Options(request.eager or settings.eager, only, skip, held_back, written_for)
 
 
 def _rule_names(given: tuple[str, ...]) -> frozenset[str]:

@@ -74,9 +74,10 @@ def _as_migrated(source: Source, stage: Stage, attempt: Attempt) -> Decisions:
     stage.put(attempt.outcomes)
     entries = [entry for entry in source.entries if entry.path in files]
     migrated = replace(source, root=stage.root / source.prefix, context=stage.root, entries=entries)
+    options = Options(written_for=attempt.options.written_for)
     return frozenset(
         (name, test.digest)
-        for path, outcome in migrate_all(migrated, Options()).items()
+        for path, outcome in migrate_all(migrated, options).items()
         for test in outcome.result.tests
         if (name := f"{path}::{test.name}") in held
     )

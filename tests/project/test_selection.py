@@ -1,6 +1,7 @@
 """Settings, exclusions and `.gitignore`."""
 
 import os
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -42,6 +43,7 @@ def test_the_search_ends_at_the_repository(write):
         ("exclud = []", "no setting 'exclud'"),
         ('exclude = "vendor"', "exclude must be a list of strings"),
         ('devices = ["tpu"]', "devices must be a list drawn from cpu"),
+        ('from = "tf3"', "from must be tf1 or tf2"),
         ("rtol = -1", "rtol must be a number"),
         ("atol = nan", "atol must be a number"),
         ("tolerances.float32.rtol = 1", "both rtol and atol"),
@@ -90,3 +92,39 @@ def test_an_ignored_folder_is_migrated_when_named_or_when_the_settings_say_so(cl
     assert (cli(".", "--check").status, cli("build", "--check").status) == (0, 1)
     write({"pyproject.toml": "[tool.migrator]\nrespect-gitignore = false\n"})
     assert cli(".", "--check").status == 1
+
+
+def git(*arguments):
+    subprocess.run(["git", *arguments], check=True, capture_output=True)
+
+
+def migrated(cli, source):
+    return [path for path in cli(source, "--check", "--json", "-").files if path.endswith(".py")]
+
+
+@pytest.mark.parametrize("source", [".", "src"])
+def test_in_a_repository_git_decides(cli, write, source, monkeypatch):
+    git("init")
+    write({".gitignore": "*_pb2.py\nbuild/\n", ".git/info/exclude": "mine.py\n"})
+    names = "a kept_pb2 gone_pb2 build/kept build/gone mine new/b new/c_pb2 sub/d_pb2 sub/own"
+    write({f"src/{name}.py": "" for name in names.split()})
+    git("add", "--force", "src/kept_pb2.py", "src/build/kept.py")
+    git("init", "src/sub")
+    write({"src/sub/.git/info/exclude": "own.py\n"})
+    monkeypatch.setenv("GIT_DIR", ".git")  # As in a hook.
+    found = [path.removeprefix("src/") for path in migrated(cli, source)]
+    assert found == ["a.py", "build/kept.py", "kept_pb2.py", "new/b.py", "sub/d_pb2.py"]
+
+
+def test_a_whitelist_is_read_as_git_reads_it(cli, write):
+    git("init")
+    write({".gitignore": "*\n!*/\n!*.py\nscratch/*\n!scratch/keep/\n"})
+    write(dict.fromkeys(["a/b/c.py", "a/d.txt", "scratch/e.py", "scratch/keep/f.py"], ""))
+    assert list(cli(".", "--check", "--json", "-").files) == ["a/b/c.py", "scratch/keep/f.py"]
+
+
+def test_a_folder_that_git_ignores_is_migrated_when_named(cli, write):
+    git("init")
+    write({".gitignore": "build/\n", "build/deep/a.py": ""})
+    assert (migrated(cli, "."), migrated(cli, "build")) == ([], ["deep/a.py"])
+    assert migrated(cli, "build/deep") == ["a.py"]
