@@ -29,7 +29,8 @@ def migrate(rule, text, alone=True):
     project = Project(paths, lambda path: (folder / path).read_text())
     # The conversions of `--eager` are all or nothing per test, so they run together.
     only = frozenset([rule.name] if alone and not rule.eager else [])
-    result = migrate_source(text, "example.py", project, Options(eager=rule.eager, only=only))
+    options = Options(eager=rule.eager, only=only, written_for="tf1")
+    result = migrate_source(text, "example.py", project, options)
     assert result.status is not Status.FAILED, result.findings
     return result
 

@@ -28,7 +28,8 @@ class Project:
     """Lets the analysis of one file look into the others. Paths are relative, with slashes."""
 
     def __init__(self, paths: Iterable[str], read: Callable[[str], str | None]) -> None:
-        self.paths = {path for path in paths if path.endswith(".py")}
+        self.all_paths = sorted(paths)  # With the files that declare dependencies.
+        self.paths = {p for p in self.all_paths if p.endswith(".py") and not p.startswith("../")}
         self._read = read
         self._parsed: OrderedDict[str, Module] = OrderedDict()
         self._parsed_size = 0

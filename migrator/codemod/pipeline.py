@@ -5,9 +5,11 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from migrator.analysis.module import Module
 from migrator.analysis.project import Project
 from migrator.analysis.spelling import Speller
 from migrator.model import Change, FileResult, Finding, Options, Status
+from migrator.planning.dialect import Dialect, Reading, choose_reading
 from migrator.rules import all_rules
 from migrator.rules.base import File, Rewrite, Rule
 from migrator.syntax.edits import Edit
@@ -23,7 +25,7 @@ def migrate_source(
     """Migrates `text`. Whatever goes wrong, the result holds the whole file, old or new."""
     try:
         with _room_to_recurse():
-            return _migrate(File(project.parse(path, text), project, options, notebook))
+            return _migrate_as_read(project.parse(path, text), project, options, notebook)
     except SourceError as error:
         finding = Finding(error.line, "syntax", error.message)
     except Exception as error:
@@ -40,6 +42,38 @@ def _room_to_recurse() -> Iterator[None]:
         yield
     finally:
         sys.setrecursionlimit(limit)
+
+
+def _migrate_as_read(
+    module: Module, project: Project, options: Options, notebook: bool
+) -> FileResult:
+    reading = choose_reading(module, project, options.written_for)
+    file = File(module, project, options, reading.dialect, notebook)
+    result = _migrate(file)
+    if reading.dialect is Dialect.TF2 and file.modes.uses_tensorflow:
+        result.left_alone = reading.why
+    if reading.has_leftovers:
+        reported = _migrate(File(module, project, options, Dialect.MIXED, notebook)).findings
+        result.findings += [finding for finding in reported if finding.rule == "no-successor"]
+    if reading.rival and result.changes and file.modes.uses_tensorflow:
+        other = _migrate(File(module, project, options, reading.rival, notebook))
+        if other.after != result.after:
+            return _unsettled(result, other, reading)
+    return result
+
+
+def _unsettled(one: FileResult, other: FileResult, reading: Reading) -> FileResult:
+    """The file as it was, so that it never looks migrated when it is not."""
+    agreed = {(change.rule, change.line) for change in other.changes}
+    disputed = [c for c in one.changes if (c.rule, c.line) not in agreed] or one.changes
+    # Added imports come first, and show nothing.
+    line = next((c.line for c in disputed if c.new_line != disputed[0].new_line), disputed[0].line)
+    message = (
+        f"this file means one thing on TensorFlow 1 and another on 2, and {reading.why}. "
+        "It is left as it was: pass --from tf1 or --from tf2"
+    )
+    finding = Finding(line, "version", message)
+    return FileResult(one.path, Status.UNCHANGED, one.before, one.before, findings=[finding])
 
 
 def _migrate(file: File) -> FileResult:
@@ -67,7 +101,7 @@ def _outcomes(file: File) -> Iterator[tuple[Rule, Rewrite | Finding]]:
     for rule in all_rules():
         if rule.name in options.skip or (options.only and rule.name not in options.only):
             continue
-        if (rule.eager and not options.eager) or (rule.tensorflow and file.modes.is_tensorflow_2):
+        if (rule.eager and not options.eager) or (rule.tensorflow and file.read_as is Dialect.TF2):
             continue
         try:
             yield from [(rule, outcome) for outcome in rule.apply(file)]

@@ -23,7 +23,6 @@ class ArrayScalars(Rule):
         "without dimensions. np.squeeze leaves the element alone and takes the dimensions away."
     )
     mechanical = True
-    tensorflow = False
     before = """\
 import numpy as np
 

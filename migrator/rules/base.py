@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar
 
-from migrator.analysis.modes import Modes
 from migrator.analysis.module import Module
 from migrator.analysis.project import Project
 from migrator.model import Finding, Options
+from migrator.planning.dialect import Dialect
+from migrator.planning.modes import Modes
 from migrator.syntax.edits import Edit
 
 
@@ -28,16 +29,19 @@ class Rewrite:
 class File:
     """The file that is being migrated, with the analyses that rules share."""
 
-    def __init__(self, module: Module, project: Project, options: Options, notebook: bool) -> None:
+    def __init__(
+        self, module: Module, project: Project, options: Options, read_as: Dialect, notebook: bool
+    ) -> None:
         self.module = module
         self.source = module.source
         self.project = project
         self.options = options
+        self.read_as = read_as
         self.notebook = notebook
 
     @cached_property
     def modes(self) -> Modes:
-        return Modes(self.module, self.project, self.options, self.notebook)
+        return Modes(self.module, self.project, self.options, self.read_as)
 
     def is_skipped(self, node: ast.expr | ast.stmt) -> bool:
         return node.lineno in self.modes.skipped_lines
@@ -60,7 +64,7 @@ class Rule:
     mechanical: ClassVar[bool] = False
     # Runs only with `--eager`.
     eager: ClassVar[bool] = False
-    # Not run on a file that is already written for TensorFlow 2.
+    # Not run on TensorFlow 2 code. False only where it mends a name that Python or NumPy removed.
     tensorflow: ClassVar[bool] = True
     # Where two rules replace the same span, the lower number wins.
     order: ClassVar[int] = 50

@@ -28,8 +28,6 @@ class ChangedMethods(Rule):
     name = "changed-methods"
     summary = "Renames methods, their keywords and tf.data options, and reports removed ones."
     why_safe = "The new name does the same. A name that the file defines itself is kept."
-    # None of the old names works on TensorFlow 2, and some came after 1.15.
-    tensorflow = False
     before = """\
 import tensorflow as tf
 

@@ -16,7 +16,6 @@ class NoseFixtures(Rule):
         "pytest calls setup_method at the same point. A method that is also called by name, or "
         "that may be inherited, is reported instead."
     )
-    tensorflow = False
     before = """\
 class TestCart:
     def setup(self):

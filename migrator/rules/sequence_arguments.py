@@ -20,7 +20,6 @@ class SequenceArguments(Rule):
     summary = "Makes a list of a generator, set or view that is given to np.stack or random.sample."
     why_safe = "These functions used to make that list themselves, in the same order."
     mechanical = True
-    tensorflow = False
     before = """\
 import numpy as np
 

@@ -86,6 +86,12 @@ class Source:
         self._starts = [0, *(match.end() for match in LINE_END.finditer(text))]
         self._ascii = self._parsed.isascii()
         self._relocated: dict[ast.AST, Span] = {}
+        self._mentions: dict[re.Pattern[str], bool] = {}
+
+    def mentions(self, pattern: re.Pattern[str]) -> bool:
+        if pattern not in self._mentions:
+            self._mentions[pattern] = bool(pattern.search(self.text))
+        return self._mentions[pattern]
 
     def offset(self, line: int, column: int) -> int:
         """The offset of an `ast` position, whose column counts UTF-8 bytes."""

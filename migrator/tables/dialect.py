@@ -3,6 +3,7 @@
 from functools import cache
 
 from migrator.tables import store
+from migrator.tables.signature import parse_signature
 
 _PRIVATE = ("python", "core")
 
@@ -29,6 +30,31 @@ def only_in_v2(dotted: str) -> bool:
     if parts[0] in _PRIVATE:
         return _private_versions(parts) == "2"
     return _leaves(parts, store.v1(), store.v2())
+
+
+@cache
+def left_with_v1(dotted: str) -> bool:
+    """Whether no TensorFlow 2 ever had `dotted`. Keras, Estimator and private names left later."""
+    parts = _parts(dotted)
+    if not only_in_v1(dotted) or parts[0] in (*_PRIVATE, "keras", "estimator", "compat"):
+        return False
+    if ".".join(parts).startswith(("contrib", "layers", "nn.rnn_cell")):
+        return True
+    names = (".".join(parts[:length]) for length in range(1, len(parts) + 1))
+    return store.compat_v1(next(name for name in names if name not in store.v2())) is not None
+
+
+@cache
+def keywords_of_one_version(dotted: str) -> tuple[frozenset[str], frozenset[str]]:
+    """For a public function of both versions: the keywords that only 1.15 takes, and only 2."""
+    name = dotted.removeprefix(store.ROOT)
+    old, new = parse_signature(store.v1().get(name)), parse_signature(store.v2().get(name))
+    if old is None or new is None or name.startswith("keras."):
+        return frozenset(), frozenset()
+    return (
+        frozenset(word for word in old.names if not new.accepts(word)),
+        frozenset(word for word in new.names if not old.accepts(word)),
+    )
 
 
 def _parts(dotted: str) -> list[str]:

@@ -40,7 +40,7 @@ FORMS = {
 
 def migrate(text):
     project = Project([], lambda path: None)
-    result = migrate_source(text, "sample_test.py", project, Options(eager=True))
+    result = migrate_source(text, "sample_test.py", project, Options(eager=True, written_for="tf1"))
     assert result.status is Status.CHANGED, result.findings
     return result.after
 

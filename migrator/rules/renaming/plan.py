@@ -32,9 +32,6 @@ _PLANS: WeakKeyDictionary[File, list[Share]] = WeakKeyDictionary()
 class RenamingRule(Rule):
     """A rule whose work is its share of the plan."""
 
-    # A name that resolves nowhere is mended in a TensorFlow 2 file too; the plan sees to that.
-    tensorflow = False
-
     def apply(self, file: File) -> Iterable[Rewrite | Finding]:
         if file not in _PLANS:
             _PLANS[file] = list(_plan(file))

@@ -31,6 +31,7 @@ from migrator.analysis.verdicts import (
     why_own_code_needs_graph,
 )
 from migrator.model import Mode, Options, TestMode
+from migrator.planning.dialect import Dialect
 
 _ENTERS_GRAPH = re.compile(r"InteractiveSession\([^)]*graph|\.__enter__\(|enter_context\(")
 
@@ -46,20 +47,23 @@ class Choice:
 class Modes:
     """The choice for each test, and the analyses behind it."""
 
-    def __init__(self, module: Module, project: Project, options: Options, notebook: bool) -> None:
+    def __init__(
+        self, module: Module, project: Project, options: Options, read_as: Dialect
+    ) -> None:
         self._module = module
         self._project = project
         self._options = options
-        self._notebook = notebook
+        self._read_as = read_as
         self.reach = Reach(module, project)
         self.suite = Suite(module, self.reach)
         self.sessions = Sessions(module, self.suite)
         self.fixtures = Fixtures(module, self.reach, self.suite)
         self._values: dict[Test, Values] = {}
 
-    @cached_property
+    @property
     def is_tensorflow_2(self) -> bool:
-        return dialect.is_tensorflow_2(self._module, self._notebook)
+        """Whether a name that both versions have means what it does on TensorFlow 2."""
+        return self._read_as is not Dialect.TF1
 
     @cached_property
     def is_eager_throughout(self) -> bool:
@@ -67,7 +71,7 @@ class Modes:
         if not self.uses_tensorflow:
             return True
         guard = dialect.main_guard(self._module) if self.suite.is_for_testing else None
-        return self.is_tensorflow_2 or any(
+        return self._read_as is Dialect.TF2 or any(
             name in ("enable_eager_execution", "enable_v2_behavior")
             and not (guard and guard in self._module.ancestors(call))
             and (self._module.function_of(call) is None or self.suite.is_for_testing)
@@ -219,6 +223,9 @@ class Modes:
         if not self.uses_tensorflow:
             return Choice(Mode.EAGER, "it does not use TensorFlow")
         if self.is_eager_throughout:
+            met = self._surroundings_need(test) if self._has_pins else None
+            if met and met.is_met:
+                return Choice(Mode.GRAPH, met.reason)
             return Choice(Mode.EAGER, "its file ran eagerly before")
         if any(callee_name(module, d).endswith(".run_v2_only") for d in decorators):
             return Choice(Mode.EAGER, "it is written for TensorFlow 2")

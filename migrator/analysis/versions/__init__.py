@@ -1,0 +1,1 @@
+"""Evidence of the TensorFlow that code was written for."""

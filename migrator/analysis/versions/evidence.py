@@ -1,0 +1,166 @@
+"""What one file shows of the TensorFlow that it was written for."""
+
+import ast
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from migrator.analysis.effects import public_name
+from migrator.analysis.module import Module, Reference, is_within
+from migrator.analysis.skips import skipped_lines
+from migrator.syntax.edits import HELPER_PREFIX
+from migrator.tables.dialect import keywords_of_one_version, left_with_v1, only_in_v1, only_in_v2
+from migrator.tables.symbols import look_up
+
+_V1, _V2 = "tensorflow.compat.v1", "tensorflow.compat.v2"
+_LOST_METHODS = ("make_one_shot_iterator", "make_initializable_iterator")
+_EAGER_STYLE = ("function", "GradientTape", "Module")
+_ASKS_FOR_VERSION = re.compile(r"(?i)version|hasattr\(|tf_?[12]|_v[12]\b")
+_ABSENCE = re.compile(r"AttributeError|ImportError|ModuleNotFoundError|Exception|^$")
+# TensorFlow 1 had eager execution too, and code that uses it says so.
+_CHOOSES_EAGER = re.compile(r"enable_eager_ex|and_eager_modes|executing_eagerly|eager_mode|py_func")
+_HAS_TESTS = re.compile(r"def test")
+_CHOOSES_GRAPH = re.compile(r"disable_(eager_ex|v2_beh)|Graph\(\)|_v1(_only)?\b|graph_mode")
+
+
+class Sign(Enum):
+    """A kind of evidence. Hints are usual in one version, and possible in the other."""
+
+    OLD = auto()  # It runs on TensorFlow 1 alone.
+    LEFTOVER = auto()  # The same, but a migration leaves it, for want of a successor.
+    OLD_HINT = auto()
+    COMPAT = auto()  # Its author, or a tool, knew of TensorFlow 2.
+    NEW_HINT = auto()
+    NEW = auto()  # It runs on TensorFlow 2 alone.
+    MIGRATED = auto()
+
+
+@dataclass(frozen=True)
+class Clue:
+    what: str
+    line: int
+
+    def __str__(self) -> str:
+        return f"`{self.what}` (line {self.line})"
+
+
+@dataclass
+class Evidence:
+    """The first clue of each kind."""
+
+    clues: dict[Sign, Clue] = field(default_factory=dict)
+
+    def first(self, *signs: Sign) -> Clue | None:
+        return next((self.clues[sign] for sign in signs if sign in self.clues), None)
+
+
+def evidence_of(module: Module) -> Evidence:
+    evidence, skipped = Evidence(), skipped_lines(module)
+    for sign, node, what in _signs(module):
+        line: int = node.lineno  # type: ignore[attr-defined]
+        is_news = sign not in evidence.clues
+        if is_news and (sign is Sign.MIGRATED or line not in skipped):
+            if sign is Sign.MIGRATED or not _is_for_one_version(module, node):
+                evidence.clues[sign] = Clue(what, line)
+            elif sign in (Sign.OLD, Sign.LEFTOVER):
+                evidence.clues.setdefault(Sign.OLD_HINT, Clue(what, line))
+    return evidence
+
+
+def _signs(module: Module) -> Iterator[tuple[Sign, ast.AST, str]]:
+    for name, bindings in module.index.top.bindings.items():
+        if name.startswith(HELPER_PREFIX):
+            yield Sign.MIGRATED, bindings[0], name
+    for alias in module.nodes(ast.alias):
+        dotted = module.imported(alias)
+        if sign := _sign_of_import(dotted):
+            yield sign, alias, dotted
+        if is_within(dotted, _V1) or is_within(dotted, "tf_slim"):
+            yield Sign.COMPAT, alias, dotted
+    for reference in module.tensorflow_references:
+        yield from _signs_of_use(module, reference)
+    yield from _signs_of_methods(module)
+
+
+def _sign_of_import(dotted: str) -> Sign | None:
+    if is_within(dotted, _V1):
+        return Sign.OLD_HINT
+    return Sign.NEW_HINT if is_within(dotted, _V2) else _sign_of_name(dotted)
+
+
+def _sign_of_name(dotted: str) -> Sign | None:
+    if is_within(dotted, "tensorflow.compat"):
+        return Sign.OLD if is_within(dotted, f"{_V1}.contrib") else None
+    if left_with_v1(dotted):
+        symbol = look_up(dotted)
+        return Sign.OLD if symbol and symbol.successors else Sign.LEFTOVER
+    if only_in_v1(dotted):
+        return Sign.OLD_HINT
+    if is_within(dotted, "tensorflow.python"):
+        # Private modules come and go with every release, so they prove nothing.
+        is_old = left_with_v1(f"tensorflow.{public_name(dotted)}")
+        return Sign.OLD_HINT if is_old else Sign.NEW_HINT if only_in_v2(dotted) else None
+    return Sign.NEW if only_in_v2(dotted) else None
+
+
+def _signs_of_use(module: Module, reference: Reference) -> Iterator[tuple[Sign, ast.AST, str]]:
+    node, dotted = reference.node, reference.dotted
+    if isinstance(getattr(node, "ctx", None), ast.Store):
+        return
+    what = dotted.replace("tensorflow.", "tf.", 1)
+    if sign := _sign_of_name(dotted):
+        yield sign, node, what
+    if is_within(dotted, _V1):
+        yield Sign.COMPAT, node, what
+    call, name = module.call_of(node), dotted.removeprefix("tensorflow.")
+    if call and call.keywords:
+        old, new = keywords_of_one_version(dotted)
+        for word in call.keywords:
+            if word.arg in old | new:
+                yield Sign.OLD if word.arg in old else Sign.NEW, call, f"{what}({word.arg}=...)"
+            elif word.arg == "lr" and name.startswith("keras."):
+                yield Sign.OLD_HINT, call, f"{what}(lr=...)"
+    if name in _EAGER_STYLE and not module.source.mentions(_CHOOSES_EAGER):
+        yield Sign.NEW_HINT, node, what
+    elif name == "where" and call and any(isinstance(a, ast.Constant) for a in call.args[1:]):
+        yield Sign.NEW_HINT, call, "tf.where with a number to broadcast"
+    elif name in ("compat.v1.placeholder", "compat.v1.Session") and _lacks_graph(module):
+        yield Sign.OLD_HINT, node, what
+
+
+def _signs_of_methods(module: Module) -> Iterator[tuple[Sign, ast.AST, str]]:
+    own = {function.name for function in module.nodes(ast.FunctionDef)}
+    for _, method in module.method_calls(*set(_LOST_METHODS) - own):
+        if not module.resolve(method):
+            yield Sign.OLD, method, f".{method.attr}()"
+    for _, method in module.method_calls("test_session"):
+        yield Sign.OLD_HINT, method, ".test_session()"
+    if not module.tensorflow_references:
+        return
+    for _, method in module.method_calls("eval", "cached_session"):
+        if _lacks_graph(module):
+            yield Sign.OLD_HINT, method, f".{method.attr}()"
+    for call, method in module.method_calls("numpy")[:1]:
+        if not call.args and not module.source.mentions(_CHOOSES_EAGER):
+            yield Sign.NEW_HINT, method, ".numpy()"
+
+
+def _lacks_graph(module: Module) -> bool:
+    """Whether tests take a graph for granted, where those of TensorFlow 2 would ask for one."""
+    return module.source.mentions(_HAS_TESTS) and not module.source.mentions(_CHOOSES_GRAPH)
+
+
+def _is_for_one_version(module: Module, node: ast.AST) -> bool:
+    """Whether `node` is only reached after asking for the version, or may be absent."""
+    code = module.source.code
+    for ancestor in module.ancestors(node):
+        if isinstance(ancestor, ast.Try):
+            caught = (code(each.type) if each.type else "" for each in ancestor.handlers)
+            if any(map(_ABSENCE.search, caught)):
+                return True
+        elif isinstance(ancestor, ast.If | ast.IfExp | ast.BoolOp):
+            test = ancestor.values[0] if isinstance(ancestor, ast.BoolOp) else ancestor.test
+            if _ASKS_FOR_VERSION.search(code(module.value_of(test)) + " " + code(test)):
+                return True
+    return False

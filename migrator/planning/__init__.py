@@ -1,0 +1,1 @@
+"""Decisions, made from the facts of `analysis`. Nothing here writes text."""
