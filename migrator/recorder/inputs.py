@@ -96,6 +96,9 @@ class Inputs:
             if array.dtype.kind in "OSU":
                 self._mention(array.ravel().tolist())
 
+    def summary(self) -> dict[str, Any]:
+        return {"paths": self.paths()}
+
     def paths(self) -> list[str] | None:
         """Files and folders, present or not. None if the run may have read others.
 

@@ -7,23 +7,21 @@ import importlib.util
 import os
 import platform
 import re
-import sys
-import tempfile
 from typing import Any
 
-from absl import flags
 from tensorflow.python.framework import versions
 
 from . import assertions, bare_asserts, fetches, placement, raising
 from .callers import Callers
 from .draws import Draws
 from .inputs import Inputs
-from .protocol import FORMAT, IMPORT_SECONDS, OUTPUT, STACKS, Job
+from .isolation import isolate
+from .protocol import FORMAT, IMPORT_SECONDS, STACKS, Job
 from .trace import Trace
 
 
 def run_job(job: Job, embedded: bool) -> None:
-    scratch = _isolate(job)
+    scratch = isolate(job)
     placement.prepare_environment(job)
     trace = Trace(job, Callers(job.root, job.file), scratch)
     trace.write(
@@ -43,27 +41,6 @@ def run_job(job: Job, embedded: bool) -> None:
     run.finish()
 
 
-def _isolate(job: Job) -> str:
-    """Gives the process its own output, temporary folder, arguments and import path."""
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    output = os.open(os.path.join(job.folder, OUTPUT), os.O_WRONLY | os.O_CREAT | os.O_APPEND)
-    os.dup2(output, 1)
-    os.dup2(output, 2)
-    scratch = os.path.join(job.folder, "tmp")
-    os.mkdir(scratch)
-    tempfile.tempdir = os.environ["TMPDIR"] = scratch
-    os.environ["TEST_TMPDIR"] = scratch + os.sep  # TensorFlow uses it as a prefix.
-    os.chdir(job.root)
-    sys.argv = [os.path.join(job.root, job.file)]
-    for folder in (os.path.join(job.root, "src"), job.root):
-        if os.path.isdir(folder) and not os.path.exists(os.path.join(folder, "__init__.py")):
-            sys.path.insert(0, folder)
-    if "test_tmpdir" in flags.FLAGS:
-        flags.FLAGS.set_default("test_tmpdir", scratch)
-    flags.FLAGS.mark_as_parsed()
-    return scratch
-
-
 class FileRun:
     """What a test runner tells the recorder as it goes through a file."""
 
@@ -75,7 +52,7 @@ class FileRun:
         self._arm_watchdog(max(job.timeout, IMPORT_SECONDS))
         self._inputs = Inputs(trace, scratch)
         self._draws = Draws(job, embedded)
-        self._placement = placement.Placement(job.device)
+        self._placement = placement.Placement(job)
         fetches.install(trace, self._placement, self._inputs)
         assertions.install(trace)
         raising.install(trace)
@@ -128,7 +105,7 @@ class FileRun:
         return self._trace.events_in_test > 0
 
     def finish(self) -> None:
-        self._trace.write("done", inputs=self._inputs.paths())
+        self._trace.write("done", inputs=self._inputs.summary())
 
 
 def _names_of(test: dict[str, Any]) -> set[str]:

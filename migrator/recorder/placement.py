@@ -54,8 +54,8 @@ def _kind(device: str) -> str:
 
 
 class Placement:
-    def __init__(self, device: str) -> None:
-        self._device = device
+    def __init__(self, job: Job) -> None:
+        self._device = device = job.device
         self._name = f"/device:{device.upper()}:0"
         self._ran_on: set[str] = set()
         self.ops_on_cpu: set[str] = set()

@@ -38,4 +38,7 @@ class Job:
     replay: dict[str, list[list[int]]] = field(default_factory=dict)  # Seeds, by test.
     keep_all_values: bool = False
     card: str = ""  # The GPU to use.
+    as_written: bool = False  # On a device, keep the test's own pins and TensorFlow's defaults.
+    tf32: bool = False  # Leave TensorFloat-32 as TensorFlow has it.
+    origin: str = ""  # The folder that `root`, a copy, stands in for.
     folder: str = ""  # Where the recording goes.

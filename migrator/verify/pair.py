@@ -68,7 +68,7 @@ class FilePair:
         return set(self._run_old(failed, replace(self._job, device="cpu")))
 
     @cached_property
-    def _twins(self) -> dict[str, str]:
+    def twins(self) -> dict[str, str]:
         return _twins(self.old.collected or [], self.new.collected or [])
 
     def results(self) -> list[TestResult]:
@@ -87,7 +87,7 @@ class FilePair:
         if self.old.problem and not self.old.collected:
             return {"": Evidence(file, device, self.old.problem, None)}
         for test in self.old.collected or ():
-            new = self.new.tests.get(self._twins.get(test.name, ""))
+            new = self.new.tests.get(self.twins.get(test.name, ""))
             old = run_of(self.old, test.name)
             tests[test.name] = Evidence(f"{file}::{test.name}", device, old, new, self.new.problem)
             tests[test.name].old_passes_on_cpu = test.name in self.need_the_cpu

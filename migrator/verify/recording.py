@@ -69,7 +69,7 @@ class Recording:
     problem: TestRun | None = None  # Why the file, or a part of it, could not be collected.
     running: str | None = None  # The test that started and did not end.
     finished: bool = False
-    inputs: list[str] | None = None
+    inputs: Record = field(default_factory=dict)  # What the run read and imported.
     devices: Record = field(default_factory=dict)
 
 

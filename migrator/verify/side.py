@@ -104,8 +104,8 @@ class Side:
                 recording.problem = _sudden_end(folder, ended, job)
             elif recording.collected is None and job.action != "probe" and not recording.problem:
                 recording.problem = TestRun("failed", *_startup_failure(folder))
-            elif cache and recording.inputs is not None:
-                cache.store(job, interpreter, folder, recording.inputs)
+            elif cache and recording.inputs["paths"] is not None:
+                cache.store(job, interpreter, folder, recording.inputs["paths"])
         self.versions = recording.versions or self.versions
         return recording
 

@@ -111,9 +111,9 @@ def _by_alignment(evidence: Evidence) -> tuple[Verdict, str]:
     if not alignment.compared:
         return Verdict.INCONCLUSIVE, "it recorded no assertion and no value to compare"
     device = evidence.device
-    if device not in evidence.old.ran_on:
+    if device != "cpu" and device not in evidence.old.ran_on:
         return Verdict.SKIPPED, f"no op of the original ran on {device}: {_why_not(evidence.old)}"
-    if device not in evidence.new.ran_on:
+    if device != "cpu" and device not in evidence.new.ran_on:
         # It computes only what the original, too, left on the CPU.
         stayed = set(evidence.new.ops_on_cpu)
         if stayed and stayed.issubset(evidence.old.ops_on_cpu):
