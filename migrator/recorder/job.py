@@ -2,21 +2,16 @@
 
 from __future__ import annotations
 
-import faulthandler
 import importlib.util
-import os
 import platform
-import re
-from typing import Any
 
 from tensorflow.python.framework import versions
 
-from . import assertions, bare_asserts, fetches, placement, raising
+from . import placement
 from .callers import Callers
-from .draws import Draws
-from .inputs import Inputs
+from .file_run import FileRun as FileRun
 from .isolation import isolate
-from .protocol import FORMAT, IMPORT_SECONDS, STACKS, Job
+from .protocol import FORMAT, Job
 from .trace import Trace
 
 
@@ -39,90 +34,3 @@ def run_job(job: Job, embedded: bool) -> None:
 
         unittest_runner.run_file(run)
     run.finish()
-
-
-class FileRun:
-    """What a test runner tells the recorder as it goes through a file."""
-
-    def __init__(self, job: Job, trace: Trace, embedded: bool, scratch: str) -> None:
-        self.job = job
-        self._trace = trace
-        self._stacks = os.open(os.path.join(job.folder, STACKS), os.O_WRONLY | os.O_CREAT)
-        faulthandler.enable(self._stacks)
-        self._arm_watchdog(max(job.timeout, IMPORT_SECONDS))
-        self._inputs = Inputs(trace, scratch)
-        self._draws = Draws(job, embedded)
-        self._placement = placement.Placement(job)
-        fetches.install(trace, self._placement, self._inputs)
-        assertions.install(trace)
-        raising.install(trace)
-        bare_asserts.install(trace)
-
-    def _arm_watchdog(self, seconds: float) -> None:
-        # Its thread is written in C, so it fires even while native code holds the GIL.
-        faulthandler.dump_traceback_later(seconds, exit=True, file=self._stacks)
-
-    def collected(self, tests: list[tuple[str, int, type | None]]) -> set[str]:
-        """Takes each test's name, line and class, and returns the names of those to run."""
-        listed = [
-            {"name": name, "line": line, "alias": _alias(name, owner)}
-            for name, line, owner in tests
-            if not _is_phantom(name, owner)
-        ]
-        if self.job.only is not None:
-            only = set(self.job.only)
-            listed = [test for test in listed if _names_of(test) & only]
-        self._trace.write("collected", tests=listed)
-        for owner in {owner for _, _, owner in tests if owner}:
-            assertions.watch_class(self._trace, owner)
-        if self.job.action == "collect":
-            return set()
-        return {str(test["name"]) for test in listed} - set(self.job.done)
-
-    def not_collected(self, outcome: str, message: str, detail: str) -> None:
-        self._trace.write("not-collected", outcome=outcome, message=message, detail=detail)
-
-    def start_test(self, name: str) -> None:
-        self._trace.start_test(name)
-        self._arm_watchdog(self.job.timeout)
-        self._draws.start_test(name)
-        self._placement.start_test()
-
-    def end_test(self, outcome: str, message: str, detail: str) -> None:
-        self._trace.end_test(
-            outcome=outcome,
-            message=message,
-            detail=detail,
-            ran_on=self._placement.end_test(),
-            ops_on_cpu=sorted(self._placement.ops_on_cpu),
-            draws=self._draws.given,
-            reseeded=self._draws.reseeded,
-        )
-        self._arm_watchdog(max(self.job.timeout, IMPORT_SECONDS))
-
-    @property
-    def test_checked_something(self) -> bool:
-        return self._trace.events_in_test > 0
-
-    def finish(self) -> None:
-        self._trace.write("done", inputs=self._inputs.summary())
-
-
-def _names_of(test: dict[str, Any]) -> set[str]:
-    """All that select a test: `Class`, `Class::test`, `Class::test[1]` and its alias."""
-    parts = test["name"].partition("[")[0].split("::")
-    return {test["name"], test["alias"], *("::".join(parts[: n + 1]) for n in range(len(parts)))}
-
-
-def _is_phantom(name: str, owner: type | None) -> bool:
-    """`TestCase.test_session` opens a session, and only looks like a test."""
-    return name.endswith("::test_session") and hasattr(owner, "cached_session")
-
-
-def _alias(name: str, owner: type | None) -> str:
-    """Names a numbered absl case by its parameters: numbering follows the order of a set."""
-    known = getattr(owner, "_test_params_reprs", None) or getattr(owner, "_test_method_ids", {})
-    parameters = known.get(name.rpartition("::")[2])
-    if not parameters or not name[-1].isdigit():
-        return name
-    return name.rstrip("0123456789") + re.sub(r"^[^(]*| at 0x[0-9a-f]+", "", parameters)
