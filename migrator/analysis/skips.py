@@ -4,8 +4,8 @@ import ast
 import re
 from bisect import bisect_right
 
-from migrator.analysis.module import Module
-from migrator.analysis.scopes import Function
+from migrator.analysis.names.module import Module
+from migrator.analysis.names.scopes import Function
 from migrator.syntax.edits import HELPER_PREFIX
 from migrator.syntax.source import Span
 from migrator.syntax.statements import comments_in

@@ -5,9 +5,9 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from migrator.analysis.module import Module
-from migrator.analysis.project import Project
-from migrator.analysis.spelling import Speller
+from migrator.analysis.names.module import Module
+from migrator.analysis.names.project import Project
+from migrator.codemod.speller import Speller
 from migrator.model import Change, FileResult, Finding, Options, Status
 from migrator.planning.dialect import Dialect, Reading, choose_reading
 from migrator.rules import all_rules

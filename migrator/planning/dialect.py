@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from migrator.analysis.module import Module
-from migrator.analysis.project import Project
+from migrator.analysis.names.module import Module
+from migrator.analysis.names.project import Project
 from migrator.analysis.versions.declared import declared_major
 from migrator.analysis.versions.evidence import Evidence, Sign, evidence_of
 from migrator.analysis.versions.survey import Survey, survey, was_migrated

@@ -12,7 +12,7 @@ from migrator.project.writing import digest
 from migrator.syntax.encoding import EncodingError, decode, decode_utf8, encode
 
 if TYPE_CHECKING:
-    from migrator.analysis.project import Project
+    from migrator.analysis.names.project import Project
 
 
 class FileMigrator:
@@ -67,7 +67,7 @@ class FileMigrator:
 
     @cached_property
     def _project(self) -> "Project":
-        from migrator.analysis.project import Project
+        from migrator.analysis.names.project import Project
 
         return Project(self._source.modules, self._module_text)
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar
 
-from migrator.analysis.module import Module
-from migrator.analysis.project import Project
+from migrator.analysis.names.module import Module
+from migrator.analysis.names.project import Project
 from migrator.model import Finding, Options
 from migrator.planning.dialect import Dialect
-from migrator.planning.modes import Modes
+from migrator.planning.modes.choices import Modes
 from migrator.syntax.edits import Edit
 
 

@@ -4,8 +4,8 @@ import ast
 
 import pytest
 
-from migrator.analysis.project import Project
-from migrator.analysis.spelling import Speller
+from migrator.analysis.names.project import Project
+from migrator.codemod.speller import Speller
 from migrator.syntax.calls import arguments_of, rewrite_call
 from migrator.syntax.edits import Edit, Symbol, replace
 from migrator.syntax.render import render

@@ -4,7 +4,7 @@ from textwrap import dedent
 
 import pytest
 
-from migrator.analysis.project import Project
+from migrator.analysis.names.project import Project
 
 LOG = "tensorflow.log"
 

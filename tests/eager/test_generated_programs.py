@@ -3,7 +3,7 @@
 import pytest
 from session_programs import generate
 
-from migrator.analysis.project import Project
+from migrator.analysis.names.project import Project
 from migrator.codemod import migrate_source
 from migrator.model import Options
 from migrator.verify import verify

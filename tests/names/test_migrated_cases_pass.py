@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from migrator.analysis.project import Project
+from migrator.analysis.names.project import Project
 from migrator.codemod import migrate_source
 from migrator.model import Options
 

@@ -4,7 +4,7 @@ import pkgutil
 
 from google.protobuf import descriptor_pb2
 
-from migrator.analysis.project import Project
+from migrator.analysis.names.project import Project
 from migrator.codemod import migrate_source
 from migrator.model import Options
 from migrator.tables.overrides.numpy_names import ALIASES, CAME_BACK

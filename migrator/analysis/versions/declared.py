@@ -3,7 +3,7 @@
 import re
 from posixpath import basename
 
-from migrator.analysis.project import Project
+from migrator.analysis.names.project import Project
 
 _FILES = re.compile(r"requirements.*\.txt|setup\.(py|cfg)|pyproject\.toml|environment\.ya?ml")
 # As pip, conda and Poetry write it.

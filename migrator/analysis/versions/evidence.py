@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from migrator.analysis.effects import public_name
-from migrator.analysis.module import Module, Reference, is_within
+from migrator.analysis.effects.kinds import public_name
+from migrator.analysis.names.module import Module, Reference, is_within
 from migrator.analysis.skips import skipped_lines
 from migrator.syntax.edits import HELPER_PREFIX
 from migrator.tables.dialect import keywords_of_one_version, left_with_v1, only_in_v1, only_in_v2

@@ -5,7 +5,7 @@ import zlib
 from dataclasses import dataclass
 from posixpath import basename
 
-from migrator.analysis.project import Project
+from migrator.analysis.names.project import Project
 from migrator.analysis.versions.evidence import Evidence, Sign, evidence_of
 from migrator.syntax.edits import HELPER_PREFIX
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from migrator.analysis.project import Project
+from migrator.analysis.names.project import Project
 from migrator.codemod import migrate_source
 from migrator.model import Change, FileResult, Finding, Options, Status
 from migrator.project.catalog import VERSION_MAGIC

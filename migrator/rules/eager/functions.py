@@ -2,9 +2,9 @@
 
 import ast
 
-from migrator.analysis.program.conversion import Conversion
-from migrator.analysis.program.replays import Replay, Way, function_key, returns_name
-from migrator.analysis.program.steps import Program, Step
+from migrator.planning.eager.conversion import Conversion
+from migrator.planning.eager.replays import Replay, Way, function_key, returns_name
+from migrator.planning.eager.steps import Program, Step
 from migrator.rules.eager.writing import fed_tensor, fresh_name, step_lines, step_span, tensorflow
 from migrator.syntax.edits import Part, Reindented
 from migrator.syntax.source import Source, Span

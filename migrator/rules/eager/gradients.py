@@ -3,9 +3,9 @@
 import ast
 from collections.abc import Iterator
 
-from migrator.analysis.program.conversion import Conversion
-from migrator.analysis.program.steps import Program
-from migrator.analysis.program.tapes import Tape
+from migrator.planning.eager.conversion import Conversion
+from migrator.planning.eager.steps import Program
+from migrator.planning.eager.tapes import Tape
 from migrator.rules.eager.writing import EagerRule, example, fresh_name, tensorflow
 from migrator.syntax.edits import Edit, Part, Reindented, replace
 from migrator.syntax.source import Source, Span

@@ -3,10 +3,10 @@
 import ast
 from collections.abc import Iterator
 
-from migrator.analysis.program.conversion import Conversion
-from migrator.analysis.program.replays import Way
-from migrator.analysis.program.resources import Resource
-from migrator.analysis.values import Run
+from migrator.analysis.tensors.values import Run
+from migrator.planning.eager.conversion import Conversion
+from migrator.planning.eager.replays import Way
+from migrator.planning.eager.resources import Resource
 from migrator.rules.eager.writing import EagerRule, example, fresh_name
 from migrator.syntax.edits import Edit, Part, replace
 from migrator.syntax.source import Source

@@ -3,9 +3,9 @@
 import ast
 from collections.abc import Iterator
 
-from migrator.analysis.program.conversion import Conversion
-from migrator.analysis.program.replays import Replay, Way, returns_name
-from migrator.analysis.program.steps import Step
+from migrator.planning.eager.conversion import Conversion
+from migrator.planning.eager.replays import Replay, Way, returns_name
+from migrator.planning.eager.steps import Step
 from migrator.rules.eager.functions import call_of, definition, function_names
 from migrator.rules.eager.iterators import preludes
 from migrator.rules.eager.writing import fed_tensor, step_lines, step_span, whole_lines

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from migrator.analysis.program.conversion import Conversion
+from migrator.planning.eager.conversion import Conversion
 from migrator.rules.eager.replay_edits import replay_edits
 from migrator.rules.eager.writing import EagerRule, example
 from migrator.syntax.edits import Edit

@@ -3,10 +3,10 @@
 import ast
 from collections.abc import Iterator
 
-from migrator.analysis.program.conversion import Conversion
-from migrator.analysis.program.replays import Replay, Way, returns_name
-from migrator.analysis.program.steps import Origin, Program
-from migrator.analysis.summaries import makers_of
+from migrator.analysis.effects.summaries import makers_of
+from migrator.planning.eager.conversion import Conversion
+from migrator.planning.eager.replays import Replay, Way, returns_name
+from migrator.planning.eager.steps import Origin, Program
 from migrator.rules.base import File, Rewrite
 from migrator.rules.eager.functions import call_of, function_names
 from migrator.rules.eager.iterators import restart

@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import ClassVar
 
-from migrator.analysis.module import Module
-from migrator.analysis.program.conversion import Conversion
-from migrator.analysis.program.scaffolding import Placeholder
-from migrator.analysis.program.steps import Program, Step
+from migrator.analysis.names.module import Module
+from migrator.planning.eager.conversion import Conversion
+from migrator.planning.eager.scaffolding import Placeholder
+from migrator.planning.eager.steps import Program, Step
 from migrator.rules.base import File, Rewrite, Rule
 from migrator.syntax.edits import Edit, Part, Reindented, Symbol
 from migrator.syntax.source import Source, Span

@@ -1,0 +1,1 @@
+"""What a name means, within a file and across the project."""

@@ -1,0 +1,200 @@
+"""The files of a tree, found by import name and parsed when they are asked for."""
+
+import ast
+import re
+import sys
+from collections import OrderedDict
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from posixpath import dirname
+from typing import Any, TypeVar
+
+from migrator.analysis.names.module import Module
+from migrator.syntax.source import Source, SourceError
+
+T = TypeVar("T")
+# Parsed files take about 100 times the room of their text.
+_PARSED_CHARACTERS = 900_000
+_FOREIGN = {"tensorflow", "numpy", *sys.stdlib_module_names} - {"test"}
+_NAMING = re.compile(r"(?m)^[ \t]*(?:class \w+ ?(?=\()|from |import )([^(\n]*(?:\([^)]*)?)")
+_IMPORT_OR_ALIAS = re.compile(
+    r"^[ \t]*(?:from[ \t]+(\S+)[ \t]+)?import\b[ \t]*(\([^)]*\)|(?:.*\\\r?\n)*.*)"
+    r"|^[ \t]*(\w+)[ \t]*=[ \t]*[A-Za-z_][\w.]*[ \t]*(?:#|\r|$)",
+    re.MULTILINE,
+)
+
+
+class Project:
+    """Lets the analysis of one file look into the others. Paths are relative, with slashes."""
+
+    def __init__(self, paths: Iterable[str], read: Callable[[str], str | None]) -> None:
+        self.all_paths = sorted(paths)  # With the files that declare dependencies.
+        self.paths = {p for p in self.all_paths if p.endswith(".py") and not p.startswith("../")}
+        self._read = read
+        self._parsed: OrderedDict[str, Module] = OrderedDict()
+        self._parsed_size = 0
+        self._memos: dict[tuple[Any, ...], Any] = {}
+
+    def text(self, path: str) -> str:
+        return self._read(path) or ""
+
+    def remember(self, key: tuple[Any, ...], compute: Callable[[], T]) -> T:
+        """Keeps a small fact for the whole run. Facts must not hold on to trees."""
+        if key not in self._memos:
+            self._memos[key] = compute()
+        return self._memos[key]  # type: ignore[no-any-return]
+
+    def parse(self, path: str, text: str) -> Module:
+        """Raises `SourceError` if `text` cannot be parsed."""
+        module = self._parsed.pop(path, None)
+        if module is not None:
+            self._parsed_size -= len(module.source.text)
+        if module is None or module.source.text != text:
+            module = Module(path, Source(text), self)
+        self._parsed[path] = module
+        self._parsed_size += len(text)
+        while self._parsed_size > _PARSED_CHARACTERS and len(self._parsed) > 1:
+            self._parsed_size -= len(self._parsed.popitem(last=False)[1].source.text)
+        return module
+
+    def module(self, path: str) -> Module | None:
+        """None if the file cannot be read or parsed."""
+        cached = self._parsed.get(path)
+        text = cached.source.text if cached else self._read(path)
+        try:
+            return None if text is None else self.parse(path, text)
+        except SourceError:
+            return None
+
+    def locate(self, importer: str, dotted: str) -> tuple[str, list[str]] | None:
+        """The project file that holds `dotted`, and the attributes left to look up in it."""
+        name = dotted.lstrip(".")
+        parts = name.split(".") if name else []
+        level = len(dotted) - len(name)
+        if level:
+            folder = importer
+            for _ in range(level):
+                folder = dirname(folder)
+            return self._descend(folder, parts, 0)
+        if parts[0] in _FOREIGN:
+            return None
+        for folder in self._import_roots(dirname(importer), parts[0]):
+            if found := self._descend(folder, parts, 1):
+                return found
+        if "__init__.py" in self.paths:  # The tree is itself a package, under an unknown name.
+            return self._descend("", parts[1:], 1)
+        return None
+
+    def canonical(self, importer: str, dotted: str) -> str:
+        """`dotted`, or the TensorFlow name that a project module passes on under it."""
+        if dotted.partition(".")[0] in _FOREIGN:
+            return dotted
+        key = ("canonical", dirname(importer), dotted)
+        if key not in self._memos:
+            self._memos[key] = dotted  # Ends cycles of imports.
+            self._memos[key] = self._passed_on(importer, dotted) or dotted
+        return self._memos[key]  # type: ignore[no-any-return]
+
+    def star_provides(self, importer: str, module: str, name: str) -> bool | None:
+        """Whether `from module import *` binds `name`; None if `module` is not in the project."""
+        found = self.locate(importer, module + name)
+        if found is None:
+            return None
+        key = ("star", found[0], name)
+        if key not in self._memos:
+            self._memos[key] = False  # Ends cycles of imports.
+            other = self.module(found[0])
+            self._memos[key] = not found[1] or bool(
+                other and (name in other.index.top.bindings or other.from_star(name))
+            )
+        return self._memos[key]  # type: ignore[no-any-return]
+
+    def imported_paths(self, module: Module) -> set[str]:
+        """The project files that `module` imports."""
+        names = (
+            alias.name if isinstance(module.parent(alias), ast.Import) else module.imported(alias)
+            for alias in module.nodes(ast.alias)
+        )
+        return {found[0] for name in names if (found := self.locate(module.path, name))}
+
+    def scan_imports(self, path: str) -> list[str]:
+        """The project files that the one at `path` imports, found without parsing it."""
+
+        def scan() -> list[str]:
+            names = [
+                f"{package}{'.' * (not package.endswith('.'))}{name}" if package else name
+                for package, listed, _ in _IMPORT_OR_ALIAS.findall(self.text(path))
+                for name in re.findall(r"(?m)(?:^|[,(])\s*([\w.]+|\*)", listed)
+            ]
+            return sorted({found[0] for name in names if (found := self.locate(path, name))})
+
+        return self.remember(("imports", path), scan)
+
+    def is_named_elsewhere(self, path: str, name: str) -> bool:
+        """Whether another file has `name` in an import or among the bases of a class."""
+        return any(other != path for other in self._named.get(name, ()))
+
+    @cached_property
+    def _named(self) -> dict[str, list[str]]:
+        named: dict[str, list[str]] = {}
+        for path in self.paths:
+            for word in set(re.findall(r"\w+", " ".join(_NAMING.findall(self.text(path))))):
+                paths = named.setdefault(word, [])
+                if len(paths) < 2:
+                    paths.append(path)
+        return named
+
+    def _passed_on(self, importer: str, dotted: str) -> str | None:
+        found = self.locate(importer, dotted)
+        if found is None or len(found[1]) != 1:
+            return None
+        path, (name,) = found
+        aliases = self.remember(("aliases", path), lambda: _possible_aliases(self.text(path)))
+        other = self.module(path) if name in aliases or "*" in aliases else None
+        if other is None:
+            return None
+        bindings = other.flow.at_exit(other.index.top, name)
+        meaning = other.meaning(bindings) if bindings else other.from_star(name)
+        return meaning if meaning and meaning.partition(".")[0] in _FOREIGN else None
+
+    def _descend(self, folder: str, parts: list[str], least: int) -> tuple[str, list[str]] | None:
+        for count in range(len(parts), least - 1, -1):
+            stem = "/".join(filter(None, [folder, *parts[:count]]))
+            for path in (f"{stem}/__init__.py".lstrip("/"), f"{stem}.py"):
+                if path in self.paths:
+                    return path, parts[count:]
+        return None
+
+    def _import_roots(self, folder: str, top_name: str) -> list[str]:
+        """Folders from which `top_name` could be imported, nearest first."""
+        holders = self._holders.get(top_name, set())
+        chain = [folder]
+        while chain[-1]:
+            chain.append(dirname(chain[-1]))
+        near = [f for f in chain if f in holders]
+        # Inside a package a sibling is no top-level module, unless nothing else fits.
+        roots = [f for f in near if not self._is_package(f)]
+        if not roots:
+            roots = self.remember(
+                ("roots", top_name), lambda: sorted(f for f in holders if not self._is_package(f))
+            )
+        return [*roots, *near]
+
+    def _is_package(self, folder: str) -> bool:
+        return f"{folder}/__init__.py".lstrip("/") in self.paths
+
+    @cached_property
+    def _holders(self) -> dict[str, set[str]]:
+        """For each name of a module or folder, the folders that hold one."""
+        holders: dict[str, set[str]] = {}
+        for path in self.paths:
+            parts = path.removesuffix(".py").split("/")
+            for depth, part in enumerate(parts):
+                holders.setdefault(part, set()).add("/".join(parts[:depth]))
+        return holders
+
+
+def _possible_aliases(text: str) -> frozenset[str]:
+    """A cheap superset of the names that `text` imports or assigns from other names."""
+    found = (imported or assigned for _, imported, assigned in _IMPORT_OR_ALIAS.findall(text))
+    return frozenset(word for names in found for word in re.findall(r"\w+|\*", names))

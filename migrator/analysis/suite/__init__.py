@@ -1,0 +1,1 @@
+"""Tests, their classes and their sessions."""

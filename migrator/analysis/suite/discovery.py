@@ -1,0 +1,189 @@
+"""Finds the tests of a file, and knows which classes are TensorFlow test cases."""
+
+import ast
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+from migrator.analysis.effects.call_graph import Reach
+from migrator.analysis.effects.lineage import Lineage
+from migrator.analysis.effects.summaries import fixture_decorator, summarize_class
+from migrator.analysis.names.module import Module
+from migrator.analysis.names.scopes import Function
+
+_TEST_FILE = re.compile(r"(^|/)(test[^/]*|[^/]*_?tests?|[^/]*Test)\.py$|^-$|^<?stdin")
+_TENSORFLOW_CASE = re.compile(r"(tensorflow|tf_keras)\..*(TestCase|TestBase)$")
+_PLAIN_BASE = re.compile(r"(unittest|absl|abc|six|parameterized)\.")
+
+
+@dataclass(eq=False)
+class Case:
+    """A class of this file."""
+
+    node: ast.ClassDef
+    lineage: Lineage
+    methods: dict[str, Function]
+
+    @property
+    def is_test_case(self) -> bool:
+        return any("Test" in base or "test" in base for base in self.lineage.foreign)
+
+    @property
+    def is_tensorflow_case(self) -> bool:
+        return any(_TENSORFLOW_CASE.match(base) for base in self.lineage.foreign)
+
+    @property
+    def unseen_bases(self) -> list[str]:
+        """Bases whose methods are unknown."""
+        foreign = self.lineage.foreign
+        return [b for b in foreign if not (_TENSORFLOW_CASE.match(b) or _PLAIN_BASE.match(b))]
+
+
+@dataclass(eq=False)
+class Test:
+    node: Function
+    case: Case | None
+
+    @property
+    def name(self) -> str:
+        return f"{self.case.node.name}::{self.node.name}" if self.case else self.node.name
+
+
+class Suite:
+    def __init__(self, module: Module, reach: Reach) -> None:
+        self._module = module
+        self._reach = reach
+        self._cases: dict[ast.ClassDef, Case] = {}
+
+    def case(self, node: ast.ClassDef) -> Case:
+        if node not in self._cases:
+            module = self._module
+            if module.index.top.bindings.get(node.name, [None])[-1] is node:
+                summary = self._reach.file(module.path).classes[node.name]
+            else:
+                summary = summarize_class(module, node)
+            lineage = self._reach.lineage(module.path, summary)
+            self._cases[node] = Case(node, lineage, self._functions_in(node))
+        return self._cases[node]
+
+    @cached_property
+    def cases(self) -> list[Case]:
+        """The classes that hold tests or fixtures, or inherit them."""
+        module = self._module
+        names = {function.name for function in module.nodes(ast.FunctionDef)}
+        if not self._is_test_file and not any(n.startswith(("test", "setUp")) for n in names):
+            return []
+        cases = [self.case(node) for node in module.nodes(ast.ClassDef)]
+        mixed_in = {id(cls) for c in cases if c.is_test_case for _, cls in c.lineage.classes}
+        return [
+            case
+            for case in cases
+            if id(case.lineage.own) in mixed_in
+            or (self._is_test_file and case.node.name.startswith("Test"))
+            or self._is_mixin_for_others(case)
+        ]
+
+    @cached_property
+    def tests(self) -> list[Test]:
+        found = [
+            Test(function, case)
+            for case in self.cases
+            for function in case.methods.values()
+            if self._is_test(function)
+        ]
+        if self._is_test_file or found:
+            functions = self._functions_in(self._module.tree).values()
+            found += [Test(f, None) for f in functions if self._is_test(f) and not self._gives(f)]
+        return sorted(found, key=lambda test: test.node.lineno)
+
+    @property
+    def is_for_testing(self) -> bool:
+        """Whether a test runner loads this file, so that it does not own its process."""
+        return bool(self.tests or self.cases) or self._module.path.endswith("conftest.py")
+
+    def users(self, case: Case) -> list[Case]:
+        """The classes of this file as whose methods those of `case` can run."""
+        own = case.lineage.own
+        heirs = self._heirs.get(id(own), [])
+        return [heir for heir in heirs if heir.is_test_case] or heirs or [case]
+
+    def case_of_self(self, node: ast.expr) -> Case | None:
+        """The class, if `node` is the first parameter of one of its ordinary methods."""
+        bindings = self._module.flow.reaching(node) if isinstance(node, ast.Name) else []
+        if len(bindings) != 1 or not isinstance(bindings[0], ast.arg):
+            return None
+        method = self._module.parent(self._module.index.parents[bindings[0]])
+        if not isinstance(method, Function) or self.self_of(method) is not bindings[0]:
+            return None
+        owner = self._module.scope_of(method).node
+        return self.case(owner) if isinstance(owner, ast.ClassDef) else None
+
+    def self_of(self, method: Function) -> ast.arg | None:
+        decorators = {getattr(decorator, "id", "") for decorator in method.decorator_list}
+        parameters = [*method.args.posonlyargs, *method.args.args]
+        in_class = isinstance(self._module.scope_of(method).node, ast.ClassDef)
+        is_bound = in_class and not decorators & {"staticmethod", "classmethod"}
+        return parameters[0] if parameters and is_bound else None
+
+    def has_stock(self, case: Case, method: str) -> bool:
+        """Whether `self.<method>` is certainly that of `tf.test.TestCase`."""
+        return all(
+            user.is_tensorflow_case and not user.unseen_bases and not self.overrides(user, method)
+            for user in self.users(case)
+        )
+
+    def overrides(self, case: Case, method: str) -> bool:
+        return any(u.lineage.members(method) or u.lineage.assigns(method) for u in self.users(case))
+
+    @cached_property
+    def _heirs(self) -> dict[int, list[Case]]:
+        heirs: dict[int, list[Case]] = {}
+        for case in map(self.case, self._module.nodes(ast.ClassDef)):
+            for _, ancestor in case.lineage.classes:
+                heirs.setdefault(id(ancestor), []).append(case)
+        return heirs
+
+    @cached_property
+    def _is_test_file(self) -> bool:
+        return bool(_TEST_FILE.search(self._module.path))
+
+    def _is_mixin_for_others(self, case: Case) -> bool:
+        members = case.lineage.own.members
+        return any(
+            name.startswith(("test", "setUp"))
+            and (
+                name == "setUp"
+                or any(called.startswith("assert") for called in members[name].own_calls)
+            )
+            for name in case.methods
+        )
+
+    def _functions_in(self, node: ast.AST) -> dict[str, Function]:
+        bindings = self._module.index.scopes[node].bindings
+        return {name: b[-1] for name, b in bindings.items() if isinstance(b[-1], Function)}
+
+    def _is_test(self, function: Function) -> bool:
+        return (
+            (function.name.startswith("test") or function.name == "runTest")
+            and function.name != "test_session"
+            and not fixture_decorator(self._module, function)
+            and not is_generator(self._module, function)
+            and not any(getattr(d, "id", "") == "property" for d in function.decorator_list)
+        )
+
+    def _gives(self, function: Function) -> bool:
+        """Whether it returns a value, as a helper or decorator that is named like a test does."""
+        return any(
+            isinstance(node, ast.Return)
+            and node.value
+            and self._module.function_of(node) is function
+            for node in self._module.walk(function)
+        )
+
+
+def is_generator(module: Module, function: ast.AST) -> bool:
+    yields: list[ast.expr] = [*module.nodes(ast.Yield), *module.nodes(ast.YieldFrom)]
+    return bool(yields) and any(
+        isinstance(node, ast.Yield | ast.YieldFrom) and module.function_of(node) is function
+        for node in module.walk(function)
+    )

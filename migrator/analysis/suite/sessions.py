@@ -1,0 +1,144 @@
+"""Which values are sessions, and which of their runs `self.evaluate` can stand for."""
+
+import ast
+from dataclasses import dataclass
+from functools import cached_property
+
+from migrator.analysis.effects.kinds import public_name
+from migrator.analysis.effects.summaries import callee_name
+from migrator.analysis.names.module import Module
+from migrator.analysis.names.scopes import Function
+from migrator.analysis.suite.discovery import Suite, is_generator
+from migrator.syntax.calls import bind
+
+SESSION_METHODS = ("test_session", "cached_session", "session")
+SESSION_PARAMETERS = ("graph", "config", "use_gpu", "force_gpu")
+RUN_PARAMETERS = ("fetches", "feed_dict", "options", "run_metadata")
+_NEUTRAL_SCOPES = {"device", "name_scope", "variable_scope", "control_dependencies", "GradientTape"}
+
+
+@dataclass(eq=False)
+class SessionBlock:
+    """`with <call> [as <name>]`, where the call opens a session."""
+
+    statement: ast.With
+    item: ast.withitem
+    call: ast.Call
+    method: str | None  # The test case's method; None for `tf.Session`.
+    uses: list[ast.Name]
+
+
+class Sessions:
+    def __init__(self, module: Module, suite: Suite) -> None:
+        self._module = module
+        self._suite = suite
+
+    def method_of(self, call: ast.AST) -> str | None:
+        """Which session method of `tf.test.TestCase` this calls, if any."""
+        callee = call.func if isinstance(call, ast.Call) else None
+        if not isinstance(callee, ast.Attribute) or callee.attr not in SESSION_METHODS:
+            return None
+        case = self._suite.case_of_self(callee.value)
+        if case is None or self._suite.overrides(case, callee.attr):
+            return None
+        users = self._suite.users(case)
+        # Only TensorFlow has the two longer names, so they need no base in sight.
+        inherited = any(user.is_tensorflow_case for user in users) or (
+            callee.attr != "session" and case in self._suite.cases
+        )
+        return callee.attr if inherited else None
+
+    @cached_property
+    def blocks(self) -> dict[ast.withitem, SessionBlock]:
+        module = self._module
+        found = {}
+        for statement in module.nodes(ast.With):
+            for item in statement.items:
+                call = item.context_expr
+                method = self.method_of(call)
+                is_session = method or public_name(callee_name(module, call)) == "Session"
+                if is_session and isinstance(call, ast.Call):
+                    found[item] = SessionBlock(statement, item, call, method, [])
+        names = {getattr(item.optional_vars, "id", None) for item in found}
+        for use in module.nodes(ast.Name) if found else []:
+            if use.id in names and not _is_plain_store(module, use):
+                for binding in module.flow.reaching(use):
+                    if block := found.get(module.index.parents[binding]):  # type: ignore[call-overload]
+                        block.uses.append(use)
+        return found
+
+    def block_of(self, name: ast.expr) -> SessionBlock | None:
+        """The block whose session `name` certainly is."""
+        bindings = self._module.flow.reaching(name) if isinstance(name, ast.Name) else []
+        item = self._module.parent(bindings[0]) if len(bindings) == 1 else None
+        return self.blocks.get(item) if isinstance(item, ast.withitem) else None
+
+    def default_at(self, node: ast.AST) -> SessionBlock | None:
+        """The block whose session is certainly the default one where `node` runs."""
+        for ancestor in self._module.ancestors(node):
+            if isinstance(ancestor, Function | ast.Lambda | ast.GeneratorExp | ast.AsyncWith):
+                return None
+            if isinstance(ancestor, ast.With) and isinstance(node, ast.stmt):
+                for item in reversed(ancestor.items):
+                    if item in self.blocks:
+                        return self.blocks[item]
+                    if not self._is_neutral(item.context_expr):
+                        return None
+            node = ancestor
+        return None
+
+    def evaluable(self, block: SessionBlock) -> list[ast.Call]:
+        """The runs of this session that `self.evaluate` would do in the same way."""
+        if self.evaluator(block.statement) is None or self._has_interactive_session:
+            return []
+        found = []
+        for use in block.uses:
+            callee = self._module.parent(use)
+            if isinstance(callee, ast.Attribute) and callee.attr == "run":
+                call = self._module.call_of(callee)
+                plain = call is not None and set(bind(call, RUN_PARAMETERS) or ()) == {"fetches"}
+                if call and plain and self.block_of(use) is block is self.default_at(call):
+                    found.append(call)
+        return found
+
+    def is_mode_neutral(self, block: SessionBlock) -> bool:
+        """Whether the block does nothing eagerly, once its runs are `self.evaluate`."""
+        arguments = bind(block.call, SESSION_PARAMETERS)
+        return (
+            block.method is not None
+            and arguments is not None
+            and set(arguments) <= {"use_gpu"}
+            and self.evaluator(block.statement) is not None
+            and len(self.evaluable(block)) == len(block.uses)
+        )
+
+    def evaluator(self, node: ast.AST) -> str | None:
+        """The name of the test case whose `evaluate` can be called at `node`."""
+        function = self._module.function_of(node)
+        if not isinstance(function, Function) or is_generator(self._module, function):
+            return None
+        this, scope = self._suite.self_of(function), self._module.scope_of(function)
+        if this is None or self._module.index.scopes[function].bindings[this.arg] != [this]:
+            return None
+        assert isinstance(scope.node, ast.ClassDef)
+        return this.arg if self._suite.has_stock(self._suite.case(scope.node), "evaluate") else None
+
+    @cached_property
+    def _has_interactive_session(self) -> bool:
+        return "InteractiveSession" in self._module.source.text
+
+    def _is_neutral(self, manager: ast.expr) -> bool:
+        """Whether entering `manager` leaves the default session and the mode as they are."""
+        dotted = callee_name(self._module, manager)
+        callee = manager.func if isinstance(manager, ast.Call) else None
+        if isinstance(callee, ast.Attribute) and self._suite.case_of_self(callee.value):
+            return callee.attr.startswith(("assertRaises", "assertWarns", "assertLogs", "subTest"))
+        return (
+            public_name(dotted) in _NEUTRAL_SCOPES
+            or dotted.startswith(("pytest.", "warnings.", "tempfile.", "numpy.", "unittest.mock."))
+            or getattr(callee, "id", None) == "open"
+        )
+
+
+def _is_plain_store(module: Module, name: ast.Name) -> bool:
+    return isinstance(name.ctx, ast.Store) and not isinstance(module.parent(name), ast.AugAssign)

@@ -1,0 +1,1 @@
+"""Within one test: which values are tensors, and what is done with them."""

@@ -1,0 +1,58 @@
+"""Finds assertions on the very numbers that a random op without a seed draws."""
+
+import ast
+from collections.abc import Iterator
+
+from migrator.analysis.effects.kinds import Effect
+from migrator.analysis.tensors.values import Values
+
+_EQUALITIES = ("Equal", "Equals", "Close", "Near", "_equal", "_allclose")
+_SAME_NUMBERS = ("tolist", "flatten", "ravel", "numpy", "list", "tuple", "float", "int", "round")
+
+
+def asserted_draws(values: Values) -> Iterator[tuple[ast.Call, ast.Call]]:
+    """Each such op, with the assertion."""
+    for call in values.calls:
+        if getattr(call.func, "attr", "").endswith(_EQUALITIES) and len(call.args) >= 2:
+            for actual, expected in (call.args[:2], call.args[1::-1]):
+                if _is_literal(values, expected) and (op := _unseeded_draw(values, actual)):
+                    yield op, call
+
+
+def _is_literal(values: Values, node: ast.expr) -> bool:
+    node = values.module.value_of(node)
+    if isinstance(node, ast.Call) and getattr(node.func, "attr", "") == "array" and node.args:
+        node = node.args[0]
+    literals = (ast.Constant, ast.List, ast.Tuple, ast.UnaryOp)
+    return all(isinstance(part, literals) for part in values.module.walk(node))
+
+
+def _draws_from_tests_seed(values: Values, call: ast.Call) -> bool:
+    """Whether `call` is of project code that draws, in a test that sets the graph's seed for it."""
+    sets_seed = Effect.SEED in values.own.effects
+    if not sets_seed or any("seed" in (word.arg or "seed") for word in call.keywords):
+        return False
+    return Effect.RANDOM in values.callee_effects(call.func)
+
+
+def _unseeded_draw(values: Values, node: ast.expr) -> ast.Call | None:
+    """The random op whose numbers `node` holds, more or less as they were drawn."""
+    node = values.module.value_of(node)
+    if isinstance(node, ast.Subscript):
+        return _unseeded_draw(values, node.value)
+    if isinstance(node, ast.BinOp) and not isinstance(node.op, ast.Sub | ast.Div):
+        return _unseeded_draw(values, node.left) or _unseeded_draw(values, node.right)
+    if not isinstance(node, ast.Call):
+        return None
+    if run := values.run_of(node):
+        return _unseeded_draw(values, run.fetch)
+    if values.tensorflow_name(node) and values.effect(node.func) is Effect.RANDOM:
+        has_seed = any(word.arg in ("seed", None) for word in node.keywords) or len(node.args) > 4
+        return None if has_seed or "dropout" in values.tensorflow_name(node) else node
+    if _draws_from_tests_seed(values, node):
+        return node
+    if isinstance(node.func, ast.Attribute) and node.func.attr in _SAME_NUMBERS:
+        return _unseeded_draw(values, node.func.value)
+    if getattr(node.func, "id", "") in _SAME_NUMBERS and node.args:
+        return _unseeded_draw(values, node.args[0])
+    return None

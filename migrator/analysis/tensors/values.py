@@ -1,0 +1,275 @@
+"""Within one test: which expressions build the graph, and which run it."""
+
+import ast
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from migrator.analysis.effects.call_graph import Closure, Effects, Reach, combined
+from migrator.analysis.effects.kinds import BUILDS, Effect, effect_of, public_name
+from migrator.analysis.effects.lineage import Definition
+from migrator.analysis.effects.summaries import (
+    ANY_ATTRIBUTE,
+    Summary,
+    callee_name,
+    makers_of,
+    name_of,
+    summarize,
+)
+from migrator.analysis.names.module import Module
+from migrator.analysis.names.scopes import Function, children
+from migrator.analysis.suite.discovery import Suite, Test
+from migrator.analysis.suite.sessions import RUN_PARAMETERS, Sessions
+from migrator.syntax.calls import bind
+
+# What these give is known while the graph is built.
+STATIC_ATTRIBUTES = frozenset({"shape", "get_shape", "dtype", "ndims"})
+# Assertions of `tf.test.TestCase` that evaluate a tensor that they are given.
+EVALUATING = ("assertAll", "assertNotAll", "assertDTypeEqual", "assertDatasetProduces")
+_GIVE_PLAIN = STATIC_ATTRIBUTES | {"run", "eval", "evaluate", "numpy"}
+_COLLECTORS = ("append", "extend", "insert", "add", "update", "setdefault")
+
+
+@dataclass(eq=False)
+class Run:
+    """A call that runs the graph. `kind` is `run`, `eval`, `op`, `evaluate` or `assertion`."""
+
+    call: ast.Call
+    kind: str
+    fetch: ast.expr
+    feed: ast.expr | None = None
+    session: ast.expr | None = None
+
+
+class Values:
+    """Errs towards taking a value for part of the graph."""
+
+    def __init__(
+        self, module: Module, test: Test, reach: Reach, suite: Suite, sessions: Sessions
+    ) -> None:
+        self.module = module
+        self.test = test
+        self.suite = suite
+        self.sessions = sessions
+        self.nodes = [node for statement in test.node.body for node in module.walk(statement)]
+        self.calls = [node for node in self.nodes if isinstance(node, ast.Call)]
+        self._reach = reach
+        self._graph: dict[ast.AST, bool] = {}
+        self._graph_bindings: set[ast.AST] | None = None
+        self._callees: dict[str, Effects] = {}
+        self._runs: dict[ast.Call, Run | None] = {}
+
+    def own_method(self, node: ast.AST) -> str:
+        """`name` for `self.name` or `self.name(...)`, otherwise empty."""
+        callee = node.func if isinstance(node, ast.Call) else node
+        is_own = isinstance(callee, ast.Attribute) and self.suite.case_of_self(callee.value)
+        return callee.attr if is_own else ""  # type: ignore[attr-defined]
+
+    def tensorflow_name(self, node: ast.expr) -> str:
+        """The public name of what `node` is or calls, without `tf.`; otherwise empty."""
+        return public_name(callee_name(self.module, node)) or ""
+
+    @cached_property
+    def runs(self) -> list[Run]:
+        """In source order, with one for each tensor that an assertion is given."""
+        found = []
+        for call in self.calls:
+            if run := self.run_of(call):
+                found.append(run)
+            elif self.own_method(call).startswith(EVALUATING):
+                operands = [*call.args, *(word.value for word in call.keywords)]
+                found += [Run(call, "assertion", x) for x in operands if self.is_graph(x)]
+        return found
+
+    def run_of(self, call: ast.Call) -> Run | None:
+        if call not in self._runs:
+            self._runs[call] = self._read_run(call)
+        return self._runs[call]
+
+    def _read_run(self, call: ast.Call) -> Run | None:
+        callee = call.func
+        if not isinstance(callee, ast.Attribute) or self.module.resolve(callee):
+            return None
+        if callee.attr == "evaluate" and self.own_method(call) and len(call.args) == 1:
+            return Run(call, "evaluate", call.args[0]) if self.sessions.evaluator(call) else None
+        if callee.attr == "run" and self.is_session(callee.value):
+            bound = bind(call, RUN_PARAMETERS[:2])
+            if bound and "fetches" in bound:
+                return Run(call, "run", bound["fetches"], bound.get("feed_dict"), callee.value)
+        elif callee.attr in ("eval", "run") and self.is_graph(callee.value):
+            bound = bind(call, ("feed_dict", "session"))
+            if bound is not None:
+                kind = "eval" if callee.attr == "eval" else "op"
+                return Run(call, kind, callee.value, bound.get("feed_dict"), bound.get("session"))
+        return None
+
+    def is_session(self, node: ast.expr) -> bool:
+        made_by = self.module.value_of(node)
+        is_made = isinstance(made_by, ast.Call) and self.tensorflow_name(made_by) == "Session"
+        return is_made or self.sessions.block_of(node) is not None
+
+    @cached_property
+    def own(self) -> Summary:
+        """What the test's own code does."""
+        function, case = self.test.node, self.test.case
+        if case:
+            return case.lineage.own.members[function.name]
+        return summarize(self.module, self.module.walk(function), function)
+
+    @cached_property
+    def beyond(self) -> Closure:
+        """What everything that the test calls does, in each class that inherits it."""
+        attributes = self._attributes | self.own.attributes & {ANY_ATTRIBUTE}
+        roots = [(self.module.path, replace(self.own, attributes=attributes))]
+        total = Closure()
+        for user in self.suite.users(self.test.case) if self.test.case else [None]:
+            total.add(self._reach.closure(roots, user.lineage if user else None, beyond=True))
+        return total
+
+    def callee_effects(self, node: ast.expr) -> Effects:
+        """What the project's code behind a name, or behind `self.name`, may do."""
+        key = f".{self.own_method(node)}" if self.own_method(node) else name_of(self.module, node)
+        if key is None or key.partition(".")[0] == "tensorflow":
+            return {}
+        if key not in self._callees:
+            summary = summarize(self.module, self.module.walk(node), None)
+            summary.attributes |= self.beyond.attributes if key[0] != "." else set()
+            case = self.test.case if key[0] == "." else None
+            lineages = [user.lineage for user in self.suite.users(case)] if case else [None]
+            self._callees[key] = {}
+            for lineage in lineages:
+                roots = [(self.module.path, summary)]
+                self._callees[key] |= self._reach.effects(roots, lineage, beyond=True)
+        return self._callees[key]
+
+    def direct_effects(self, node: ast.expr) -> Effects:
+        """What the project's function behind a name does in its own body."""
+        name = name_of(self.module, node)
+        found = self._reach.find(self.module.path, name) if name else None
+        if not isinstance(found, Definition):
+            return {}
+        function = self._reach.file(found.path).definitions.get(found.name)
+        return function.effects if function else {}
+
+    def effect(self, node: ast.expr) -> Effect:
+        """What calling `node` may do."""
+        dotted = self.module.resolve(node) or ""
+        if public_name(dotted) is not None:
+            return effect_of(dotted)
+        return combined(self.callee_effects(node))
+
+    def is_graph(self, node: ast.AST) -> bool:
+        """Whether `node` may be, or hold, a tensor, an op or a dataset."""
+        if self._graph_bindings is None:
+            self._find_graph_bindings()
+        if node not in self._graph:
+            self._graph[node] = self._is_graph(node)
+        return self._graph[node]
+
+    def _find_graph_bindings(self) -> None:
+        """Repeats until nothing is added, since a loop feeds later values to earlier code."""
+        found = self._graph_bindings = set()
+        pending = [
+            node
+            for node in self.nodes
+            if isinstance(node, Function)
+            or (type(node) is ast.Name and type(node.ctx) is ast.Store)
+        ]
+        size = -1
+        while size < len(found):
+            size = len(found)
+            self._graph.clear()
+            for binding in pending:
+                if binding not in found and self._binds_graph(binding):
+                    found.add(binding)
+
+    def _is_graph(self, node: ast.AST) -> bool:
+        if isinstance(node, ast.Name):
+            bindings = self._graph_bindings
+            return bool(bindings and not bindings.isdisjoint(self.module.flow.reaching(node)))
+        if isinstance(node, ast.Attribute):
+            return node.attr not in STATIC_ATTRIBUTES and self.is_graph(node.value)
+        if isinstance(node, ast.Call):
+            method = "" if self.module.resolve(node.func) else getattr(node.func, "attr", "")
+            if method in _GIVE_PLAIN or getattr(node.func, "id", "") in (
+                "len",
+                "isinstance",
+                "range",
+            ):
+                return False
+            if self.effect(node.func) & BUILDS or self.own_method(node) == "getNext":
+                return True
+            if self._is_parameter(node.func):
+                return True
+        return any(self.is_graph(child) for child in children(node))
+
+    def _is_parameter(self, node: ast.expr) -> bool:
+        bindings = self.module.flow.reaching(node) if isinstance(node, ast.Name) else []
+        return any(isinstance(binding, ast.arg) for binding in bindings)
+
+    def _binds_graph(self, binding: ast.AST) -> bool:
+        if isinstance(binding, Function):
+            return any(self.is_graph(statement) for statement in binding.body)
+        if not isinstance(binding, ast.Name):
+            return False
+        value = self.source_of(binding)
+        added = self.additions.get(binding.id, [])
+        is_callable = value is not None and any(
+            isinstance(node, ast.Name | ast.Attribute)
+            and not isinstance(self.module.parent(node), ast.Attribute)
+            and not self.module.call_of(node)
+            and self.effect(node) & BUILDS
+            for node in self.module.walk(value)
+        )
+        return is_callable or any(self.is_graph(part) for part in [value, *added] if part)
+
+    def source_of(self, binding: ast.AST) -> ast.expr | None:
+        """The expression from which a target takes its value, whole or in part."""
+        for holder in self.module.ancestors(binding):
+            if isinstance(holder, ast.Assign | ast.AnnAssign | ast.AugAssign | ast.NamedExpr):
+                return holder.value
+            if isinstance(holder, ast.For | ast.comprehension):
+                return holder.iter
+            if isinstance(holder, ast.stmt | ast.withitem):
+                break
+        return None
+
+    @cached_property
+    def reads_static_shape(self) -> bool:
+        return any(
+            isinstance(node, ast.Attribute)
+            and node.attr in ("shape", "get_shape")
+            and self.is_graph(node.value)
+            for node in self.nodes
+        )
+
+    @cached_property
+    def additions(self) -> dict[str, list[ast.expr]]:
+        """What is put into each local container after it was made."""
+        found: dict[str, list[ast.expr]] = {}
+        for node in self.nodes:
+            if not isinstance(node, ast.Attribute | ast.Subscript):
+                continue
+            call = self.module.call_of(node) if getattr(node, "attr", "") in _COLLECTORS else None
+            if call or isinstance(node.ctx, ast.Store):
+                owner: ast.expr = node
+                while isinstance(owner, ast.Attribute | ast.Subscript):
+                    owner = owner.value
+                values = call.args if call else [self.source_of(node) or node]
+                if isinstance(owner, ast.Name):
+                    found.setdefault(owner.id, []).extend(values)
+        return found
+
+    @cached_property
+    def _attributes(self) -> set[str]:
+        """The attributes that the test may look up on objects of the project's classes."""
+        module = self.module
+        return {
+            node.attr
+            for node in self.nodes
+            if isinstance(node, ast.Attribute)
+            and not module.resolve(node)
+            and not (
+                node.attr == "eval"
+                and self._reach.makes_tensor(module.path, makers_of(module, node.value))
+            )
+        }

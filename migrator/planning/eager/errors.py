@@ -1,0 +1,95 @@
+"""Reads where a test expects an error from a run."""
+
+import ast
+import re
+from dataclasses import dataclass
+
+from migrator.analysis.tensors.hazards import expected_error, is_op_error
+from migrator.analysis.tensors.values import Run
+from migrator.planning.eager.liveness import is_harmless
+from migrator.planning.eager.steps import HeldBack, Origin, Program
+
+# An eager assertion words its message otherwise, and an eager error names no node.
+_GRAPH_WORDING = re.compile(r"(?i)assert|condition|node|\[|:0")
+
+
+@dataclass(frozen=True)
+class Guard:
+    """A `with assertRaises` or a `try`, and one kind of error that it takes."""
+
+    statement: ast.stmt
+    expected: ast.expr | None
+    by_type_alone: bool
+
+
+def guards_of(program: Program, node: ast.AST) -> list[Guard]:
+    values = program.values
+    found = []
+    for ancestor in program.module.ancestors(node):
+        if ancestor is program.function:
+            break
+        if isinstance(ancestor, ast.Try) and node in ancestor.body:
+            found += [Guard(ancestor, h.type, h.name is None) for h in ancestor.handlers]
+        elif isinstance(ancestor, ast.With):
+            for item in ancestor.items:
+                if expected := expected_error(values, item.context_expr):
+                    call = item.context_expr
+                    assert isinstance(call, ast.Call)
+                    simple = call.args == [expected] and not call.keywords
+                    found.append(Guard(ancestor, expected, simple and not item.optional_vars))
+        elif expected_error(values, ancestor):
+            raise HeldBack(ancestor, "expects an error from a function that runs the graph")
+        node = ancestor
+    return found
+
+
+def mark_suspects(program: Program, runs: list[Run]) -> None:
+    """Marks the steps that would raise an expected error too early: outside their guard."""
+    guarded = {run: guards for run in runs if (guards := guards_of(program, run.call))}
+    if not guarded:
+        return
+    for run, guards in guarded.items():
+        if not all(is_op_error(program.values, guard.expected) for guard in guards):
+            raise HeldBack(run.call, "expects an error that is not an op's")
+        if any(_quotes_the_graph(program, guard) for guard in guards):
+            raise HeldBack(run.call, "expects a message that only a graph's error may have")
+    proven = {s for run in runs if run not in guarded for s in program.trace(run.fetch).statements}
+    for run, guards in guarded.items():
+        inside = set(program.module.walk(guards[0].statement))
+        for statement in program.trace(run.fetch).statements - proven - inside:
+            if not is_harmless(program, statement):
+                program.origins[statement] = Origin.ERROR
+
+
+def _quotes_the_graph(program: Program, guard: Guard) -> bool:
+    for item in getattr(guard.statement, "items", []):
+        call = item.context_expr
+        if expected := expected_error(program.values, call):
+            for argument in [*call.args, *(word.value for word in call.keywords)]:
+                message = getattr(program.module.value_of(argument), "value", None)
+                is_own = isinstance(message, str) and not _GRAPH_WORDING.search(message)
+                if argument is not expected and not is_own:
+                    return True
+    return False
+
+
+def end_of_sequence(program: Program, runs: list[Run]) -> list[ast.expr] | None:
+    """The `OutOfRangeError`s that must become `StopIteration`; None if `next` will not do."""
+    values = program.values
+    ends: dict[ast.expr, bool] = {}
+    for run in runs:
+        reads = bool(program.trace(run.fetch).of_kind(Origin.NEXT))
+        for guard in guards_of(program, run.call):
+            name = values.tensorflow_name(guard.expected) if guard.expected else ""
+            if guard.expected and name == "errors.OutOfRangeError":
+                if reads and not guard.by_type_alone:
+                    return None
+                ends[guard.expected] = ends.get(guard.expected, False) or reads
+            elif reads and (not name.startswith("errors.") or name == "errors.OpError"):
+                return None
+        in_generator = any(
+            isinstance(node, ast.GeneratorExp) for node, _ in program.context(run.call)
+        )
+        if reads and in_generator:
+            return None
+    return [expected for expected, reads in ends.items() if reads]

@@ -1,0 +1,92 @@
+"""Whether code gives the same result when it is evaluated somewhere else."""
+
+import ast
+
+from migrator.analysis.effects.summaries import callee_name
+from migrator.analysis.names.flow import end_of, start_of
+from migrator.analysis.tensors.values import STATIC_ATTRIBUTES
+from migrator.planning.eager.steps import Program, Step
+from migrator.syntax.statements import owns_lines
+
+_PURE_BUILTINS = {
+    "len",
+    "range",
+    "int",
+    "float",
+    "bool",
+    "list",
+    "tuple",
+    "zip",
+    "min",
+    "max",
+    "sum",
+}
+_PURE_METHODS = {"astype", "reshape", "as_list", "tolist", "transpose", *STATIC_ATTRIBUTES}
+
+
+def is_repeatable(program: Program, node: ast.AST) -> bool:
+    """Whether evaluating `node` again, or later, does nothing in Python but give its value."""
+    values = program.values
+    for call in program.module.walk(node):
+        if isinstance(call, ast.NamedExpr):
+            return False
+        if not isinstance(call, ast.Call):
+            continue
+        dotted = callee_name(program.module, call)
+        is_numeric = dotted.startswith(("numpy.", "math.")) and "random" not in dotted
+        method = getattr(call.func, "attr", "")
+        is_pure = getattr(call.func, "id", "") in _PURE_BUILTINS or method in _PURE_METHODS
+        builds = values.tensorflow_name(call) or (values.is_graph(call) and method != "pop")
+        if dotted.startswith(("numpy.random", "random.")) or not (is_numeric or is_pure or builds):
+            return False
+    return True
+
+
+def inputs_hold(program: Program, node: ast.AST, other: ast.AST, *, own: set[ast.AST]) -> bool:
+    """Whether the names in `node` mean the same all the way to `other`, before or after it.
+
+    Bindings in `own` travel with `node`.
+    """
+    module = program.module
+    start, end = sorted([start_of(node), start_of(other)])
+    if start_of(other) > start_of(node):  # A loop around `other` brings later code before it.
+        entered = program.context(other)[len(program.context(node)) :]
+        end = max([end, *(end_of(block) for block, _ in entered[:1])])
+    scope = module.index.scopes[program.function]
+    inside = set(module.walk(node))
+    for name in inside:
+        if not isinstance(name, ast.Name) or not isinstance(name.ctx, ast.Load):
+            continue
+        reaching = module.flow.reaching(name)
+        if reaching and own.issuperset(reaching):
+            continue
+        if own.intersection(reaching):
+            return False
+        if module.scope_of(name).owner(name.id) not in (scope, module.index.top, None):
+            if not inside.issuperset(reaching):
+                return False
+            continue
+        rebinds = scope.bindings.get(name.id, [])
+        for event in [*rebinds, *program.changes.get(name.id, [])]:
+            if event in own or start <= start_of(event) <= end:
+                return False
+    return True
+
+
+def can_leave(program: Program, step: Step, own: set[ast.AST], to: ast.AST) -> bool:
+    """Whether a step can be taken from its place and executed at `to`, as often as that is."""
+    return all(
+        isinstance(statement, ast.Assign)
+        and all(_is_plain_target(target) for target in statement.targets)
+        and owns_lines(program.module.source, statement)
+        and program.always_precedes(statement, to)
+        and is_repeatable(program, statement.value)
+        and inputs_hold(program, statement.value, to, own=own)
+        for statement in step.statements
+    )
+
+
+def _is_plain_target(target: ast.expr) -> bool:
+    if isinstance(target, ast.Tuple | ast.List):
+        return all(map(_is_plain_target, target.elts))
+    return isinstance(target, ast.Name)

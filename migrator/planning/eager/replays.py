@@ -1,0 +1,246 @@
+"""Decides where each step must execute, so that every run computes what it did in the graph.
+
+A graph computes a value anew for each run that needs it, once per run, and never otherwise. Steps
+whose value can differ between runs therefore stay where they are only if that comes to the same.
+"""
+
+import ast
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from migrator.analysis.effects.kinds import Effect
+from migrator.analysis.names.flow import LOOPS, start_of
+from migrator.analysis.names.scopes import COMPREHENSIONS, Function
+from migrator.analysis.tensors.values import Run
+from migrator.planning.eager.liveness import check_effects_are_fetched
+from migrator.planning.eager.motion import can_leave, inputs_hold, is_repeatable
+from migrator.planning.eager.scaffolding import Placeholder, Scaffolding
+from migrator.planning.eager.steps import HeldBack, Origin, Program, Step, Trace
+from migrator.syntax.statements import owns_lines
+
+_REPEATS = (*LOOPS, *COMPREHENSIONS, ast.Lambda, ast.FunctionDef)
+_SIMPLE = (ast.Expr, ast.Assign, ast.Assert, ast.AugAssign)
+_MOST_COPIES = 3
+
+
+class Way(Enum):
+    STAY = auto()  # The steps are right where they are.
+    INLINE = auto()  # The one step's value is written into the run.
+    MOVE = auto()  # The steps go right before the run.
+    CALL = auto()  # The steps become a local function that the run calls.
+
+
+@dataclass(eq=False)
+class Replay:
+    run: Run
+    trace: Trace
+    feed: dict[Placeholder, ast.expr]
+    way: Way = Way.STAY
+    traced: bool = False  # The function is a `tf.function`, so that shapes stay unknown.
+    names: list[ast.Name] = field(default_factory=list)  # What the fetch takes from the steps.
+
+
+def plan_replays(program: Program, scaffolding: Scaffolding, runs: list[Run]) -> list[Replay]:
+    replays = [_read(program, scaffolding, run) for run in runs]
+    order = {replay: number for number, replay in enumerate(replays)}
+    for group in _groups(replays):
+        if len(group) == 1 and not group[0].traced:
+            earlier = replays[order[group[0]] - 1] if order[group[0]] else None
+            if _can_stay(program, group[0], earlier):
+                continue
+        _check_can_leave(program, scaffolding, group)
+        for replay in group:
+            replay.way = _way(program, replay, alone=len(group) == 1)
+        _check_copies(program, group)
+    return replays
+
+
+def _read(program: Program, scaffolding: Scaffolding, run: Run) -> Replay:
+    trace = program.trace(run.fetch)
+    feed = scaffolding.feeds.get(run.call, {})
+    if {placeholder.call for placeholder in feed} != set(trace.of_kind(Origin.FEED)):
+        raise HeldBack(run.call, "does not feed exactly the placeholders that it needs")
+    if trace.origins and program.module.function_of(run.call) is not program.function:
+        raise HeldBack(run.call, "runs stateful ops from a nested function")
+    _check_order_is_defined(program, run, trace)
+    check_effects_are_fetched(program, run, trace)
+    replay = Replay(run, trace, dict(sorted(feed.items(), key=lambda i: start_of(i[0].call))))
+    bound = {name for step in trace.steps for name in program.bound_by(step)}
+    replay.names = [
+        node
+        for node in program.module.walk(run.fetch)
+        if isinstance(node, ast.Name) and bound.intersection(program.module.flow.reaching(node))
+    ]
+    replay.traced = _relies_on_unknown_shapes(program, replay)
+    return replay
+
+
+def _check_order_is_defined(program: Program, run: Run, trace: Trace) -> None:
+    assigns = trace.of_kind(Origin.ASSIGN)
+    earlier = program.trace(assigns[0]).origins if assigns else {}
+    if len(assigns) > 1 or (assigns and not earlier.keys() >= set(trace.of_kind(Origin.READ))):
+        raise HeldBack(run.call, "reads and assigns in one run, in no defined order")
+    reads = trace.of_kind(Origin.NEXT)
+    if len({program.module.source.code(read) for read in reads}) < len(reads):
+        raise HeldBack(run.call, "reads an iterator twice in one run, in no defined order")
+
+
+def _relies_on_unknown_shapes(program: Program, replay: Replay) -> bool:
+    module = program.module
+
+    def is_open(shape: ast.expr | None) -> bool:
+        parts = module.walk(module.value_of(shape)) if shape else [ast.Constant(None)]
+        return any(isinstance(part, ast.Constant) and part.value is None for part in parts)
+
+    if not any(is_open(placeholder.shape) for placeholder in replay.feed):
+        return False
+    code = [replay.run.fetch, *(s for step in replay.trace.steps for s in step.statements)]
+    relies = has_checks = False
+    for node in (node for part in code for node in module.walk(part)):
+        relies |= getattr(node, "attr", "") in ("shape", "get_shape") and not module.resolve(node)
+        callees = program.values.callee_effects(node.func) if isinstance(node, ast.Call) else {}
+        if cause := callees.get(Effect.SHAPE):
+            # There an unknown size is None, on which arithmetic fails; a `Dimension` bore it.
+            if cause.path != module.path:
+                where = cause.describe(module.path)
+                raise HeldBack(node, f"passes an unknown shape to a library that uses {where}")
+            relies = True
+        has_checks |= isinstance(node, ast.Call) and bool(
+            program.values.effect(node.func) & Effect.CHECK
+        )
+    if relies and has_checks:
+        raise HeldBack(replay.run.call, "needs unknown shapes together with assertion ops")
+    return relies
+
+
+def _groups(replays: list[Replay]) -> list[list[Replay]]:
+    """The replays that have steps, parted so that no two groups share one."""
+    group_of: dict[Step, list[Replay]] = {}
+    for replay in replays:
+        met = {id(group_of[s]): group_of[s] for s in replay.trace.steps if s in group_of}
+        group, *others = sorted(met.values(), key=len, reverse=True) or [[]]
+        joining = [replay, *(member for other in others for member in other)]
+        group += joining
+        for member in joining:
+            group_of |= dict.fromkeys(member.trace.steps, group)
+    return list({id(group): group for group in group_of.values()}.values())
+
+
+def _can_stay(program: Program, replay: Replay, earlier: Replay | None) -> bool:
+    call, trace = replay.run.call, replay.trace
+    if trace.of_kind(Origin.ERROR) or (replay.run.kind == "iterate" and not replay.feed):
+        return False
+    here = program.context(call)
+    for step in trace.steps:
+        there = program.context(step.first)
+        if any(isinstance(block[0], (*_REPEATS, ast.Try, ast.With)) and block not in there
+               for block in here):  # fmt: skip
+            return False
+        if trace.of_kind(Origin.ASSIGN, Origin.READ, Origin.NEXT):
+            run_between = earlier and start_of(earlier.run.call) > start_of(step.first)
+            if there != here or run_between:
+                return False
+    return all(
+        is_repeatable(program, value)
+        and program.context(placeholder.call) == program.context(value)
+        and inputs_hold(program, value, placeholder.call, own=set())
+        for placeholder, value in replay.feed.items()
+    )
+
+
+def _check_can_leave(program: Program, scaffolding: Scaffolding, group: list[Replay]) -> None:
+    module = program.module
+    steps = list(dict.fromkeys(step for replay in group for step in replay.trace.steps))
+    code = [*(s for step in steps for s in step.statements), *(r.run.fetch for r in group)]
+    allowed = {node for part in code for node in module.walk(part)} | scaffolding.feed_keys
+    for draw in (node for replay in group for node in replay.trace.of_kind(Origin.DRAW)):
+        if any(word.arg == "seed" for word in getattr(draw, "keywords", [])):
+            raise HeldBack(draw, "has a seeded op that is run more than once, or later")
+    for step in steps:
+        for binding in program.bound_by(step):
+            for use in program.uses.get(binding, []):
+                if use not in allowed or program.binding_of(use) is None:
+                    raise HeldBack(use, f"uses `{use.id}`, whose value depends on the run")
+    for replay in group:
+        call = replay.run.call
+        own: set[ast.AST] = {b for step in replay.trace.steps for b in program.bound_by(step)}
+        for step in replay.trace.steps:
+            if not can_leave(program, step, own, call):
+                raise HeldBack(step.first, f"cannot be moved to its run on line {call.lineno}")
+        for value in replay.feed.values():
+            is_shared = call not in module.ancestors(value)
+            if is_shared and not (
+                is_repeatable(program, value) and inputs_hold(program, value, call, own=set())
+            ):
+                raise HeldBack(value, f"cannot be moved to its run on line {call.lineno}")
+
+
+def _way(program: Program, replay: Replay, *, alone: bool) -> Way:
+    module, run, steps = program.module, replay.run, replay.trace.steps
+    value = getattr(steps[0].first, "value", None)
+    if len(steps) == len(replay.names) == 1 and value and program.target_of(value):
+        kind = program.origins.get(value)
+        once_per_run = program.context(replay.names[0]) == program.context(run.call)
+        if once_per_run and (kind is Origin.NEXT or (alone and kind is Origin.ASSIGN)):
+            return Way.INLINE
+    statement = program.statement_of(run.call)
+    calls = [n for n in module.walk(statement) if isinstance(n, ast.Call)]
+    if (
+        alone
+        and not replay.traced
+        and isinstance(statement, _SIMPLE)
+        and owns_lines(module.source, statement)
+        and program.context(run.call) == program.context(statement)
+        and sum(bool(program.values.run_of(call)) for call in calls) <= 1
+        and _has_names_to_itself(program, steps)
+    ):
+        return Way.MOVE
+    if replay.traced and replay.trace.of_kind(Origin.NEXT):
+        raise HeldBack(run.call, "needs unknown shapes together with an iterator")
+    if not returns_name(program, replay):
+        scope = module.index.scopes[program.function]
+        fetched = set(module.walk(run.fetch))
+        for node in fetched:
+            owner = module.scope_of(node).owner(node.id) if isinstance(node, ast.Name) else None
+            is_foreign = owner not in (scope, module.index.top, None) and owner.node not in fetched
+            is_local = isinstance(program.binding_of(node), Function)
+            if is_foreign or (
+                replay.traced and owner is scope and node not in replay.names and not is_local
+            ):
+                raise HeldBack(run.call, "fetches something that a function could not see")
+    return Way.CALL
+
+
+def _has_names_to_itself(program: Program, steps: list[Step]) -> bool:
+    """Whether binding these names later hides no other value of theirs."""
+    bound = {name for step in steps for name in program.bound_by(step)}
+    bindings = program.module.index.scopes[program.function].bindings
+    return all(bound.issuperset(bindings[name.id]) for name in bound)
+
+
+def returns_name(program: Program, replay: Replay) -> bool:
+    """Whether the function can return one name of the fetch, rather than the whole fetch."""
+    if len(replay.names) != 1 or replay.run.kind == "iterate":
+        return False
+    name = replay.names[0]
+    is_fed = any(placeholder.name is program.binding_of(name) for placeholder in replay.feed)
+    return not is_fed and program.context(name) == program.context(replay.run.call)
+
+
+def _check_copies(program: Program, group: list[Replay]) -> None:
+    """A step that many different functions would repeat reads better in a graph."""
+    copies: dict[Step, set[str]] = {}
+    for replay in group:
+        for step in replay.trace.steps if replay.way is Way.CALL else []:
+            if program.origins.get(getattr(step.first, "value", step.first)) is not Origin.FEED:
+                copies.setdefault(step, set()).add(function_key(program, replay))
+    for step, keys in copies.items():
+        if len(keys) > _MOST_COPIES:
+            raise HeldBack(step.first, "is needed by too many different runs")
+
+
+def function_key(program: Program, replay: Replay) -> str:
+    """Equal for replays that can call the same function."""
+    result = replay.names[0] if returns_name(program, replay) else replay.run.fetch
+    lines = [step.first.lineno for step in replay.trace.steps]
+    return f"{ast.dump(result)} {lines} {replay.traced}"

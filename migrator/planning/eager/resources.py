@@ -1,0 +1,214 @@
+"""Reads what holds state between runs: variables, tables and iterators, and their initializers."""
+
+import ast
+from dataclasses import dataclass, field
+
+from migrator.analysis.effects.kinds import Effect
+from migrator.analysis.names.flow import start_of
+from migrator.analysis.tensors.values import Run
+from migrator.planning.eager.steps import HeldBack, Origin, Program
+from migrator.syntax.calls import bind
+
+_ASSIGNS = ("assign", "assign_add", "assign_sub")
+_MAKERS = ("make_one_shot_iterator", "make_initializable_iterator")
+_TABLES = ("lookup.StaticHashTable", "lookup.StaticHashTableV1", "lookup.HashTable")
+
+
+@dataclass(eq=False)
+class Resource:
+    """`kind` is `variable`, `table` or `iterator`."""
+
+    kind: str
+    call: ast.Call
+    name: ast.Name | None
+    needs_initializer: bool = True
+    initializers: list[Run] = field(default_factory=list)
+    dataset: ast.expr | None = None
+    reads: list[ast.Call] = field(default_factory=list)  # An iterator's `get_next()`.
+
+
+@dataclass(eq=False)
+class Assignment:
+    call: ast.Call
+    variable: ast.expr
+    method: str
+
+
+@dataclass
+class Resources:
+    all: list[Resource] = field(default_factory=list)
+    assignments: list[Assignment] = field(default_factory=list)
+    initializer_runs: list[Run] = field(default_factory=list)
+    initializer_statements: set[ast.stmt] = field(default_factory=set)  # Those that build one.
+
+    @property
+    def iterators(self) -> list[Resource]:
+        return [resource for resource in self.all if resource.kind == "iterator"]
+
+
+def read_resources(program: Program) -> Resources:
+    found = Resources()
+    for call in program.values.calls:
+        if resource := _read_resource(program, call):
+            found.all.append(resource)
+    named: dict[ast.AST | None, Resource] = {r.name: r for r in found.all if r.name}
+    for call in program.values.calls:
+        _read_use(program, call, named, found)
+    for run in program.values.runs:
+        _read_initializer(program, run, named, found)
+    for resource in found.all:
+        _check_uses(program, resource, found)
+    for statement in found.initializer_statements:
+        _check_only_initializes(program, statement, found)
+    return found
+
+
+def _read_resource(program: Program, call: ast.Call) -> Resource | None:
+    values = program.values
+    name, target = values.tensorflow_name(call), program.target_of(call)
+    maker = (name or getattr(call.func, "attr", "")).rpartition(".")[2]
+    if maker in _MAKERS:
+        if len(call.args) != bool(name) or call.keywords:
+            raise HeldBack(call, "shares its iterator by name")
+        dataset = call.args[0] if name else call.func.value  # type: ignore[attr-defined]
+        resource = Resource("iterator", call, target, maker == _MAKERS[1], dataset=dataset)
+        method = program.module.parent(call)
+        if getattr(method, "attr", "") == "get_next" and maker == _MAKERS[0]:
+            return _claim(program, resource)
+    elif name in _TABLES:
+        resource = Resource("table", call, target)
+    elif name and values.effect(call.func) is Effect.VARIABLE:
+        if len(call.args) != 1 or {w.arg for w in call.keywords} - {"dtype", "name", "trainable"}:
+            raise HeldBack(call, "makes a variable with options of TensorFlow 1")
+        resource = Resource("variable", call, target)
+    else:
+        return None
+    if target is None:
+        raise HeldBack(call, f"has a {resource.kind} that is not simply given a name")
+    program.opaque.add(target)
+    return _claim(program, resource)
+
+
+def _claim(program: Program, resource: Resource) -> Resource:
+    program.understood.add(resource.call.func)
+    if resource.kind == "iterator":
+        program.opaque.add(resource.call)
+    return resource
+
+
+def _read_use(
+    program: Program, call: ast.Call, named: dict[ast.AST | None, Resource], found: Resources
+) -> None:
+    function = program.values.tensorflow_name(call)
+    method = function or getattr(call.func, "attr", "")
+    if method not in (*_ASSIGNS, "get_next") or (function and not call.args):
+        return
+    owner = call.args[0] if function else call.func.value  # type: ignore[attr-defined]
+    resource = named.get(program.binding_of(owner))
+    resource = resource or next((r for r in found.iterators if r.call is owner), None)
+    if resource is None or program.module.function_of(call) is not program.function:
+        raise HeldBack(call, f"calls `{method}` where the analysis cannot follow it")
+    if method == "get_next":
+        resource.reads.append(call)
+        program.origins[call] = Origin.NEXT
+    else:
+        plain = bind(call, ("ref", "value") if function else ("value",)) is not None
+        if not plain and {word.arg for word in call.keywords} - {"use_locking", "name"}:
+            raise HeldBack(call, "assigns with options that resource variables lack")
+        if len(call.args) != (2 if function else 1) or resource.kind != "variable":
+            raise HeldBack(call, "assigns in a way that the analysis does not follow")
+        found.assignments.append(Assignment(call, owner, method))
+        program.origins[call] = Origin.ASSIGN
+        assert resource.name
+        program.origins |= dict.fromkeys(program.uses[resource.name], Origin.READ)
+    program.understood.add(call.func)
+
+
+def _read_initializer(
+    program: Program, run: Run, named: dict[ast.AST | None, Resource], found: Resources
+) -> None:
+    module = program.module
+    fetch = module.value_of(run.fetch)
+    parts = fetch.elts if isinstance(fetch, ast.List | ast.Tuple) else [fetch]
+    ops = [module.value_of(part) for part in parts]
+    covered = [_initialized_by(program, op, named, found) for op in ops]
+    if not covered or any(resources is None for resources in covered):
+        return
+    statement = module.parent(run.call)
+    if not isinstance(statement, ast.Expr) or module.function_of(run.call) is not program.function:
+        raise HeldBack(run.call, "runs an initializer where the analysis cannot follow it")
+    for op, resources in zip(ops, covered, strict=True):
+        program.understood.add(op.func if isinstance(op, ast.Call) else op)
+        for resource in resources or []:
+            if resource.kind == "iterator" and len(ops) > 1:
+                raise HeldBack(run.call, "initializes an iterator along with something else")
+            resource.initializers.append(run)
+    found.initializer_runs.append(run)
+    found.initializer_statements |= {program.statement_of(n) for n in (fetch, *ops)} - {statement}
+
+
+def _initialized_by(
+    program: Program, op: ast.expr, named: dict[ast.AST | None, Resource], found: Resources
+) -> list[Resource] | None:
+    if isinstance(op, ast.Attribute) and op.attr == "initializer":
+        resource = named.get(program.binding_of(op.value))
+        return [resource] if resource else None
+    if isinstance(op, ast.Call) and program.values.effect(op.func) is Effect.INITIALIZER:
+        name = program.values.tensorflow_name(op)
+        kind = "table" if "tables" in name else "" if "local" in name else "variable"
+        if name:
+            return [r for r in found.all if r.kind == kind and start_of(r.call) < start_of(op)]
+    return None
+
+
+def _check_uses(program: Program, resource: Resource, found: Resources) -> None:
+    if resource.name is None:
+        return
+    for use in program.uses.get(resource.name, []):
+        if program.binding_of(use) is None:
+            raise HeldBack(use, f"uses `{use.id}`, which may be one of several things")
+        if resource.kind == "iterator" and program.module.parent(use) not in program.understood:
+            raise HeldBack(use, f"uses `{use.id}` for more than reading it")
+    for assignment in found.assignments:
+        program.origins.pop(assignment.variable, None)
+
+
+def _check_only_initializes(program: Program, statement: ast.stmt, found: Resources) -> None:
+    """An initializer that was given a name goes, so only other initializers may use the name."""
+    gone = found.initializer_statements | {
+        program.statement_of(run.call) for run in found.initializer_runs
+    }
+    name = program.target_of(getattr(statement, "value", statement))
+    if name is None or any(program.statement_of(u) not in gone for u in program.uses.get(name, [])):
+        raise HeldBack(statement, "uses an initializer for more than running it")
+
+
+def check_initialization(program: Program, resources: Resources, runs: list[Run]) -> None:
+    """Eager state is born ready, so the test must prepare each resource once, before any use."""
+    users = _users(program, resources, runs) if resources.all else {}
+    for resource in resources.all:
+        if resource.kind != "iterator":
+            trace = program.trace(resource.call)
+            if trace.steps or set(trace.origins.values()) - {Origin.DRAW}:
+                raise HeldBack(resource.call, "starts from a value that is computed by a run")
+        if not resource.needs_initializer:
+            continue
+        first = resource.initializers[0] if resource.initializers else None
+        if first and resource.kind != "iterator":
+            once = program.context(first.call) == program.context(resource.call)
+            if len(resource.initializers) > 1 or not once:
+                raise HeldBack(resource.initializers[-1].call, "initializes again, or not always")
+        for run in users.get(resource, []):
+            if first is None or not program.always_precedes(first.call, run.call):
+                raise HeldBack(run.call, f"may use a {resource.kind} that is not initialized")
+
+
+def _users(program: Program, resources: Resources, runs: list[Run]) -> dict[Resource, list[Run]]:
+    named: dict[ast.AST | None, Resource] = {r.name: r for r in resources.all if r.name}
+    users: dict[Resource, list[Run]] = {}
+    for run in runs:
+        code = [run.fetch, *program.trace(run.fetch).statements]
+        for node in (node for part in code for node in program.module.walk(part)):
+            if resource := named.get(program.binding_of(node)):
+                users.setdefault(resource, []).append(run)
+    return users

@@ -1,0 +1,129 @@
+"""Reads what is there only for the graph: session blocks, fresh graphs, placeholders and feeds."""
+
+import ast
+from dataclasses import dataclass, field
+
+from migrator.analysis.suite.sessions import SESSION_PARAMETERS, SessionBlock
+from migrator.analysis.tensors.values import Run
+from migrator.planning.eager.steps import HeldBack, Origin, Program
+from migrator.syntax.calls import bind
+from migrator.syntax.statements import starts_line
+
+
+@dataclass(eq=False)
+class Placeholder:
+    call: ast.Call
+    name: ast.Name
+    dtype: ast.expr
+    shape: ast.expr | None
+
+
+@dataclass
+class Scaffolding:
+    items: dict[ast.With, list[ast.withitem]] = field(default_factory=dict)
+    sessions: list[SessionBlock] = field(default_factory=list)
+    placeholders: dict[ast.AST, Placeholder] = field(default_factory=dict)  # By binding.
+    feeds: dict[ast.Call, dict[Placeholder, ast.expr]] = field(default_factory=dict)
+    feed_keys: set[ast.AST] = field(default_factory=set)
+    feed_statements: set[ast.stmt] = field(default_factory=set)
+
+
+def read_scaffolding(program: Program) -> Scaffolding:
+    found = Scaffolding()
+    for node in program.values.nodes:
+        if isinstance(node, ast.With):
+            _read_with(program, node, found)
+        elif isinstance(node, ast.Call) and program.values.tensorflow_name(node) == "placeholder":
+            placeholder = _read_placeholder(program, node)
+            found.placeholders[placeholder.name] = placeholder
+    for run in program.values.runs:
+        if run.kind != "assertion":
+            program.understood.add(run.call.func)
+        if run.feed:
+            found.feeds[run.call] = _read_feed(program, run, found)
+    program.removed |= found.feed_statements
+    _check_sessions(program, found)
+    return found
+
+
+def _read_with(program: Program, statement: ast.With, found: Scaffolding) -> None:
+    for item in statement.items:
+        call = item.context_expr
+        if block := program.values.sessions.blocks.get(item):
+            found.sessions.append(block)
+            program.understood.add(block.call.func)
+        elif _is_fresh_graph(program, call):
+            program.understood.update(program.module.walk(call))
+        else:
+            continue
+        found.items.setdefault(statement, []).append(item)
+    if found.items.get(statement) == statement.items:
+        if not starts_line(program.module.source, statement.body[0]):
+            raise HeldBack(statement, "has its body on the line of its header")
+        program.unwrapped.add(statement)
+
+
+def _is_fresh_graph(program: Program, call: ast.expr) -> bool:
+    """Whether `call` is `tf.Graph().as_default()`."""
+    method = call.func if isinstance(call, ast.Call) else None
+    if not isinstance(method, ast.Attribute) or method.attr != "as_default":
+        return False
+    return (
+        isinstance(method.value, ast.Call)
+        and program.values.tensorflow_name(method.value) == "Graph"
+    )
+
+
+def _check_sessions(program: Program, found: Scaffolding) -> None:
+    spent: set[ast.AST | None] = {run.session for run in program.values.runs}
+    for block in found.sessions:
+        arguments = bind(block.call, SESSION_PARAMETERS if block.method else ("target", "graph"))
+        if arguments is None or set(arguments) - {"use_gpu", "graph"}:
+            raise HeldBack(block.call, "configures its session")
+        if graph := arguments.get("graph"):
+            item = program.module.parent(program.binding_of(graph) or graph)
+            if not any(item in items for items in found.items.values()):
+                raise HeldBack(block.call, "opens a session on a graph of its own")
+            spent.add(graph)
+    for items in found.items.values():
+        for item in items:
+            name = item.optional_vars
+            if name and not isinstance(name, ast.Name):
+                raise HeldBack(name, "keeps its session")
+            for use in program.uses.get(name, []) if name else []:
+                if use not in spent:
+                    raise HeldBack(use, f"uses `{use.id}` for more than plain runs")
+
+
+def _read_placeholder(program: Program, call: ast.Call) -> Placeholder:
+    name, arguments = program.target_of(call), bind(call, ("dtype", "shape", "name"))
+    if name is None or arguments is None or "dtype" not in arguments:
+        raise HeldBack(call, "has a placeholder that is not simply given a name")
+    program.understood.add(call.func)
+    program.origins[call] = Origin.FEED
+    return Placeholder(call, name, arguments["dtype"], arguments.get("shape"))
+
+
+def _read_feed(program: Program, run: Run, found: Scaffolding) -> dict[Placeholder, ast.expr]:
+    assert run.feed
+    feed = program.module.value_of(run.feed)
+    if not isinstance(feed, ast.Dict):
+        raise HeldBack(run.call, "has a feed that is not written out")
+    if feed is not run.feed:
+        name = program.target_of(feed)
+        feeds = {other.feed for other in program.values.runs}
+        if name is None or not feeds.issuperset(program.uses[name]):
+            raise HeldBack(feed, "has a feed that is changed or passed on")
+        found.feed_statements.add(program.statement_of(feed))
+    fed = {}
+    for key, value in zip(feed.keys, feed.values, strict=True):
+        placeholder = found.placeholders.get(program.binding_of(key)) if key else None  # type: ignore[arg-type]
+        if key is None or placeholder is None or placeholder in fed:
+            raise HeldBack(key or value, "feeds something other than a placeholder")
+        if any(
+            isinstance(n, ast.Call) and program.values.run_of(n) for n in program.module.walk(value)
+        ):
+            raise HeldBack(value, "feeds the result of another run directly")
+        fed[placeholder] = value
+        found.feed_keys.add(key)
+    return fed

@@ -1,0 +1,1 @@
+"""Graph or eager, for each test."""

@@ -1,0 +1,141 @@
+"""What the code around a class's tests needs: set-up, tear-down, decorators and class values."""
+
+import ast
+from dataclasses import dataclass
+
+from migrator.analysis.effects.call_graph import Reach, first_cause
+from migrator.analysis.effects.import_time import is_pin
+from migrator.analysis.effects.kinds import BUILDS, USES_TENSORFLOW, Effect
+from migrator.analysis.effects.summaries import Summary, callee_name, fixture_decorator, summarize
+from migrator.analysis.names.module import Module
+from migrator.analysis.names.scopes import Function
+from migrator.analysis.suite.discovery import Case, Suite
+
+EACH_TEST = ("setUp", "tearDown")
+_OTHER_HOOKS = (
+    *("__init__", "setUpClass", "tearDownClass", "setUpModule", "tearDownModule"),
+    *("setup", "setup_method", "teardown_method", "setup_class", "setup_function", "setup_module"),
+)
+_TRANSPARENT = ("unittest.", "pytest.", "absl.", "mock.", "parameterized.", "ddt.", "six.")
+
+
+@dataclass(frozen=True)
+class Need:
+    reason: str
+    # Graph mode must start in `setUp`, since decorating the tests would not be enough.
+    from_set_up: bool = False
+    is_met: bool = False  # An earlier run has seen to it.
+
+
+def is_transparent(module: Module, decorator: ast.expr) -> bool:
+    """Whether a decorator calls the test as it is, in whatever mode."""
+    builtin = getattr(decorator, "id", "") in ("classmethod", "staticmethod")
+    return builtin or callee_name(module, decorator).startswith(_TRANSPARENT)
+
+
+def wraps_plainly(module: Module, decorator: ast.expr) -> bool:
+    """Whether a decorator of TensorFlow gives back one function, which can be decorated again."""
+    dotted = callee_name(module, decorator)
+    return dotted.startswith(
+        ("tensorflow.python.framework.test_util.", "tensorflow.contrib.eager.")
+    )
+
+
+class Fixtures:
+    def __init__(self, module: Module, reach: Reach, suite: Suite) -> None:
+        self._module = module
+        self._reach = reach
+        self._suite = suite
+        self._needs: dict[Case, Need | None] = {}
+        self._fixtures: dict[Case, list[tuple[str, Summary]]] = {}
+        self._filled = {
+            getattr(call.args[0], "id", None)
+            for call in module.nodes(ast.Call)
+            if getattr(call.func, "id", "") == "setattr" and call.args
+        }
+
+    def need(self, case: Case) -> Need | None:
+        """Why every test of this class needs a graph."""
+        if case not in self._needs:
+            self._needs[case] = self._need(case)
+        return self._needs[case]
+
+    def _need(self, case: Case) -> Need | None:
+        module, lineage = self._module, case.lineage
+        if "setUp" in case.methods and any(map(is_pin, module.walk(case.methods["setUp"]))):
+            return Need("its setUp enters graph mode", is_met=True)
+        for hook in EACH_TEST:
+            code = lineage.members(hook)
+            # A seed that is set after the base's `setUp` reaches the graph of a pinned test.
+            resets = all("setUp" in member.attributes for _, member in code)
+            if cause := self.cause(code, case, Effect.SEED if resets else Effect.NONE):
+                return Need(f"its {hook} uses {cause}", from_set_up=True)
+        if case.is_test_case and (reason := self._hides_tests(case)):
+            return Need(reason, from_set_up=True)
+        if case.unseen_bases and case.is_test_case:
+            return Need(f"its base class {case.unseen_bases[0]} is not in the tree", True)
+        for hook in _OTHER_HOOKS:
+            if cause := self.cause(lineage.members(hook), case):
+                return Need(f"its {hook} uses {cause}")
+        for path, cls in lineage.classes:
+            for name, member in cls.members.items():
+                if member.is_value and self._reach.builds_when_run(path, member):
+                    return Need(f"its class builds `{name}` on import")
+        return None
+
+    def for_function(self, test: Function, case: Case | None) -> Need | None:
+        """Why the file's hooks, or the pytest fixtures that it may get, need a graph."""
+        path = self._module.path
+        definitions = self._reach.file(path).definitions
+        code = [(path, definitions[hook]) for hook in _OTHER_HOOKS if hook in definitions]
+        is_pytest = case is None or not case.is_test_case
+        requested = [a.arg for a in test.args.args[case is not None :]] if is_pytest else []
+        code += self._reach.fixtures(requested)
+        if case:
+            code += self._fixture_methods(case)
+        cause = self.cause(code, case)
+        return Need(f"a fixture uses {cause}") if cause else None
+
+    def _fixture_methods(self, case: Case) -> list[tuple[str, Summary]]:
+        if case not in self._fixtures:
+            methods = [f for f in case.methods.values() if fixture_decorator(self._module, f)]
+            self._fixtures[case] = [code for f in methods for code in case.lineage.members(f.name)]
+        return self._fixtures[case]
+
+    def graph_hooks(self) -> list[Function]:
+        """The hooks and pytest fixtures of this file that must run in graph mode themselves."""
+        module = self._module
+        cases = {case.node: case for case in self._suite.cases}
+        found: list[Function] = []
+        for function in module.nodes(ast.FunctionDef):
+            if function.name in _OTHER_HOOKS or fixture_decorator(module, function):
+                owner = module.scope_of(function).node
+                case = cases.get(owner) if isinstance(owner, ast.ClassDef) else None
+                summary = summarize(module, module.walk(function), function)
+                is_hook = case or (owner is module.tree and self._suite.is_for_testing)
+                if (is_hook or function.name not in _OTHER_HOOKS) and self.cause(
+                    [(module.path, summary)], case
+                ):
+                    found.append(function)
+        return found
+
+    def cause(
+        self, code: list[tuple[str, Summary]], case: Case | None, harmless: Effect = Effect.NONE
+    ) -> str | None:
+        """What in this code needs a graph, if anything."""
+        effects = self._reach.effects(code, case.lineage if case else None) if code else {}
+        cause = first_cause(effects, (BUILDS | Effect.UNKNOWN) & ~harmless)
+        return cause.describe(self._module.path) if cause else None
+
+    def _hides_tests(self, case: Case) -> str | None:
+        module = self._module
+        bindings = module.index.scopes[case.node].bindings
+        assigned = any(name.startswith("test") and name not in case.methods for name in bindings)
+        if assigned or case.node.name in self._filled:
+            everything = [(module.path, summarize(module, module.index.order, None))]
+            if first_cause(self._reach.effects(everything, None), USES_TENSORFLOW):
+                return "its class has tests that are made on import"
+        for decorator in case.node.decorator_list:
+            if not is_transparent(module, decorator):
+                return f"its class has the decorator `{module.source.code(decorator)}`"
+        return None

@@ -1,0 +1,1 @@
+"""Rules for the names, arguments and methods of TensorFlow."""

@@ -1,0 +1,97 @@
+"""Replaces the methods and properties that the TensorFlow 2 `Dataset` class lacks."""
+
+import ast
+from collections.abc import Iterator
+
+from migrator.analysis.tensors.datasets import is_dataset
+from migrator.model import Finding
+from migrator.rules.base import File, Rewrite, Rule
+from migrator.syntax.calls import Argument, arguments_of, rewrite_call
+from migrator.syntax.edits import Edit, Part, Symbol
+from migrator.syntax.source import Span
+
+_DATASET_OPS = "tensorflow.python.data.ops.dataset_ops"
+_MAKERS = ("make_one_shot_iterator", "make_initializable_iterator")
+_PROPERTIES = ("output_types", "output_shapes", "output_classes")
+
+
+class DatasetMethods(Rule):
+    name = "dataset-methods"
+    summary = "`ds.make_one_shot_iterator()`, `ds.output_types` and their kin become functions."
+    why_safe = "The functions do what the methods did, for datasets of either version."
+    mechanical = True
+    order = 30
+    before = """\
+import tensorflow as tf
+
+
+def first(dataset):
+    return dataset.batch(2).make_one_shot_iterator().get_next()
+"""
+    after = """\
+import tensorflow as tf
+
+
+def first(dataset):
+    return tf.compat.v1.data.make_one_shot_iterator(dataset.batch(2)).get_next()
+"""
+
+    def apply(self, file: File) -> Iterator[Rewrite | Finding]:
+        module = file.module
+        defined = {function.name for function in module.nodes(ast.FunctionDef)}
+        for node in module.attributes(*_MAKERS, *_PROPERTIES):
+            owner = node.value
+            is_self = getattr(owner, "id", "") in ("self", "cls") or "super(" in ast.unparse(owner)
+            if module.resolve(node) or is_self or not isinstance(node.ctx, ast.Load):
+                continue
+            shown = is_dataset(module, owner)
+            if shown is False or (shown is None and node.attr in defined):
+                continue
+            if node.attr in _MAKERS:
+                if not file.modes.is_converted(node):
+                    yield self._maker(file, node)
+            elif shown:
+                name = f"get_legacy_{node.attr}" if _is_private(file) else f"get_{node.attr}"
+                parts = [_helper(file, name, node), "(", *_receiver(file, node), ")"]
+                yield Rewrite.of(Edit(file.source.span(node), parts))
+            elif module.tensorflow_references and not _is_iterator(file, owner):
+                advice = f"if this is a dataset, call `tf.compat.v1.data.get_{node.attr}` on it"
+                yield self.finding(node, f"datasets no longer have `{node.attr}`; {advice}")
+
+    def _maker(self, file: File, node: ast.Attribute) -> Rewrite | Finding:
+        call, source = file.module.call_of(node), file.source
+        if call is None:
+            advice = f"call `tf.compat.v1.data.{node.attr}(dataset)` in its place"
+            return self.finding(node, f"datasets no longer have `{node.attr}`; {advice}")
+        function, dataset = _helper(file, node.attr, node), _receiver(file, node)
+        if call.args or call.keywords:
+            arguments = [Argument(dataset), *arguments_of(source, call)]
+            return Rewrite.of(rewrite_call(source, call, arguments, [function]))
+        return Rewrite.of(Edit(source.span(call), [function, "(", *dataset, ")"]))
+
+
+def _receiver(file: File, node: ast.Attribute) -> list[Part]:
+    """The dataset, with any comments between it and the method."""
+    start, end = file.source.span(node)
+    value = file.source.span(node.value)
+    dot = file.source.text.rindex(".", value.end, end)
+    return [
+        Span(start, dot)
+        if "#" in file.source.text[start : value.start] + file.source.text[value.end : dot]
+        else value
+    ]
+
+
+def _is_iterator(file: File, node: ast.expr) -> bool:
+    return "iter" in file.source.code(node).lower()
+
+
+def _is_private(file: File) -> bool:
+    module = file.module
+    return any(module.imported(a).startswith("tensorflow.python.") for a in module.nodes(ast.alias))
+
+
+def _helper(file: File, name: str, at: ast.AST) -> Symbol:
+    if _is_private(file):
+        return Symbol(_DATASET_OPS, name, at)
+    return Symbol("tensorflow", f"compat.v1.data.{name}", at)

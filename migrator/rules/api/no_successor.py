@@ -1,0 +1,44 @@
+"""Names that TensorFlow 2 has nothing for."""
+
+import ast
+from collections.abc import Iterator
+
+from migrator.model import Finding
+from migrator.rules.api.renaming import RenamingRule
+from migrator.rules.api.renaming.spelling import REMOVED
+from migrator.rules.api.renaming.uses import gone
+from migrator.rules.base import File, Rewrite
+
+
+class NoSuccessor(RenamingRule):
+    name = "no-successor"
+    summary = "Reports what has no successor, and keeps it from failing code that never uses it."
+    why_safe = (
+        "Where the name would stop a whole module from being imported, a stand-in takes its "
+        "place. The stand-in raises NotImplementedError, with the old name, on any real use."
+    )
+    before = """\
+import tensorflow as tf
+from tensorflow.contrib import quantize
+
+
+def train(model_fn, input_fn):
+    tf.estimator.Estimator(model_fn).train(input_fn)
+"""
+    after = """\
+import tensorflow as tf
+
+
+def train(model_fn, input_fn):
+    tf.estimator.Estimator(model_fn).train(input_fn)
+"""
+
+    def apply(self, file: File) -> Iterator[Rewrite | Finding]:
+        yield from super().apply(file)
+        if REMOVED not in file.module.index.top.bindings:
+            return
+        # The stand-ins of an earlier run are still work for a person.
+        for call in file.module.nodes(ast.Call):
+            match call:
+                case ast.Call(ast.Name(callee), [ast.Constant(str(name))]) if callee == REMOVED:
+                    yield self.finding(call, gone(name.replace("tf.", "tensorflow.", 1)))

@@ -1,0 +1,136 @@
+"""Rewrites the import statements that would fail, or bind the wrong thing, on TensorFlow 2."""
+
+import ast
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from migrator.analysis.names.module import Module, is_within
+from migrator.analysis.names.scopes import bound_name
+from migrator.rules.api.renaming import spelling
+from migrator.rules.api.renaming.uses import Use, expects_absence, gone, new_meaning, symbol_in
+from migrator.rules.base import File
+from migrator.syntax.edits import Edit, Template
+from migrator.syntax.imports import rewrite_import
+from migrator.tables import homes, store
+from migrator.tables.successor import Area, Successor, Symbol
+
+
+@dataclass
+class NewImports:
+    """What takes the place of some names of one statement."""
+
+    statement: ast.Import | ast.ImportFrom
+    symbols: list[Symbol] = field(default_factory=list)
+    dropped: list[ast.alias] = field(default_factory=list)
+    from_imports: dict[str, list[str]] = field(default_factory=dict)
+    others: list[Template] = field(default_factory=list)
+    targets: list[str] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+
+    def bind(self, name: str, target: str, is_module: bool) -> None:
+        self.targets.append(target)
+        package, _, last = target.rpartition(".")
+        clause = last if last == name else f"{last} as {name}"
+        if target.startswith("_") or (package and not homes.is_importable(package)):
+            self.others.append([f"{name} = ", spelling.spell(target, self.statement, is_module)])
+        elif package:
+            self.from_imports.setdefault(package, []).append(clause)
+        else:
+            self.others.append([f"import {clause}"])
+
+    def edit(self, module: Module) -> Edit:
+        lines = [f"from {home} import {', '.join(n)}" for home, n in self.from_imports.items()]
+        added: list[Template] = [*([line] for line in lines), *self.others]
+        leave_pass = needs_pass(module, self.statement)
+        return rewrite_import(
+            module.source, self.statement, self.dropped, added, leave_pass=leave_pass
+        )
+
+
+def needs_pass(module: Module, statement: ast.stmt) -> bool:
+    """Whether the block could be empty without `statement`, if its other bindings go too."""
+    if module.parent(statement) is module.tree:
+        return False
+    block = module.flow.block_of(statement)
+    removable = (ast.Import, ast.ImportFrom, ast.Assign)
+    return statement is block[-1] and all(isinstance(other, removable) for other in block)
+
+
+def is_needed(module: Module, binding: ast.AST, name: str, uses: Sequence[Use]) -> bool:
+    """Whether anything still looks up `name`, which `binding` binds, after the migration."""
+    if any(use.keeps_binding for use in uses) or _is_exported(module, name):
+        return True
+    # A name with several meanings is no reference, so `uses` would not show it.
+    owner = module.scope_of(binding).owner(name)
+    return name != "*" and owner is not None and len(owner.bindings[name]) > 1
+
+
+def _is_exported(module: Module, name: str) -> bool:
+    """Whether code outside the project may look `name` up in this file."""
+    return module.path.endswith("__init__.py") or any(
+        isinstance(node, ast.Constant) and node.value == name
+        for binding in module.index.top.bindings.get("__all__", [])
+        for node in module.walk(module.flow.statement_of(binding))
+    )
+
+
+def rewrite_imports(file: File, uses: Mapping[ast.AST, Sequence[Use]]) -> Iterator[NewImports]:
+    """`uses` has the outcome of every reference, by the node that binds its first name."""
+    module = file.module
+    statements: list[ast.Import | ast.ImportFrom] = [*module.nodes(ast.Import)]
+    for statement in statements + module.nodes(ast.ImportFrom):
+        new = NewImports(statement)
+        for alias in statement.names:
+            dotted = _imported(module, statement, alias)
+            symbol = symbol_in(file, dotted) if is_within(dotted, "tensorflow") else None
+            if symbol and new_meaning(file, dotted) != dotted:
+                new.symbols.append(symbol)
+                _replace(file, new, alias, dotted, uses.get(alias, ()))
+            elif symbol and symbol.is_unknown and not expects_absence(module, statement):
+                new.symbols.append(symbol)
+                new.problems.append(gone(dotted))
+            elif _is_shadowed(statement, alias, dotted):
+                new.symbols.append(Symbol(dotted, Area.PUBLIC, (Successor(dotted),)))
+                _replace(file, new, alias, dotted, uses.get(alias, ()))
+        if new.symbols:
+            yield new
+
+
+def _is_shadowed(statement: ast.Import | ast.ImportFrom, alias: ast.alias, dotted: str) -> bool:
+    if isinstance(statement, ast.Import):
+        return dotted.startswith("tensorflow.") and homes.is_shadowed(dotted)
+    is_public = is_within(dotted, "tensorflow") and dotted.removeprefix(store.ROOT) in store.v2()
+    return is_public and alias.name != "*" and homes.is_shadowed(statement.module or "")
+
+
+def _imported(module: Module, statement: ast.stmt, alias: ast.alias) -> str:
+    if isinstance(statement, ast.Import):
+        return alias.name
+    if alias.name == "*":
+        return module.imported(alias).removesuffix(".*")
+    return module.meaning([alias]) or ""
+
+
+def _replace(
+    file: File, new: NewImports, alias: ast.alias, dotted: str, uses: Sequence[Use]
+) -> None:
+    module, name = file.module, bound_name(alias)
+    target = new_meaning(file, dotted)
+    needed = is_needed(module, alias, name, uses)
+    if target is None and (needed or not uses) and expects_absence(module, new.statement):
+        new.problems.append(gone(dotted))
+        return
+    new.dropped.append(alias)
+    if isinstance(new.statement, ast.Import) and not alias.asname:
+        new.others.append(["import tensorflow"])  # All that it bound.
+    elif name == "*":
+        if target and homes.is_importable(target) and needed:
+            new.from_imports[target] = ["*"]
+            new.targets.append(target)
+        elif target is None:
+            new.problems.append(gone(dotted))
+    elif target and (needed or not (uses or homes.packages(target))):
+        new.bind(name, target, new.symbols[-1].is_module)
+    elif needed:
+        new.others.append([f"{name} = ", *spelling.removed(dotted)])
+        new.problems.append(gone(dotted))

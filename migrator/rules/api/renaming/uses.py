@@ -1,0 +1,227 @@
+"""Decides what becomes of one use of a TensorFlow 1 name."""
+
+import ast
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from migrator.analysis.names.module import Module, Reference, is_within
+from migrator.rules.api.renaming import spelling
+from migrator.rules.api.renaming.arguments import Misfit, fit, is_valid_call
+from migrator.rules.base import File
+from migrator.syntax.edits import Edit
+from migrator.syntax.edits import replace as replace_node
+from migrator.tables import homes
+from migrator.tables.store import COMPAT
+from migrator.tables.successor import Area, Successor, Symbol
+from migrator.tables.symbols import advice, look_up
+
+_TYPE_CHECKS = {"isinstance", "issubclass", "assertIsInstance", "assertNotIsInstance"}
+_OLD_KERAS = "tensorflow.python.keras"
+_DATASETS = {
+    "tensorflow.data.Dataset": COMPAT + "data.Dataset",
+    "tensorflow.python.data.ops.dataset_ops.Dataset": (
+        "tensorflow.python.data.ops.dataset_ops.DatasetV1"
+    ),
+}
+_ABSENCE = {"AttributeError", "ImportError", "ModuleNotFoundError", "Exception"}
+
+
+@dataclass(frozen=True)
+class Use:
+    """The outcome for one reference."""
+
+    symbol: Symbol | None = None
+    edits: Sequence[Edit] = ()
+    target: str = ""  # What it names afterwards, if that was looked up.
+    problem: str = ""
+    keeps_binding: bool = True  # Its first name is still there afterwards.
+    is_renamed: bool = False
+
+
+def symbol_in(file: File, dotted: str) -> Symbol | None:
+    """Like `look_up`, but in a TensorFlow 2 file only for names that no longer resolve."""
+    symbol = look_up(dotted)
+    if symbol and symbol.area is Area.CONTRIB and _is_hidden_by_project(file, symbol):
+        return replace(symbol, successors=())
+    if symbol is None or not file.modes.is_tensorflow_2:
+        return symbol
+    if symbol.survives or symbol.is_unknown:
+        return None
+    if not symbol.name.startswith("tensorflow.keras."):
+        return symbol
+    # The rest of this file uses Keras 3, whose layers do not mix with those of tf-keras.
+    successors = (
+        replace(each, name=each.name.replace("tf_keras.layers", "tensorflow.keras.layers"))
+        for each in symbol.successors
+    )
+    return replace(symbol, successors=tuple(successors))
+
+
+def _is_hidden_by_project(file: File, symbol: Symbol) -> bool:
+    """Whether the successor's package cannot be imported, as the project has one of that name."""
+    targets = [each.name for each in symbol.successors if homes.packages(each.name)]
+    return any(f"{name.partition('.')[0]}/__init__.py" in file.project.paths for name in targets)
+
+
+def drop_in(symbol: Symbol) -> Successor | None:
+    """The successor that can be used without seeing the call."""
+    return next((each for each in symbol.successors if not each.calls_only), None)
+
+
+def new_meaning(file: File, dotted: str) -> str | None:
+    """What a name that was bound to `dotted` is bound to afterwards; None if that is gone."""
+    symbol = symbol_in(file, dotted)
+    if symbol is None or symbol.is_unknown:
+        return dotted
+    successor = drop_in(symbol)
+    return successor.name + dotted[len(symbol.name) :] if successor else None
+
+
+def gone(dotted: str) -> str:
+    return f"{spelling.display(dotted)} is not in TensorFlow 2: {advice(dotted)}"
+
+
+def expects_absence(module: Module, node: ast.AST) -> bool:
+    """Whether `node` is tried, with a fallback for a TensorFlow that lacks it."""
+    for parent in module.ancestors(node):
+        if isinstance(parent, ast.FunctionDef | ast.Lambda):
+            return False
+        if isinstance(parent, ast.Try) and node in parent.body:
+            caught = [handler.type for handler in parent.handlers]
+            names = {getattr(n, "id", "") for kind in caught if kind for n in ast.walk(kind)}
+            if None in caught or names & _ABSENCE:
+                return True
+        node = parent
+    return False
+
+
+def decide(file: File, reference: Reference, is_rebound: bool) -> Use:
+    """`is_rebound`: this file binds the first name, and will bind it to its successor."""
+    module = file.module
+    symbol = symbol_in(file, reference.dotted) or _subclassed_dataset(file, reference)
+    root = module.resolve(reference.chain[0]) or ""
+    if symbol is None and is_within(root, _OLD_KERAS) and new_meaning(file, root) != root:
+        # Only TensorFlow's frozen copy of Keras has it, and that does not mix with tf-keras.
+        symbol = Symbol(reference.dotted, Area.PRIVATE, ())
+    if symbol is None:
+        return Use()
+    node = reference.node_for(symbol.name) or reference.chain[0]
+    dotted = module.resolve(node) or symbol.name
+    tail = dotted[len(symbol.name) :]
+    if not symbol.successors:
+        return _without_successor(file, reference, symbol, is_rebound)
+
+    # What the unchanged text would mean once its first name has been rebound.
+    base = new_meaning(file, root) if is_within(root, "tensorflow") else None
+    stays = base == root or (base is not None and is_rebound)
+    unchanged = f"{base}{dotted[len(root) :]}" if stays else ""
+    call = module.call_of(node) if not tail else None
+    is_ambiguous = unchanged == symbol.name == symbol.successors[0].name
+    if call and is_ambiguous and not is_valid_call(call, symbol.signature):
+        return Use()  # Already a TensorFlow 2 call.
+
+    problem = ""
+    for successor in _candidates(module, reference, node, symbol, unchanged):
+        edits = fit(file, call, symbol.signature, successor) if call else []
+        if isinstance(edits, Misfit):
+            problem = _misfit(symbol, successor, edits)
+            if successor is not symbol.successors[-1] or successor.calls_only:
+                continue
+            edits = []
+        else:
+            problem = ""
+        target = successor.name + tail
+        if _is_same(unchanged, target, base, symbol):
+            return Use(symbol, edits, target, problem)
+        renaming = spelling.rename(module, reference, node, target, symbol.is_module)
+        keeps = renaming[0].span.start > file.source.span(node).start
+        return Use(symbol, [*edits, *renaming], target, problem, keeps, is_renamed=True)
+    return Use(symbol, problem=problem or _needs_a_call(symbol))
+
+
+def _candidates(
+    module: Module, reference: Reference, node: ast.expr, symbol: Symbol, unchanged: str
+) -> list[Successor]:
+    successors = list(symbol.successors)
+    if successors[0].name == "tensorflow.Variable" and _is_only_a_type(module, node):
+        # Every variable is a `tf.Variable`; only some are a `tf.compat.v1.Variable`.
+        return [Successor("tensorflow.Variable")]
+    if isinstance(node, ast.Name) and unchanged == successors[-1].name:
+        return successors[-1:]
+    if COMPAT[:-1] in module.meanings(list(reference.bindings)):
+        return successors[-1:]  # `tf` may be either, and this one works under both.
+    if isinstance(getattr(node, "ctx", None), ast.Store):
+        return [patch_target(symbol)]
+    is_called = module.call_of(node) is not None and module.resolve(node) == symbol.name
+    return [each for each in successors if is_called or not each.calls_only]
+
+
+def patch_target(symbol: Symbol) -> Successor:
+    """What ordinary calls go to, and so what has to be patched to intercept them."""
+    first = symbol.successors[0]
+    is_ordinary = not first.added and first.condition is None
+    return first if is_ordinary else symbol.successors[-1]
+
+
+def _is_same(unchanged: str, target: str, base: str | None, symbol: Symbol) -> bool:
+    if not unchanged or base is None:
+        return False
+    if unchanged == target:
+        return target.startswith("_") or is_within(base, homes.split(target, symbol.is_module)[0])
+    return target.startswith("tf_keras.") and homes.is_in_v1_keras(unchanged)
+
+
+def _is_only_a_type(module: Module, node: ast.AST) -> bool:
+    parent = module.parent(node)
+    if isinstance(parent, ast.Tuple | ast.BinOp | ast.Subscript):
+        return isinstance(parent, ast.Subscript) or _is_only_a_type(module, parent)
+    if isinstance(parent, ast.Call):
+        callee = getattr(parent.func, "id", None) or getattr(parent.func, "attr", None)
+        return callee in _TYPE_CHECKS and node is not parent.func
+    annotations = getattr(parent, "annotation", None), getattr(parent, "returns", None)
+    return node in annotations
+
+
+def _subclassed_dataset(file: File, reference: Reference) -> Symbol | None:
+    """Only the V1 class builds its dataset from the `_as_variant_tensor` of a subclass."""
+    if reference.dotted not in _DATASETS or file.modes.is_tensorflow_2:
+        return None
+    if not isinstance(file.module.parent(reference.node), ast.ClassDef):
+        return None
+    return Symbol(reference.dotted, Area.PUBLIC, (Successor(_DATASETS[reference.dotted]),))
+
+
+def _without_successor(file: File, reference: Reference, symbol: Symbol, is_rebound: bool) -> Use:
+    module, node = file.module, reference.node
+    if isinstance(getattr(node, "ctx", None), ast.Store | ast.Del):
+        return Use() if symbol.is_unknown else Use(symbol, problem=gone(reference.dotted))
+    if expects_absence(module, node):
+        return Use(symbol, problem="" if symbol.is_unknown else gone(reference.dotted))
+    if symbol.is_unknown:
+        name = spelling.display(symbol.name)
+        problem = f"{name} is neither in TensorFlow 1.15 nor in TensorFlow 2: {advice(name)}"
+        return Use(symbol, problem=problem)
+    root = module.resolve(reference.chain[0]) or ""
+    base = new_meaning(file, root)
+    fails_in_time = module.call_of(node) and module.function_of(node) and base == root
+    # Before Python 3.12 an f-string cannot hold the quotes of the stand-in.
+    in_string = any(isinstance(parent, ast.JoinedStr) for parent in module.ancestors(node))
+    # A stand-in has no private attributes, since `abc` and test runners probe for those.
+    is_private = any(getattr(step, "attr", "").startswith("_") for step in reference.chain)
+    if fails_in_time or in_string or (base is None and is_rebound and not is_private):
+        return Use(symbol, problem=gone(reference.dotted))
+    edit = replace_node(file.source, node, *spelling.removed(reference.dotted))
+    return Use(symbol, [edit], problem=gone(reference.dotted), keeps_binding=False)
+
+
+def _misfit(symbol: Symbol, successor: Successor, misfit: Misfit) -> str:
+    old, new = spelling.display(symbol.name), spelling.display(successor.name)
+    subject = f"{old} changed" if old == new else f"{old} became {new}"
+    return f"{subject}, and {misfit.reason}: adapt this call to its new signature"
+
+
+def _needs_a_call(symbol: Symbol) -> str:
+    successor = symbol.successors[0]
+    extra = ", ".join(f"{name}={value}" for name, value in successor.added.items())
+    old, new = spelling.display(symbol.name), spelling.display(successor.name)
+    return f"{old} is not in TensorFlow 2: call {new} with {extra} instead"

@@ -1,0 +1,1 @@
+"""Rules for what changed in Python, NumPy and the other libraries around TensorFlow."""

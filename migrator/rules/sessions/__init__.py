@@ -1,0 +1,1 @@
+"""Rules for sessions, and for keeping code in graph mode."""

@@ -1,0 +1,138 @@
+"""Keeps code that runs outside any test in graph mode: on import, in scripts, in notebooks."""
+
+import ast
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+
+from migrator.analysis.effects.call_graph import first_cause
+from migrator.analysis.effects.import_time import ImportTime
+from migrator.analysis.effects.kinds import BUILDS, Effect
+from migrator.analysis.effects.summaries import summarize
+from migrator.analysis.versions import process
+from migrator.model import Finding
+from migrator.rules.base import File, Rewrite, Rule
+from migrator.rules.sessions.graph_helpers import graph_mode
+from migrator.syntax.edits import Symbol
+from migrator.syntax.statements import insert_after, insert_before, owns_lines, wrap_statements
+
+
+class ImportTimeGraph(Rule):
+    name = "import-time-graph"
+    summary = "Builds tensors that are made on import in a graph; switches scripts to graph mode."
+    why_safe = (
+        "TensorFlow 1 built these in its default graph, where the code that uses them still looks. "
+        "Only a script or notebook, which owns its process, gets a switch that lasts."
+    )
+    order = 21
+    before = """\
+import tensorflow as tf
+
+x = tf.compat.v1.placeholder(tf.int32)
+print(tf.compat.v1.Session().run(x * 2, {x: 3}))
+"""
+    after = """\
+import tensorflow as tf
+tf.compat.v1.disable_v2_behavior()
+
+x = tf.compat.v1.placeholder(tf.int32)
+print(tf.compat.v1.Session().run(x * 2, {x: 3}))
+"""
+
+    def apply(self, file: File) -> Iterator[Rewrite | Finding]:
+        module, modes = file.module, file.modes
+        guard = process.main_guard(module)
+        if not (module.tensorflow_references or guard) or modes.is_eager_throughout:
+            return
+        is_script = not modes.suite.is_for_testing
+        thrown = [
+            call
+            for name, call in process.switches(module)
+            if name.endswith(("v2_behavior", "eager_execution"))
+        ]
+        if is_script and any(module.parent(module.index.parents[c]) is module.tree for c in thrown):
+            return
+        statements = ImportTime(module, modes.reach).statements()
+        if is_script and self._owns_process(file, statements):
+            yield self._switch_after_imports(file, statements)
+            return
+        yield from self._wrap(file, statements)
+        if is_script and guard and not thrown and _uses(file, module.walk(guard), BUILDS):
+            yield Rewrite.of(insert_before(file.source, guard.body[0], _switch(guard)))
+
+    def _owns_process(self, file: File, statements: list[ast.stmt]) -> bool:
+        if file.notebook:
+            return _uses(file, file.module.index.order, BUILDS)
+        nodes = [node for statement in statements for node in file.module.walk(statement)]
+        stem = PurePosixPath(file.module.path).stem
+        return (
+            _uses(file, nodes, Effect.SESSION)
+            and stem != "__init__"
+            and not file.project.is_named_elsewhere(file.module.path, stem)
+        )
+
+    def _switch_after_imports(self, file: File, statements: list[ast.stmt]) -> Rewrite:
+        module = file.module
+        body = module.tree.body
+        imports = [
+            statement
+            for statement in body
+            if not isinstance(statement, ast.FunctionDef | ast.ClassDef)
+            and (not statements or statement.lineno < statements[0].lineno)
+            and any(
+                isinstance(node, ast.alias) and module.imported(node).startswith("tensorflow")
+                for node in module.walk(statement)
+            )
+        ]
+        whole = [
+            s for s in imports if "tensorflow" in map(module.imported, getattr(s, "names", []))
+        ]
+        if not imports:
+            first = next(s for s in body if s.end_lineno >= (statements or body)[0].lineno)  # type: ignore[operator]
+            return Rewrite.of(insert_before(file.source, first, _switch(first)))
+        position = body.index((whole or imports)[0])
+        # A notebook's cells are parted by comments, and the switch belongs in the import's cell.
+        while not file.notebook and isinstance(body[position + 1], ast.Import | ast.ImportFrom):
+            position += 1
+        return Rewrite.of(insert_after(file.source, body[position], _switch(body[position])))
+
+    def _wrap(self, file: File, statements: list[ast.stmt]) -> Iterator[Rewrite | Finding]:
+        source = file.source
+        runs: list[list[ast.stmt]] = []
+        positions: dict[ast.stmt, int] = {}
+        for statement in statements:
+            if statement not in positions:
+                block = file.module.flow.block_of(statement)
+                positions |= {member: number for number, member in enumerate(block)}
+            if not owns_lines(source, statement):
+                advice = "put it on a line of its own and migrate again"
+                yield self.finding(statement, f"this builds a graph on import; {advice}")
+            elif (
+                runs
+                and file.module.parent(runs[-1][-1]) is file.module.parent(statement)
+                and positions[runs[-1][-1]] + 1 == positions[statement]
+            ):
+                runs[-1].append(statement)
+            else:
+                runs.append([statement])
+        header = ["with ", graph_mode(file), "():"] if runs else []
+        for run in runs:
+            yield Rewrite.of(wrap_statements(source, run[0], run[-1], header))  # type: ignore[arg-type]
+
+
+def _switch(at: ast.AST) -> list[Symbol | str]:
+    return [Symbol("tensorflow", "compat.v1.disable_v2_behavior", at), "()"]
+
+
+def _uses(file: File, nodes: list[ast.AST], wanted: Effect) -> bool:
+    """Whether the code, or a `main` that `app.run` would call, has one of these effects."""
+    module = file.module
+    if not nodes:
+        return False
+    code = [(module.path, summarize(module, nodes, None))]
+    if main := file.modes.reach.file(module.path).definitions.get("main"):
+        code.append((module.path, main))
+    effects = file.modes.reach.effects(code, None)
+    # Attributes such as `.run` and `.name` prove nothing in a program without tensors.
+    certain = Effect.TENSORS | Effect.PLACEHOLDER | Effect.VARIABLE | Effect.DATASET
+    has_tensors = first_cause(effects, certain) or module.tensorflow_references
+    return bool(has_tensors and first_cause(effects, wanted))
