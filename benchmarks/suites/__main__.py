@@ -15,10 +15,10 @@ from benchmarks.suites.measure import Column, Setup, measure
 from benchmarks.suites.table import markdown_table, problem_lines, shortfalls
 
 
-def _chosen(names: Sequence[str], file_part: str) -> list[Suite]:
+def _chosen(names: Sequence[str], file_part: str, clone: Path | None) -> list[Suite]:
     narrowed = [
         replace(suite, test_files=[path for path in suite.test_files if file_part in path])
-        for suite in load_suites(names)
+        for suite in load_suites(names, clone)
     ]
     if chosen := [suite for suite in narrowed if suite.test_files]:
         return chosen
@@ -44,6 +44,11 @@ def _note(text: str) -> None:
     help="Measure only this. Repeatable.",
 )
 @click.option("--file", "file_part", default="", help="Only test files with this in their path.")
+@click.option(
+    "--clone",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="A git clone of TensorFlow, for the suite `tensorflow`.",
+)
 @click.option("--failures", is_flag=True, help="List failures by cause, and tests that differ.")
 @click.option(
     "--keep",
@@ -73,6 +78,7 @@ def main(
     names: Sequence[str],
     columns: Sequence[str],
     file_part: str,
+    clone: Path | None,
     failures: bool,
     keep: Path | None,
     minimum: float,
@@ -83,7 +89,7 @@ def main(
     rows = []
     with tempfile.TemporaryDirectory() as scratch:
         try:
-            suites = _chosen(names, file_part)
+            suites = _chosen(names, file_part, clone)
             setup = Setup(
                 baseline_python=(baseline_python or _built_baseline()).absolute(),
                 columns=[Column(name) for name in columns] or list(Column),

@@ -16,6 +16,7 @@ from benchmarks.suites.cache import built_once, cache_folder, digest, folder_dig
 from benchmarks.suites.catalog import BenchmarkError, Suite
 from benchmarks.suites.causes import FailedTest, Migration, finding_for
 from benchmarks.suites.commands import run_tool
+from benchmarks.suites.diff_size import Lines, count_lines
 from benchmarks.suites.pytest_runs import Outcomes, outcomes_of, run_file, suite_environment
 from benchmarks.suites.sources import needs_folder, source_folder
 
@@ -56,6 +57,7 @@ class Level:
     failed: list[FailedTest]
     # The checker's record of each test that passed, if it was asked for.
     verdicts: dict[str, Mapping[str, Any]] | None = None
+    lines: Lines | None = None
 
 
 @dataclass
@@ -154,7 +156,9 @@ class _Measurement:
                     for test, record in records.items()
                 ]
             )
-        level = Level(baseline & outcomes.passed, [])
+        level = Level(
+            baseline & outcomes.passed, [], lines=count_lines(self._source, migration.new)
+        )
         for test in sorted(baseline - outcomes.passed):
             failure = outcomes.failure_of(test)
             level.failed.append(FailedTest(test, failure, finding_for(test, failure, migration)))

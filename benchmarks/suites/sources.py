@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.suites.cache import built_once, cache_folder, digest
-from benchmarks.suites.catalog import BenchmarkError, Suite, load_suites
+from benchmarks.suites.catalog import BenchmarkError, Suite, load_suites, tensorflow_files
 from benchmarks.suites.commands import run_tool
 
 # `migrator verify` hands one PYTHONPATH to both sides, which need different builds of a package.
@@ -33,7 +33,15 @@ def source_folder(suite: Suite) -> Path:
             unpack(suite, _download(suite, Path(scratch)), folder)
 
     key = digest(suite.sha256, suite.packages)
-    return built_once(cache_folder() / "sources" / f"{suite.name}-{key}", fetch)
+    fill = partial(_read_clone, suite) if suite.clone else fetch
+    return built_once(cache_folder() / "sources" / f"{suite.name}-{key}", fill)
+
+
+def _read_clone(suite: Suite, folder: Path) -> None:
+    for flat, path in tensorflow_files().items():
+        text = run_tool(["git", "-C", str(suite.clone), "show", f"{suite.sha256}:{path}"])
+        (folder / flat).parent.mkdir(exist_ok=True)
+        (folder / flat).write_text(text, encoding="utf-8")
 
 
 def _download(suite: Suite, folder: Path) -> Path:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from statistics import mean
 
 from benchmarks.suites.causes import by_cause
+from benchmarks.suites.diff_size import Lines
 from benchmarks.suites.measure import Column, Level, Row
 
 _ACCEPTED_VERDICTS = ("equivalent", "inconclusive")
@@ -55,6 +56,13 @@ def _running_eagerly(level: Level) -> Share:
     return len(eager), len(session_tests)
 
 
+def _lines(count: Callable[[Lines], int]) -> Callable[[Row], Share]:
+    def share(level: Level) -> Share:
+        return (count(level.lines), level.lines.before) if level.lines else None
+
+    return _of_level(Column.DEFAULT, share)
+
+
 _FIGURES = (
     _Figure("`tf_upgrade_v2`", lambda row: _of_baseline(row, row.stock), averaged=True),
     _Figure(
@@ -68,6 +76,8 @@ _FIGURES = (
     _Figure("Different", _with_verdict(lambda verdict: verdict not in _ACCEPTED_VERDICTS)),
     _Figure("Failures with a finding", _of_level(Column.DEFAULT, _foreseen), shows_total=True),
     _Figure("Run eagerly", _of_level(Column.DEFAULT, _running_eagerly), shows_total=True),
+    _Figure("Lines added", _lines(lambda lines: lines.added)),
+    _Figure("Lines removed", _lines(lambda lines: lines.removed)),
     _Figure("`--eager`", _of_level(Column.EAGER, _passing), averaged=True),
     _Figure("Run eagerly, `--eager`", _of_level(Column.EAGER, _running_eagerly), shows_total=True),
 )
