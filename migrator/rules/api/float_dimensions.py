@@ -1,12 +1,13 @@
 """A whole float such as 4.0 in a shape, which only TensorFlow 1 took for an integer."""
 
 import ast
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
 
 from migrator.analysis.names.module import Module
 from migrator.model import Finding
 from migrator.rules.base import File, Rewrite, Rule
-from migrator.syntax.edits import insert, operand, replace
+from migrator.syntax.edits import operand, replace
 
 # The position and keyword of the shape, by the last part of the function's name.
 _SHAPE_ARGUMENTS = {
@@ -19,6 +20,10 @@ _SHAPE_ARGUMENTS = {
     "placeholder_with_default": (1, "shape"),
     "zeros": (0, "shape"),
 }
+# The width of a layer or cell: its keywords, and who takes it in which position.
+_SIZES = {"filters", "num_outputs", "num_proj", "num_units", "units"}
+_SIZED_FIRST = re.compile(r".*\.((Basic)?(RNN|LSTM|GRU)\w*Cell|Dense|Conv\dD\w*)")
+_SIZED_SECOND = re.compile(r".*\.(layers|slim)\.(dense|fully_connected|conv\dd\w*)")
 _FLOAT_FUNCTIONS = {"math.pow", "math.sqrt", "numpy.ceil", "numpy.floor", "numpy.sqrt"}
 _FLOAT_ARRAYS = {"numpy.ones", "numpy.zeros"}
 _PATIENCE = 8  # Operators and assignments followed from a use, which also ends cycles.
@@ -51,14 +56,11 @@ def initial_state(width):
         for shape in _shapes(module):
             if _is_float_array(module, shape):
                 yield Rewrite.of(replace(source, shape, *operand(source, shape), ".astype(int)"))
-            for entry in shape.elts if isinstance(shape, ast.List | ast.Tuple) else ():
-                if _is_float(module, entry, _PATIENCE):
-                    yield Rewrite.of(replace(source, entry, "int(", source.span(entry), ")"))
-        for statement in module.nodes(ast.AugAssign):
-            if _divides_a_count_evenly(module, statement):
-                after_name = source.span(statement.target).end
-                yield Rewrite.of(insert(source.text.index("/=", after_name), "/"))
-        if any(reference.dotted in _FLOAT_ARRAYS for reference in module.references):
+        for size in _sizes(module):
+            if _is_float(module, size, _PATIENCE):
+                yield Rewrite.of(replace(source, size, "int(", source.span(size), ")"))
+        has_arrays = any(reference.dotted in _FLOAT_ARRAYS for reference in module.references)
+        if has_arrays or module.tensorflow_references:
             yield from self._handed_on(file)
 
     def _handed_on(self, file: File) -> Iterator[Finding]:
@@ -67,13 +69,17 @@ def initial_state(width):
         for call in module.nodes(ast.Call):
             arguments = [*enumerate(call.args), *((w.arg, w.value) for w in call.keywords)]
             for slot, value in arguments:
-                if _is_float_array(module, value) and slot in _shape_slots(file, call.func):
-                    yield self.finding(
-                        call,
-                        f"{file.source.code(call.func)} makes a shape of "
-                        f"`{file.source.code(value)}`, an array of floats, and TensorFlow 2 takes "
-                        "only integers there: build the array with dtype=int",
-                    )
+                if _is_float_array(module, value) and slot in _slots(file, call.func, _shapes):
+                    kind, advice = "an array of floats", "build the array with dtype=int"
+                elif _is_quotient(module, value) and slot in _slots(file, call.func, _sizes):
+                    kind, advice = "a quotient", "divide with `//`"
+                else:
+                    continue
+                yield self.finding(
+                    call,
+                    f"{file.source.code(call.func)} makes a shape of `{file.source.code(value)}`, "
+                    f"{kind}, and TensorFlow 2 takes only integers there: {advice}",
+                )
 
 
 def _shapes(module: Module) -> Iterator[ast.expr]:
@@ -89,45 +95,37 @@ def _shapes(module: Module) -> Iterator[ast.expr]:
         yield from (word.value for word in call.keywords if word.arg == keyword)
 
 
-def _divides_a_count_evenly(module: Module, statement: ast.AugAssign) -> bool:
-    """`units /= 2`, in a function of TensorFlow code that has looked at `units % 2` before."""
-    function = module.function_of(statement)
-    if not isinstance(statement.op, ast.Div) or not function or not module.tensorflow_references:
-        return False
-    code = module.source.code
-    remainder = code(statement.target), code(statement.value)
+def _sizes(module: Module) -> Iterator[ast.expr]:
+    """The expressions that TensorFlow turns into one entry of a shape."""
+    for shape in _shapes(module):
+        yield from shape.elts if isinstance(shape, ast.List | ast.Tuple) else ()
+    for reference in module.tensorflow_references:
+        is_first = _SIZED_FIRST.fullmatch(reference.dotted)
+        call = module.call_of(reference.node)
+        if call and (is_first or _SIZED_SECOND.fullmatch(reference.dotted)):
+            sizes = call.args[:1] if is_first else call.args[1:2]
+            yield from sizes + [word.value for word in call.keywords if word.arg in _SIZES]
+
+
+def _is_quotient(module: Module, node: ast.expr) -> bool:
+    """Whether `node` is the result of `/`, or on some path that of `/=`."""
+    value = module.value_of(node)
+    bindings = module.flow.reaching(value) if isinstance(value, ast.Name) else []
     return any(
-        isinstance(node, ast.BinOp)
-        and isinstance(node.op, ast.Mod)
-        and (code(node.left), code(node.right)) == remainder
-        and _refuses_remainder(module, node, statement)
-        for node in module.walk(function)
+        isinstance(maker, ast.BinOp | ast.AugAssign) and isinstance(maker.op, ast.Div)
+        for maker in [value, *map(module.parent, bindings)]
     )
-
-
-def _refuses_remainder(module: Module, remainder: ast.BinOp, later: ast.stmt) -> bool:
-    """Whether `later` is reached only if `remainder` is 0."""
-    check = module.flow.statement_of(remainder)
-    code = module.source.code(remainder)
-    if check.lineno >= later.lineno or module.parent(check) not in {*module.ancestors(later)}:
-        return False
-    match check:
-        case ast.Assert(test):
-            return module.source.code(test) in (f"{code} == 0", f"not {code}")
-        case ast.If(test, [*_, ast.Raise()]):
-            return module.source.code(test) in (code, f"{code} != 0", f"{code} > 0")
-    return False
 
 
 def _is_float(module: Module, node: ast.expr, patience: int) -> bool:
     match module.value_of(node):
-        case ast.Constant(float()) | ast.BinOp(op=ast.Div()):
+        case ast.Constant(float()):
             return True
         case ast.BinOp(left, ast.Add() | ast.Sub() | ast.Mult(), right) if patience:
             return any(_is_float(module, side, patience - 1) for side in (left, right))
         case ast.Call(function):
             return module.resolve(function) in _FLOAT_FUNCTIONS
-    return False
+    return _is_quotient(module, node)
 
 
 def _is_float_array(module: Module, node: ast.expr) -> bool:
@@ -137,8 +135,10 @@ def _is_float_array(module: Module, node: ast.expr) -> bool:
     return False
 
 
-def _shape_slots(file: File, callee: ast.expr) -> set[int | str]:
-    """The positions and names of the parameters that a function of the project makes shapes of."""
+def _slots(
+    file: File, callee: ast.expr, uses: Callable[[Module], Iterator[ast.expr]]
+) -> set[int | str]:
+    """The positions and names of the parameters that a function of the project puts to `uses`."""
     module: Module | None = file.module
     name = callee.id if isinstance(callee, ast.Name) else ""
     if dotted := file.module.resolve(callee):
@@ -149,7 +149,7 @@ def _shape_slots(file: File, callee: ast.expr) -> set[int | str]:
     parameters = [p for node in module.index.top.bindings.get(name, []) for p in _parameters(node)]
     shaped = {
         binding
-        for shape in (_shapes(module) if parameters else ())
+        for shape in (uses(module) if parameters else ())
         if isinstance(shape, ast.Name)
         for binding in module.flow.reaching(shape)
     }

@@ -1,11 +1,18 @@
 import tensorflow as tf
 
 
-def cells(units, rate):
-    if units % 2 != 0:
-        raise ValueError("units must be even")
-    units //= 2
-    if rate % 2:
-        print("odd")
+def cell(units):
+    return tf.nn.rnn_cell.GRUCell(units)
+
+
+def cells(units, rate, is_split):
+    if is_split:
+        units /= 2
     rate /= 2
-    return [tf.nn.rnn_cell.GRUCell(units) for _ in "fb"], rate
+    print(units, rate)
+    return tf.nn.rnn_cell.GRUCell(int(units)), cell(units), rate  # finding
+
+
+def squeeze(x, depth):
+    x = tf.layers.conv2d(x, int(depth / 4), 1)
+    return tf.layers.dense(x, units=int(depth / 2)), tf.layers.dense(x, depth)
