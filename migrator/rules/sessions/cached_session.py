@@ -1,18 +1,18 @@
 """Replaces `self.test_session`."""
 
 import ast
-import re
 from collections.abc import Iterator
 
 from migrator.analysis.names.flow import LOOPS
 from migrator.analysis.names.scopes import Function
+from migrator.analysis.suite.placement import expects_index_error, may_build_under
 from migrator.analysis.suite.sessions import SESSION_METHODS, SESSION_PARAMETERS
 from migrator.model import Finding
 from migrator.rules.base import File, Rewrite, Rule
 from migrator.syntax.calls import Argument, arguments_of, bind, rewrite_call
-from migrator.syntax.edits import rename_attribute
+from migrator.syntax.edits import Part, Symbol, rename_attribute
+from migrator.syntax.statements import insert_before, is_docstring
 
-_OBSERVES_PLACEMENT = re.compile(r"device|gpu|session_handle|run_metadata|colocat", re.IGNORECASE)
 _KEPT = (
     "`test_session` is kept, and still works in graph mode: {}. "
     "To drop it, choose `self.cached_session` or `self.session` by hand"
@@ -23,8 +23,8 @@ class CachedSession(Rule):
     name = "cached-session"
     summary = "`self.test_session` becomes `self.cached_session`, or `self.session` given a graph."
     why_safe = (
-        "`test_session` called exactly these two. Where a file deals with devices, `use_gpu=False` "
-        "keeps the old default, which put ops on the CPU."
+        "`test_session` called exactly these two. Where a graph is built in the session, "
+        "`use_gpu=False` keeps the old default, which put its ops on the CPU."
     )
     mechanical = True
     order = 30
@@ -42,10 +42,10 @@ class SumTest(tf.test.TestCase):
     def apply(self, file: File) -> Iterator[Rewrite | Finding]:
         sessions = file.modes.sessions
         calls = [c for c, _ in file.module.method_calls(*SESSION_METHODS) if sessions.method_of(c)]
+        yield from _keep_errors_of_the_cpu(file, calls)
         calls = [call for call in calls if not file.modes.is_converted(call)]
         if not calls:
             return
-        keeps_cpu = _may_observe_placement(file)
         mixed = {_class_of(file, call) for call in calls if _may_clash(file, call)}
         for call in calls:
             assert isinstance(call.func, ast.Attribute)
@@ -57,11 +57,31 @@ class SumTest(tf.test.TestCase):
                 else:
                     name = "session" if _graph_of(bound) else "cached_session"
                     edits.append(rename_attribute(file.source, call.func, name))
-            placed = bound is None or "use_gpu" in bound or "force_gpu" in bound
-            if keeps_cpu and not placed and not file.runs_eagerly(call):
+            in_graph = not file.runs_eagerly(call)
+            if in_graph and _took_the_cpu(call) and may_build_under(file.module, call):
                 arguments = [*arguments_of(file.source, call), Argument(["False"], "use_gpu")]
                 edits.append(rewrite_call(file.source, call, arguments))
             yield Rewrite(edits)
+
+
+def _took_the_cpu(call: ast.Call) -> bool:
+    """Whether `call` relies on the default of `use_gpu`, which was False."""
+    bound = bind(call, SESSION_PARAMETERS)
+    return bound is not None and bound.keys().isdisjoint({"use_gpu", "force_gpu"})
+
+
+def _keep_errors_of_the_cpu(file: File, calls: list[ast.Call]) -> Iterator[Rewrite]:
+    """A converted test has no session left to place its ops."""
+    module = file.module
+    converted = [call for call in calls if file.modes.is_converted(call) and _took_the_cpu(call)]
+    for test, call in {module.function_of(call): call for call in converted}.items():
+        if isinstance(test, Function) and expects_index_error(module, test):
+            this = file.source.code(call.func).rpartition(".")[0]
+            device = Symbol("tensorflow", "device", call, same_in_v1=True)
+            line: list[Part] = [this, ".enter_context(", device, '("CPU"))']
+            yield Rewrite.of(
+                insert_before(file.source, test.body[is_docstring(test.body[0])], line)
+            )
 
 
 def _graph_of(bound: dict[str, ast.expr] | None) -> ast.expr | None:
@@ -112,15 +132,3 @@ def _may_clash(file: File, call: ast.Call) -> bool:
             if is_early or node.attr in SESSION_METHODS[:2]:
                 return True
     return any(member.attributes & {*SESSION_METHODS[:2], "evaluate"} for member in members)
-
-
-def _may_observe_placement(file: File) -> bool:
-    project = file.project
-    if not file.modes.suite.tests or _OBSERVES_PLACEMENT.search(
-        file.source.text.replace("use_gpu", "")
-    ):
-        return True
-    return any(
-        project.remember(("placement", path), lambda p=path: ".device" in project.text(p))  # type: ignore[misc]
-        for path in project.imported_paths(file.module)
-    )

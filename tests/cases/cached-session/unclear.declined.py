@@ -13,7 +13,7 @@ class ClashTest(tf.test.TestCase):
 class HelperTest(tf.test.TestCase):
 
     def open(self, graph=None):
-        return self.test_session(graph=graph)  # finding
+        return self.test_session(graph=graph, use_gpu=True)  # finding
 
     def test_unpacked(self, **options):
         with self.test_session(**options):  # finding

@@ -25,7 +25,7 @@ def test_function():
 class HelperTest(tf.test.TestCase):
 
     def sum_of(self, numbers):
-        with self.cached_session():
+        with self.cached_session(use_gpu=False):
             return self.evaluate(tf.reduce_sum(numbers))
 
     def test_helper(self):
