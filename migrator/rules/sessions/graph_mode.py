@@ -28,8 +28,9 @@ class GraphMode(Rule):
     name = "graph-mode"
     summary = "Pins a test that needs a graph to graph mode, for that test alone."
     why_safe = (
-        "The test gets the default graph, seed, reference variables, control flow, shapes and "
-        "tensor equality of TensorFlow 1, and all of it is undone when the test ends."
+        "The test gets the default graph, seed, reference variables, control flow, shapes, "
+        "tensor equality, Keras defaults and data order of TensorFlow 1, and all of it is undone "
+        "when the test ends."
     )
     order = 20
     before = """\
@@ -45,20 +46,23 @@ class DoubleTest(tf.test.TestCase):
     after = '''\
 import contextlib
 import tensorflow as tf
+from tensorflow.python import tf2
 
 
 @contextlib.contextmanager
 def _tf1_graph_mode():
     """Runs a test as TensorFlow 1 did, and restores TensorFlow 2 after it."""
     v1 = tf.compat.v1
-    if not v1.control_flow_v2_enabled():  # Already switched.
-        yield
-        return
-    graph = v1.get_default_graph()
-    if graph.seed is None:
-        graph.seed = v1.get_seed(None)[0]  # The seed that setUp gave.
     with contextlib.ExitStack() as stack:
+        if not v1.control_flow_v2_enabled():  # Already switched.
+            yield
+            return
+        graph = v1.get_default_graph()
+        if graph.seed is None:
+            graph.seed = v1.get_seed(None)[0]  # The seed that setUp gave.
         stack.enter_context(graph.as_default())
+        tf2.disable()  # Keras and tf.data choose by this.
+        stack.callback(tf2.enable)
         v1.disable_control_flow_v2()
         stack.callback(v1.enable_control_flow_v2)
         v1.disable_resource_variables()

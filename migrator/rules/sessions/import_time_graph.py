@@ -1,6 +1,7 @@
 """Keeps code that runs outside any test in graph mode: on import, in scripts, in notebooks."""
 
 import ast
+import re
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
@@ -11,9 +12,11 @@ from migrator.analysis.effects.summaries import summarize
 from migrator.analysis.versions import process
 from migrator.model import Finding
 from migrator.rules.base import File, Rewrite, Rule
-from migrator.rules.sessions.graph_helpers import graph_mode
-from migrator.syntax.edits import Symbol
+from migrator.rules.sessions.graph_helpers import graph_mode, patches
+from migrator.syntax.edits import Part, Symbol
 from migrator.syntax.statements import insert_after, insert_before, owns_lines, wrap_statements
+
+_RUNS_A_MODEL = re.compile(r"(fit|evaluate|predict)(_generator)?|\w+_on_batch")
 
 
 class ImportTimeGraph(Rule):
@@ -49,15 +52,19 @@ print(tf.compat.v1.Session().run(x * 2, {x: 3}))
             for name, call in process.switches(module)
             if name.endswith(("v2_behavior", "eager_execution"))
         ]
-        if is_script and any(module.parent(module.index.parents[c]) is module.tree for c in thrown):
-            return
         statements = ImportTime(module, modes.reach).statements()
+        lasting = [s for s in module.tree.body if isinstance(s, ast.Expr) and s.value in thrown]
+        if is_script and lasting:
+            is_program = guard or self._owns_process(file, statements)
+            lines = _patches(file, lasting[0]) if is_program else []
+            yield Rewrite([insert_after(file.source, lasting[0], line) for line in lines])
+            return
         if is_script and self._owns_process(file, statements):
             yield self._switch_after_imports(file, statements)
             return
         yield from self._wrap(file, statements)
         if is_script and guard and not thrown and _uses(file, module.walk(guard), BUILDS):
-            yield Rewrite.of(insert_before(file.source, guard.body[0], _switch(guard)))
+            yield _switch_before(file, guard.body[0])
 
     def _owns_process(self, file: File, statements: list[ast.stmt]) -> bool:
         if file.notebook:
@@ -65,7 +72,7 @@ print(tf.compat.v1.Session().run(x * 2, {x: 3}))
         nodes = [node for statement in statements for node in file.module.walk(statement)]
         stem = PurePosixPath(file.module.path).stem
         return (
-            _uses(file, nodes, Effect.SESSION)
+            (_uses(file, nodes, Effect.SESSION) or _runs_a_model(file, nodes))
             and stem != "__init__"
             and not file.project.is_named_elsewhere(file.module.path, stem)
         )
@@ -88,12 +95,13 @@ print(tf.compat.v1.Session().run(x * 2, {x: 3}))
         ]
         if not imports:
             first = next(s for s in body if s.end_lineno >= (statements or body)[0].lineno)  # type: ignore[operator]
-            return Rewrite.of(insert_before(file.source, first, _switch(first)))
+            return _switch_before(file, first)
         position = body.index((whole or imports)[0])
         # A notebook's cells are parted by comments, and the switch belongs in the import's cell.
         while not file.notebook and isinstance(body[position + 1], ast.Import | ast.ImportFrom):
             position += 1
-        return Rewrite.of(insert_after(file.source, body[position], _switch(body[position])))
+        lines = _switches(file, body[position])
+        return Rewrite([insert_after(file.source, body[position], line) for line in lines])
 
     def _wrap(self, file: File, statements: list[ast.stmt]) -> Iterator[Rewrite | Finding]:
         source = file.source
@@ -119,8 +127,28 @@ print(tf.compat.v1.Session().run(x * 2, {x: 3}))
             yield Rewrite.of(wrap_statements(source, run[0], run[-1], header))  # type: ignore[arg-type]
 
 
-def _switch(at: ast.AST) -> list[Symbol | str]:
-    return [Symbol("tensorflow", "compat.v1.disable_v2_behavior", at), "()"]
+def _runs_a_model(file: File, nodes: list[ast.AST]) -> bool:
+    """Keras opened a session of its own for these."""
+    calls = (node.func for node in nodes if isinstance(node, ast.Call))
+    return any(_RUNS_A_MODEL.fullmatch(getattr(callee, "attr", "")) for callee in calls) and any(
+        ".keras" in reference.dotted for reference in file.module.tensorflow_references
+    )
+
+
+def _switch_before(file: File, statement: ast.stmt) -> Rewrite:
+    lines = _switches(file, statement)
+    return Rewrite([insert_before(file.source, statement, line) for line in lines])
+
+
+def _switches(file: File, at: ast.AST) -> list[list[Part]]:
+    switch = Symbol("tensorflow", "compat.v1.disable_v2_behavior", at)
+    return [[switch, "()"], *_patches(file, at)]
+
+
+def _patches(file: File, at: ast.AST) -> list[list[Part]]:
+    """Their stack is never closed, so they last as the switch does."""
+    missing = [patch for patch in patches(file) if patch.name not in file.source.text]
+    return [[patch, "(", Symbol("contextlib", "ExitStack", at), "())"] for patch in missing]
 
 
 def _uses(file: File, nodes: list[ast.AST], wanted: Effect) -> bool:

@@ -1,0 +1,24 @@
+# mypy: ignore-errors
+import tf_keras
+
+
+class _tf1_early_stopping(tf_keras.callbacks.EarlyStopping):
+    """As in TensorFlow 1.15: the baseline is the first best, and only a stop restores weights."""
+
+    def on_train_begin(self, logs=None):
+        super().on_train_begin(logs)
+        if self.baseline is not None:
+            self.best = self.baseline
+
+    def on_epoch_end(self, epoch, logs=None):
+        super().on_epoch_end(epoch, logs)
+        if self.wait >= max(self.patience, 1):
+            self.stopped_epoch = epoch
+            self.model.stop_training = True
+            if self.restore_best_weights:
+                self.model.set_weights(self.best_weights)
+
+    def on_train_end(self, logs=None):
+        best_weights, self.best_weights = self.best_weights, None
+        super().on_train_end(logs)
+        self.best_weights = best_weights

@@ -1,0 +1,48 @@
+import tensorflow as tf
+from tensorflow.keras.callbacks import EarlyStopping
+import tf_keras
+
+
+def _tf1_cosine_proximity(y_true, y_pred, axis=-1):
+    """The cosine itself, as in TensorFlow 1.15. Keras now gives its negative."""
+    return -tf_keras.losses.cosine_similarity(y_true, y_pred, axis)
+
+
+_tf1_cosine_proximity.__name__ = "cosine_proximity"  # Keras names a metric after its function.
+
+
+class _tf1_huber(tf_keras.losses.Huber):
+    """One loss for each element, as in TensorFlow 1.15. Keras now averages the last axis."""
+
+    def __init__(self, *args, **kwargs):
+        super().__init__(*args, **kwargs)
+        averaging, expand = self.fn, tf_keras.backend.expand_dims
+        self.fn = lambda y_true, y_pred, delta: averaging(expand(y_true), expand(y_pred), delta)
+
+
+class _tf1_early_stopping(tf_keras.callbacks.EarlyStopping):
+    """As in TensorFlow 1.15: the baseline is the first best, and only a stop restores weights."""
+
+    def on_train_begin(self, logs=None):
+        super().on_train_begin(logs)
+        if self.baseline is not None:
+            self.best = self.baseline
+
+    def on_epoch_end(self, epoch, logs=None):
+        super().on_epoch_end(epoch, logs)
+        if self.wait >= max(self.patience, 1):
+            self.stopped_epoch = epoch
+            self.model.stop_training = True
+            if self.restore_best_weights:
+                self.model.set_weights(self.best_weights)
+
+    def on_train_end(self, logs=None):
+        best_weights, self.best_weights = self.best_weights, None
+        super().on_train_end(logs)
+        self.best_weights = best_weights
+
+
+def parts(**options):
+    yield _tf1_cosine_proximity
+    yield _tf1_huber(1.0, "sum")
+    yield _tf1_early_stopping(restore_best_weights=True), _tf1_early_stopping(**options)

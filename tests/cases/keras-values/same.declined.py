@@ -1,0 +1,8 @@
+import tensorflow as tf
+
+
+def parts():
+    yield tf.keras.metrics.CosineSimilarity()
+    yield tf.keras.losses.Huber(delta=2.0), tf.keras.losses.Huber
+    yield tf.keras.callbacks.EarlyStopping(patience=2, baseline=None)
+    yield tf.placeholder(tf.float32)
