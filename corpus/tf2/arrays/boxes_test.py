@@ -3,20 +3,23 @@ import contextlib
 import tensorflow as tf
 
 import boxes
+from tensorflow.python import tf2
 
 
 @contextlib.contextmanager
 def _tf1_graph_mode():
   """Runs a test as TensorFlow 1 did, and restores TensorFlow 2 after it."""
   v1 = tf.compat.v1
-  if not v1.control_flow_v2_enabled():  # Already switched.
-    yield
-    return
-  graph = v1.get_default_graph()
-  if graph.seed is None:
-    graph.seed = v1.get_seed(None)[0]  # The seed that setUp gave.
   with contextlib.ExitStack() as stack:
+    if not v1.control_flow_v2_enabled():  # Already switched.
+      yield
+      return
+    graph = v1.get_default_graph()
+    if graph.seed is None:
+      graph.seed = v1.get_seed(None)[0]  # The seed that setUp gave.
     stack.enter_context(graph.as_default())
+    tf2.disable()  # Keras and tf.data choose by this.
+    stack.callback(tf2.enable)
     v1.disable_control_flow_v2()
     stack.callback(v1.enable_control_flow_v2)
     v1.disable_resource_variables()
@@ -48,7 +51,7 @@ class BoxesTest(tf.test.TestCase):
   @_tf1_graph_mode()
   def test_zero_small(self):
     kept = boxes.zero_small(tf.constant(CORNERS), 3.5)
-    with self.cached_session():
+    with self.cached_session(use_gpu=False):
       self.assertAllEqual([CORNERS[0], [0, 0, 0, 0]], kept.eval())
 
   @_tf1_graph_mode()
@@ -58,7 +61,7 @@ class BoxesTest(tf.test.TestCase):
   @_tf1_graph_mode()
   def test_dynamic_count(self):
     unknown = tf.compat.v1.placeholder(tf.float32, shape=(None, 4))
-    with self.cached_session() as sess:
+    with self.cached_session(use_gpu=False) as sess:
       self.assertEqual(4, sess.run(boxes.count(unknown), {unknown: CORNERS * 2}))
 
 

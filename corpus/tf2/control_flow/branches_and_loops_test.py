@@ -17,20 +17,23 @@ from tensorflow.python.ops import variables
 from tensorflow.python.platform import googletest
 from tensorflow.python.platform import test
 import tensorflow as tf
+from tensorflow.python import tf2
 
 
 @contextlib.contextmanager
 def _tf1_graph_mode():
   """Runs a test as TensorFlow 1 did, and restores TensorFlow 2 after it."""
   v1 = tf.compat.v1
-  if not v1.control_flow_v2_enabled():  # Already switched.
-    yield
-    return
-  graph = v1.get_default_graph()
-  if graph.seed is None:
-    graph.seed = v1.get_seed(None)[0]  # The seed that setUp gave.
   with contextlib.ExitStack() as stack:
+    if not v1.control_flow_v2_enabled():  # Already switched.
+      yield
+      return
+    graph = v1.get_default_graph()
+    if graph.seed is None:
+      graph.seed = v1.get_seed(None)[0]  # The seed that setUp gave.
     stack.enter_context(graph.as_default())
+    tf2.disable()  # Keras and tf.data choose by this.
+    stack.callback(tf2.enable)
     v1.disable_control_flow_v2()
     stack.callback(v1.enable_control_flow_v2)
     v1.disable_resource_variables()
@@ -46,7 +49,7 @@ class BranchTest(test.TestCase):
 
   @_tf1_graph_mode()
   def testCondOnConstants(self):
-    with self.cached_session():
+    with self.cached_session(use_gpu=False):
       x = constant_op.constant(-6)
       size = tf.compat.v1.cond(x < 0, lambda: -x, lambda: x)
       self.assertEqual(6, size.eval())
@@ -66,7 +69,7 @@ class BranchTest(test.TestCase):
     scored = array_ops.placeholder(dtypes.bool, shape=[])
     tally = tf.compat.v1.cond(scored, lambda: state_ops.assign_add(hits, 1),
                                   lambda: array_ops.identity(hits))
-    with self.cached_session() as sess:
+    with self.cached_session(use_gpu=False) as sess:
       self.evaluate(hits.initializer)
       for outcome in [True, False, True, False]:
         sess.run(tally, {scored: outcome})
@@ -87,7 +90,7 @@ class BranchTest(test.TestCase):
     amount = array_ops.placeholder(dtypes.float32)
     with ops.control_dependencies([check_ops.assert_positive(amount, message="overdrawn")]):
       checked = array_ops.identity(amount)
-    with self.cached_session():
+    with self.cached_session(use_gpu=False):
       self.assertEqual(2.0, checked.eval({amount: 2.0}))
       with self.assertRaisesOpError("overdrawn"):
         checked.eval({amount: -2.0})
@@ -97,7 +100,7 @@ class LoopTest(test.TestCase):
 
   @_tf1_graph_mode()
   def testGreatestCommonDivisor(self):
-    with self.cached_session():
+    with self.cached_session(use_gpu=False):
       divisor, _ = tf.while_loop(
           lambda a, b: b > 0, lambda a, b: (b, a % b),
           [constant_op.constant(1071), constant_op.constant(462)])
@@ -120,7 +123,7 @@ class LoopTest(test.TestCase):
     squares = tensor_array_ops.TensorArray(dtypes.int32, size=4)
     _, squares = tf.while_loop(
         lambda i, _: i < 4, lambda i, out: (i + 1, out.write(i, i * i)), [0, squares])
-    with self.cached_session():
+    with self.cached_session(use_gpu=False):
       self.assertAllEqual([0, 1, 4, 9], self.evaluate(squares.stack()))
 
   @_tf1_graph_mode()

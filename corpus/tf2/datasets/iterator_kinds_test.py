@@ -15,20 +15,23 @@ from tensorflow.python.ops import array_ops
 from tensorflow.python.ops import math_ops
 from tensorflow.python.platform import test
 import tensorflow as tf
+from tensorflow.python import tf2
 
 
 @contextlib.contextmanager
 def _tf1_graph_mode():
   """Runs a test as TensorFlow 1 did, and restores TensorFlow 2 after it."""
   v1 = tf.compat.v1
-  if not v1.control_flow_v2_enabled():  # Already switched.
-    yield
-    return
-  graph = v1.get_default_graph()
-  if graph.seed is None:
-    graph.seed = v1.get_seed(None)[0]  # The seed that setUp gave.
   with contextlib.ExitStack() as stack:
+    if not v1.control_flow_v2_enabled():  # Already switched.
+      yield
+      return
+    graph = v1.get_default_graph()
+    if graph.seed is None:
+      graph.seed = v1.get_seed(None)[0]  # The seed that setUp gave.
     stack.enter_context(graph.as_default())
+    tf2.disable()  # Keras and tf.data choose by this.
+    stack.callback(tf2.enable)
     v1.disable_control_flow_v2()
     stack.callback(v1.enable_control_flow_v2)
     v1.disable_resource_variables()
@@ -46,7 +49,7 @@ class IteratorKindsTest(test.TestCase):
   def testOneShot(self):
     dataset = dataset_ops.Dataset.range(2, 12, 3).map(lambda n: n * 10)
     get_next = dataset_ops.make_one_shot_iterator(dataset).get_next()
-    with self.cached_session():
+    with self.cached_session(use_gpu=False):
       for expected in (20, 50, 80, 110):
         self.assertEqual(expected, self.evaluate(get_next))
       with self.assertRaises(errors.OutOfRangeError):
@@ -59,7 +62,7 @@ class IteratorKindsTest(test.TestCase):
     iterator = dataset_ops.make_one_shot_iterator(dataset_ops.Dataset.from_tensor_slices(
         (lengths, words)))
     get_next = iterator.get_next()
-    with self.cached_session():
+    with self.cached_session(use_gpu=False):
       for i in range(3):
         length, word = self.evaluate(get_next)
         self.assertEqual(lengths[i], length)
@@ -72,7 +75,7 @@ class IteratorKindsTest(test.TestCase):
     iterator = dataset_ops.make_initializable_iterator(dataset)
     init_op = iterator.initializer
     get_next = iterator.get_next()
-    with self.cached_session():
+    with self.cached_session(use_gpu=False):
       self.evaluate(init_op)
       self.assertEqual([0, 3, 6], [self.evaluate(get_next) for _ in range(3)])
       with self.assertRaises(errors.OutOfRangeError):
@@ -83,7 +86,7 @@ class IteratorKindsTest(test.TestCase):
     stop = array_ops.placeholder(dtypes.int64, shape=[])
     iterator = dataset_ops.make_initializable_iterator(dataset_ops.Dataset.range(stop).batch(3))
     get_next = iterator.get_next()
-    with self.cached_session() as sess:
+    with self.cached_session(use_gpu=False) as sess:
       sess.run(iterator.initializer, feed_dict={stop: 5})
       self.assertAllEqual([0, 1, 2], self.evaluate(get_next))
       sess.run(iterator.initializer, feed_dict={stop: 2})
@@ -95,7 +98,7 @@ class IteratorKindsTest(test.TestCase):
   def testReadBeforeInitializer(self):
     iterator = dataset_ops.make_initializable_iterator(dataset_ops.Dataset.range(4, 6))
     get_next = iterator.get_next()
-    with self.cached_session():
+    with self.cached_session(use_gpu=False):
       with self.assertRaises(errors.FailedPreconditionError):
         self.evaluate(get_next)
       self.evaluate(iterator.initializer)
@@ -110,7 +113,7 @@ class IteratorKindsTest(test.TestCase):
     use_training = iterator.make_initializer(training)
     use_validation = iterator.make_initializer(validation)
     batch = iterator.get_next()
-    with self.cached_session():
+    with self.cached_session(use_gpu=False):
       for _ in range(2):
         self.evaluate(use_training)
         self.assertAllEqual([100, 101], self.evaluate(batch))
@@ -126,7 +129,7 @@ class IteratorKindsTest(test.TestCase):
     choice = array_ops.placeholder(dtypes.string, shape=[])
     get_next = iterator_ops.Iterator.from_string_handle(
         choice, dataset_ops.get_legacy_output_types(evens), dataset_ops.get_legacy_output_shapes(evens)).get_next()
-    with self.cached_session() as sess:
+    with self.cached_session(use_gpu=False) as sess:
       even_handle = self.evaluate(dataset_ops.make_one_shot_iterator(evens).string_handle())
       odd_handle = self.evaluate(dataset_ops.make_one_shot_iterator(odds).string_handle())
       # Each iterator keeps its own position.

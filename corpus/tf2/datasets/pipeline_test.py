@@ -4,20 +4,23 @@ import os
 
 import numpy as np
 import tensorflow as tf
+from tensorflow.python import tf2
 
 
 @contextlib.contextmanager
 def _tf1_graph_mode():
     """Runs a test as TensorFlow 1 did, and restores TensorFlow 2 after it."""
     v1 = tf.compat.v1
-    if not v1.control_flow_v2_enabled():  # Already switched.
-        yield
-        return
-    graph = v1.get_default_graph()
-    if graph.seed is None:
-        graph.seed = v1.get_seed(None)[0]  # The seed that setUp gave.
     with contextlib.ExitStack() as stack:
+        if not v1.control_flow_v2_enabled():  # Already switched.
+            yield
+            return
+        graph = v1.get_default_graph()
+        if graph.seed is None:
+            graph.seed = v1.get_seed(None)[0]  # The seed that setUp gave.
         stack.enter_context(graph.as_default())
+        tf2.disable()  # Keras and tf.data choose by this.
+        stack.callback(tf2.enable)
         v1.disable_control_flow_v2()
         stack.callback(v1.enable_control_flow_v2)
         v1.disable_resource_variables()
@@ -34,7 +37,7 @@ class PipelineTest(tf.test.TestCase):
     def _drain(self, dataset):
         next_element = tf.compat.v1.data.make_one_shot_iterator(dataset).get_next()
         elements = []
-        with self.cached_session():
+        with self.cached_session(use_gpu=False):
             while True:
                 try:
                     elements.append(self.evaluate(next_element))
@@ -77,7 +80,7 @@ class PipelineTest(tf.test.TestCase):
         dataset = tf.data.Dataset.from_tensor_slices(rows).map(tf.compat.v1.reduce_sum)
         iterator = tf.compat.v1.data.make_initializable_iterator(dataset)
         row_sum = iterator.get_next()
-        with self.cached_session() as sess:
+        with self.cached_session(use_gpu=False) as sess:
             sess.run(iterator.initializer, {rows: np.arange(4).reshape(2, 2)})
             self.assertEqual(1.0, self.evaluate(row_sum))
             self.assertEqual(5.0, self.evaluate(row_sum))
@@ -111,7 +114,7 @@ class PipelineTest(tf.test.TestCase):
     def test_error_in_one_element(self):
         dataset = tf.data.Dataset.from_tensor_slices(['1', 'two', '3'])
         number = tf.compat.v1.data.make_one_shot_iterator(dataset.map(tf.compat.v1.string_to_number)).get_next()
-        with self.cached_session():
+        with self.cached_session(use_gpu=False):
             self.assertEqual(1.0, self.evaluate(number))
             with self.assertRaises(tf.errors.InvalidArgumentError):
                 self.evaluate(number)

@@ -11,19 +11,20 @@ from tensorflow.python.ops import data_flow_ops
 from tensorflow.python.platform import test
 import tensorflow as tf
 from tensorflow.python.eager import context
+from tensorflow.python import tf2
 
 
 @contextlib.contextmanager
 def _tf1_graph_mode():
   """Runs a test as TensorFlow 1 did, and restores TensorFlow 2 after it."""
   v1 = tf.compat.v1
-  if not v1.control_flow_v2_enabled():  # Already switched.
-    yield
-    return
-  graph = v1.get_default_graph()
-  if graph.seed is None:
-    graph.seed = v1.get_seed(None)[0]  # The seed that setUp gave.
   with contextlib.ExitStack() as stack:
+    if not v1.control_flow_v2_enabled():  # Already switched.
+      yield
+      return
+    graph = v1.get_default_graph()
+    if graph.seed is None:
+      graph.seed = v1.get_seed(None)[0]  # The seed that setUp gave.
     stack.enter_context(context.graph_mode())
     # New threads start in the default mode.
     stack.callback(setattr, context, "default_execution_mode", context.default_execution_mode)
@@ -32,6 +33,8 @@ def _tf1_graph_mode():
     switches = context.context().context_switches
     stack.callback(setattr, switches, "stack", switches.stack)
     switches.stack = []
+    tf2.disable()  # Keras and tf.data choose by this.
+    stack.callback(tf2.enable)
     v1.disable_control_flow_v2()
     stack.callback(v1.enable_control_flow_v2)
     v1.disable_resource_variables()
@@ -51,7 +54,7 @@ class SleepTest(test_base.DatasetTestBase):
     dataset = dataset_ops.Dataset.range(4).apply(sleep.sleep(pause_us))
     iterator = dataset_ops.make_initializable_iterator(dataset)
     next_element = iterator.get_next()
-    with self.cached_session():
+    with self.cached_session(use_gpu=False):
       self.evaluate(iterator.initializer)
       started = time.time()
       for i in range(4):
@@ -75,7 +78,7 @@ class CancellationTest(test_base.DatasetTestBase):
     dataset = dataset_ops.Dataset.range(3).map(lambda n: n + queue.dequeue())
     iterator = dataset_ops.make_initializable_iterator(dataset)
     get_next = iterator.get_next()
-    with self.cached_session() as sess:
+    with self.cached_session(use_gpu=False) as sess:
       self.evaluate(iterator.initializer)
       self.evaluate(queue.enqueue(40))
       self.assertEqual(40, self.evaluate(get_next))
@@ -95,7 +98,7 @@ class CancellationTest(test_base.DatasetTestBase):
   def testBlockedReaderInCheckedThread(self):
     queue = data_flow_ops.FIFOQueue(1, dtypes.int32, shapes=[[]])
     take = queue.dequeue()
-    with self.cached_session() as sess:
+    with self.cached_session(use_gpu=False) as sess:
       self.evaluate(queue.enqueue(5))
       self.assertEqual(5, self.evaluate(take))
 

@@ -10,19 +10,20 @@ from tensorflow.python.ops import critical_section_ops
 from tensorflow.python.ops import resource_variable_ops
 from tensorflow.python.platform import test
 import tensorflow as tf
+from tensorflow.python import tf2
 
 
 @contextlib.contextmanager
 def _tf1_graph_mode():
   """Runs a test as TensorFlow 1 did, and restores TensorFlow 2 after it."""
   v1 = tf.compat.v1
-  if not v1.control_flow_v2_enabled():  # Already switched.
-    yield
-    return
-  graph = v1.get_default_graph()
-  if graph.seed is None:
-    graph.seed = v1.get_seed(None)[0]  # The seed that setUp gave.
   with contextlib.ExitStack() as stack:
+    if not v1.control_flow_v2_enabled():  # Already switched.
+      yield
+      return
+    graph = v1.get_default_graph()
+    if graph.seed is None:
+      graph.seed = v1.get_seed(None)[0]  # The seed that setUp gave.
     stack.enter_context(context.graph_mode())
     # New threads start in the default mode.
     stack.callback(setattr, context, "default_execution_mode", context.default_execution_mode)
@@ -31,6 +32,8 @@ def _tf1_graph_mode():
     switches = context.context().context_switches
     stack.callback(setattr, switches, "stack", switches.stack)
     switches.stack = []
+    tf2.disable()  # Keras and tf.data choose by this.
+    stack.callback(tf2.enable)
     v1.disable_control_flow_v2()
     stack.callback(v1.enable_control_flow_v2)
     v1.disable_resource_variables()
@@ -79,7 +82,7 @@ class LockedCounterTest(test.TestCase):
         num_parallel_calls=4)
     # The order of the tickets varies; their sum does not.
     total = dataset.reduce(0, lambda so_far, ticket: so_far + ticket)
-    with self.cached_session(use_gpu=False):
+    with self.cached_session():
       self.evaluate(counter.initializer)
       self.assertEqual(120, self.evaluate(total))
       self.assertEqual(16, self.evaluate(counter))
@@ -103,7 +106,7 @@ class ModeBranchTest(test.TestCase):
     if context.executing_eagerly():
       got = doubled.numpy()
     else:
-      with self.cached_session(use_gpu=False):
+      with self.cached_session():
         got = self.evaluate(doubled)
     self.assertAllEqual([3.0, -4.0], got)
 

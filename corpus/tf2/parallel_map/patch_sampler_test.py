@@ -5,20 +5,23 @@ import numpy as np
 import tensorflow as tf
 
 import patch_sampler
+from tensorflow.python import tf2
 
 
 @contextlib.contextmanager
 def _tf1_graph_mode():
   """Runs a test as TensorFlow 1 did, and restores TensorFlow 2 after it."""
   v1 = tf.compat.v1
-  if not v1.control_flow_v2_enabled():  # Already switched.
-    yield
-    return
-  graph = v1.get_default_graph()
-  if graph.seed is None:
-    graph.seed = v1.get_seed(None)[0]  # The seed that setUp gave.
   with contextlib.ExitStack() as stack:
+    if not v1.control_flow_v2_enabled():  # Already switched.
+      yield
+      return
+    graph = v1.get_default_graph()
+    if graph.seed is None:
+      graph.seed = v1.get_seed(None)[0]  # The seed that setUp gave.
     stack.enter_context(graph.as_default())
+    tf2.disable()  # Keras and tf.data choose by this.
+    stack.callback(tf2.enable)
     v1.disable_control_flow_v2()
     stack.callback(v1.enable_control_flow_v2)
     v1.disable_resource_variables()
@@ -74,7 +77,7 @@ class PatchSamplerTest(tf.test.TestCase, parameterized.TestCase):
   def testEpochsRepeatAndElementsDiffer(self):
     dataset = patch_sampler.patch_dataset(3, BASE_SEED, 3, ["/cpu:0"])
     epoch = tf.compat.v1.data.make_one_shot_iterator(dataset.repeat(2).batch(3)).get_next()
-    with self.cached_session(use_gpu=False):
+    with self.cached_session():
       first = self.evaluate(epoch)
       second = self.evaluate(epoch)
     self.assertAllEqual(first, second)

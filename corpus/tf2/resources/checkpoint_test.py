@@ -4,20 +4,23 @@ import os
 import tempfile
 
 import tensorflow as tf
+from tensorflow.python import tf2
 
 
 @contextlib.contextmanager
 def _tf1_graph_mode():
   """Runs a test as TensorFlow 1 did, and restores TensorFlow 2 after it."""
   v1 = tf.compat.v1
-  if not v1.control_flow_v2_enabled():  # Already switched.
-    yield
-    return
-  graph = v1.get_default_graph()
-  if graph.seed is None:
-    graph.seed = v1.get_seed(None)[0]  # The seed that setUp gave.
   with contextlib.ExitStack() as stack:
+    if not v1.control_flow_v2_enabled():  # Already switched.
+      yield
+      return
+    graph = v1.get_default_graph()
+    if graph.seed is None:
+      graph.seed = v1.get_seed(None)[0]  # The seed that setUp gave.
     stack.enter_context(graph.as_default())
+    tf2.disable()  # Keras and tf.data choose by this.
+    stack.callback(tf2.enable)
     v1.disable_control_flow_v2()
     stack.callback(v1.enable_control_flow_v2)
     v1.disable_resource_variables()
@@ -37,7 +40,7 @@ class SaverTest(tf.test.TestCase):
     self.prefix = os.path.join(self.folder, 'model')
 
   def _save(self, **values):
-    with self.session(graph=tf.Graph()) as sess:
+    with self.session(graph=tf.Graph(), use_gpu=False) as sess:
       for name, value in sorted(values.items()):
         tf.compat.v1.Variable(value, name=name)
       self.evaluate(tf.compat.v1.global_variables_initializer())
@@ -46,7 +49,7 @@ class SaverTest(tf.test.TestCase):
   @_tf1_graph_mode()
   def testRestoreIntoANewGraph(self):
     self._save(kernel=[[1.0, 2.0]])
-    with self.session(graph=tf.Graph()) as sess:
+    with self.session(graph=tf.Graph(), use_gpu=False) as sess:
       kernel = tf.compat.v1.get_variable('kernel', [1, 2])
       tf.compat.v1.train.Saver().restore(sess, self.prefix)
       self.assertAllEqual([[1.0, 2.0]], self.evaluate(kernel))
@@ -55,7 +58,7 @@ class SaverTest(tf.test.TestCase):
   def testRestoreUnderAnotherName(self):
     self._save(old_name=12)
     renamed = tf.compat.v1.Variable(0, name='new_name')
-    with self.cached_session() as sess:
+    with self.cached_session(use_gpu=False) as sess:
       tf.compat.v1.train.Saver({'old_name': renamed}).restore(sess, self.prefix)
       self.assertEqual(12, renamed.eval())
       with self.assertRaises(tf.errors.NotFoundError):
@@ -66,7 +69,7 @@ class SaverTest(tf.test.TestCase):
     step = tf.compat.v1.Variable(0, name='step')
     advance = tf.compat.v1.assign_add(step, 10)
     saver = tf.compat.v1.train.Saver(max_to_keep=2)
-    with self.cached_session() as sess:
+    with self.cached_session(use_gpu=False) as sess:
       self.evaluate(step.initializer)
       for _ in range(3):
         saver.save(sess, self.prefix, global_step=self.evaluate(advance))

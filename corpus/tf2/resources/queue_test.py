@@ -2,19 +2,20 @@
 import contextlib
 import tensorflow as tf
 from tensorflow.python.eager import context
+from tensorflow.python import tf2
 
 
 @contextlib.contextmanager
 def _tf1_graph_mode():
   """Runs a test as TensorFlow 1 did, and restores TensorFlow 2 after it."""
   v1 = tf.compat.v1
-  if not v1.control_flow_v2_enabled():  # Already switched.
-    yield
-    return
-  graph = v1.get_default_graph()
-  if graph.seed is None:
-    graph.seed = v1.get_seed(None)[0]  # The seed that setUp gave.
   with contextlib.ExitStack() as stack:
+    if not v1.control_flow_v2_enabled():  # Already switched.
+      yield
+      return
+    graph = v1.get_default_graph()
+    if graph.seed is None:
+      graph.seed = v1.get_seed(None)[0]  # The seed that setUp gave.
     stack.enter_context(context.graph_mode())
     # New threads start in the default mode.
     stack.callback(setattr, context, "default_execution_mode", context.default_execution_mode)
@@ -23,6 +24,8 @@ def _tf1_graph_mode():
     switches = context.context().context_switches
     stack.callback(setattr, switches, "stack", switches.stack)
     switches.stack = []
+    tf2.disable()  # Keras and tf.data choose by this.
+    stack.callback(tf2.enable)
     v1.disable_control_flow_v2()
     stack.callback(v1.enable_control_flow_v2)
     v1.disable_resource_variables()
@@ -38,7 +41,7 @@ class QueueTest(tf.test.TestCase):
 
   @_tf1_graph_mode()
   def testFirstInFirstOut(self):
-    with self.cached_session():
+    with self.cached_session(use_gpu=False):
       queue = tf.queue.FIFOQueue(5, tf.string)
       for name in ["ada", "bo", "cy"]:
         queue.enqueue(name).run()
@@ -52,7 +55,7 @@ class QueueTest(tf.test.TestCase):
     queue = tf.queue.FIFOQueue(5, tf.int32, shapes=[[]])
     fill = queue.enqueue_many([[1, 2, 3]])
     pair = queue.dequeue_up_to(2)
-    with self.cached_session():
+    with self.cached_session(use_gpu=False):
       self.evaluate(fill)
       self.evaluate(queue.close())
       self.assertAllEqual([1, 2], self.evaluate(pair))
@@ -67,7 +70,7 @@ class QueueTest(tf.test.TestCase):
     queue = tf.queue.PaddingFIFOQueue(4, tf.int32, shapes=[[None]])
     sentence = tf.compat.v1.placeholder(tf.int32, [None])
     push = queue.enqueue(sentence)
-    with self.cached_session() as sess:
+    with self.cached_session(use_gpu=False) as sess:
       sess.run(push, {sentence: [9]})
       sess.run(push, {sentence: [4, 5, 6]})
       self.assertAllEqual([[9, 0, 0], [4, 5, 6]], self.evaluate(queue.dequeue_many(2)))
@@ -77,7 +80,7 @@ class QueueTest(tf.test.TestCase):
     queue = tf.queue.FIFOQueue(1, tf.int32)
     pushes = [queue.enqueue(n * n) for n in range(4)]
     pop = queue.dequeue()
-    with self.cached_session() as sess:
+    with self.cached_session(use_gpu=False) as sess:
 
       def produce():
         for push in pushes:
@@ -93,7 +96,7 @@ class QueueTest(tf.test.TestCase):
   def testBatchingWithQueueRunners(self):
     item, = tf.compat.v1.train.slice_input_producer([tf.range(4)], num_epochs=1, shuffle=False)
     batch = tf.compat.v1.train.batch([item], batch_size=2)
-    with self.cached_session() as sess:
+    with self.cached_session(use_gpu=False) as sess:
       self.evaluate(tf.compat.v1.local_variables_initializer())
       coord = tf.train.Coordinator()
       threads = tf.compat.v1.train.start_queue_runners(sess=sess, coord=coord)

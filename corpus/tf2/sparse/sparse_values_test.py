@@ -1,20 +1,23 @@
 """Sparse tensors."""
 import contextlib
 import tensorflow as tf
+from tensorflow.python import tf2
 
 
 @contextlib.contextmanager
 def _tf1_graph_mode():
   """Runs a test as TensorFlow 1 did, and restores TensorFlow 2 after it."""
   v1 = tf.compat.v1
-  if not v1.control_flow_v2_enabled():  # Already switched.
-    yield
-    return
-  graph = v1.get_default_graph()
-  if graph.seed is None:
-    graph.seed = v1.get_seed(None)[0]  # The seed that setUp gave.
   with contextlib.ExitStack() as stack:
+    if not v1.control_flow_v2_enabled():  # Already switched.
+      yield
+      return
+    graph = v1.get_default_graph()
+    if graph.seed is None:
+      graph.seed = v1.get_seed(None)[0]  # The seed that setUp gave.
     stack.enter_context(graph.as_default())
+    tf2.disable()  # Keras and tf.data choose by this.
+    stack.callback(tf2.enable)
     v1.disable_control_flow_v2()
     stack.callback(v1.enable_control_flow_v2)
     v1.disable_resource_variables()
@@ -36,7 +39,7 @@ class SparseTest(tf.test.TestCase):
 
   @_tf1_graph_mode()
   def testToDense(self):
-    with self.cached_session():
+    with self.cached_session(use_gpu=False):
       dense = tf.sparse.to_dense(_ratings(), default_value=-1.0)
       self.assertAllEqual([[-1, 4, -1], [1, -1, 5]], dense.eval())
 
@@ -82,7 +85,7 @@ class SparseTest(tf.test.TestCase):
   def testRepeatedIndexIsRefused(self):
     clash = tf.SparseTensor([[1], [1]], [3, 4], [2])
     dense = tf.sparse.to_dense(clash)
-    with self.cached_session():
+    with self.cached_session(use_gpu=False):
       with self.assertRaisesOpError("repeated"):
         self.evaluate(dense)
 

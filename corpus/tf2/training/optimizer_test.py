@@ -3,20 +3,23 @@ import contextlib
 import tensorflow as tf
 
 import line_fit
+from tensorflow.python import tf2
 
 
 @contextlib.contextmanager
 def _tf1_graph_mode():
   """Runs a test as TensorFlow 1 did, and restores TensorFlow 2 after it."""
   v1 = tf.compat.v1
-  if not v1.control_flow_v2_enabled():  # Already switched.
-    yield
-    return
-  graph = v1.get_default_graph()
-  if graph.seed is None:
-    graph.seed = v1.get_seed(None)[0]  # The seed that setUp gave.
   with contextlib.ExitStack() as stack:
+    if not v1.control_flow_v2_enabled():  # Already switched.
+      yield
+      return
+    graph = v1.get_default_graph()
+    if graph.seed is None:
+      graph.seed = v1.get_seed(None)[0]  # The seed that setUp gave.
     stack.enter_context(graph.as_default())
+    tf2.disable()  # Keras and tf.data choose by this.
+    stack.callback(tf2.enable)
     v1.disable_control_flow_v2()
     stack.callback(v1.enable_control_flow_v2)
     v1.disable_resource_variables()
@@ -50,7 +53,7 @@ class OptimizerTest(tf.test.TestCase):
     position = tf.compat.v1.Variable(1.0)
     optimizer = tf.compat.v1.train.MomentumOptimizer(learning_rate=0.1, momentum=0.5)
     update = optimizer.apply_gradients([(tf.constant(2.0), position)])
-    with self.cached_session():
+    with self.cached_session(use_gpu=False):
       tf.compat.v1.global_variables_initializer().run()
       for expected in [0.8, 0.5, 0.15]:
         update.run()
@@ -80,7 +83,7 @@ class OptimizerTest(tf.test.TestCase):
   def testExponentialDecay(self):
     step = tf.compat.v1.placeholder(tf.int32, [])
     rate = tf.compat.v1.train.exponential_decay(0.8, step, 10, 0.5, staircase=True)
-    with self.cached_session() as sess:
+    with self.cached_session(use_gpu=False) as sess:
       for at, expected in [(0, 0.8), (9, 0.8), (10, 0.4), (35, 0.1)]:
         self.assertAllClose(expected, sess.run(rate, feed_dict={step: at}))
 
@@ -89,7 +92,7 @@ class OptimizerTest(tf.test.TestCase):
     reading = tf.compat.v1.Variable(0.0)
     ema = tf.train.ExponentialMovingAverage(decay=0.75)
     track = ema.apply([reading])
-    with self.cached_session():
+    with self.cached_session(use_gpu=False):
       self.evaluate(tf.compat.v1.global_variables_initializer())
       self.evaluate(reading.assign(16.0))
       self.evaluate(track)

@@ -1,20 +1,23 @@
 """Variable scopes, name scopes and collections."""
 import contextlib
 import tensorflow as tf
+from tensorflow.python import tf2
 
 
 @contextlib.contextmanager
 def _tf1_graph_mode():
     """Runs a test as TensorFlow 1 did, and restores TensorFlow 2 after it."""
     v1 = tf.compat.v1
-    if not v1.control_flow_v2_enabled():  # Already switched.
-        yield
-        return
-    graph = v1.get_default_graph()
-    if graph.seed is None:
-        graph.seed = v1.get_seed(None)[0]  # The seed that setUp gave.
     with contextlib.ExitStack() as stack:
+        if not v1.control_flow_v2_enabled():  # Already switched.
+            yield
+            return
+        graph = v1.get_default_graph()
+        if graph.seed is None:
+            graph.seed = v1.get_seed(None)[0]  # The seed that setUp gave.
         stack.enter_context(graph.as_default())
+        tf2.disable()  # Keras and tf.data choose by this.
+        stack.callback(tf2.enable)
         v1.disable_control_flow_v2()
         stack.callback(v1.enable_control_flow_v2)
         v1.disable_resource_variables()
@@ -48,7 +51,7 @@ class ScopeTest(tf.test.TestCase):
     def testAutoReuseSharesOneVariable(self):
         out = scaled(scaled(tf.constant(1.5), "amp"), "amp")
         gain, = tf.compat.v1.trainable_variables()
-        with self.cached_session():
+        with self.cached_session(use_gpu=False):
             self.evaluate(tf.compat.v1.global_variables_initializer())
             self.assertEqual(6.0, self.evaluate(out))
             self.evaluate(tf.compat.v1.assign(gain, 4.0))

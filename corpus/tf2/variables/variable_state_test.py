@@ -14,20 +14,23 @@ from tensorflow.python.ops import state_ops
 from tensorflow.python.ops import variables
 from tensorflow.python.platform import test
 import tensorflow as tf
+from tensorflow.python import tf2
 
 
 @contextlib.contextmanager
 def _tf1_graph_mode():
   """Runs a test as TensorFlow 1 did, and restores TensorFlow 2 after it."""
   v1 = tf.compat.v1
-  if not v1.control_flow_v2_enabled():  # Already switched.
-    yield
-    return
-  graph = v1.get_default_graph()
-  if graph.seed is None:
-    graph.seed = v1.get_seed(None)[0]  # The seed that setUp gave.
   with contextlib.ExitStack() as stack:
+    if not v1.control_flow_v2_enabled():  # Already switched.
+      yield
+      return
+    graph = v1.get_default_graph()
+    if graph.seed is None:
+      graph.seed = v1.get_seed(None)[0]  # The seed that setUp gave.
     stack.enter_context(graph.as_default())
+    tf2.disable()  # Keras and tf.data choose by this.
+    stack.callback(tf2.enable)
     v1.disable_control_flow_v2()
     stack.callback(v1.enable_control_flow_v2)
     v1.disable_resource_variables()
@@ -43,14 +46,14 @@ class VariableStateTest(test.TestCase):
 
   @_tf1_graph_mode()
   def testInitialValue(self):
-    with self.cached_session():
+    with self.cached_session(use_gpu=False):
       stock = tf.compat.v1.Variable([[4, 0], [1, 9]], name="stock")
       variables.global_variables_initializer().run()
       self.assertAllEqual([[4, 0], [1, 9]], stock.eval())
 
   @_tf1_graph_mode()
   def testAssignWhereItIsRun(self):
-    with self.cached_session():
+    with self.cached_session(use_gpu=False):
       level = tf.compat.v1.Variable(10.0)
       self.evaluate(level.initializer)
       self.evaluate(state_ops.assign_sub(level, 2.5))
@@ -60,7 +63,7 @@ class VariableStateTest(test.TestCase):
   def testOneOpRunManyTimes(self):
     savings = tf.compat.v1.Variable(100.0)
     compound = state_ops.assign(savings, savings * 1.5)
-    with self.cached_session():
+    with self.cached_session(use_gpu=False):
       self.evaluate(variables.global_variables_initializer())
       for _ in range(3):
         self.evaluate(compound)
@@ -78,14 +81,14 @@ class VariableStateTest(test.TestCase):
   @_tf1_graph_mode()
   def testUninitializedRead(self):
     pending = tf.compat.v1.Variable([1.0], name="pending")
-    with self.cached_session():
+    with self.cached_session(use_gpu=False):
       self.assertAllEqual([b"pending"], self.evaluate(variables.report_uninitialized_variables()))
       with self.assertRaises(errors_impl.FailedPreconditionError):
         self.evaluate(pending)
 
   @_tf1_graph_mode()
   def testScatter(self):
-    with self.cached_session():
+    with self.cached_session(use_gpu=False):
       bins = tf.compat.v1.Variable(array_ops.zeros([4], dtypes.int32))
       self.evaluate(bins.initializer)
       self.evaluate(state_ops.scatter_add(bins, [1, 3, 1], [5, 2, 1]))
