@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from migrator.model import FileResult, Finding, Options, Status
 from migrator.project.model import Entry, Kind, Outcome
+from migrator.project.size import TOO_MUCH_CODE, has_too_much_code
 from migrator.project.source import MAX_BYTES, Source, read_module
 from migrator.project.writing import digest
 from migrator.syntax.encoding import EncodingError, decode, decode_utf8, encode
@@ -20,6 +21,7 @@ class FileMigrator:
 
     def __init__(self, source: Source, options: Options) -> None:
         self._source = source
+        self._too_large: dict[str, bool] = {}
         held_back = frozenset((source.prefix + test, code) for test, code in options.held_back)
         self._options = replace(options, held_back=held_back)
 
@@ -52,6 +54,8 @@ class FileMigrator:
             from migrator.codemod import migrate_source
 
             decoded = decode(data)
+            if has_too_much_code(decoded.text):
+                return failed(entry.path, "size", TOO_MUCH_CODE)
             result = migrate_source(decoded.text, path, self._project, self._options)
             result.before = decoded.text
             text = result.after
@@ -74,9 +78,12 @@ class FileMigrator:
     def _module_text(self, path: str) -> str | None:
         data = read_module(self._source.context / path)
         try:
-            return None if data is None else decode(data).text
+            text = None if data is None else decode(data).text
         except EncodingError:
             return None
+        if path not in self._too_large:
+            self._too_large[path] = path.endswith(".py") and has_too_much_code(text or "")
+        return None if self._too_large[path] else text
 
 
 def failed(path: str, rule: str, message: str, line: int = 1) -> Outcome:

@@ -38,6 +38,7 @@ def _cap():
 
 def test_what_passes_a_limit_is_refused_and_the_rest_goes_on(write, old):
     newer = "type A = int\n"
+    dense = HEAD + "    x = tf.log(x)\n" * 220_000
     refused = {
         "brackets.py": returning("(" * 100_000 + "x" + ")" * 100_000),
         "operators.py": returning(" + ".join(["x"] * 100_000)),
@@ -48,10 +49,15 @@ def test_what_passes_a_limit_is_refused_and_the_rest_goes_on(write, old):
         "newer_strings.py": newer + returning('f"{' * 5_000 + "x" + '}"' * 5_000),
         "newer_bounds.py": "import tensorflow\ndef f[T: " + "(" * 5_000 + ")" * 5_000 + "](): pass",
         "nested.ipynb": "[" * 100_000,
+        "dense.py": dense,
+        "dense.ipynb": json.dumps(
+            {"nbformat": 4, "cells": [{"cell_type": "code", "source": dense}]}
+        ),
         "huge.py": "",
         "huge.ipynb": "",
     }
-    write({f"src/{name}": text for name, text in {**refused, "good.py": old}.items()})
+    good = f"import dense\n{old}DATA = '''{'1, 2, 3' * 500_000}'''\n"
+    write({f"src/{name}": text for name, text in {**refused, "good.py": good}.items()})
     for name in ("huge.py", "huge.ipynb"):
         os.truncate(f"src/{name}", 2 << 30)
     done = subprocess.run(
@@ -63,5 +69,7 @@ def test_what_passes_a_limit_is_refused_and_the_rest_goes_on(write, old):
     assert {name for name in files if files[name]["status"] == "failed"} == set(refused)
     assert files["good.py"]["status"] == "changed"
     assert "limit of 5 MB" in files["huge.py"]["findings"][0]["message"]
+    for name in ("dense.py", "dense.ipynb"):
+        assert "limit of 400,000 tokens" in files[name]["findings"][0]["message"]
     assert "limit of 2000 levels" in files["operators.py"]["findings"][0]["message"]
     assert "internal-error" not in {f["rule"] for file in files.values() for f in file["findings"]}

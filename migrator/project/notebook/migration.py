@@ -11,6 +11,7 @@ from migrator.project.catalog import VERSION_MAGIC
 from migrator.project.notebook.document import Cell, NotebookError, python_cells, with_sources
 from migrator.project.notebook.magics import MaskedCell, is_python, mask, split_lines, unmask
 from migrator.project.notebook.view import code_view
+from migrator.project.size import TOO_MUCH_CODE, has_too_much_code
 
 _MARKER = re.compile(r"\s*# _migrator_cell_(\d+)\s*")
 _USES_TENSORFLOW = re.compile(r"\btf\.\w|\btensorflow\b")
@@ -28,6 +29,10 @@ def migrate_notebook(
     """The result, whose texts hold only the code, and the notebook's new JSON."""
     try:
         cells = python_cells(text)
+        if has_too_much_code("\n".join(cell.source for cell in cells)):
+            return FileResult(
+                path, Status.FAILED, findings=[Finding(1, "size", TOO_MUCH_CODE)]
+            ), text
         result, sources = _migrate_cells(cells, path, project, options)
     except NotebookError as error:
         finding = Finding(error.line, "notebook", str(error))
