@@ -16,6 +16,7 @@ from migrator.verify.model import VerifyError
 
 # Later protobufs refuse 1.15's generated code, and h5py 3 breaks its Keras.
 REQUIREMENTS = ("tensorflow==1.15.5", "protobuf<3.21", "h5py<3", "pytest<8")
+_RATTLER = "py-rattler>=0.28,<0.31"
 _FINISHED = "migrator-baseline.txt"  # Written last, so that a half-built one is never used.
 _WHAT_TO_INSTALL = (
     "Install one of micromamba, conda, uv or Python 3.7, and run this again. "
@@ -68,6 +69,10 @@ def _recipes(folder: Path) -> Iterator[_Recipe]:
     if program := shutil.which("uv"):
         options = ["--no-project", "--seed", "--python", "3.7"]
         yield _Recipe("uv", [program, "venv", *options, str(folder)])
+        # That needs a Python 3.7 on the machine: recent versions of uv cannot download one.
+        options = ["--no-project", "--isolated", "--python", sys.executable, "--with", _RATTLER]
+        script = ["python", "-P", str(Path(__file__).with_name("conda_python.py")), str(folder)]
+        yield _Recipe("uv and conda-forge", [program, "run", *options, *script])
     if program := shutil.which("python3.7"):
         yield _Recipe("python3.7", [program, "-m", "venv", str(folder)])
 
