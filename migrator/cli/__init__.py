@@ -21,6 +21,7 @@ _SUBCOMMANDS = ("verify", "baseline", "rules")
 def main() -> NoReturn:
     # As an exception, a plain `kill` lets a write that is under way remove its partial file.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    _stand_in_for_closed_streams()
     for stream in (sys.stdout, sys.stderr):
         if reconfigure := getattr(stream, "reconfigure", None):
             reconfigure(errors="backslashreplace")
@@ -30,6 +31,13 @@ def main() -> NoReturn:
     status = run(sys.argv[1:])
     gc.freeze()
     sys.exit(status)
+
+
+def _stand_in_for_closed_streams() -> None:
+    """Or the next file that is opened would get the descriptor, and with it what is printed."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115 (it lasts as we do)
 
 
 def run(arguments: Sequence[str]) -> int:

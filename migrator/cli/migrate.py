@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from migrator.cli import DONE, ERROR, LEFT_FOR_A_PERSON
+from migrator.cli.options import baseline_env
 from migrator.project.settings import VERSIONS
 from migrator.workflow.migrate import Request, run_migration
 
@@ -39,6 +40,14 @@ Exit status: 0 nothing is left to do; 1 something is left for a person,
     type=click.Path(path_type=Path),
     help="For --verify: a Python with TensorFlow 1.15.",
 )
+@baseline_env
+@click.option(
+    "--test",
+    "test_paths",
+    multiple=True,
+    metavar="PATH",
+    help="For --verify: run only this folder, file or test id. Repeatable.",
+)
 @click.option("--only", multiple=True, metavar="RULE", help="Apply only this rule. Repeatable.")
 @click.option("--skip", multiple=True, metavar="RULE", help="Leave out this rule. Repeatable.")
 @click.option("--jobs", type=click.IntRange(1), metavar="N", help="Processes. Default: all cores.")
@@ -70,8 +79,13 @@ def _refuse_contradictions(request: Request) -> None:
         raise click.UsageError("DST cannot be -; to print a migrated file, use: migrator - < FILE")
     if request.verify and request.src == "-":
         raise click.UsageError("--verify runs files, so it cannot read standard input")
-    if request.baseline_python and not request.verify:
-        raise click.UsageError("--baseline-python needs --verify")
+    for flag, value in (
+        ("--baseline-python", request.baseline_python),
+        ("--baseline-env", request.baseline_env),
+        ("--test", request.test_paths),
+    ):
+        if value and not request.verify:
+            raise click.UsageError(f"{flag} needs --verify")
     if [request.json, request.html].count("-") + (request.diff or request.prints_source) > 1:
         raise click.UsageError("only one thing can go to standard output; name a file for a report")
     for report in (request.json, request.html):

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from migrator.cli import DONE, LEFT_FOR_A_PERSON
+from migrator.cli.options import baseline_env
 from migrator.verify.model import DEVICES, Settings, Tolerance, VerifyError
 from migrator.verify.tolerances import parse_tolerance
 from migrator.workflow.verify import Request, run_verification
@@ -40,13 +41,16 @@ def _report_file(_: click.Context, __: click.Parameter, name: str | None) -> str
     help="Repeatable. Default: the CPU, and the GPU if there is one.",
 )
 @click.option("--baseline-python", type=_PATH, help="A Python with TensorFlow 1.15, to run OLD.")
+@baseline_env
 @click.option(
     "--timeout",
     type=click.FloatRange(0, 1e6, min_open=True),
     metavar="SECONDS",
     help=f"For one test. Default: {Settings.timeout:g}.",
 )
-@click.option("-n", "workers", type=click.IntRange(1), metavar="N", help="Default: all cores.")
+@click.option(
+    "-n", "workers", type=click.IntRange(1), metavar="N", help="Default: all cores and cards."
+)
 @click.option(
     "--tolerance",
     "tolerances",

@@ -23,15 +23,16 @@ def preview(source: Source, outcomes: dict[str, Outcome]) -> Migration:
     )
 
 
-def write_in_place(source: Source, outcomes: dict[str, Outcome], held_back: Decisions) -> Migration:
+def write_in_place(
+    source: Source, outcomes: dict[str, Outcome], held_back: Decisions, untried: Decisions | None
+) -> Migration:
     migration = preview(source, outcomes)
     migration.written = True
     path = record_path(source)
     try:
-        if held_back:
-            record = load_record(path)
-            record.held_back |= held_back
-            save_record(path, record)
+        record = load_record(path)
+        record.hold_back(held_back, untried)
+        save_record(path, record)
     except OSError as error:
         migration.errors.append(cannot_write(path, error))
     for name, outcome in outcomes.items():

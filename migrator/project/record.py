@@ -16,6 +16,14 @@ FORMAT = 1
 class Record:
     files: dict[str, str] = field(default_factory=dict)  # The digest of what was written.
     held_back: Decisions = frozenset()
+    untried: Decisions = frozenset()  # Those of `held_back` that the next `--verify` tries.
+
+    def hold_back(self, decisions: Decisions, untried: Decisions | None) -> None:
+        """`untried` is None unless the tests were run, which settles the earlier ones anew."""
+        if untried is not None:
+            self.held_back -= self.untried
+            self.untried = untried
+        self.held_back |= decisions
 
 
 def load_record(path: Path) -> Record:
@@ -26,10 +34,9 @@ def load_record(path: Path) -> Record:
                 f"{path}: has format {document['format']!r}, and this version of migrator reads "
                 f"format {FORMAT}; upgrade migrator"
             )
-        return Record(
-            dict(document["files"]),
-            frozenset((str(item["test"]), str(item["digest"])) for item in document["held_back"]),
-        )
+        held = {(str(item["test"]), str(item["digest"])): item for item in document["held_back"]}
+        untried = frozenset(decision for decision, item in held.items() if item.get("untried"))
+        return Record(dict(document["files"]), frozenset(held), untried)
     except (FileNotFoundError, NotADirectoryError):
         return Record()
     except (ValueError, KeyError, TypeError, RecursionError) as error:
@@ -45,7 +52,11 @@ def save_record(path: Path, record: Record) -> None:
         return
     document = {
         "format": FORMAT,
-        "held_back": [{"test": test, "digest": code} for test, code in sorted(record.held_back)],
+        "held_back": [
+            {"test": test, "digest": code}
+            | ({"untried": True} if (test, code) in record.untried else {})
+            for test, code in sorted(record.held_back)
+        ],
         "files": dict(sorted(record.files.items())),
     }
     path.parent.mkdir(parents=True, exist_ok=True)

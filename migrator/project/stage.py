@@ -43,6 +43,6 @@ class Stage:
 
 @contextmanager
 def staged(source: Source) -> Iterator[Stage]:
-    with tempfile.TemporaryDirectory(prefix="migrator-", ignore_cleanup_errors=True) as folder:
+    with tempfile.TemporaryDirectory(prefix="migrator-run-", ignore_cleanup_errors=True) as folder:
         # The same name, because a tree that is a package is imported by it.
         yield Stage(source, Path(folder).resolve() / (source.context.name or "tree"))

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from migrator.model import FileResult, Finding, Status
 from migrator.project.destination import Destination
+from migrator.project.intentions import Intentions
 from migrator.project.model import Decisions, Entry, Kind, Migration, Outcome
 from migrator.project.record import load_record, save_record
 from migrator.project.source import Source
@@ -38,12 +39,18 @@ class Sync:
         self._write = write
         self._force = force
         self._record = load_record(destination.record_path)
+        self._intentions = Intentions(destination.record_path)
+        for name, fingerprint in self._intentions.read():
+            if _fingerprint(destination.folder / name) == fingerprint:
+                self._record.files[name] = fingerprint
         self._migration = Migration(
             source.root, destination.path, [], written=write, ignored=source.ignored
         )
         self._blocked: dict[str, Path] = {}  # For a folder that cannot be, what is in its way.
 
-    def run(self, outcomes: dict[str, Outcome], held_back: Decisions) -> Migration:
+    def run(
+        self, outcomes: dict[str, Outcome], held_back: Decisions, untried: Decisions | None = None
+    ) -> Migration:
         path = self._destination.folder
         try:
             if self._write:
@@ -53,8 +60,9 @@ class Sync:
                 self._look_at_the_rest()
             if self._write:
                 path = self._destination.record_path
-                self._record.held_back |= held_back
+                self._record.hold_back(held_back, untried)
                 save_record(path, self._record)
+                self._intentions.clear()
         except OSError as error:
             self._migration.errors.append(cannot_write(path, error))
         return self._migration
@@ -110,10 +118,12 @@ class Sync:
             if found not in (None, written) and not self._force:
                 message = _FOREIGN if not written else _EDITED if written == wanted else _OUTDATED
                 return message.format(path)
-            if self._write and target:
-                write_link(path, target)
-            elif self._write:
-                write_file(path, content, entry.mode)
+            if self._write:
+                self._intentions.add(self._name(path), wanted)
+                if target:
+                    write_link(path, target)
+                else:
+                    write_file(path, content, entry.mode)
         elif not target and (mode := stat.S_IMODE(path.stat().st_mode)) != entry.mode:
             # Git and the umask change every other bit, so only this one counts as a difference.
             if (mode ^ entry.mode) & stat.S_IXUSR:

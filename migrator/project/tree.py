@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from migrator.project.ignore import Ignored, Patterns, ignored_in
+from migrator.project.intentions import SUFFIX
 from migrator.project.model import Entry, Kind
 from migrator.project.record import RECORD_NAME
 from migrator.project.writing import PARTIAL_SUFFIX
@@ -13,7 +14,7 @@ from migrator.project.writing import PARTIAL_SUFFIX
 # What tools keep for themselves. It is left out without a word.
 _NEVER_LISTED = frozenset(
     {".git", ".hg", ".svn", "__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache"}
-    | {".ipynb_checkpoints", ".hypothesis", ".tox", ".nox", RECORD_NAME}
+    | {".ipynb_checkpoints", ".hypothesis", ".tox", ".nox", RECORD_NAME, RECORD_NAME + SUFFIX}
 )
 _KIND_BY_SUFFIX = {".py": Kind.PYTHON, ".pyw": Kind.PYTHON, ".ipynb": Kind.NOTEBOOK}
 

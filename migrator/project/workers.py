@@ -13,6 +13,7 @@ from migrator.project.source import Source
 # Below this many files for each, starting a worker costs more than it saves.
 _FILES_PER_WORKER = 4
 _LARGEST_BATCH = 16
+_MOST_WORKERS_ON_WINDOWS = 61  # ProcessPoolExecutor refuses more.
 
 _migrator: FileMigrator  # Of this worker.
 
@@ -22,6 +23,8 @@ def migrate_entries(
 ) -> Iterator[Outcome]:
     """An outcome for each entry, in their order."""
     workers = min(jobs or _usable_cores(), len(entries) // _FILES_PER_WORKER)
+    if sys.platform == "win32":
+        workers = min(workers, _MOST_WORKERS_ON_WINDOWS)
     if workers <= 1:
         yield from map(FileMigrator(source, options).migrate, entries)
         return

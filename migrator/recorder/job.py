@@ -7,9 +7,9 @@ import platform
 
 from tensorflow.python.framework import versions
 
-from . import placement
+from . import devices
 from .callers import Callers
-from .file_run import FileRun as FileRun
+from .file_run import FileRun
 from .isolation import isolate
 from .protocol import FORMAT, Job
 from .trace import Trace
@@ -17,14 +17,14 @@ from .trace import Trace
 
 def run_job(job: Job, embedded: bool) -> None:
     scratch = isolate(job)
-    placement.prepare_environment(job)
+    devices.prepare_environment(job)
     trace = Trace(job, Callers(job.root, job.file), scratch)
     trace.write(
         "header", format=FORMAT, python=platform.python_version(), tensorflow=versions.VERSION
     )
     run = FileRun(job, trace, embedded, scratch)
     if job.action == "probe":
-        trace.write("devices", **placement.probe())
+        trace.write("devices", **devices.probe())
     elif importlib.util.find_spec("pytest"):
         from . import pytest_runner
 

@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 import contextlib
-import os
 import re
 import weakref
 from typing import Any
 
 from tensorflow.core.protobuf import config_pb2
-from tensorflow.python.client import device_lib, session
+from tensorflow.python.client import session
 from tensorflow.python.eager import context
-from tensorflow.python.framework import config, dtypes, ops, test_util, versions
+from tensorflow.python.framework import config, dtypes, ops, test_util
+from tensorflow.python.framework.device import DeviceSpec
 from tensorflow.python.ops import gen_random_ops, gen_stateless_random_ops
-from tensorflow.python.platform import test
 
 from .hooks import Function, around
 from .protocol import Job
@@ -23,34 +22,18 @@ _HOST_DTYPES = (dtypes.string, dtypes.variant)
 # XLA ignores seeds, so random ops stay on the CPU and the rest of the test sees the same draws.
 _RANDOM_OPS = re.compile("Random|TruncatedNormal|Multinomial")
 _VARIABLE_OPS = re.compile("Var|^Resource")
+_ELSEWHERE = re.compile("gpu|xla", re.IGNORECASE)
 _PLUMBING = {"NoOp", "_Send", "_Recv", "_HostSend", "_HostRecv", "_Arg", "_Retval"}
-
-
-def prepare_environment(job: Job) -> None:
-    """Sets what TensorFlow reads when it first looks for devices."""
-    if job.device != "gpu":
-        os.environ["CUDA_VISIBLE_DEVICES"] = "-1"
-    else:
-        if job.card:
-            os.environ["CUDA_VISIBLE_DEVICES"] = job.card
-        os.environ["TF_FORCE_GPU_ALLOW_GROWTH"] = "true"
-        os.environ["NVIDIA_TF32_OVERRIDE"] = "0"
-        # Unlike `enable_op_determinism`, this does not fail ops that have no such kernel.
-        os.environ["TF_CUDNN_DETERMINISTIC"] = "1"
-        if hasattr(config, "enable_tensor_float_32_execution"):
-            config.enable_tensor_float_32_execution(False)
-    if job.device == "xla_cpu" and not versions.VERSION.startswith("1."):
-        flags = os.environ.get("TF_XLA_FLAGS", "")
-        os.environ["TF_XLA_FLAGS"] = flags + " --tf_xla_enable_xla_devices"
-
-
-def probe() -> dict[str, Any]:
-    kinds = [device.device_type.lower() for device in device_lib.list_local_devices()]
-    return {"kinds": kinds, "built_for_gpu": bool(test.is_built_with_gpu_support())}
 
 
 def _kind(device: str) -> str:
     return device.split(":")[-2].rpartition("/")[2].lower()
+
+
+def _lift_the_pin_of_test_sessions() -> None:
+    @around(test_util.TensorFlowTestCase, "_constrain_devices_and_set_default")
+    def constrain(original: Function, case: Any, sess: Any, _: bool, force_gpu: bool) -> Any:
+        return original(case, sess, True, force_gpu)  # `use_gpu=False` would pin to the CPU.
 
 
 class Placement:
@@ -61,31 +44,40 @@ class Placement:
         self.ops_on_cpu: set[str] = set()
         self._placed: weakref.WeakKeyDictionary[Any, int] = weakref.WeakKeyDictionary()
         self._eager_scope = contextlib.ExitStack()
-        if device != "cpu":
+        self._may_leave_cpu = False
+        # TensorFlow puts on a GPU whatever can go there. For `xla_cpu` we do that in its place.
+        self._steers = device == "xla_cpu" or (device == "gpu" and not job.as_written)
+        self._watch_sessions()
+        if self._steers:
             self._steer_sessions()
+        if self._steers and not job.as_written:
+            _lift_the_pin_of_test_sessions()
         if device == "xla_cpu":
             self._keep_eager_draws_on_cpu()
 
     def start_test(self) -> None:
-        self._ran_on = {"cpu"} if self._device == "cpu" else set()
+        self._ran_on = set()
         self.ops_on_cpu = set()
-        if self._device != "cpu" and context.executing_eagerly():
+        if self._steers and context.executing_eagerly():
             config.set_soft_device_placement(True)
-            self._eager_scope.enter_context(context.device(self._name))
             current = context.context()
+            # Unlike a device scope this starts no context, which the test may yet configure.
+            self._eager_scope.callback(
+                current._set_device, current.device_name, current.device_spec
+            )
+            name = "/job:localhost/replica:0/task:0" + self._name
+            current._set_device(name, DeviceSpec.from_string(name))
             if hasattr(current, "remove_op_callback"):
                 current.add_op_callback(self._note_op)
                 self._eager_scope.callback(current.remove_op_callback, self._note_op)
 
     def end_test(self) -> list[str]:
-        with contextlib.suppress(
-            RuntimeError, KeyError
-        ):  # The test left a device scope of its own open.
+        with contextlib.suppress(KeyError):  # The test cleared the op callbacks.
             self._eager_scope.close()
         return sorted(self._ran_on)
 
     def note_tensor(self, tensor: Any) -> None:
-        if self._device not in self._ran_on:
+        if self._device == "cpu" or self._device not in self._ran_on:
             self._ran_on.add(_kind(tensor.device))
 
     def _note_op(
@@ -98,10 +90,6 @@ class Placement:
                     self.ops_on_cpu.add(op_type)
 
     def _steer_sessions(self) -> None:
-        @around(test_util.TensorFlowTestCase, "_constrain_devices_and_set_default")
-        def constrain(original: Function, case: Any, sess: Any, _: bool, force_gpu: bool) -> Any:
-            return original(case, sess, True, force_gpu)  # `use_gpu=False` would pin to the CPU.
-
         @around(session.BaseSession, "__init__")
         def open_session(
             original: Function, sess: Any, target: Any = "", graph: Any = None, config: Any = None
@@ -120,6 +108,20 @@ class Placement:
             self._place_new_ops(sess.graph)
             original(sess)
 
+    def _watch_sessions(self) -> None:
+        """Partition graphs cost time, so they are asked for only while they can tell us more."""
+
+        @around(ops.Graph, "device")
+        def choose_device(original: Function, graph: Any, *args: Any, **kwargs: Any) -> Any:
+            self._may_leave_cpu |= bool(_ELSEWHERE.search(str((args, kwargs))))
+            return original(graph, *args, **kwargs)
+
+        @around(session.BaseSession, "__init__")
+        def open_session(original: Function, sess: Any, *args: Any, **kwargs: Any) -> None:
+            original(sess, *args, **kwargs)
+            if not sess._target:  # Listing a remote session's devices would wait for its cluster.
+                self._may_leave_cpu |= any(d.device_type == "GPU" for d in sess.list_devices())
+
         @around(session.BaseSession, "run")
         def run(
             original: Function,
@@ -129,7 +131,9 @@ class Placement:
             options: Any = None,
             run_metadata: Any = None,
         ) -> Any:
-            if self._device in self._ran_on or options is not None or run_metadata is not None:
+            strays = self._device == "cpu" and self._may_leave_cpu and len(self._ran_on) < 2
+            is_known = self._device in self._ran_on and not strays
+            if is_known or options is not None or run_metadata is not None:
                 return original(sess, fetches, feed_dict, options, run_metadata)
             metadata = config_pb2.RunMetadata()
             options = config_pb2.RunOptions(output_partition_graphs=True)
@@ -139,7 +143,8 @@ class Placement:
             # Holding the constants of an op that fell back is not running it.
             computing = [node for node in nodes if node.op != "Const"]
             self._ran_on.update(_kind(node.device) for node in computing or nodes)
-            self.ops_on_cpu.update(node.op for node in computing if _kind(node.device) == "cpu")
+            if self._device != "cpu":
+                self.ops_on_cpu.update(n.op for n in computing if _kind(n.device) == "cpu")
             return results
 
     def _place_new_ops(self, graph: Any) -> None:

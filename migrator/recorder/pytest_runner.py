@@ -6,13 +6,15 @@ import contextlib
 import importlib
 import os
 from collections.abc import Generator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pytest
 from _pytest.config import default_plugins
+from _pytest.logging import LogCaptureHandler
 
-if TYPE_CHECKING:
-    from .job import FileRun
+from .file_run import FileRun
+from .hooks import Function, around
+from .output import shortened
 
 # Files that hold pytest's settings, in its order of precedence, and the text that shows they do.
 _SETTINGS = (
@@ -25,6 +27,7 @@ _SETTINGS = (
 )
 # These would reorder or repeat tests, write into the tree, or take over the watchdog.
 _UNWANTED = ("cacheprovider", "faulthandler", "randomly", "rerunfailures", "timeout")
+_LOGGED_CHARACTERS = 16 << 20
 
 
 def warm_up() -> None:
@@ -34,12 +37,19 @@ def warm_up() -> None:
 
 
 def run_file(run: FileRun) -> None:
+    around(LogCaptureHandler, "emit")(_log_within_bounds)
     root = run.job.root
     arguments = ["--rootdir", root, "--confcutdir", root, "-c", _settings_file(root)]
-    arguments += ["-o", "addopts=", "--assert=plain", "--capture=sys", "--tb=native", "-q"]
+    arguments += ["-o", "addopts=", "--assert=plain", "--capture=no", "--tb=native", "-q"]
     for name in _UNWANTED:
         arguments += ["-p", "no:" + name]
     pytest.main([*arguments, os.path.join(root, run.job.file)], plugins=[_Listener(run)])
+
+
+def _log_within_bounds(original: Function, handler: Any, record: Any) -> None:
+    if handler.stream.tell() > _LOGGED_CHARACTERS:
+        handler.reset()
+    original(handler, record)
 
 
 def _settings_file(root: str) -> str:
@@ -67,7 +77,7 @@ def _failure(report: Any) -> tuple[str, str, str]:
     crash = getattr(report.longrepr, "reprcrash", None)
     marked = [line[1:] for line in detail.splitlines() if line.startswith("E ")]
     message = crash.message if crash else "\n".join(marked) or detail.strip().rpartition("\n")[2]
-    return "failed", message.strip(), detail
+    return "failed", shortened(message.strip()), shortened(detail)
 
 
 class _Listener:

@@ -6,6 +6,7 @@ output. When the input ends, however the checker went, every process below this 
 
 from __future__ import annotations
 
+import _thread
 import contextlib
 import ctypes
 import gc
@@ -20,6 +21,7 @@ import time
 import traceback
 from typing import Any, NoReturn
 
+from .output import Tail
 from .protocol import EVENTS, IMPORT_SECONDS, Job
 
 # A job ends itself at its timeout. This much later it is taken to be unable to.
@@ -36,8 +38,25 @@ def main(arguments: list[str]) -> None:
     _warm_up(embedded)
     if len(arguments) > 1:
         with open(arguments[1], encoding="utf-8") as file:
-            _run_and_exit(Job(**json.load(file)), embedded)
+            job = Job(**json.load(file))
+        _thread.start_new_thread(_end_with_input, (os.dup(0),))
+        _print_to(replies)
+        _run_and_exit(job, embedded)
     _Server(replies, embedded).serve()
+
+
+def _end_with_input(descriptor: int) -> None:
+    """For a job that started cold, and so has no parent of ours to end it."""
+    os.read(descriptor, 1)
+    if hasattr(os, "killpg"):
+        os.killpg(0, signal.SIGKILL)
+    os._exit(1)
+
+
+def _print_to(pipe: int) -> None:
+    os.dup2(pipe, 1)
+    os.dup2(pipe, 2)
+    os.close(pipe)
 
 
 def _warm_up(embedded: bool) -> None:
@@ -86,6 +105,8 @@ class _Server:
         self._replies = replies
         self._embedded = embedded
         self._running: dict[int, Job] = {}
+        self._output: dict[int, Tail] = {}
+        self._writing: dict[int, int] = {}
         self._stalled: set[int] = set()
         self._wake_read, self._wake_write = os.pipe()
 
@@ -107,7 +128,10 @@ class _Server:
     def _take_jobs(self) -> None:
         unread = b""
         while True:
-            ready = select.select([0, self._wake_read], [], [], 1.0)[0]
+            pipes = {tail.pipe: tail for tail in self._output.values()}
+            ready = select.select([0, self._wake_read, *pipes], [], [], 1.0)[0]
+            for pipe in pipes.keys() & ready:
+                pipes[pipe].read()
             if self._wake_read in ready:
                 os.read(self._wake_read, 4096)
             if 0 in ready:
@@ -121,16 +145,21 @@ class _Server:
             self._end_stalled()
 
     def _fork(self, job: Job) -> None:
+        reading, writing = os.pipe()
         pid = os.fork()
         if pid:
-            self._running[pid] = job
+            # Our own writing end stays open, so that a pipe is never ready for having ended.
+            self._running[pid], self._output[pid] = job, Tail(reading)
+            self._writing[pid] = writing
             return
+        _print_to(writing)
         signal.set_wakeup_fd(-1)
         signal.signal(signal.SIGCHLD, signal.SIG_DFL)
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
         os.setpgid(0, 0)
         _prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
-        for descriptor in (self._replies, self._wake_read, self._wake_write):
+        pipes = [reading, *self._writing.values(), *(tail.pipe for tail in self._output.values())]
+        for descriptor in (self._replies, self._wake_read, self._wake_write, *pipes):
             os.close(descriptor)
         _run_and_exit(job, self._embedded)
 
@@ -144,9 +173,19 @@ class _Server:
                 continue
             with contextlib.suppress(ProcessLookupError, PermissionError):
                 os.killpg(pid, signal.SIGKILL)
+            self._save_output(pid, job)
             code = -os.WTERMSIG(status) if os.WIFSIGNALED(status) else os.WEXITSTATUS(status)
             self._reply({"folder": job.folder, "status": code, "stalled": pid in self._stalled})
             self._stalled.discard(pid)
+
+    def _save_output(self, pid: int, job: Job) -> None:
+        tail = self._output.pop(pid)
+        if select.select([tail.pipe], [], [], 0)[0]:
+            tail.read()
+        with contextlib.suppress(OSError):
+            tail.save(job.folder)
+        os.close(tail.pipe)
+        os.close(self._writing.pop(pid))
 
     def _reply(self, message: dict[str, Any]) -> None:
         os.write(self._replies, json.dumps(message).encode() + b"\n")

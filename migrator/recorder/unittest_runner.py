@@ -9,10 +9,10 @@ import sys
 import traceback
 import unittest
 from types import ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    from .job import FileRun
+from .file_run import FileRun
+from .output import shortened
 
 
 def run_file(run: FileRun) -> None:
@@ -95,7 +95,7 @@ class _Result(unittest.TestResult):
     def _take_outcome(self) -> tuple[str, str, str]:
         outcome = ("passed", "", "")
         if self.errors or self.failures:
-            detail = (self.errors + self.failures)[0][1]
+            detail = shortened((self.errors + self.failures)[0][1])
             lines = [line for line in detail.splitlines()[1:] if line[:1].strip()]
             outcome = ("failed", "\n".join(lines), detail)
         elif self.skipped:

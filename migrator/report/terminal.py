@@ -10,6 +10,7 @@ import click
 
 from migrator.model import FileResult, Finding, Mode, Status
 from migrator.project.model import Migration
+from migrator.project.requirements import pinned
 
 _NAMES_SHOWN = 5
 _REASONS_SHOWN = 5
@@ -63,7 +64,7 @@ def _facts(migration: Migration) -> Iterator[tuple[str, str]]:
     for index, (rule, count) in enumerate(rules):
         yield "" if index else "Changes", f"{count:>{len(str(rules[0][1]))}} {rule}"
     if migration.requirements:
-        yield "Needs", ", ".join(migration.requirements)
+        yield "Needs", ", ".join(map(_requirement, migration.requirements))
     if migration.held_back:
         yield "Held back", _some(migration.held_back)
     if migration.ignored:
@@ -83,6 +84,12 @@ def _left_alone(files: list[FileResult]) -> Iterator[tuple[str, str]]:
         yield "" if index else "Version", f"{which} taken for TensorFlow 2: {reason}"
     if others := sum(len(paths) for _, paths in groups[_REASONS_SHOWN:]):
         yield "", f"{others} more for other reasons, which --json lists"
+
+
+def _requirement(name: str) -> str:
+    if name == pinned(name) == "tf-keras":
+        return "tf-keras (of your TensorFlow's version: tf-keras==2.N.*)"
+    return pinned(name)
 
 
 def _some(names: list[str]) -> str:

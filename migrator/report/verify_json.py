@@ -19,6 +19,8 @@ def verify_document(result: VerifyResult) -> dict[str, Any]:
         "devices": list(result.devices),
         "notes": result.notes,
         "reused": result.reused,
+        "resumed": result.resumed,
+        "interrupted": result.interrupted,
         "summary": {verdict.value: counts[verdict] for verdict in Verdict},
         "tests": [asdict(test) for test in result.tests],
     }

@@ -34,6 +34,8 @@ def _lines(result: VerifyResult) -> Iterator[str]:
     yield _fact("Migrated", printable(result.target))
     if result.reused:
         yield _fact("Reused", f"{result.reused} of the baseline's recordings")
+    if result.resumed:
+        yield _fact("Resumed", f"{result.resumed} of the verdicts are from an interrupted run")
     for device in result.devices:
         counts = Counter(test.verdict for test in result.tests if test.device == device)
         shown = [v for v in Verdict if counts[v] or v == Verdict.EQUIVALENT]
@@ -50,3 +52,5 @@ def _test_lines(test: TestResult) -> Iterator[str]:
     # A failure's traceback is in the reports; a hang or a crash can be understood no other way.
     with_detail = test.verdict in (Verdict.TIMEOUT, Verdict.CRASHED)
     yield from (f"    {printable(line)}".rstrip() for line in explanation(test, with_detail))
+    if test.packages:
+        yield f"    {printable(test.package_note)}"

@@ -10,14 +10,20 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from migrator.project.requirements import install_advice
 from migrator.recorder.protocol import Job
+from migrator.verify.cards import may_have_gpu
+from migrator.verify.copies import Copies
+from migrator.verify.discovery import OUR_PREFIX
 from migrator.verify.model import DEVICES, Settings, VerifyError
 from migrator.verify.side import Side
+
+_NO_DRIVER = "this machine has no GPU driver"
 
 
 @contextmanager
 def workspace() -> Iterator[Path]:
-    with tempfile.TemporaryDirectory(prefix="migrator-", ignore_cleanup_errors=True) as folder:
+    with tempfile.TemporaryDirectory(prefix=OUR_PREFIX, ignore_cleanup_errors=True) as folder:
         yield Path(folder).resolve()
 
 
@@ -30,20 +36,46 @@ class Checker:
                 raise VerifyError(
                     f"verify runs the migrated tests on TensorFlow 2, and {module} is not "
                     f"installed for {sys.executable}. Install migrator with its `verify` extra, "
-                    "or run: pip install tensorflow tf-keras pytest"
+                    f"or run: {install_advice(['tensorflow', 'tf-keras', 'pytest'])}"
                 )
         if unknown := set(settings.devices) - set(DEVICES):
             raise VerifyError(f"no device {min(unknown)!r}; there are {', '.join(DEVICES)}")
         python = _executable(settings.baseline_python) if settings.baseline_python else None
-        self.old = Side(old, python, embedded=python is None)
-        self.new = Side(new, None)
         self.settings = settings
+        old_copies, new_copies = self._copies(old, new)
+        shares = settings.workers is not None
+        self.old = Side(
+            old_copies,
+            python,
+            embedded=python is None,
+            variables=settings.baseline_env,
+            shares_cards=shares,
+        )
+        self.new = Side(new_copies, None, shares_cards=shares)
         self._cards: list[str] = []
         self._turns = itertools.count()
 
+    def turn_to(self, old: Path, new: Path) -> None:
+        """Goes on with other trees, or with these as they now are, and keeps the warm parents."""
+        for side, copies in zip((self.old, self.new), self._copies(old, new), strict=True):
+            side.copies.close()
+            side.copies = copies
+
+    def _copies(self, old: Path, new: Path) -> tuple[Copies, Copies]:
+        # Under its own name, a package would leave its tests to import the original.
+        renamed = old.name != new.name and all((t / "__init__.py").exists() for t in (old, new))
+        place = old if renamed or self.settings.trial else new
+        return Copies(old, old, new), Copies(new, place, old)
+
+    def stop(self) -> None:
+        """Ends every process, so that no thread is left waiting for a job."""
+        self.old.stop()
+        self.new.stop()
+
     def close(self) -> None:
-        self.old.close()
-        self.new.close()
+        self.stop()
+        self.old.copies.close()
+        self.new.copies.close()
 
     def job(self, file: str, device: str, only: list[str] | None, turn: int | None = None) -> Job:
         """The old side's job. `turn` picks the card, and moves on by itself if not given."""
@@ -57,7 +89,7 @@ class Checker:
         asked = tuple(dict.fromkeys(self.settings.devices))
         if asked and "gpu" not in asked:
             return asked, []
-        obstacle = self._gpu_obstacle()
+        obstacle = self._gpu_obstacle() if asked or may_have_gpu() else _NO_DRIVER
         if obstacle and asked:
             raise VerifyError(f"cannot test on the GPU: {obstacle}")
         if obstacle:
@@ -65,25 +97,20 @@ class Checker:
         return asked or ("cpu", "gpu"), []
 
     def _gpu_obstacle(self) -> str | None:
-        if not _has_gpu_driver():
-            return "this machine has no GPU driver"
         for side, name in ((self.new, "{}"), (self.old, "the baseline, {},")):
             with workspace() as folder:
-                found = side.record(Job(str(side.root), "", "gpu", action="probe"), folder).devices
-            count = found.get("kinds", []).count("gpu")
-            if not count:
+                probe = side.record(Job(str(side.root), "", "gpu", action="probe"), folder)
+            if probe.problem:
+                return f"TensorFlow could not list the devices: {probe.problem.message}"
+            found = probe.devices
+            cards = found.get("cards")
+            if not cards:
                 is_built = found.get("built_for_gpu", True)
                 cause = "sees no GPU" if is_built else "was built without GPU support"
                 return f"{name.format(side.describe())} {cause}"
         visible = os.environ.get("CUDA_VISIBLE_DEVICES")
-        self._cards = visible.split(",")[:count] if visible else [str(n) for n in range(count)]
+        self._cards = [visible.split(",")[n].strip() if visible else str(n) for n in cards or ()]
         return None
-
-
-def _has_gpu_driver() -> bool:
-    """False only where it is certain, which saves starting TensorFlow to ask."""
-    nodes = ("/dev/nvidiactl", "/dev/kfd", "/dev/dxg")
-    return sys.platform != "linux" or any(map(os.path.exists, nodes))
 
 
 def _executable(given: Path) -> Path:

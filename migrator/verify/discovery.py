@@ -10,8 +10,9 @@ from migrator.verify.model import VerifyError
 
 _DEFAULT_PATTERNS = ("test_*.py", "*_test.py")
 _PYTEST_SETTINGS = ("pytest.toml", "pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg")
-_NOT_THE_PROJECTS = {".git", ".hg", ".svn", "__pycache__", "node_modules", ".tox", ".nox"}
-_NOT_THE_PROJECTS |= {".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis"}
+NOT_THE_PROJECTS = {".git", ".hg", ".svn", "__pycache__", "node_modules", ".tox", ".nox"}
+NOT_THE_PROJECTS |= {".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis"}
+OUR_PREFIX = "migrator-run-"  # Of our temporary folders, which a tree may hold.
 
 
 def files_under(root: Path, leaving_out: Path | None = None) -> Iterator[Path]:
@@ -24,7 +25,7 @@ def files_under(root: Path, leaving_out: Path | None = None) -> Iterator[Path]:
             continue
         visited.add(real)
         subfolders[:] = sorted(
-            (name for name in subfolders if name not in _NOT_THE_PROJECTS),
+            (n for n in subfolders if n not in NOT_THE_PROJECTS and not n.startswith(OUR_PREFIX)),
             key=lambda name: (os.path.islink(os.path.join(folder, name)), name),
         )
         yield from (Path(folder, name) for name in sorted(names))

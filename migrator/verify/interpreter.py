@@ -2,9 +2,12 @@
 
 import json
 import os
+import signal
 import subprocess
+import sys
 import tempfile
 import threading
+from collections.abc import Mapping
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import asdict, dataclass
@@ -12,11 +15,11 @@ from pathlib import Path
 from typing import IO
 
 from migrator import recorder
+from migrator.recorder.output import Tail
 from migrator.recorder.protocol import Job
 from migrator.verify.model import VerifyError
 
 BOOT = Path(recorder.__file__).with_name("boot.py")
-CAN_FORK = hasattr(os, "fork")
 _SECONDS_TO_STOP = 10
 
 
@@ -28,11 +31,16 @@ class Exit:
     stalled: bool = False  # It had to be killed from outside.
 
 
-def environment(*, legacy_keras: bool) -> dict[str, str]:
+def can_fork() -> bool:
+    """On macOS, the system's frameworks that TensorFlow loads abort a forked child."""
+    return hasattr(os, "fork") and sys.platform != "darwin"
+
+
+def environment(added: Mapping[str, str], *, legacy_keras: bool) -> dict[str, str]:
     """The user's environment, made to mean the same from inside either tree."""
     variables = {
         name: value
-        for name, value in os.environ.items()
+        for name, value in {**os.environ, **added}.items()
         if not name.startswith(("PYTEST_XDIST_", "PYTEST_CURRENT_", "PYTEST_ADDOPTS"))
     }
     if search_path := variables.get("PYTHONPATH"):
@@ -48,10 +56,10 @@ def environment(*, legacy_keras: bool) -> dict[str, str]:
 class Interpreter:
     """Starts a warm parent when first needed. Any number of threads may run jobs at once."""
 
-    def __init__(self, python: Path, *, embedded: bool, legacy_keras: bool) -> None:
+    def __init__(self, python: Path, *, embedded: bool, variables: dict[str, str]) -> None:
         self.python = python
         self.embedded = embedded
-        self.variables = environment(legacy_keras=legacy_keras)
+        self.variables = variables
         self._command = [str(python), str(BOOT), "embedded" if embedded else "installed"]
         self._lock = threading.Lock()
         self._processes: list[subprocess.Popen[bytes]] = []
@@ -62,13 +70,13 @@ class Interpreter:
         with self._lock:
             if self._failure:
                 raise self._failure
-            if CAN_FORK and not self._processes:
+            if can_fork() and not self._processes:
                 log = tempfile.TemporaryFile()  # noqa: SIM115 (the listener closes it)
                 server = self._spawn([], log)
                 threading.Thread(target=self._listen, args=(server, log), daemon=True).start()
 
     def run(self, job: Job) -> Exit:
-        if not CAN_FORK:
+        if not can_fork():
             return self._run_cold(job)
         self.start()
         finished: Future[Exit] = Future()
@@ -134,9 +142,10 @@ class Interpreter:
                 if self._failure:
                     raise self._failure
                 process = self._spawn([str(request)], log)
-            process.communicate()
+            output = _wait_for(process)
             if list(request.parent.iterdir()) == [request]:
                 raise self._explain(log)
+        output.save(job.folder)
         return Exit(process.returncode)
 
     def _explain(self, log: IO[bytes]) -> VerifyError:
@@ -152,3 +161,25 @@ class Interpreter:
             f"{self.python} stopped, and cannot run tests. It must be Python 3.7 or later, "
             f"and able to import tensorflow:\n{last_lines}"
         )
+
+
+def _wait_for(process: subprocess.Popen[bytes]) -> Tail:
+    """Ends what the process left running, and gives the last of its output."""
+    assert process.stdin is not None
+    assert process.stdout is not None
+    stream, output = process.stdout, Tail(process.stdout.fileno())
+
+    def read_all() -> None:
+        with stream:
+            while output.read():
+                pass
+
+    reader = threading.Thread(target=read_all, daemon=True)
+    reader.start()
+    process.wait()
+    process.stdin.close()
+    if sys.platform != "win32":
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(process.pid, signal.SIGKILL)
+    reader.join(1)  # A daemon of the test's may hold the pipe for ever.
+    return output

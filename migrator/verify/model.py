@@ -18,6 +18,14 @@ class VerifyError(Exception):
     """The check could not run. The message names the cause and what to do."""
 
 
+class Interrupted(KeyboardInterrupt):
+    """The user stopped the check. `result` has the verdicts that were reached."""
+
+    def __init__(self, result: "VerifyResult") -> None:
+        super().__init__()
+        self.result = result
+
+
 class Verdict(StrEnum):
     """How a test of the old tree compares with its twin in the new one."""
 
@@ -49,10 +57,14 @@ class Settings:
     devices: tuple[str, ...] = ()  # Empty: the CPU, and the GPU too when there is one.
     baseline_python: Path | None = None  # None: the embedded baseline.
     timeout: float = 120.0  # Seconds for one test.
-    workers: int | None = None  # None: one per core.
+    workers: int | None = None  # None: one per core, and one per card.
     tolerances: Mapping[str, Tolerance] = field(default_factory=dict)  # By dtype name.
     test_paths: tuple[str, ...] = ()  # Files, folders or test ids, relative to both trees.
     cache: bool = True  # Reuse recordings of the baseline while nothing it read has changed.
+    baseline_env: Mapping[str, str] = field(default_factory=dict)  # For the old side alone.
+    # NEW is a trial that is to replace OLD: it runs in OLD's surroundings, and as more trials may
+    # follow, the verdicts are kept for a rerun until the caller has them forgotten.
+    trial: bool = False
 
 
 @dataclass(frozen=True)
@@ -81,6 +93,15 @@ class Divergence:
 
 
 @dataclass(frozen=True)
+class Package:
+    """One that a test file imports at two versions."""
+
+    name: str
+    old: str
+    new: str
+
+
+@dataclass(frozen=True)
 class TestResult:
     """The verdict on one test, `dir/x_test.py::Class::test`, on one device."""
 
@@ -102,6 +123,12 @@ class TestResult:
     new_ran_on: tuple[str, ...] = ()
     compared: int = 0  # Assertions and fetched values that were compared.
     not_compared: int = 0  # Those left out because they do not repeat.
+    packages: tuple[Package, ...] = ()  # Only for a test that differs.
+
+    @property
+    def package_note(self) -> str:
+        versions = ", ".join(f"{each.name} {each.old} and {each.new}" for each in self.packages)
+        return versions and f"imported at different versions: {versions}"
 
     @property
     def needs_attention(self) -> bool:
@@ -121,10 +148,12 @@ class VerifyResult:
     tests: list[TestResult] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # Such as why the GPU was not tested.
     reused: int = 0  # Recordings of the baseline that came from the cache.
+    resumed: int = 0  # Verdicts that came from an interrupted run.
+    interrupted: bool = False  # Then `tests` has only some of them.
 
     def counts(self) -> Counter[Verdict]:
         return Counter(test.verdict for test in self.tests)
 
     @property
     def ok(self) -> bool:
-        return not any(test.needs_attention for test in self.tests)
+        return not self.interrupted and not any(test.needs_attention for test in self.tests)

@@ -1,7 +1,7 @@
 """Checks two whole trees: every file on every device, in parallel."""
 
 import os
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,8 +9,20 @@ from migrator.recorder.protocol import Job
 from migrator.verify.cache import RecordingCache
 from migrator.verify.checker import Checker, workspace
 from migrator.verify.discovery import select_tests
-from migrator.verify.model import Progress, Settings, TestResult, VerifyError, VerifyResult
+from migrator.verify.file_check import FileCheck
+from migrator.verify.fingerprints import TreeState
+from migrator.verify.model import (
+    Interrupted,
+    Progress,
+    Settings,
+    TestResult,
+    VerifyError,
+    VerifyResult,
+)
 from migrator.verify.pair import FilePair
+from migrator.verify.resume import Unfinished, forget
+
+_NAMES_SHOWN = 3
 
 
 def check_trees(
@@ -27,53 +39,106 @@ def check_trees(
         settings = replace(settings, test_paths=settings.test_paths or (old.name,))
     selection = select_tests(old_root, new_root, settings.test_paths)
     checker = Checker(old_root, new_root, settings)
+    run = _Run(checker, new_file)
     try:
-        result = _check(checker, selection, new_file, progress)
+        run.check(selection, progress)
+    except KeyboardInterrupt as interruption:
+        raise Interrupted(run.result(old, new, interrupted=True)) from interruption
     finally:
-        checker.close()
+        run.close()
+    if not settings.trial:
+        forget(old_root)
+    result = run.result(old, new)
     if not result.tests:
         raise VerifyError(f"{old}: no tests in {', '.join(settings.test_paths or selection)}")
-    return replace(result, old=old, new=new)
+    return result
 
 
-def _check(
-    checker: Checker,
-    selection: dict[str, list[str] | None],
-    new_file: str | None,
-    progress: Progress | None,
-) -> VerifyResult:
-    old, new, settings = checker.old, checker.new, checker.settings
-    new.interpreter(new_file or next(iter(selection))).start()  # It loads while the old one does.
-    devices, notes = checker.choose_devices()
-    cache = RecordingCache(old.root, beside=new.root) if settings.cache else None
+class _Run:
+    def __init__(self, checker: Checker, new_file: str | None) -> None:
+        self._checker, self._new_file = checker, new_file
+        self._devices: tuple[str, ...] = ()
+        self._notes: list[str] = []
+        self._jobs: list[Job] = []
+        self._found: dict[tuple[str, str], list[TestResult]] = {}
+        self._resumed = 0
+        self._cache: RecordingCache | None = None
+        self._pools: dict[str, ThreadPoolExecutor] = {}
 
-    def check_file(job: Job) -> list[TestResult]:
-        with workspace() as folder:
-            tolerances = settings.tolerances
-            pair = FilePair(old, new, job, folder, tolerances, new_file=new_file, cache=cache)
-            return pair.results()
-
-    jobs = [checker.job(file, on, only) for file, only in selection.items() for on in devices]
-    pool = ThreadPoolExecutor(settings.workers or _cores())
-    try:
-        longest_first = sorted(jobs, key=lambda job: -(old.root / job.file).stat().st_size)
-        futures = {pool.submit(check_file, job): job for job in longest_first}
-        found = {}
-        for done, future in enumerate(as_completed(futures), 1):
-            job = futures[future]
-            found[job.file, job.device] = future.result()
+    def check(self, selection: dict[str, list[str] | None], progress: Progress | None) -> None:
+        checker, root = self._checker, self._checker.old.root
+        # It loads while the old one does.
+        checker.new.interpreter(self._new_file or next(iter(selection))).start()
+        self._devices, self._notes = checker.choose_devices()
+        unfinished = None
+        if checker.settings.cache:
+            tree = TreeState(checker.old.copies, beside=checker.new.root)
+            self._cache = RecordingCache(tree)
+            unfinished = Unfinished(checker, tree, self._new_file)
+        self._jobs = [
+            checker.job(file, on, only) for file, only in selection.items() for on in self._devices
+        ]
+        futures = {}
+        for job in sorted(self._jobs, key=lambda job: -(root / job.file).stat().st_size):
+            if results := unfinished and unfinished.load(job):
+                self._found[job.file, job.device] = results
+                self._resumed += len(results)
+            else:
+                futures[self._submit(job)] = job
+        for future in as_completed(futures):
+            job = futures.pop(future)
+            pair, results = future.result()
+            self._found[job.file, job.device] = results
+            if unfinished:
+                unfinished.store(job, pair, results)
             if progress:
-                progress(done, len(jobs), job.file)
-    finally:
-        checker.close()  # First, so that no thread is still waiting for a job.
-        pool.shutdown(cancel_futures=True)
-    if cache:
-        cache.trim()
-    tests = [test for job in jobs for test in found[job.file, job.device]]
-    reused = cache.hits if cache else 0
-    return VerifyResult(
-        old.root, new.root, old.describe(), new.describe(), devices, tests, notes, reused
-    )
+                progress(len(self._found), len(self._jobs), job.file)
+        if self._cache:
+            self._cache.trim()
+
+    def _submit(self, job: Job) -> Future[tuple[FilePair, list[TestResult]]]:
+        """Each card has a queue of its own, unless the user said how many files run at once."""
+        workers = self._checker.settings.workers
+        queue = "" if workers else job.card
+        if queue not in self._pools:
+            self._pools[queue] = ThreadPoolExecutor(1 if queue else workers or _cores())
+        return self._pools[queue].submit(self._check_file, job)
+
+    def _check_file(self, job: Job) -> tuple[FilePair, list[TestResult]]:
+        with workspace() as folder:
+            check = FileCheck(
+                self._checker, job, folder, new_file=self._new_file, cache=self._cache
+            )
+            return check.pair, check.results()
+
+    def close(self) -> None:
+        for pool in self._pools.values():
+            pool.shutdown(wait=False, cancel_futures=True)
+        self._checker.stop()
+        for pool in self._pools.values():
+            pool.shutdown()
+        self._checker.close()
+
+    def result(self, old: Path, new: Path, *, interrupted: bool = False) -> VerifyResult:
+        sides, notes = (self._checker.old, self._checker.new), list(self._notes)
+        if shared := sorted({path for side in sides for path in side.copies.shared}):
+            names = ", ".join(shared[:_NAMES_SHOWN]) + ", ..." * (len(shared) > _NAMES_SHOWN)
+            notes.append(f"Too large to copy, so the tests used the real ones: {names}.")
+        if interrupted:
+            rerun = " The same command goes on from there." if self._cache else ""
+            notes.append(f"Interrupted after {len(self._found)} of {len(self._jobs)} files.{rerun}")
+        return VerifyResult(
+            old,
+            new,
+            sides[0].describe(),
+            sides[1].describe(),
+            self._devices,
+            [test for job in self._jobs for test in self._found.get((job.file, job.device), ())],
+            notes,
+            reused=self._cache.hits if self._cache else 0,
+            resumed=self._resumed,
+            interrupted=interrupted,
+        )
 
 
 def _cores() -> int:

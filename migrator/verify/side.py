@@ -1,18 +1,22 @@
 """Runs the test files of one tree, carrying on after a test that hangs or crashes."""
 
 import importlib.util
+import os
 import re
 import signal
 import sys
 import tempfile
 import threading
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from migrator.recorder.protocol import OUTPUT, OWN_DRAWS, SHARED_DRAWS, STACKS, Job
 from migrator.verify.cache import RecordingCache
-from migrator.verify.interpreter import Exit, Interpreter
+from migrator.verify.cards import ran_out_of_memory, turn_on_device
+from migrator.verify.copies import Copies
+from migrator.verify.interpreter import Exit, Interpreter, environment
 from migrator.verify.model import VerifyError
 from migrator.verify.recording import Record, Recording, TestRun, read_recording
 
@@ -23,25 +27,40 @@ _OUTPUT_SHOWN = 2000
 class Side:
     """A tree, and the interpreter in which its tests run."""
 
-    def __init__(self, root: Path, python: Path | None, *, embedded: bool = False) -> None:
-        self.root = root
+    def __init__(
+        self,
+        copies: Copies,
+        python: Path | None,
+        *,
+        embedded: bool = False,
+        variables: Mapping[str, str] | None = None,
+        shares_cards: bool = False,
+    ) -> None:
+        self.copies = copies
+        self._variables = variables or {}
+        self._shares_cards = shares_cards
         self.embedded = embedded
         self.versions: Record = {}
         self._python = python or Path(sys.executable)
         self._has_legacy_keras = python is None and bool(importlib.util.find_spec("tf_keras"))
         self._interpreters: dict[bool, Interpreter] = {}
         self._lock = threading.Lock()
-        self._closed = False
+        self._closed = threading.Event()
+
+    @property
+    def root(self) -> Path:
+        return self.copies.root
 
     def interpreter(self, file: str = "") -> Interpreter:
         """TensorFlow picks its Keras on import, so a file that chooses needs a parent to match."""
         legacy = self._has_legacy_keras and (self.embedded or self._chooses_legacy_keras(file))
         with self._lock:
-            if self._closed:
+            if self._closed.is_set():
                 raise VerifyError("the check was stopped")
             if legacy not in self._interpreters:
+                variables = environment(self._variables, legacy_keras=legacy)
                 self._interpreters[legacy] = Interpreter(
-                    self._python, embedded=self.embedded, legacy_keras=legacy
+                    self._python, embedded=self.embedded, variables=variables
                 )
             return self._interpreters[legacy]
 
@@ -54,9 +73,10 @@ class Side:
                     return True
         return False
 
-    def close(self) -> None:
+    def stop(self) -> None:
+        """Ends its processes. The copies stay, for the threads that may still be in them."""
         with self._lock:
-            self._closed = True
+            self._closed.set()
         for interpreter in self._interpreters.values():
             interpreter.close()
 
@@ -68,14 +88,32 @@ class Side:
 
     def record(self, job: Job, workspace: Path, cache: RecordingCache | None = None) -> Recording:
         """Runs a job. The recording's values last as long as `workspace` does."""
-        recording = self._record_past_crashes(job, workspace, cache)
+        recording = self._record_with_room(job, workspace, cache)
         # Our seeds must not be what fails a test.
         upset = [
             n for n, run in recording.tests.items() if run.outcome == "failed" and run.reseeded
         ]
         if upset and job.draws == SHARED_DRAWS and not job.replay:
             retry = replace(job, only=upset, draws=OWN_DRAWS)
-            recording.tests.update(self._record_past_crashes(retry, workspace, cache).tests)
+            recording.tests.update(self._record_with_room(retry, workspace, cache).tests)
+        return recording
+
+    def _record_with_room(
+        self, job: Job, workspace: Path, cache: RecordingCache | None
+    ) -> Recording:
+        """What runs out of device memory is tried again, with the device to itself."""
+        alone = job.device == "gpu" and not self._shares_cards
+        with turn_on_device(job, alone=alone, stopped=self._closed):
+            recording = self._record_past_crashes(job, workspace, cache)
+        if not _starved(job, recording):
+            return recording
+        with turn_on_device(job, alone=True, stopped=self._closed):
+            if ran_out_of_memory(job, recording.problem):
+                recording = self._record_past_crashes(job, workspace, None)
+            for name in [n for n, run in recording.tests.items() if ran_out_of_memory(job, run)]:
+                again = self._record_past_crashes(replace(job, only=[name]), workspace, None)
+                recording.tests[name] = again.tests.get(name, recording.tests[name])
+        recording.inputs = {}  # It depended on more than files.
         return recording
 
     def _record_past_crashes(
@@ -94,20 +132,44 @@ class Side:
         interpreter = self.interpreter(job.file)
         folder = Path(tempfile.mkdtemp(dir=workspace))
         if cache and cache.restore(job, interpreter, folder):
-            recording = read_recording(folder)
+            recording = self._read(folder)
         else:
-            ended = interpreter.run(replace(job, folder=str(folder)))
-            recording = read_recording(folder)
+            ended = self._run(interpreter, replace(job, folder=str(folder)))
+            recording = self._read(folder)
             if recording.running is not None:
                 recording.tests[recording.running] = _sudden_end(folder, ended, job)
             elif not recording.finished:
                 recording.problem = _sudden_end(folder, ended, job)
             elif recording.collected is None and job.action != "probe" and not recording.problem:
                 recording.problem = TestRun("failed", *_startup_failure(folder))
-            elif cache and recording.inputs["paths"] is not None:
-                cache.store(job, interpreter, folder, recording.inputs["paths"])
+            elif cache and not _starved(job, recording):
+                cache.store(job, interpreter, folder, recording.inputs)
+        for run in filter(None, (recording.problem, *recording.tests.values())):
+            run.message, run.detail = map(self.copies.as_if_uncopied, (run.message, run.detail))
         self.versions = recording.versions or self.versions
         return recording
+
+    def _run(self, interpreter: Interpreter, job: Job) -> Exit:
+        if job.action == "probe":
+            return interpreter.run(job)
+        interpreter.start()  # It loads while the tree is copied.
+        with self.copies.borrow() as copy:
+            return interpreter.run(replace(job, root=str(copy), origin=str(self.copies.place)))
+
+    def _read(self, folder: Path) -> Recording:
+        """The paths of its inputs become relative in the tree, and real outside it."""
+        recording = read_recording(folder)
+        if recording.inputs:
+            tree = os.path.join(self.copies.place, "")
+            real = map(self.copies.as_if_uncopied, recording.inputs["paths"])
+            paths = (path.removeprefix(tree) for path in real if path + os.sep != tree)
+            recording.inputs["paths"] = [path for path in paths if path]
+        return recording
+
+
+def _starved(job: Job, recording: Recording) -> bool:
+    runs = (recording.problem, *recording.tests.values())
+    return any(ran_out_of_memory(job, run) for run in runs)
 
 
 def _text(path: Path) -> str:

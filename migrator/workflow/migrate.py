@@ -1,14 +1,16 @@
 """One migration, from opening the source to reporting on what was written."""
 
 import sys
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
 from migrator.model import Options, Status
 from migrator.project import in_place
 from migrator.project.destination import Destination, choose_destination
-from migrator.project.model import Migration, Outcome, tests_held_back
+from migrator.project.errors import ProjectError
+from migrator.project.model import Decisions, Migration, Outcome, tests_held_back
 from migrator.project.outcomes import migrate_all
 from migrator.project.record import load_record
 from migrator.project.settings import Settings, load_settings
@@ -16,10 +18,11 @@ from migrator.project.source import Source, open_source, piped_source
 from migrator.project.sync import Sync
 from migrator.report.progress import progress
 from migrator.report.terminal import print_error, print_summary, printable
-from migrator.workflow.output import print_diffs, write_reports
+from migrator.workflow.output import print_diffs, require_standard_output, write_reports
 
 if TYPE_CHECKING:
     from migrator.verify.model import VerifyResult
+    from migrator.workflow.step_back import Attempt
 
 _KEPT_NOT_VERIFIED = (
     "These verdicts are for the migration, not for the files that were kept; "
@@ -40,6 +43,8 @@ class Request:
     eager: bool
     verify: bool
     baseline_python: Path | None
+    baseline_env: dict[str, str]
+    test_paths: tuple[str, ...]
     only: tuple[str, ...]
     skip: tuple[str, ...]
     jobs: int | None
@@ -55,6 +60,14 @@ class Request:
     def prints_source(self) -> bool:
         return self.src == "-" and self.dst is None and self.writes
 
+    @property
+    def takes_standard_output(self) -> bool:
+        return self.diff or self.prints_source or "-" in (self.json, self.html)
+
+    @property
+    def summary_stream(self) -> TextIO:
+        return sys.stderr if self.takes_standard_output else sys.stdout
+
 
 @dataclass(frozen=True)
 class Ending:
@@ -63,6 +76,8 @@ class Ending:
 
 
 def run_migration(request: Request) -> Ending:
+    if request.takes_standard_output:
+        require_standard_output()
     settings = load_settings(Path() if request.src == "-" else Path(request.src))
     source = _open(request, settings)
     destination = choose_destination(source, request.dst) if request.dst else None
@@ -73,27 +88,56 @@ def run_migration(request: Request) -> Ending:
             return migrate_all(source, options, request.jobs, update)
 
     verification: VerifyResult | None = None
+    untried: Decisions | None = None
     if request.verify:
-        from migrator.workflow.verified import migrate_verified
-
-        attempt = migrate_verified(
-            source, destination, options, migrate, settings, request.baseline_python
-        )
+        attempt = _verified(request, settings, source, destination, options, migrate)
         options, outcomes, verification = attempt.options, attempt.outcomes, attempt.verification
+        untried = attempt.untried
     else:
         outcomes = migrate(options)
     if request.html:
         for outcome in outcomes.values():
             outcome.unpack_texts()
-    migration = _deliver(request, source, destination, options, outcomes)
+    migration = _deliver(request, source, destination, options, outcomes, untried)
     _report(request, migration, verification)
     differs = request.check and (migration.pending or migration.foreign)
     unverified = verification is not None and not verification.ok
     return Ending(bool(migration.errors), bool(migration.findings or differs or unverified))
 
 
+def _verified(
+    request: Request,
+    settings: Settings,
+    source: Source,
+    destination: Destination | None,
+    options: Options,
+    migrate: Callable[[Options], dict[str, Outcome]],
+) -> "Attempt":
+    from migrator.report.verify_terminal import print_verify
+    from migrator.verify.configured import checker_settings
+    from migrator.verify.model import Interrupted
+    from migrator.workflow.verified import migrate_verified
+
+    chosen = replace(
+        checker_settings(settings),
+        baseline_python=request.baseline_python,
+        baseline_env=request.baseline_env,
+        test_paths=request.test_paths,
+    )
+    try:
+        return migrate_verified(source, destination, options, migrate, chosen)
+    except Interrupted as interruption:
+        interruption.result.notes.append("Nothing was written.")
+        print_verify(interruption.result, request.summary_stream)
+        nothing = Migration(source.root, destination.path if destination else None, [])
+        write_reports(nothing, interruption.result, json=request.json, html=request.html)
+        raise
+
+
 def _open(request: Request, settings: Settings) -> Source:
     if request.src == "-":
+        if sys.__stdin__ is None:
+            raise ProjectError("standard input is closed")
         return piped_source(sys.stdin.buffer.read())
     return open_source(Path(request.src), settings, Path(request.dst) if request.dst else None)
 
@@ -103,10 +147,12 @@ def _options(
 ) -> Options:
     only = _rule_names(request.only or settings.only)
     skip = _rule_names(request.skip) | (_rule_names(settings.skip) - _rule_names(request.only))
-    records = [destination.record_path] if destination else []
+    paths = [destination.record_path] if destination else []
     if source.piped is None:
-        records.append(in_place.record_path(source))
-    held_back = frozenset(test for path in records for test in load_record(path).held_back)
+        paths.append(in_place.record_path(source))
+    held_back: Decisions = frozenset()
+    for record in map(load_record, paths):
+        held_back |= record.held_back - record.untried if request.verify else record.held_back
     written_for = request.written_for or settings.written_for
     return Options(request.eager or settings.eager, only, skip, held_back, written_for)
 
@@ -125,12 +171,13 @@ def _deliver(
     destination: Destination | None,
     options: Options,
     outcomes: dict[str, Outcome],
+    untried: Decisions | None,
 ) -> Migration:
     if destination is not None:
         sync = Sync(source, destination, write=request.writes, force=request.force)
-        migration = sync.run(outcomes, options.held_back)
+        migration = sync.run(outcomes, options.held_back, untried)
     elif request.in_place and source.piped is None:
-        migration = in_place.write_in_place(source, outcomes, options.held_back)
+        migration = in_place.write_in_place(source, outcomes, options.held_back, untried)
     else:
         migration = in_place.preview(source, outcomes)
     if options.eager:
@@ -147,11 +194,8 @@ def _deliver(
 def _report(request: Request, migration: Migration, verification: "VerifyResult | None") -> None:
     if verification is not None and any(file.status is Status.KEPT for file in migration.files):
         verification.notes.append(_KEPT_NOT_VERIFIED)
-    output_is_taken = request.diff or request.prints_source or "-" in (request.json, request.html)
     try:
-        _print_results(
-            migration, verification, sys.stderr if output_is_taken else sys.stdout, request.check
-        )
+        _print_results(migration, verification, request.summary_stream, request.check)
     finally:  # A reader that stops early, such as `head`, must not cost the errors or the reports.
         for error in migration.errors:
             print_error(printable(error))

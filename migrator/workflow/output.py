@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from migrator.project.destination import Destination
+from migrator.project.errors import ProjectError
 from migrator.project.ignore import repository_of
 from migrator.project.model import Kind, Migration, Outcome
 from migrator.project.source import Source
@@ -13,6 +14,12 @@ from migrator.report.terminal import use_colour
 
 if TYPE_CHECKING:
     from migrator.verify.model import VerifyResult
+
+
+def require_standard_output() -> None:
+    """A summary may go unread, but a diff, a source or a report that was asked for may not."""
+    if sys.__stdout__ is None:
+        raise ProjectError("standard output is closed, so what was asked for cannot be printed")
 
 
 def print_diffs(

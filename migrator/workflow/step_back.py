@@ -19,6 +19,7 @@ class Attempt:
     options: Options
     outcomes: Outcomes
     verification: VerifyResult
+    untried: Decisions = frozenset()  # Held back only because no test that ran is known to be it.
 
 
 class StepBack:
@@ -33,19 +34,27 @@ class StepBack:
     def run(self, options: Options) -> Attempt:
         outcomes = self._migrate(options)
         attempt = Attempt(options, outcomes, self._check(outcomes, ()))
+        untried = _conversions_in(attempt, set(outcomes)) - self._evidence(attempt).keys()
         # Each round holds back more of a finite set of tests, so the loop ends.
-        while decisions := self._own_conversions(attempt) - attempt.options.held_back:
+        while decisions := self._without_evidence(attempt) - attempt.options.held_back:
             attempt = self._holding_back(attempt, decisions)
-        return self._blaming_neighbours(attempt)
+        return replace(self._blaming_neighbours(attempt), untried=untried)
 
-    def _own_conversions(self, attempt: Attempt) -> Decisions:
-        index = self._index(attempt)
-        return frozenset(
-            (f"{path}::{test.name}", test.digest)
-            for test_id in _without_evidence(attempt.verification.tests)
-            for path, test in index.definitions(test_id)
-            if test.converted
-        )
+    def _without_evidence(self, attempt: Attempt) -> Decisions:
+        shown = {decision for decision, holds in self._evidence(attempt).items() if holds}
+        return _conversions_in(attempt, set(attempt.outcomes)) - shown
+
+    def _evidence(self, attempt: Attempt) -> dict[tuple[str, str], bool]:
+        """For each test that ran, whether it was equivalent under every id that it has."""
+        index, evidence = self._index(attempt), dict[tuple[str, str], bool]()
+        for test_id, is_equivalent in _equivalence(attempt.verification.tests).items():
+            definitions = index.definitions(test_id)
+            for path, test in definitions:
+                decision = (f"{path}::{test.name}", test.digest)
+                # Where several could be the one that ran, it speaks for none of them.
+                holds = is_equivalent and len(definitions) == 1
+                evidence[decision] = holds and evidence.get(decision, True)
+        return evidence
 
     def _blaming_neighbours(self, attempt: Attempt) -> Attempt:
         """Holds back whole files where that mends a test, as tests can share state."""
@@ -97,12 +106,12 @@ class StepBack:
         return TestIndex(_results(attempt), self._read)
 
 
-def _without_evidence(tests: Iterable[TestResult]) -> list[str]:
+def _equivalence(tests: Iterable[TestResult]) -> dict[str, bool]:
     """A test needs to be equivalent on one device, and at worst skipped on the others."""
     verdicts: dict[str, set[Verdict]] = defaultdict(set)
     for test in tests:
         verdicts[test.id].add(test.verdict)
-    return [i for i, seen in verdicts.items() if seen - {Verdict.SKIPPED} != {Verdict.EQUIVALENT}]
+    return {i: seen - {Verdict.SKIPPED} == {Verdict.EQUIVALENT} for i, seen in verdicts.items()}
 
 
 def _conversions_in(attempt: Attempt, paths: set[str]) -> Decisions:

@@ -1,5 +1,6 @@
 """`--verify`: checks a migration in a temporary folder before any of it is written."""
 
+import os
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -7,14 +8,13 @@ from pathlib import Path
 from migrator.model import Options
 from migrator.project.destination import Destination
 from migrator.project.errors import ProjectError
-from migrator.project.model import Decisions, tests_held_back
+from migrator.project.model import tests_held_back
 from migrator.project.outcomes import migrate_all
-from migrator.project.settings import Settings
 from migrator.project.source import Source, read_module
 from migrator.project.stage import Stage, staged
-from migrator.verify.configured import checker_settings
 from migrator.verify.discovery import select_tests
-from migrator.verify.model import VerifyError, VerifyResult
+from migrator.verify.model import Interrupted, Settings, VerifyError, VerifyResult
+from migrator.verify.resume import forget
 from migrator.workflow.step_back import Attempt, Outcomes, StepBack
 from migrator.workflow.verify import run_with_progress
 
@@ -25,48 +25,70 @@ def migrate_verified(
     options: Options,
     migrate: Callable[[Options], Outcomes],
     settings: Settings,
-    baseline_python: Path | None,
 ) -> Attempt:
-    chosen = replace(checker_settings(settings), baseline_python=baseline_python)
-    test_files = _test_files(source, destination)
+    selected = _selected_tests(source, destination, settings.test_paths)
+
+    def as_the_user_knows_it(result: VerifyResult) -> VerifyResult:
+        tests = [replace(test, id=test.id.removeprefix(source.prefix)) for test in result.tests]
+        new = destination.path if destination else source.root
+        return replace(result, old=source.root, new=new, tests=tests)
+
     with staged(source) as stage:
         if destination is None or not source.is_tree:
             stage.link_surroundings()
 
         def check(outcomes: Outcomes, files: tuple[str, ...]) -> VerifyResult:
             stage.put(outcomes)
-            paths = tuple(source.prefix + file for file in files or test_files)
-            result = run_with_progress(
-                source.context, stage.root, replace(chosen, test_paths=paths)
-            )
-            tests = [replace(test, id=test.id.removeprefix(source.prefix)) for test in result.tests]
-            new = destination.path if destination else source.root
-            return replace(result, old=source.root, new=new, tests=tests)
+            paths = tuple(source.prefix + test for f in files or selected for test in selected[f])
+            trial = replace(settings, test_paths=paths, trial=True)
+            try:
+                return as_the_user_knows_it(run_with_progress(source.context, stage.root, trial))
+            except Interrupted as interruption:
+                raise Interrupted(as_the_user_knows_it(interruption.result)) from interruption
 
-        attempt = StepBack(migrate, check, lambda path: read_module(source.root / path)).run(
-            options
-        )
+        step_back = StepBack(migrate, check, lambda path: read_module(source.root / path))
+        attempt = step_back.run(options)
         if destination is None and attempt.options.held_back:
-            held_back = attempt.options.held_back | _as_migrated(source, stage, attempt)
-            attempt = replace(attempt, options=replace(attempt.options, held_back=held_back))
+            attempt = _also_as_migrated(source, stage, attempt)
+    forget(source.context)
     return attempt
 
 
-def _test_files(source: Source, destination: Destination | None) -> list[str]:
-    if not source.is_tree:
-        return [source.entries[0].path]
-    beside = destination.folder.resolve() if destination else source.context
+def _selected_tests(
+    source: Source, destination: Destination | None, given: tuple[str, ...]
+) -> dict[str, list[str]]:
+    """For each file to run, its path or the ids of the tests that were chosen in it."""
+    root = source.root.resolve()
+    beside = destination.folder.resolve() if destination else root
+    paths = [_from_root(path, root) for path in given]
+    lone_file = [] if source.is_tree else [source.entries[0].path]
     try:
-        found = select_tests(source.context, beside, ())
+        found = select_tests(root, beside, paths or lone_file)
     except VerifyError as error:
         raise ProjectError(
             f"{error}, so --verify has nothing to run; nothing was written"
         ) from error
     ignored = tuple(f"{path}/" for path in source.ignored)
-    return [file for file in found if not f"{file}/".startswith(ignored)]
+    selected = {
+        file: [f"{file}::{name}" for name in names] if names else [file]
+        for file, names in found.items()
+        if not f"{file}/".startswith(ignored)
+    }
+    if not selected:
+        raise ProjectError("each test file is ignored, so --verify has nothing to run")
+    return selected
 
 
-def _as_migrated(source: Source, stage: Stage, attempt: Attempt) -> Decisions:
+def _from_root(given: str, root: Path) -> str:
+    """A test's path is relative to SRC or, as a shell completes it, to the current folder."""
+    path, colons, name = given.partition("::")
+    place = root / path if (root / path).exists() else Path(path)
+    if place.is_relative_to(root) or not place.exists():
+        return given
+    return os.path.relpath(place.resolve(), root) + colons + name
+
+
+def _also_as_migrated(source: Source, stage: Stage, attempt: Attempt) -> Attempt:
     """In place, a held-back test becomes its own migration, so the decision must know that too."""
     results = [outcome.result for outcome in attempt.outcomes.values()]
     held = set(tests_held_back(results, attempt.options.held_back))
@@ -75,9 +97,15 @@ def _as_migrated(source: Source, stage: Stage, attempt: Attempt) -> Decisions:
     entries = [entry for entry in source.entries if entry.path in files]
     migrated = replace(source, root=stage.root / source.prefix, context=stage.root, entries=entries)
     options = Options(written_for=attempt.options.written_for)
-    return frozenset(
+    decisions = frozenset(
         (name, test.digest)
         for path, outcome in migrate_all(migrated, options).items()
         for test in outcome.result.tests
         if (name := f"{path}::{test.name}") in held
+    )
+    untried = {name for name, _ in attempt.untried}
+    return replace(
+        attempt,
+        options=replace(attempt.options, held_back=attempt.options.held_back | decisions),
+        untried=attempt.untried | {decision for decision in decisions if decision[0] in untried},
     )

@@ -10,8 +10,8 @@ from migrator.report.progress import progress
 from migrator.report.verify_terminal import print_verify
 from migrator.verify import verify
 from migrator.verify.configured import checker_settings
-from migrator.verify.model import Settings, Tolerance, VerifyError, VerifyResult
-from migrator.workflow.output import write_verify_reports
+from migrator.verify.model import Interrupted, Settings, Tolerance, VerifyError, VerifyResult
+from migrator.workflow.output import require_standard_output, write_verify_reports
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,7 @@ class Request:
     test_paths: tuple[str, ...]
     devices: tuple[str, ...]
     baseline_python: Path | None
+    baseline_env: dict[str, str]
     timeout: float | None
     workers: int | None
     tolerances: dict[str, Tolerance]
@@ -32,12 +33,18 @@ class Request:
 
 
 def run_verification(request: Request) -> VerifyResult:
-    result = run_with_progress(request.old, request.new, _settings(request))
-    report_verification(result, json=request.json, html=request.html)
+    if "-" in (request.json, request.html):
+        require_standard_output()
+    try:
+        result = run_with_progress(request.old, request.new, _settings(request))
+    except Interrupted as interruption:
+        _report(interruption.result, json=request.json, html=request.html)
+        raise
+    _report(result, json=request.json, html=request.html)
     return result
 
 
-def report_verification(result: VerifyResult, *, json: str | None, html: str | None) -> None:
+def _report(result: VerifyResult, *, json: str | None, html: str | None) -> None:
     try:
         print_verify(result, sys.stderr if "-" in (json, html) else sys.stdout)
     finally:  # The reader of a pipe may have gone.
@@ -49,6 +56,7 @@ def _settings(request: Request) -> Settings:
     return Settings(
         devices=request.devices or project.devices,
         baseline_python=request.baseline_python,
+        baseline_env=request.baseline_env,
         timeout=request.timeout or project.timeout,
         workers=request.workers,
         tolerances={**project.tolerances, **request.tolerances},

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import migrator.codemod
+from migrator.verify.model import Interrupted, TestResult, Verdict, VerifyResult
 
 SUITE = """\
 import tensorflow as tf
@@ -47,7 +48,7 @@ def converted(run):
 
 
 def test_a_wrong_conversion_is_held_back_until_its_source_changes(cli, write):
-    write({"src/sum_test.py": SUITE})
+    write({"src/sum_test.py": SUITE, "src/__init__.py": ""})
     run = cli("src", "src/out", "--eager", "--verify", "--json=-")
     report = json.loads(run.stdout)
     assert (run.status, report["held_back"]) == (0, [SPOILT])
@@ -63,10 +64,12 @@ def test_a_wrong_conversion_is_held_back_until_its_source_changes(cli, write):
 
 
 def test_one_file_in_place_keeps_its_decision(cli, write):
-    write({"pkg/__init__.py": "", "pkg/helper.py": ""})
+    write({"pkg/__init__.py": "", "pkg/helper.py": "open('pkg/log', 'a').write('x')"})
+    write({"pkg/log": ""})
     write({"pkg/sum_test.py": "from pkg import helper\n" + SUITE})
     run = cli("pkg/sum_test.py", "--in-place", "--eager", "--verify", "--json=-")
     assert (run.status, json.loads(run.stdout)["held_back"]) == (0, [SPOILT])
+    assert Path("pkg/log").read_text() == ""
     assert cli("pkg/sum_test.py", "--eager", "--check").status == 0
 
 
@@ -75,3 +78,55 @@ def test_nothing_is_written_when_there_is_nothing_to_verify(cli, write, old):
     run = cli("src", "dst", "--verify")
     assert (run.status, os.listdir()) == (2, ["src"])
     assert "no test files" in run.err
+
+
+@pytest.fixture
+def asked(monkeypatch):
+    """The settings of each round, under a checker that finds the chosen tests equivalent."""
+    rounds = []
+
+    def check(old, new, settings):
+        rounds.append(settings)
+        if "stop" in settings.baseline_env:
+            found = [TestResult(SPOILT, "cpu", Verdict.DIFFERENT, "so far")]
+            raise Interrupted(VerifyResult(old, new, "", "", ("cpu",), found, interrupted=True))
+        ids = [SPOILT, SPOILT.replace("spoilt", "sound")]
+        chosen = [test for test in ids if test.startswith(settings.test_paths)]
+        tests = [TestResult(test, "cpu", Verdict.EQUIVALENT, "") for test in chosen]
+        return VerifyResult(old, new, "", "", ("cpu",), tests)
+
+    monkeypatch.setattr("migrator.workflow.verified.run_with_progress", check)
+    return rounds
+
+
+@pytest.mark.parametrize("folder", ["", "src/"])
+def test_a_test_that_was_not_selected_waits_for_a_run_that_tries_it(cli, write, asked, folder):
+    write({"src/sum_test.py": SUITE, "src/other_test.py": ""})
+    sound = "sum_test.py::SumTest::test_sound"
+    run = cli("src", "dst", "--eager", "--verify", "--test", folder + sound, "--json=-")
+    assert {settings.test_paths for settings in asked} == {(sound,)}
+    assert (converted(run), json.loads(run.stdout)["held_back"]) == ({sound[13:]}, [SPOILT])
+    assert cli("src", "dst", "--eager", "--check").status == 0
+    assert len(converted(cli("src", "dst", "--eager", "--verify", "--json=-"))) == 2
+    assert json.loads(Path("dst/.migrator.json").read_text())["held_back"] == []
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--test", "a_test.py"], "--test needs --verify"),
+        (["--baseline-env", "A=1"], "--baseline-env needs --verify"),
+        (["--verify", "--test", "a_test.py"], "a_test.py: not found"),
+    ],
+)
+def test_a_bad_selection_writes_nothing(cli, write, arguments, message):
+    write({"src/sum_test.py": SUITE})
+    run = cli("src", "dst", *arguments)
+    assert (run.status, message in run.err, os.listdir()) == (2, True, ["src"])
+
+
+def test_an_interruption_shows_the_verdicts_and_writes_nothing(cli, write, asked):
+    write({"src/sum_test.py": SUITE})
+    run = cli("src", "dst", "--verify", "--baseline-env", "stop=1", "--json=-")
+    assert (run.status, f"different {SPOILT}" in run.err, os.listdir()) == (130, True, ["src"])
+    assert json.loads(run.stdout)["verify"]["interrupted"]

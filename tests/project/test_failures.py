@@ -3,13 +3,16 @@
 import errno
 import os
 import resource
+import shlex
 import signal
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
+from migrator.project import workers
 from migrator.project.files import FileMigrator
 from migrator.rules import all_rules
 
@@ -41,6 +44,52 @@ def test_a_kill_leaves_each_file_old_or_new(cli, write, old, new, number):
         assert sorted(os.listdir("src")) == ["a.py", "b.py"]
     assert list(cli("src", "--in-place", "--json", "-").files) == ["a.py", "b.py"]
     assert Path("src/b.py").read_text() == new
+
+
+DIES_BEFORE_THE_RECORD = """
+import os
+from migrator.cli import main
+from migrator.project import sync
+sync.save_record = lambda *_: os.kill(os.getpid(), 9)
+main()
+"""
+
+
+def test_after_a_kill_our_files_are_still_ours(cli, write, old, new):
+    write({"src/a.py": old, "src/b.py": old})
+    run([sys.executable, "-c", DIES_BEFORE_THE_RECORD, "src", "dst"])
+    assert Path("dst/a.py").read_text() == new
+    write({"dst/b.py": "edited\n"})
+    done = cli("src", "dst", "--only", "version-magic", "--json", "-")
+    assert [file["status"] for file in done.files.values()] == ["unchanged", "kept"]
+    assert [Path(f"dst/{name}.py").read_text() for name in "ab"] == [old, "edited\n"]
+    assert sorted(os.listdir("dst")) == [".migrator.json", "a.py", "b.py"]
+
+
+@pytest.mark.parametrize(
+    ("command", "status", "message"),
+    [
+        ("src dst >&-", 0, ""),
+        ("src dst >&- 2>&- <&-", 0, ""),
+        ("src --diff >&-", 2, "error: standard output is closed"),
+        ("verify src src --json - >&-", 2, "error: standard output is closed"),
+        ("- <&-", 2, "error: standard input is closed"),
+    ],
+)
+def test_closed_streams(write, old, new, command, status, message):
+    write({"src/a.py": old})
+    done = run(f"{shlex.join(MIGRATOR)} {command}", shell=True)
+    assert (done.returncode, done.stderr.partition(",")[0].strip()) == (status, message)
+    assert status or Path("dst/a.py").read_text() == new
+
+
+def test_windows_gets_no_more_workers_than_it_takes(monkeypatch):
+    def pool(source, entries, options, count):
+        return [count] * len(entries)
+
+    monkeypatch.setattr(workers, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(workers, "_until_a_worker_dies", pool)
+    assert set(workers.migrate_entries(None, [None] * 1000, None, 128)) == {61}
 
 
 def test_a_write_that_is_cut_short_leaves_the_old_file(write, old, new):

@@ -16,7 +16,7 @@ import pytest
 import tensorflow as tf
 
 def note(name):
-    with open(os.path.join("..", "runs"), "a") as log:
+    with open(os.environ["RUNS"], "a") as log:
         log.write(os.path.basename(os.getcwd()) + "." + name + " ")
 
 class Case(tf.test.TestCase):
@@ -30,6 +30,18 @@ class Case(tf.test.TestCase):
 @pytest.mark.parametrize("n", [1])
 def test_function(three, n):
     assert three + n == 4
+"""
+NEEDS_THE_DEVICE = """\
+import os
+import pytest
+import tensorflow as tf
+
+assert os.environ.get("SIDE", "new") == os.path.basename(os.getcwd())
+if not tf.config.list_physical_devices("XLA_CPU"):
+    pytest.skip("needs the device", allow_module_level=True)
+
+def test_there():
+    assert tf.test.TestCase().evaluate(tf.constant(1.0) * 2) == 2
 """
 CONFTEST = """\
 import sys
@@ -54,6 +66,7 @@ def project(write):
 
 def run_pytest(*arguments):
     variables = {name: value for name, value in os.environ.items() if "PYTEST" not in name}
+    variables["RUNS"] = os.path.abspath("runs")
     command = [sys.executable, "-m", "pytest", "-rA", *arguments]
     done = subprocess.run(command, env=variables, capture_output=True, text=True, timeout=300)
     found = re.findall(r"^(PASSED|FAILED|ERROR) (\S+)", done.stdout, re.MULTILINE)
@@ -75,10 +88,16 @@ def test_a_parallel_run_then_only_what_failed(project):
     assert not Path("runs").exists()
 
 
-def test_selection_by_node_id_and_keyword(project):
-    devices = ["--device", "cpu", "--device", "xla_cpu"]
-    _, outcomes = run_pytest("new/a_test.py::Case::test_same", "-k", "xla", *devices)
-    assert outcomes == {"new/a_test.py::Case::test_same[xla_cpu]": "PASSED"}
+def test_selection_by_node_id_and_keyword_with_each_device_collected(project, write):
+    write({"old/b_test.py": NEEDS_THE_DEVICE, "new/b_test.py": NEEDS_THE_DEVICE})
+    options = ["--device", "cpu", "--device", "xla_cpu", "--baseline-env", "SIDE=old"]
+    selected = ["new/a_test.py::Case::test_same", "old/b_test.py", "-k", "xla or there"]
+    _, outcomes = run_pytest(*selected, *options)
+    assert outcomes == {
+        "new/a_test.py::Case::test_same[xla_cpu]": "PASSED",
+        "old/b_test.py::test_there[xla_cpu]": "PASSED",
+        "old/b_test.py::test_there[xla_cpu-equivalence]": "PASSED",
+    }
     assert Path("runs").read_text().split() == ["new.same"]
 
 
@@ -93,7 +112,7 @@ def test_a_socket_worker_with_its_own_copy_and_temporary_folder(project, workspa
         "print(listening.getsockname()[1], flush=True)\n"
         "socketserver.startserver(listening)\n"
     )
-    variables = {**os.environ, "TMPDIR": str(tmp_path / "remote-tmp")}
+    variables = {**os.environ, "TMPDIR": str(tmp_path / "remote-tmp"), "RUNS": str(remote / "runs")}
     with subprocess.Popen(
         [sys.executable, "-c", serve], cwd=remote, env=variables, stdout=subprocess.PIPE, text=True
     ) as server:

@@ -1,49 +1,19 @@
-"""Hangs, crashes, isolation, large values and the cache, with one pair of warm parents."""
+"""Hangs, crashes, isolation, and large values and output."""
 
 import os
 import sys
 import time
-from dataclasses import replace
 from pathlib import Path
 from textwrap import dedent
+from types import SimpleNamespace
 
 import pytest
 
 from migrator.verify import interpreter
-from migrator.verify.cache import RecordingCache
-from migrator.verify.checker import Checker
-from migrator.verify.model import Settings
 from migrator.verify.pair import FilePair
 from migrator.verify.side import Side
 
 pytestmark = pytest.mark.xdist_group("running")
-
-HEADER = "import ctypes, os, signal, subprocess, sys, time, unittest\nimport tensorflow as tf\n"
-
-
-@pytest.fixture(scope="module")
-def warm():
-    checker = Checker(Path(), Path(), Settings())
-    checker.new.interpreter().start()
-    yield checker
-    checker.close()
-
-
-@pytest.fixture
-def checker(warm, workspace):
-    warm.old.root, warm.new.root = workspace / "old", workspace / "new"
-    return warm
-
-
-@pytest.fixture
-def check(checker, write, tmp_path):
-    def run(old, new=None, cache=None, file="a_test.py", **job):
-        write({f"old/{file}": HEADER + dedent(old), f"new/{file}": HEADER + dedent(new or old)})
-        job = replace(checker.job(file, "cpu", None), **job)
-        pair = FilePair(checker.old, checker.new, job, tmp_path, {}, cache=cache and cache())
-        return {result.id.partition("::")[2]: result for result in pair.results()}
-
-    return run
 
 
 def verdicts(results):
@@ -167,18 +137,22 @@ def test_no_process_of_a_test_outlives_its_file(check):
     check("""
         def test_it():
             child = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(60)"])
-            open("pid", "w").write(str(child.pid))
+            open(HERE + "/pid", "w").write(str(child.pid))
         """)
-    status = Path("/proc", Path("old/pid").read_text(), "status")
+    status = Path("/proc", Path("pid").read_text(), "status")
     deadline = time.monotonic() + 10
     while status.exists() and "zombie" not in status.read_text():
         assert time.monotonic() < deadline
         time.sleep(0.05)
 
 
-def test_without_fork_and_without_pytest(checker, write, tmp_path, monkeypatch):
+def test_on_macos_and_without_pytest(checker, write, tmp_path, monkeypatch):
     """The bare interpreter gives the same names and records as the one with pytest."""
     source = """
+        import os, sys, unittest
+        import tensorflow as tf
+        if "pytest" in sys.modules and not sys.modules["pytest"]:
+            assert b"boot.py" not in open(f"/proc/{os.getppid()}/cmdline", "rb").read(), "forked"
         class Case(tf.test.TestCase):
             def test_value(self):
                 self.assertEqual(2, self.evaluate(tf.constant(2)))
@@ -198,16 +172,15 @@ def test_without_fork_and_without_pytest(checker, write, tmp_path, monkeypatch):
         def test_function():
             assert 1 < 2
         """
-    write({f"{side}/a_test.py": HEADER + dedent(source) for side in ("old", "new")})
+    write({f"{side}/a_test.py": dedent(source) for side in ("old", "new")})
     write({"bare/sitecustomize.py": "import sys\nsys.modules['pytest'] = None\n"})
     checker.new.interpreter().start()
-    monkeypatch.setenv("PYTHONPATH", "bare")
-    bare = Side(checker.old.root, Path(sys.executable))
+    bare = Side(checker.old.copies, Path(sys.executable), variables={"PYTHONPATH": "bare"})
     pair = FilePair(bare, checker.new, checker.job("a_test.py", "cpu", None), tmp_path, {})
-    with monkeypatch.context() as without_fork:
-        without_fork.setattr(interpreter, "CAN_FORK", False)
+    with monkeypatch.context() as on_macos:
+        on_macos.setattr(interpreter, "sys", SimpleNamespace(platform="darwin"))
         assert pair.old.finished
-    bare.close()
+    bare.stop()
     assert {r.id.partition("::")[2]: r.verdict for r in pair.results()} == {
         "Case::test_fails": "baseline-failed",
         "Case::test_value": "equivalent",
@@ -217,65 +190,51 @@ def test_without_fork_and_without_pytest(checker, write, tmp_path, monkeypatch):
     }
 
 
-def test_tensorflow_is_asked_which_gpus_it_sees(checker, workspace, monkeypatch):
-    if Path("/dev/nvidiactl").exists():
-        pytest.skip("needs a machine without a GPU")
-    checker.new.root.mkdir()
-    monkeypatch.setattr("migrator.verify.checker._has_gpu_driver", lambda: True)
-    devices, (note,) = checker.choose_devices()
-    assert devices == ("cpu",)
-    assert note.startswith("The GPU was not tested: TensorFlow 2.")
-
-
-class TestCache:
-    SOURCE = """
-        import helper
-        def test_it():
-            with open(os.path.join("..", "runs"), "a") as log:
-                log.write(os.path.basename(os.getcwd()) + " ")
-            with tf.Graph().as_default(), tf.compat.v1.Session() as sess:
-                texts = sess.run([tf.io.read_file("data.txt"), tf.io.read_file("../native.txt")])
-            assert texts and helper.N and open("../opened.txt").read()
+def test_what_a_test_prints_is_not_kept(check, tmp_path):
+    results = check(
+        "def test_loud():\n    assert 1\ndef test_last_words():\n    assert 1\n",
         """
+        import logging, resource
+        def test_loud():
+            before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+            for _ in range(100):
+                print("x" * 10**6)
+                os.write(2, b"y" * 10**6)
+                logging.warning("z" * 10**6)
+            if resource.getrusage(resource.RUSAGE_SELF).ru_maxrss > before + 100_000:
+                raise MemoryError
+        def test_last_words():
+            print("x" * 10**6, "the end", flush=True)
+            os._exit(1)
+        """,
+    )
+    assert results["test_loud"].new_outcome == "passed"
+    assert results["test_last_words"].detail.endswith("x the end")
+    assert sum(path.stat().st_size for path in tmp_path.rglob("*") if path.is_file()) < 10**6
 
-    @pytest.fixture
-    def ran_old(self, check, checker, write, workspace):
-        for side in ("old", "new"):
-            write({f"{side}/{name}": "N = 1" for name in ("helper.py", "data.txt", "b_test.py")})
-        write({"native.txt": "1", "opened.txt": "1"})
 
-        def run():
-            write({"runs": ""})
-            check(self.SOURCE, cache=lambda: RecordingCache(checker.old.root, checker.new.root))
-            return "old" in Path("runs").read_text()
+def test_tests_write_in_copies_and_meet_nothing_that_others_left(checker, write, tmp_path):
+    source = """
+        import os
+        def test_it():
+            assert (open("data.txt").read(), os.path.exists("made")) == ("kept", False)
+            open("data.txt", "w").write("lost")
+            os.mkdir(os.path.join(os.path.dirname(__file__), "made"))
+            assert open("../beside.txt").read() == "near"
+            raise ValueError(__file__)
+        """
+    write({"old/a_test.py": dedent(source), "old/data.txt": "kept", "beside.txt": "near"})
+    for _ in range(2):
+        run = checker.old.record(checker.job("a_test.py", "cpu", None), tmp_path).tests["test_it"]
+        assert run.message == f"ValueError: {checker.old.root / 'a_test.py'}"
+    assert sorted(os.listdir("old")) == ["a_test.py", "data.txt"]
+    assert Path("old/data.txt").read_text() == "kept"
 
-        assert run()
-        return run
 
-    def test_an_unchanged_baseline_is_not_run_again(self, ran_old, write):
-        write({"new/helper.py": "N = 1  # Edited.", "old/b_test.py": "# Edited."})
-        assert not ran_old()
-
-    @pytest.mark.parametrize("path", ["old/helper.py", "old/data.txt", "native.txt", "opened.txt"])
-    def test_an_edit_that_keeps_size_and_time_is_seen(self, ran_old, path):
-        before = os.stat(path)
-        Path(path).write_text(Path(path).read_text().replace("1", "2"))
-        os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
-        assert ran_old()
-
-    def test_a_new_conftest_is_seen(self, ran_old, write):
-        write({"old/conftest.py": ""})
-        assert ran_old()
-
-    def test_another_interpreter_or_environment_is_seen(self, ran_old, checker, monkeypatch):
-        baseline = checker.old.interpreter()
-        with monkeypatch.context() as changed:
-            changed.setattr(baseline, "python", Path("/another/python"))
-            assert ran_old()
-        monkeypatch.setitem(baseline.variables, "SHOP_STATE", "closed")
-        assert ran_old()
-
-    def test_a_damaged_recording_is_not_used(self, ran_old, tmp_path):
-        (events,) = (tmp_path / "cache").rglob("events.jsonl")
-        events.write_bytes(events.read_bytes()[:-40])
-        assert ran_old()
+@pytest.mark.parametrize("statement", ["import ops", "from . import ops", "from old import ops"])
+def test_a_tree_that_is_a_package_imports_its_own_modules(check, write, statement):
+    write({"old/__init__.py": "", "new/__init__.py": ""})
+    write({"old/ops.py": "N = 1", "new/ops.py": "N = 2"})
+    result = check(f"{statement}\ndef test_it():\n    assert ops.N < 3\n")["test_it"]
+    assert (result.old_outcome, result.new_outcome) == ("passed", "passed")
+    assert result.verdict == "different"

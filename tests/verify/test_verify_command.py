@@ -10,12 +10,9 @@ from pathlib import Path
 
 import pytest
 
-from migrator.verify import checker
 from migrator.verify.discovery import select_tests
-from migrator.verify.model import Settings
-from migrator.verify.recording import Recording
-from migrator.verify.side import Side
 
+RELEASE = metadata.version("tensorflow").rpartition(".")[0]
 PASSING = "def test_it():\n    assert 1 == 1\n"
 
 
@@ -33,6 +30,7 @@ def trees(write):
         (["old", "new", "../new/a_test.py"], "relative to both trees"),
         (["old", "new", "--baseline-python", "nowhere"], "migrator baseline"),
         (["old", "new", "--tolerance", "float32"], "DTYPE=RTOL,ATOL"),
+        (["old", "new", "--baseline-env", "NAME"], "is not NAME=VALUE"),
         (["old", "new", "--json", "old/a_test.py"], "would overwrite code"),
     ],
 )
@@ -45,7 +43,16 @@ def test_without_tensorflow_it_says_what_to_install(cli, trees, monkeypatch):
     find_spec = util.find_spec
     monkeypatch.setattr(util, "find_spec", lambda n: None if n == "tensorflow" else find_spec(n))
     run = cli("verify", "old", "new")
-    assert (run.status, "pip install tensorflow" in run.err) == (2, True)
+    assert run.status == 2
+    assert f"pip install tensorflow 'tf-keras=={RELEASE}.*'" in run.err
+
+
+def test_the_summary_names_the_tf_keras_that_fits(cli, write, monkeypatch):
+    write({"a.py": "import tensorflow as tf\n\ntf.layers.dense(tf.placeholder(tf.float32), 1)\n"})
+    monkeypatch.setattr(metadata, "version", lambda name: "2.16.1")
+    assert "tf-keras==2.16.*" in cli("a.py", "--check").out
+    monkeypatch.setattr(metadata, "version", lambda name: "1.15.5")
+    assert "of your TensorFlow's version" in cli("a.py", "--check").out
 
 
 def test_a_baseline_without_tensorflow_is_named(cli, trees):
@@ -66,40 +73,6 @@ def test_which_files_are_tests(write, workspace):
     assert select_tests(workspace, new, []) == {"pkg/helper.py": None}
 
 
-class TestChoosingDevices:
-    """With a stand-in for what TensorFlow reports; no real GPU is involved."""
-
-    @pytest.fixture
-    def machine(self, monkeypatch):
-        def with_gpus(old, new, *devices):
-            def probe(side, job, folder):
-                return Recording(devices={"kinds": ["gpu"] * (old if side.embedded else new)})
-
-            monkeypatch.setattr(checker, "_has_gpu_driver", lambda: True)
-            monkeypatch.setattr(Side, "record", probe)
-            return checker.Checker(Path(), Path(), Settings(devices=devices))
-
-        return with_gpus
-
-    def test_cards_are_used_in_turn(self, machine, monkeypatch):
-        monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "3,5")
-        both = machine(2, 2)
-        assert both.choose_devices() == (("cpu", "gpu"), [])
-        assert [both.job("a.py", "gpu", None).card for _ in range(3)] == ["3", "5", "3"]
-
-    def test_a_baseline_that_cannot_see_the_gpu(self, machine):
-        devices, (note,) = machine(0, 1).choose_devices()
-        assert devices == ("cpu",)
-        assert note.startswith("The GPU was not tested: the baseline")
-        with pytest.raises(checker.VerifyError, match="sees no GPU"):
-            machine(0, 1, "gpu").choose_devices()
-
-    def test_asking_for_a_gpu_that_is_not_there(self, cli, trees, monkeypatch):
-        monkeypatch.setattr(checker, "_has_gpu_driver", lambda: False)
-        run = cli("verify", "old", "new", "--device", "gpu")
-        assert (run.status, "cannot test on the GPU" in run.err) == (2, True)
-
-
 def processes_marked(mark):
     found = []
     for environment in Path("/proc").glob("[0-9]*/environ"):
@@ -118,7 +91,7 @@ def test_no_process_outlives_the_command(write, workspace, ending):
         "import subprocess, time\n"
         "def test_it():\n"
         "    subprocess.Popen(['sleep', '100'], start_new_session=True)\n"
-        "    open('../started', 'w').close()\n"
+        f"    open({str(workspace / 'started')!r}, 'w').close()\n"
         "    time.sleep(100)\n"
     )
     write({"old/a_test.py": hanging, "new/a_test.py": PASSING})
@@ -177,6 +150,12 @@ class TestBaseline:
         assert (first.status, second.out) == (0, first.out)
         assert Path(first.out.strip()).exists()
         assert Path("built").read_text() == "x"
+
+    def test_uv_that_has_no_python_3_7_gets_it_from_conda_forge(self, cli, tool):
+        no_download = "if sys.argv[1] == 'venv': sys.exit('No interpreter found')\n"
+        tool("uv", f"{no_download}assert os.path.isfile(sys.argv[-2])\n{self.CREATES}")
+        run = cli("baseline")
+        assert (run.status, "with uv and conda-forge" in run.err) == (0, True)
 
     def test_a_half_built_environment_is_never_handed_out(self, cli, tool):
         tool("uv", self.CREATES.replace("/bin/true", "/bin/false"))

@@ -24,6 +24,8 @@ DEFINED = {
 }
 INHERITED = "a_test.py::A::test_inherited"
 IDS = [INHERITED, "a_test.py::A::test_x0", "b_test.py::B::test_first", "b_test.py::B::test_second"]
+NEVER_RUN = {"base.py::Shared::test_x", "a_test.py::test_plain"}
+NEVER_RUN |= {"a_test.py::A::test_x_y", "a_test.py::Other::test_inherited"}
 
 
 def migrate(options):
@@ -57,7 +59,10 @@ def step_back(verdict_of):
 
     attempt = StepBack(migrate, check, SOURCES.get).run(Options(eager=True))
     assert sorted({test.id for test in attempt.verification.tests}) == IDS
-    return {name for name, _ in attempt.options.held_back}, attempt.verification, rounds
+    assert {name for name, _ in attempt.untried} == NEVER_RUN
+    held = {name for name, _ in attempt.options.held_back}
+    assert held >= NEVER_RUN
+    return held - NEVER_RUN, attempt.verification, rounds
 
 
 @pytest.mark.parametrize(
@@ -80,9 +85,9 @@ def test_an_id_leads_to_its_definition(test_id, definition):
     assert found == ([definition] if definition else [])
 
 
-def test_one_round_is_enough_when_all_is_equivalent_wherever_it_runs():
+def test_only_what_never_ran_is_held_back_when_the_rest_is_equivalent():
     held, result, rounds = step_back(lambda _, device, __: device == "gpu" and Verdict.SKIPPED)
-    assert (held, result.ok, rounds) == (set(), True, [()])
+    assert (held, result.ok, rounds) == (set(), True, [(), ("a_test.py",)])
 
 
 def test_an_inherited_test_is_held_back_where_it_is_defined():
@@ -107,3 +112,12 @@ def test_a_test_broken_by_its_neighbour_holds_back_the_file():
 def test_a_test_that_no_level_saves_is_reported_and_costs_no_neighbour(verdict):
     held, result, _ = step_back(lambda test, *_: test == IDS[3] and verdict)
     assert (held, result.counts()[verdict]) == ({IDS[3]}, 2)
+
+
+def test_a_file_that_cannot_be_imported_keeps_no_conversion():
+    def check(outcomes, files):
+        tests = [TestResult("b_test.py", "cpu", Verdict.BASELINE_FAILED, "")]
+        return VerifyResult(Path(), Path(), "", "", ("cpu",), tests)
+
+    attempt = StepBack(migrate, check, SOURCES.get).run(Options(eager=True))
+    assert {outcome.output for outcome in attempt.outcomes.values()} == {b""}

@@ -121,7 +121,7 @@ def _run(result: TestResult) -> _Data:
         "device": result.device,
         "verdict": result.verdict,
         "attention": result.needs_attention,
-        "reason": result.reason,
+        "reason": "; ".join(filter(None, (result.reason, result.package_note))),
         "detail": result.detail,
         "divergence": divergence,
     }

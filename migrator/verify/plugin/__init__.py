@@ -17,6 +17,12 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add("--migration", metavar="OLD,NEW", help="The two trees, relative to the rootdir.")
     add("--baseline-python", metavar="PATH", help="A Python with TensorFlow 1.15, to run OLD.")
     add(
+        "--baseline-env",
+        action="append",
+        metavar="NAME=VALUE",
+        help="A variable for OLD alone. Repeatable.",
+    )
+    add(
         "--device",
         action="append",
         choices=DEVICES,

@@ -12,7 +12,7 @@ import pytest
 from migrator.project.errors import ProjectError
 from migrator.project.settings import load_settings
 from migrator.verify.checker import Checker
-from migrator.verify.configured import checker_settings
+from migrator.verify.configured import checker_settings, parse_variable
 from migrator.verify.model import Settings, VerifyError
 from migrator.verify.plugin.nodes import Runs, SuiteFile
 
@@ -37,6 +37,7 @@ class Migration:
             settings = Settings(
                 devices=tuple(option.device or self._worker.get("devices") or project.devices),
                 baseline_python=option.baseline_python and Path(option.baseline_python),
+                baseline_env=dict(map(parse_variable, option.baseline_env or ())),
                 timeout=option.migration_timeout or project.timeout,
                 tolerances=project.tolerances,
             )

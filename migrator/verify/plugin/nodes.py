@@ -11,8 +11,9 @@ import pytest
 
 from migrator.verify.checker import Checker, workspace
 from migrator.verify.explain import explanation
+from migrator.verify.file_check import FileCheck
 from migrator.verify.model import TestResult, Verdict, VerifyError
-from migrator.verify.pair import FilePair, run_of
+from migrator.verify.pair import run_of
 from migrator.verify.recording import Collected, Recording
 
 
@@ -39,9 +40,11 @@ class Runs:
         self._worker = worker
         self._outcomes: dict[tuple[str, str], _Outcomes] = {}
 
-    def collect(self, file: str, is_old: bool) -> Recording:
+    def collect(self, file: str, is_old: bool, device: str) -> Recording:
+        """Asked for each device, since a file may define a test only where it sees one."""
         side = self._checker.old if is_old else self._checker.new
-        job = replace(self._checker.job(file, "cpu", None), root=str(side.root), action="collect")
+        job = self._checker.job(file, device, None, self._worker)
+        job = replace(job, root=str(side.root), action="collect")
         with workspace() as folder:
             return side.record(job, folder)
 
@@ -57,29 +60,39 @@ class Runs:
     def _run(self, file: str, device: str, selected: dict[Part, list[str]]) -> _Outcomes:
         checker, compared = self._checker, selected[Part.EQUIVALENCE]
         job = checker.job(file, device, selected[Part.OLD] + compared, self._worker)
-        tolerances, also_new = checker.settings.tolerances, selected[Part.NEW]
+        also_new = selected[Part.NEW]
         with workspace() as folder:
-            pair = FilePair(checker.old, checker.new, job, folder, tolerances, also_new=also_new)
-            results = {r.id.partition("::")[2]: r for r in (pair.results() if compared else ())}
-            new = pair.new if also_new else Recording()
-            return _Outcomes(pair.old, new, pair.need_the_cpu, results)
+            check = FileCheck(checker, job, folder, also_new=also_new)
+            results = {r.id.partition("::")[2]: r for r in (check.results() if compared else ())}
+            new = check.pair.new if also_new else Recording()
+            return _Outcomes(check.pair.old, new, check.pair.need_the_cpu, results)
 
 
 class SuiteFile(pytest.File):
     def __init__(self, *, runs: Callable[[], Runs], is_old: bool, file: str, **kw: Any) -> None:
         super().__init__(**kw)
         self.runs, self.is_old, self.file = runs, is_old, file
+        self.devices_of: dict[str, list[str]] = {}
 
     def collect(self) -> Iterator[pytest.Item | pytest.Collector]:
         try:
-            recording = self.runs().collect(self.file, self.is_old)
+            runs = self.runs()
+            recordings = {on: runs.collect(self.file, self.is_old, on) for on in runs.devices}
         except (VerifyError, pytest.UsageError) as error:
             raise self.CollectError(str(error)) from error
-        if problem := recording.problem:
-            if problem.outcome == "skipped":
-                pytest.skip(problem.message, allow_module_level=True)
-            raise self.CollectError(problem.detail or problem.message)
-        return _children(self, self, recording.collected or [], 0)
+        problems = [recording.problem for recording in recordings.values() if recording.problem]
+        for problem in problems:
+            if problem.outcome != "skipped":
+                raise self.CollectError(problem.detail or problem.message)
+        if len(problems) == len(recordings):
+            pytest.skip(problems[0].message, allow_module_level=True)
+        tests: dict[str, Collected] = {}
+        self.devices_of = defaultdict(list)
+        for device, recording in recordings.items():
+            for test in recording.collected or ():
+                tests.setdefault(test.name, test)
+                self.devices_of[test.name].append(device)
+        return _children(self, self, list(tests.values()), 0)
 
 
 class SuiteClass(pytest.Collector):
@@ -101,7 +114,7 @@ def _children(
         if inner:
             classes[name].append(test)
             continue
-        for device in suite.runs().devices:
+        for device in suite.devices_of[test.name]:
             for part in (Part.OLD, Part.EQUIVALENCE) if suite.is_old else (Part.NEW,):
                 words = [parameters[:-1], device, part.value if part is Part.EQUIVALENCE else ""]
                 label = f"{name}[{'-'.join(filter(None, words))}]"
@@ -131,7 +144,9 @@ class SuiteItem(pytest.Item):
         run = run_of(outcomes.old if self.part is Part.OLD else outcomes.new, name)
         if run.outcome == "skipped":
             pytest.skip(run.message)
-        if not run.passed and name in outcomes.need_the_cpu:
+        result = outcomes.results.get(name)
+        lost_its_pin = self.part is Part.NEW and result is not None and result.needs_attention
+        if not run.passed and name in outcomes.need_the_cpu and not lost_its_pin:
             pytest.skip(f"{name} cannot run on {device}: {run.message.strip()[:200]}")
         if not run.passed:
             pytest.fail(f"{run.outcome}: {run.message}\n\n{run.detail}", pytrace=False)
@@ -144,5 +159,5 @@ def _report_verdict(result: TestResult) -> None:
     if result.verdict is Verdict.SKIPPED:
         pytest.skip(result.reason)
     if result.needs_attention:
-        text = "\n".join(explanation(result, with_detail=True))
+        text = "\n".join([*explanation(result, with_detail=True), result.package_note]).rstrip()
         pytest.fail(f"{result.verdict}: {text}", pytrace=False)

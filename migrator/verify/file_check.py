@@ -1,0 +1,132 @@
+"""The verdicts on one file: those of its pair, and what the device and the packages add."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+from migrator.recorder.protocol import Job
+from migrator.verify.cache import RecordingCache
+from migrator.verify.checker import Checker
+from migrator.verify.model import Package, TestResult, Verdict
+from migrator.verify.pair import FilePair, run_of
+from migrator.verify.recording import TestRun
+from migrator.verify.side import Side
+
+# These always differ, and the summary or the verdict already says so.
+_NOT_WORTH_SHOWING = {"tensorflow", "pytest"}
+_NEEDS_TF32_OFF = (
+    "the migrated test passes on gpu only with TensorFloat-32 off, as verify has it; elsewhere, "
+    "call tf.config.experimental.enable_tensor_float_32_execution(False) before it"
+)
+
+
+class FileCheck:
+    """`job` is the old side's. Recordings are kept in `workspace`."""
+
+    def __init__(
+        self,
+        checker: Checker,
+        job: Job,
+        workspace: Path,
+        *,
+        new_file: str | None = None,
+        also_new: Iterable[str] = (),
+        cache: RecordingCache | None = None,
+    ) -> None:
+        self._old, self._new = checker.old, checker.new
+        self._job, self._workspace = job, workspace
+        self._new_job = replace(job, root=str(checker.new.root), file=new_file or job.file)
+        self.pair = FilePair(
+            checker.old,
+            checker.new,
+            job,
+            workspace,
+            checker.settings.tolerances,
+            new_file=new_file,
+            also_new=also_new,
+            cache=cache,
+        )
+
+    def results(self) -> list[TestResult]:
+        results = {r.id.removeprefix(f"{self._job.file}::"): r for r in self.pair.results()}
+        results |= self._as_written(results)
+        return [self._with_packages(_kept_off_the_gpu(result)) for result in results.values()]
+
+    def _as_written(self, results: dict[str, TestResult]) -> dict[str, TestResult]:
+        """We lift pins, soften placement and turn TF32 off. None of that may hide a failure."""
+        names = [name for name, result in results.items() if self._may_hide_a_failure(name, result)]
+        if not names:
+            return {}
+        twins = self.pair.twins
+        new_job = replace(self._new_job, as_written=True)
+        present = [twins[name] for name in names if name in twins]
+        new = self._run(self._new, replace(new_job, tf32=True), present)
+        failing = [name for name in names if name not in twins or not new[twins[name]].passed]
+        if not failing:
+            return {}
+        # The same tests on both sides, in case one leans on another.
+        old = self._run(self._old, replace(self._job, as_written=True), names)
+        failing = [name for name in failing if old[name].passed]
+        exact = self._run(self._new, new_job, present) if failing and self._on_gpu else new
+        found = {}
+        for name in failing:
+            result = replace(results[name], old_outcome="passed", divergence=None, detail="")
+            if name not in twins:
+                reason = "the migrated file has no such test"
+                found[name] = replace(result, verdict=Verdict.MISSING, reason=reason)
+                continue
+            run = new[twins[name]]
+            found[name] = replace(
+                result,
+                verdict=Verdict.DIFFERENT,
+                reason=_NEEDS_TF32_OFF if exact[twins[name]].passed else self._fails(run),
+                detail=run.detail,
+                new_outcome=run.outcome,
+            )
+        return found
+
+    @property
+    def _on_gpu(self) -> bool:
+        return self._job.device == "gpu"
+
+    def _may_hide_a_failure(self, name: str, result: TestResult) -> bool:
+        if result.verdict is Verdict.DIFFERENT or self._job.device == "cpu":
+            return False
+        if result.new_outcome == "passed":
+            return self._on_gpu and result.old_outcome != "skipped"
+        return result.verdict is Verdict.SKIPPED and name in self.pair.need_the_cpu
+
+    def _run(self, side: Side, job: Job, names: list[str]) -> dict[str, TestRun]:
+        if not names:
+            return {}
+        recording = side.record(replace(job, only=names), self._workspace)
+        return {name: run_of(recording, name) for name in names}
+
+    def _fails(self, run: TestRun) -> str:
+        cause = " ".join(run.message.split())[:300]
+        return (
+            f"as they are written, the original passes with {self._job.device} present and the "
+            f"migrated test does not; it may have lost a pin to the CPU: {cause}"
+        )
+
+    def _with_packages(self, result: TestResult) -> TestResult:
+        differs = result.verdict in (Verdict.DIFFERENT, Verdict.MISSING, Verdict.INCONCLUSIVE)
+        return replace(result, packages=self._packages) if differs else result
+
+    @cached_property
+    def _packages(self) -> tuple[Package, ...]:
+        old, new = (side.inputs.get("packages", {}) for side in (self.pair.old, self.pair.new))
+        return tuple(
+            Package(name, old[name], new[name])
+            for name in sorted((old.keys() & new.keys()) - _NOT_WORTH_SHOWING)
+            if old[name] and new[name] and old[name] != new[name]
+        )
+
+
+def _kept_off_the_gpu(result: TestResult) -> TestResult:
+    strayed = result.device == "cpu" and "gpu" in result.old_ran_on + result.new_ran_on
+    if not strayed or result.verdict is not Verdict.EQUIVALENT:
+        return result
+    reason = f"ops ran on a GPU that could not be hidden ({result.reason})"
+    return replace(result, verdict=Verdict.INCONCLUSIVE, reason=reason)

@@ -1,0 +1,112 @@
+"""Digests of all that a run depends on, for telling whether its outcome still holds."""
+
+import hashlib
+import json
+import os
+import stat
+import time
+from contextlib import suppress
+from fnmatch import fnmatch
+from functools import cache
+from pathlib import Path
+
+from migrator.verify.copies import Copies
+from migrator.verify.discovery import files_under, test_file_patterns
+from migrator.verify.interpreter import BOOT, Interpreter
+from migrator.verify.recording import Record
+
+_HASHED_UP_TO_BYTES = 8 << 20  # A larger file is known by its size and times.
+_SHELL_BOOKKEEPING = {"_", "OLDPWD", "PWD", "SHLVL", "COLUMNS", "LINES"}
+
+
+class TreeState:
+    """A tree as it was before any test ran, and what its tests read outside it."""
+
+    def __init__(self, copies: Copies, beside: Path) -> None:
+        self._copies, self._root = copies, copies.root
+        self._started = time.time_ns()
+        self._files = {
+            os.path.relpath(path, self._root): _content(path)
+            for path in files_under(self._root, leaving_out=beside)
+        }
+        patterns = test_file_patterns(self._root)
+        tests = {p for p in self._files if any(fnmatch(Path(p).name, each) for each in patterns)}
+        self._whole = digest(self._files)
+        self._but_tests = digest({p: "" if p in tests else s for p, s in self._files.items()})
+        self._others: dict[str, str] = {}
+
+    def as_seen_by(self, inputs: Record) -> str:
+        """Covers the whole tree, but for test files that the run is known not to have read."""
+        tree = self._but_tests if inputs["complete"] else self._whole
+        return digest([tree, *map(self.of_file, inputs["paths"])])
+
+    def of_file(self, path: str) -> str:
+        """`path` is relative if it is in the tree."""
+        if path in self._files:
+            return self._files[path]
+        if path not in self._others:
+            full = os.path.join(self._root, path)
+            self._others[path] = _listing(full) if os.path.isdir(full) else _status(full)
+        return self._others[path]
+
+    def changed_during_run(self, inputs: Record) -> bool:
+        return self._copies.last_edit > self._started or any(map(self._is_newer, inputs["paths"]))
+
+    def _is_newer(self, path: str) -> bool:
+        with suppress(OSError):
+            status = os.stat(os.path.join(self._root, path))
+            return not stat.S_ISDIR(status.st_mode) and status.st_ctime_ns > self._started
+        return False
+
+
+def identity(interpreter: Interpreter) -> str:
+    """Of a Python, its environment, and our code that records and judges."""
+    variables = {k: v for k, v in interpreter.variables.items() if k not in _SHELL_BOOKKEEPING}
+    python = interpreter.python
+    return digest([str(python), _status(python), interpreter.embedded, variables, _our_code()])
+
+
+@cache
+def _our_code() -> str:
+    folders = (BOOT.parent, Path(__file__).parent)
+    return digest([_content(path) for folder in folders for path in sorted(folder.rglob("*.py"))])
+
+
+def digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
+
+
+def file_hash(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _content(path: Path) -> str:
+    with suppress(OSError):
+        if path.is_file() and path.stat().st_size <= _HASHED_UP_TO_BYTES:
+            return file_hash(path)
+    return _status(path)
+
+
+def _status(path: str | Path) -> str:
+    """Includes the time of the last change to the inode, which no program can set back."""
+    try:
+        status = os.stat(path)
+    except (OSError, ValueError):
+        return "absent"
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
+
+
+def _listing(folder: str) -> str:
+    with suppress(OSError):
+        names = set(os.listdir(folder)) - {"__pycache__"}
+        if folder.endswith(os.sep):
+            names = {name for name in names if _is_importable(Path(folder, name))}
+        return digest(sorted(names))
+    return "unreadable"
+
+
+def _is_importable(path: Path) -> bool:
+    if path.suffix in (".py", ".pyc", ".so", ".pyd", ".pth", ".dist-info", ".egg-info", ".egg"):
+        return True
+    return path.name.isidentifier() and path.is_dir()

@@ -1,0 +1,86 @@
+"""Keeps each file's verdicts until the whole run has ended, so that a rerun goes on from them."""
+
+import pickle
+import shutil
+import time
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from migrator.project.writing import write_file
+from migrator.recorder.protocol import Job
+from migrator.verify.checker import Checker
+from migrator.verify.fingerprints import TreeState, digest, identity
+from migrator.verify.model import TestResult
+from migrator.verify.pair import FilePair
+from migrator.verify.recording import Record
+
+_SECONDS_KEPT = 7 * 24 * 3600
+
+
+@dataclass(frozen=True)
+class _Entry:
+    """Its name covers our own code, which stands in for a format version."""
+
+    results: list[TestResult]
+    inputs: list[Record]  # Of the old side and the new, like the next two.
+    states: list[str]
+    versions: list[Record]
+
+
+class Unfinished:
+    """What cannot be read or written is simply not there."""
+
+    def __init__(self, checker: Checker, old: TreeState, new_file: str | None) -> None:
+        self._checker, self._new_file = checker, new_file
+        self._sides = (checker.old, checker.new)
+        self._trees = (old, TreeState(checker.new.copies, beside=checker.old.root))
+        self._folder = _folder_for(checker.old.root)
+
+    def load(self, job: Job) -> list[TestResult] | None:
+        with suppress(Exception):
+            entry: _Entry = pickle.loads(self._path(job).read_bytes())
+            if entry.states == self._states(entry.inputs):
+                for side, versions in zip(self._sides, entry.versions, strict=True):
+                    side.versions = side.versions or versions
+                return entry.results
+        return None
+
+    def store(self, job: Job, pair: FilePair, results: list[TestResult]) -> None:
+        if not pair.old.collected:
+            return
+        inputs = [pair.old.inputs, pair.new.inputs]
+        # A side that hung, crashed or ran out of memory has none, and deserves another try.
+        if not all(inputs) or any(map(TreeState.changed_during_run, self._trees, inputs)):
+            return
+        entry = _Entry(results, inputs, self._states(inputs), [s.versions for s in self._sides])
+        with suppress(OSError):
+            self._folder.mkdir(0o700, parents=True, exist_ok=True)
+            write_file(self._path(job), pickle.dumps(entry), 0o600)
+
+    def _states(self, inputs: list[Record]) -> list[str]:
+        return list(map(TreeState.as_seen_by, self._trees, inputs))
+
+    def _path(self, job: Job) -> Path:
+        old, new = self._sides
+        interpreters = [old.interpreter(job.file), new.interpreter(self._new_file or job.file)]
+        tolerances = {dtype: asdict(t) for dtype, t in self._checker.settings.tolerances.items()}
+        key = [asdict(job), self._new_file, str(new.copies.place), tolerances]
+        # One migration after another may be checked against the same original.
+        key += [self._trees[1].of_file(self._new_file or job.file), *map(identity, interpreters)]
+        return self._folder / digest(key)
+
+
+def forget(old: Path) -> None:
+    """Drops the verdicts kept for an old tree, and any that nobody came back for."""
+    folder = _folder_for(old)
+    with suppress(OSError):
+        for each in folder.parent.iterdir():
+            if each == folder or each.stat().st_mtime < time.time() - _SECONDS_KEPT:
+                shutil.rmtree(each, ignore_errors=True)
+
+
+def _folder_for(old: Path) -> Path:
+    return user_cache_path("migrator") / "unfinished" / digest(str(old))

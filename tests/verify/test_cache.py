@@ -1,0 +1,101 @@
+"""A recording of the baseline is reused only while all that it depends on is unchanged."""
+
+import os
+from pathlib import Path
+from textwrap import dedent, indent
+
+import pytest
+
+from migrator.verify.cache import RecordingCache
+from migrator.verify.fingerprints import TreeState
+
+pytestmark = pytest.mark.xdist_group("running")
+
+READS_EVERYTHING = """
+    import helper, h5py, runpy
+    from importlib import util
+    sys.path.append(HERE + "/lib")
+    try:
+        import broken
+    except ZeroDivisionError:
+        pass
+    for path in ("by_path_test.py", HERE + "/by_path.py"):
+        spec = util.spec_from_file_location("loaded", path)
+        spec.loader.exec_module(util.module_from_spec(spec))
+    runpy.run_path(HERE + "/script.py")
+    try:
+        h5py.File(HERE + "/weights.h5", "r")
+    except OSError:
+        pass
+    with tf.Graph().as_default(), tf.compat.v1.Session() as sess:
+        texts = sess.run([tf.io.read_file("data.txt"), tf.io.read_file("../native.txt")])
+    assert texts and helper.N and open("../opened.txt").read()
+    """
+READ = ["old/helper.py", "old/data.txt", "old/by_path_test.py", "native.txt", "opened.txt"]
+READ += ["by_path.py", "script.py", "weights.h5", "lib/broken.py"]
+
+
+@pytest.fixture
+def ran_old(checker, write, tmp_path):
+    """Records the baseline of a test with the given body, and says whether that took a run."""
+    write(
+        dict.fromkeys([*READ, "old/b_test.py", "new/helper.py"], "N = 1")
+        | {"lib/broken.py": "1 / 0"}
+    )
+
+    def run(body=READS_EVERYTHING):
+        header = f"import ctypes, sys\nimport tensorflow as tf\nHERE = {os.getcwd()!r}\n"
+        write({"old/a_test.py": f"{header}def test_it():\n{indent(dedent(body), '    ')}\n"})
+        checker.turn_to(checker.old.root, checker.new.root)
+        cache = RecordingCache(TreeState(checker.old.copies, checker.new.root))
+        recording = checker.old.record(checker.job("a_test.py", "cpu", None), tmp_path, cache)
+        assert recording.tests["test_it"].passed, recording.tests["test_it"].detail
+        return not cache.hits
+
+    return run
+
+
+def test_an_unchanged_baseline_is_not_run_again(ran_old, write):
+    assert ran_old()
+    write({"new/helper.py": "N = 1  # Edited.", "old/b_test.py": "# Edited."})
+    assert not ran_old()
+
+
+def test_an_edit_that_keeps_size_and_time_is_seen(ran_old):
+    ran_old()
+    for path in READ:
+        assert not ran_old()
+        before = os.stat(path)
+        Path(path).write_text(Path(path).read_text().replace("1", "2"))
+        os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+        assert ran_old(), path
+
+
+def test_a_new_file_is_seen(ran_old, write):
+    ran_old()
+    for path in ("old/conftest.py", "lib/late.py"):
+        write({path: ""})
+        assert ran_old(), path
+
+
+@pytest.mark.parametrize("body", ["ctypes.CDLL(None)", "from libcst import native"])
+def test_a_run_with_native_code_that_we_cannot_follow_is_not_kept(ran_old, body):
+    assert (ran_old(body), ran_old(body)) == (True, True)
+
+
+def test_another_interpreter_or_environment_is_seen(ran_old, checker, monkeypatch):
+    ran_old("pass")
+    baseline = checker.old.interpreter()
+    with monkeypatch.context() as changed:
+        changed.setattr(baseline, "python", Path("/another/python"))
+        assert ran_old("pass")
+    assert not ran_old("pass")
+    monkeypatch.setitem(baseline.variables, "SHOP_STATE", "closed")
+    assert ran_old("pass")
+
+
+def test_a_damaged_recording_is_not_used(ran_old, tmp_path):
+    ran_old("pass")
+    (events,) = (tmp_path / "cache").rglob("events.jsonl")
+    events.write_bytes(events.read_bytes()[:-40])
+    assert ran_old("pass")
