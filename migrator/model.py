@@ -70,6 +70,7 @@ class TestMode:
     converted: bool = False  # `Options.eager` rewrote it, so it can be held back.
     cause: str = ""  # A stable code for why it stays in a graph.
     refusal: str = ""  # If `Options.eager` declined it: "unwritable" or "unproved".
+    cause_place: tuple[str, int] | None = None  # The path and line of the cause.
 
 
 @dataclass

@@ -1,25 +1,48 @@
-"""Follows code through helpers, base classes and other files, and gathers its effects."""
+"""The one walk through functions, methods and files that every question about callees takes."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from posixpath import dirname
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
 
-from migrator.analysis.effects.kinds import ATTRIBUTE_EFFECTS, PLAIN_PACKAGES, Effect, effect_of
-from migrator.analysis.effects.lineage import Definition, Lineage
-from migrator.analysis.effects.summaries import (
-    ANY_ATTRIBUTE,
-    Cause,
-    ClassSummary,
-    FileSummary,
-    Summary,
-    summarize_file,
+from migrator.analysis.effects.carriers import Carriers
+from migrator.analysis.effects.definitions import Definitions
+from migrator.analysis.effects.kinds import (
+    BUILDS,
+    Effect,
+    effect_of,
+    effect_of_attribute,
+    is_plain_package,
 )
+from migrator.analysis.effects.lineage import Definition, Lineage
+from migrator.analysis.effects.summaries import result_of
+from migrator.analysis.effects.summary import (
+    ANY_ATTRIBUTE,
+    IMPORT_TIME,
+    Code,
+    Details,
+    Effects,
+    Habit,
+    Site,
+    Summary,
+)
+from migrator.analysis.effects.value_flow import details_of
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.project import Project
 
-Effects = dict[Effect, Cause]
+Roots = Sequence[tuple[str, Summary]]
 # Methods of the stock test case classes that do nothing with tensors, or are judged by name.
 _STOCK_METHODS = ("assert", "fail", "skip", "subTest", "addCleanup", "create_temp", "get_temp_dir")
+
+
+class View(Enum):
+    """Which edges a walk takes."""
+
+    EVER = auto()  # To whatever may run, at any time.
+    NOW = auto()  # To what runs before the code has ended.
+    RESULT = auto()  # To the functions that make its result.
+
+    def of(self, summary: Summary) -> Code:
+        return summary if self is View.EVER else summary.now if self is View.NOW else summary.result
 
 
 @dataclass
@@ -28,8 +51,9 @@ class Closure:
 
     effects: Effects = field(default_factory=dict)
     attributes: set[str] = field(default_factory=set)
-    own_calls: dict[str, Cause] = field(default_factory=dict)
+    own_calls: dict[str, Site] = field(default_factory=dict)
     classes: dict[Definition | None, Lineage] = field(default_factory=dict)
+    reached: dict[Summary, str] = field(default_factory=dict)  # With the path of each.
 
     def methods_of(self, key: Definition | None) -> list[str]:
         """The methods of one of the classes that may be called. None is the test's own class."""
@@ -38,183 +62,92 @@ class Closure:
             methods if key and ANY_ATTRIBUTE in self.attributes else methods & self.attributes
         )
 
-    def add(self, other: "Closure | Summary") -> None:
+    def add(self, other: "Closure | Code") -> None:
         if not other.effects.keys() <= self.effects.keys():
             self.effects = other.effects | self.effects
         self.attributes |= other.attributes
         self.own_calls |= other.own_calls
         if isinstance(other, Closure):
             self.classes |= other.classes
+            self.reached |= other.reached
 
 
 def combined(effects: Effects) -> Effect:
-    return Effect(sum(effects))
+    total = Effect.NONE
+    for effect in effects:
+        total |= effect
+    return total
 
 
-def first_cause(effects: Effects, wanted: Effect) -> Cause | None:
-    """The cause of the gravest of the `wanted` effects."""
+def gravest(effects: Effects, wanted: Effect) -> Effect | None:
+    """Of the `wanted` effects, the one that best explains why a graph is needed."""
     found = [effect for effect in effects if effect & wanted]
-    known = [effect for effect in found if effect < Effect.UNKNOWN and effect > Effect.TAPE]
-    return effects[max(known or found)] if found else None
+    known = [effect for effect in found if Effect.TAPE < effect < Effect.UNKNOWN]
+    return max(known or found, default=None)
 
 
-class Reach:
-    """Answers for the code of one module."""
+def first_cause(effects: Effects, wanted: Effect) -> Site | None:
+    """Where the gravest of the `wanted` effects comes from."""
+    effect = gravest(effects, wanted)
+    return effects[effect] if effect else None
 
+
+class CallGraph(Definitions):
     def __init__(self, module: Module, project: Project) -> None:
-        self._module = module
-        self._project = project
-        self._own: FileSummary | None = None
-        self._found: dict[tuple[str, str], Definition | str] = {}
-        self._builds: dict[Definition, bool] = {}
-        self._lineages: dict[Definition, Lineage] = {}
-        self._closures: dict[Summary, Closure] = {}
+        super().__init__(module, project)
+        self._closures: dict[tuple[View, Summary], Closure] = {}
+        self._builds: dict[Summary, bool] = {}
 
-    def file(self, path: str) -> FileSummary:
-        if path == self._module.path:
-            self._own = self._own or summarize_file(self._module)
-            return self._own
-
-        def summarize() -> FileSummary:
-            module = self._project.module(path)
-            return summarize_file(module) if module else FileSummary()
-
-        return self._project.remember(("summary", path), summarize)
-
-    def find(self, path: str, name: str) -> Definition | str:
-        """The definition behind a name of `Summary.names`; its dotted name if out of sight."""
-        if (path, name) not in self._found:
-            self._found[path, name] = name  # Ends cycles of imports.
-            self._found[path, name] = self._find(path, name)
-        return self._found[path, name]
-
-    def _find(self, path: str, name: str) -> Definition | str:
-        found = (path, [name[1:]]) if name[0] == ":" else self._project.locate(path, name)
-        if found is None or not found[1]:
-            return name
-        path, (first, *rest) = found
-        file = self.file(path)
-        if first in file.definitions or first in file.classes:
-            return Definition(path, first)
-        if first in file.imports:
-            return self.find(path, ".".join([file.imports[first], *rest]))
-        starred = (self.find(path, star + ".".join([first, *rest])) for star in file.stars)
-        return next((found for found in starred if isinstance(found, Definition)), name)
-
-    def lineage(self, path: str, cls: ClassSummary) -> Lineage:
-        lineage = Lineage([(path, cls)])
-        for base in cls.bases:
-            found = self.find(path, base)
-            if isinstance(found, Definition) and found.name in self.file(found.path).classes:
-                parent = self._lineage_of(found)
-                known = {id(summary) for _, summary in lineage.classes}
-                lineage.classes += [entry for entry in parent.classes if id(entry[1]) not in known]
-                lineage.foreign += parent.foreign
-            else:
-                lineage.foreign.append(found if isinstance(found, str) else "?")
-        return lineage
-
-    def _lineage_of(self, definition: Definition) -> Lineage:
-        if definition not in self._lineages:
-            self._lineages[definition] = Lineage()  # Ends cycles of inheritance.
-            cls = self.file(definition.path).classes[definition.name]
-            self._lineages[definition] = self.lineage(definition.path, cls)
-        return self._lineages[definition]
-
-    def imported_files(self) -> Iterator[str]:
-        """The project files that importing this one may load, and the `conftest.py` above it."""
-        seen = {self._module.path}
-        pending = sorted([*self._project.imported_paths(self._module), *self._conftests()])
-        while pending:
-            if (path := pending.pop()) not in seen:
-                seen.add(path)
-                yield path
-                pending += self._project.scan_imports(path)
-
-    def _conftests(self) -> list[str]:
-        paths: list[str] = []
-        folder = self._module.path
-        while folder:
-            folder = dirname(folder)
-            paths += {f"{folder}/conftest.py".lstrip("/")} & self._project.paths
-        return paths
-
-    def fixtures(self, requested: list[str]) -> list[tuple[str, Summary]]:
-        """The pytest fixtures among `requested`, and those that apply on their own."""
-        found = [
-            (path, self.file(path).definitions[name])
-            for path in [self._module.path, *self._conftests()]
-            for name, autouse in self.file(path).fixtures.items()
-            if autouse or requested  # A fixture may ask for others in turn.
-        ]
-        own = self.file(self._module.path)
-        imported = [self.find(self._module.path, f":{n}") for n in requested if n in own.imports]
-        return found + [
-            (
-                definition.path,
-                self.file(definition.path).definitions.get(definition.name, Summary()),
-            )
-            for definition in imported
-            if isinstance(definition, Definition)
-        ]
-
-    def builds_when_run(self, path: str, summary: Summary) -> bool:
-        """Whether running this code leaves something in the default graph, as far as is seen."""
-        if summary.builds:
-            return True
-        for name in summary.names if summary.is_value else summary.calls:
-            if isinstance(found := self.find(path, name), Definition):
-                # What is computed from a tensor of another module is a tensor too.
-                other = self.file(found.path).definitions.get(found.name)
-                if (name in summary.calls or (other and other.is_value)) and self._call_builds(
-                    found
-                ):
-                    return True
-        return False
-
-    def makes_tensor(self, path: str, makers: set[str]) -> bool:
-        """Whether each of these functions gives what an op of TensorFlow gave."""
-        pending, seen = [(path, name) for name in makers], set()
-        while pending:
-            if (found := self.find(*pending.pop())) in seen:
-                continue
-            seen.add(found)
-            if isinstance(found, str):
-                if not found.startswith("tensorflow."):
-                    return False
-            elif function := self.file(found.path).definitions.get(found.name):
-                pending += [(found.path, name) for name in function.returns or {"?"}]
-            else:
-                return False
-        return True
-
-    def _call_builds(self, definition: Definition) -> bool:
-        if definition not in self._builds:
-            self._builds[definition] = False  # Ends recursion.
-            file = self.file(definition.path)
-            if definition.name in file.classes:
-                lineage = self._lineage_of(definition)
-                code = lineage.members("__init__")
-                code += [m for _, s in code for name in s.own_calls for m in lineage.members(name)]
-            else:
-                code = [(definition.path, file.definitions[definition.name])]
-            self._builds[definition] = any(self.builds_when_run(*piece) for piece in code)
-        return self._builds[definition]
-
-    def effects(
-        self, roots: list[tuple[str, Summary]], case: Lineage | None, *, beyond: bool = False
-    ) -> Effects:
+    def effects(self, roots: Roots, case: Lineage | None, *, beyond: bool = False) -> Effects:
         """Everything that `roots` may do, as methods of `case`; with `beyond`, only by callees."""
         return self.closure(roots, case, beyond=beyond).effects
 
+    def builds_when_run(self, path: str, summary: Summary) -> bool:
+        """Whether running this code leaves something in the default graph, as far as is seen."""
+        if summary not in self._builds:
+            effects = self.closure([(path, summary)], None, View.NOW).effects
+            self._builds[summary] = bool(combined(effects) & BUILDS)
+        return self._builds[summary]
+
+    def makes_tensor(self, path: str, makers: set[str]) -> bool:
+        """Whether each of these functions gives what an op of TensorFlow gave."""
+        found = self.closure([(path, Summary(result=result_of(makers)))], None, View.RESULT)
+        return not found.classes and Effect.UNKNOWN not in found.effects
+
+    def habits(self, closure: Closure) -> dict[Habit, Site]:
+        """What the functions of a closure do besides giving their results."""
+        found: dict[Habit, Site] = {}
+        for summary, path in closure.reached.items():
+            found = self.details(path, summary).habits | found
+        return found
+
+    def tensor_uses(
+        self, closure: Closure, *, given_tensors: bool = False
+    ) -> list[tuple[Summary, Effect, Site]]:
+        """The effects that a closure has because a value that it compares or reads is a tensor."""
+        classes = list(closure.classes.values())
+        carriers = Carriers(self, closure.reached, classes, self.details)
+        return list(carriers.uses(closure.reached if given_tensors else ()))
+
+    def details(self, path: str, summary: Summary) -> Details:
+        if summary.details is None:
+            module = self._module if path == self._module.path else self._project.module(path)
+            assert module, "it was parsed for its summary"
+            statements = map(module.statement_at, summary.statements)
+            nodes = summary.nodes or [node for each in statements for node in module.walk(each)]
+            summary.details = details_of(module, nodes)
+        return summary.details
+
     def closure(
-        self, roots: list[tuple[str, Summary]], case: Lineage | None, *, beyond: bool = False
+        self, roots: Roots, case: Lineage | None, view: View = View.EVER, *, beyond: bool = False
     ) -> Closure:
         """A method is taken to run if its class and its name both appear in code that runs."""
         total = Closure(classes={None: case} if case else {})
         for path, summary in roots:
             total.add(
-                self._follow(path, summary, beyond=True) if beyond else self._closure(path, summary)
+                self._follow(view, path, summary, True)
+                if beyond
+                else self._by_name(view, path, summary)
             )
         entered: set[tuple[Definition | None, str]] = set()
         while methods := [
@@ -226,60 +159,68 @@ class Reach:
             entered.update(methods)
             for key, name in methods:
                 for path, summary in total.classes[key].methods[name]:
-                    total.add(self._closure(path, summary))
-        for name, cause in total.own_calls.items():
+                    total.add(self._by_name(view, path, summary))
+        for name, site in total.own_calls.items():
             if not _is_explained(name, list(total.classes.values())):
-                total.effects.setdefault(Effect.UNKNOWN, cause)
+                total.effects.setdefault(Effect.UNKNOWN, site)
         total.effects.pop(Effect.NONE, None)
         return total
 
-    def _closure(self, path: str, summary: Summary) -> Closure:
-        if summary not in self._closures:
-            self._closures[summary] = self._follow(path, summary)
-        return self._closures[summary]
+    def _by_name(self, view: View, path: str, summary: Summary) -> Closure:
+        if (view, summary) not in self._closures:
+            self._closures[view, summary] = self._follow(view, path, summary, False)
+        return self._closures[view, summary]
 
-    def _follow(self, path: str, root: Summary, *, beyond: bool = False) -> Closure:
+    def _follow(self, view: View, path: str, root: Summary, beyond: bool) -> Closure:
         """What `root` leads to by name alone, which leaves out ordinary methods."""
-        own = {} if beyond else dict(root.effects)
-        total = Closure(own, set(root.attributes), dict(root.own_calls))
-        seen: set[Definition | str] = set()
-        pending = [(path, root)]
+        total = Closure(reached={} if beyond else {root: path})
+        total.add(view.of(root))
+        total.effects = {} if beyond else dict(total.effects)
+        pending = [(path, view.of(root))]
         while pending:
-            path, summary = pending.pop()
-            for name, cause in summary.names.items():
-                found = self.find(path, name)
-                if found in seen:
-                    continue
-                seen.add(found)
-                for code in self._enter(found, cause, total):
-                    if beyond or code[1] in self._closures:
-                        total.add(self._closure(*code))
+            path, code = pending.pop()
+            for name, site in code.names.items():
+                found, rest = self.look_up(path, name)
+                total.attributes.update(rest)
+                is_called = name not in code.uncalled and not rest
+                for there, summary in self._enter(view, found, site, is_called, total):
+                    if summary in total.reached:
+                        continue
+                    if beyond or (view, summary) in self._closures:
+                        total.add(self._by_name(view, there, summary))
                     else:
-                        total.add(code[1])
-                        pending.append(code)
+                        total.reached[summary] = there
+                        total.add(view.of(summary))
+                        pending.append((there, view.of(summary)))
         return total
 
     def _enter(
-        self, found: Definition | str, cause: Cause, total: Closure
-    ) -> list[tuple[str, Summary]]:
+        self, view: View, found: Definition | str, site: Site, is_called: bool, total: Closure
+    ) -> Roots:
         """Notes what naming `found` does in itself, and gives the code that it may run."""
         if isinstance(found, str):
-            total.effects.setdefault(_foreign_effect(found), cause)
+            if view is not View.NOW:
+                effect = _foreign_effect(found) if view is View.EVER else Effect.UNKNOWN
+                total.effects.setdefault(effect, site)
             return []
-        if found.name in self.file(found.path).classes:
-            lineage = total.classes[found] = self._lineage_of(found)
+        if lineage := self.class_at(found):
+            total.classes[found] = lineage
+            if view is not View.EVER:
+                return lineage.members("__init__") if is_called else []
             for base in lineage.foreign:
-                total.effects.setdefault(_foreign_effect(base), cause)
+                total.effects.setdefault(_foreign_effect(base), site)
             special = [name for name in lineage.methods if name.startswith("__")]
             return [code for name in special for code in lineage.methods[name]]
-        code = found.path, self.file(found.path).definitions[found.name]
-        if code[1].is_value and self.builds_when_run(*code):
-            total.effects.setdefault(Effect.GRAPH, cause)
-        return [code]
+        summary = self.file(found.path).definitions[found.name]
+        if view is View.EVER and summary.is_value and self.builds_when_run(found.path, summary):
+            total.effects.setdefault(Effect.GRAPH, replace(site, name=IMPORT_TIME))
+        # What is computed from a tensor that was made on import is a tensor too.
+        runs = view is not View.NOW or is_called or summary.is_value
+        return [(found.path, summary)] if runs else []
 
 
 def _is_explained(method: str, classes: list[Lineage]) -> bool:
-    if method.startswith(_STOCK_METHODS) or method in ATTRIBUTE_EFFECTS or method == "session":
+    if method.startswith(_STOCK_METHODS) or effect_of_attribute(method):
         return True
     return any(method in lineage.methods or lineage.assigns(method) for lineage in classes)
 
@@ -288,5 +229,4 @@ def _foreign_effect(dotted: str) -> Effect:
     root = dotted.partition(".")[0]
     if root == "tensorflow":
         return effect_of(dotted)
-    plain = root in PLAIN_PACKAGES or root in ("?", "abc", "collections", "enum", "unittest")
-    return Effect.NONE if plain else Effect.UNKNOWN
+    return Effect.NONE if root == "?" or is_plain_package(root) else Effect.UNKNOWN

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from migrator.analysis.effects.call_graph import Reach
+from migrator.analysis.effects.call_graph import CallGraph
 from migrator.analysis.effects.summaries import summarize
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.scopes import Function
@@ -18,7 +18,7 @@ def is_pin(node: ast.AST) -> bool:
 
 
 class ImportTime:
-    def __init__(self, module: Module, reach: Reach) -> None:
+    def __init__(self, module: Module, reach: CallGraph) -> None:
         self._module = module
         self._reach = reach
         self._tensors: set[str] = set()
@@ -73,10 +73,4 @@ class ImportTime:
             return True
         if not any(isinstance(node, ast.Call | ast.BinOp | ast.Subscript) for node in nodes):
             return False
-        summary = summarize(module, [n for n in nodes if not _is_deferred(module, n)], None)
-        summary.is_value = True
-        return self._reach.builds_when_run(module.path, summary)
-
-
-def _is_deferred(module: Module, node: ast.AST) -> bool:
-    return isinstance(node, ast.Name) and module.function_of(node) is not None
+        return self._reach.builds_when_run(module.path, summarize(module, nodes, None))

@@ -1,6 +1,7 @@
 """What using a TensorFlow name does, as far as the choice of execution mode goes."""
 
 import re
+import sys
 from enum import IntFlag, auto
 from functools import cache
 
@@ -152,7 +153,8 @@ def effect_of(dotted: str) -> Effect:
 
 
 _ATTRIBUTES = {
-    Effect.SESSION: "eval test_session cached_session",
+    Effect.SESSION: "eval run session test_session cached_session",
+    Effect.RANDOM: "shuffle",
     Effect.EVALUATE: "evaluate",
     Effect.DATASET: "getNext assertDatasetProduces assertDatasetsEqual",
     Effect.SHAPE: "get_shape set_shape as_list ndims dims",
@@ -165,14 +167,29 @@ _ATTRIBUTES = {
     " initialized_value string_handle make_initializer checkedThread assertShapeEqual"
     " scatter_add scatter_sub scatter_update scatter_nd_update merge_with assertDeviceEqual",
 }
-# What an attribute of an unknown object may do, going by its name alone.
-ATTRIBUTE_EFFECTS = {
+_ATTRIBUTE_EFFECTS = {
     name: effect for effect, names in _ATTRIBUTES.items() for name in names.split()
 }
+# What these give is known while the graph is built.
+STATIC_ATTRIBUTES = frozenset({"shape", "get_shape", "dtype", "ndims"})
 
 # Packages that never touch TensorFlow, beside the standard library.
-PLAIN_PACKAGES = frozenset(
+_PLAIN_PACKAGES = frozenset(
     {"numpy", "scipy", "pandas", "six", "absl", "mock", "pytest", "parameterized", "google"}
     | {"PIL", "cv2", "matplotlib", "sklearn", "yaml", "attr", "h5py", "sympy", "future", "ddt"}
     | {"tqdm", "requests", "mpmath", "nose", "multipledispatch", "past", "networkx"}
+    | sys.stdlib_module_names - {"test"}
 )
+
+
+def effect_of_attribute(name: str) -> Effect:
+    """What an attribute of an unknown object may do, going by its name alone."""
+    if name.startswith("assertRaises"):
+        return Effect.RAISES
+    if name.startswith(("assertAll", "assertNotAll")):
+        return Effect.EVALUATE
+    return _ATTRIBUTE_EFFECTS.get(name, Effect.NONE)
+
+
+def is_plain_package(name: str) -> bool:
+    return name in _PLAIN_PACKAGES

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from migrator.analysis.effects.summaries import ClassSummary, Summary
+from migrator.analysis.effects.summary import ClassSummary, Summary
 
 
 class Definition(NamedTuple):

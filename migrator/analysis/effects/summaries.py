@@ -1,71 +1,35 @@
-"""Boils a file down to what each definition does and what it refers to, without its tree."""
+"""Boils a file down to what each definition does and what it refers to."""
 
 import ast
-import sys
+import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 
 from migrator.analysis.effects.kinds import (
-    ATTRIBUTE_EFFECTS,
     BUILDS,
-    PLAIN_PACKAGES,
     Effect,
     effect_of,
+    effect_of_attribute,
+    is_plain_package,
 )
-from migrator.analysis.names.module import Module, is_within
-from migrator.analysis.names.scopes import Function, Scope
+from migrator.analysis.effects.summary import (
+    ANY_ATTRIBUTE,
+    CLASS_HEADER,
+    ClassSummary,
+    Code,
+    FileSummary,
+    Site,
+    Summary,
+)
+from migrator.analysis.names.flow import start_of
+from migrator.analysis.names.module import Module
+from migrator.analysis.names.references import callee_name, is_type_test, makers_of, name_of
+from migrator.analysis.names.scopes import Function
 from migrator.syntax.edits import HELPER_PREFIX
 
-ANY_ATTRIBUTE = "*"
-_THREADS = ("threading", "concurrent", "multiprocessing", "_thread")
-_KEYED = frozenset({ast.Dict, ast.DictComp, ast.Set, ast.SetComp, ast.Subscript})
-_SHAPE_WORDS = ("shape", "len(", "ndim", "rank", "dtype", "size")
-
-
-@dataclass(frozen=True, slots=True)
-class Cause:
-    """The construct that has an effect."""
-
-    what: str
-    path: str
-    line: int
-
-    def describe(self, seen_from: str) -> str:
-        place = f"line {self.line}" if self.path == seen_from else f"{self.path}:{self.line}"
-        return f"`{self.what}` ({place})"
-
-
-@dataclass(eq=False, slots=True)
-class Summary:
-    """A piece of code. `names` are dotted imports, or `:name` for the file's own top level."""
-
-    effects: dict[Effect, Cause] = field(default_factory=dict)
-    names: dict[str, Cause] = field(default_factory=dict)
-    attributes: set[str] = field(default_factory=set)
-    own_calls: dict[str, Cause] = field(default_factory=dict)  # `self.name(...)`
-    assigned: tuple[str, ...] = ()  # `self.name = ...`
-    # What happens as soon as it runs, leaving out nested functions and bare references.
-    builds: bool = False
-    calls: set[str] = field(default_factory=set)
-    returns: set[str] = field(default_factory=set)  # The callees whose result it is, or "?".
-    is_value: bool = False  # It is computed on import, not when it is called.
-
-
-@dataclass
-class ClassSummary:
-    bases: list[str]
-    members: dict[str, Summary]
-
-
-@dataclass
-class FileSummary:
-    """`imports` maps a top-level name to what it was imported from."""
-
-    definitions: dict[str, Summary] = field(default_factory=dict)
-    classes: dict[str, ClassSummary] = field(default_factory=dict)
-    imports: dict[str, str] = field(default_factory=dict)
-    stars: list[str] = field(default_factory=list)
-    fixtures: dict[str, bool] = field(default_factory=dict)  # Whether each is `autouse`.
+# These run code that the call graph cannot find, or run it outside the test's mode.
+_OUT_OF_SIGHT = ("threading", "concurrent", "multiprocessing", "_thread", "importlib", "runpy")
+_DYNAMIC_BUILTINS = ("getattr", "eval", "exec", "globals", "__import__")
+_OUTLASTS_A_TEST = re.compile(r"autouse|scope\s*=\s*.(?!function)")
 
 
 def summarize_file(module: Module) -> FileSummary:
@@ -74,16 +38,16 @@ def summarize_file(module: Module) -> FileSummary:
         last = bindings[-1]
         if name == "*":
             summary.stars = [module.imported(b)[:-1] for b in bindings if isinstance(b, ast.alias)]
-        elif meaning := module.meaning(bindings):
-            summary.imports[name] = meaning
         elif name.startswith(HELPER_PREFIX):
             summary.definitions[name] = Summary()
+        elif meaning := module.meaning(bindings):
+            summary.imports[name] = meaning
         elif isinstance(last, ast.ClassDef):
             summary.classes[name] = summarize_class(module, last)
         else:
             summary.definitions[name] = _summarize_bindings(module, bindings)
             if isinstance(last, Function) and (fixture := fixture_decorator(module, last)):
-                summary.fixtures[name] = "autouse" in module.source.code(fixture)
+                summary.fixtures[name] = bool(_OUTLASTS_A_TEST.search(module.source.code(fixture)))
     return summary
 
 
@@ -92,55 +56,20 @@ def fixture_decorator(module: Module, function: Function) -> ast.expr | None:
     return next((d for d in function.decorator_list if callee_name(module, d) in fixtures), None)
 
 
-def callee_name(module: Module, node: ast.expr) -> str:
-    """What `node`, or the function that it calls, is imported as; empty if it is not."""
-    return module.resolve(node.func if isinstance(node, ast.Call) else node) or ""
-
-
 def summarize_class(module: Module, node: ast.ClassDef) -> ClassSummary:
-    scope = module.index.scopes[node]
-    return ClassSummary(
-        [name_of(module, base) or "?" for base in node.bases if not _is_object(base)],
-        {name: _summarize_bindings(module, nodes) for name, nodes in scope.bindings.items()},
-    )
-
-
-def name_of(module: Module, node: ast.AST) -> str | None:
-    """`node` as it stands in `Summary.names`, if it is imported or of the top level."""
-    if dotted := module.resolve(node):
-        return dotted
-    if isinstance(node, ast.Name) and _owner(module, node) is module.index.top:
-        return f":{node.id}"
-    return None
+    bindings = module.index.scopes[node].bindings
+    members = {name: _summarize_bindings(module, nodes) for name, nodes in bindings.items()}
+    made = [base for base in node.bases if isinstance(base, ast.Call)]
+    if header := [*node.decorator_list, *made, *node.keywords]:
+        members[CLASS_HEADER] = summarize(module, (n for h in header for n in module.walk(h)), node)
+        members[CLASS_HEADER].nodes = None
+    bases = [base for base in node.bases if getattr(base, "id", "") != "object"]
+    return ClassSummary([name_of(module, base) or "?" for base in bases], members)
 
 
 def summarize(module: Module, nodes: Iterable[ast.AST], runs_in: ast.AST | None) -> Summary:
     """Summarizes `nodes`, which include their descendants, as code of the function `runs_in`."""
-    summary = Summary()
-    parents = module.index.parents
-    for node in nodes:
-        kind = type(node)
-        if kind is ast.Name:
-            if name := name_of(module, node):
-                while name[0] != ":" and type(parents[node]) is ast.Attribute:
-                    node = parents[node]
-                    name = module.resolve(node) or name
-                _add_name(module, summary, name, node, runs_in)
-            elif node.id in ("getattr", "eval", "exec") and _is_dynamic(module, node):  # type: ignore[attr-defined]
-                _add_dynamic(module, summary, node)
-        elif kind is ast.Raise:
-            if getattr(getattr(node.exc, "func", None), "id", "") == "ValueError":  # type: ignore[attr-defined]
-                _add(module, summary, Effect.VALIDATES, node)
-        elif kind is ast.Attribute:
-            if not module.resolve(node):
-                _add_attribute(module, summary, node)  # type: ignore[arg-type]
-        elif kind is ast.Compare and _may_compare_tensors(module, node):  # type: ignore[arg-type]
-            _add(module, summary, Effect.COMPARES, node)
-        elif kind in _KEYED:
-            for key in _keys(node):
-                if _looks_like_tensor(module, key):
-                    _add(module, summary, Effect.GRAPH, key)  # An eager tensor has no hash.
-    return summary
+    return _Summarizer(module, runs_in).summarize(list(nodes))
 
 
 def _summarize_bindings(module: Module, bindings: list[ast.AST]) -> Summary:
@@ -149,129 +78,147 @@ def _summarize_bindings(module: Module, bindings: list[ast.AST]) -> Summary:
     nodes = [node for statement in statements for node in module.walk(statement)]
     summary = summarize(module, nodes, last if isinstance(last, Function) else None)
     summary.is_value = not isinstance(last, Function | ast.ClassDef)
-    for node in nodes:
-        if isinstance(node, ast.Return) and module.function_of(node) is last:
-            summary.returns |= makers_of(module, node.value)
+    summary.nodes, summary.statements = None, tuple(map(start_of, statements))
+    returns = (n for n in nodes if type(n) is ast.Return and module.function_of(n) is last)
+    makers = {maker for node in returns for maker in makers_of(module, node.value)}
+    summary.result = result_of(makers or {"?"})
     return summary
 
 
-def makers_of(module: Module, node: ast.expr | None) -> set[str]:
-    """The names of the functions that may have given `node` its value; "?" for anything else."""
-    makers: set[str] = set()
-    pending, seen = [node], set()
-    while pending:
-        if (value := pending.pop()) in seen:
-            continue
-        seen.add(value)
-        if isinstance(value, ast.Name) and (bindings := module.flow.reaching(value)):
-            pending += map(module.assigned_value, bindings)
-        elif isinstance(value, ast.BinOp):
-            pending += [x for x in (value.left, value.right) if not isinstance(x, ast.Constant)]
-        elif isinstance(value, ast.Subscript):
-            pending.append(value.value)
-        else:
-            makers.add((isinstance(value, ast.Call) and name_of(module, value.func)) or "?")
-    return makers
+def result_of(makers: set[str]) -> Code:
+    """The node of the call graph for a value that one of these functions gave."""
+    nowhere = Site("", "", 0)
+    names = {name: nowhere for name in makers if not name.startswith(("tensorflow.", "?"))}
+    return Code({Effect.UNKNOWN: nowhere} if "?" in makers else {}, names)
 
 
-def _owner(module: Module, name: ast.Name) -> Scope | None:
-    return module.index.name_scopes[name].owner(name.id) if type(name.ctx) is ast.Load else None
+class _Summarizer:
+    def __init__(self, module: Module, runs_in: ast.AST | None) -> None:
+        self._module = module
+        self._summary = Summary()
+        self._called: set[str] = set()
+        self._runs_now: dict[ast.AST | None, bool] = {runs_in: True}
+
+    def summarize(self, nodes: list[ast.AST]) -> Summary:
+        module, summary = self._module, self._summary
+        for node in nodes:
+            if type(node) is ast.Name:
+                self._add_name(node)
+            elif type(node) is ast.Attribute:
+                if not module.resolve(node):
+                    self._add_attribute(node)
+            elif type(node) is ast.Call:
+                if type(node.func) is not ast.Attribute and self._is_now(node.func):
+                    self._note_call_of_value(node.func)
+            elif type(node) is ast.Raise and _raises_value_error(node):
+                self._add(Effect.VALIDATES, node)
+        summary.nodes = nodes
+        summary.now.uncalled = frozenset(summary.now.names.keys() - self._called)
+        # Most functions have no nested ones, and need not hold everything twice.
+        if summary.now.attributes == summary.attributes:
+            summary.now.attributes = summary.attributes
+        if len(summary.now.names) == len(summary.names):
+            summary.now.names = summary.names
+        return summary
+
+    def _add(self, effect: Effect, node: ast.AST) -> None:
+        if effect and effect not in self._summary.effects:
+            self._summary.effects[effect] = Site.of(self._module, node)
+
+    def _is_now(self, node: ast.AST) -> bool:
+        """Whether `node` runs when the summarized code does, and not only in a later call."""
+        function = self._module.function_of(node)
+        if function not in self._runs_now:
+            self._runs_now[function] = False  # Ends recursion.
+            self._runs_now[function] = function is not None and self._is_called_now(function)
+        return self._runs_now[function]
+
+    def _is_called_now(self, function: Function | ast.Lambda) -> bool:
+        module = self._module
+        outer = module.function_of(function)
+        if isinstance(function, ast.Lambda):
+            user = module.parent(function)
+            is_applied = isinstance(user, ast.Call) and (
+                user.func is function or getattr(user.func, "id", "") == "map"
+            )
+            return is_applied and self._is_now(function)
+        return outer is not None and any(
+            getattr(node, "id", "") == function.name and module.call_of(node) and self._is_now(node)
+            for node in module.walk(outer)
+        )
+
+    def _note_call_of_value(self, callee: ast.expr) -> None:
+        """`model(x)` runs `__call__`, where `Model(x)` and `build(x)` do not."""
+        bindings = self._module.flow.reaching(callee) if isinstance(callee, ast.Name) else [callee]
+        if not all(isinstance(b, Function | ast.ClassDef | ast.alias) for b in bindings):
+            self._summary.now.attributes.add("__call__")
+
+    def _add_name(self, first: ast.Name) -> None:
+        module, summary = self._module, self._summary
+        name = name_of(module, first)
+        if name is None:
+            if first.id in _DYNAMIC_BUILTINS:
+                self._add_dynamic(first)
+            return
+        node: ast.AST = first
+        while name[0] != ":" and type(module.index.parents[node]) is ast.Attribute:
+            node = module.index.parents[node]
+            name = module.resolve(node) or name
+        root = name.partition(".")[0]
+        if root in _OUT_OF_SIGHT:
+            self._add(Effect.UNKNOWN, node)
+        elif root == "tensorflow":
+            effect = Effect.NONE if is_type_test(module, node) else effect_of(name)
+            self._add(effect, node)
+            if effect & BUILDS and module.call_of(node) and self._is_now(first):
+                summary.now.effects.setdefault(effect, summary.effects[effect])
+        elif not is_plain_package(root):
+            if name not in summary.names:
+                summary.names[name] = Site.of(module, node)
+            if name not in self._called and self._is_now(first):
+                summary.now.names[name] = summary.names[name]
+                if module.call_of(node):
+                    self._called.add(name)
+
+    def _add_dynamic(self, builtin: ast.Name) -> None:
+        """A computed attribute of an object may be any method; of a module, anything at all."""
+        module = self._module
+        call = module.call_of(builtin)
+        if call is None or module.flow.reaching(builtin):
+            return
+        match builtin.id, call.args:
+            case "getattr", [_, ast.Constant(str(name)), *_]:
+                self._summary.attributes.add(name)
+                self._add(effect_of_attribute(name), call)
+            case "getattr", [ast.Name(name) as owner, *_] if name != "self" and not name_of(
+                module, owner
+            ):
+                self._summary.attributes.add(ANY_ATTRIBUTE)
+            case _:
+                self._add(Effect.UNKNOWN, builtin)
+
+    def _add_attribute(self, node: ast.Attribute) -> None:
+        module, summary = self._module, self._summary
+        name, call = node.attr, module.call_of(node)
+        summary.attributes.add(name)
+        if name not in summary.now.attributes and self._is_now(node):
+            summary.now.attributes.add(name)
+        on_self = isinstance(node.value, ast.Name) and node.value.id in ("self", "cls")
+        if on_self and call and name not in summary.own_calls:
+            summary.own_calls[name] = Site.of(module, node)
+        if on_self and type(node.ctx) is ast.Store:
+            summary.assigned += (name,)
+        if name == "value":
+            # May be a `Dimension` that no rule can see.
+            is_plain = on_self or "FLAGS" in module.source.code(node)
+            if not is_plain and not _is_shape_entry(module, node.value):
+                self._add(Effect.GRAPH, node)
+        elif name != "session" or call:
+            self._add(effect_of_attribute(name), node)
 
 
-def _is_object(base: ast.expr) -> bool:
-    return isinstance(base, ast.Name) and base.id == "object"
-
-
-def _is_dynamic(module: Module, builtin: ast.AST) -> bool:
-    call = module.call_of(builtin)
-    return call is not None and not any(isinstance(a, ast.Constant) for a in call.args[1:2])
-
-
-def _add_dynamic(module: Module, summary: Summary, builtin: ast.AST) -> None:
-    """A computed attribute of an object may be any method; of a module, anything at all."""
-    call = module.call_of(builtin)
-    owner = call.args[0] if call and len(call.args) > 1 else None
-    if getattr(builtin, "id", "") == "getattr" and owner and _is_object_name(module, owner):
-        summary.attributes.add(ANY_ATTRIBUTE)
-    else:
-        _add(module, summary, Effect.UNKNOWN, builtin)
-
-
-def _is_object_name(module: Module, node: ast.expr) -> bool:
-    return isinstance(node, ast.Name) and node.id != "self" and not name_of(module, node)
-
-
-def _cause(module: Module, node: ast.AST) -> Cause:
-    what = "".join(module.source.code(node).split())
-    if len(what) > 50:
-        what = "." + node.attr if isinstance(node, ast.Attribute) else what[:47] + "..."
-    return Cause(what, module.path, node.lineno)  # type: ignore[attr-defined]
-
-
-def _add(module: Module, summary: Summary, effect: Effect, node: ast.AST) -> None:
-    if effect and effect not in summary.effects:
-        summary.effects[effect] = _cause(module, node)
-
-
-def _add_name(
-    module: Module, summary: Summary, name: str, node: ast.AST, runs_in: ast.AST | None
-) -> None:
-    root = name.partition(".")[0]
-    if root in _THREADS:
-        _add(module, summary, Effect.UNKNOWN, node)
-    elif root == "tensorflow":
-        effect = Effect.NONE if _is_type_test(module, node) else effect_of(name)
-        _add(module, summary, effect, node)
-        if effect & BUILDS and not summary.builds and _is_called_in(module, node, runs_in):
-            summary.builds = True
-    elif root not in PLAIN_PACKAGES and (root == "test" or root not in sys.stdlib_module_names):
-        if name not in summary.names:
-            summary.names[name] = _cause(module, node)
-        if name not in summary.calls and _is_called_in(module, node, runs_in):
-            summary.calls.add(name)
-
-
-def _is_type_test(module: Module, node: ast.AST) -> bool:
-    """Whether `node` is only a class that `isinstance` is asked about."""
-    holder = module.parent(node)
-    if isinstance(holder, ast.Tuple):
-        holder = module.parent(holder)
-    return isinstance(holder, ast.Call) and getattr(holder.func, "id", "") == "isinstance"
-
-
-def _is_called_in(module: Module, node: ast.AST, function: ast.AST | None) -> bool:
-    return module.call_of(node) is not None and module.function_of(node) is function
-
-
-def _add_attribute(module: Module, summary: Summary, node: ast.Attribute) -> None:
-    name, call = node.attr, module.call_of(node)
-    summary.attributes.add(name)
-    on_self = isinstance(node.value, ast.Name) and node.value.id in ("self", "cls")
-    if on_self and call and name not in summary.own_calls:
-        summary.own_calls[name] = _cause(module, node)
-    if on_self and type(node.ctx) is ast.Store:
-        summary.assigned += (name,)
-    effect = ATTRIBUTE_EFFECTS.get(name, Effect.NONE)
-    if name == "run" or (name == "session" and call):
-        effect = Effect.SESSION
-    elif name == "shuffle" and call:
-        effect = Effect.RANDOM
-    elif name.startswith("assertRaises"):
-        effect = Effect.RAISES
-    elif name.startswith(("assertAll", "assertNotAll")):
-        effect = Effect.EVALUATE
-    elif name == "shape":
-        effect = Effect.SHAPE
-    elif name == "name" and not on_self and not _is_dtype(node.value):
-        effect = Effect.GRAPH  # An eager tensor has no name.
-    elif name == "value" and not on_self and not _is_shape_entry(module, node.value):
-        # May be a `Dimension` that no rule can see.
-        effect = Effect.NONE if "FLAGS" in module.source.code(node) else Effect.GRAPH
-    _add(module, summary, effect, node)
-
-
-def _is_dtype(node: ast.expr) -> bool:
-    return "dtype" in (getattr(node, "attr", None) or getattr(node, "id", ""))
+def _raises_value_error(node: ast.Raise) -> bool:
+    return getattr(getattr(node.exc, "func", None), "id", "") == "ValueError"
 
 
 def _is_shape_entry(module: Module, node: ast.expr) -> bool:
@@ -281,34 +228,3 @@ def _is_shape_entry(module: Module, node: ast.expr) -> bool:
     shape = module.value_of(node.value)
     shape = shape.func if isinstance(shape, ast.Call) else shape
     return isinstance(shape, ast.Attribute) and shape.attr in ("shape", "get_shape", "dims")
-
-
-def _may_compare_tensors(module: Module, node: ast.Compare) -> bool:
-    if not any(isinstance(op, ast.Eq | ast.NotEq | ast.In | ast.NotIn) for op in node.ops):
-        return False
-    for side in (node.left, *node.comparators):
-        if isinstance(side, ast.Constant) and isinstance(side.value, str):
-            return False
-        if is_within(module.resolve(side) or "", "tensorflow"):
-            return False
-    return not any(word in module.source.code(node) for word in _SHAPE_WORDS)
-
-
-def _keys(node: ast.AST) -> list[ast.expr]:
-    """What `node` hashes."""
-    match node:
-        case ast.Dict(keys=keys) | ast.Set(elts=keys):
-            return [key for key in keys if key]
-        case ast.DictComp(key=key) | ast.SetComp(elt=key):
-            return [key]
-        case ast.Subscript(slice=ast.Call() as key, ctx=ast.Store()):
-            return [key]
-    return []
-
-
-def _looks_like_tensor(module: Module, key: ast.expr) -> bool:
-    """Whether `key` is an op or a comparison, as the conditions of a `tf.case` are."""
-    value = module.value_of(key)
-    if isinstance(value, ast.Call):
-        return effect_of(callee_name(module, value)) is Effect.TENSORS
-    return isinstance(value, ast.Compare)

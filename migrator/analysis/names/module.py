@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Protocol, TypeVar
 
 from migrator import tables
-from migrator.analysis.names.flow import Flow
+from migrator.analysis.names.flow import Flow, Position, start_of
 from migrator.analysis.names.scopes import COMPREHENSIONS, Function, Index, Scope, children
 from migrator.syntax.source import Source, Span
 
@@ -77,6 +77,13 @@ class Module:
     def method_calls(self, *names: str) -> list[tuple[ast.Call, ast.Attribute]]:
         """Every `x.name(...)` with one of these names, and its `x.name`."""
         return [(call, node) for node in self.attributes(*names) if (call := self.call_of(node))]
+
+    def statement_at(self, start: Position) -> ast.stmt:
+        return self._statements[start]
+
+    @cached_property
+    def _statements(self) -> dict[Position, ast.stmt]:
+        return {start_of(node): node for node in self.index.extents if isinstance(node, ast.stmt)}
 
     def parent(self, node: ast.AST) -> ast.AST | None:
         return self.index.parents.get(node)

@@ -5,11 +5,12 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from migrator.analysis.effects.call_graph import Reach
+from migrator.analysis.effects.call_graph import CallGraph
 from migrator.analysis.effects.lineage import Lineage
 from migrator.analysis.effects.summaries import fixture_decorator, summarize_class
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.scopes import Function
+from migrator.syntax.edits import HELPER_PREFIX
 
 _TEST_FILE = re.compile(r"(^|/)(test[^/]*|[^/]*_?tests?|[^/]*Test)\.py$|^-$|^<?stdin")
 _TENSORFLOW_CASE = re.compile(r"(tensorflow|tf_keras)\..*(TestCase|TestBase)$")
@@ -50,7 +51,7 @@ class Test:
 
 
 class Suite:
-    def __init__(self, module: Module, reach: Reach) -> None:
+    def __init__(self, module: Module, reach: CallGraph) -> None:
         self._module = module
         self._reach = reach
         self._cases: dict[ast.ClassDef, Case] = {}
@@ -73,7 +74,7 @@ class Suite:
         names = {function.name for function in module.nodes(ast.FunctionDef)}
         if not self._is_test_file and not any(n.startswith(("test", "setUp")) for n in names):
             return []
-        cases = [self.case(node) for node in module.nodes(ast.ClassDef)]
+        cases = self._classes
         mixed_in = {id(cls) for c in cases if c.is_test_case for _, cls in c.lineage.classes}
         return [
             case
@@ -136,9 +137,14 @@ class Suite:
         return any(u.lineage.members(method) or u.lineage.assigns(method) for u in self.users(case))
 
     @cached_property
+    def _classes(self) -> list[Case]:
+        nodes = self._module.nodes(ast.ClassDef)
+        return [self.case(node) for node in nodes if not node.name.startswith(HELPER_PREFIX)]
+
+    @cached_property
     def _heirs(self) -> dict[int, list[Case]]:
         heirs: dict[int, list[Case]] = {}
-        for case in map(self.case, self._module.nodes(ast.ClassDef)):
+        for case in self._classes:
             for _, ancestor in case.lineage.classes:
                 heirs.setdefault(id(ancestor), []).append(case)
         return heirs

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from migrator.analysis.effects.kinds import public_name
-from migrator.analysis.effects.summaries import callee_name
 from migrator.analysis.names.module import Module
+from migrator.analysis.names.references import callee_name
 from migrator.analysis.names.scopes import Function
 from migrator.analysis.suite.discovery import Suite, is_generator
 from migrator.syntax.calls import bind

@@ -4,8 +4,8 @@ import ast
 import re
 
 from migrator.analysis.effects.kinds import public_name
-from migrator.analysis.effects.summaries import callee_name
 from migrator.analysis.names.module import Module
+from migrator.analysis.names.references import callee_name
 
 _TRANSFORMATIONS = frozenset(
     {"map", "batch", "padded_batch", "repeat", "shuffle", "prefetch", "take", "skip", "filter"}

@@ -4,29 +4,29 @@ import ast
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from migrator.analysis.effects.call_graph import Closure, Effects, Reach, combined
-from migrator.analysis.effects.kinds import BUILDS, Effect, effect_of, public_name
-from migrator.analysis.effects.lineage import Definition
-from migrator.analysis.effects.summaries import (
-    ANY_ATTRIBUTE,
-    Summary,
-    callee_name,
-    makers_of,
-    name_of,
-    summarize,
+from migrator.analysis.effects.call_graph import CallGraph, Closure, combined
+from migrator.analysis.effects.kinds import (
+    BUILDS,
+    STATIC_ATTRIBUTES,
+    Effect,
+    effect_of,
+    public_name,
 )
+from migrator.analysis.effects.lineage import Definition
+from migrator.analysis.effects.summaries import summarize
+from migrator.analysis.effects.summary import ANY_ATTRIBUTE, HASHED, Effects, Habit, Site, Summary
 from migrator.analysis.names.module import Module
+from migrator.analysis.names.references import callee_name, makers_of, name_of, source_of
 from migrator.analysis.names.scopes import Function, children
-from migrator.analysis.suite.discovery import Suite, Test
+from migrator.analysis.suite.discovery import Suite, Test, is_generator
 from migrator.analysis.suite.sessions import RUN_PARAMETERS, Sessions
 from migrator.syntax.calls import bind
 
-# What these give is known while the graph is built.
-STATIC_ATTRIBUTES = frozenset({"shape", "get_shape", "dtype", "ndims"})
 # Assertions of `tf.test.TestCase` that evaluate a tensor that they are given.
 EVALUATING = ("assertAll", "assertNotAll", "assertDTypeEqual", "assertDatasetProduces")
 _GIVE_PLAIN = STATIC_ATTRIBUTES | {"run", "eval", "evaluate", "numpy"}
 _COLLECTORS = ("append", "extend", "insert", "add", "update", "setdefault")
+_NOTHING = Closure()
 
 
 @dataclass(eq=False)
@@ -44,7 +44,7 @@ class Values:
     """Errs towards taking a value for part of the graph."""
 
     def __init__(
-        self, module: Module, test: Test, reach: Reach, suite: Suite, sessions: Sessions
+        self, module: Module, test: Test, reach: CallGraph, suite: Suite, sessions: Sessions
     ) -> None:
         self.module = module
         self.test = test
@@ -55,7 +55,7 @@ class Values:
         self._reach = reach
         self._graph: dict[ast.AST, bool] = {}
         self._graph_bindings: set[ast.AST] | None = None
-        self._callees: dict[str, Effects] = {}
+        self._callees: dict[str, Closure] = {}
         self._runs: dict[ast.Call, Run | None] = {}
 
     def own_method(self, node: ast.AST) -> str:
@@ -125,26 +125,73 @@ class Values:
             total.add(self._reach.closure(roots, user.lineage if user else None, beyond=True))
         return total
 
+    @cached_property
+    def tensor_uses(self) -> Effects:
+        """What the test and its callees do to tensors that is harmless for any other value."""
+        whole = Closure(reached={self.own: self.module.path})
+        whole.add(self.beyond)
+        found: Effects = {}
+        for summary, effect, site in self._reach.tensor_uses(whole):
+            # Feeds have tensors as keys, and only a closer look at the test can tell them.
+            is_key = site.name == HASHED and site.what.startswith("{")
+            if summary is not self.own or not (is_key or effect is Effect.SHAPE):
+                found.setdefault(effect, site)
+        return found
+
     def callee_effects(self, node: ast.expr) -> Effects:
         """What the project's code behind a name, or behind `self.name`, may do."""
-        key = f".{self.own_method(node)}" if self.own_method(node) else name_of(self.module, node)
-        if key is None or key.partition(".")[0] == "tensorflow":
-            return {}
+        return self._callee(node).effects
+
+    def callee_habits(self, node: ast.expr) -> dict[Habit, Site]:
+        """What calling `node` may do in Python. A method may be that of any class in reach."""
+        is_method = isinstance(node, ast.Attribute) and not self._key(node)
+        if is_method and not self.module.resolve(node):
+            lineages = self.beyond.classes.values()
+            code = [member for each in lineages for member in each.members(node.attr)]  # type: ignore[attr-defined]
+            return self._reach.habits(self._reach.closure(code, None))
+        bindings = self.module.flow.reaching(node) if isinstance(node, ast.Name) else []
+        if not self._key(node) and bindings:
+            return self._reach.habits(self.beyond)  # It may be any function or object.
+        return self._reach.habits(self._callee(node))
+
+    def gives_generator(self, node: ast.expr) -> bool:
+        """Whether the result of calling `node` may come from a generator of the project."""
+        local = self.module.flow.reaching(node) if isinstance(node, ast.Name) else []
+        reached = self._callee(node).reached.items()
+        return any(is_generator(self.module, f) for f in local if isinstance(f, Function)) or any(
+            self._reach.details(path, summary).yields for summary, path in reached
+        )
+
+    def reads_shapes(self, node: ast.expr) -> Site | None:
+        """Where the code behind `node` looks at the static shape of a tensor."""
+        closure = self._callee(node)
+        uses = self._reach.tensor_uses(closure, given_tensors=True) if closure.reached else []
+        shapes = (site for _, effect, site in uses if effect is Effect.SHAPE)
+        return closure.effects.get(Effect.SHAPE) or next(shapes, None)
+
+    def _key(self, node: ast.expr) -> str | None:
+        key = f"@{self.own_method(node)}" if self.own_method(node) else name_of(self.module, node)
+        return None if key is None or key.partition(".")[0] == "tensorflow" else key
+
+    def _callee(self, node: ast.expr) -> Closure:
+        key = self._key(node)
+        if key is None:
+            return _NOTHING
         if key not in self._callees:
             summary = summarize(self.module, self.module.walk(node), None)
-            summary.attributes |= self.beyond.attributes if key[0] != "." else set()
-            case = self.test.case if key[0] == "." else None
+            summary.attributes |= self.beyond.attributes if key[0] != "@" else set()
+            case = self.test.case if key[0] == "@" else None
             lineages = [user.lineage for user in self.suite.users(case)] if case else [None]
-            self._callees[key] = {}
+            self._callees[key] = Closure()
             for lineage in lineages:
                 roots = [(self.module.path, summary)]
-                self._callees[key] |= self._reach.effects(roots, lineage, beyond=True)
+                self._callees[key].add(self._reach.closure(roots, lineage, beyond=True))
         return self._callees[key]
 
     def direct_effects(self, node: ast.expr) -> Effects:
         """What the project's function behind a name does in its own body."""
         name = name_of(self.module, node)
-        found = self._reach.find(self.module.path, name) if name else None
+        found = self._reach.look_up(self.module.path, name)[0] if name else None
         if not isinstance(found, Definition):
             return {}
         function = self._reach.file(found.path).definitions.get(found.name)
@@ -211,7 +258,7 @@ class Values:
             return any(self.is_graph(statement) for statement in binding.body)
         if not isinstance(binding, ast.Name):
             return False
-        value = self.source_of(binding)
+        value = source_of(self.module, binding)
         added = self.additions.get(binding.id, [])
         is_callable = value is not None and any(
             isinstance(node, ast.Name | ast.Attribute)
@@ -221,17 +268,6 @@ class Values:
             for node in self.module.walk(value)
         )
         return is_callable or any(self.is_graph(part) for part in [value, *added] if part)
-
-    def source_of(self, binding: ast.AST) -> ast.expr | None:
-        """The expression from which a target takes its value, whole or in part."""
-        for holder in self.module.ancestors(binding):
-            if isinstance(holder, ast.Assign | ast.AnnAssign | ast.AugAssign | ast.NamedExpr):
-                return holder.value
-            if isinstance(holder, ast.For | ast.comprehension):
-                return holder.iter
-            if isinstance(holder, ast.stmt | ast.withitem):
-                break
-        return None
 
     @cached_property
     def reads_static_shape(self) -> bool:
@@ -254,7 +290,7 @@ class Values:
                 owner: ast.expr = node
                 while isinstance(owner, ast.Attribute | ast.Subscript):
                     owner = owner.value
-                values = call.args if call else [self.source_of(node) or node]
+                values = call.args if call else [source_of(self.module, node) or node]
                 if isinstance(owner, ast.Name):
                     found.setdefault(owner.id, []).extend(values)
         return found

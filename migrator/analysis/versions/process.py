@@ -7,7 +7,7 @@ from migrator.analysis.names.module import Module
 
 _IMPORT = re.compile(
     r"\b(?:from|import)\s+(?:[\w.]+(?: as \w+)?,\s*)*"
-    r"(?:tensorflow\w*|tf_\w+|keras|sonnet|tflearn|tensor2tensor|tensorpack|gpflow|edward)\b"
+    r"(?:tensorflow\w*|tf_\w+)\b"
 )
 _SWITCH = re.compile(
     r"(en|dis)able_(v2_behavior|eager_execution|resource_variables|control_flow_v2"
@@ -16,7 +16,7 @@ _SWITCH = re.compile(
 
 
 def imports_tensorflow(text: str) -> bool:
-    """Whether the text imports TensorFlow, or a package that is built on it."""
+    """Whether the text imports TensorFlow, or a package that is named after it."""
     return bool(_IMPORT.search(text))
 
 

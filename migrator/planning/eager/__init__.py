@@ -2,5 +2,5 @@
 
 `steps` traces each fetch back to what can differ between runs. `scaffolding`, `resources` and
 `tapes` each read one kind of construct, `replays` decides where every step must execute, and
-`conversion` puts them together. Any of them refuses the whole test by raising `HeldBack`.
+`conversion` puts them together. Any of them refuses the whole test by raising `Refusal`.
 """

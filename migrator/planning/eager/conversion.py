@@ -4,15 +4,17 @@ import ast
 import re
 from dataclasses import dataclass
 
-from migrator.analysis.effects.call_graph import Effects, first_cause
 from migrator.analysis.effects.kinds import BUILDS, Effect
 from migrator.analysis.effects.summaries import summarize
+from migrator.analysis.effects.summary import Effects
 from migrator.analysis.tensors.draws import asserted_draws
-from migrator.analysis.tensors.hazards import expected_error, hazards
+from migrator.analysis.tensors.expectations import expected_error
 from migrator.analysis.tensors.values import Run, Values
+from migrator.planning.causes import Cause, Kind, Refusal
+from migrator.planning.eager.control import check_control_flow
 from migrator.planning.eager.errors import end_of_sequence, guards_of, mark_suspects
 from migrator.planning.eager.liveness import builds_directly, is_harmless, maybe_unrun
-from migrator.planning.eager.motion import inputs_hold, is_repeatable
+from migrator.planning.eager.motion import check_repeatable, inputs_hold
 from migrator.planning.eager.replays import Replay, Way, plan_replays
 from migrator.planning.eager.resources import (
     Resource,
@@ -21,12 +23,14 @@ from migrator.planning.eager.resources import (
     read_resources,
 )
 from migrator.planning.eager.scaffolding import Scaffolding, read_scaffolding
-from migrator.planning.eager.steps import MAX_RUNS, HeldBack, Origin, Program, mark_draws
+from migrator.planning.eager.steps import MAX_RUNS, Origin, Program, mark_draws
 from migrator.planning.eager.tapes import Tape, read_tapes
+from migrator.planning.effect_causes import obstacle_at, obstacle_in, obstacle_of
+from migrator.planning.modes.hazards import hazards
 
 _EAGER_AS_WELL = (
     Effect.TENSORS | Effect.DATASET | Effect.EVALUATE | Effect.CHECK | Effect.CONTROL
-    | Effect.SHAPE | Effect.COMPARES | Effect.RANDOM | Effect.TAPE | Effect.EAGER_ONLY
+    | Effect.SHAPE | Effect.RANDOM | Effect.TAPE | Effect.EAGER_ONLY
     | Effect.VALIDATES
 )  # fmt: skip
 _NOT_DENSE = re.compile(r"(?i)sparse|ragged|assert_|Assert\(|gradients|string_split")
@@ -45,17 +49,18 @@ class Conversion:
 
 
 def plan_conversion(values: Values, beyond: Effects) -> Conversion:
-    """Raises `HeldBack` unless the whole test can be converted."""
-    _check_callees(values, beyond)
+    """Raises `Refusal` unless a conversion of the whole test can be written."""
     if len(values.runs) > MAX_RUNS:
-        raise HeldBack(values.test.node, f"has more than {MAX_RUNS} runs")
+        raise Refusal(Cause.TOO_MANY_RUNS, values.test.node)
     program = Program(values)
+    _check_callees(program, beyond)
     scaffolding = read_scaffolding(program)
     resources = read_resources(program)
     mark_draws(program)
     restarted = _place_initializers(program, resources)
     tapes = read_tapes(program)
     _check_own_code(program)
+    check_control_flow(program)
 
     runs = [run for run in values.runs if run not in resources.initializer_runs]
     runs = sorted(
@@ -70,19 +75,39 @@ def plan_conversion(values: Values, beyond: Effects) -> Conversion:
     unrun = _find_unrun(program, replays)
     for statement in maybe_unrun(program, runs):
         if builds_directly(program, statement):
-            raise HeldBack(statement, "builds an op that may never be run, and could fail")
-    ends = end_of_sequence(program, runs)
+            program.doubt(Cause.UNRUN_OP, statement)
+    ends = None if _is_shadowed(program, "next") else end_of_sequence(program, runs)
+    if resources.iterators and _is_shadowed(program, "iter"):
+        raise Refusal(Cause.SHADOWED_BUILTIN, resources.iterators[0].call, "iter")
     conversion = Conversion(program, scaffolding, resources, tapes, replays, restarted, unrun, ends)
     _check_no_block_is_emptied(conversion)
+    if not program.doubts:  # Following tensors through the callees is the costliest check.
+        program.doubts += filter(
+            None, [obstacle_in(values.tensor_uses, ~_EAGER_AS_WELL, values.module.path)]
+        )
     return conversion
 
 
-def _check_callees(values: Values, beyond: Effects) -> None:
-    cause = first_cause(beyond, ~_EAGER_AS_WELL)
-    if cause is None and Effect.RANDOM in beyond and Effect.EVALUATE in beyond:
-        cause = beyond[Effect.EVALUATE]
-    if cause:
-        raise HeldBack(values.test.node, f"reaches {cause.describe(values.module.path)}")
+def _is_shadowed(program: Program, builtin: str) -> bool:
+    return program.module.index.scopes[program.function].owner(builtin) is not None
+
+
+def _check_callees(program: Program, beyond: Effects) -> None:
+    path = program.module.path
+    _check_effects(program, beyond, _EAGER_AS_WELL)
+    if Effect.RANDOM in beyond and Effect.EVALUATE in beyond:
+        program.doubts.append(obstacle_at(Cause.HIDDEN_RUN, beyond[Effect.EVALUATE], path))
+    if Effect.RANDOM in beyond and Effect.DATASET in beyond | program.values.own.effects:
+        program.doubts.append(obstacle_at(Cause.DATASET_SHUFFLE, beyond[Effect.RANDOM], path))
+
+
+def _check_effects(program: Program, effects: Effects, fine: Effect) -> None:
+    for effect in sorted(effects, reverse=True):
+        if effect & ~fine:
+            obstacle = obstacle_of(effect, effects[effect], program.module.path)
+            if obstacle.cause.kind is Kind.UNWRITABLE:
+                raise Refusal.of(obstacle)
+            program.doubts.append(obstacle)
 
 
 def _check_own_code(program: Program) -> None:
@@ -90,20 +115,19 @@ def _check_own_code(program: Program) -> None:
     hidden = {part for node in program.understood for part in _chain(node)}
     nodes = [node for node in module.walk(program.function) if node not in hidden]
     own = summarize(module, nodes, program.function).effects
-    if cause := first_cause(own, ~(_EAGER_AS_WELL | Effect.RAISES)):
-        raise HeldBack(ast.Pass(lineno=cause.line), f"uses `{cause.what}`")
-    for node, message in hazards(values):
-        raise HeldBack(node, message)
+    _check_effects(program, own, _EAGER_AS_WELL | Effect.RAISES)
+    for node, cause in hazards(values):
+        program.doubt(cause, node)
     for draw, _ in asserted_draws(values):
-        raise HeldBack(draw, "has its draws asserted, and an eager op draws others")
+        program.doubt(Cause.ASSERTED_DRAWS, draw)
     for array in values.calls:
         if len(values.runs) > 1 and values.tensorflow_name(array) == "TensorArray":
-            raise HeldBack(array, "has a `TensorArray`, which each run fills anew")
+            program.doubt(Cause.TENSOR_ARRAY, array)
     for node in values.nodes:
         call = node.value if isinstance(node, ast.Expr) else None
         is_dropped = isinstance(call, ast.Call) and values.tensorflow_name(call)
         if is_dropped and call not in program.origins and values.effect(call.func) & BUILDS:  # type: ignore[union-attr]
-            raise HeldBack(node, "builds an op that is never run")
+            program.doubt(Cause.UNRUN_OP, node)
 
 
 def _chain(node: ast.AST) -> list[ast.AST]:
@@ -121,23 +145,24 @@ def _place_initializers(program: Program, resources: Resources) -> dict[Run, Res
         assert iterator.dataset
         trace = program.trace(iterator.dataset)
         if set(trace.origins.values()) - ({Origin.FEED} if iterator.initializers else set()):
-            raise HeldBack(iterator.call, "iterates over a dataset that depends on state")
+            raise Refusal(Cause.ITERATOR, iterator.call)
         runs = iterator.initializers
         if any(guards_of(program, run.call) for run in runs):
-            raise HeldBack(iterator.call, "has an initializer from which an error is expected")
+            raise Refusal(Cause.ITERATOR, iterator.call)
         moved = [run for run in runs if program.context(run.call) != program.context(iterator.call)]
         if trace.origins or moved or len(runs) > 1:
             own: set[ast.AST] = {name for step in trace.steps for name in program.bound_by(step)}
             holds = all(inputs_hold(program, iterator.dataset, r.call, own=own) for r in runs)
-            if not holds or not is_repeatable(program, iterator.dataset):
-                raise HeldBack(iterator.call, "is initialized after its dataset has changed")
+            if not holds:
+                raise Refusal(Cause.IMMOVABLE, iterator.call)
+            check_repeatable(program, iterator.dataset)
             program.removed.add(program.statement_of(iterator.call))
             restarted |= {Run(r.call, "iterate", iterator.dataset, r.feed): iterator for r in runs}
     kept = {run.call for run in restarted}
     for run in resources.initializer_runs:
         if run.call not in kept:
             if run.feed:
-                raise HeldBack(run.call, "feeds an initializer")
+                raise Refusal(Cause.INITIALIZER, run.call)
             program.removed.add(program.statement_of(run.call))
     program.removed |= resources.initializer_statements
     return restarted
@@ -156,7 +181,7 @@ def _check_one_session(
     block = scaffolding.sessions[0].statement if scaffolding.sessions else program.function
     inside = all(block in program.module.ancestors(run.call) for run in runs)
     if len(scaffolding.sessions) > 1 or graphs > 1 or not inside or program.context(block):
-        raise HeldBack(block, "keeps state in more than one session")
+        program.doubt(Cause.SEVERAL_SESSIONS, block)
 
 
 def _check_fetches(program: Program, runs: list[Run]) -> None:
@@ -167,10 +192,10 @@ def _check_fetches(program: Program, runs: list[Run]) -> None:
         fetch = module.value_of(run.fetch)
         parts = getattr(fetch, "elts", None) or getattr(fetch, "values", None) or [fetch]
         if not all(map(values.is_graph, parts)):
-            raise HeldBack(run.call, "fetches something that is not built in sight")
+            program.doubt(Cause.UNSEEN_FETCH, run.call)
         needs_numpy = run.kind != "assertion" and not values.sessions.evaluator(run.call)
         if needs_numpy and _NOT_DENSE.search(module.source.code(program.function)):
-            raise HeldBack(run.call, "may fetch something that has no `.numpy()`")
+            raise Refusal(Cause.NO_NUMPY, run.call)
 
 
 def _check_hidden_runs(program: Program) -> None:
@@ -179,9 +204,7 @@ def _check_hidden_runs(program: Program) -> None:
     has_guards = any(isinstance(n, ast.Try) or expected_error(values, n) for n in values.nodes)
     for run in values.runs if has_guards else []:
         if module.function_of(run.call) is not program.function:
-            raise HeldBack(
-                run.call, "runs in a nested function, from which an error may be expected"
-            )
+            program.doubt(Cause.HIDDEN_RUN, run.call)
     for call in values.calls:
         is_base = values.own_method(call) in ("getNext", "assertDatasetsEqual")
         if is_base or Effect.EVALUATE in values.callee_effects(call.func):
@@ -190,9 +213,7 @@ def _check_hidden_runs(program: Program) -> None:
                 not is_harmless(program, statement) for statement in trace.statements
             )
             if trace.origins or is_guarded:
-                raise HeldBack(
-                    call, "hands a value that depends on the run to a helper that runs it"
-                )
+                program.doubt(Cause.HIDDEN_RUN, call)
 
 
 def _find_unrun(program: Program, replays: list[Replay]) -> list[ast.stmt]:
@@ -206,7 +227,7 @@ def _find_unrun(program: Program, replays: list[Replay]) -> list[ast.stmt]:
             is_unused = not program.uses.get(name) if name else module.parent(node) is statement
             has_runs = any(run.call in module.walk(statement) for run in program.values.runs)
             if not is_unused or has_runs or not (name or isinstance(statement, ast.Expr)):
-                raise HeldBack(node, "builds an op that is used but never run")
+                raise Refusal(Cause.IMMOVABLE, node)
             unrun.append(statement)
     program.removed.update(unrun)
     return unrun
@@ -229,4 +250,4 @@ def _check_no_block_is_emptied(conversion: Conversion) -> None:
         if node not in program.unwrapped
     ):
         if isinstance(block, list) and block and all(map(is_gone, block)):
-            raise HeldBack(block[0], "is in a block that would be left empty")
+            raise Refusal(Cause.EMPTIED_BLOCK, block[0])

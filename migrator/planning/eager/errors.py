@@ -4,10 +4,11 @@ import ast
 import re
 from dataclasses import dataclass
 
-from migrator.analysis.tensors.hazards import expected_error, is_op_error
+from migrator.analysis.tensors.expectations import expected_error, is_op_error
 from migrator.analysis.tensors.values import Run
+from migrator.planning.causes import Cause
 from migrator.planning.eager.liveness import is_harmless
-from migrator.planning.eager.steps import HeldBack, Origin, Program
+from migrator.planning.eager.steps import Origin, Program
 
 # An eager assertion words its message otherwise, and an eager error names no node.
 _GRAPH_WORDING = re.compile(r"(?i)assert|condition|node|\[|:0")
@@ -38,7 +39,7 @@ def guards_of(program: Program, node: ast.AST) -> list[Guard]:
                     simple = call.args == [expected] and not call.keywords
                     found.append(Guard(ancestor, expected, simple and not item.optional_vars))
         elif expected_error(values, ancestor):
-            raise HeldBack(ancestor, "expects an error from a function that runs the graph")
+            program.doubt(Cause.HIDDEN_RUN, ancestor)
         node = ancestor
     return found
 
@@ -50,9 +51,9 @@ def mark_suspects(program: Program, runs: list[Run]) -> None:
         return
     for run, guards in guarded.items():
         if not all(is_op_error(program.values, guard.expected) for guard in guards):
-            raise HeldBack(run.call, "expects an error that is not an op's")
+            program.doubt(Cause.BUILD_ERROR, run.call)
         if any(_quotes_the_graph(program, guard) for guard in guards):
-            raise HeldBack(run.call, "expects a message that only a graph's error may have")
+            program.doubt(Cause.ERROR_WORDING, run.call)
     proven = {s for run in runs if run not in guarded for s in program.trace(run.fetch).statements}
     for run, guards in guarded.items():
         inside = set(program.module.walk(guards[0].statement))

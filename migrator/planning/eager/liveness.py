@@ -7,7 +7,8 @@ from migrator.analysis.effects.kinds import BUILDS, Effect
 from migrator.analysis.names.scopes import COMPREHENSIONS
 from migrator.analysis.tensors.datasets import is_dataset
 from migrator.analysis.tensors.values import Run
-from migrator.planning.eager.steps import HeldBack, Origin, Program, Trace
+from migrator.planning.causes import Cause
+from migrator.planning.eager.steps import Dependencies, Origin, Program
 
 _CANNOT_FAIL = {"constant", "zeros", "ones", "placeholder", "convert_to_tensor", "Variable"}
 _CONTAINERS = (ast.List, ast.Tuple, ast.Dict, ast.IfExp, ast.BoolOp, *COMPREHENSIONS)
@@ -65,7 +66,7 @@ def builds_directly(program: Program, statement: ast.stmt) -> bool:
     return any(name and name not in _CANNOT_FAIL and "random" not in name for name in names)
 
 
-def check_effects_are_fetched(program: Program, run: Run, trace: Trace) -> None:
+def check_effects_are_fetched(program: Program, run: Run, trace: Dependencies) -> None:
     """A run may take one op out of a container, and leave an op with an effect beside it."""
     module = program.module
     if not trace.of_kind(Origin.ASSIGN, Origin.NEXT):
@@ -82,7 +83,7 @@ def check_effects_are_fetched(program: Program, run: Run, trace: Trace) -> None:
             if isinstance(node, _CONTAINERS) and is_built and node is not whole and not is_operand:
                 inner = program.trace(node).of_kind(Origin.ASSIGN, Origin.NEXT)
                 if inner and not (part is run.fetch and _is_literal_nest(module.walk(part), node)):
-                    raise HeldBack(node, "keeps an op with an effect among others")
+                    program.doubt(Cause.RUN_ORDER, node)
 
 
 def _is_literal_nest(fetch: list[ast.AST], container: ast.AST) -> bool:

@@ -12,10 +12,12 @@ from migrator.analysis.effects.kinds import Effect
 from migrator.analysis.names.flow import LOOPS, start_of
 from migrator.analysis.names.scopes import COMPREHENSIONS, Function
 from migrator.analysis.tensors.values import Run
+from migrator.planning.causes import Cause, Refusal
 from migrator.planning.eager.liveness import check_effects_are_fetched
-from migrator.planning.eager.motion import can_leave, inputs_hold, is_repeatable
+from migrator.planning.eager.motion import can_leave, check_repeatable, inputs_hold, is_repeatable
 from migrator.planning.eager.scaffolding import Placeholder, Scaffolding
-from migrator.planning.eager.steps import HeldBack, Origin, Program, Step, Trace
+from migrator.planning.eager.steps import Dependencies, Origin, Program, Step
+from migrator.planning.effect_causes import obstacle_at
 from migrator.syntax.statements import owns_lines
 
 _REPEATS = (*LOOPS, *COMPREHENSIONS, ast.Lambda, ast.FunctionDef)
@@ -33,7 +35,7 @@ class Way(Enum):
 @dataclass(eq=False)
 class Replay:
     run: Run
-    trace: Trace
+    trace: Dependencies
     feed: dict[Placeholder, ast.expr]
     way: Way = Way.STAY
     traced: bool = False  # The function is a `tf.function`, so that shapes stay unknown.
@@ -59,9 +61,12 @@ def _read(program: Program, scaffolding: Scaffolding, run: Run) -> Replay:
     trace = program.trace(run.fetch)
     feed = scaffolding.feeds.get(run.call, {})
     if {placeholder.call for placeholder in feed} != set(trace.of_kind(Origin.FEED)):
-        raise HeldBack(run.call, "does not feed exactly the placeholders that it needs")
+        raise Refusal(Cause.FEED_MISMATCH, run.call)
     if trace.origins and program.module.function_of(run.call) is not program.function:
-        raise HeldBack(run.call, "runs stateful ops from a nested function")
+        if feed or trace.of_kind(Origin.NEXT):
+            raise Refusal(Cause.IMMOVABLE, run.call)
+        program.doubt(Cause.HIDDEN_RUN, run.call)
+        return Replay(run, Dependencies(), {})
     _check_order_is_defined(program, run, trace)
     check_effects_are_fetched(program, run, trace)
     replay = Replay(run, trace, dict(sorted(feed.items(), key=lambda i: start_of(i[0].call))))
@@ -75,14 +80,14 @@ def _read(program: Program, scaffolding: Scaffolding, run: Run) -> Replay:
     return replay
 
 
-def _check_order_is_defined(program: Program, run: Run, trace: Trace) -> None:
+def _check_order_is_defined(program: Program, run: Run, trace: Dependencies) -> None:
     assigns = trace.of_kind(Origin.ASSIGN)
     earlier = program.trace(assigns[0]).origins if assigns else {}
     if len(assigns) > 1 or (assigns and not earlier.keys() >= set(trace.of_kind(Origin.READ))):
-        raise HeldBack(run.call, "reads and assigns in one run, in no defined order")
+        program.doubt(Cause.RUN_ORDER, run.call)
     reads = trace.of_kind(Origin.NEXT)
     if len({program.module.source.code(read) for read in reads}) < len(reads):
-        raise HeldBack(run.call, "reads an iterator twice in one run, in no defined order")
+        program.doubt(Cause.RUN_ORDER, run.call)
 
 
 def _relies_on_unknown_shapes(program: Program, replay: Replay) -> bool:
@@ -98,19 +103,18 @@ def _relies_on_unknown_shapes(program: Program, replay: Replay) -> bool:
     relies = has_checks = False
     for node in (node for part in code for node in module.walk(part)):
         relies |= getattr(node, "attr", "") in ("shape", "get_shape") and not module.resolve(node)
-        callees = program.values.callee_effects(node.func) if isinstance(node, ast.Call) else {}
-        if cause := callees.get(Effect.SHAPE):
+        if isinstance(node, ast.Call) and (site := program.values.reads_shapes(node.func)):
             # There an unknown size is None, on which arithmetic fails; a `Dimension` bore it.
-            if cause.path != module.path:
-                where = cause.describe(module.path)
-                raise HeldBack(node, f"passes an unknown shape to a library that uses {where}")
+            if site.path != module.path:
+                program.doubts.append(obstacle_at(Cause.STATIC_SHAPE, site, module.path))
+                return False
             relies = True
         has_checks |= isinstance(node, ast.Call) and bool(
             program.values.effect(node.func) & Effect.CHECK
         )
     if relies and has_checks:
-        raise HeldBack(replay.run.call, "needs unknown shapes together with assertion ops")
-    return relies
+        program.doubt(Cause.STATIC_SHAPE, replay.run.call)
+    return relies and not has_checks
 
 
 def _groups(replays: list[Replay]) -> list[list[Replay]]:
@@ -155,24 +159,25 @@ def _check_can_leave(program: Program, scaffolding: Scaffolding, group: list[Rep
     allowed = {node for part in code for node in module.walk(part)} | scaffolding.feed_keys
     for draw in (node for replay in group for node in replay.trace.of_kind(Origin.DRAW)):
         if any(word.arg == "seed" for word in getattr(draw, "keywords", [])):
-            raise HeldBack(draw, "has a seeded op that is run more than once, or later")
+            program.doubt(Cause.SHARED_SEED, draw)
     for step in steps:
         for binding in program.bound_by(step):
             for use in program.uses.get(binding, []):
                 if use not in allowed or program.binding_of(use) is None:
-                    raise HeldBack(use, f"uses `{use.id}`, whose value depends on the run")
+                    raise Refusal(Cause.IMMOVABLE, use)
     for replay in group:
         call = replay.run.call
         own: set[ast.AST] = {b for step in replay.trace.steps for b in program.bound_by(step)}
         for step in replay.trace.steps:
             if not can_leave(program, step, own, call):
-                raise HeldBack(step.first, f"cannot be moved to its run on line {call.lineno}")
+                raise Refusal(Cause.IMMOVABLE, step.first)
+            for statement in step.statements:
+                check_repeatable(program, statement)
         for value in replay.feed.values():
-            is_shared = call not in module.ancestors(value)
-            if is_shared and not (
-                is_repeatable(program, value) and inputs_hold(program, value, call, own=set())
-            ):
-                raise HeldBack(value, f"cannot be moved to its run on line {call.lineno}")
+            if call not in module.ancestors(value):
+                if not inputs_hold(program, value, call, own=set()):
+                    raise Refusal(Cause.IMMOVABLE, value)
+                check_repeatable(program, value)
 
 
 def _way(program: Program, replay: Replay, *, alone: bool) -> Way:
@@ -196,7 +201,7 @@ def _way(program: Program, replay: Replay, *, alone: bool) -> Way:
     ):
         return Way.MOVE
     if replay.traced and replay.trace.of_kind(Origin.NEXT):
-        raise HeldBack(run.call, "needs unknown shapes together with an iterator")
+        raise Refusal(Cause.IMMOVABLE, run.call)
     if not returns_name(program, replay):
         scope = module.index.scopes[program.function]
         fetched = set(module.walk(run.fetch))
@@ -207,7 +212,7 @@ def _way(program: Program, replay: Replay, *, alone: bool) -> Way:
             if is_foreign or (
                 replay.traced and owner is scope and node not in replay.names and not is_local
             ):
-                raise HeldBack(run.call, "fetches something that a function could not see")
+                raise Refusal(Cause.IMMOVABLE, run.call)
     return Way.CALL
 
 
@@ -236,7 +241,7 @@ def _check_copies(program: Program, group: list[Replay]) -> None:
                 copies.setdefault(step, set()).add(function_key(program, replay))
     for step, keys in copies.items():
         if len(keys) > _MOST_COPIES:
-            raise HeldBack(step.first, "is needed by too many different runs")
+            raise Refusal(Cause.IMMOVABLE, step.first)
 
 
 def function_key(program: Program, replay: Replay) -> str:

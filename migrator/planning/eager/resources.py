@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from migrator.analysis.effects.kinds import Effect
 from migrator.analysis.names.flow import start_of
 from migrator.analysis.tensors.values import Run
-from migrator.planning.eager.steps import HeldBack, Origin, Program
+from migrator.planning.causes import Cause, Refusal
+from migrator.planning.eager.steps import Origin, Program
 from migrator.syntax.calls import bind
 
 _ASSIGNS = ("assign", "assign_add", "assign_sub")
@@ -69,7 +70,7 @@ def _read_resource(program: Program, call: ast.Call) -> Resource | None:
     maker = (name or getattr(call.func, "attr", "")).rpartition(".")[2]
     if maker in _MAKERS:
         if len(call.args) != bool(name) or call.keywords:
-            raise HeldBack(call, "shares its iterator by name")
+            raise Refusal(Cause.STATE_OPTIONS, call)
         dataset = call.args[0] if name else call.func.value  # type: ignore[attr-defined]
         resource = Resource("iterator", call, target, maker == _MAKERS[1], dataset=dataset)
         method = program.module.parent(call)
@@ -79,13 +80,16 @@ def _read_resource(program: Program, call: ast.Call) -> Resource | None:
         resource = Resource("table", call, target)
     elif name and values.effect(call.func) is Effect.VARIABLE:
         if len(call.args) != 1 or {w.arg for w in call.keywords} - {"dtype", "name", "trainable"}:
-            raise HeldBack(call, "makes a variable with options of TensorFlow 1")
+            raise Refusal(Cause.STATE_OPTIONS, call)
         resource = Resource("variable", call, target)
     else:
         return None
     if target is None:
-        raise HeldBack(call, f"has a {resource.kind} that is not simply given a name")
-    program.opaque.add(target)
+        if resource.kind == "iterator":
+            raise Refusal(Cause.ITERATOR, call)
+        program.doubt(Cause[resource.kind.upper()], call)
+    else:
+        program.opaque.add(target)
     return _claim(program, resource)
 
 
@@ -107,20 +111,23 @@ def _read_use(
     resource = named.get(program.binding_of(owner))
     resource = resource or next((r for r in found.iterators if r.call is owner), None)
     if resource is None or program.module.function_of(call) is not program.function:
-        raise HeldBack(call, f"calls `{method}` where the analysis cannot follow it")
+        if method == "get_next":
+            raise Refusal(Cause.ITERATOR, call)
+        program.doubt(Cause.VARIABLE, call)
+        resource = Resource("variable", call, None)
     if method == "get_next":
         resource.reads.append(call)
         program.origins[call] = Origin.NEXT
     else:
         plain = bind(call, ("ref", "value") if function else ("value",)) is not None
         if not plain and {word.arg for word in call.keywords} - {"use_locking", "name"}:
-            raise HeldBack(call, "assigns with options that resource variables lack")
+            raise Refusal(Cause.STATE_OPTIONS, call)
         if len(call.args) != (2 if function else 1) or resource.kind != "variable":
-            raise HeldBack(call, "assigns in a way that the analysis does not follow")
+            raise Refusal(Cause.STATE_OPTIONS, call)
         found.assignments.append(Assignment(call, owner, method))
         program.origins[call] = Origin.ASSIGN
-        assert resource.name
-        program.origins |= dict.fromkeys(program.uses[resource.name], Origin.READ)
+        reads = program.uses[resource.name] if resource.name else []
+        program.origins |= dict.fromkeys(reads, Origin.READ)
     program.understood.add(call.func)
 
 
@@ -136,12 +143,12 @@ def _read_initializer(
         return
     statement = module.parent(run.call)
     if not isinstance(statement, ast.Expr) or module.function_of(run.call) is not program.function:
-        raise HeldBack(run.call, "runs an initializer where the analysis cannot follow it")
+        raise Refusal(Cause.INITIALIZER, run.call)
     for op, resources in zip(ops, covered, strict=True):
         program.understood.add(op.func if isinstance(op, ast.Call) else op)
         for resource in resources or []:
             if resource.kind == "iterator" and len(ops) > 1:
-                raise HeldBack(run.call, "initializes an iterator along with something else")
+                raise Refusal(Cause.ITERATOR, run.call)
             resource.initializers.append(run)
     found.initializer_runs.append(run)
     found.initializer_statements |= {program.statement_of(n) for n in (fetch, *ops)} - {statement}
@@ -166,9 +173,9 @@ def _check_uses(program: Program, resource: Resource, found: Resources) -> None:
         return
     for use in program.uses.get(resource.name, []):
         if program.binding_of(use) is None:
-            raise HeldBack(use, f"uses `{use.id}`, which may be one of several things")
+            program.doubt(Cause.VARIABLE, use)
         if resource.kind == "iterator" and program.module.parent(use) not in program.understood:
-            raise HeldBack(use, f"uses `{use.id}` for more than reading it")
+            raise Refusal(Cause.ITERATOR, use)
     for assignment in found.assignments:
         program.origins.pop(assignment.variable, None)
 
@@ -180,7 +187,7 @@ def _check_only_initializes(program: Program, statement: ast.stmt, found: Resour
     }
     name = program.target_of(getattr(statement, "value", statement))
     if name is None or any(program.statement_of(u) not in gone for u in program.uses.get(name, [])):
-        raise HeldBack(statement, "uses an initializer for more than running it")
+        raise Refusal(Cause.INITIALIZER, statement)
 
 
 def check_initialization(program: Program, resources: Resources, runs: list[Run]) -> None:
@@ -190,17 +197,17 @@ def check_initialization(program: Program, resources: Resources, runs: list[Run]
         if resource.kind != "iterator":
             trace = program.trace(resource.call)
             if trace.steps or set(trace.origins.values()) - {Origin.DRAW}:
-                raise HeldBack(resource.call, "starts from a value that is computed by a run")
+                program.doubt(Cause.COMPUTED_START, resource.call)
         if not resource.needs_initializer:
             continue
         first = resource.initializers[0] if resource.initializers else None
         if first and resource.kind != "iterator":
             once = program.context(first.call) == program.context(resource.call)
             if len(resource.initializers) > 1 or not once:
-                raise HeldBack(resource.initializers[-1].call, "initializes again, or not always")
+                program.doubt(Cause.INITIALIZED_AGAIN, resource.initializers[-1].call)
         for run in users.get(resource, []):
             if first is None or not program.always_precedes(first.call, run.call):
-                raise HeldBack(run.call, f"may use a {resource.kind} that is not initialized")
+                program.doubt(Cause.UNINITIALIZED, run.call)
 
 
 def _users(program: Program, resources: Resources, runs: list[Run]) -> dict[Resource, list[Run]]:

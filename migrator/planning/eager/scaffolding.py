@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 from migrator.analysis.suite.sessions import SESSION_PARAMETERS, SessionBlock
 from migrator.analysis.tensors.values import Run
-from migrator.planning.eager.steps import HeldBack, Origin, Program
+from migrator.planning.causes import Cause, Refusal
+from migrator.planning.eager.steps import Origin, Program
 from migrator.syntax.calls import bind
 from migrator.syntax.statements import starts_line
 
@@ -59,7 +60,7 @@ def _read_with(program: Program, statement: ast.With, found: Scaffolding) -> Non
         found.items.setdefault(statement, []).append(item)
     if found.items.get(statement) == statement.items:
         if not starts_line(program.module.source, statement.body[0]):
-            raise HeldBack(statement, "has its body on the line of its header")
+            raise Refusal(Cause.ONE_LINE_BLOCK, statement)
         program.unwrapped.add(statement)
 
 
@@ -79,26 +80,26 @@ def _check_sessions(program: Program, found: Scaffolding) -> None:
     for block in found.sessions:
         arguments = bind(block.call, SESSION_PARAMETERS if block.method else ("target", "graph"))
         if arguments is None or set(arguments) - {"use_gpu", "graph"}:
-            raise HeldBack(block.call, "configures its session")
+            raise Refusal(Cause.SESSION_OPTIONS, block.call)
         if graph := arguments.get("graph"):
             item = program.module.parent(program.binding_of(graph) or graph)
             if not any(item in items for items in found.items.values()):
-                raise HeldBack(block.call, "opens a session on a graph of its own")
+                raise Refusal(Cause.EXPLICIT_GRAPH, block.call)
             spent.add(graph)
     for items in found.items.values():
         for item in items:
             name = item.optional_vars
             if name and not isinstance(name, ast.Name):
-                raise HeldBack(name, "keeps its session")
+                raise Refusal(Cause.SESSION_KEPT, name)
             for use in program.uses.get(name, []) if name else []:
                 if use not in spent:
-                    raise HeldBack(use, f"uses `{use.id}` for more than plain runs")
+                    raise Refusal(Cause.SESSION_KEPT, use)
 
 
 def _read_placeholder(program: Program, call: ast.Call) -> Placeholder:
     name, arguments = program.target_of(call), bind(call, ("dtype", "shape", "name"))
     if name is None or arguments is None or "dtype" not in arguments:
-        raise HeldBack(call, "has a placeholder that is not simply given a name")
+        raise Refusal(Cause.PLACEHOLDER, call)
     program.understood.add(call.func)
     program.origins[call] = Origin.FEED
     return Placeholder(call, name, arguments["dtype"], arguments.get("shape"))
@@ -108,22 +109,22 @@ def _read_feed(program: Program, run: Run, found: Scaffolding) -> dict[Placehold
     assert run.feed
     feed = program.module.value_of(run.feed)
     if not isinstance(feed, ast.Dict):
-        raise HeldBack(run.call, "has a feed that is not written out")
+        raise Refusal(Cause.FEED_FORM, run.call)
     if feed is not run.feed:
         name = program.target_of(feed)
         feeds = {other.feed for other in program.values.runs}
         if name is None or not feeds.issuperset(program.uses[name]):
-            raise HeldBack(feed, "has a feed that is changed or passed on")
+            raise Refusal(Cause.FEED_FORM, feed)
         found.feed_statements.add(program.statement_of(feed))
     fed = {}
     for key, value in zip(feed.keys, feed.values, strict=True):
         placeholder = found.placeholders.get(program.binding_of(key)) if key else None  # type: ignore[arg-type]
         if key is None or placeholder is None or placeholder in fed:
-            raise HeldBack(key or value, "feeds something other than a placeholder")
+            raise Refusal(Cause.FED_TENSOR, key or value)
         if any(
             isinstance(n, ast.Call) and program.values.run_of(n) for n in program.module.walk(value)
         ):
-            raise HeldBack(value, "feeds the result of another run directly")
+            raise Refusal(Cause.FEED_FORM, value)
         fed[placeholder] = value
         found.feed_keys.add(key)
     return fed

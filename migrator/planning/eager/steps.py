@@ -5,20 +5,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from migrator.analysis.effects.kinds import Effect
+from migrator.analysis.effects.kinds import STATIC_ATTRIBUTES, Effect
 from migrator.analysis.names.flow import start_of
 from migrator.analysis.names.scopes import COMPREHENSIONS, Function, children
-from migrator.analysis.tensors.values import STATIC_ATTRIBUTES, Values
+from migrator.analysis.tensors.values import Values
+from migrator.planning.causes import Cause, Obstacle, Refusal
 
 # Each run is traced through the whole test, so this keeps the time linear in its length.
 MAX_RUNS = 200
-
-
-class HeldBack(Exception):
-    """The test cannot be shown to be safe under eager execution."""
-
-    def __init__(self, node: ast.AST, why: str) -> None:
-        super().__init__(f"line {getattr(node, 'lineno', '?')} {why}")
 
 
 class Origin(Enum):
@@ -48,7 +42,7 @@ class Step:
 
 
 @dataclass
-class Trace:
+class Dependencies:
     """What a value depends on: `steps` are only those that lead to one of the `origins`."""
 
     origins: dict[ast.AST, Origin] = field(default_factory=dict)
@@ -66,6 +60,7 @@ class Program:
         self.values = values
         self.module = values.module
         self.function = values.test.node
+        self.doubts: list[Obstacle] = []
         self.origins: dict[ast.AST, Origin] = {}
         self.understood: set[ast.AST] = set()  # Constructs of TensorFlow 1 that will be gone.
         self.opaque: set[ast.AST] = set()  # Traces end at these: they hold state of their own.
@@ -83,12 +78,16 @@ class Program:
                 for name in self._changed_by(node):
                     self.changes.setdefault(name, []).append(node)
 
+    def doubt(self, cause: Cause, node: ast.AST) -> None:
+        """Notes that the conversion, though it can be written, may be wrong."""
+        self.doubts.append(Obstacle.at(cause, node))
+
     def step(self, statement: ast.stmt) -> Step:
         return self._steps.setdefault(statement, Step([statement]))
 
     def merge(self, statements: list[ast.stmt]) -> None:
         if any(statement in self._steps for statement in statements):
-            raise HeldBack(statements[-1], "needs a tape that overlaps another")
+            raise Refusal(Cause.GRADIENT, statements[-1])
         self._steps |= dict.fromkeys(statements, Step(statements))
 
     def statement_of(self, node: ast.AST) -> ast.stmt:
@@ -136,8 +135,8 @@ class Program:
         outer = self.context(earlier)
         return start_of(earlier) < start_of(later) and self.context(later)[: len(outer)] == outer
 
-    def trace(self, node: ast.AST) -> Trace:
-        trace = Trace()
+    def trace(self, node: ast.AST) -> Dependencies:
+        trace = Dependencies()
         dynamic: set[ast.AST] = set()
         readers: dict[ast.AST, list[ast.AST]] = {}
         pending, seen = [node], {node}
@@ -246,16 +245,17 @@ def mark_draws(program: Program) -> None:
     seeded = [call for call in values.calls if any(word.arg == "seed" for word in call.keywords)]
     for call in values.calls:
         if getattr(call.func, "attr", "") == "shuffle" and values.is_graph(call):
-            raise HeldBack(call, "shuffles a dataset, which eager iterators reshuffle")
+            program.doubt(Cause.DATASET_SHUFFLE, call)
     for node in values.nodes:
         user = program.module.index.parents[node]
         is_whole = isinstance(node, ast.Name | ast.Attribute) and type(user) is not ast.Attribute
         if is_whole and isinstance(node, ast.expr) and values.effect(node) & Effect.RANDOM:
             if not isinstance(user, ast.Call):
-                raise HeldBack(node, "keeps a random op's function for later")
-            program.origins[user] = Origin.DRAW
+                program.doubt(Cause.RANDOM, node)
+            else:
+                program.origins[user] = Origin.DRAW
     for call in seeded:
         # Eager ops with equal seeds share one stream; in a graph each has its own.
         is_alone = len(seeded) == 1 and values.tensorflow_name(call) and not program.context(call)
         if not is_alone or not values.sessions.evaluator(call):
-            raise HeldBack(call, "seeds an op that may share its stream with another when eager")
+            program.doubt(Cause.SHARED_SEED, call)

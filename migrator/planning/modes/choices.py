@@ -3,17 +3,19 @@
 import ast
 import hashlib
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
+from typing import cast
 
 from migrator import tables
-from migrator.analysis.effects.call_graph import Effects, Reach, combined, first_cause
+from migrator.analysis.effects.call_graph import CallGraph, combined, first_cause
 from migrator.analysis.effects.import_time import is_pin
 from migrator.analysis.effects.kinds import USES_TENSORFLOW, Effect
-from migrator.analysis.effects.summaries import callee_name
+from migrator.analysis.effects.summary import Effects
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.project import Project
+from migrator.analysis.names.references import callee_name
 from migrator.analysis.names.scopes import Function
 from migrator.analysis.skips import skipped_lines
 from migrator.analysis.suite.discovery import Case, Suite, Test
@@ -22,9 +24,10 @@ from migrator.analysis.suite.sessions import Sessions
 from migrator.analysis.tensors.values import Values
 from migrator.analysis.versions import process
 from migrator.model import Mode, Options, TestMode
+from migrator.planning.causes import Cause, Obstacle, Refusal
 from migrator.planning.dialect import Dialect
 from migrator.planning.eager.conversion import Conversion, plan_conversion
-from migrator.planning.eager.steps import HeldBack
+from migrator.planning.effect_causes import obstacle_at
 from migrator.planning.modes.fixtures import Fixtures, Need, is_transparent, wraps_plainly
 from migrator.planning.modes.needs import (
     GRAPH_ERA,
@@ -38,10 +41,13 @@ _ENTERS_GRAPH = re.compile(r"InteractiveSession\([^)]*graph|\.__enter__\(|enter_
 
 @dataclass(frozen=True)
 class Choice:
-    mode: Mode
-    reason: str
+    why: Obstacle | str  # What keeps it in a graph, or why it can run eagerly.
     decorate: bool = False  # Nothing else puts this test in graph mode.
     conversion: Conversion | None = None
+
+    @property
+    def mode(self) -> Mode:
+        return Mode.GRAPH if isinstance(self.why, Obstacle) else Mode.EAGER
 
 
 class Modes:
@@ -54,7 +60,7 @@ class Modes:
         self._project = project
         self._options = options
         self._read_as = read_as
-        self.reach = Reach(module, project)
+        self.reach = CallGraph(module, project)
         self.suite = Suite(module, self.reach)
         self.sessions = Sessions(module, self.suite)
         self.fixtures = Fixtures(module, self.reach, self.suite)
@@ -99,22 +105,23 @@ class Modes:
             pinned = [user for user in users if user in self.set_up_pins]
             if pinned and (len(pinned) == len(users) or choices[test].conversion):
                 reason = self.set_up_pins[pinned[0]]
-                choices[test] = Choice(Mode.GRAPH, reason, decorate=len(pinned) < len(users))
+                choices[test] = Choice(reason, decorate=len(pinned) < len(users))
         return choices
 
     @cached_property
     def tests(self) -> list[TestMode]:
-        return [
-            TestMode(
-                test.name,
-                test.node.lineno,
-                choice.mode,
-                choice.reason,
-                self._digest(test),
-                converted=choice.conversion is not None,
-            )
-            for test, choice in self.choices.items()
-        ]
+        return [self._report(test, choice) for test, choice in self.choices.items()]
+
+    def _report(self, test: Test, choice: Choice) -> TestMode:
+        why, converted = choice.why, choice.conversion is not None
+        report = TestMode(
+            test.name, test.node.lineno, choice.mode, str(why), self._digest(test), converted
+        )
+        if not isinstance(why, Obstacle):
+            return report
+        refusal = why.cause.kind if self._options.eager else ""
+        place = why.path or self._module.path, why.line
+        return replace(report, cause=why.cause.code, refusal=refusal, cause_place=place)
 
     def runs_eagerly(self, node: ast.AST) -> bool:
         if self.is_eager_throughout:
@@ -144,7 +151,7 @@ class Modes:
         return self._values[test]
 
     @cached_property
-    def set_up_pins(self) -> dict[Case, str]:
+    def set_up_pins(self) -> dict[Case, Obstacle]:
         """The classes whose tests are all in graph mode from `setUp` on, and why."""
         if self.is_eager_throughout:
             return {}
@@ -152,12 +159,12 @@ class Modes:
         for case in self.suite.cases:
             need = self.fixtures.need(case)
             if need and need.from_set_up:
-                pins[case] = need.reason
+                pins[case] = need.obstacle
             elif case.is_test_case and (reason := self._inherits_need(case)):
                 pins[case] = reason
         for test, choice in self._own_choices.items():
             if choice.decorate and test.case and not self._can_decorate(test):
-                reason = f"{test.node.name} needs a graph, and a decorator would not be enough"
+                reason = cast(Obstacle, choice.why)
                 pins = {u: reason for u in self.suite.users(test.case) if u.is_test_case} | pins
         for case, reason in list(pins.items()):
             pins = dict.fromkeys(self.suite.users(case), reason) | pins
@@ -171,17 +178,17 @@ class Modes:
         decorators = test.node.decorator_list
         return all(is_transparent(module, d) or wraps_plainly(module, d) for d in decorators)
 
-    def _inherits_need(self, case: Case) -> str | None:
+    def _inherits_need(self, case: Case) -> Obstacle | None:
         """Why a test from another file needs a graph here, through a method that is overridden."""
         for path, ancestor in case.lineage.classes:
             if path == self._module.path:
                 continue
-            for name, member in ancestor.members.items():
+            for member in ancestor.members.values():
                 called = [m for m in member.own_calls if m in case.methods]
                 hooks = [code for m in called for code in case.lineage.members(m)[:1]]
                 effects = self.reach.effects(hooks, case.lineage) if hooks else {}
-                if cause := first_cause(effects, USES_TENSORFLOW):
-                    return f"the inherited {name} reaches {cause.describe(self._module.path)}"
+                if site := first_cause(effects, USES_TENSORFLOW):
+                    return obstacle_at(Cause.SHARED_TEST, site, self._module.path)
         return None
 
     @cached_property
@@ -219,41 +226,39 @@ class Modes:
         module = self._module
         decorators = test.node.decorator_list
         if any(map(is_pin, decorators)):
-            return Choice(Mode.GRAPH, "it is pinned to graph mode already")
+            return Choice(Obstacle.at(Cause.PINNED_ALREADY, test.node))
         if not self.uses_tensorflow:
-            return Choice(Mode.EAGER, "it does not use TensorFlow")
+            return Choice("it does not use TensorFlow")
         if self.is_eager_throughout:
             met = self._surroundings_need(test) if self._has_pins else None
             if met and met.is_met:
-                return Choice(Mode.GRAPH, met.reason)
-            return Choice(Mode.EAGER, "its file ran eagerly before")
+                return Choice(met.obstacle)
+            return Choice("its file ran eagerly before")
         if any(callee_name(module, d).endswith(".run_v2_only") for d in decorators):
-            return Choice(Mode.EAGER, "it is written for TensorFlow 2")
+            return Choice("it is written for TensorFlow 2")
         if need := self._surroundings_need(test):
             covered = need.from_set_up or need.is_met
-            return Choice(Mode.GRAPH, need.reason, decorate=not covered)
+            return Choice(need.obstacle, decorate=not covered)
         values = self.values(test)
         own = values.own.effects
         if not self._options.eager and (reason := why_own_code_needs_graph(values)):
-            return Choice(Mode.GRAPH, reason, decorate=True)  # No other file need be read.
+            return Choice(reason, decorate=True)  # No other file need be read.
         beyond = values.beyond.effects
         if is_written_for_eager(values, own, beyond | own):
-            return Choice(Mode.EAGER, "it is written for eager execution")
+            return Choice("it is written for eager execution")
         if self._was_left_eager(test, own):
-            return Choice(Mode.EAGER, "an earlier migration left it eager")
+            return Choice("an earlier migration left it eager")
         reason = why_graph(values, own, beyond)
         if self._options.eager and (reason or Effect.SESSION in own):
-            try:
-                return Choice(
-                    Mode.EAGER, "it was converted", conversion=self._convert(test, beyond)
-                )
-            except HeldBack as obstacle:
-                reason = reason and f"it was held back: {obstacle}"
+            outcome = self._convert(test, beyond)
+            if isinstance(outcome, Conversion):
+                return Choice("it was converted", conversion=outcome)
+            reason = reason and outcome
         if reason:
-            return Choice(Mode.GRAPH, reason, decorate=True)
+            return Choice(reason, decorate=True)
         if first_cause(beyond | own, USES_TENSORFLOW):
-            return Choice(Mode.EAGER, "its ops give the same values whenever they run")
-        return Choice(Mode.EAGER, "it builds no ops")
+            return Choice("its ops give the same values whenever they run")
+        return Choice("it builds no ops")
 
     def _was_left_eager(self, test: Test, own: Effects) -> bool:
         """Whether a migration passed over this test: others are pinned, and it has no old name."""
@@ -267,31 +272,36 @@ class Modes:
     def _has_pins(self) -> bool:
         return any(map(is_pin, self._module.nodes(ast.Call)))
 
-    def _convert(self, test: Test, beyond: Effects) -> Conversion:
+    def _convert(self, test: Test, beyond: Effects) -> Conversion | Obstacle:
         options, node = self._options, test.node
         if (f"{self._module.path}::{test.name}", self._digest(test)) in options.held_back:
-            raise HeldBack(node, "was not found equivalent when it was converted")
+            return Obstacle.at(Cause.NOT_EQUIVALENT, node)
         # A conversion is all or nothing, so it takes all of its rules.
         if not _allows_all(options, "eager-"):
-            raise HeldBack(node, "needs a rule that is switched off")
+            return Obstacle.at(Cause.RULE_OFF, node)
         if self._is_skipped(node):
-            raise HeldBack(node, "has code under a skip comment")
-        if not all(is_transparent(self._module, d) for d in node.decorator_list):
-            raise HeldBack(node, "has a decorator that may choose the mode")
+            return Obstacle.at(Cause.SKIP_COMMENT, node)
+        try:
+            conversion = plan_conversion(self.values(test), beyond)
+        except Refusal as refusal:
+            return refusal.obstacle
+        for decorator in node.decorator_list:
+            if not is_transparent(self._module, decorator):
+                return Obstacle.at(Cause.UNKNOWN_DECORATOR, decorator)
         # Converted code is wrong in a graph, where a subclass or a caller might run it.
         is_inherited = test.case and self._project.is_named_elsewhere(
             self._module.path, test.case.node.name
         )
         if is_inherited or self._module.attributes(node.name):
-            raise HeldBack(node, "is also run by other tests, which may need a graph")
-        return plan_conversion(self.values(test), beyond)
+            return Obstacle.at(Cause.SHARED_TEST, node)
+        return next(iter(conversion.program.doubts), conversion)
 
     def _surroundings_need(self, test: Test) -> Need | None:
         users = self.suite.users(test.case) if test.case else []
         needs = [self.fixtures.need(user) for user in users]
         if found := [need for need in needs if need]:
             # A class that enters graph mode in `setUp` does so for itself alone.
-            return found[0] if len(set(needs)) == 1 else Need(found[0].reason + " in a subclass")
+            return found[0] if len(set(needs)) == 1 else Need(found[0].obstacle)
         return self.fixtures.for_function(test.node, test.case)
 
     def _digest(self, test: Test) -> str:

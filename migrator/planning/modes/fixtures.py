@@ -3,13 +3,17 @@
 import ast
 from dataclasses import dataclass
 
-from migrator.analysis.effects.call_graph import Reach, first_cause
+from migrator.analysis.effects.call_graph import CallGraph, first_cause
 from migrator.analysis.effects.import_time import is_pin
 from migrator.analysis.effects.kinds import BUILDS, USES_TENSORFLOW, Effect
-from migrator.analysis.effects.summaries import Summary, callee_name, fixture_decorator, summarize
+from migrator.analysis.effects.summaries import fixture_decorator, summarize
+from migrator.analysis.effects.summary import Site, Summary
 from migrator.analysis.names.module import Module
+from migrator.analysis.names.references import callee_name
 from migrator.analysis.names.scopes import Function
 from migrator.analysis.suite.discovery import Case, Suite
+from migrator.planning.causes import Cause, Obstacle
+from migrator.planning.effect_causes import obstacle_at
 
 EACH_TEST = ("setUp", "tearDown")
 _OTHER_HOOKS = (
@@ -21,7 +25,7 @@ _TRANSPARENT = ("unittest.", "pytest.", "absl.", "mock.", "parameterized.", "ddt
 
 @dataclass(frozen=True)
 class Need:
-    reason: str
+    obstacle: Obstacle
     # Graph mode must start in `setUp`, since decorating the tests would not be enough.
     from_set_up: bool = False
     is_met: bool = False  # An earlier run has seen to it.
@@ -42,7 +46,7 @@ def wraps_plainly(module: Module, decorator: ast.expr) -> bool:
 
 
 class Fixtures:
-    def __init__(self, module: Module, reach: Reach, suite: Suite) -> None:
+    def __init__(self, module: Module, reach: CallGraph, suite: Suite) -> None:
         self._module = module
         self._reach = reach
         self._suite = suite
@@ -63,24 +67,24 @@ class Fixtures:
     def _need(self, case: Case) -> Need | None:
         module, lineage = self._module, case.lineage
         if "setUp" in case.methods and any(map(is_pin, module.walk(case.methods["setUp"]))):
-            return Need("its setUp enters graph mode", is_met=True)
+            return Need(Obstacle.at(Cause.PINNED_ALREADY, case.methods["setUp"]), is_met=True)
         for hook in EACH_TEST:
             code = lineage.members(hook)
             # A seed that is set after the base's `setUp` reaches the graph of a pinned test.
             resets = all("setUp" in member.attributes for _, member in code)
-            if cause := self.cause(code, case, Effect.SEED if resets else Effect.NONE):
-                return Need(f"its {hook} uses {cause}", from_set_up=True)
-        if case.is_test_case and (reason := self._hides_tests(case)):
-            return Need(reason, from_set_up=True)
+            if site := self.cause(code, case, Effect.SEED if resets else Effect.NONE):
+                return Need(obstacle_at(Cause.SET_UP, site, module.path), from_set_up=True)
+        if case.is_test_case and (obstacle := self._hides_tests(case)):
+            return Need(obstacle, from_set_up=True)
         if case.unseen_bases and case.is_test_case:
-            return Need(f"its base class {case.unseen_bases[0]} is not in the tree", True)
+            return Need(Obstacle.at(Cause.UNSEEN_BASE, case.node, case.unseen_bases[0]), True)
         for hook in _OTHER_HOOKS:
-            if cause := self.cause(lineage.members(hook), case):
-                return Need(f"its {hook} uses {cause}")
+            if site := self.cause(lineage.members(hook), case):
+                return Need(obstacle_at(Cause.FIXTURE, site, module.path))
         for path, cls in lineage.classes:
             for name, member in cls.members.items():
                 if member.is_value and self._reach.builds_when_run(path, member):
-                    return Need(f"its class builds `{name}` on import")
+                    return Need(Obstacle.at(Cause.IMPORT_TIME_TENSOR, case.node, name))
         return None
 
     def for_function(self, test: Function, case: Case | None) -> Need | None:
@@ -93,8 +97,8 @@ class Fixtures:
         code += self._reach.fixtures(requested)
         if case:
             code += self._fixture_methods(case)
-        cause = self.cause(code, case)
-        return Need(f"a fixture uses {cause}") if cause else None
+        site = self.cause(code, case)
+        return Need(obstacle_at(Cause.FIXTURE, site, path)) if site else None
 
     def _fixture_methods(self, case: Case) -> list[tuple[str, Summary]]:
         if case not in self._fixtures:
@@ -121,21 +125,20 @@ class Fixtures:
 
     def cause(
         self, code: list[tuple[str, Summary]], case: Case | None, harmless: Effect = Effect.NONE
-    ) -> str | None:
+    ) -> Site | None:
         """What in this code needs a graph, if anything."""
         effects = self._reach.effects(code, case.lineage if case else None) if code else {}
-        cause = first_cause(effects, (BUILDS | Effect.UNKNOWN) & ~harmless)
-        return cause.describe(self._module.path) if cause else None
+        return first_cause(effects, (BUILDS | Effect.UNKNOWN) & ~harmless)
 
-    def _hides_tests(self, case: Case) -> str | None:
+    def _hides_tests(self, case: Case) -> Obstacle | None:
         module = self._module
         bindings = module.index.scopes[case.node].bindings
         assigned = any(name.startswith("test") and name not in case.methods for name in bindings)
         if assigned or case.node.name in self._filled:
             everything = [(module.path, summarize(module, module.index.order, None))]
             if first_cause(self._reach.effects(everything, None), USES_TENSORFLOW):
-                return "its class has tests that are made on import"
+                return Obstacle.at(Cause.GENERATED_TESTS, case.node)
         for decorator in case.node.decorator_list:
             if not is_transparent(module, decorator):
-                return f"its class has the decorator `{module.source.code(decorator)}`"
+                return obstacle_at(Cause.UNKNOWN_DECORATOR, Site.of(module, decorator), module.path)
         return None

@@ -2,18 +2,22 @@
 
 import ast
 
-from migrator.analysis.effects.call_graph import Effects, combined, first_cause
+from migrator.analysis.effects.call_graph import combined
 from migrator.analysis.effects.kinds import USES_TENSORFLOW, Effect
+from migrator.analysis.effects.summary import Effects
 from migrator.analysis.tensors.datasets import is_dataset
-from migrator.analysis.tensors.hazards import expected_error, hazards
+from migrator.analysis.tensors.expectations import expected_error
 from migrator.analysis.tensors.values import Values
+from migrator.planning.causes import Cause, Obstacle
 from migrator.planning.eager.liveness import maybe_unrun
 from migrator.planning.eager.steps import MAX_RUNS, Program
+from migrator.planning.effect_causes import obstacle_in
+from migrator.planning.modes.hazards import hazards
 
 # Anywhere in a test's reach, these do the same in both modes.
 _ALWAYS_ALIKE = Effect.TENSORS | Effect.EVALUATE | Effect.DATASET | Effect.VALIDATES
 # In the test's own body, where `hazards` sees how they are used.
-_ALIKE_IN_SIGHT = _ALWAYS_ALIKE | Effect.SHAPE | Effect.COMPARES | Effect.SESSION | Effect.RAISES
+_ALIKE_IN_SIGHT = _ALWAYS_ALIKE | Effect.SHAPE | Effect.SESSION | Effect.RAISES
 GRAPH_ERA = Effect.SESSION | Effect.INITIALIZER | Effect.PLACEHOLDER | Effect.GRADIENT
 
 
@@ -38,51 +42,51 @@ def is_written_for_eager(values: Values, own: Effects, everything: Effects) -> b
     return has_state and unprepared and bool(values.runs)
 
 
-def why_own_code_needs_graph(values: Values) -> str | None:
-    """A reason that holds whatever the test calls, if its own code gives one."""
+def why_own_code_needs_graph(values: Values) -> Obstacle | None:
+    """An obstacle that holds whatever the test calls, if its own code has one."""
     own = values.own.effects
-    cause = first_cause(own, ~_ALIKE_IN_SIGHT) if combined(own) & GRAPH_ERA else None
-    is_certain = cause and combined(own) & (USES_TENSORFLOW & ~Effect.SESSION)
-    return f"it uses {cause.describe(values.module.path)}" if cause and is_certain else None
+    is_certain = combined(own) & GRAPH_ERA and combined(own) & (USES_TENSORFLOW & ~Effect.SESSION)
+    return obstacle_in(own, ~_ALIKE_IN_SIGHT, values.module.path) if is_certain else None
 
 
-def why_graph(values: Values, own: Effects, beyond: Effects) -> str | None:
-    """The reason why the test needs a graph, or None. `beyond` is what its callees do."""
-    module = values.module
+def why_graph(values: Values, own: Effects, beyond: Effects) -> Obstacle | None:
+    """What makes the test need a graph, or None. `beyond` is what its callees do."""
+    path = values.module.path
     if not (combined(own) | combined(beyond)) & USES_TENSORFLOW:
         return None
-    cause = first_cause(own, ~_ALIKE_IN_SIGHT) or first_cause(beyond, ~_ALWAYS_ALIKE)
-    if cause:
-        return f"it uses {cause.describe(module.path)}"
+    if found := obstacle_in(own, ~_ALIKE_IN_SIGHT, path) or obstacle_in(
+        beyond, ~_ALWAYS_ALIKE, path
+    ):
+        return found
     if len(values.runs) > MAX_RUNS:
-        return f"it has more than {MAX_RUNS} runs"
-    for node, message in hazards(values):
-        return f"line {node.lineno} {message}"  # type: ignore[attr-defined]
+        return Obstacle.at(Cause.TOO_MANY_RUNS, values.test.node)
+    for node, hazard in hazards(values):
+        return Obstacle.at(hazard, node)
     for node in values.nodes:
-        if reason := _why_node_needs_graph(values, node):
-            return f"line {node.lineno} {reason}"  # type: ignore[attr-defined]
+        if cause := _why_node_needs_graph(values, node):
+            return Obstacle.at(cause, node)
     for statement in maybe_unrun(Program(values), values.runs):
-        return f"line {statement.lineno} builds an op that may never be run"
-    return None
+        return Obstacle.at(Cause.UNRUN_OP, statement)
+    return obstacle_in(values.tensor_uses, ~Effect.NONE, path)
 
 
-def _why_node_needs_graph(values: Values, node: ast.AST) -> str | None:
+def _why_node_needs_graph(values: Values, node: ast.AST) -> Cause | None:
     sessions = values.sessions
     if isinstance(node, ast.Try) or expected_error(values, node):
-        return "expects an error, which an eager op raises as it is built"
+        return Cause.EXPECTED_ERROR
     items = node.items if isinstance(node, ast.With) else []
     if not all(map(sessions.is_mode_neutral, filter(None, map(sessions.blocks.get, items)))):
-        return "opens a session of its own, or uses one for more than plain runs"
+        return Cause.SESSION
     if isinstance(node, ast.Attribute) and not values.module.resolve(node):
         call = values.module.call_of(node)
         if node.attr in ("eval", "run") and not (call and sessions.block_of(node.value)):
-            return f"calls `.{node.attr}`, which eager tensors lack"
+            return Cause.SESSION
         opens = node.attr in ("test_session", "cached_session", "session")
         if opens and not (call and values.module.parent(call) in sessions.blocks):
-            return "opens a session outside a `with`"
+            return Cause.SESSION
     if isinstance(node, ast.Call) and (run := values.run_of(node)):
         fetch = values.module.value_of(run.fetch)
         leaves = values.module.walk(fetch) if not values.is_graph(fetch) else []
         if any(isinstance(leaf, ast.Constant) and isinstance(leaf.value, str) for leaf in leaves):
-            return "fetches by name"
+            return Cause.UNSEEN_FETCH
     return None

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from migrator.analysis.effects.summaries import makers_of
+from migrator.analysis.names.references import makers_of
 from migrator.planning.eager.conversion import Conversion
 from migrator.planning.eager.replays import Replay, Way, returns_name
 from migrator.planning.eager.steps import Origin, Program

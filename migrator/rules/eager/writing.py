@@ -64,7 +64,12 @@ def _needs_cast(module: Module, placeholder: Placeholder, value: ast.expr) -> bo
     literal = module.value_of(value)
     if not re.search(r"int\d+$", dtype) or isinstance(literal, ast.Call):
         return False
-    return any(isinstance(getattr(node, "value", None), float) for node in module.walk(literal))
+    return any(
+        isinstance(getattr(node, "value", None), float)
+        or isinstance(getattr(node, "op", None), ast.Div)
+        for part in module.walk(literal)
+        for node in module.walk(module.value_of(part) if isinstance(part, ast.Name) else part)
+    )
 
 
 def step_span(program: Program, step: Step) -> Span:

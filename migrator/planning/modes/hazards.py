@@ -6,12 +6,15 @@ import re
 from collections.abc import Iterator
 
 from migrator.analysis.effects.kinds import BUILDS, Effect
-from migrator.analysis.effects.summaries import callee_name
+from migrator.analysis.names.references import callee_name
+from migrator.analysis.tensors.expectations import expected_error, is_op_error
 from migrator.analysis.tensors.values import EVALUATING, Values
+from migrator.planning.causes import Cause
 from migrator.syntax.calls import bind
 
-Hazard = tuple[ast.AST, str]
+Hazard = tuple[ast.AST, Cause]
 _IDENTITY = ("assertNot", "assertIs", "assertIn", "assertFalse", "assertCountEqual", "assertItems")
+_PARTIAL_SHAPES = ("is_compatible_with", "is_fully_defined", "assert_is_fully_defined")
 _TEXT = ("str", "repr", "hash", "id", "type", "isinstance", "set", "print", "format")
 # How a graph words a wrong shape. An eager op raises `InvalidArgumentError` instead.
 _SHAPE_INFERENCE = re.compile(
@@ -22,49 +25,31 @@ _SHAPE_INFERENCE = re.compile(
 
 def hazards(values: Values) -> Iterator[Hazard]:
     for node in values.nodes:
-        if isinstance(node, ast.Compare):
-            by_value = any(
-                isinstance(op, ast.Eq | ast.NotEq | ast.In | ast.NotIn) for op in node.ops
-            )
-            if by_value and any(map(values.is_graph, [node.left, *node.comparators])):
-                yield node, "compares tensors, which TensorFlow 1 does by identity"
+        if isinstance(node, ast.Attribute) and _asks_how_much_is_known(values, node):
+            yield node, Cause.STATIC_SHAPE
         elif isinstance(node, ast.Set | ast.SetComp | ast.FormattedValue) and values.is_graph(node):
-            yield node, "hashes or prints a tensor"
+            yield node, Cause.INSPECTS_TENSOR
         elif isinstance(node, ast.Dict | ast.DictComp):
             keys = node.keys if isinstance(node, ast.Dict) else [node.key]
             if any(key and values.is_graph(key) for key in keys) and not _is_feed(values, node):
-                yield node, "uses a tensor as a key"
+                yield node, Cause.COMPARES_TENSORS
         elif isinstance(node, ast.Call):
             yield from _call_hazards(values, node)
         elif isinstance(node, ast.Assert) and _expects_unknown(values, node):
-            yield node, "asserts a shape that is not fully known"
+            yield node, Cause.STATIC_SHAPE
         elif isinstance(node, ast.Try) and any(_builds(values, s) for s in node.body):
             if not all(is_op_error(values, handler.type) for handler in node.handlers):
-                yield node, "catches an error from building the graph"
+                yield node, Cause.BUILD_ERROR
         elif isinstance(node, ast.Global | ast.Nonlocal | ast.Yield | ast.ClassDef | ast.Await):
-            yield node, "has a construct that the analysis does not follow"
+            yield node, Cause.PYTHON_CONSTRUCT
 
 
-def expected_error(values: Values, node: ast.AST) -> ast.expr | None:
-    """What `assertRaises(...)` or `pytest.raises(...)` expects, if `node` is such a call."""
-    if not isinstance(node, ast.Call):
-        return None
-    method = values.own_method(node)
-    if method == "assertRaisesOpError":
-        return node.func
-    is_raises = callee_name(values.module, node) == "pytest.raises"
-    if is_raises or method.startswith("assertRaises"):
-        return node.args[0] if node.args else node
-    return None
-
-
-def is_op_error(values: Values, expected: ast.expr | None) -> bool:
-    """Whether only running an op can raise `expected`."""
-    if expected is None:
-        return False
-    name = values.tensorflow_name(expected)
-    is_method = values.own_method(expected) == "assertRaisesOpError"
-    return is_method or name.startswith("errors.") or name == "OpError"
+def _asks_how_much_is_known(values: Values, node: ast.Attribute) -> bool:
+    """Where a size depends on the data, only eager execution knows it."""
+    shape = values.module.value_of(node.value)
+    shape = shape.func if isinstance(shape, ast.Call) else shape
+    is_dtype = getattr(shape, "attr", "").endswith("dtype")
+    return node.attr in _PARTIAL_SHAPES and values.reads_static_shape and not is_dtype
 
 
 def _is_feed(values: Values, node: ast.expr) -> bool:
@@ -89,19 +74,19 @@ def _call_hazards(values: Values, call: ast.Call) -> Iterator[Hazard]:
         if guarded and _is_own_validation(values, call, guarded, expected):
             return
         if guarded and _builds(values, guarded) and not is_op_error(values, expected):
-            yield call, "expects an error from building the graph, and eager ops raise others"
+            yield call, Cause.BUILD_ERROR
     elif method.startswith("assert"):
         by_identity = method.startswith(_IDENTITY) or len(tensors) > 1
         if tensors and by_identity and not method.startswith(EVALUATING):
-            yield call, "asserts something of a tensor itself, not of its value"
+            yield call, Cause.INSPECTS_TENSOR
         elif _expects_unknown(values, call):
-            yield call, "asserts a shape that is not fully known"
+            yield call, Cause.STATIC_SHAPE
     elif values.tensorflow_name(call) == "constant" and _fills_shape(values, call):
-        yield call, "fills a shape with the last value, which only a graph constant does"
-    elif tensors and getattr(call.func, "id", "") in _TEXT:
-        yield call, "inspects a tensor itself, not its value"
-    elif tensors and callee_name(values.module, call).startswith("numpy."):
-        yield call, "hands a tensor to NumPy"
+        yield call, Cause.FILLED_CONSTANT
+    elif (tensors and getattr(call.func, "id", "") in _TEXT) or (
+        tensors and callee_name(values.module, call).startswith("numpy.")
+    ):
+        yield call, Cause.INSPECTS_TENSOR
 
 
 def _is_own_validation(
@@ -116,7 +101,10 @@ def _is_own_validation(
         return False
     # An assertion op that is sure to fail raises `ValueError` too, but only in a graph.
     effects = values.callee_effects(call.func)
-    return Effect.VALIDATES in effects and Effect.CHECK not in values.direct_effects(call.func)
+    if Effect.CHECK in values.direct_effects(call.func):
+        return False
+    # A graph builds both branches of a `cond`, and the body of a loop that is never entered.
+    return Effect.VALIDATES in effects and Effect.CONTROL not in effects
 
 
 def _fills_shape(values: Values, call: ast.Call) -> bool:

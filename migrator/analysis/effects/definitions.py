@@ -1,0 +1,110 @@
+"""Finds the definition behind a name, and the ancestors of a class, in any file of the project."""
+
+from collections.abc import Iterator
+from posixpath import dirname
+
+from migrator.analysis.effects.lineage import Definition, Lineage
+from migrator.analysis.effects.summaries import summarize_file
+from migrator.analysis.effects.summary import ClassSummary, FileSummary, Summary
+from migrator.analysis.names.module import Module
+from migrator.analysis.names.project import Project
+
+# A definition and the attributes that are then looked up on it; or a name that is out of sight.
+Found = tuple[Definition | str, tuple[str, ...]]
+
+
+class Definitions:
+    """Answers for the code of one module."""
+
+    def __init__(self, module: Module, project: Project) -> None:
+        self._module = module
+        self._project = project
+        self._own: FileSummary | None = None
+        self._found: dict[tuple[str, str], Found] = {}
+        self._lineages: dict[Definition, Lineage] = {}
+
+    def file(self, path: str) -> FileSummary:
+        if path == self._module.path:
+            self._own = self._own or summarize_file(self._module)
+            return self._own
+
+        def summarize() -> FileSummary:
+            module = self._project.module(path)
+            return summarize_file(module) if module else FileSummary()
+
+        return self._project.remember(("summary", path), summarize)
+
+    def look_up(self, path: str, name: str) -> Found:
+        """What a name of `Code.names` stands for in the file at `path`."""
+        if (path, name) not in self._found:
+            self._found[path, name] = name, ()  # Ends cycles of imports.
+            self._found[path, name] = self._look_up(path, name)
+        return self._found[path, name]
+
+    def _look_up(self, path: str, name: str) -> Found:
+        found = (path, [name[1:]]) if name[0] == ":" else self._project.locate(path, name)
+        if found is None or not found[1]:
+            return name, ()
+        path, (first, *rest) = found
+        file = self.file(path)
+        if first in file.definitions or first in file.classes:
+            return Definition(path, first), tuple(rest)
+        if first in file.imports:
+            return self.look_up(path, ".".join([file.imports[first], *rest]))
+        starred = (self.look_up(path, star + ".".join([first, *rest])) for star in file.stars)
+        return next((each for each in starred if isinstance(each[0], Definition)), (name, ()))
+
+    def lineage(self, path: str, cls: ClassSummary) -> Lineage:
+        lineage = Lineage([(path, cls)])
+        for base in cls.bases:
+            found, _ = self.look_up(path, base)
+            if isinstance(found, Definition) and (parent := self.class_at(found)):
+                known = {id(summary) for _, summary in lineage.classes}
+                lineage.classes += [entry for entry in parent.classes if id(entry[1]) not in known]
+                lineage.foreign += parent.foreign
+            else:
+                lineage.foreign.append(found if isinstance(found, str) else "?")
+        return lineage
+
+    def class_at(self, definition: Definition) -> Lineage | None:
+        cls = self.file(definition.path).classes.get(definition.name)
+        if cls and definition not in self._lineages:
+            self._lineages[definition] = Lineage()  # Ends cycles of inheritance.
+            self._lineages[definition] = self.lineage(definition.path, cls)
+        return self._lineages.get(definition)
+
+    def imported_files(self) -> Iterator[str]:
+        """The project files that importing this one may load, and the `conftest.py` above it."""
+        seen = {self._module.path}
+        pending = sorted([*self._project.imported_paths(self._module), *self._conftests()])
+        while pending:
+            if (path := pending.pop()) not in seen:
+                seen.add(path)
+                yield path
+                pending += self._project.scan_imports(path)
+
+    def _conftests(self) -> list[str]:
+        paths: list[str] = []
+        folder = self._module.path
+        while folder:
+            folder = dirname(folder)
+            paths += {f"{folder}/conftest.py".lstrip("/")} & self._project.paths
+        return paths
+
+    def fixtures(self, requested: list[str]) -> list[tuple[str, Summary]]:
+        """The pytest fixtures among `requested`, and those that may apply without being asked."""
+        here = self._module.path
+        found = [
+            (path, self.file(path).definitions[name])
+            for path in [here, *self._conftests()]
+            for name, reaches_all in self.file(path).fixtures.items()
+            if reaches_all or requested  # A fixture may ask for others in turn.
+        ]
+        imported = [
+            self.look_up(here, f":{n}")[0] for n in requested if n in self.file(here).imports
+        ]
+        return found + [
+            (each.path, self.file(each.path).definitions.get(each.name, Summary()))
+            for each in imported
+            if isinstance(each, Definition)
+        ]

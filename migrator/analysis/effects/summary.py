@@ -1,0 +1,115 @@
+"""What is known of each definition of a file. None of it holds on to the file's tree."""
+
+import ast
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from migrator.analysis.effects.kinds import Effect
+from migrator.analysis.names.flow import Position
+from migrator.analysis.names.module import Module
+
+ANY_ATTRIBUTE = "*"
+# Stands for a class's decorators, bases and metaclass, which may do anything with it.
+CLASS_HEADER = "__class header__"
+# Names for the sites whose effect does not come from a name.
+IMPORT_TIME = "<built on import>"
+HASHED = "<hashed>"
+PLAIN_BRANCH = "<branch without a tensor>"
+
+
+@dataclass(frozen=True, slots=True)
+class Site:
+    """The construct that has an effect."""
+
+    what: str
+    path: str
+    line: int
+    name: str = ""  # What it is imported as, or `.attribute`.
+
+    @classmethod
+    def of(cls, module: Module, node: ast.AST) -> "Site":
+        what = " ".join(module.source.code(node).split())
+        if len(what) > 50:
+            what = "." + node.attr if isinstance(node, ast.Attribute) else what[:47] + "..."
+        name = module.resolve(node) or f".{getattr(node, 'attr', '')}"
+        return cls(what, module.path, node.lineno, name)  # type: ignore[attr-defined]
+
+    def describe(self, seen_from: str) -> str:
+        place = f"line {self.line}" if self.path == seen_from else f"{self.path}:{self.line}"
+        return f"`{self.what}` ({place})"
+
+
+Effects = dict[Effect, Site]
+
+
+class Habit(Enum):
+    """Why calling Python code twice is not the same as calling it once."""
+
+    CHANGES_ARGUMENTS = auto()
+    KEEPS_STATE = auto()
+    DRAWS = auto()  # With NumPy or `random`.
+
+
+# Where a value may come from: `TENSOR`, `(parameter`, `@attribute`, a name of `Code.names`,
+# or such a name and `()` for its result, or `(2)` for one part of that.
+Sources = frozenset[str]
+TENSOR = "*"
+UNLESS = "|"  # `source|@name` does not count if a class of the project has that member.
+
+
+@dataclass(eq=False, slots=True)
+class Details:
+    """How values move through a piece of code, and what it does besides giving its result."""
+
+    parameters: tuple[str, ...] = ()  # Those that a caller can give by position.
+    returns: Sources = frozenset()
+    returned_parts: tuple[Sources, ...] = ()  # If it always returns a tuple of one length.
+    stores: list[tuple[str, Sources]] = field(default_factory=list)  # By attribute.
+    # A callee, and a position or keyword; None may be any parameter.
+    passes: list[tuple[str, int | str | None, Sources]] = field(default_factory=list)
+    # The effects that it has if one of these values is a tensor.
+    uses: list[tuple[Sources, Effect, Site]] = field(default_factory=list)
+    habits: dict[Habit, Site] = field(default_factory=dict)
+    yields: bool = False
+
+
+@dataclass(eq=False, slots=True)
+class Code:
+    """A node of the call graph. `names` are dotted imports, or `:name` for the file's top level."""
+
+    effects: Effects = field(default_factory=dict)
+    names: dict[str, Site] = field(default_factory=dict)
+    attributes: set[str] = field(default_factory=set)
+    own_calls: dict[str, Site] = field(default_factory=dict)  # `self.name(...)`
+    uncalled: frozenset[str] = frozenset()  # Functions among these names do not run.
+
+
+@dataclass(eq=False, slots=True)
+class Summary(Code):
+    """All that a definition, or a part of one, may ever do."""
+
+    now: Code = field(default_factory=Code)  # What happens as soon as it runs.
+    result: Code = field(default_factory=Code)  # The callees whose result it gives.
+    assigned: tuple[str, ...] = ()  # `self.name = ...`
+    is_value: bool = False  # It is computed on import, not when it is called.
+    # Details are costly and seldom needed, so they are worked out from one of these.
+    statements: tuple[Position, ...] = ()
+    nodes: list[ast.AST] | None = None
+    details: Details | None = None
+
+
+@dataclass
+class ClassSummary:
+    bases: list[str]
+    members: dict[str, Summary]
+
+
+@dataclass
+class FileSummary:
+    """`imports` maps a top-level name to what it was imported from."""
+
+    definitions: dict[str, Summary] = field(default_factory=dict)
+    classes: dict[str, ClassSummary] = field(default_factory=dict)
+    imports: dict[str, str] = field(default_factory=dict)
+    stars: list[str] = field(default_factory=list)
+    fixtures: dict[str, bool] = field(default_factory=dict)  # Whether each reaches every test.

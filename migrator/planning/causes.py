@@ -1,0 +1,167 @@
+"""Every reason for which a test stays in a graph. The codes are stable; the wording is not."""
+
+import ast
+from dataclasses import dataclass
+from enum import Enum, StrEnum
+
+
+class Kind(StrEnum):
+    UNWRITABLE = "unwritable"  # No conversion is known for it.
+    UNPROVED = "unproved"  # One can be written, and the code does not show that it is right.
+
+
+_W, _P = Kind.UNWRITABLE, Kind.UNPROVED
+_EVIDENCE = "Let `--eager --verify` try it."
+
+
+class Cause(Enum):
+    """Each has a kind, what the code does, and what a person can do about it."""
+
+    # What the user asked for, and what `--verify` found.
+    PINNED_ALREADY = _W, "is pinned to graph mode already", "Convert it with `--eager`."
+    NOT_EQUIVALENT = (
+        _P,
+        "was not found equivalent when it was converted",
+        "Convert it by hand, and let `migrator verify` show where the values part.",
+    )
+    RULE_OFF = _W, "needs a rule that is switched off", "Drop `--only` and `--skip`."
+    SKIP_COMMENT = _W, "has code under a skip comment", "Remove `# migrator: skip`."
+    TOO_MANY_RUNS = _W, "has too many runs to follow", "Split the test."
+
+    # The code around a test.
+    UNKNOWN_DECORATOR = _P, "has a decorator that may choose the mode", _EVIDENCE
+    SHARED_TEST = _P, "is also run by other tests, which may need a graph", _EVIDENCE
+    SET_UP = _P, "builds or resets a graph in `setUp` or `tearDown`", "Build in the tests."
+    FIXTURE = _P, "builds a graph in a fixture or class hook", "Make the fixture eager by hand."
+    UNSEEN_BASE = _P, "has a base class that is not in the tree", "Migrate both in one tree."
+    GENERATED_TESTS = _W, "has tests that are made on import", "Use `parameterized` instead."
+    IMPORT_TIME_TENSOR = _W, "uses a tensor that is built on import", "Build it in the test."
+
+    # What the test, or code that it calls, uses.
+    SESSION = _W, "opens or runs a session", "Return tensors, and evaluate them in the test."
+    PLACEHOLDER = _W, "makes a placeholder", "Pass the value as an argument instead."
+    INITIALIZER = _W, "uses an initializer op", "Drop it: eager state is born ready."
+    ITERATOR = _W, "uses a graph iterator", "Iterate over the dataset."
+    GRADIENT = _W, "takes symbolic gradients", "Record the ops on a `tf.GradientTape`."
+    GRADIENT_CHECKER = _W, "uses the old gradient checker", "Use `tf.test.compute_gradient`."
+    OPTIMIZER = _W, "builds a training op", "Take a step with a tape and `apply_gradients`."
+    EXPLICIT_GRAPH = _W, "works with a `Graph`", "Drop the graph, or trace a `tf.function`."
+    QUEUE = _W, "uses queues or readers", "Read with `tf.data`."
+    COLLECTION = _P, "uses the graph's collections", "Keep the objects in lists of your own."
+    VARIABLE_SCOPE = _P, "makes or shares variables by name", "Hold them in a `tf.Module`."
+    VARIABLE = _P, "makes or assigns variables", _EVIDENCE
+    TABLE = _P, "makes a lookup table", _EVIDENCE
+    TENSOR_INTERNALS = _P, "reads what only a graph's tensors have", "Assert on values instead."
+    PY_FUNC = _P, "calls Python from the graph", _EVIDENCE
+    GRAPH_OP = _P, "uses an op that depends on when it is run", _EVIDENCE
+    UNKNOWN_CODE = _P, "uses code whose effects are not known", _EVIDENCE
+    DEVICE = _P, "deals with devices", _EVIDENCE
+    SEED = _P, "sets the graph's seed", _EVIDENCE
+    RANDOM = _P, "draws random numbers", _EVIDENCE
+    CONTROL_FLOW = _P, "branches or loops in the graph", "Convert it with `--eager`."
+    ASSERTION_OP = _P, "builds assertion ops", "Convert it with `--eager`."
+    STATIC_SHAPE = _P, "relies on a size that only a graph leaves unknown", _EVIDENCE
+    COMPARES_TENSORS = (
+        _P,
+        "compares or hashes tensors, which was by identity",
+        "Use `is` or `.ref()`.",
+    )
+    INSPECTS_TENSOR = _P, "inspects a tensor itself, not its value", _EVIDENCE
+    FILLED_CONSTANT = _P, "fills a shape with the last value", "Write out all the values."
+    PYTHON_CONSTRUCT = _P, "has Python that the analysis does not follow", _EVIDENCE
+    EXPECTED_ERROR = (
+        _P,
+        "expects an error, which an eager op raises as it is built",
+        "Convert it with `--eager`.",
+    )
+    BUILD_ERROR = (
+        _P,
+        "expects an error from building the graph, and eager ops raise others",
+        "Expect `tf.errors.InvalidArgumentError` too.",
+    )
+    ERROR_WORDING = _P, "expects a message that only a graph's error may have", _EVIDENCE
+    UNRUN_OP = _P, "builds an op that may never be run", "Remove the op, or run it."
+
+    # Sessions and feeds.
+    ONE_LINE_BLOCK = _W, "has its body on the line of its header", "Move the body down."
+    EMPTIED_BLOCK = _W, "is in a block that would be left empty", "Remove the block."
+    SESSION_OPTIONS = _W, "configures its session", "Use `tf.config` instead."
+    SESSION_KEPT = _W, "uses its session for more than plain runs", "Use `self.evaluate`."
+    SEVERAL_SESSIONS = _P, "keeps state in more than one session", "Make new variables for each."
+    FEED_FORM = _W, "has a feed that is not written out", "Write the `feed_dict` into its run."
+    FED_TENSOR = _W, "feeds something other than a placeholder", "Build the ops in a function."
+    FEED_MISMATCH = _W, "does not feed exactly the placeholders that it needs", "Feed just those."
+    UNSEEN_FETCH = _P, "fetches something that is not built in sight", _EVIDENCE
+    NO_NUMPY = _W, "may fetch something that has no `.numpy()`", "Derive from `tf.test.TestCase`."
+    HIDDEN_RUN = _P, "has a run in a helper or nested function that may need replaying", _EVIDENCE
+
+    # State, and the order of things.
+    STATE_OPTIONS = _W, "passes options that only TensorFlow 1 has", "Drop the options."
+    INITIALIZED_AGAIN = _P, "initializes again, or not always", "Assign the first value instead."
+    UNINITIALIZED = _P, "may use state that is not initialized", _EVIDENCE
+    COMPUTED_START = _P, "starts from a value that depends on the run", _EVIDENCE
+    RUN_ORDER = _P, "has effects in one run whose order is not defined", "Run them one by one."
+    IMMOVABLE = _W, "cannot be moved to its run", "Build it in a function that each run calls."
+    REPEATED_PYTHON = (
+        _P,
+        "has Python with side effects that would run more or less often",
+        "Move the side effects out of the code that builds ops.",
+    )
+    SHARED_SEED = _P, "has a seed whose stream eager ops would share or restart", _EVIDENCE
+    ASSERTED_DRAWS = (
+        _P,
+        "has its draws asserted, and an eager op draws others",
+        "Give the op a seed.",
+    )
+    DATASET_SHUFFLE = _P, "shuffles a dataset, which eager iterators reshuffle", _EVIDENCE
+    TENSOR_ARRAY = _P, "has a `TensorArray`, which each run fills anew", _EVIDENCE
+    PLAIN_CONTROL_RESULT = (
+        _P,
+        "has a branch or loop whose eager result may have another form",
+        _EVIDENCE,
+    )
+    GRADIENT_THROUGH_CONTROL = (
+        _P,
+        "takes a gradient that a tape may give as None and not zero",
+        _EVIDENCE,
+    )
+    SHADOWED_BUILTIN = _W, "has a variable that hides a builtin which is needed", "Rename it."
+
+    def __init__(self, kind: Kind, what: str, advice: str) -> None:
+        self.kind, self.what, self.advice = kind, what, advice
+
+    @property
+    def code(self) -> str:
+        return self.name.lower().replace("_", "-")
+
+
+@dataclass(frozen=True)
+class Obstacle:
+    """A cause at a place. An empty `path` is the file that is being migrated."""
+
+    cause: Cause
+    line: int
+    path: str = ""
+    construct: str = ""
+
+    @classmethod
+    def at(cls, cause: Cause, node: ast.AST, construct: str = "") -> "Obstacle":
+        return cls(cause, node.lineno, "", construct)  # type: ignore[attr-defined]
+
+    def __str__(self) -> str:
+        place = f"{self.path}:{self.line}" if self.path else f"line {self.line}"
+        return f"{place} {self.cause.what}" + (f": `{self.construct}`" if self.construct else "")
+
+
+class Refusal(Exception):
+    """A conversion cannot be written."""
+
+    def __init__(self, cause: Cause, node: ast.AST, construct: str = "") -> None:
+        super().__init__(cause.code)
+        self.obstacle = Obstacle.at(cause, node, construct)
+
+    @classmethod
+    def of(cls, obstacle: Obstacle) -> "Refusal":
+        refusal = cls(obstacle.cause, ast.Pass(lineno=obstacle.line))
+        refusal.obstacle = obstacle
+        return refusal

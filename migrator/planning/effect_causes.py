@@ -1,0 +1,67 @@
+"""The cause that each effect is, when it keeps a test in a graph."""
+
+import re
+
+from migrator.analysis.effects.call_graph import gravest
+from migrator.analysis.effects.kinds import Effect
+from migrator.analysis.effects.summary import HASHED, IMPORT_TIME, PLAIN_BRANCH, Effects, Site
+from migrator.planning.causes import Cause, Obstacle
+
+_BY_EFFECT = {
+    Effect.SESSION: Cause.SESSION,
+    Effect.PLACEHOLDER: Cause.PLACEHOLDER,
+    Effect.INITIALIZER: Cause.INITIALIZER,
+    Effect.ITERATOR: Cause.ITERATOR,
+    Effect.GRADIENT: Cause.GRADIENT,
+    Effect.TAPE: Cause.GRAPH_OP,
+    Effect.VARIABLE: Cause.VARIABLE,
+    Effect.ASSIGN: Cause.VARIABLE,
+    Effect.TABLE: Cause.TABLE,
+    Effect.DEVICE: Cause.DEVICE,
+    Effect.SEED: Cause.SEED,
+    Effect.RANDOM: Cause.RANDOM,
+    Effect.CONTROL: Cause.CONTROL_FLOW,
+    Effect.CHECK: Cause.ASSERTION_OP,
+    Effect.SHAPE: Cause.STATIC_SHAPE,
+    Effect.COMPARES: Cause.COMPARES_TENSORS,
+    Effect.RAISES: Cause.EXPECTED_ERROR,
+    Effect.EAGER_ONLY: Cause.PY_FUNC,
+    Effect.UNKNOWN: Cause.UNKNOWN_CODE,
+}
+# These only word the reason. Whether a name needs a graph comes from the table of effects.
+_BY_NAME = [
+    (re.compile(pattern), cause)
+    for pattern, cause in (
+        (IMPORT_TIME, Cause.IMPORT_TIME_TENSOR),
+        (HASHED, Cause.COMPARES_TENSORS),
+        (PLAIN_BRANCH, Cause.PLAIN_CONTROL_RESULT),
+        (r"compute_gradient(_error)?$", Cause.GRADIENT_CHECKER),
+        (r"Optimizer|\.(minimize|apply_gradients|compute_gradients)$", Cause.OPTIMIZER),
+        (r"placeholder", Cause.PLACEHOLDER),
+        (r"Session|session", Cause.SESSION),
+        (r"Iterator|string_handle|make_initializer|_iterator", Cause.ITERATOR),
+        (r"Graph\b|_graph|as_default|\.graph$", Cause.EXPLICIT_GRAPH),
+        (r"Queue|queue|Reader\b|_producer|train\.\w*batch|Coordinator", Cause.QUEUE),
+        (r"collection|_variables$", Cause.COLLECTION),
+        (r"get_variable|variable_scope|make_template|layers\.|slim\.", Cause.VARIABLE_SCOPE),
+        (r"py_func|numpy_function", Cause.PY_FUNC),
+        (r"^\.(op|name|value|consumers)$|Dimension", Cause.TENSOR_INTERNALS),
+    )
+]
+
+
+def obstacle_in(effects: Effects, wanted: Effect, seen_from: str) -> Obstacle | None:
+    """The gravest of the `wanted` effects."""
+    effect = gravest(effects, wanted)
+    return obstacle_of(effect, effects[effect], seen_from) if effect else None
+
+
+def obstacle_of(effect: Effect, site: Site, seen_from: str) -> Obstacle:
+    cause = _BY_EFFECT.get(effect, Cause.GRAPH_OP)
+    if effect & (Effect.GRAPH | Effect.UNKNOWN):
+        cause = next((each for pattern, each in _BY_NAME if pattern.search(site.name)), cause)
+    return obstacle_at(cause, site, seen_from)
+
+
+def obstacle_at(cause: Cause, site: Site, seen_from: str) -> Obstacle:
+    return Obstacle(cause, site.line, "" if site.path == seen_from else site.path, site.what)
