@@ -60,7 +60,12 @@ def initial_state(width):
             if _is_float(module, size, _PATIENCE):
                 yield Rewrite.of(replace(source, size, "int(", source.span(size), ")"))
         has_arrays = any(reference.dotted in _FLOAT_ARRAYS for reference in module.references)
-        if has_arrays or module.tensorflow_references:
+        operations: list[ast.BinOp | ast.AugAssign] = [
+            *module.nodes(ast.BinOp),
+            *module.nodes(ast.AugAssign),
+        ]
+        divides = any(isinstance(node.op, ast.Div) for node in operations)
+        if has_arrays or (divides and module.tensorflow_references):
             yield from self._handed_on(file)
 
     def _handed_on(self, file: File) -> Iterator[Finding]:

@@ -4,8 +4,10 @@ import ast
 import re
 from collections.abc import Iterator
 
+from migrator.analysis.arrays.numbers import Home, Numbers
 from migrator.analysis.names.module import Module
 from migrator.rules.base import File, Rewrite, Rule
+from migrator.rules.python.numpy_scope import ran_on_numpy_1
 from migrator.syntax.edits import Symbol, replace
 
 _CONVERSION = re.compile(r"%[-+ #0]*\d*(?:\.\d+)?(.)")
@@ -13,16 +15,18 @@ _NUMERIC_CONVERSIONS = set("diueEfFgG")
 # Functions whose arguments, or whose first argument, give the shape of their result.
 _SHAPED_BY_ARGUMENTS = {"numpy.random.rand", "numpy.random.randn"}
 _SHAPED_BY_FIRST = {"numpy.ones", "numpy.zeros", "numpy.random.random"}
+_TAKES_NUMBERS = re.compile(r"math\.(?!fsum|prod|dist|sumprod)\w+")
 
 
 class ArrayScalars(Rule):
     name = "array-scalars"
-    summary = "Squeezes a one-element array that is passed to float, int or a numeric % format."
+    summary = "Squeezes a one-element array that is passed to float, int, math or a % format."
     why_safe = (
         "NumPy used to convert any array of one element to a number, and now converts only one "
         "without dimensions. np.squeeze leaves the element alone and takes the dimensions away."
     )
     mechanical = True
+    order = 5  # It wraps an expression that other rules may replace.
     before = """\
 import numpy as np
 
@@ -36,10 +40,16 @@ shift = float(np.squeeze(np.random.rand(1)))
 
     def apply(self, file: File) -> Iterator[Rewrite]:
         module, source = file.module, file.source
-        if "numpy" not in source.text:
+        numbers = Numbers(file.project) if ran_on_numpy_1(file) else None
+        if "numpy" not in source.text and not numbers:
             return
-        for node in _used_as_numbers(module):
-            if _is_built_with_one_element(module, node) or _is_checked_for_one(module, node):
+        stored = _stored_in_one_element(numbers, module) if numbers else ()
+        for node in [*_used_as_numbers(module), *stored]:
+            if (
+                _is_built_with_one_element(module, node)
+                or _is_checked_for_one(module, node)
+                or (numbers and _has_axes(numbers, module, node))
+            ):
                 squeeze = Symbol("numpy", "squeeze", node)
                 yield Rewrite.of(replace(source, node, squeeze, "(", source.span(node), ")"))
 
@@ -47,9 +57,11 @@ shift = float(np.squeeze(np.random.rand(1)))
 def _used_as_numbers(module: Module) -> Iterator[ast.expr]:
     for call in module.nodes(ast.Call):
         match call:
-            case ast.Call(ast.Name("float" | "int") as name, [value], []):
+            case ast.Call(ast.Name("float" | "int" | "complex") as name, [value], []):
                 if not module.flow.reaching(name):
                     yield value
+            case ast.Call(callee, values) if _TAKES_NUMBERS.fullmatch(module.resolve(callee) or ""):
+                yield from values
     for operation in module.nodes(ast.BinOp):
         match operation:
             case ast.BinOp(ast.Constant(str(template)), ast.Mod(), right):
@@ -58,6 +70,21 @@ def _used_as_numbers(module: Module) -> Iterator[ast.expr]:
                 if len(kinds) == len(values):
                     pairs = zip(values, kinds, strict=True)
                     yield from (value for value, kind in pairs if kind in _NUMERIC_CONVERSIONS)
+
+
+def _stored_in_one_element(numbers: Numbers, module: Module) -> Iterator[ast.expr]:
+    for statement in module.nodes(ast.Assign):
+        match statement:
+            case ast.Assign([ast.Subscript() as target], value):
+                places = {(place.home, place.rank) for place in numbers.of(module, target)}
+                if places == {(Home.NUMPY, 0)}:
+                    yield value
+
+
+def _has_axes(numbers: Numbers, module: Module, node: ast.expr) -> bool:
+    """An array that was taken for a number had one element."""
+    found = numbers.of(module, node)
+    return any(number.rank and number.home in (Home.NUMPY, Home.TENSOR) for number in found)
 
 
 def _is_all_ones(shape: ast.expr) -> bool:

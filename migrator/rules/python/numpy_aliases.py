@@ -4,13 +4,24 @@ import ast
 from collections.abc import Iterator
 from dataclasses import replace as with_changes
 
+from migrator.analysis.arrays.lists import is_ragged_literal
 from migrator.analysis.names.module import Module
+from migrator.analysis.names.scopes import bound_name
 from migrator.model import Finding
 from migrator.rules.api.renaming.aliases import rename_aliases, steps_to
 from migrator.rules.base import File, Rewrite, Rule
-from migrator.syntax.calls import Argument, arguments_of, rewrite_call
-from migrator.syntax.edits import Edit, Symbol, operand, rename_attribute, replace
-from migrator.tables.overrides.numpy_names import ADVICE, ALIASES, CAME_BACK, RENAMED_KEYWORDS
+from migrator.rules.old_behavior import old_behavior
+from migrator.syntax.calls import Argument, arguments_of, bind, rewrite_call
+from migrator.syntax.edits import Edit, Part, Symbol, operand, rename_attribute, replace
+from migrator.syntax.imports import rewrite_import
+from migrator.tables.overrides.numpy_names import (
+    ADVICE,
+    ALIASES,
+    BY_POSITION,
+    CAME_BACK,
+    NOT_IN_NUMPY_1,
+    RENAMED_KEYWORDS,
+)
 
 _CALLS = dict.fromkeys(
     f"numpy.{name}" for name in ("NINF", "array", "asfarray", "asscalar", "fromstring", "in1d")
@@ -40,6 +51,7 @@ raw = np.full(3, np.nan, dtype=float).tobytes()
             return
         is_old = not file.modes.is_tensorflow_2
         yield from rename_aliases(module, ALIASES | CAME_BACK if is_old else ALIASES)
+        yield from _on_either_numpy(module)
         for _, node in steps_to(module, _CALLS | ADVICE):
             dotted = module.resolve(node) or ""
             if edit := _convert(module, node, dotted, is_old):
@@ -59,34 +71,49 @@ raw = np.full(3, np.nan, dtype=float).tobytes()
 
 def _with_new_keywords(module: Module, call: ast.Call, dotted: str) -> Edit | None:
     source = module.source
-    if dotted in ("numpy.array", "numpy.asarray"):
-        if len(call.args) != 1 or call.keywords or not _is_ragged(module.value_of(call.args[0])):
-            return None
+    if is_ragged_literal(module, call):
         as_objects = Argument(["object"], "dtype")
         return rewrite_call(source, call, [*arguments_of(source, call), as_objects])
-    renamed = RENAMED_KEYWORDS.get(dotted, {})
     words = [word.arg for word in call.keywords]
+    if dotted == "numpy.histogram" and _is_normed_unevenly(module, call):
+        return replace(source, call.func, old_behavior("histogram"))
+    renamed = RENAMED_KEYWORDS.get(dotted, {})
     if renamed.keys().isdisjoint(words) or not set(renamed.values()).isdisjoint(words):
         return None
     arguments = arguments_of(source, call)
-    if dotted == "numpy.reshape" and words[-1:] == ["newshape"] and words[:-1] in ([], ["a"]):
-        # By position it works on every NumPy; `shape=` came only in 2.1.
-        return rewrite_call(source, call, [with_changes(a, keyword=None) for a in arguments])
+    by_word = {argument.keyword: argument for argument in arguments}
+    leading = BY_POSITION.get(dotted, ())[len(call.args) :]
+    if leading and by_word.keys() >= set(leading):
+        rest = [argument for argument in arguments if argument.keyword not in leading]
+        moved = [with_changes(by_word[word], keyword=None) for word in leading]
+        return rewrite_call(source, call, rest[: len(call.args)] + moved + rest[len(call.args) :])
     new = [with_changes(a, keyword=renamed.get(a.keyword or "", a.keyword)) for a in arguments]
     return rewrite_call(source, call, new)
 
 
-def _is_ragged(node: ast.expr) -> bool:
-    """Whether the rows of a literal differ in length, which used to give an array of objects."""
-    level = [node]
-    while level and all(isinstance(row, ast.List | ast.Tuple) for row in level):
-        rows = [getattr(row, "elts", []) for row in level]
-        level = [item for row in rows for item in row]
-        if any(isinstance(item, ast.Starred) for item in level):
-            return False
-        if len(set(map(len, rows))) > 1:
-            return True
-    return False
+def _is_normed_unevenly(module: Module, call: ast.Call) -> bool:
+    """`normed` was `density` only for bins of one width, and gave way to a `density` beside it."""
+    bound = bind(call, ("a", "bins", "range", "normed", "weights", "density")) or {}
+    is_even = "bins" not in bound or isinstance(module.value_of(bound["bins"]), ast.Constant)
+    return len(call.args) > 5 or ("normed" in bound and ("density" in bound or not is_even))
+
+
+def _on_either_numpy(module: Module) -> Iterator[Rewrite]:
+    """Names whose successor NumPy 1.26 does not have yet are looked up when the code runs."""
+    source = module.source
+
+    def look_up(dotted: str, at: ast.AST) -> list[Part]:
+        numpy, old = Symbol("numpy", "", at), dotted.removeprefix("numpy.")
+        return ["getattr(", numpy, f', "{old}", None) or ', numpy, ".", NOT_IN_NUMPY_1[dotted]]
+
+    for reference, node in steps_to(module, NOT_IN_NUMPY_1):
+        if isinstance(node, ast.Attribute) or not reference.bindings:
+            parts = look_up(module.resolve(node) or "", node)
+            yield Rewrite.of(replace(source, node, "(", *parts, ")"))
+    for statement in module.nodes(ast.ImportFrom):
+        if old := [alias for alias in statement.names if module.imported(alias) in NOT_IN_NUMPY_1]:
+            added = [[bound_name(a), " = ", *look_up(module.imported(a), statement)] for a in old]
+            yield Rewrite.of(rewrite_import(source, statement, old, added))
 
 
 def _reads_text(call: ast.Call | None, dotted: str) -> bool:

@@ -17,7 +17,6 @@ _RENAMED = {
     "NAN": "nan",
     "NaN": "nan",
     "PINF": "inf",
-    "RankWarning": "exceptions.RankWarning",
     "TooHardError": "exceptions.TooHardError",
     "VisibleDeprecationWarning": "exceptions.VisibleDeprecationWarning",
     "alltrue": "all",
@@ -42,7 +41,6 @@ _RENAMED = {
     "sometrue": "any",
     "str0": "str_",
     "string_": "bytes_",
-    "trapz": "trapezoid",
     "typeDict": "sctypeDict",
     "uint0": "uintp",
     "unicode_": "str_",
@@ -58,7 +56,15 @@ ALIASES = {
 }
 # NumPy 2 gave these a new meaning, so they are only renamed in old code.
 CAME_BACK = {"numpy.bool": "builtins.bool", "numpy.long": "builtins.int"}
+# Successors that NumPy 1.26, the oldest that migrated code runs on, does not have.
+NOT_IN_NUMPY_1 = {"numpy.RankWarning": "exceptions.RankWarning", "numpy.trapz": "trapezoid"}
 
+# The first parameters of functions whose new keywords NumPy 1.26 does not have.
+BY_POSITION = {
+    "numpy.reshape": ("a", "newshape"),
+    "numpy.testing.assert_array_almost_equal": ("x", "y"),
+    "numpy.testing.assert_array_equal": ("x", "y"),
+}
 RENAMED_KEYWORDS = {
     "numpy.linalg.matrix_rank": {"M": "A"},
     "numpy.reshape": {"newshape": "shape"},

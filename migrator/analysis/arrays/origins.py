@@ -1,0 +1,179 @@
+"""Follows a value back to the expressions that may have made it, through the whole project."""
+
+import ast
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from migrator.analysis.names.module import Module
+from migrator.analysis.names.project import Project
+
+# Each step takes one item: that at a position, or any.
+Path = tuple[int | None, ...]
+_MAX_PATH = 4
+_MAX_STEPS = 40
+_MAX_ORIGINS = 32
+
+
+class Origin(NamedTuple):
+    """The item at `path` of what `node` gives. A parameter stands for callers out of sight."""
+
+    module: Module
+    node: ast.AST
+    path: Path = ()
+
+
+class Origins:
+    """Other files than the value's own are read only if their text matches `clue`."""
+
+    def __init__(self, project: Project, clue: re.Pattern[str]) -> None:
+        self._project = project
+        self._clue = clue
+        self._found: dict[Origin, list[Origin]] = {}
+        self._calls: dict[Module, dict[str, list[ast.Call]]] = {}
+        self._steps = 0
+
+    def of(self, value: Origin) -> list[Origin]:
+        """What cannot be followed any further is its own origin."""
+        if value in self._found:
+            return self._found[value]
+        if self._steps > _MAX_STEPS or len(value.path) > _MAX_PATH:
+            return [value]
+        self._found[value] = []  # Ends cycles.
+        self._steps += 1
+        earlier = list(islice(self._earlier(*value), _MAX_ORIGINS))
+        found = dict.fromkeys(origin for step in earlier for origin in self.of(step))
+        self._steps -= 1
+        self._found[value] = list(found)[:_MAX_ORIGINS] or [value]
+        return self._found[value]
+
+    def has_clue(self, path: str) -> bool:
+        project, clue = self._project, self._clue
+        return project.remember((clue, path), lambda: bool(clue.search(project.text(path))))
+
+    def _earlier(self, module: Module, node: ast.AST, path: Path) -> Iterator[Origin]:
+        match node:
+            case ast.Name() | ast.Attribute() if module.resolve(node):
+                for home, binding in self._definitions(module, node):
+                    yield _bound(home, binding, path)
+            case ast.Name(name, ast.Load()):
+                for binding in module.flow.reaching(node)[:_MAX_ORIGINS]:
+                    yield _bound(module, binding, path)
+                    if isinstance(binding, ast.arg):
+                        yield from self._arguments(module, binding, path)
+                if path:
+                    yield from self._appended(module, name, node, path)
+            case ast.Attribute(ast.Name("self" | "cls"), name, ast.Load()):
+                stores = [a for a in module.attributes(name) if _is_own_store(a)]
+                yield from (_bound(module, store, path) for store in stores)
+            case ast.IfExp(_, body, orelse):
+                yield from (Origin(module, branch, path) for branch in (body, orelse))
+            case ast.List(items) | ast.Tuple(items) if path:
+                chosen = items if path[0] is None else items[path[0] :][:1]
+                yield from (Origin(module, item, path[1:]) for item in chosen)
+            case ast.ListComp(item) | ast.GeneratorExp(item) if path:
+                yield Origin(module, item, path[1:])
+            case ast.Subscript(whole, ast.Constant(int(position))):
+                yield Origin(module, whole, (position, *path))
+            case ast.Call(ast.Name("zip"), arguments) if len(path) > 1:
+                chosen = arguments if path[1] is None else arguments[path[1] :][:1]
+                yield from (Origin(module, each, (None, *path[2:])) for each in chosen)
+            case ast.Call(ast.Name("enumerate"), [whole]) if path[1:2] == (1,):
+                yield Origin(module, whole, (None, *path[2:]))
+            case ast.Call(ast.Name("list" | "tuple" | "sorted" | "reversed"), [whole]) if path:
+                yield Origin(module, whole, (None, *path[1:]))
+            case ast.Call(callee):
+                for home, function in self._definitions(module, callee):
+                    for each in home.walk(function):
+                        if isinstance(each, ast.Return) and home.function_of(each) is function:
+                            yield Origin(home, each.value or each, path)
+
+    def _definitions(self, module: Module, node: ast.expr) -> list[tuple[Module, ast.AST]]:
+        """What a name, `self.method` or a name from another file of the project is bound to."""
+        if dotted := module.resolve(node):
+            file, names = self._project.locate(module.path, dotted) or ("", [])
+            home = self._project.module(file) if len(names) == 1 and self.has_clue(file) else None
+            return [(home, b) for b in home.flow.at_exit(home.index.top, names[0])] if home else []
+        match node:
+            case ast.Name():
+                return [(module, binding) for binding in module.flow.reaching(node)]
+            case ast.Attribute(ast.Name("self"), name):
+                classes = (a for a in module.ancestors(node) if isinstance(a, ast.ClassDef))
+                scopes = [module.index.scopes[each] for each in classes]
+                return [(module, b) for scope in scopes for b in scope.bindings.get(name, [])]
+        return []
+
+    def _arguments(self, module: Module, parameter: ast.arg, path: Path) -> Iterator[Origin]:
+        signature = module.parent(parameter)
+        assert isinstance(signature, ast.arguments)
+        function = module.parent(signature)
+        if not isinstance(function, ast.FunctionDef) or parameter not in signature.args:
+            return
+        position = signature.args.index(parameter)
+        for default in signature.defaults[::-1][len(signature.args) - 1 - position :][:1]:
+            yield Origin(module, default, path)
+        position -= signature.args[0].arg in ("self", "cls")
+        for home in self._users(module, function.name):
+            for call in self._calls_of(home, function.name):
+                targets = self._definitions(home, call.func) if home is module else None
+                if targets is None or (module, function) in targets:
+                    values = [word.value for word in call.keywords if word.arg == parameter.arg]
+                    values += call.args[position : position + 1]
+                    yield from (Origin(home, value, path) for value in values)
+
+    def _users(self, module: Module, name: str) -> Iterator[Module]:
+        yield module
+        for file in importers(self._project, module.path):
+            if self.has_clue(file) and f"{name}(" in self._project.text(file):
+                yield from filter(None, [self._project.module(file)])
+
+    def _appended(self, module: Module, name: str, use: ast.AST, path: Path) -> Iterator[Origin]:
+        owner = module.scope_of(use).owner(name)
+        for call in self._calls_of(module, f"{name}.append"):
+            if module.scope_of(call).owner(name) is owner:
+                yield from (Origin(module, item, path[1:]) for item in call.args)
+
+    def _calls_of(self, module: Module, name: str) -> list[ast.Call]:
+        """The calls of any `name` or `x.name`; those of `x.append` are under both words."""
+        if module not in self._calls:
+            calls = self._calls[module] = defaultdict(list)
+            for call in module.nodes(ast.Call):
+                match call.func:
+                    case ast.Attribute(ast.Name(owner), "append"):
+                        calls[f"{owner}.append"].append(call)
+                    case ast.Name(last) | ast.Attribute(_, last):
+                        calls[last].append(call)
+        return self._calls[module][name]
+
+
+def importers(project: Project, path: str) -> list[str]:
+    """The files of the project that import the one at `path`."""
+
+    def invert() -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for importer in sorted(project.paths):
+            for imported in project.scan_imports(importer):
+                found[imported].append(importer)
+        return found
+
+    return project.remember(("importers",), invert).get(path, [])
+
+
+def _is_own_store(node: ast.Attribute) -> bool:
+    return isinstance(node.ctx, ast.Store) and getattr(node.value, "id", "") in ("self", "cls")
+
+
+def _bound(module: Module, target: ast.AST, path: Path) -> Origin:
+    """What an assignment or a loop gives to `target`."""
+    match holder := module.parent(target):
+        case ast.Tuple(targets) | ast.List(targets):
+            return _bound(module, holder, (targets.index(target), *path))  # type: ignore[arg-type]
+        case ast.Assign(value=value) | ast.AnnAssign(value=ast.expr() as value):
+            return Origin(module, value, path)
+        case ast.For(iter=whole) | ast.comprehension(iter=whole) if target is holder.target:
+            return Origin(module, whole, (None, *path))
+        case ast.AugAssign():
+            return Origin(module, holder, path)
+    return Origin(module, target, path)
