@@ -64,3 +64,14 @@ def signatures() -> dict[str, list[str]]:
 def modules() -> dict[str, str]:
     """The major versions, "1", "2" or "12", that have each private module."""
     return _load("modules")
+
+
+def effects() -> dict[str, str]:
+    """The effect of each object of 1.15 that has a known one, by its chief name."""
+    return _load("effects")
+
+
+def chief(name: str) -> str:
+    """The one name that stands for all names of an object of 1.15; a public one if it has any."""
+    chiefs: dict[str, str] = _load("chiefs")
+    return chiefs.get(name, name)

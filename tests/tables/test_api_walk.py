@@ -14,6 +14,7 @@ from migrator.codemod import migrate_source
 from migrator.model import Options, Status
 from migrator.tables import store
 from migrator.tables.generate.build import build_tables, render
+from migrator.tables.generate.effects import effect_tables, observe
 from migrator.tables.generate.listing import Listing, is_public, is_under, last, parent
 from migrator.tables.signature import parse_signature
 from migrator.tables.symbols import look_up
@@ -53,7 +54,8 @@ def test_tables_are_not_stale(old):
     new = Listing.of(Path(sys.executable))
     if new.versions["tensorflow"] != store.versions()["tensorflow"]:
         pytest.skip(f"the tables are for TensorFlow {store.versions()['tensorflow']}")
-    fresh = {f"{name}.json": render(table) for name, table in build_tables(old, new).items()}
+    tables = build_tables(old, new) | effect_tables(old, observe(Path(BASELINE), old))
+    fresh = {f"{name}.json": render(table) for name, table in tables.items()}
     stored = {path.name: path.read_text() for path in store.DATA.glob("*.json")}
     stale = [name for name in fresh.keys() | stored.keys() if fresh.get(name) != stored.get(name)]
     assert not stale, "run python -m migrator.tables.generate"

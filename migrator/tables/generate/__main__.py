@@ -7,6 +7,7 @@ import click
 
 from migrator.tables import messages
 from migrator.tables.generate.build import build_tables, render
+from migrator.tables.generate.effects import effect_tables, observe
 from migrator.tables.generate.listing import Listing
 from migrator.tables.generate.wording import lost_phrases
 from migrator.tables.store import DATA
@@ -16,7 +17,9 @@ from migrator.tables.store import DATA
 @click.argument("baseline_python", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 def main(baseline_python: Path) -> None:
     """Compare the TensorFlow 1.15 of BASELINE_PYTHON with this interpreter's TensorFlow 2."""
-    tables = build_tables(Listing.of(baseline_python), Listing.of(Path(sys.executable)))
+    old = Listing.of(baseline_python)
+    tables = build_tables(old, Listing.of(Path(sys.executable)))
+    tables |= effect_tables(old, observe(baseline_python, old))
     for name, table in tables.items():
         (DATA / f"{name}.json").write_text(render(table), encoding="utf-8")
         click.echo(f"{name}.json: {len(table)} entries")
