@@ -31,7 +31,7 @@ def write_in_place(
     path = record_path(source)
     try:
         record = load_record(path)
-        record.hold_back(held_back, untried)
+        record.hold_back(held_back, untried, outcomes)
         save_record(path, record)
     except OSError as error:
         migration.errors.append(cannot_write(path, error))

@@ -1,6 +1,7 @@
 """`.migrator.json`: which files a run wrote, and which tests `--verify` held back."""
 
 import json
+from collections.abc import Container
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -18,11 +19,14 @@ class Record:
     held_back: Decisions = frozenset()
     untried: Decisions = frozenset()  # Those of `held_back` that the next `--verify` tries.
 
-    def hold_back(self, decisions: Decisions, untried: Decisions | None) -> None:
-        """`untried` is None unless the tests were run, which settles the earlier ones anew."""
+    def hold_back(
+        self, decisions: Decisions, untried: Decisions | None, files: Container[str]
+    ) -> None:
+        """`untried` is None unless the tests of `files` were run, which settles them anew."""
         if untried is not None:
-            self.held_back -= self.untried
-            self.untried = untried
+            retried = {each for each in self.untried if each[0].partition("::")[0] in files}
+            self.held_back -= retried
+            self.untried = (self.untried - retried) | untried
         self.held_back |= decisions
 
 

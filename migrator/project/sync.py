@@ -60,7 +60,7 @@ class Sync:
                 self._look_at_the_rest()
             if self._write:
                 path = self._destination.record_path
-                self._record.hold_back(held_back, untried)
+                self._record.hold_back(held_back, untried, outcomes)
                 save_record(path, self._record)
                 self._intentions.clear()
         except OSError as error:

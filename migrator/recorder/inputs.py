@@ -31,11 +31,14 @@ _FILE_IO_READERS += ["is_directory_v2", "stat_v2"]
 _NATIVE_READERS = (
     ("h5py.h5f", "open"),
     ("sqlite3", "connect"),
+    ("tensorflow.python.client.pywrap_tf_session", "TF_LoadLibrary"),
+    ("tensorflow_core.python.pywrap_tensorflow", "PyRecordReader_New"),
+    ("tensorflow_core.python.pywrap_tensorflow", "TF_LoadLibrary"),
+)
+_NATIVE_READER_CLASSES = (
     ("tensorflow.python.lib.io._pywrap_record_io", "RecordIterator"),
     ("tensorflow.python.training.py_checkpoint_reader", "CheckpointReader"),
-    ("tensorflow.python.client.pywrap_tf_session", "TF_LoadLibrary"),
-    ("tensorflow.python.pywrap_tensorflow", "PyRecordReader_New"),
-    ("tensorflow.python.pywrap_tensorflow", "TF_LoadLibrary"),
+    ("tensorflow_core.python.pywrap_tensorflow", "CheckpointReader"),
 )
 # Packages whose native code reads no file, or none that is not noted here.
 _UNDERSTOOD = {"tensorflow", "tensorflow_core", "keras", "tf_keras", "google", "numpy", "scipy"}
@@ -71,6 +74,10 @@ class Inputs:
             around(file_io, name)(self._mention_first)
         for owner, name in _NATIVE_READERS:
             around(sys.modules.get(owner), name)(self._mention_first)
+        for owner, name in _NATIVE_READER_CLASSES:
+            reader = getattr(sys.modules.get(owner), name, None)
+            if reader is not None:
+                around(reader, "__init__")(self._construct_reader)
         # A module that fails, or that is loaded by its path, leaves no trace in `sys.modules`.
         for name in ("exec_module", "get_code"):
             around(machinery.SourceFileLoader, name)(self._load_source)
@@ -135,6 +142,10 @@ class Inputs:
     def _mention_first(self, original: Function, *args: Any, **kwargs: Any) -> Any:
         self._mention(args[:1])
         return original(*args, **kwargs)
+
+    def _construct_reader(self, original: Function, reader: Any, *args: Any, **kw: Any) -> Any:
+        self._mention(args[:1])
+        return original(reader, *args, **kw)
 
     def _leave_our_sight(self, original: Function, *args: Any, **kwargs: Any) -> Any:
         if self._called_by_user():

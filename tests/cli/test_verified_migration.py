@@ -111,6 +111,15 @@ def test_a_test_that_was_not_selected_waits_for_a_run_that_tries_it(cli, write, 
     assert json.loads(Path("dst/.migrator.json").read_text())["held_back"] == []
 
 
+def test_verifying_one_file_leaves_the_decisions_on_others(cli, write, asked):
+    write({"src/sum_test.py": SUITE, "src/other_test.py": SUITE})
+    cli("src", "dst", "--eager", "--verify", "--test", "sum_test.py")
+    record = Path("dst/.migrator.json").read_text()
+    assert record.count("untried") == 2
+    cli("src/sum_test.py", "dst", "--eager", "--verify")
+    assert Path("dst/.migrator.json").read_text() == record
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

@@ -23,16 +23,21 @@ READS_EVERYTHING = """
         spec = util.spec_from_file_location("loaded", path)
         spec.loader.exec_module(util.module_from_spec(spec))
     runpy.run_path(HERE + "/script.py")
-    try:
-        h5py.File(HERE + "/weights.h5", "r")
-    except OSError:
-        pass
+    for read, name in (
+        (lambda path: h5py.File(path, "r"), "/weights.h5"),
+        (tf.train.NewCheckpointReader, "/model"),
+        (lambda path: list(tf.io.tf_record_iterator(path)), "/records"),
+    ):
+        try:
+            read(HERE + name)
+        except (OSError, tf.errors.OpError):
+            pass
     with tf.Graph().as_default(), tf.compat.v1.Session() as sess:
         texts = sess.run([tf.io.read_file("data.txt"), tf.io.read_file("../native.txt")])
     assert texts and helper.N and open("../opened.txt").read()
     """
 READ = ["old/helper.py", "old/data.txt", "old/by_path_test.py", "native.txt", "opened.txt"]
-READ += ["by_path.py", "script.py", "weights.h5", "lib/broken.py"]
+READ += ["by_path.py", "script.py", "weights.h5", "model.index", "records", "lib/broken.py"]
 
 
 @pytest.fixture
