@@ -4,24 +4,21 @@ from __future__ import annotations
 
 import functools
 import inspect
-import math
 import sys
 import unittest
-from types import FrameType
 from typing import Any
 from unittest import mock
 
-import numpy as np
 import numpy.testing
+import tensorflow
 from tensorflow.python.framework import test_util
 
-from . import raising
+from .claims import record_claims
 from .hooks import Function
-from .meanings import Meaning, meaning
+from .meanings import claim_on_mock, claims_of_assertion
+from .raising import raising_hook
 from .trace import Trace
 
-# They raise nothing, and count only when an `assert` or `assertTrue` checks their result.
-_PREDICATES = ((np, "allclose"), (np, "isclose"), (np, "array_equal"), (math, "isclose"))
 # TensorFlow's decorators and Python's deprecated aliases hide these signatures.
 _ALIASES = {
     "assertAlmostEquals": "assertAlmostEqual",
@@ -32,7 +29,6 @@ _ALIASES = {
     "assertNotRegexpMatches": "assertNotRegex",
     "assert_": "assertTrue",
 }
-MAX_COMPARISONS = 1000
 
 
 def install(trace: Trace) -> None:
@@ -40,11 +36,22 @@ def install(trace: Trace) -> None:
     for name in dir(numpy.testing):
         if name.startswith("assert_"):
             _watch(trace, numpy.testing, name)
-    for name in list(vars(mock.NonCallableMock)):
-        if name.startswith("assert_"):
-            _watch(trace, mock.NonCallableMock, name)
-    for module, name in _PREDICATES:
-        setattr(module, name, _predicate(trace, getattr(module, name)))
+    watch_mocks(trace)
+    pytest = sys.modules.get("pytest")
+    if pytest is not None:
+        for name in ("raises", "warns", "deprecated_call"):
+            _watch(trace, pytest, name)
+    for owner in (tensorflow.test, tensorflow.compat.v1.test):
+        _watch(trace, owner, "assert_equal_graph_def")
+
+
+def watch_mocks(trace: Trace) -> None:
+    """Those of the standard library, and of the `mock` package once a test has imported it."""
+    for module in (mock, sys.modules.get("mock")):
+        owner = getattr(module, "NonCallableMock", object)
+        for name in list(vars(owner)):
+            if name.startswith("assert_"):
+                _watch(trace, owner, name)
 
 
 def watch_class(trace: Trace, test_class: type) -> None:
@@ -63,11 +70,15 @@ def _watch(trace: Trace, owner: Any, name: str) -> None:
         return
     parameters = _Parameters(getattr(owner, _ALIASES.get(name, name), original))
     if "raises" in name.lower():
-        hook = raising.hook(trace, name, original)
+        hook = raising_hook(trace, name, original, is_method=inspect.isclass(owner))
     else:
-        hook = _hook(trace, name, original, parameters)
+        hook = _hook(trace, name, original, None if _is_mock(owner) else parameters)
     hook.is_recorded = True  # type: ignore[attr-defined]
     setattr(owner, name, hook)
+
+
+def _is_mock(owner: Any) -> bool:
+    return bool(owner.__name__ == "NonCallableMock")
 
 
 class _Parameters:
@@ -91,64 +102,32 @@ class _Parameters:
         return bound
 
 
-def _hook(trace: Trace, name: str, original: Function, parameters: _Parameters) -> Function:
+def _hook(trace: Trace, name: str, original: Function, parameters: _Parameters | None) -> Function:
     @functools.wraps(original)
     def recorded_assertion(*args: Any, **kwargs: Any) -> Any:
         __tracebackhide__ = True
-        frame = trace.callers.asserter() if trace.active else None
+        outer = trace.thread.evaluated
+        frame = trace.callers.asserter(is_nested=outer is not None) if trace.active else None
         if frame is None:
             return original(*args, **kwargs)
-        outer, trace.thread.evaluated = trace.thread.evaluated, {}
+        if parameters is None:
+            claims = iter([claim_on_mock(name, args[1:], kwargs)])
+        else:
+            terms = trace.terms.of_arguments(parameters.bind(args, kwargs))
+            claims = claims_of_assertion(name, terms)
+        trace.thread.evaluated = {}
         held = False
         try:
             result = original(*args, **kwargs)
             held = True
             return result
+        except Exception:
+            if not trace.probe.goes_past_failures:
+                raise
         finally:
-            record(trace, frame, name, parameters.bind(args, kwargs), held)
-            trace.thread.evaluated = outer
+            try:
+                record_claims(trace, frame, name, claims, held)
+            finally:
+                trace.thread.evaluated = outer
 
     return recorded_assertion
-
-
-def _predicate(trace: Trace, original: Function) -> Function:
-    parameters = _Parameters(original)
-
-    @functools.wraps(original)
-    def recorded_predicate(*args: Any, **kwargs: Any) -> Any:
-        result = original(*args, **kwargs)
-        if trace.active and trace.callers.is_test_or_its_helper(sys._getframe(1)):
-            note_comparison(trace, original.__name__, parameters.bind(args, kwargs), result)
-        return result
-
-    return recorded_predicate
-
-
-def note_comparison(trace: Trace, name: str, arguments: dict[str, Any], result: Any) -> None:
-    if len(trace.thread.comparisons) < MAX_COMPARISONS:
-        held = bool(np.all(result)) if isinstance(result, (bool, np.bool_, np.ndarray)) else True
-        trace.thread.comparisons.append(_describe(trace, name, arguments, held))
-
-
-def record(
-    trace: Trace, frame: FrameType, name: str, arguments: dict[str, Any], held: bool
-) -> None:
-    check = _describe(trace, name, arguments, held)
-    comparisons, trace.thread.comparisons = trace.thread.comparisons, []
-    # `assert np.allclose(a, b)` says what `assertAllClose(a, b)` says.
-    stands_for_comparisons = held and comparisons and check["relation"] in ("true", "false")
-    for each in comparisons if stands_for_comparisons else [check]:
-        trace.event("check", frame, name=name, shielded=trace.callers.is_shielded(frame), **each)
-
-
-def _describe(trace: Trace, name: str, arguments: dict[str, Any], held: bool) -> dict[str, Any]:
-    try:
-        meant = meaning(name, arguments)
-    except Exception:  # Called wrongly; the test fails by itself.
-        meant = Meaning(name, [])
-    return {
-        "relation": meant.relation,
-        "operands": [trace.encoder.encode(each, trace.thread.evaluated) for each in meant.operands],
-        "tolerance": meant.tolerance and [float(bound) for bound in meant.tolerance],
-        "held": held,
-    }

@@ -6,11 +6,16 @@ import dis
 import os
 import sys
 import sysconfig
+import threading
 from types import CodeType, FrameType
 from typing import Any
 
+from .protocol import MAY_SWALLOW
+
 _FRAMEWORKS = {"tensorflow", "tensorflow_core", "keras", "tf_keras", "numpy", "absl", "unittest"}
 _FRAMEWORKS |= {"_pytest", "mock", "contextlib", __name__.partition(".")[0]}
+# The framework calls an assertion from these because the test handed it over.
+_CALLING_FOR_THE_TEST = {"doCleanups", "_callCleanup", "_protected_run", "run"}
 _POP_TOP, _RETURN_VALUE, _BUILD_SET = (
     dis.opmap[name] for name in ("POP_TOP", "RETURN_VALUE", "BUILD_SET")
 )
@@ -23,7 +28,8 @@ class Callers:
         self._test_file = os.path.join(root, test_file)
         folders = [sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")]
         self._installed = (*folders, os.path.dirname(__file__), "<")
-        self.shielded: dict[str, set[int]] = {}  # By file, lines whose failures are swallowed.
+        # By file, the spans of lines around which something could stop a failure.
+        self.surroundings: dict[str, list[tuple[int, int, str]]] = {}
         self._is_users: dict[str, bool] = {}
         self._next_opcodes: dict[tuple[CodeType, int], int] = {}
         self._uses_sets: dict[CodeType, bool] = {}
@@ -46,8 +52,14 @@ class Callers:
         )
 
     def is_test_or_its_helper(self, frame: FrameType) -> bool:
-        caller = frame.f_back or frame
-        return any(self.is_test_code(each.f_code.co_filename) for each in (frame, caller))
+        """A helper is called by test code, or further down from a call made only for effect."""
+        caller: FrameType | None = frame
+        depth = 0
+        while caller is not None and self.is_users_file(caller.f_code.co_filename):
+            if self.is_test_code(caller.f_code.co_filename):
+                return depth < 2 or self.discards_result(caller)
+            caller, depth = caller.f_back, depth + 1
+        return False
 
     def nearest_user(self, frame: FrameType | None) -> tuple[FrameType | None, str]:
         """The innermost frame of the user's, and the name of the function that it called."""
@@ -56,14 +68,19 @@ class Callers:
             called, frame = frame.f_code.co_name, frame.f_back
         return frame, called
 
-    def asserter(self) -> FrameType | None:
+    def asserter(self, *, is_nested: bool) -> FrameType | None:
         """Who called the hook that asks; None if one assertion is only made of another."""
         frame: FrameType | None = sys._getframe(2)
         while frame is not None and ".autograph." in frame.f_globals.get("__name__", ""):
             frame = frame.f_back
         if frame is None or self.is_users_file(frame.f_code.co_filename):
             return frame
-        if frame.f_globals.get("__name__", "").partition(".")[0] in _FRAMEWORKS:
+        name = frame.f_code.co_name
+        module = frame.f_globals.get("__name__", "")
+        if not is_nested and name in _CALLING_FOR_THE_TEST:
+            return self.nearest_user(frame)[0] or frame
+        is_autospec = not is_nested and module.endswith("mock") and name.startswith("assert")
+        if module.partition(".")[0] in _FRAMEWORKS and not is_autospec:
             return None
         return self.nearest_user(frame)[0]
 
@@ -73,25 +90,33 @@ class Callers:
         if path.startswith(self._root):
             path = path[len(self._root) :].replace(os.sep, "/")
         via = []
-        unordered = self._may_loop_over_a_set(frame.f_code)
+        unordered = self._may_loop_over_a_set(frame)
         outer = frame.f_back
         while outer is not None and self.is_users_file(outer.f_code.co_filename):
             via.append(outer.f_lineno)
-            unordered = unordered or self._may_loop_over_a_set(outer.f_code)
+            unordered = unordered or self._may_loop_over_a_set(outer)
             outer = outer.f_back
         return {"path": path, "line": frame.f_lineno, "via": via, "unordered": unordered}
 
-    def is_shielded(self, frame: FrameType | None) -> bool:
-        while frame is not None and self.is_users_file(frame.f_code.co_filename):
-            if frame.f_lineno in self.shielded.get(frame.f_code.co_filename, ()):
-                return True
+    def what_surrounds(self, frame: FrameType | None) -> list[str]:
+        """Whatever stands between a failure in this frame and the test's result."""
+        found = set()
+        reaches_runner = threading.current_thread() is threading.main_thread()
+        while frame is not None:
+            code = frame.f_code
+            for first, last, what in self.surroundings.get(code.co_filename, ()):
+                if first <= frame.f_lineno <= last:
+                    found.add(what)
+            reaches_runner = reaches_runner or code.co_name == "_protected_run"  # checkedThread.
             frame = frame.f_back
-        return False
+        return sorted(found if reaches_runner else found | {MAY_SWALLOW})
 
-    def _may_loop_over_a_set(self, code: CodeType) -> bool:
+    def _may_loop_over_a_set(self, frame: FrameType) -> bool:
+        code = frame.f_code
         if code not in self._uses_sets:
             self._uses_sets[code] = (
                 "set" in code.co_names
+                or any(type(frame.f_globals.get(n)) in (set, frozenset) for n in code.co_names)
                 or _BUILD_SET in code.co_code[::2]
                 or any(isinstance(constant, frozenset) for constant in code.co_consts)
             )

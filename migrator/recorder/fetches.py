@@ -6,29 +6,38 @@ Each has a role: "value" if the test uses it, "effect" if it was run for what it
 
 from __future__ import annotations
 
+import contextlib
 import sys
 from collections import abc
 from collections.abc import Iterator
+from types import FrameType
 from typing import Any
 
-import tensorflow
+import numpy as np
 from tensorflow.python.client import session
 from tensorflow.python.data.ops import iterator_ops
-from tensorflow.python.eager import context
-from tensorflow.python.framework import ops
-from tensorflow.python.ops import check_ops
+from tensorflow.python.framework import errors, ops, versions
+from tensorflow.python.ops import gradient_checker, gradient_checker_v2
+from tensorflow.python.util import nest
 
 from .hooks import Function, around
 from .inputs import Inputs
 from .placement import Placement
-from .protocol import ASSERTION_OP
 from .trace import Trace
-from .values import components, eager_value, opaque
+from .values import components, eager_value, known_value, opaque
 
 # What a test calls in order to read a value. Other callers, such as a Saver or a gradient
 # checker, fetch for their own ends and not alike on both versions.
 _READERS = {"run", "partial_run", "_generic_run", "eval", "evaluate", "numpy", "to_list"}
 _READERS |= {"getDatasetOutput", "hooked", "fetching_callable"}
+_NEXT = {"hooked", "__next__"}
+_CONVERSIONS = {
+    "numpy": lambda value: value,
+    "__array__": np.asarray,
+    "__float__": float,
+    "__int__": int,
+    "__bool__": bool,
+}
 _HANDLES = ("GetSessionHandle", "IteratorToStringHandle", "MultiDeviceIteratorToStringHandle")
 _UPDATES = ("Assign", "Scatter", "Apply", "CountUpTo")
 _INITIALIZERS = ("MakeIterator", "InitializeTable", "LookupTableImport", "MultiDeviceIteratorInit")
@@ -37,7 +46,7 @@ _INITIALIZERS = ("MakeIterator", "InitializeTable", "LookupTableImport", "MultiD
 def install(trace: Trace, placement: Placement, inputs: Inputs) -> None:
     _watch_sessions(trace, inputs)
     _watch_eager_tensors(trace, placement)
-    _watch_eager_assertion_ops(trace)
+    _watch_gradient_checkers(trace)
 
     @around(ops.Graph, "_create_op_helper")
     def create_op(original: Function, graph: Any, op: Any, *args: Any, **kwargs: Any) -> Any:
@@ -61,33 +70,33 @@ def _watch_sessions(trace: Trace, inputs: Inputs) -> None:
 
     @around(session.BaseSession, "_run")
     def run(original: Function, sess: Any, handle: Any, fetches: Any, *args: Any) -> Any:
-        results = original(sess, handle, fetches, *args)
-        _record_run(trace, fetches, results)
-        return results
+        return _record_run(trace, fetches, original(sess, handle, fetches, *args))
 
     @around(session.BaseSession, "make_callable")
     def make_callable(original: Function, sess: Any, fetches: Any, *args: Any, **kw: Any) -> Any:
         function = original(sess, fetches, *args, **kw)
 
         def fetching_callable(*args: Any, **kwargs: Any) -> Any:
-            results = function(*args, **kwargs)
-            _record_run(trace, fetches, results)
-            return results
+            return _record_run(trace, fetches, function(*args, **kwargs))
 
         goes_through_run = getattr(function, "__name__", "") == "_generic_run"
         return function if goes_through_run else fetching_callable
 
 
-def _record_run(trace: Trace, fetches: Any, results: Any) -> None:
+def _record_run(trace: Trace, fetches: Any, results: Any) -> Any:
+    """Returns the results as the test is to see them."""
     if not trace.active:
-        return
-    pairs = list(_paired(fetches, results))
+        return results
     evaluated = trace.thread.evaluated
+    frame, called = trace.callers.nearest_user(sys._getframe())
+    if called not in _READERS and evaluated is None:
+        return results
+    results = trace.probe.fetched(results)
+    pairs = list(_paired(fetches, results))
     if evaluated is not None:
         evaluated.update((id(fetch), result) for fetch, result in pairs)
-    frame, called = trace.callers.nearest_user(sys._getframe())
-    if frame is None or (called not in _READERS and evaluated is None):
-        return
+    if frame is None:
+        return results
     discarded = trace.callers.discards_result(frame)
     place = trace.callers.place(frame)
     for position, (fetch, result) in enumerate(pairs):
@@ -95,8 +104,7 @@ def _record_run(trace: Trace, fetches: Any, results: Any) -> None:
         op_type = op.type if op is not None else ""
         if result is None:
             if op is not None and not _initializes(op):
-                name = ASSERTION_OP if _asserts(op) else "op"
-                trace.event_at("fetch", place, role="effect", part=[position], value=opaque(name))
+                trace.event_at("fetch", place, role="effect", part=[position], value=opaque("op"))
             continue
         role = "effect" if discarded or op_type.startswith(_UPDATES) else "value"
         if evaluated is not None:
@@ -109,6 +117,19 @@ def _record_run(trace: Trace, fetches: Any, results: Any) -> None:
             else:
                 value = trace.encoder.encode(leaf)
             trace.event_at("fetch", place, role=role, part=[position, index], value=value)
+    return results
+
+
+def record_returned(trace: Trace, frame: FrameType, results: Any) -> Any:
+    """For the arrays that a function of the framework works out for a test."""
+    if not trace.active:
+        return results
+    results = trace.probe.fetched(results)
+    for index, leaf in enumerate(_leaves(results)):
+        if isinstance(leaf, np.ndarray):
+            value = trace.encoder.encode(leaf)
+            trace.event("fetch", frame, role="value", part=["returned", index], value=value)
+    return results
 
 
 def _paired(fetches: Any, results: Any) -> Iterator[tuple[Any, Any]]:
@@ -151,59 +172,72 @@ def _initializes(op: Any) -> bool:
     return bool(is_first_assignment or op.type.startswith(_INITIALIZERS))
 
 
-def _asserts(op: Any) -> bool:
-    return bool(op.type == "Assert" or "assert" in op.name.lower())
-
-
 def _watch_eager_tensors(trace: Trace, placement: Placement) -> None:
-    def record(tensor: Any, deliberate: bool, callers: set[str] | None) -> None:
-        if not trace.active:
-            return
+    probe = trace.probe
+
+    def record(tensor: Any, deliberate: bool, callers: set[str] | None) -> Any:
+        """Returns the value as the test is to see it."""
+        value = eager_value(tensor)
         frame, called = trace.callers.nearest_user(sys._getframe(1))
-        if frame is None or (callers is not None and called not in callers):
-            return
+        is_read = trace.active and frame is not None and (callers is None or called in callers)
+        if (is_read or trace.thread.evaluated is not None) and not probe.has_scrambled(tensor):
+            value = probe.fetched(value)
+        if not is_read or frame is None:
+            return value
         trace.read_eagerly = True
         placement.note_tensor(tensor)
         role = "seen"
         # Off the main thread it is a `py_function`, which a pipeline calls as often as it likes.
         if deliberate and trace.on_main_thread and trace.thread.evaluated is None:
             role = "effect" if trace.callers.discards_result(frame) else "value"
-        value = trace.encoder.encode(eager_value(tensor))
-        trace.event("fetch", frame, role=role, part=[], value=value)
+        trace.event("fetch", frame, role=role, part=[], value=trace.encoder.encode(value))
+        return value
 
     trace.encoder.on_eager_tensor = lambda tensor: record(tensor, False, None)
 
-    for name in ("numpy", "__array__", "__float__", "__int__", "__bool__"):
+    for name, convert in _CONVERSIONS.items():
 
         @around(ops._EagerTensorBase, name)
-        def read(original: Function, tensor: Any, *args: Any, **kwargs: Any) -> Any:
-            result = original(tensor, *args, **kwargs)
-            record(tensor, original.__name__ == "numpy", _READERS)
-            return result
+        def read(original: Function, tensor: Any, *args: Any, _as: Any = convert, **kw: Any) -> Any:
+            result = original(tensor, *args, **kw)
+            value = record(tensor, original.__name__ == "numpy", _READERS) if trace.active else None
+            return _as(value) if probe.has_scrambled(value) else result
 
     for name in ("__next__", "get_next"):
 
         @around(getattr(iterator_ops, "OwnedIterator", None), name)
         def advance(original: Function, iterator: Any) -> Any:
             element = original(iterator)
+            if probe.goes_past_failures and trace.callers.nearest_user(sys._getframe())[1] in _NEXT:
+                element = nest.map_structure(probe.tensor, element)
             for leaf in _leaves(element):
                 if isinstance(leaf, ops.EagerTensor):
-                    record(leaf, False, {"hooked", "__next__"})
+                    record(leaf, False, _NEXT)
             return element
 
 
-def _watch_eager_assertion_ops(trace: Trace) -> None:
-    """Eagerly, `tf.debugging.assert_*` checks on the spot and leaves no op to run."""
+def _watch_gradient_checkers(trace: Trace) -> None:
+    """The error that a test asserts on is noise. The Jacobian says what was checked."""
 
-    def checked(original: Function, *args: Any, **kwargs: Any) -> Any:
-        result = original(*args, **kwargs)
+    def record(jacobian: Any) -> Any:
         frame = trace.callers.nearest_user(sys._getframe())[0]
-        if frame is not None and context.executing_eagerly():
-            trace.event("fetch", frame, role="seen", part=[], value=opaque(ASSERTION_OP))
-        return result
+        return jacobian if frame is None else record_returned(trace, frame, jacobian)
 
-    around(check_ops, "_binary_assert")(checked)
-    if hasattr(check_ops, "control_flow_assert"):  # TensorFlow 2.
-        v1 = tensorflow.compat.v1
-        for owner in (check_ops.control_flow_assert, tensorflow, tensorflow.debugging, v1):
-            around(owner, "Assert")(checked)
+    @around(gradient_checker_v2, "_compute_theoretical_jacobian")
+    def of_function(original: Function, *args: Any, **kwargs: Any) -> Any:
+        jacobian = original(*args, **kwargs)
+        return record(jacobian) if versions.VERSION.startswith("1.") else record(jacobian.T).T
+
+    @around(gradient_checker, "_compute_theoretical_jacobian")
+    def of_graph(original: Function, x: Any, shape: Any, at: Any, *args: Any, **kw: Any) -> Any:
+        # Unless told where, this checker picks a point at random. Its successor takes `x` itself.
+        is_random = sys._getframe(2).f_locals.get("x_init_value") is None
+        own = known_value(x) if is_random else None
+        if own is None or own.shape != at.shape:
+            return record(original(x, shape, at, *args, **kw))
+        if trace.probe.goes_past_failures:
+            at[...] = own
+            return record(original(x, shape, at, *args, **kw))
+        with contextlib.suppress(errors.OpError):
+            record(original(x, shape, own, *args, **kw))
+        return original(x, shape, at, *args, **kw)

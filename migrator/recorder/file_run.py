@@ -5,13 +5,17 @@ from __future__ import annotations
 import faulthandler
 import os
 import re
+import time
 from typing import Any
 
-from . import assertions, bare_asserts, fetches, placement, raising
+from . import assertions, fetches, placement, statements
 from .draws import Draws
+from .graph_runs import watch_runs
+from .guards import Guards
 from .inputs import Inputs
 from .protocol import IMPORT_SECONDS, STACKS, Job
 from .trace import Trace
+from .variables import Variables
 
 
 class FileRun:
@@ -28,8 +32,10 @@ class FileRun:
         self._placement = placement.Placement(job)
         fetches.install(trace, self._placement, self._inputs)
         assertions.install(trace)
-        raising.install(trace)
-        bare_asserts.install(trace)
+        statements.install(trace)
+        self._variables = Variables(trace)
+        watch_runs(trace, Guards(trace), self._variables)
+        self._started = 0.0
 
     def _arm_watchdog(self, seconds: float) -> None:
         # Its thread is written in C, so it fires even while native code holds the GIL.
@@ -48,6 +54,7 @@ class FileRun:
         self._trace.write("collected", tests=listed)
         for owner in {owner for _, _, owner in tests if owner}:
             assertions.watch_class(self._trace, owner)
+        assertions.watch_mocks(self._trace)
         if self.job.action == "collect":
             return set()
         return {str(test["name"]) for test in listed} - set(self.job.done)
@@ -60,13 +67,18 @@ class FileRun:
         self._arm_watchdog(self.job.timeout)
         self._draws.start_test(name)
         self._placement.start_test()
+        self._started = time.monotonic()
 
     def end_test(self, outcome: str, message: str, detail: str) -> None:
+        ran_on = self._placement.end_test()
+        self._variables.end_test()
         self._trace.end_test(
+            scrambled=self._trace.probe.scrambled,
+            seconds=time.monotonic() - self._started,
             outcome=outcome,
             message=message,
             detail=detail,
-            ran_on=self._placement.end_test(),
+            ran_on=ran_on,
             ops_on_cpu=sorted(self._placement.ops_on_cpu),
             draws=self._draws.given,
             reseeded=self._draws.reseeded,

@@ -24,3 +24,10 @@ def around(owner: Any, name: str) -> Callable[[Function], None]:
         setattr(owner, name, hooked)
 
     return install
+
+
+def attached(owner: Any, name: str, empty: Any) -> Any:
+    """A collection of ours on a graph. It holds the graph's ops, so no weak key would let go."""
+    if not hasattr(owner, name):
+        setattr(owner, name, empty)
+    return getattr(owner, name)

@@ -1,74 +1,40 @@
-"""What each assertion checks, in terms that let one spelling be compared with another.
-
-A meaning is a relation, the operands it relates, and for "equal" and "unequal" a tolerance
-`[rtol, atol]`.
-"""
+"""The claims that each assertion of unittest, absl, TensorFlow, NumPy and `mock` makes."""
 
 from __future__ import annotations
 
-import numbers
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
+from google.protobuf import text_format  # type: ignore[import-untyped]
+from tensorflow.python.framework import tensor_shape
 
-from .values import in_any_order
-
-EXACT = (0.0, 0.0)
-# `assertLess(error, 1e-4)` is a tolerance by another name; the error itself is rounding noise.
-LARGEST_ERROR_BOUND = 0.01
-
-
-class Meaning(NamedTuple):
-    relation: str
-    operands: list[Any]
-    tolerance: Any = None
-
+from .claims import EXACT, Claim, exactly, length, related, search
+from .terms import Term, constant
+from .truths import claims_of_relation, claims_of_truth
 
 _SPELLINGS = {
-    "equal": "== assertEqual assertEquals failUnlessEqual assertAllEqual assertListEqual "
+    "equal": "assertEqual assertEquals failUnlessEqual assertAllEqual assertListEqual "
     "assertTupleEqual assertSequenceEqual assertDictEqual assertSetEqual assertMultiLineEqual "
-    "assertValuesEqual assert_equal assert_array_equal assert_string_equal array_equal",
-    "unequal": "!= assertNotEqual assertNotEquals failIfEqual assertNotAllEqual",
-    "less": "< assertLess assertAllLess assert_array_less",
-    "greater": "> assertGreater assertAllGreater",
-    "at most": "<= assertLessEqual assertAllLessEqual",
-    "at least": ">= assertGreaterEqual assertAllGreaterEqual",
-    "true": "assert assertTrue assert_ failUnless",
-    "false": "assertFalse failIf",
-    "in": "in assertIn",
-    "not in": "notin assertNotIn",
-    "is": "is assertIs",
-    "is not": "isnot assertIsNot",
+    "assertValuesEqual assertMappingEqual assert_equal assert_array_equal assert_string_equal",
+    "unequal": "assertNotEqual assertNotEquals failIfEqual assertNotAllEqual",
+    "less": "assertLess assertAllLess assert_array_less",
+    "greater": "assertGreater assertAllGreater",
+    "at most": "assertLessEqual assertAllLessEqual",
+    "at least": "assertGreaterEqual assertAllGreaterEqual",
+    "in": "assertIn",
+    "not in": "assertNotIn",
+    "is": "assertIs",
+    "is not": "assertIsNot",
+    "instance": "assertIsInstance",
+    "not instance": "assertNotIsInstance",
     "same items": "assertCountEqual assertItemsEqual",
-    "matches": "assertRegex assertRegexpMatches assertStartsWith assertEndsWith",
+    "matches": "assertRegex assertRegexpMatches",
     "does not match": "assertNotRegex assertNotRegexpMatches",
 }
 _RELATIONS = {name: key for key, names in _SPELLINGS.items() for name in names.split()}
-_MESSAGES = {"self", "msg", "err_msg", "verbose", "message_prefix"}
-
-
-def meaning(name: str, arguments: dict[str, Any]) -> Meaning:
-    """`arguments` holds every parameter of the assertion, defaults too, in order."""
-    values = [value for key, value in arguments.items() if key not in _MESSAGES]
-    tolerance = _tolerance(name, arguments, values)
-    if tolerance is not None:
-        return Meaning("unequal" if "Not" in name else "equal", values[:2], tolerance)
-    relation = _RELATIONS.get(name)
-    if relation is not None:
-        return _related(relation, values)
-    if name in ("assertIsNone", "assertIsNotNone"):
-        return _related("is not" if "Not" in name else "is", [values[0], None])
-    if name in ("assertLen", "assertEmpty"):
-        return Meaning("equal", [len(values[0]), values[1] if values[1:] else 0], EXACT)
-    if name in ("assertIsInstance", "assertNotIsInstance"):
-        return Meaning(name, values[1:2])
-    if name == "assertProtoEquals":
-        return Meaning(name, values[:1])
-    if name == "assertDatasetProduces":  # Its other parameters vary between versions.
-        return Meaning(name, [arguments.get(key) for key in _DATASET_EXPECTATIONS])
-    return Meaning(name, values)
-
-
+_TRUTHS = {"assertTrue": True, "assert_": True, "assertFalse": False}
+_NOT_OPERANDS = {"self", "_mock_self", "msg", "err_msg", "verbose", "message_prefix"}
 _DATASET_EXPECTATIONS = (
     "expected_output",
     "expected_shapes",
@@ -76,6 +42,68 @@ _DATASET_EXPECTATIONS = (
     "num_test_iterations",
     "assert_items_equal",
 )
+
+
+def claims_of_assertion(name: str, arguments: dict[str, Term]) -> Iterator[Claim]:
+    """`arguments` holds every parameter of the assertion, defaults too, in order."""
+    terms = [term for key, term in arguments.items() if key not in _NOT_OPERANDS]
+    values = {key: term.value for key, term in arguments.items()}
+    tolerance = _tolerance(name, values, [term.value for term in terms])
+    if tolerance is not None:
+        yield Claim("unequal" if "Not" in name else "equal", terms[:2], tolerance)
+    elif name in _RELATIONS:
+        yield from claims_of_relation(_RELATIONS[name], *terms[:2])
+    elif name in _TRUTHS:
+        yield from claims_of_truth(terms[0], _TRUTHS[name])
+    elif name in ("assertBetween", "assertAllInRange"):
+        yield related("less" if values.get("open_lower_bound") else "at most", terms[1], terms[0])
+        yield related("less" if values.get("open_upper_bound") else "at most", terms[0], terms[2])
+    elif name == "assertDatasetProduces":  # Its other parameters vary between versions.
+        yield Claim(name, [arguments.get(key) or Term(None) for key in _DATASET_EXPECTATIONS])
+    else:
+        yield _shorthand(name, terms)
+
+
+def claim_on_mock(name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Claim:
+    """The arguments of these assertions are those of the call that is expected."""
+    return Claim(name, [Term(list(args)), Term(kwargs)])
+
+
+def _shorthand(name: str, terms: list[Term]) -> Claim:
+    if name in ("assertIsNone", "assertIsNotNone"):
+        return related("is not" if "Not" in name else "is", terms[0], constant(None))
+    if name in ("assertLen", "assertEmpty"):
+        return related("equal", length(terms[0]), terms[1] if terms[1:] else constant(0))
+    if name == "assertNotEmpty":
+        return related("less", constant(0), length(terms[0]))
+    if name == "assertDTypeEqual":
+        dtype = getattr(terms[0].value, "dtype", None) or np.asarray(terms[0].value).dtype
+        return Claim("equal", [terms[0].then("dtype", dtype), terms[1]], EXACT)
+    if name == "assertShapeEqual":
+        shapes = [term.then("shape", tensor_shape.as_shape(term.value.shape)) for term in terms]
+        return Claim("equal", shapes, EXACT)
+    if name.endswith(("StartsWith", "EndsWith")) and "Sequence" not in name:
+        pattern = "^" + exactly(terms[1]) if "Starts" in name else exactly(terms[1]) + "$"
+        return search("does not match" if "Not" in name else "matches", terms[0], pattern)
+    if name == "assertSameElements":
+        return Claim("equal", [term.then("set", _as_set(term.value)) for term in terms], EXACT)
+    if name == "assertProtoEquals":
+        return Claim("equal", _as_messages(*terms[:2]), EXACT)
+    return Claim(name, terms)
+
+
+def _as_set(items: Any) -> Any:
+    try:
+        return set(items)
+    except TypeError:
+        return items
+
+
+def _as_messages(expected: Term, actual: Term) -> list[Term]:
+    if isinstance(expected.value, (str, bytes)):
+        message = text_format.Merge(expected.value, type(actual.value)())
+        return [expected.then("", message), actual]
+    return [expected, actual]
 
 
 def _tolerance(name: str, arguments: dict[str, Any], values: list[Any]) -> Any:
@@ -100,52 +128,3 @@ def _tolerance(name: str, arguments: dict[str, Any], values: list[Any]) -> Any:
     if "significant" in arguments:
         return [10.0 ** (1 - arguments["significant"]), 0.0]
     return None
-
-
-def _related(relation: str, values: list[Any]) -> Meaning:
-    if relation in ("true", "false"):
-        return Meaning(relation, [])
-    first, second = values[:2]
-    if relation in ("equal", "unequal"):
-        return _equality(relation, first, second)
-    if relation in ("greater", "at least"):
-        return _ordering("less" if relation == "greater" else "at most", second, first)
-    if relation in ("less", "at most"):
-        return _ordering(relation, first, second)
-    if relation == "same items":
-        return Meaning(relation, [_sorted(first), _sorted(second)])
-    if relation in ("is", "is not"):
-        is_singleton = second is None or isinstance(second, bool)
-        return Meaning(relation, [second] if is_singleton else [])
-    if relation in ("in", "not in"):
-        return Meaning(relation, [first] if _is_wording(second) else [first, second])
-    return Meaning(relation, [second])  # The pattern; the text is mostly a message.
-
-
-def _equality(relation: str, first: Any, second: Any) -> Meaning:
-    for actual, approx in ((first, second), (second, first)):
-        if type(approx).__name__.startswith("Approx") and hasattr(approx, "expected"):
-            default_rtol = 1e-6 if approx.abs is None else 0.0
-            rtol = default_rtol if approx.rel is None else approx.rel
-            atol = 1e-12 if approx.abs is None else approx.abs
-            return Meaning(relation, [actual, approx.expected], [float(rtol), float(atol)])
-    return Meaning(relation, [first, second], EXACT)
-
-
-def _ordering(relation: str, small: Any, large: Any) -> Meaning:
-    is_bound = isinstance(large, float) and 0 < large <= LARGEST_ERROR_BOUND
-    if is_bound and not (isinstance(small, numbers.Real) and small < 0):
-        return Meaning("error below", [], [0.0, float(large)])
-    return Meaning(relation, [small, large])
-
-
-def _sorted(items: Any) -> Any:
-    return in_any_order(items) if hasattr(items, "__len__") else items
-
-
-def _is_wording(container: Any) -> bool:
-    """Messages and lists of op names change between versions; what is sought in them does not."""
-    if isinstance(container, (str, bytes, dict)):
-        return True
-    is_collection = isinstance(container, (list, tuple, set, frozenset))
-    return not is_collection or any(isinstance(item, str) for item in container)

@@ -14,7 +14,7 @@ VALUES = "values.bin"  # The bytes of arrays too large to stand in a record.
 STACKS = "stacks.txt"  # Written on a hang or a fatal signal.
 OUTPUT = "output.txt"
 
-ASSERTION_OP = "assertion op"  # The name under which a run of `tf.debugging.assert_*` is recorded.
+MAY_SWALLOW = "may swallow"  # Around a check: a broad `except`, `suppress`, a plain thread.
 
 # How random ops that have no seed of their own are seeded.
 SHARED_DRAWS = "shared"  # As TensorFlow 2 does, on every version.
@@ -36,6 +36,10 @@ class Job:
     draws: str = SHARED_DRAWS
     redraw: int = 0  # Which of the other draws.
     replay: dict[str, list[list[int]]] = field(default_factory=dict)  # Seeds, by test.
+    # Probes, by test: the values to scramble as they are fetched, or the check to fail.
+    scrambled: dict[str, list[str]] = field(default_factory=dict)
+    upwards: bool = False  # Scramble to larger values, and leave signs and order alone.
+    tripped: dict[str, tuple[str, int]] = field(default_factory=dict)  # Its file and line.
     keep_all_values: bool = False
     card: str = ""  # The GPU to use.
     as_written: bool = False  # On a device, keep the test's own pins and TensorFlow's defaults.

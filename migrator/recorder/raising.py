@@ -2,48 +2,78 @@
 
 from __future__ import annotations
 
+import dis
 import functools
-import sys
-from types import TracebackType
+import linecache
+import re
+from types import FrameType, TracebackType
 from typing import Any
 
 from tensorflow.python.framework import errors
 
 from .hooks import Function
 from .trace import Trace
+from .values import NOT_COMPARED
 
 MAX_MESSAGE = 2000
+# How eager execution, a graph of TensorFlow 2 and one of TensorFlow 1 name the op that failed.
+_FAILING_OP = re.compile(r"\[Op:(\w+)\]|\}\} = (\w+)\[|\(op: '(\w+)'\)")
+# TensorFlow puts the stack at which an op was made around its message.
+_STACKS = re.compile(
+    r"(?m)^( *)File \".*\n(\1 +\S.*\n)*|^(Graph execution error:|Detected at node |Node: ').*\n"
+    r"|Original stack trace(.|\n)*| \(defined at .*?\) "
+)
+_PASS_ERRORS_ON = ("error_handler", "wrapper", "raise_from", "reraise", "__exit__")
 
 
-def install(trace: Trace) -> None:
-    pytest = sys.modules.get("pytest")
-    if pytest is not None:
-        pytest.raises = hook(trace, "pytest.raises", pytest.raises)  # type: ignore[attr-defined]
-
-
-def describe(trace: Trace, expected: Any, error: BaseException | None) -> dict[str, Any]:
+def describe_error(trace: Trace, expected: Any, error: BaseException | None) -> dict[str, Any]:
     """Each class is given as the names along its ancestry, which both versions share."""
     classes = expected if isinstance(expected, tuple) else (expected,)
     return {
         "expected": [_ancestry(each) for each in classes if isinstance(each, type)],
         "raised": _ancestry(type(error)) if error is not None else [],
-        "message": trace.encoder.clean(str(error)[:MAX_MESSAGE]) if error is not None else "",
+        "message": trace.encoder.clean(_message(error)) if error is not None else "",
+        "source": _source(trace, error) if error is not None else "",
     }
+
+
+def _message(error: BaseException) -> str:
+    return _STACKS.sub("", str(error)).strip()[:MAX_MESSAGE]
+
+
+def _source(trace: Trace, error: BaseException) -> str:
+    """What raised an error: an op, a `raise` of the user's, a library's function, or Python."""
+    op = _FAILING_OP.search(str(error))
+    op_type = getattr(getattr(error, "node_def", None), "op", "") or (op and op[op.lastindex or 0])
+    if op_type:
+        return "op " + re.sub(r"V\d$", "", op_type)
+    traceback = error.__traceback__
+    while traceback is not None and traceback.tb_next is not None:
+        traceback = traceback.tb_next
+    if traceback is None or isinstance(error, errors.OpError):
+        return ""
+    code = traceback.tb_frame.f_code
+    if code.co_code[traceback.tb_lasti] != dis.opmap["RAISE_VARARGS"]:
+        return "Python"
+    if trace.callers.is_users_file(code.co_filename):
+        return "line " + linecache.getline(code.co_filename, traceback.tb_lineno).strip()
+    return "" if code.co_name in _PASS_ERRORS_ON else "function " + code.co_name
 
 
 def _ancestry(kind: type) -> list[str]:
     return [base.__name__ for base in kind.__mro__[:-1]]
 
 
-def hook(trace: Trace, name: str, original: Function) -> Function:
+def raising_hook(trace: Trace, name: str, original: Function, *, is_method: bool) -> Function:
     """Wraps one of the `assertRaises` family, in both its `with` form and its call form."""
-    first = 0 if name.startswith(("pytest", "assert_")) else 1  # Methods take `self`.
+    first = int(is_method)
+    name = "pytest.raises" if name == "raises" else name
     has_pattern = "regex" in name.lower() or name.endswith(("Match", "OpError"))
 
     @functools.wraps(original)
     def recorded_assertion(*args: Any, **kwargs: Any) -> Any:
         __tracebackhide__ = True
-        frame = trace.callers.asserter() if trace.active else None
+        frame = trace.callers.asserter(is_nested=False) if trace.active else None
         if frame is None:
             return original(*args, **kwargs)
         rest = list(args[first:])
@@ -52,7 +82,9 @@ def hook(trace: Trace, name: str, original: Function) -> Function:
         else:
             expected = rest.pop(0) if rest else _keyword(kwargs, ("exception",))
         pattern = rest.pop(0) if has_pattern and rest else _keyword(kwargs, _PATTERN_KEYWORDS)
-        expectation = _Expectation(trace, trace.callers.place(frame), name, expected, pattern)
+        if "Literal" in name and isinstance(pattern, str):
+            pattern = "^" + re.escape(pattern) + "$"
+        expectation = _Expectation(trace, frame, name, expected, pattern)
         if not rest or not callable(rest[0]):
             return _Watched(original(*args, **kwargs), expectation)
         at = len(args) - len(rest)
@@ -70,10 +102,11 @@ def _keyword(kwargs: dict[str, Any], words: tuple[str, ...]) -> Any:
 
 class _Expectation:
     def __init__(
-        self, trace: Trace, place: dict[str, Any], name: str, expected: Any, pattern: Any
+        self, trace: Trace, frame: FrameType, name: str, expected: Any, pattern: Any
     ) -> None:
         self._trace = trace
-        self._place = place
+        self._place = trace.callers.place(frame)
+        self._surroundings = trace.callers.what_surrounds(frame)
         self._name = name
         self._expected = expected
         pattern = getattr(pattern, "pattern", pattern)
@@ -83,10 +116,16 @@ class _Expectation:
             self._pattern = "<predicate>" if callable(pattern) else ""
 
     def record(self, error: BaseException | None) -> None:
-        described = describe(self._trace, self._expected, error)
-        self._trace.event_at(
-            "raises", self._place, name=self._name, pattern=self._pattern, **described
-        )
+        fields = {"name": self._name, "surroundings": self._surroundings}
+        described = describe_error(self._trace, self._expected, error)
+        self._trace.event_at("raises", self._place, pattern=self._pattern, **fields, **described)
+        if self._pattern:
+            # As if the test had gone on to search the message.
+            operands = [self._trace.encoder.encode(each) for each in (NOT_COMPARED, self._pattern)]
+            claim = {"relation": "matches", "operands": operands, "origins": [None, None]}
+            found = {"searched": described["message"], "held": True, "of_error": True}
+            self._trace.event_at("check", self._place, part=[0], **fields, **claim, **found)
+        self._trace.probe.fail_if_asked(self._place)
 
     def watching(self, function: Function) -> Function:
         def watched(*args: Any, **kwargs: Any) -> Any:

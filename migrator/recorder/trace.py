@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import base64
-import hashlib
 import json
 import os
 import threading
@@ -11,10 +9,11 @@ from types import FrameType
 from typing import Any
 
 from .callers import Callers
+from .probes import Probe
 from .protocol import EVENTS, VALUES, Job
-from .values import Encoder
+from .terms import Terms
+from .values import Encoder, identify
 
-INLINE_BYTES = 128
 # Past this a test keeps only the digest of each array, and is run again if one differs.
 KEPT_BYTES_PER_TEST = 256 << 20
 
@@ -25,14 +24,14 @@ class _PerThread(threading.local):
     def __init__(self) -> None:
         # Within an assertion, what it has evaluated so far, by the id of the graph tensor.
         self.evaluated: dict[int, Any] | None = None
-        # Comparisons whose result an `assert` or `assertTrue` may be about to check.
-        self.comparisons: list[dict[str, Any]] = []
 
 
 class Trace:
     def __init__(self, job: Job, callers: Callers, scratch: str) -> None:
         self.callers = callers
         self.encoder = Encoder(self._store, job.root, scratch)
+        self.terms = Terms()
+        self.probe = Probe(job)
         self.thread = _PerThread()
         self.active = False
         self.events_in_test = 0
@@ -69,13 +68,14 @@ class Trace:
         self.write("start", name=name)
         self.used = set()
         self.events_in_test = 0
-        self.thread.comparisons = []
+        self.probe.start_test(name)
         self._offsets = {}
         self._room = KEPT_BYTES_PER_TEST
         self.active = True
 
     def end_test(self, **fields: Any) -> None:
         self.active = False
+        self.terms.forget()
         self.write("end", used=sorted(self.used), **fields)
 
     @property
@@ -94,9 +94,10 @@ class Trace:
 
     def _store(self, data: Any) -> dict[str, Any]:
         """Keeps a buffer of bytes, and returns the fields by which to find it."""
-        if len(data) <= INLINE_BYTES:
-            return {"data": base64.b64encode(data).decode("ascii")}
-        digest = hashlib.sha1(data).hexdigest()
+        identity = identify(data)
+        if "digest" not in identity:
+            return identity
+        digest = identity["digest"]
         with self._lock:
             if digest not in self._offsets and (self._keep_all or len(data) <= self._room):
                 self._offsets[digest] = self._values.tell()

@@ -1,23 +1,34 @@
 """Turns any value into plain data that means the same on both versions.
 
 The result is None or a dict whose "type" is one of: "array" (numbers and booleans, Python's
-too), "text" (strings and bytes, with a shape), "list", "map", or "opaque" for what has no value
-to compare, such as a graph tensor that was never run.
+too), "text" (strings and bytes, with a shape), "list", "map" (protocol buffers and objects with
+an `__eq__` too), or "opaque" for what has no value to compare, such as a tensor that was never run.
 """
 
 from __future__ import annotations
 
+import base64
 import dataclasses
+import enum
+import hashlib
 import json
 import numbers
+import os
 import re
+import tempfile
 from collections import abc, deque
 from typing import Any, Callable
 
 import numpy as np
-from tensorflow.python.framework import dtypes, ops, tensor_shape
+import tensorflow
+from tensorflow.python.framework import dtypes, ops, tensor_shape, tensor_util
 
+from .hooks import Function, around
+
+NOT_COMPARED = object()
+INLINE_BYTES = 128
 MAX_DEPTH = 24
+_OBJECT_DEPTH = 5  # What one object counts for, as objects can refer to each other without end.
 _COPIED_ELEMENTS = 4096  # Below this, a copy is cheaper than a view.
 # The parts of sparse, sliced and ragged values, by a word in the name of their class.
 _COMPOSITES = {
@@ -25,11 +36,25 @@ _COMPOSITES = {
     "IndexedSlices": ("values", "indices", "dense_shape"),
     "RaggedTensor": ("values", "row_splits"),
 }
+_ADDRESSES = re.compile(r"(?<= at )0x[0-9a-f]+|(?<=_temp_)[0-9a-f]{32}")
+_COPY = re.compile(r"/migrator-run-copy-\w+")  # In a path beside the tree.
+_MADE_UP_LENGTH = 8
 _PYTHON_NUMBERS = (bool, int, float, complex)
 
 
 def opaque(name: str) -> dict[str, Any]:
     return {"type": "opaque", "name": name}
+
+
+def identify(data: Any) -> dict[str, Any]:
+    """A small buffer of bytes as itself, a large one as its digest."""
+    if len(data) <= INLINE_BYTES:
+        return {"data": base64.b64encode(data).decode("ascii")}
+    return {"digest": hashlib.sha1(data).hexdigest()}
+
+
+def text_bytes(items: list[str]) -> bytes:
+    return json.dumps(items).encode("ascii")
 
 
 def components(value: Any) -> list[Any] | None:
@@ -44,17 +69,36 @@ def eager_value(tensor: Any) -> Any:
     return None if tensor.dtype in (dtypes.resource, dtypes.variant) else tensor._numpy()
 
 
+def known_value(tensor: Any) -> Any:
+    """Of an eager tensor or a constant. `tf.get_static_value` would forbid feeding the latter."""
+    if isinstance(tensor, ops.EagerTensor):
+        return eager_value(tensor)
+    if isinstance(tensor, tensorflow.Tensor) and tensor.op.type == "Const":
+        return tensor_util.MakeNdarray(tensor.op.get_attr("value"))
+    return None
+
+
 class Encoder:
     def __init__(self, store: Callable[[Any], dict[str, Any]], root: str, scratch: str) -> None:
         self._store = store
         self._root = root
-        self._accidents = re.compile(re.escape(scratch) + r"[^\s'\"]*|(?<= at )0x[0-9a-f]+")
-        self.on_eager_tensor: Callable[[Any], None] = lambda tensor: None
+        self.failures = 0
+        self._temporary = re.compile(re.escape(scratch) + r"[^\s'\"]*")
+        self._made_up_names: set[str] = set()
+        # Told of each eager tensor, and gives its value.
+        self.on_eager_tensor: Callable[[Any], Any] = eager_value
+
+        @around(tempfile._RandomNameSequence, "__next__")  # type: ignore[attr-defined]
+        def make_up_name(original: Function, names: Any) -> str:
+            name: str = original(names)
+            self._made_up_names.add(name)
+            return name
 
     def encode(self, value: Any, evaluated: dict[int, Any] | None = None) -> Any:
         try:
             return self._encode(value, evaluated or {}, 0)
         except Exception:  # Whatever a user's object does when read must not fail the test.
+            self.failures += 1
             return opaque(type(value).__name__)
 
     def _encode(self, value: Any, evaluated: dict[int, Any], depth: int) -> Any:
@@ -65,10 +109,11 @@ class Encoder:
             return self._sequence(value, evaluated, depth)
         value = _plain(value)
         if isinstance(value, ops.EagerTensor):
-            self.on_eager_tensor(value)
-            return self._encode(eager_value(value), evaluated, depth)
+            return self._encode(self.on_eager_tensor(value), evaluated, depth)
         if value is None:
             return None
+        if value is NOT_COMPARED:
+            return opaque("")
         if isinstance(value, (str, bytes)):
             return self._text([value], ())
         if isinstance(value, _PYTHON_NUMBERS):
@@ -81,12 +126,27 @@ class Encoder:
                 for pair in value.items()
             ]
             return {"type": "map", "items": sorted(pairs, key=lambda pair: json.dumps(pair[0]))}
+        if type(value).__name__.startswith("RaggedTensor"):
+            return self._encode(self._rows(value), evaluated, depth + 1)
         items = components(value) or value
         if isinstance(items, (abc.Set, abc.KeysView)):
             items = in_any_order(items)
         if isinstance(items, (abc.Sequence, abc.ValuesView, deque)):
             return self._sequence(list(items), evaluated, depth)
-        return opaque(type(value).__name__)
+        state = _state(value)
+        if state is None:
+            return opaque(type(value).__name__)
+        encoded = self._encode(state, evaluated, depth + _OBJECT_DEPTH)
+        return {**encoded, "of_object": True}
+
+    def _rows(self, value: Any) -> Any:
+        """A ragged value as the nested lists that it stands for."""
+        if isinstance(value, ops.EagerTensor):
+            return self.on_eager_tensor(value)
+        if isinstance(value, np.ndarray):
+            return value
+        items, splits = self._rows(value.values), self._rows(value.row_splits)
+        return [items[start:end] for start, end in zip(splits, splits[1:])]
 
     def _sequence(self, items: list[Any], evaluated: dict[int, Any], depth: int) -> Any:
         kinds = set(map(type, items))
@@ -122,14 +182,22 @@ class Encoder:
         return {**described, **self._store(data)}
 
     def _text(self, items: list[Any], shape: tuple[int, ...]) -> dict[str, Any]:
-        data = json.dumps([self.clean(item) for item in items]).encode("ascii")
+        data = text_bytes([self.clean(item) for item in items])
         return {"type": "text", "dtype": "string", "shape": shape, **self._store(data)}
 
     def clean(self, text: str | bytes) -> str:
         """Masks what differs between any two runs: temporary paths, the tree, and addresses."""
         if isinstance(text, bytes):
             text = text.decode("utf-8", "surrogateescape")
-        return self._accidents.sub("<varies>", text).replace(self._root, "<tree>")
+        text = _ADDRESSES.sub("<varies>", self._temporary.sub(self._temporary_path, text))
+        return _COPY.sub("", text.replace(self._root, "<tree>"))
+
+    def _temporary_path(self, found: Any) -> str:
+        """Keeps what follows the last name that `tempfile` made up, which the test chose."""
+        path: str = found[0]
+        starts = range(len(path) - _MADE_UP_LENGTH + 1)
+        made_up = [i for i in starts if path[i : i + _MADE_UP_LENGTH] in self._made_up_names]
+        return "<varies>" + path[made_up[-1] + _MADE_UP_LENGTH :] if made_up else "<varies>"
 
 
 _DTYPE_NAMES: dict[Any, str] = {}
@@ -152,6 +220,12 @@ def _plain(value: Any) -> Any:
     """Replaces TensorFlow's and NumPy's descriptive objects by what they describe."""
     if isinstance(value, (str, bytes, *_PYTHON_NUMBERS)):
         return value
+    if type(value).__name__ == "_Call":  # Every attribute of a `mock.call` is another call.
+        return tuple(value)[-2:]
+    if type(value).__name__ == "_ANY":
+        return "mock.ANY"
+    if isinstance(value, (enum.Enum, os.PathLike)):
+        return str(value)
     if isinstance(value, tensor_shape.Dimension):
         return value.value
     if isinstance(value, tensor_shape.TensorShape):
@@ -171,3 +245,22 @@ def _plain(value: Any) -> Any:
     if hasattr(type(value), "read_value") and not getattr(value, "_in_graph_mode", True):
         return value.read_value()
     return value
+
+
+def _state(value: Any) -> Any:
+    """What an object is compared by; None if only by which object it is."""
+    kind = type(value)
+    if hasattr(kind, "ListFields"):
+        return {field.name: content for field, content in value.ListFields()}
+    if kind.__name__.startswith("Repeated"):
+        return list(value)
+    if hasattr(kind, "_serialize") and hasattr(kind, "value_type"):  # A `tf.TypeSpec`.
+        return list(value._serialize())
+    is_tensor = isinstance(value, tensorflow.Tensor) or hasattr(kind, "read_value")
+    if is_tensor or kind.__eq__ is object.__eq__ or "Mock" in kind.__name__:  # type: ignore[comparison-overlap]
+        return None
+    if hasattr(kind, "__array__"):
+        return np.asarray(value)
+    slots = [name for base in kind.__mro__ for name in getattr(base, "__slots__", ())]
+    fields = {name: getattr(value, name, None) for name in slots if not name.startswith("__")}
+    return {**fields, **getattr(value, "__dict__", {})} or repr(value)

@@ -1,111 +1,232 @@
-"""Decides whether one assertion checks as much as another."""
+"""Decides whether one claim says as much as another."""
 
-import re
+from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
+from migrator.verify.errors import exception_fault, pattern_fault, searched_fault
+from migrator.verify.faults import Fault, doubt
 from migrator.verify.recording import Record
-from migrator.verify.values import Comparer, Difference, ValuesNotKept, leaves
+from migrator.verify.values import Comparer, Difference, Value, ValuesNotKept, leaves
 
-_SYMMETRIC = {"equal", "unequal", "same items"}
-# One event, as a graph and as eager execution report it.
-_END_OF_SEQUENCE = {"OutOfRangeError", "StopIteration"}
-_BAD_ARGUMENT = {"ValueError", "InvalidArgumentError"}
+# `assertLess(error, 1e-4)` is a tolerance by another name; the error itself is rounding noise.
+LARGEST_ERROR_BOUND = 0.01
+
+_SYMMETRIC = {"equal", "unequal", "each unequal", "some equal", "is", "is not"}
+_ORDERINGS = {"less", "at most", "some less", "some at most"}
+_STRICTER = {"at most": "less", "unequal": "each unequal"}
 _SLACK = 1.01  # Lets a default `rtol` ride along with an unchanged `atol`.
-
-
-@dataclass(frozen=True)
-class Fault:
-    """Why a new step does not stand for an old one."""
-
-    reason: str
-    difference: Difference | None = None
-    certain: bool = False  # It is in the text of the test, so no repeat could excuse it.
 
 
 def check_fault(old: Record, new: Record, comparer: Comparer, *, values: bool) -> Fault | None:
     """With `values` off, only the kind of check and its strictness count."""
     if old["kind"] != new["kind"]:
-        return Fault(f"{old['name']} became {new['name']}")
+        return respelled(old, new)
     if old["kind"] != "check":
-        return _exception_fault(old, new)
-    if _claim(old) != _claim(new):
-        if old["relation"] == new["relation"]:
-            return Fault(f"{new['name']} {'holds' if new['held'] else 'fails'} only when migrated")
-        return Fault(f"{old['name']} became {new['name']}, which checks something else")
-    if values and (difference := _operand_difference(old, new, comparer)):
-        return Fault(f"{old['name']} sees another value: {difference.summary}", difference)
-    if new["shielded"] and not old["shielded"]:
-        return Fault(f"an `except` would now swallow a failure of {new['name']}", certain=True)
-    return _tolerance_fault(old, new, comparer)
+        return exception_fault(old, new)
+    faults = []
+    for before in _forms(old):
+        for after in _forms(new):
+            fault = _claim_fault(before, after, comparer, values)
+            if fault is None:
+                return None
+            faults.append(fault)
+    return min(faults, key=lambda fault: fault.is_doubt)
 
 
-def _claim(check: Record) -> tuple[str, bool]:
-    if check["relation"] == "unequal":
-        return "equal", not check["held"]
-    return check["relation"], check["held"]
+def respelled(old: Record, new: Record) -> Fault:
+    change = "is written in another way" if old["name"] == new["name"] else f"became {new['name']}"
+    return doubt(f"{old['name']} {change}, which is not shown to check as much")
 
 
-def _operand_difference(old: Record, new: Record, comparer: Comparer) -> Difference | None:
-    before, after = old["operands"], new["operands"]
-    found = next(filter(None, map(comparer.difference, before, after)), None)
-    can_swap = found and old["relation"] in _SYMMETRIC
-    return None if can_swap and not any(map(comparer.difference, before, after[::-1])) else found
+def _forms(check: Record) -> Iterator[Record]:
+    yield check
+    if "also" in check:
+        yield {**check, "tolerance": None, "mirrored": False, **check["also"]}
 
 
-def _tolerance_fault(old: Record, new: Record, comparer: Comparer) -> Fault | None:
-    before, after = old["tolerance"], new["tolerance"]
-    if before == after or before is None or after is None:
-        return None
-    strict, loose = (after, before) if _claim(old) == ("equal", False) else (before, after)
-    for size in (0.0, _largest_magnitude(old, comparer)):
-        if loose[1] + loose[0] * size > (strict[1] + strict[0] * size) * _SLACK:
-            shown = [f"rtol={rtol:g}, atol={atol:g}" for rtol, atol in (before, after)]
-            return Fault(f"the tolerance was loosened from {shown[0]} to {shown[1]}", certain=True)
+def _claim_fault(old: Record, new: Record, comparer: Comparer, values: bool) -> Fault | None:
+    relation = old["relation"]
+    accepted = {relation, relation.removeprefix("some "), _STRICTER.get(relation)}
+    if new["relation"] not in accepted or len(old["operands"]) != len(new["operands"]):
+        return respelled(old, new)
+    if old.get("not_understood") or new.get("not_understood"):
+        return doubt(f"what {old['name']} checks here is not understood")
+    if old["held"] != new["held"]:
+        return Fault(f"{new['name']} {'holds' if new['held'] else 'fails'} only when migrated")
+    orders = _orders(old, new) if relation in _SYMMETRIC else [new]
+    faults = [_fault_in_order(old, each, comparer, values) for each in orders]
+    return min(faults, key=lambda fault: (bool(fault), bool(fault and fault.difference)))
+
+
+def swapped(check: Record) -> Record:
+    return {**check, "operands": check["operands"][::-1], "origins": check["origins"][::-1]}
+
+
+def _orders(old: Record, new: Record) -> list[Record]:
+    """Operands may change places. Where they come from mostly says whether they did."""
+    both = [new, swapped(new)]
+
+    def likeness(check: Record) -> tuple[int, int]:
+        positions = range(len(old["operands"]))
+        same = [_origin(old, n).get("steps") == _origin(check, n).get("steps") for n in positions]
+        return sum(same[n] and _is_constant(old, n) for n in positions), sum(same)
+
+    best = max(map(likeness, both))
+    if best[0] or best[1] == len(old["operands"]):
+        return [check for check in both if likeness(check) == best]
+    return both
+
+
+def _fault_in_order(old: Record, new: Record, comparer: Comparer, values: bool) -> Fault | None:
+    fault = _value_fault(old, new, comparer) if values else _bound_fault(old, new, comparer)
+    return fault or _tolerance_fault(old, new, comparer) or _origin_fault(old, new)
+
+
+def _value_fault(old: Record, new: Record, comparer: Comparer) -> Fault | None:
+    relation = old["relation"].removeprefix("some ")
+    if relation == "matches" and (patterns := _patterns(old, new, comparer)):
+        fault = pattern_fault(*patterns, new.get("searched", ""))
+        is_of_errors = old.get("of_error") or new.get("of_error")
+        if fault or patterns[0] in patterns[1] or is_of_errors:
+            return fault
+    if fault := _bound_fault(old, new, comparer):
+        return fault
+    if difference := operand_difference(old, new, comparer):
+        reason = f"{old['name']} sees another value: {difference.summary}"
+        # Another check altogether may have taken its place.
+        is_other = difference.index is None and steps(old) != steps(new)
+        return Fault(reason, difference, unproven=is_other)
+    return searched_fault(old, new) if relation in ("not in", "does not match") else None
+
+
+def _patterns(old: Record, new: Record, comparer: Comparer) -> tuple[str, str] | None:
+    before, after = comparer.old.dense(old["operands"][1]), comparer.new.dense(new["operands"][1])
+    return None if before is None or after is None else (str(before), str(after))
+
+
+def _origin(check: Record, position: int) -> dict[str, Any]:
+    return check["origins"][position] or {}
+
+
+def _is_constant(check: Record, position: int) -> bool:
+    return _origin(check, position).get("steps") == "constant"
+
+
+def steps(check: Record) -> list[str]:
+    """Equal for two checks whose operands are worked out from fetched values in the same way."""
+    own = [(origin or {}).get("steps", "") for origin in check.get("origins", ())]
+    return [*sorted(own), check.get("handed_down", "")]
+
+
+def _written_bounds(old: Record, new: Record, comparer: Comparer) -> dict[int, list[float]]:
+    """By its position, the number that the text of both tests holds a value against."""
+    if old["relation"] not in _ORDERINGS:
+        return {}
+    for position in (0, 1):
+        sides = ((old, comparer.old), (new, comparer.new))
+        if all(_is_constant(c, position) and not _is_constant(c, 1 - position) for c, _ in sides):
+            numbers = [values.number(check["operands"][position]) for check, values in sides]
+            if None not in numbers:
+                return {position: numbers}  # type: ignore[dict-item]
+    return {}
+
+
+def _bound_fault(old: Record, new: Record, comparer: Comparer) -> Fault | None:
+    for position, (before, after) in _written_bounds(old, new, comparer).items():
+        slack = (after - before) * (1 if position else -1)
+        if slack > abs(before) * 1e-7:
+            return Fault(f"a bound was loosened from {before:g} to {after:g}", in_text=True)
     return None
 
 
-def _largest_magnitude(check: Record, comparer: Comparer) -> float:
+def error_bound(check: Record, comparer: Comparer) -> float | None:
+    """The bound, if this check of the original holds an error below a small one."""
+    if check.get("relation") not in ("less", "at most") or _is_constant(check, 0):
+        return None
+    bound, error = comparer.old.number(check["operands"][1]), check["operands"][0]
+    if bound is None or not 0 < bound <= LARGEST_ERROR_BOUND:
+        return None
+    return bound if (comparer.old.number(error) or 0) >= 0 else None
+
+
+def operand_difference(old: Record, new: Record, comparer: Comparer) -> Difference | None:
+    skipped = set(_written_bounds(old, new, comparer))
+    if bound := error_bound(old, comparer):
+        errors = comparer.old.number(old["operands"][0]), comparer.new.number(new["operands"][0])
+        if all(error is not None and error <= bound for error in errors):
+            skipped.add(0)
+    for position, (before, after) in enumerate(zip(old["operands"], new["operands"], strict=False)):
+        origins = {_origin(check, position).get("steps") for check in (old, new)}
+        if position in skipped or origins == {"clock"}:
+            continue
+        if origins == {"constant"}:
+            used = comparer.for_constants()
+        else:
+            used = replace(comparer, any_order=True) if old["unordered"] else comparer
+        if difference := used.difference(before, after):
+            return difference
+    return None
+
+
+def _origin_fault(old: Record, new: Record) -> Fault | None:
+    """The same values may be checked less, for where they come from."""
+    name, positions = new["name"], range(len(old["operands"]))
+    if new.get("mirrored") and not old.get("mirrored") and not _has_only_constants(old):
+        is_copy = len({str(origin) for origin in new["origins"]}) == 1
+        return Fault(f"{name} now compares a value with itself", in_text=True, unproven=not is_copy)
+    if _has_only_constants(new) and not _has_only_constants(old) and all(old["origins"]):
+        return Fault(f"{name} now checks nothing but constants", in_text=True)
+    for position in positions:
+        before, after = _origin(old, position), _origin(new, position)
+        if not before or not after:
+            continue
+        same_steps = before["steps"] == after["steps"]
+        if same_steps and before["steps"] != "constant" and before["literals"] != after["literals"]:
+            return doubt(f"what {name} checks is worked out with other constants")
+        if before.get("tests") and after.get("tests") and before["tests"] != after["tests"]:
+            return doubt(f"the truth that {name} checks comes from another comparison")
+        if old["relation"] == "one of" and not same_steps:
+            return doubt(f"{name} allows other alternatives")
+        if any(map(_has_opaque, (old["operands"][position], new["operands"][position]))):
+            names = [set(origin["names"].split()) for origin in (before, after)]
+            if not (names[0] <= names[1] or names[1] <= names[0]):
+                return doubt(f"{name} is given another object, which has no value to compare")
+    return None
+
+
+def _has_only_constants(check: Record) -> bool:
+    origins = check["origins"]
+    return bool(origins) and all(_is_constant(check, position) for position in range(len(origins)))
+
+
+def _has_opaque(value: Value) -> bool:
+    return any(leaf["type"] == "opaque" for leaf in leaves(value))
+
+
+def _tolerance_fault(old: Record, new: Record, comparer: Comparer) -> Fault | None:
+    before, after = old.get("tolerance"), new.get("tolerance")
+    if before == after or before is None or after is None:
+        return None
+    wants_a_gap = ("unequal" in old["relation"]) == old["held"]
+    strict, loose = (after, before) if wants_a_gap else (before, after)
+    for size in _magnitudes(old, comparer):
+        if loose[1] + loose[0] * size > (strict[1] + strict[0] * size) * _SLACK:
+            shown = [f"rtol={rtol:g}, atol={atol:g}" for rtol, atol in (before, after)]
+            return Fault(f"the tolerance was loosened from {shown[0]} to {shown[1]}", in_text=True)
+    return None
+
+
+def _magnitudes(check: Record, comparer: Comparer) -> tuple[float, float]:
+    """The smallest and the largest among the operands."""
     sizes = []
     for leaf in (leaf for operand in check["operands"] for leaf in leaves(operand)):
         if leaf["type"] == "array":
             with suppress(ValuesNotKept):
                 array = np.abs(comparer.old.array(leaf).astype(complex))
-                sizes.append(float(array[np.isfinite(array)].max(initial=0.0)))
-    return max(sizes, default=1.0)
-
-
-def _exception_fault(old: Record, new: Record) -> Fault | None:
-    allowed = {ancestry[0] for ancestry in old["expected"]}
-    ended = bool(_END_OF_SEQUENCE & set(old["raised"]) and _END_OF_SEQUENCE & set(new["raised"]))
-    if ended:
-        allowed |= _END_OF_SEQUENCE
-    if any(not allowed & set(ancestry) for ancestry in new["expected"]):
-        names = [" or ".join(each[0] for each in side["expected"]) for side in (old, new)]
-        return Fault(f"the exception caught was {names[0]} and is now {names[1]}", certain=True)
-    if not _same_exception(old["raised"], new["raised"]):
-        names = [side["raised"][0] if side["raised"] else "nothing" for side in (old, new)]
-        return Fault(f"{names[0]} was raised, and now {names[1]} is: {new['message'][:200]}")
-    if not ended and _pattern_is_weaker(old["pattern"], new["pattern"], new["message"]):
-        reason = f"the message had to match {old['pattern']!r}, and now only {new['pattern']!r}"
-        return Fault(reason, certain=True)
-    return None
-
-
-def _same_exception(old: list[str], new: list[str]) -> bool:
-    if not old or not new:
-        return old == new
-    pair = {old[0], new[0]}
-    return old[0] in new or new[0] in old or pair in (_END_OF_SEQUENCE, _BAD_ARGUMENT)
-
-
-def _pattern_is_weaker(old: str, new: str, message: str) -> bool:
-    """A pattern may follow a message that TensorFlow reworded, and may not just give way."""
-    if old in new and "|" not in new.replace(old, "", 1):
-        return False
-    try:
-        return bool(re.search(new, "") or re.search(old, message))
-    except re.error:
-        return old in message
+                finite = array[np.isfinite(array)]
+                sizes += [float(finite.min()), float(finite.max())] if finite.size else []
+    return min(sizes, default=0.0), max(sizes, default=1.0)

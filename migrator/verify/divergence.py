@@ -4,7 +4,7 @@ import ast
 import tokenize
 from pathlib import Path
 
-from migrator.verify.align import Mismatch
+from migrator.verify.faults import Mismatch
 from migrator.verify.model import Divergence, Observation
 from migrator.verify.recording import Record, TestRun
 from migrator.verify.values import Value, Values
@@ -17,7 +17,9 @@ def describe(
 ) -> Divergence:
     """`old` and `new` are each a tree and a run of the test in it."""
     found = mismatch.fault.difference
-    before = _observation(mismatch.old, found.old if found else None, *old)
+    before = (
+        _observation(mismatch.old, found.old if found else None, *old) if mismatch.old else None
+    )
     after = _observation(mismatch.new, found.new if found else None, *new) if mismatch.new else None
     if found is None:
         return Divergence(before, after)
@@ -36,7 +38,7 @@ def _observation(event: Record, value: Value, root: Path, run: TestRun) -> Obser
     line, source = _statement(root / event["path"], event["line"])
     value = value or {}
     shape = tuple(value["shape"]) if "shape" in value else None
-    what = event.get("name", "fetch")
+    what = "variable" if event["kind"] == "state" else event.get("name", "fetch")
     return Observation(event["path"], line, source, what, shown, value.get("dtype", ""), shape)
 
 

@@ -22,6 +22,9 @@ class Matching:
     new: Sequence[Record]
     partner: dict[int, int] = field(default_factory=dict)  # Positions, old to new.
 
+    def pairs(self) -> list[tuple[Record, Record]]:
+        return [(self.old[i], self.new[j]) for i, j in sorted(self.partner.items())]
+
     def unmatched_old(self) -> list[int]:
         return [i for i in range(len(self.old)) if i not in self.partner]
 

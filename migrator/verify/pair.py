@@ -9,6 +9,7 @@ from migrator.recorder.protocol import OTHER_DRAWS, Job
 from migrator.verify.align import Alignment, Unsteady
 from migrator.verify.cache import RecordingCache
 from migrator.verify.model import TestResult, Tolerance
+from migrator.verify.probing import Probes, probe
 from migrator.verify.recording import Collected, Recording, TestRun
 from migrator.verify.side import Side
 from migrator.verify.tolerances import DEFAULT_TOLERANCES
@@ -17,6 +18,9 @@ from migrator.verify.verdicts import Evidence, judge
 
 # A count or an index that depends on the draws can be the same for two seeds by chance.
 _REDRAWS = 4
+_PROBE_SECONDS = (
+    10.0  # A probe can make a test hang. It has this long, and five times its usual time.
+)
 
 
 class FilePair:
@@ -94,6 +98,8 @@ class FilePair:
             self._align(tests[test.name])
         self._share_draws(tests)
         self._repeat(tests)
+        self._repeat_migrated(tests)
+        self._probe(tests)
         return tests
 
     def _align(self, test: Evidence, unsteady: Unsteady | None = None) -> None:
@@ -144,6 +150,52 @@ class FilePair:
             for run in filter(None, (first.get(name), second.get(name))):
                 self._excuse(tests[name], run)
 
+    def _run_new(self, names: Iterable[str], job: Job) -> dict[str, TestRun]:
+        """By the names of the originals."""
+        twins = {self.twins[name]: name for name in names if name in self.twins}
+        runs = (
+            self._new.record(replace(job, only=list(twins)), self._workspace).tests if twins else {}
+        )
+        return {twins[name]: run for name, run in runs.items() if name in twins}
+
+    def _repeat_migrated(self, tests: dict[str, Evidence]) -> None:
+        """A value that varies only now and then may have done so on the new side."""
+        for _ in range(2):
+            names = [
+                name for name, test in tests.items() if _in_doubt(test) and not test.agreed_once
+            ]
+            for name, run in self._run_new(names, self._new_job).items():
+                test = tests[name]
+                if run.passed and test.alignment:
+                    again = Alignment(test.old, run, self._tolerances, test.alignment.unsteady)
+                    test.agreed_once = not again.mismatches
+
+    def _probe(self, tests: dict[str, Evidence]) -> None:
+        undecided = {
+            name: test.alignment
+            for name, test in tests.items()
+            if test.alignment
+            and not test.alignment.not_compared
+            and all(each.fault.is_doubt for each in test.alignment.mismatches)
+        }
+
+        def job_for(probes: Probes, job: Job, names: Mapping[str, str]) -> tuple[list[str], Job]:
+            chosen = list(tests if probes.whole_file else {*probes.scrambled, *probes.tripped})
+            runs = [run for name in chosen for run in (tests[name].old, tests[name].new) if run]
+            return sorted(chosen), replace(
+                job,
+                timeout=min(job.timeout, _PROBE_SECONDS + 5 * max(run.seconds for run in runs)),
+                scrambled={names.get(n, n): keys for n, keys in probes.scrambled.items()},
+                upwards=probes.upwards,
+                tripped={names.get(n, n): place for n, place in probes.tripped.items()},
+            )
+
+        def run_old(probes: Probes) -> dict[str, TestRun]:
+            only, job = job_for(probes, self._job, {})
+            return self._old.record(replace(job, only=only), self._workspace).tests
+
+        probe(undecided, run_old, lambda p: self._run_new(*job_for(p, self._new_job, self.twins)))
+
     def _disagreements(self, run: TestRun, again: TestRun) -> Unsteady:
         return Alignment(run, again, self._tolerances).disagreements()
 
@@ -159,7 +211,7 @@ def run_of(recording: Recording, name: str) -> TestRun:
 
 def _in_doubt(test: Evidence) -> bool:
     mismatches = test.alignment.mismatches if test.alignment else []
-    return bool(mismatches) and not mismatches[0].fault.certain
+    return bool(mismatches) and not mismatches[0].fault.in_text
 
 
 def _kinds(run: TestRun) -> list[str]:

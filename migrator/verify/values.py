@@ -3,6 +3,7 @@
 import base64
 import json
 import math
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -12,12 +13,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from migrator.verify.model import Tolerance
-from migrator.verify.tolerances import EXACT
+from migrator.verify.tolerances import DEFAULT_TOLERANCES, EXACT
 
 Value = dict[str, Any] | None
 
 _CHUNK = 1 << 20
 _SHOWN_CHARACTERS = 300
+_EXACT_COUNTS_BELOW = 1 << 19  # Above it, rounding alone can make a float32 a whole number.
+_NEARLY = 50  # Times the relative tolerance.
 
 
 class ValuesNotKept(Exception):
@@ -35,6 +38,7 @@ class Difference:
     old_element: str = ""
     new_element: str = ""
     error: float | None = None
+    may_be_noise: bool = False  # Rounding, or the order of a set, could explain it.
 
 
 @dataclass(frozen=True)
@@ -66,6 +70,10 @@ class Values:
         if len(arrays) < len(rows) or len({(a.shape, a.dtype == object) for a in arrays}) > 1:
             return None
         return np.array(arrays)
+
+    def number(self, value: Value) -> float | None:
+        is_one = value and value["type"] == "array" and "data" in value and not value["shape"]
+        return float(self.array(value).real) if value and is_one else None
 
     def show(self, value: Value) -> str:
         text = self._show(value)
@@ -99,6 +107,10 @@ def leaves(value: Value) -> Iterator[dict[str, Any]]:
         yield value
 
 
+def form(value: Value) -> tuple[str | None, tuple[int, ...]]:
+    return (value or {}).get("dtype"), tuple((value or {}).get("shape", ()))
+
+
 def fingerprint(value: Value) -> object:
     """Equal for values that are the same bit for bit."""
     if value is None:
@@ -119,19 +131,36 @@ class Comparer:
     tolerances: Mapping[str, Tolerance]
     # No finer than this for floats: Python and NumPy widen a float32 without making it better.
     floor: Tolerance = EXACT
+    are_operands: bool = False
+    noise: float = 0.0  # The absolute error that the test itself allows.
+    any_order: bool = False  # The values may have come out of a set.
+
+    def for_constants(self) -> "Comparer":
+        return replace(self, floor=EXACT, are_operands=False)
 
     def for_values_made_from(self, dtypes: set[str]) -> "Comparer":
         used = [self.tolerances[name] for name in dtypes if name in self.tolerances]
-        return replace(self, floor=max(used, key=lambda each: each.rtol, default=EXACT))
+        floor = max(used, key=lambda each: each.rtol, default=EXACT)
+        return replace(self, floor=floor, are_operands=True)
 
     def difference(self, old: Value, new: Value) -> Difference | None:
         if fingerprint(old) == fingerprint(new):
             return None
+        difference = self._difference(old, new)
+        # The fields of an object may differ between versions while its meaning does not.
+        if difference and difference.index is None and old and old.get("of_object"):
+            return replace(difference, may_be_noise=True)
+        return difference
+
+    def _difference(self, old: Value, new: Value) -> Difference | None:
         kinds = {value["type"] if value else "none" for value in (old, new)}
         if old is None or new is None:
             return Difference("one is None and the other is not", old, new)
         if "opaque" in kinds:
-            return None
+            names = [value["name"] for value in (old, new) if value["type"] == "opaque"]
+            if len(names) == 2 or re.search("^$|Tensor|Variable", names[0]):
+                return None
+            return Difference("one has no value to compare", old, new, may_be_noise=True)
         if kinds == {"map"}:
             parts = [[part for pair in value["items"] for part in pair] for value in (old, new)]
             return self._difference_of_items(old, new, *parts)
@@ -144,14 +173,24 @@ class Comparer:
             return Difference(f"the shape {before.shape} became {after.shape}", old, new)
         if before.size and (before.dtype == object) != (after.dtype == object):
             return Difference("one holds text and the other numbers", old, new)
-        worst = _worst_element(before.ravel(), after.ravel(), self._tolerance(old, new))
-        if worst is None:
+        tolerance = self._tolerance(old, new)
+        if self.are_operands and tolerance != EXACT and _were_float32(before, after):
+            tolerance = max(tolerance, self.tolerances["float32"], key=lambda each: each.rtol)
+        found = _worst_element(before.ravel(), after.ravel(), tolerance, self.noise)
+        if found is None:
             return None
+        worst, may_be_noise = found
+        if self.any_order and before.ndim and _in_order(before) == _in_order(after):
+            if before.dtype == object:  # Each process hashes strings in its own way.
+                return None
+            may_be_noise = True
         index = tuple(int(i) for i in np.unravel_index(worst, before.shape))
         was, now = _element(before[index]), _element(after[index])
         error = None if before.dtype == object else _error(before[index], after[index])
         place = f" at {list(index)}" if index else ""
-        return Difference(f"{was} became {now}{place}", old, new, index, was, now, error)
+        return Difference(
+            f"{was} became {now}{place}", old, new, index, was, now, error, may_be_noise
+        )
 
     def _difference_of_items(
         self, old: Value, new: Value, before: list[Value], after: list[Value]
@@ -177,26 +216,72 @@ def _error(old: Any, new: Any) -> float | None:
     return error if math.isfinite(error) else None
 
 
-def _worst_element(old: NDArray[Any], new: NDArray[Any], tolerance: Tolerance) -> int | None:
-    """The position that is furthest out of tolerance, if any is."""
+def _were_float32(*arrays: NDArray[Any]) -> bool:
+    with np.errstate(over="ignore"):
+        return all(a.dtype == np.float64 and (a.astype(np.float32) == a).all() for a in arrays)
+
+
+def _in_order(array: NDArray[Any]) -> list[str]:
+    return sorted(map(repr, array.tolist()))
+
+
+def _worst_element(
+    old: NDArray[Any], new: NDArray[Any], tolerance: Tolerance, noise: float
+) -> tuple[int, bool] | None:
+    """The position that is furthest out of tolerance, if any is, and whether it may be noise."""
     if old.dtype == object or not old.size:
-        return int((old != new).argmax()) if old.size and (old != new).any() else None
+        return (int((old != new).argmax()), False) if old.size and (old != new).any() else None
     wide = np.result_type(old.dtype, new.dtype, np.float64)
     # An element that nearly cancelled carries the rounding error of its larger neighbours.
     sample = np.abs(old[:: max(1, old.size // 4096)].astype(wide))
     sample = np.sort(sample[np.isfinite(sample)])
     typical = sample[(sample.size - 1) // 2] if sample.size else 0.0
-    worst, worst_error = None, -1.0
+    worst = (False, -1.0, 0)
     for start in range(0, old.size, _CHUNK):
         before, after = old[start : start + _CHUNK], new[start : start + _CHUNK]
-        with np.errstate(invalid="ignore", over="ignore"):
-            differ = (before != after) & ~((before != before) & (after != after))
-            error = np.abs(after.astype(wide) - before.astype(wide))
-            if tolerance != EXACT:
-                size = np.maximum(np.abs(before.astype(wide)), typical)
-                differ &= ~(np.isfinite(error) & (error <= tolerance.atol + tolerance.rtol * size))
-        if differ.any():
-            error = np.where(differ, np.where(np.isnan(error), np.inf, error), -1.0)
-            if error.max() > worst_error:
-                worst, worst_error = start + int(error.argmax()), float(error.max())
-    return worst
+        at = np.flatnonzero((before != after) & ~((before != before) & (after != after)))
+        if not at.size:
+            continue
+        with np.errstate(invalid="ignore", over="ignore", divide="ignore"):
+            before, after = before[at].astype(wide), after[at].astype(wide)
+            error = np.nan_to_num(np.abs(after - before), nan=np.inf, posinf=np.inf)
+            sure, doubtful = _out_of_tolerance(before, after, error, typical, tolerance, noise)
+        for is_sure, out in ((True, sure), (False, doubtful)):
+            if out.any():
+                furthest = int(np.where(out, error, -1.0).argmax())
+                worst = max(worst, (is_sure, float(error[furthest]), -start - int(at[furthest])))
+    return None if worst[1] < 0 else (-worst[2], not worst[0])
+
+
+def _out_of_tolerance(
+    old: NDArray[Any],
+    new: NDArray[Any],
+    error: NDArray[Any],
+    typical: float,
+    tolerance: Tolerance,
+    noise: float,
+) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+    """Of elements that are not equal: which differ for sure, and which are not shown to agree."""
+    size, (rtol, atol) = np.abs(old), (tolerance.rtol, tolerance.atol)
+    out = ~(np.isfinite(error) & (error <= atol + rtol * np.maximum(size, typical)))
+    none = np.zeros_like(out)
+    if tolerance == EXACT:
+        return ~none, none
+    if tolerance not in DEFAULT_TOLERANCES.values():  # What the user set is taken as it is.
+        return out, none
+    are_counts = rtol < 1e-3 and (size < _EXACT_COUNTS_BELOW).all()
+    if are_counts and (old == old.round()).all() and (new == new.round()).all():
+        return ~none, none
+    # Only a neighbour that was itself rounded otherwise can lend its size.
+    agree = error <= rtol * size[np.isfinite(size)].max(initial=0.0)
+    agree |= error <= np.minimum(atol + rtol * size, 0.01 * size)
+    agree |= (error <= noise) & ~(_is_written(old) & _is_written(new))
+    nearly = out & (error <= noise) & (error <= _NEARLY * rtol * size) & (rtol < 1e-3)
+    return out & ~nearly, nearly | ~agree
+
+
+def _is_written(values: NDArray[Any]) -> NDArray[np.bool_]:
+    """Zero, and numbers of two digits such as 1e-8. Rounding errors do not look like that."""
+    size = np.abs(values)
+    digits = size / 10.0 ** (np.floor(np.log10(size)) - 1)
+    return np.asarray((size == 0) | (np.abs(digits - digits.round()) < 2e-5))

@@ -24,6 +24,7 @@ class Evidence:
     alignment: Alignment | None = None
     unshared_draws: bool = False
     old_passes_on_cpu: bool = False
+    agreed_once: bool = False  # A repeat of the migrated test did agree with the original.
 
 
 def judge(evidence: Evidence, old_root: Path, new_root: Path) -> TestResult:
@@ -101,7 +102,12 @@ def _by_alignment(evidence: Evidence) -> tuple[Verdict, str]:
     assert evidence.new is not None
     if alignment.mismatches:
         first = alignment.mismatches[0]
-        return Verdict.INCONCLUSIVE if first.unread else Verdict.DIFFERENT, first.fault.reason
+        if evidence.agreed_once:
+            return Verdict.INCONCLUSIVE, f"in some runs and not in others, {first.fault.reason}"
+        return (
+            Verdict.INCONCLUSIVE if first.fault.is_doubt else Verdict.DIFFERENT,
+            first.fault.reason,
+        )
     agree = f"{alignment.compared} compared and alike"
     if alignment.not_compared:
         cause = "they change when the original is run again"

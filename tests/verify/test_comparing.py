@@ -9,6 +9,7 @@ import pytest
 
 from migrator.recorder.protocol import EVENTS
 from migrator.verify.align import Alignment
+from migrator.verify.errors import pattern_fault
 from migrator.verify.model import Tolerance, VerifyError
 from migrator.verify.recording import TestRun, read_recording
 from migrator.verify.tolerances import DEFAULT_TOLERANCES, parse_tolerance
@@ -39,7 +40,11 @@ def difference(old, new, tolerances=DEFAULT_TOLERANCES):
         ([np.inf], [1e38], "float32", False),
         ([np.nan], [0], "float32", False),
         ([1e6, 1], [1e6, 1.01], "float32", False),
-        ([90, 100, 0], [90, 100, 1e-4], "float32", True),
+        ([90, 100, 0], [90.00001, 100, 1e-4], "float32", True),
+        ([90, 100, 0], [90, 100, 1e-4], "float32", False),
+        ([1, 2, -1e9, -1e9, -1e9], [400.5, 2, -1e9, -1e9, -1e9], "float32", False),
+        ([100000], [100001], "float32", False),
+        ([3e-8], [5e-8], "float32", False),
         ([2**62], [2**62 + 1], "int64", False),
         ([True], [False], "bool", False),
         ([1 + 1j], [1 - 1j], "complex64", False),
@@ -48,6 +53,38 @@ def difference(old, new, tolerances=DEFAULT_TOLERANCES):
 )
 def test_arrays(old, new, dtype, agree):
     assert (difference(encoded(old, dtype), encoded(new, dtype)) is None) == agree
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "noise", "found"),
+    [
+        (-8.742278e-08, 1.5099579e-07, 1e-6, None),
+        (-8.742278e-08, 1.5099579e-07, 0, "doubt"),
+        (1e-8, 1e-7, 1e-6, "doubt"),
+        (1.5, 1.5003, 1e-3, "doubt"),
+        (1.5, 1.5003, 0, "difference"),
+        (1.5, 1.6, 1, "difference"),
+    ],
+)
+def test_only_the_tests_own_tolerance_makes_a_small_change_noise(old, new, noise, found):
+    comparer = Comparer(Values(None), Values(None), DEFAULT_TOLERANCES, noise=noise)
+    result = comparer.difference(encoded(old, "float32"), encoded(new, "float32"))
+    assert (result and ("doubt" if result.may_be_noise else "difference")) == found
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "text", "accepted"),
+    [
+        ("not invertible", "Input is not invertible", "Input is not invertible", True),
+        ("not invertible", "not invertible|.", "Input is not invertible", False),
+        ("not invertible", "not invertible?", "Input is not invertible", False),
+        ("not invertible", "is not invert", "Input is not invertible", False),
+        ("not invertible", "matrix is singular", "The matrix is singular", True),
+        ("not invertible", r"\w+ \w+ is", "The matrix is singular", False),
+    ],
+)
+def test_a_pattern_may_only_follow_a_reworded_message(old, new, text, accepted):
+    assert (pattern_fault(old, new, text) is None) == accepted
 
 
 def test_a_tolerance_can_be_set_for_one_dtype():

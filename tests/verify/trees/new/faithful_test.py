@@ -106,7 +106,7 @@ class Faithful(tf.test.TestCase, parameterized.TestCase):
         tf.debugging.assert_equal(tf.constant(2) * 4, 8)
 
     def test_error_bound(self):
-        self.assertLess(self.evaluate(tf.constant(1.0)) * 7e-5, 1e-3)
+        self.assertLess(abs(self.evaluate(tf.constant(1.000007)) - 1), 1e-3)
 
     @parameterized.parameters("int64", "int32")
     def test_cases_in_another_order(self, dtype):
@@ -126,7 +126,8 @@ class Unsteady(tf.test.TestCase):
         tf.constant(1)
 
     def test_value_never_read(self):
-        self.assertEqual((3,), tf.zeros([3]).shape)
+        shape = tf.zeros([3]).shape
+        self.assertEqual((3,), shape)
 
     def test_skipped_on_both(self):
         self.skipTest("needs a TPU")

@@ -121,7 +121,7 @@ class Faithful(tf.test.TestCase, parameterized.TestCase):
             sess.run(tf.assert_equal(tf.constant(2) * 4, 8))
 
     def test_error_bound(self):
-        self.assertLess(self.evaluate(tf.constant(1.0)) * 2e-5, 1e-3)
+        self.assertLess(abs(self.evaluate(tf.constant(1.000002)) - 1), 1e-3)
 
     @parameterized.parameters("int32", "int64")
     def test_cases_in_another_order(self, dtype):
