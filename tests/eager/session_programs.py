@@ -1,8 +1,43 @@
-"""Generates small TensorFlow 1 tests: variables, feeds, stateful ops, loops and errors."""
+"""Generates small TensorFlow 1 tests, from state, feeds, control flow, helpers and errors."""
 
 import random
 
-HEADER = "import tensorflow as tf\n\n\nclass GeneratedTest(tf.test.TestCase):\n"
+HEADER = """\
+import numpy as np
+import tensorflow as tf
+
+
+def scaled(x, factor):
+    return x * 100.0 if factor == 1.0 else x * factor
+
+
+def position(x, others):
+    return tf.constant(float([*others, x].index(x))) + x
+
+
+def popped(x, options):
+    return x * options.pop("factor", 1.0)
+
+
+def jittered(x, generator):
+    return x + generator.rand()
+
+
+def doubled(x):
+    return tf.add(x, x)
+
+
+class Tally:
+    def __init__(self):
+        self.calls = 0.0
+
+    def __call__(self, x):
+        self.calls += 1.0
+        return tf.add(x, self.calls)
+
+
+class GeneratedTest(tf.test.TestCase):
+"""
 
 
 class Program:
@@ -77,12 +112,64 @@ class Program:
         target = self.define("y", f"{source} * {source} * {self.number()}")
         self.define("g", f"tf.gradients({target}, {source})[0]")
 
+    def plain(self, prefix, code):
+        name = self.name(prefix)
+        self.lines.append(f"{name} = {code}")
+        return name
+
+    def function(self):
+        """Something to call with a tensor, which may have a side effect."""
+        return self.plain("tally", "Tally()") if self.random.random() < 0.4 else "doubled"
+
+    def add_helper_call(self):
+        x = self.pick()
+        code = self.random.choice(
+            [
+                lambda: f"popped({x}, {self.plain('options', {'factor': 3.0})})",
+                lambda: f"jittered({x}, {self.plain('generator', 'np.random.RandomState(1)')})",
+                lambda: f"{x} * sum({self.plain('sizes', 'map(float, [1, 2])')})",
+                lambda: f"{self.function()}({x})",
+                lambda: f"scaled({x}, {self.number()})",
+            ]
+        )()
+        self.define("h", code, self.tensors[x])
+
+    def add_comparison(self):
+        x = self.pick()
+        forms = ["scaled({0}, tf.constant(1.0))", "position({0}, [tf.identity({0})])"]
+        forms += ["{0} + float({0} == tf.identity({0}))", "{0} + float({0} in [{0} + 0.0])"]
+        self.define("q", self.random.choice(forms).format(x), self.tensors[x])
+
+    def add_branch(self):
+        x = self.pick()
+        call = f"{self.function()}({x})"
+        taken = self.random.choice([call, call, "7.0"])
+        code = f"tf.cond({x} > {self.number()}, lambda: {taken}, lambda: -{call})"
+        self.define("b", code, self.tensors[x])
+
+    def add_loop(self):
+        x, steps = self.pick(), self.random.randint(0, 3)
+        body = f"lambda i, total: (i + 1, {self.function()}(total))"
+        code = f"tf.while_loop(lambda i, _: i < {steps}, {body}, [0, {x} + 0.0])[1]"
+        self.define("w", code, self.tensors[x])
+
+    def add_gradient_through_control(self):
+        source = self.define("s", f"tf.constant({self.number()})")
+        forms = [
+            "tf.cond({0} > 5.0, lambda: {0} * {0}, lambda: tf.constant(1.0))",
+            "tf.while_loop(lambda i, _: i < 0, lambda i, a: (i + 1, a * {0}), [0, 1.0])[1]",
+            "doubled({0}) * {0}",
+        ]
+        target = self.define("y", self.random.choice(forms).format(source))
+        self.define("g", f"tf.gradients({target}, {source})[0]")
+
     def add_failure(self):
         self.failing.append(self.name("bad"))
         self.lines.append(f'{self.failing[-1]} = tf.check_numerics(tf.log(-{self.number()}), "x")')
 
     def run(self, fed):
-        first = self.pick()
+        first = self.random.choice([self.pick(), list(self.tensors)[-1]])
+        first = self.pick() if races(self.tensors[first]) else first
         names = [first, self.pick(self.tensors[first])][: self.random.randint(1, 2)]
         feeds = sorted({need[1] for n in names for need in self.tensors[n] if need[0] == "feed"})
         feed = "{" + ", ".join(f"{name}: {fed or self.number()}" for name in feeds) + "}"
@@ -115,7 +202,7 @@ class Program:
     def body(self):
         self.add_constant()
         builders = [getattr(self, name) for name in sorted(dir(self)) if name.startswith("add_")]
-        for _ in range(self.random.randint(1, 5)):
+        for _ in range(self.random.randint(1, 4)):
             self.random.choice([*builders, self.add_operation, self.add_assignment])()
         block = [*self.prepare, *self.runs()]
         return [*self.lines, "with self.test_session() as sess:", *(f"    {s}" for s in block)]

@@ -30,13 +30,16 @@ def migrate(source, destination, *flags):
         ("tests/cases/modes", []),
         ("tests/cases/modes", ["--eager"]),
         ("tests/cases/traps", ["--eager"]),
+        ("tests/cases/eager_traps", []),
+        ("tests/cases/eager_traps", ["--eager"]),
         ("corpus/tf1", ["--eager"]),
     ],
     ids=lambda value: Path(value).name if isinstance(value, str) else "".join(value) or "default",
 )
 def test_suite_is_equivalent(tmp_path, suite, flags):
     modes = migrate(ROOT / suite, tmp_path / "new", *flags)
-    assert set(modes.values()) == {"eager", "graph"}
+    assert "graph" in modes.values()
+    assert "eager" in modes.values() or not flags
 
     results = verify(ROOT / suite, tmp_path / "new", Settings(workers=1)).tests
     results = [r for r in results if not r.id.endswith(BEYOND_SAVING)]

@@ -126,8 +126,11 @@ class CallGraph(Definitions):
     ) -> list[tuple[Summary, Effect, Site]]:
         """The effects that a closure has because a value that it compares or reads is a tensor."""
         classes = list(closure.classes.values())
-        carriers = Carriers(self, closure.reached, classes, self.details)
-        return list(carriers.uses(closure.reached if given_tensors else ()))
+        tensors, sizes = (
+            Carriers(self, closure.reached, classes, self.details, sizes=each)
+            for each in (False, True)
+        )
+        return [*tensors.uses(closure.reached if given_tensors else ()), *sizes.uses(())]
 
     def details(self, path: str, summary: Summary) -> Details:
         if summary.details is None:

@@ -8,7 +8,16 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from migrator.analysis.effects.definitions import Definitions
 from migrator.analysis.effects.kinds import Effect
 from migrator.analysis.effects.lineage import Definition, Lineage
-from migrator.analysis.effects.summary import TENSOR, UNLESS, Details, Site, Sources, Summary
+from migrator.analysis.effects.summary import (
+    FALLBACK,
+    SIZE,
+    TENSOR,
+    UNLESS,
+    Details,
+    Site,
+    Sources,
+    Summary,
+)
 
 _CONSTRUCTORS = ("__init__", "__new__")
 
@@ -22,7 +31,11 @@ class Carriers:
         reached: Mapping[Summary, str],
         classes: list[Lineage],
         details: Callable[[str, Summary], Details],
+        *,
+        sizes: bool,
     ) -> None:
+        """With `sizes`, it follows the tensors that hold shapes, and otherwise all others."""
+        self._sizes = sizes
         self._definitions = definitions
         self._code = {each: (path, details(path, each)) for each, path in reached.items()}
         self._methods: dict[str, list[Summary]] = {}
@@ -30,13 +43,13 @@ class Carriers:
             for name, code in lineage.methods.items():
                 found = [member for _, member in code if member in reached]
                 self._methods.setdefault(f"@{name}", []).extend(found)
-        self._attributes = {TENSOR}  # Those that may hold a tensor.
+        self._attributes = {SIZE if sizes else TENSOR}  # Those that may hold a tensor.
         self._parameters: dict[Summary, set[str]] = {each: set() for each in reached}
         self._open: set[Summary] = set()  # Any of their parameters may be a tensor.
         self._giving: set[Summary | tuple[Summary, int]] = set()  # Or a part of the result.
         for name, members in self._methods.items():
             # Python calls these itself, with arguments that no call in the code shows.
-            if name.startswith("@__") and name[1:] not in _CONSTRUCTORS:
+            if name.startswith("@__") and name[1:] not in _CONSTRUCTORS and not sizes:
                 self._open.update(members)
 
     def uses(self, given_tensors: Iterable[Summary]) -> Iterator[tuple[Summary, Effect, Site]]:
@@ -100,20 +113,23 @@ class Carriers:
         return any(self._is_tensor(summary, source) for source in sources)
 
     def _is_tensor(self, summary: Summary, source: str) -> bool:
-        source, _, member = source.partition(UNLESS)
-        if member in self._methods:
+        is_fallback = source[0] == FALLBACK
+        source, _, member = source.removeprefix(FALLBACK).partition(UNLESS)
+        if member in self._methods or (is_fallback and self._sizes):
             return False
         if source[0] == "(":
             return summary in self._open or source in self._parameters[summary]
-        if source == TENSOR or _is_attribute(source):
+        if source in (TENSOR, SIZE) or _is_attribute(source):
             return source in self._attributes
         name, _, part = source.removesuffix(")").partition("(")
         found, rest = self._definitions.look_up(self._code[summary][0], name)
         if not isinstance(found, Definition):
-            return True
+            return not self._sizes
         if rest and f"@{rest[-1]}" in self._attributes:
             return True
         target = self._definitions.file(found.path).definitions.get(found.name)
+        if self._sizes and (target is None or target.is_value):
+            return target in self._giving
         if target is None:
             # An object that is made of a class out of sight, a named tuple say, may hold anything.
             lineage = self._definitions.class_at(found)

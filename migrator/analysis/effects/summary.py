@@ -54,6 +54,8 @@ class Habit(Enum):
 # or such a name and `()` for its result, or `(2)` for one part of that.
 Sources = frozenset[str]
 TENSOR = "*"
+SIZE = "#"  # A tensor that holds a shape.
+FALLBACK = "?"  # `?source` stands in for a static size that is unknown.
 UNLESS = "|"  # `source|@name` does not count if a class of the project has that member.
 
 

@@ -13,8 +13,10 @@ from migrator.analysis.effects.kinds import (
     public_name,
 )
 from migrator.analysis.effects.summary import (
+    FALLBACK,
     HASHED,
     PLAIN_BRANCH,
+    SIZE,
     TENSOR,
     UNLESS,
     Details,
@@ -77,10 +79,26 @@ class _Reader:
         grew = False
         for node in self._nodes:
             for binding, value in self._given(node):
+                if value and self._is_fallback(node):
+                    value = frozenset(FALLBACK + each.removeprefix(FALLBACK) for each in value)
                 held = self._held.get(binding, _NONE)
                 if not value <= held:
                     self._held[binding], grew = held | value, True
         return grew
+
+    def _is_fallback(self, node: ast.AST) -> bool:
+        """Whether `node` is in a branch on a size being known, as eagerly it always is."""
+        tests = (each.test for each in self._module.ancestors(node) if isinstance(each, ast.If))
+        return any(map(self._asks_if_known, tests))
+
+    def _asks_if_known(self, test: ast.expr) -> bool:
+        match test:
+            case ast.Compare(ast.Name() as name, [ast.Is() | ast.IsNot()], [ast.Constant(None)]):
+                # For a parameter, None says that the caller gave no value.
+                return not any(isinstance(b, ast.arg) for b in self._module.flow.reaching(name))
+            case ast.Compare(_, [ast.Is() | ast.IsNot()], [ast.Constant(None)]):
+                return True
+        return any(getattr(n, "attr", "") == "is_fully_defined" for n in self._module.walk(test))
 
     def _given(self, node: ast.AST) -> list[tuple[ast.AST, Sources]]:
         """The local bindings that `node` puts something into."""
@@ -344,6 +362,8 @@ def _is_followed(name: str) -> bool:
 
 
 def _of_import(name: str) -> Sources:
+    if public_name(name) in ("shape", "size", "rank"):
+        return frozenset({SIZE})
     if name.startswith("tensorflow."):
         return _TENSOR if effect_of(name) & (BUILDS | Effect.UNKNOWN | Effect.TAPE) else _NONE
     return frozenset({name}) if _is_followed(name) else _NONE

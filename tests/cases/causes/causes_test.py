@@ -1,0 +1,384 @@
+"""Each test is named after the cause that keeps it in a graph, before any `__`.
+
+Under `--eager`, unless its class is `DefaultLevel`.
+"""
+import numpy as np
+import tensorflow as tf
+
+import elsewhere
+import library
+
+ONES = tf.ones([2])
+
+
+class DefaultLevel(tf.test.TestCase):
+
+    def test_control_flow(self):
+        self.assertAllEqual(1, tf.cond(tf.constant(True), lambda: tf.ones([]), lambda: tf.zeros([])))
+
+    def test_assertion_op(self):
+        self.evaluate(tf.assert_equal(1, 1))
+
+    def test_expected_error(self):
+        with self.assertRaises(tf.errors.InvalidArgumentError):
+            self.evaluate(tf.string_to_number("x"))
+
+    def test_session__opened_outside_a_block(self):
+        session = self.cached_session()
+        self.assertAllEqual([1], tf.ones([1]))
+
+    def test_session__with_a_config(self):
+        with self.cached_session(config=None):
+            self.assertAllEqual([1], tf.ones([1]))
+
+    def test_unseen_fetch__by_name(self):
+        tf.constant(1, name="one")
+        self.assertEqual(1, self.evaluate("one:0"))
+
+    def test_compares_tensors__in_a_list(self):
+        first, second = tf.constant(1), tf.constant(1)
+        self.assertAllEqual(first, second)
+        self.assertTrue(first not in [second])
+
+    def test_compares_tensors__through_an_attribute(self):
+        self.assertAllEqual(2, library.Scaler(tf.constant(1)).apply(2))
+
+    def test_compares_tensors__a_size(self):
+        self.assertAllEqual([1], library.unless_single(tf.ones([1])))
+
+    def test_compares_tensors__a_size_by_default(self):
+        self.assertAllEqual([1], library.unless_counted(tf.ones([1])))
+
+    def test_compares_tensors__by_keyword_and_star(self):
+        self.assertAllEqual(1, library.relay(*[tf.constant(1)], weight=tf.constant(0)))
+
+    def test_compares_tensors__part_of_a_result(self):
+        self.assertAllEqual(1, library.second_is_zero(tf.constant(1)))
+
+    def test_compares_tensors__as_a_set(self):
+        self.assertEqual(1, library.distinct([tf.constant(1)]))
+
+    def test_random__in_a_static_method(self):
+        self.assertAllEqual([1], tf.shape(library.Scaler.noise()))
+
+    def test_unknown_code__by_import(self):
+        self.assertAllEqual(1, library.load("x"))
+
+
+class Bodies(tf.test.TestCase):
+
+    def test_not_equivalent(self):
+        with self.test_session():
+            self.assertEqual(1, tf.constant(1).eval())
+
+    def test_skip_comment(self):
+        with self.test_session():
+            self.assertEqual(1, tf.constant(1).eval())  # migrator: skip
+
+    @elsewhere.decorate
+    def test_unknown_decorator(self):
+        with self.test_session():
+            self.assertEqual(1, tf.constant(1).eval())
+
+    def test_shared_test(self):
+        with self.test_session():
+            self.assertEqual(1, tf.constant(1).eval())
+
+    def again(self):
+        self.test_shared_test()
+
+    def test_import_time_tensor(self):
+        self.assertAllEqual([1, 1], ONES)
+
+    def test_session__in_a_library(self):
+        self.assertEqual(1, library.run(tf.constant(1)))
+
+    def test_placeholder(self):
+        inputs = [tf.placeholder(tf.int32)]
+        self.assertEqual(1, len(inputs))
+
+    def test_initializer(self):
+        count = tf.Variable(1)
+        with self.test_session() as sess:
+            result = sess.run(count.initializer)
+            self.assertIsNone(result)
+
+    def test_iterator(self):
+        iterators = [tf.data.Dataset.range(1).make_initializable_iterator()]
+        self.assertEqual(1, len(iterators))
+
+    def test_gradient(self):
+        x = tf.constant(1.0)
+        slope, = tf.gradients(x * x, x, stop_gradients=[x], gate_gradients=True)
+        self.assertAllEqual(2, slope)
+
+    def test_gradient_checker(self):
+        x = tf.constant([1.0])
+        with self.test_session():
+            self.assertLess(tf.test.compute_gradient_error(x, [1], x * x, [1], delta=0.1), 1)
+
+    def test_optimizer(self):
+        self.evaluate(library.train(tf.constant(1.0)))
+
+    def test_explicit_graph(self):
+        self.assertEqual([], tf.get_default_graph().get_operations())
+
+    def test_queue(self):
+        self.assertAllEqual(0, tf.FIFOQueue(1, tf.int32).size())
+
+    def test_collection(self):
+        self.assertEqual([], tf.get_collection("losses"))
+
+    def test_variable_scope(self):
+        self.assertEqual([1], library.weights().shape)
+
+    def test_variable(self):
+        self.assertEqual([], library.counter().shape)
+
+    def test_table(self):
+        self.assertIsNotNone(library.table())
+
+    def test_tensor_internals(self):
+        self.assertEqual("Const", tf.constant(1).op.type)
+
+    def test_py_func(self):
+        self.assertAllEqual(1, library.through_python(tf.constant(1)))
+
+    def test_graph_op(self):
+        self.assertAllLess(0, tf.timestamp())
+
+    def test_unknown_code(self):
+        self.assertAllEqual(1, elsewhere.compute(tf.constant(1)))
+
+    def test_device(self):
+        with tf.device("/cpu:0"):
+            self.assertAllEqual(1, tf.constant(1))
+
+    def test_seed(self):
+        tf.set_random_seed(1)
+        self.assertAllLess(tf.random_uniform([]), 1)
+
+    def test_random(self):
+        draw = tf.random_uniform
+        self.assertAllLess(draw([]), 1)
+
+    def test_static_shape(self):
+        values, _ = tf.unique([1, 1])
+        self.assertFalse(values.shape.is_fully_defined())
+
+    def test_compares_tensors(self):
+        self.assertAllEqual(2, library.weighted(tf.constant(2), tf.constant(1)))
+
+    def test_inspects_tensor(self):
+        self.assertIn("Tensor", str(tf.constant(1)))
+
+    def test_filled_constant(self):
+        self.assertAllEqual([1, 2, 2], tf.constant([1, 2], shape=[3]))
+
+    def test_python_construct(self):
+        global LAST
+        LAST = self.evaluate(tf.constant(1))
+
+    def test_build_error(self):
+        with self.assertRaises(ValueError):
+            tf.ones([2]) + tf.ones([3])
+
+    def test_error_wording(self):
+        bad = tf.string_to_number("x")
+        with self.assertRaisesRegex(tf.errors.InvalidArgumentError, "node StringToNumber"):
+            self.evaluate(bad)
+
+    def test_unrun_op(self):
+        bad = tf.string_to_number("x")
+        self.assertEqual(tf.float32, bad.dtype)
+
+    def test_one_line_block(self):
+        with self.test_session(): self.assertEqual(1, tf.constant(1).eval())
+
+    def test_emptied_block(self):
+        count = tf.Variable(1)
+        with self.test_session() as sess:
+            if count is not None:
+                sess.run(tf.local_variables_initializer())
+
+    def test_session_options(self):
+        with self.test_session(config=None):
+            self.assertEqual(1, tf.constant(1).eval())
+
+    def test_session_kept(self):
+        with self.test_session() as sess:
+            self.assertIsNotNone(sess)
+
+    def test_several_sessions(self):
+        item = tf.data.Dataset.range(2).make_one_shot_iterator().get_next()
+        with tf.Session() as sess:
+            self.assertEqual(0, sess.run(item))
+        with tf.Session() as sess:
+            self.assertEqual(0, sess.run(item))
+
+    def test_feed_form(self):
+        x = tf.placeholder(tf.int32)
+        with self.test_session() as sess:
+            self.assertEqual(1, sess.run(x, dict(zip([x], [1]))))
+
+    def test_fed_tensor(self):
+        x = tf.constant(1)
+        with self.test_session() as sess:
+            self.assertEqual(4, sess.run(x * 2, {x: 2}))
+
+    def test_feed_mismatch(self):
+        x = tf.placeholder(tf.int32)
+        with self.test_session() as sess:
+            with self.assertRaises(tf.errors.InvalidArgumentError):
+                sess.run(x * 2)
+
+    def test_unseen_fetch(self):
+        with self.test_session() as sess:
+            self.assertEqual([], sess.run(self.nothing))
+
+    def test_hidden_run(self):
+        draw = tf.random_uniform([])
+
+        def read():
+            return self.evaluate(draw)
+
+        self.assertNotEqual(read(), read())
+
+    def test_state_options(self):
+        count = tf.Variable(1, caching_device="/cpu:0")
+        self.evaluate(count.initializer)
+
+    def test_initialized_again(self):
+        count = tf.Variable(1)
+        self.evaluate(count.initializer)
+        self.evaluate(count.assign_add(1))
+        self.evaluate(count.initializer)
+        self.assertEqual(1, self.evaluate(count))
+
+    def test_uninitialized(self):
+        count = tf.Variable(1)
+        with self.test_session():
+            with self.assertRaises(tf.errors.FailedPreconditionError):
+                count.eval()
+
+    def test_computed_start(self):
+        noise = tf.random_uniform([])
+        weight = tf.Variable(noise)
+        self.evaluate(weight.initializer)
+        self.assertLess(self.evaluate(weight), 1)
+
+    def test_run_order(self):
+        count = tf.Variable(1)
+        self.evaluate(count.initializer)
+        self.evaluate([count.assign_add(1), count.assign(3)])
+
+    def test_immovable(self):
+        x = tf.placeholder(tf.int32)
+        total = x
+        for _ in range(2):
+            total = total + x
+        with self.test_session() as sess:
+            self.assertEqual(3, sess.run(total, {x: 1}))
+            self.assertEqual(6, sess.run(total, {x: 2}))
+
+    def test_repeated_python(self):
+        x = tf.placeholder(tf.float32)
+        y = x + np.random.rand()
+        with self.test_session() as sess:
+            self.assertAllClose(1, sess.run(y, {x: 1}) - sess.run(y, {x: 0}))
+
+    def test_repeated_python__a_method(self):
+        tally = library.Tally()
+        fed = tf.placeholder(tf.float32)
+        y = tally.add(fed)
+        with self.test_session() as sess:
+            self.assertEqual(sess.run(y, {fed: 1}), sess.run(y, {fed: 1}))
+
+    def test_repeated_python__a_generator(self):
+        x = tf.placeholder(tf.float32)
+        sizes = library.sizes()
+        y = x * sum(sizes)
+        with self.test_session() as sess:
+            self.assertEqual(sess.run(y, {x: 1}), sess.run(y, {x: 1}))
+
+    def test_repeated_python__a_local_branch(self):
+        built = []
+
+        def other():
+            built.append(1)
+            return tf.zeros([])
+
+        self.assertAllEqual(1, tf.cond(tf.constant(True), lambda: tf.ones([]), other))
+        self.assertEqual([1], built)
+
+    def test_repeated_python__a_loop_in_a_library(self):
+        self.assertAllEqual(2, library.count_steps([]))
+
+    def test_shared_seed(self):
+        self.assertAllEqual(tf.random_uniform([], seed=1), tf.random_uniform([], seed=1))
+
+    def test_asserted_draws(self):
+        self.assertAllEqual([1, 0], self.evaluate(tf.random_shuffle([0, 1])))
+
+    def test_dataset_shuffle(self):
+        item = tf.data.Dataset.range(2).shuffle(2).make_one_shot_iterator().get_next()
+        self.assertEqual(1, self.evaluate(item))
+
+    def test_dataset_shuffle__in_a_library(self):
+        item = library.shuffled().make_one_shot_iterator().get_next()
+        self.assertEqual(1, self.evaluate(item))
+
+    def test_tensor_array(self):
+        array = tf.TensorArray(tf.int32, 1).write(0, 1)
+        self.assertEqual(self.evaluate(array.read(0)), self.evaluate(array.read(0)))
+
+    def test_plain_control_result(self):
+        self.assertEqual(1, self.evaluate(tf.cond(tf.constant(True), lambda: 1, lambda: 2)))
+
+    def test_gradient_through_control(self):
+        x = tf.constant(1.0)
+        y = tf.cond(tf.constant(False), lambda: x * x, lambda: tf.zeros([]))
+        slope = tf.gradients(y, x)[0]
+        self.assertEqual(0, self.evaluate(slope))
+
+    def test_shadowed_builtin(self):
+        iter = tf.data.Dataset.range(2).make_one_shot_iterator()
+        self.assertEqual(0, self.evaluate(iter.get_next()))
+
+
+class SetUp(tf.test.TestCase):
+
+    def setUp(self):
+        self.x = tf.placeholder(tf.int32)
+
+    def test_set_up(self):
+        self.assertEqual(tf.int32, self.x.dtype)
+
+
+class Fixture(tf.test.TestCase):
+
+    @classmethod
+    def setUpClass(cls):
+        cls.one = tf.constant(1)
+
+    def test_fixture(self):
+        self.assertAllEqual(1, self.one)
+
+
+class UnseenBase(elsewhere.TestCase):
+
+    def test_unseen_base(self):
+        self.assertAllEqual(1, tf.constant(1))
+
+
+class Generated(tf.test.TestCase):
+
+    def test_generated_tests(self):
+        self.assertAllEqual(1, tf.constant(1))
+
+    test_again = test_generated_tests
+
+
+def test_no_numpy():
+    with tf.Session() as sess:
+        assert sess.run(tf.SparseTensor([[0]], [1], [1])).values == [1]

@@ -1,0 +1,72 @@
+"""Every cause that keeps a test in a graph has a case that is named after it."""
+
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+from migrator.analysis.names.project import Project
+from migrator.codemod import migrate_source
+from migrator.model import Options
+from migrator.planning.causes import Cause
+
+FOLDER = Path(__file__).parents[1] / "cases/causes"
+TEXT = (FOLDER / "causes_test.py").read_text()
+HEAD = "import tensorflow as tf\n\n\nclass T(tf.test.TestCase):\n"
+PLAIN = "    def test_it(self):\n        with self.test_session():\n"
+RUN = "            self.assertEqual(1, tf.constant(1).eval())\n"
+
+
+@cache
+def modes(text, **options):
+    project = Project(["library.py"], lambda path: (FOLDER / path).read_text())
+    result = migrate_source(text, "causes_test.py", project, Options(**options))
+    return {test.name: test for test in result.tests}
+
+
+def by_name(name):
+    if name.startswith("DefaultLevel"):
+        return modes(TEXT)[name]
+    rejected = modes(TEXT)["Bodies::test_not_equivalent"]
+    held_back = frozenset({(f"causes_test.py::{rejected.name}", rejected.digest)})
+    return modes(TEXT, eager=True, held_back=held_back)[name]
+
+
+def code_of(name):
+    return name.partition("test_")[2].partition("__")[0].replace("_", "-")
+
+
+def migrated(text):
+    return migrate_source(text, "a_test.py", Project([], {}.get), Options()).after
+
+
+# These come from the options or the size of a test, not from a few lines of it.
+MADE = {
+    "rule-off": lambda: modes(HEAD + PLAIN + RUN, eager=True, skip=frozenset({"eager-feeds"})),
+    "too-many-runs": lambda: modes(HEAD + PLAIN + RUN * 201, eager=True),
+    "pinned-already": lambda: modes(migrated(HEAD + PLAIN + RUN)),
+}
+
+
+@pytest.mark.parametrize("name", modes(TEXT))
+def test_case_has_its_cause(name):
+    test = by_name(name)
+    assert (test.mode, test.cause) == ("graph", code_of(name)), test.reason
+
+
+@pytest.mark.parametrize("code", MADE)
+def test_made_case_has_its_cause(code):
+    assert MADE[code]()["T::test_it"].cause == code
+
+
+def test_every_cause_has_a_case():
+    assert {*map(code_of, modes(TEXT)), *MADE} == {cause.code for cause in Cause}
+
+
+def test_a_refusal_says_its_kind_and_place():
+    assert by_name("Bodies::test_fed_tensor").refusal == "unwritable"
+    compares = by_name("Bodies::test_compares_tensors")
+    line = (FOLDER / "library.py").read_text().splitlines()[compares.cause_place[1] - 1]
+    assert (compares.refusal, compares.cause_place[0]) == ("unproved", "library.py")
+    assert "weight == 1" in line
+    assert by_name("DefaultLevel::test_control_flow").refusal == ""
