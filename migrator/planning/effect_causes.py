@@ -3,9 +3,9 @@
 import re
 
 from migrator.analysis.effects.call_graph import gravest
-from migrator.analysis.effects.kinds import Effect
 from migrator.analysis.effects.summary import HASHED, IMPORT_TIME, PLAIN_BRANCH, Effects, Site
 from migrator.planning.causes import Cause, Obstacle
+from migrator.tables.effects import Effect
 
 _BY_EFFECT = {
     Effect.SESSION: Cause.SESSION,

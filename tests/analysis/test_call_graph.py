@@ -139,7 +139,7 @@ def test_habits(body, habit):
         "def f(x):\n    return x if x.shape[0] == 1 or x.dtype == tf.int32 else -x",
         "def f(x):\n    table = {'a': x}\n    return table['a'] if 'a' in table else x",
         "def f(x):\n    count, y = 1, x\n    return y if count == 1 else -y",
-        "def f(x):\n    count, y = g(x)\n    return y if count == 1 else -y\ndef g(x):\n    return 1, x",
+        "def f(x):\n    n, y = g(x)\n    return y if n == 1 else -y\ndef g(x):\n    return 1, x",
         "def f(x):\n    return x if x != None and len([x]) == 1 else -x",
         """
         def f(x):

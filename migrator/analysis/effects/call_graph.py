@@ -6,13 +6,7 @@ from enum import Enum, auto
 
 from migrator.analysis.effects.carriers import Carriers
 from migrator.analysis.effects.definitions import Definitions
-from migrator.analysis.effects.kinds import (
-    BUILDS,
-    Effect,
-    effect_of,
-    effect_of_attribute,
-    is_plain_package,
-)
+from migrator.analysis.effects.kinds import BUILDS, effect_of_attribute, is_plain_package
 from migrator.analysis.effects.lineage import Definition, Lineage
 from migrator.analysis.effects.summaries import result_of
 from migrator.analysis.effects.summary import (
@@ -28,6 +22,7 @@ from migrator.analysis.effects.summary import (
 from migrator.analysis.effects.value_flow import details_of
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.project import Project
+from migrator.tables.effects import Effect, effect_of
 
 Roots = Sequence[tuple[str, Summary]]
 # Methods of the stock test case classes that do nothing with tensors, or are judged by name.

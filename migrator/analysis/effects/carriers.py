@@ -6,7 +6,6 @@ Code compares and hashes all the time. That only depends on the mode where the v
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from migrator.analysis.effects.definitions import Definitions
-from migrator.analysis.effects.kinds import Effect
 from migrator.analysis.effects.lineage import Definition, Lineage
 from migrator.analysis.effects.summary import (
     FALLBACK,
@@ -18,6 +17,7 @@ from migrator.analysis.effects.summary import (
     Sources,
     Summary,
 )
+from migrator.tables.effects import Effect
 
 _CONSTRUCTORS = ("__init__", "__new__")
 

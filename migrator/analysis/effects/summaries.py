@@ -4,13 +4,7 @@ import ast
 import re
 from collections.abc import Iterable
 
-from migrator.analysis.effects.kinds import (
-    BUILDS,
-    Effect,
-    effect_of,
-    effect_of_attribute,
-    is_plain_package,
-)
+from migrator.analysis.effects.kinds import BUILDS, effect_of_attribute, is_plain_package
 from migrator.analysis.effects.summary import (
     ANY_ATTRIBUTE,
     CLASS_HEADER,
@@ -25,6 +19,7 @@ from migrator.analysis.names.module import Module
 from migrator.analysis.names.references import callee_name, is_type_test, makers_of, name_of
 from migrator.analysis.names.scopes import Function
 from migrator.syntax.edits import HELPER_PREFIX
+from migrator.tables.effects import Effect, effect_of
 
 # These run code that the call graph cannot find, or run it outside the test's mode.
 _OUT_OF_SIGHT = ("threading", "concurrent", "multiprocessing", "_thread", "importlib", "runpy")

@@ -4,9 +4,9 @@ import ast
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from migrator.analysis.effects.kinds import Effect
 from migrator.analysis.names.flow import Position
 from migrator.analysis.names.module import Module
+from migrator.tables.effects import Effect
 
 ANY_ATTRIBUTE = "*"
 # Stands for a class's decorators, bases and metaclass, which may do anything with it.

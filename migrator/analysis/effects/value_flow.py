@@ -4,14 +4,7 @@ import ast
 from dataclasses import replace
 
 from migrator.analysis.effects.habits import habits_of
-from migrator.analysis.effects.kinds import (
-    BUILDS,
-    STATIC_ATTRIBUTES,
-    Effect,
-    effect_of,
-    is_plain_package,
-    public_name,
-)
+from migrator.analysis.effects.kinds import BUILDS, STATIC_ATTRIBUTES, is_plain_package
 from migrator.analysis.effects.summary import (
     FALLBACK,
     HASHED,
@@ -32,6 +25,7 @@ from migrator.analysis.names.references import (
     source_of,
 )
 from migrator.analysis.names.scopes import COMPREHENSIONS, Function, children
+from migrator.tables.effects import Effect, effect_of, public_name
 
 _NONE: Sources = frozenset()
 _TENSOR: Sources = frozenset({TENSOR})

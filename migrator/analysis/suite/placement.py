@@ -3,8 +3,8 @@
 import ast
 import re
 
-from migrator.analysis.effects.kinds import public_name
 from migrator.analysis.names.module import Module
+from migrator.tables.effects import public_name
 
 # On a GPU these give zeros or NaN for an index out of range, where the CPU raises.
 _CHECKS_INDICES = re.compile(

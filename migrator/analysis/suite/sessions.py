@@ -4,12 +4,12 @@ import ast
 from dataclasses import dataclass
 from functools import cached_property
 
-from migrator.analysis.effects.kinds import public_name
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.references import callee_name
 from migrator.analysis.names.scopes import Function
 from migrator.analysis.suite.discovery import Suite, is_generator
 from migrator.syntax.calls import bind
+from migrator.tables.effects import public_name
 
 SESSION_METHODS = ("test_session", "cached_session", "session")
 SESSION_PARAMETERS = ("graph", "config", "use_gpu", "force_gpu")
@@ -114,11 +114,17 @@ class Sessions:
 
     def evaluator(self, node: ast.AST) -> str | None:
         """The name of the test case whose `evaluate` can be called at `node`."""
-        function = self._module.function_of(node)
-        if not isinstance(function, Function) or is_generator(self._module, function):
+        module = self._module
+        function = module.function_of(node)
+        while function and (outer := module.function_of(function)):
+            if isinstance(module.parent(function), ast.ClassDef):
+                break
+            function = outer
+        if not isinstance(function, Function) or is_generator(module, function):
             return None
-        this, scope = self._suite.self_of(function), self._module.scope_of(function)
-        if this is None or self._module.index.scopes[function].bindings[this.arg] != [this]:
+        this, scope = self._suite.self_of(function), module.scope_of(function)
+        owner = module.scope_of(node).owner(this.arg) if this else None
+        if this is None or owner is None or owner.bindings[this.arg] != [this]:
             return None
         assert isinstance(scope.node, ast.ClassDef)
         return this.arg if self._suite.has_stock(self._suite.case(scope.node), "evaluate") else None

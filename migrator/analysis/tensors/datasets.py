@@ -3,9 +3,9 @@
 import ast
 import re
 
-from migrator.analysis.effects.kinds import public_name
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.references import callee_name
+from migrator.tables.effects import public_name
 
 _TRANSFORMATIONS = frozenset(
     {"map", "batch", "padded_batch", "repeat", "shuffle", "prefetch", "take", "skip", "filter"}

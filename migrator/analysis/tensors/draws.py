@@ -3,8 +3,8 @@
 import ast
 from collections.abc import Iterator
 
-from migrator.analysis.effects.kinds import Effect
 from migrator.analysis.tensors.values import Values
+from migrator.tables.effects import Effect
 
 _EQUALITIES = ("Equal", "Equals", "Close", "Near", "_equal", "_allclose")
 _SAME_NUMBERS = ("tolist", "flatten", "ravel", "numpy", "list", "tuple", "float", "int", "round")

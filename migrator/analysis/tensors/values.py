@@ -5,13 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from migrator.analysis.effects.call_graph import CallGraph, Closure, combined
-from migrator.analysis.effects.kinds import (
-    BUILDS,
-    STATIC_ATTRIBUTES,
-    Effect,
-    effect_of,
-    public_name,
-)
+from migrator.analysis.effects.kinds import BUILDS, STATIC_ATTRIBUTES
 from migrator.analysis.effects.lineage import Definition
 from migrator.analysis.effects.summaries import summarize
 from migrator.analysis.effects.summary import ANY_ATTRIBUTE, HASHED, Effects, Habit, Site, Summary
@@ -21,6 +15,7 @@ from migrator.analysis.names.scopes import Function, children
 from migrator.analysis.suite.discovery import Suite, Test, is_generator
 from migrator.analysis.suite.sessions import RUN_PARAMETERS, Sessions
 from migrator.syntax.calls import bind
+from migrator.tables.effects import Effect, effect_of, public_name
 
 # Assertions of `tf.test.TestCase` that evaluate a tensor that they are given.
 EVALUATING = ("assertAll", "assertNotAll", "assertDTypeEqual", "assertDatasetProduces")

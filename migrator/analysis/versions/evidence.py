@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from migrator.analysis.effects.kinds import public_name
 from migrator.analysis.names.module import Module, Reference, is_within
 from migrator.analysis.skips import skipped_lines
 from migrator.syntax.edits import HELPER_PREFIX
 from migrator.tables.dialect import keywords_of_one_version, left_with_v1, only_in_v1, only_in_v2
+from migrator.tables.effects import public_name
 from migrator.tables.symbols import look_up
 
 _V1, _V2 = "tensorflow.compat.v1", "tensorflow.compat.v2"

@@ -3,12 +3,12 @@
 import ast
 
 from migrator.analysis.effects.habits import habit_at
-from migrator.analysis.effects.kinds import Effect
 from migrator.analysis.effects.summary import Site
 from migrator.planning.causes import Cause
 from migrator.planning.eager.motion import side_effect_behind
 from migrator.planning.eager.steps import Program
 from migrator.planning.effect_causes import obstacle_at
+from migrator.tables.effects import Effect
 
 
 def check_control_flow(program: Program) -> None:

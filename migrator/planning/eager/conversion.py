@@ -4,7 +4,7 @@ import ast
 import re
 from dataclasses import dataclass
 
-from migrator.analysis.effects.kinds import BUILDS, Effect
+from migrator.analysis.effects.kinds import BUILDS
 from migrator.analysis.effects.summaries import summarize
 from migrator.analysis.effects.summary import Effects
 from migrator.analysis.tensors.draws import asserted_draws
@@ -27,6 +27,7 @@ from migrator.planning.eager.steps import MAX_RUNS, Origin, Program, mark_draws
 from migrator.planning.eager.tapes import Tape, read_tapes
 from migrator.planning.effect_causes import obstacle_at, obstacle_in, obstacle_of
 from migrator.planning.modes.hazards import hazards
+from migrator.tables.effects import Effect
 
 _EAGER_AS_WELL = (
     Effect.TENSORS | Effect.DATASET | Effect.EVALUATE | Effect.CHECK | Effect.CONTROL
@@ -143,6 +144,9 @@ def _place_initializers(program: Program, resources: Resources) -> dict[Run, Res
     restarted: dict[Run, Resource] = {}
     for iterator in resources.iterators:
         assert iterator.dataset
+        for draw in program.trace(iterator.dataset).of_kind(Origin.DRAW):
+            program.doubt(Cause.DATASET_SHUFFLE, draw)
+            del program.origins[draw]
         trace = program.trace(iterator.dataset)
         if set(trace.origins.values()) - ({Origin.FEED} if iterator.initializers else set()):
             raise Refusal(Cause.ITERATOR, iterator.call)

@@ -3,12 +3,13 @@
 import ast
 from collections.abc import Iterator
 
-from migrator.analysis.effects.kinds import BUILDS, Effect
+from migrator.analysis.effects.kinds import BUILDS
 from migrator.analysis.names.scopes import COMPREHENSIONS
 from migrator.analysis.tensors.datasets import is_dataset
 from migrator.analysis.tensors.values import Run
 from migrator.planning.causes import Cause
 from migrator.planning.eager.steps import Dependencies, Origin, Program
+from migrator.tables.effects import Effect
 
 _CANNOT_FAIL = {"constant", "zeros", "ones", "placeholder", "convert_to_tensor", "Variable"}
 _CONTAINERS = (ast.List, ast.Tuple, ast.Dict, ast.IfExp, ast.BoolOp, *COMPREHENSIONS)

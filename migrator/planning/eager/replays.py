@@ -8,7 +8,6 @@ import ast
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from migrator.analysis.effects.kinds import Effect
 from migrator.analysis.names.flow import LOOPS, start_of
 from migrator.analysis.names.scopes import COMPREHENSIONS, Function
 from migrator.analysis.tensors.values import Run
@@ -19,6 +18,7 @@ from migrator.planning.eager.scaffolding import Placeholder, Scaffolding
 from migrator.planning.eager.steps import Dependencies, Origin, Program, Step
 from migrator.planning.effect_causes import obstacle_at
 from migrator.syntax.statements import owns_lines
+from migrator.tables.effects import Effect
 
 _REPEATS = (*LOOPS, *COMPREHENSIONS, ast.Lambda, ast.FunctionDef)
 _SIMPLE = (ast.Expr, ast.Assign, ast.Assert, ast.AugAssign)

@@ -3,12 +3,12 @@
 import ast
 from dataclasses import dataclass, field
 
-from migrator.analysis.effects.kinds import Effect
 from migrator.analysis.names.flow import start_of
 from migrator.analysis.tensors.values import Run
 from migrator.planning.causes import Cause, Refusal
 from migrator.planning.eager.steps import Origin, Program
 from migrator.syntax.calls import bind
+from migrator.tables.effects import Effect
 
 _ASSIGNS = ("assign", "assign_add", "assign_sub")
 _MAKERS = ("make_one_shot_iterator", "make_initializable_iterator")

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from migrator.analysis.effects.kinds import STATIC_ATTRIBUTES, Effect
+from migrator.analysis.effects.kinds import STATIC_ATTRIBUTES
 from migrator.analysis.names.flow import start_of
 from migrator.analysis.names.scopes import COMPREHENSIONS, Function, children
 from migrator.analysis.tensors.values import Values
 from migrator.planning.causes import Cause, Obstacle, Refusal
+from migrator.tables.effects import Effect
 
 # Each run is traced through the whole test, so this keeps the time linear in its length.
 MAX_RUNS = 200

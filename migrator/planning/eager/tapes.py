@@ -3,11 +3,11 @@
 import ast
 from dataclasses import dataclass
 
-from migrator.analysis.effects.kinds import Effect
 from migrator.planning.causes import Cause, Refusal
 from migrator.planning.eager.steps import Program
 from migrator.syntax.calls import bind
 from migrator.syntax.statements import owns_lines
+from migrator.tables.effects import Effect
 
 
 @dataclass(eq=False)

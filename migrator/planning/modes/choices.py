@@ -11,7 +11,7 @@ from typing import cast
 from migrator import tables
 from migrator.analysis.effects.call_graph import CallGraph, combined, first_cause
 from migrator.analysis.effects.import_time import is_pin
-from migrator.analysis.effects.kinds import USES_TENSORFLOW, Effect
+from migrator.analysis.effects.kinds import USES_TENSORFLOW
 from migrator.analysis.effects.summary import Effects
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.project import Project
@@ -35,6 +35,7 @@ from migrator.planning.modes.needs import (
     why_graph,
     why_own_code_needs_graph,
 )
+from migrator.tables.effects import Effect
 
 _ENTERS_GRAPH = re.compile(r"InteractiveSession\([^)]*graph|\.__enter__\(|enter_context\(")
 

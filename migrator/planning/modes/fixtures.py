@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from migrator.analysis.effects.call_graph import CallGraph, first_cause
 from migrator.analysis.effects.import_time import is_pin
-from migrator.analysis.effects.kinds import BUILDS, USES_TENSORFLOW, Effect
+from migrator.analysis.effects.kinds import BUILDS, USES_TENSORFLOW
 from migrator.analysis.effects.summaries import fixture_decorator, summarize
 from migrator.analysis.effects.summary import Site, Summary
 from migrator.analysis.names.module import Module
@@ -14,6 +14,7 @@ from migrator.analysis.names.scopes import Function
 from migrator.analysis.suite.discovery import Case, Suite
 from migrator.planning.causes import Cause, Obstacle
 from migrator.planning.effect_causes import obstacle_at
+from migrator.tables.effects import Effect
 
 EACH_TEST = ("setUp", "tearDown")
 _OTHER_HOOKS = (

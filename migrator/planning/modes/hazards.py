@@ -5,12 +5,13 @@ import math
 import re
 from collections.abc import Iterator
 
-from migrator.analysis.effects.kinds import BUILDS, Effect
+from migrator.analysis.effects.kinds import BUILDS
 from migrator.analysis.names.references import callee_name
 from migrator.analysis.tensors.expectations import expected_error, is_op_error
 from migrator.analysis.tensors.values import EVALUATING, Values
 from migrator.planning.causes import Cause
 from migrator.syntax.calls import bind
+from migrator.tables.effects import Effect
 
 Hazard = tuple[ast.AST, Cause]
 _IDENTITY = ("assertNot", "assertIs", "assertIn", "assertFalse", "assertCountEqual", "assertItems")

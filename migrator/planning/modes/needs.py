@@ -3,7 +3,7 @@
 import ast
 
 from migrator.analysis.effects.call_graph import combined
-from migrator.analysis.effects.kinds import USES_TENSORFLOW, Effect
+from migrator.analysis.effects.kinds import USES_TENSORFLOW
 from migrator.analysis.effects.summary import Effects
 from migrator.analysis.tensors.datasets import is_dataset
 from migrator.analysis.tensors.expectations import expected_error
@@ -13,6 +13,7 @@ from migrator.planning.eager.liveness import maybe_unrun
 from migrator.planning.eager.steps import MAX_RUNS, Program
 from migrator.planning.effect_causes import obstacle_in
 from migrator.planning.modes.hazards import hazards
+from migrator.tables.effects import Effect
 
 # Anywhere in a test's reach, these do the same in both modes.
 _ALWAYS_ALIKE = Effect.TENSORS | Effect.EVALUATE | Effect.DATASET | Effect.VALIDATES

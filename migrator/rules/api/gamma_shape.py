@@ -3,12 +3,12 @@
 import ast
 from collections.abc import Iterator
 
-from migrator.analysis.effects.kinds import public_name
 from migrator.analysis.names.module import Module
 from migrator.rules.base import File, Rewrite, Rule
 from migrator.rules.old_behavior import example_of, old_behavior
 from migrator.syntax.calls import bind
 from migrator.syntax.edits import replace
+from migrator.tables.effects import public_name
 
 _PARAMETERS = ("shape", "alpha", "beta", "dtype", "seed", "name")
 _LITERALS = (ast.Constant, ast.List, ast.Tuple, ast.UnaryOp)

@@ -4,11 +4,11 @@ import ast
 from collections.abc import Iterator
 from dataclasses import replace
 
-from migrator.analysis.effects.kinds import public_name
 from migrator.analysis.names.module import Module
 from migrator.rules.base import File, Rewrite, Rule
 from migrator.syntax.calls import arguments_of, bind, rewrite_call
 from migrator.syntax.edits import Symbol
+from migrator.tables.effects import public_name
 
 _PARAMETERS = ("x", "y", "name")
 

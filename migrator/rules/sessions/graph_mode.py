@@ -4,7 +4,6 @@ import ast
 from collections.abc import Iterator
 
 from migrator.analysis.effects.import_time import is_pin
-from migrator.analysis.effects.kinds import Effect
 from migrator.analysis.effects.summaries import summarize
 from migrator.analysis.names.scopes import Function
 from migrator.analysis.suite.discovery import Case, is_generator
@@ -22,6 +21,7 @@ from migrator.syntax.statements import (
     starts_line,
     wrap_statements,
 )
+from migrator.tables.effects import Effect
 
 
 class GraphMode(Rule):

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 
 from migrator.analysis.effects.call_graph import first_cause
 from migrator.analysis.effects.import_time import ImportTime
-from migrator.analysis.effects.kinds import BUILDS, Effect
+from migrator.analysis.effects.kinds import BUILDS
 from migrator.analysis.effects.summaries import summarize
 from migrator.analysis.versions import process
 from migrator.model import Finding
@@ -15,6 +15,7 @@ from migrator.rules.base import File, Rewrite, Rule
 from migrator.rules.sessions.graph_helpers import graph_mode, patches
 from migrator.syntax.edits import Part, Symbol
 from migrator.syntax.statements import insert_after, insert_before, owns_lines, wrap_statements
+from migrator.tables.effects import Effect
 
 _RUNS_A_MODEL = re.compile(r"(fit|evaluate|predict)(_generator)?|\w+_on_batch")
 

@@ -75,11 +75,6 @@ class Bodies(tf.test.TestCase):
         with self.test_session():
             self.assertEqual(1, tf.constant(1).eval())  # migrator: skip
 
-    @elsewhere.decorate
-    def test_unknown_decorator(self):
-        with self.test_session():
-            self.assertEqual(1, tf.constant(1).eval())
-
     def test_shared_test(self):
         with self.test_session():
             self.assertEqual(1, tf.constant(1).eval())
@@ -233,7 +228,7 @@ class Bodies(tf.test.TestCase):
                 sess.run(x * 2)
 
     def test_unseen_fetch(self):
-        with self.test_session() as sess:
+        with tf.Session() as sess:
             self.assertEqual([], sess.run(self.nothing))
 
     def test_hidden_run(self):
@@ -344,6 +339,14 @@ class Bodies(tf.test.TestCase):
     def test_shadowed_builtin(self):
         iter = tf.data.Dataset.range(2).make_one_shot_iterator()
         self.assertEqual(0, self.evaluate(iter.get_next()))
+
+
+class Decorated(tf.test.TestCase):
+
+    @elsewhere.decorate
+    def test_unknown_decorator(self):
+        with self.test_session():
+            self.assertEqual(1, tf.constant(1).eval())
 
 
 class SetUp(tf.test.TestCase):
