@@ -62,7 +62,6 @@ class TransformationTest(test_base.DatasetTestBase, parameterized.TestCase):
     with self.assertRaises(errors.OutOfRangeError):
       self.evaluate(get_next())
 
-  @_tf1_graph_mode()
   def testRunningTotal(self):
     dataset = dataset_ops.Dataset.range(1, 6).apply(
         scan_ops.scan(constant_op.constant(0, dtypes.int64),
