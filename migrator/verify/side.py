@@ -88,6 +88,8 @@ class Side:
 
     def record(self, job: Job, workspace: Path, cache: RecordingCache | None = None) -> Recording:
         """Runs a job. The recording's values last as long as `workspace` does."""
+        if job.scrambled or job.tripped:  # Its tests fail on purpose.
+            return self._record_with_room(job, workspace, None)
         recording = self._record_with_room(job, workspace, cache)
         # Our seeds must not be what fails a test.
         upset = [

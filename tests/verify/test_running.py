@@ -238,3 +238,8 @@ def test_a_tree_that_is_a_package_imports_its_own_modules(check, write, statemen
     result = check(f"{statement}\ndef test_it():\n    assert ops.N < 3\n")["test_it"]
     assert (result.old_outcome, result.new_outcome) == ("passed", "passed")
     assert result.verdict == "different"
+
+
+def test_a_path_beside_the_tree_is_the_same_in_every_copy(check):
+    source = "def test_it():\n    assert os.path.abspath('../data') != ''\n"
+    assert verdicts(check(source)) == {"test_it": "equivalent"}
