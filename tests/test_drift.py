@@ -19,8 +19,6 @@ from migrator.model import Options
 CASES = Path(__file__).parent / "cases" / "drift"
 RUNNER = Path(__file__).parent / "names" / "run_each_file.py"
 BASELINE = os.environ.get("MIGRATOR_BASELINE_PYTHON")
-# It looks up an op by the name that `tf.to_int32` gave it, which the rewrite does not keep yet.
-STILL_LOST = {"meta_graph_reload_test.py::testByDefaultNames"}
 
 
 def migrate(texts, **options):
@@ -46,7 +44,6 @@ def run(texts, folder, names, python=sys.executable):
 
 def assert_all_pass(outcomes, texts):
     failed = {test: outcome for test, outcome in outcomes.items() if outcome != "passed"}
-    failed = {test: outcome for test, outcome in failed.items() if test not in STILL_LOST}
     assert not failed, "\n".join(f"{test}\n{text}" for test, text in failed.items())
     assert len(outcomes) >= len(re.findall(r"(?m)^ *def test", "".join(texts))) > 0
 

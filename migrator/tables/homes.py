@@ -17,6 +17,7 @@ _SLIM_ATTRIBUTES = (
     *("evaluation", "learning", "losses", "metrics", "model_analyzer", "queues", "summaries"),
 )
 _PACKAGES = {
+    "_LSTMBlockCell": ("tf-keras",),
     "tensorboard": ("tensorboard",),
     "tensorflow_probability": ("tensorflow-probability", "tf-keras"),
     "tf_keras": ("tf-keras",),

@@ -39,6 +39,8 @@ class Successor:
     complemented: frozenset[str] = frozenset()  # Arguments whose value p becomes 1 - p.
     added: Mapping[str, str] = field(default_factory=dict)  # Source text, or a `tf.` name.
     condition: Condition | None = None
+    # The name that the old function gave its op by default, and that which this one gives.
+    op_names: tuple[str, str] | None = None
     # Another function that does the same for calls whose arguments can all be seen.
     calls_only: bool = False
 

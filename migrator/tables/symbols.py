@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from migrator.tables import store
 from migrator.tables.overrides.advice import ADVICE
-from migrator.tables.overrides.equivalents import EQUIVALENTS, SAME_ENOUGH
+from migrator.tables.overrides.equivalents import EQUIVALENTS, NEEDS_RANK, SAME_ENOUGH
 from migrator.tables.overrides.moves import (
     DROPPED_ARGUMENTS,
     MOVES,
@@ -183,7 +183,7 @@ def _public(short: str) -> Symbol:
     if short not in EQUIVALENTS:
         return replace(symbol, successors=(same,))
     equivalent = EQUIVALENTS[short]
-    target = short if symbol.survives else equivalent.name
+    target = short if symbol.survives and short not in NEEDS_RANK else equivalent.name
     equivalent = replace(equivalent, name=ROOT + target, signature=_unambiguous(target))
     return replace(symbol, successors=(equivalent, same))
 
@@ -245,6 +245,8 @@ def _renaming(short: str, symbol: Symbol) -> Symbol:
 def _survives(short: str, area: Area, target: str | None) -> bool:
     if area is Area.KERAS:
         return short.startswith("keras") and short in store.v1()
+    if area is Area.PUBLIC:
+        return short in store.v2()
     # TensorFlow 2 carries a frozen copy of the old Keras, which some of its users import.
     is_keras = (target or "").startswith(("tf_keras", *KERAS_ROOTS))
     module = short if short in store.modules() else short.rpartition(".")[0]

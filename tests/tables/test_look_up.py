@@ -49,7 +49,8 @@ def test_equivalents_name_real_functions_and_parameters():
 def test_every_stand_in_is_one_definition_of_its_name():
     names = {target for target in MOVES.values() if target and target.startswith("_")}
     for name in names | {"_removed", "_mended", "_getargspec"}:
-        (definition,) = ast.parse(homes.stand_in_source(name)).body
+        *imports, definition = ast.parse(homes.stand_in_source(name)).body
+        assert all(alias.asname.startswith("_tf1_") for each in imports for alias in each.names)
         assert definition.name == "_tf1" + name
 
 

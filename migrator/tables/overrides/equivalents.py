@@ -101,11 +101,12 @@ _same("nn.log_softmax math.log_softmax", dim="axis")
 _same("nn.softmax math.softmax", dim="axis")
 _same("nn.moments", keep_dims="keepdims")
 _same("nn.sufficient_statistics", keep_dims="keepdims")
-_same("nn.weighted_moments", keep_dims="keepdims")
 _same("nn.pool", dilation_rate="dilations")
 _same("nn.weighted_cross_entropy_with_logits", targets="labels")
-_same("nn.avg_pool nn.avg_pool2d", value="input")
-_same("nn.max_pool", value="input")
+_same("nn.avg_pool nn.avg_pool2d", "nn.avg_pool2d", value="input")
+_same("nn.max_pool", "nn.max_pool2d", value="input")
+# TensorFlow 2 has these names too, but for functions that must know the rank of their input.
+NEEDS_RANK = frozenset({"nn.avg_pool", "nn.max_pool"})
 
 _same("gfile.Copy", "io.gfile.copy", oldpath="src", newpath="dst")
 _same("gfile.Rename", "io.gfile.rename", oldname="src", newname="dst")
@@ -137,6 +138,23 @@ _special(
 _special("name_scope", Successor("name_scope", condition=Condition.ONLY_TEXT))
 _special("where", Successor("where", condition=Condition.ONLY_FIRST))
 _special("while_loop", Successor("while_loop", condition=Condition.SEVERAL_LOOP_VARIABLES))
+
+for _names, _op_names in {
+    "multinomial random.multinomial": ("multinomial", "categorical"),
+    "nn.avg_pool nn.avg_pool2d": ("AvgPool", "AvgPool2D"),
+    "nn.max_pool": ("MaxPool", "MaxPool2d"),
+    "scalar_mul math.scalar_mul": ("Mul", "scalar_mul"),
+    "to_bfloat16": ("ToBFloat16", "Cast"),
+    **{
+        f"to_{kind.lower()}": (f"To{kind}", "Cast")
+        for kind in ("Complex128", "Complex64", "Double", "Float", "Int32", "Int64")
+    },
+}.items():
+    for _name in _names.split():
+        EQUIVALENTS[_name] = replace(EQUIVALENTS[_name], op_names=_op_names)
+
+# Parameters whose default is no longer None, but which take it as they did.
+STILL_TAKE_NONE = frozenset({"data_format", "keepdims"})
 
 # These differ only in building the V2 dataset class, whose lost methods have rules of their own.
 SAME_ENOUGH = frozenset(

@@ -9,7 +9,6 @@ from migrator.tables.successor import Successor
 
 _PYTHON = "tensorflow.python."
 _LOOKUP = _PYTHON + "ops.lookup_ops."
-_CELLS = "tensorflow.nn.rnn_cell."
 _NETS = ("alexnet", "inception", "overfeat", "resnet_utils", "resnet_v1", "resnet_v2", "vgg")
 
 MOVES: dict[str, str | None] = {
@@ -22,6 +21,8 @@ MOVES: dict[str, str | None] = {
     "keras.__version__": "tf_keras.__version__",
     "keras.mixed_precision.experimental.global_policy": "tf_keras.mixed_precision.global_policy",
     "keras.mixed_precision.experimental.set_policy": "tf_keras.mixed_precision.set_global_policy",
+    "nn.weighted_moments": "_weighted_moments",
+    "test.is_built_with_cuda": "_is_built_with_cuda",
     # Private modules.
     "python.data.ops.dataset_ops.Dataset.from_sparse_tensor_slices": (
         _PYTHON + "data.ops.dataset_ops.DatasetV1.from_sparse_tensor_slices"
@@ -34,7 +35,6 @@ MOVES: dict[str, str | None] = {
     "python.framework.tensor_shape.vector": "_vector_shape",
     "python.keras.utils.losses_utils.ReductionV2": "tf_keras.losses.Reduction",
     "python.ops.math_ops.bincount": "tensorflow.compat.v2.math.bincount",
-    "python.training.checkpointable": _PYTHON + "trackable",
     "python.training.tracking": _PYTHON + "trackable",
     "python.util.nest.is_sequence": "tensorflow.nest.is_nested",
     "python.data.util.nest.is_sequence": _PYTHON + "data.util.nest.is_nested",
@@ -47,29 +47,25 @@ MOVES: dict[str, str | None] = {
     "contrib.data.Iterator": "tensorflow.data.Iterator",
     "contrib.data.TFRecordDataset": "tensorflow.data.TFRecordDataset",
     "contrib.data.TextLineDataset": "tensorflow.data.TextLineDataset",
-    "contrib.distribute.MirroredStrategy": "tensorflow.distribute.MirroredStrategy",
     "contrib.eager.Iterator": "_eager_iterator",
-    "contrib.eager.Variable": "tensorflow.compat.v2.Variable",
+    "contrib.eager.Variable": _PYTHON + "ops.resource_variable_ops.ResourceVariable",
     "contrib.framework.CriticalSection": "tensorflow.CriticalSection",
     "contrib.framework.get_name_scope": "_get_name_scope",
     "contrib.framework.init_from_checkpoint": "tensorflow.train.init_from_checkpoint",
     "contrib.framework.list_variables": "tensorflow.train.list_variables",
     "contrib.framework.load_checkpoint": "tensorflow.train.load_checkpoint",
     "contrib.framework.load_variable": "tensorflow.train.load_variable",
-    "contrib.framework.reduce_sum_n": "tensorflow.add_n",
+    "contrib.framework.reduce_sum_n": "_reduce_sum_n",
     "contrib.keras": "tensorflow.keras",
     "contrib.layers.embed_sequence": "_embed_sequence",
     "contrib.layers.safe_embedding_lookup_sparse": "tensorflow.nn.safe_embedding_lookup_sparse",
     "contrib.learn.ModeKeys": "_ModeKeys",
-    "contrib.lookup.HashTable": _LOOKUP + "HashTable",
     "contrib.lookup.index_to_string_table_from_tensor": (
         _LOOKUP + "index_to_string_table_from_tensor"
     ),
     "contrib.lookup.index_table_from_tensor": _LOOKUP + "index_table_from_tensor",
-    "contrib.lookup.string_to_index_table_from_file": _LOOKUP + "index_table_from_file",
-    "contrib.lookup.string_to_index_table_from_tensor": _LOOKUP + "index_table_from_tensor",
-    "contrib.rnn": _CELLS[:-1],
-    "contrib.rnn.GRUBlockCellV2": _CELLS + "GRUCell",
+    "contrib.rnn": "tensorflow.nn.rnn_cell",
+    "contrib.rnn.LSTMBlockCell": "_LSTMBlockCell",
     "contrib.rnn.LayerRNNCell": "tf_keras.src.layers.rnn.legacy_cells.LayerRNNCell",
     "contrib.rnn.stack_bidirectional_dynamic_rnn": "_stack_bidirectional_dynamic_rnn",
     "contrib.seq2seq.hardmax": "_hardmax",
@@ -99,11 +95,12 @@ RENAMED_ARGUMENTS: dict[str, dict[str, str]] = {
     "keras.regularizers.l2": {"l": "l2"},
     "keras.utils.GeneratorEnqueuer": {"sequence": "generator"},
     "keras.utils.serialize_keras_object": {"instance": "obj"},
+    "contrib.framework.init_from_checkpoint": {"checkpoint_dir": "ckpt_dir_or_file"},
+    "contrib.framework.load_checkpoint": {"filepattern": "ckpt_dir_or_file"},
     "contrib.framework.list_variables": {"checkpoint_dir": "ckpt_dir_or_file"},
     "contrib.framework.load_variable": {"checkpoint_dir": "ckpt_dir_or_file"},
     "contrib.lookup.index_table_from_tensor": {"mapping": "vocabulary_list"},
     "contrib.lookup.index_to_string_table_from_tensor": {"mapping": "vocabulary_list"},
-    "contrib.lookup.string_to_index_table_from_tensor": {"mapping": "vocabulary_list"},
 }
 DROPPED_ARGUMENTS: dict[str, frozenset[str]] = {
     "python.framework.test_util.run_in_graph_and_eager_modes": frozenset({"reset_test"}),
@@ -116,16 +113,51 @@ RESHAPED: dict[str, tuple[str, Successor]] = {
         "(name, loss_scale='auto')",
         Successor("tf_keras.mixed_precision.Policy", parse_signature("(name)")),
     ),
-    "contrib.rnn.LSTMBlockCell": (
-        "(num_units, forget_bias=1.0, cell_clip=None, use_peephole=False, dtype=None, reuse=None,"
-        " name='lstm_cell')",
+    "contrib.distribute.MirroredStrategy": (
+        "(devices=None, num_gpus=None, num_gpus_per_worker=None, cross_device_ops=None,"
+        " auto_shard_dataset=False, cross_tower_ops=None)",
         Successor(
-            "tf_keras.api._v1.keras.__internal__.legacy.rnn_cell.LSTMCell",
+            "tensorflow.compat.v1.distribute.MirroredStrategy",
+            parse_signature("(devices=None, cross_device_ops=None)"),
+            renamed={"cross_tower_ops": "cross_device_ops"},
+        ),
+    ),
+    "contrib.lookup.HashTable": (
+        "(initializer, default_value, shared_name=None, name=None)",
+        Successor(
+            _LOOKUP + "HashTable",
+            parse_signature("(initializer, default_value, name=None)"),
+            dropped=frozenset({"shared_name"}),
+        ),
+    ),
+    "contrib.lookup.string_to_index_table_from_file": (
+        "(vocabulary_file=None, num_oov_buckets=0, vocab_size=None, default_value=-1,"
+        " hasher_spec=?, name=None)",
+        Successor(
+            _LOOKUP + "index_table_from_file",
             parse_signature(
-                "(num_units, *, use_peepholes=False, cell_clip=None, forget_bias=1.0, reuse=None,"
-                " name=None, dtype=None)"
+                "(vocabulary_file=None, num_oov_buckets=0, vocab_size=None, default_value=-1,"
+                " hasher_spec=?, *, name=None)"
             ),
-            renamed={"use_peephole": "use_peepholes"},
+        ),
+    ),
+    "contrib.lookup.string_to_index_table_from_tensor": (
+        "(mapping, num_oov_buckets=0, default_value=-1, hasher_spec=?, name=None)",
+        Successor(
+            _LOOKUP + "index_table_from_tensor",
+            parse_signature(
+                "(vocabulary_list, num_oov_buckets=0, default_value=-1, hasher_spec=?, *,"
+                " name=None)"
+            ),
+            renamed={"mapping": "vocabulary_list"},
+        ),
+    ),
+    "contrib.rnn.GRUBlockCellV2": (
+        "(num_units=None, cell_size=None, reuse=None, name='gru_cell')",
+        Successor(
+            "tf_keras.api._v1.keras.__internal__.legacy.rnn_cell.GRUCell",
+            parse_signature("(num_units, *, reuse=None, name=None)"),
+            renamed={"cell_size": "num_units"},
         ),
     ),
     "python.data.experimental.ops.distribute._RebatchDataset": (

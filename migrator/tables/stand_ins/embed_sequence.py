@@ -12,6 +12,8 @@ def _tf1_embed_sequence(
     """Looks up `ids` in a new or reused variable, as in tf.contrib.layers."""
     import tensorflow as tf
 
+    if not (reuse or (vocab_size and embed_dim)):
+        raise ValueError("Must specify vocab size and embedding dimension when not reusing.")
     v1 = tf.compat.v1
     with v1.variable_scope(scope, "EmbedSequence", [ids], reuse=reuse):
         embeddings = v1.get_variable(

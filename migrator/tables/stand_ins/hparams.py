@@ -113,10 +113,10 @@ class _tf1_HParams:
     def _cast(name, kind, value):
         import numbers
 
-        if kind is type(None):
+        if kind is type(None) or type(value) is kind:
             return value
         families = [(str, bytes), bool, numbers.Integral, numbers.Number]
-        family = next((each for each in families if issubclass(kind, each)), kind)
+        family = next((each for each in families if issubclass(kind, each)), object)
         if not isinstance(value, family) or (kind is bool) != isinstance(value, bool):
             raise ValueError(f"Could not cast hparam '{name}' of type '{kind}' from {value!r}")
-        return kind(value) if isinstance(value, numbers.Number) else value
+        return kind(value)

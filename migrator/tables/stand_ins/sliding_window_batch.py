@@ -6,8 +6,10 @@ def _tf1_sliding_window_batch(window_size, stride=None, window_shift=None, windo
         raise ValueError("Cannot specify both `stride` and `window_shift`")
     shift = next(n for n in (window_shift, stride, 1) if n is not None)
 
-    def stack(*parts):
-        window = tf.data.Dataset.zip(parts if len(parts) > 1 else parts[0])
-        return window.batch(window_size)
+    def slide(dataset):
+        # In a dict, so that a tuple of one is not unpacked on its way.
+        wrapped = tf.data.Dataset.zip({"element": dataset})
+        windows = wrapped.window(window_size, shift, window_stride, drop_remainder=True)
+        return windows.flat_map(lambda w: tf.data.Dataset.zip(w["element"]).batch(window_size))
 
-    return lambda dataset: dataset.window(window_size, shift, window_stride, True).flat_map(stack)
+    return slide

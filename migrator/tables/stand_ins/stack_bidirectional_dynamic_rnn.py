@@ -33,6 +33,6 @@ def _tf1_stack_bidirectional_dynamic_rnn(
                     swap_memory,
                     time_major,
                 )
-            inputs = tf.concat(outputs, 2)
+                inputs = tf.concat(outputs, 2)
             states.append(state)
     return inputs, tuple(state[0] for state in states), tuple(state[1] for state in states)

@@ -3,10 +3,12 @@
 import ast
 from dataclasses import dataclass, replace
 
-from migrator.rules.api.renaming.conditions import holds
+from migrator.analysis.tensors import op_names
+from migrator.rules.api.renaming.conditions import holds, is_text
 from migrator.rules.base import File
 from migrator.syntax.calls import Argument, arguments_of, rewrite_call
 from migrator.syntax.edits import Edit, Symbol, Template, operand
+from migrator.tables.overrides.equivalents import STILL_TAKE_NONE
 from migrator.tables.signature import Signature
 from migrator.tables.successor import Successor
 
@@ -38,6 +40,12 @@ def fit(file: File, call: ast.Call, old: Signature | None, to: Successor) -> lis
     bound = {name: arg.node for name, arg in zip(names, before, strict=True) if name and arg.node}
     if to.condition and not holds(to.condition, file, call, bound):
         return Misfit(f"it cannot be shown that {to.condition}")
+    if to.calls_only and (lost := _maybe_none(file, bound, old, to)):
+        return Misfit(f"`{lost}` may be None, which it no longer takes")
+    if to.op_names and op_names.are_seen(file.module, file.project, to.op_names):
+        if "name" in bound and not is_text(file.module.value_of(bound["name"])):
+            return Misfit("its op may get another name")
+        to = replace(to, added={**to.added, "name": f'"{to.op_names[0]}"'})
 
     after: list[Argument] = []
     given: set[str] = set()
@@ -53,11 +61,26 @@ def fit(file: File, call: ast.Call, old: Signature | None, to: Successor) -> lis
     if not _is_unpacked(call):
         for name, value in _additions(old, to, given).items():
             given.add(name)
-            by_position = _is_next_position(name, to, after)
+            by_position = name != "name" and _is_next_position(name, to, after)
             after.append(Argument(_template(value, call), None if by_position else name))
         if missing := _missing(to.signature, given):
             return Misfit(f"it now needs `{missing[0]}`")
     return [] if after == before else [rewrite_call(file.source, call, after)]
+
+
+def _maybe_none(
+    file: File, bound: dict[str, ast.expr], old: Signature | None, to: Successor
+) -> str | None:
+    """An argument for which None stood for a default that the successor spells out."""
+    before, after = (each.defaults if each else {} for each in (old, to.signature))
+    for name, node in bound.items():
+        new_name = to.renamed.get(name, name)
+        is_lost = before.get(name) == "None" and after.get(new_name, "None") != "None"
+        if is_lost and new_name not in STILL_TAKE_NONE:
+            value = file.module.value_of(node)
+            if not isinstance(value, ast.Constant) or value.value is None:
+                return name
+    return None
 
 
 def _is_unpacked(call: ast.Call) -> bool:

@@ -23,7 +23,7 @@ def holds(condition: Condition, file: File, call: ast.Call, bound: dict[str, ast
         case Condition.ONLY_FIRST:
             return set(bound) <= {"condition", "name"}
         case Condition.ONLY_TEXT:
-            return len(bound) == 1 and _is_text(module.value_of(*bound.values()))
+            return len(bound) == 1 and is_text(module.value_of(*bound.values()))
         case Condition.SHAPE_IS_FILLED:
             return "shape" not in bound or _fills(bound.get("value"), bound["shape"])
         case Condition.SEVERAL_LOOP_VARIABLES:
@@ -32,12 +32,12 @@ def holds(condition: Condition, file: File, call: ast.Call, bound: dict[str, ast
             return all(_is_plain_branch(module, bound.get(b)) for b in ("true_fn", "false_fn"))
 
 
-def _is_text(node: ast.expr) -> bool:
+def is_text(node: ast.expr) -> bool:
     match node:
         case ast.Constant(value=str()) | ast.JoinedStr():
             return True
         case ast.BinOp(left=text) | ast.Call(func=ast.Attribute(value=text, attr="format")):
-            return _is_text(text)
+            return is_text(text)
     return False
 
 

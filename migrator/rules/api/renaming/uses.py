@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from migrator.analysis.names.module import Module, Reference, is_within
+from migrator.analysis.tensors.early_end import ends_in_a_map
 from migrator.rules.api.renaming import spelling
 from migrator.rules.api.renaming.arguments import Misfit, fit, is_valid_call
 from migrator.rules.base import File
@@ -98,7 +99,7 @@ def expects_absence(module: Module, node: ast.AST) -> bool:
 def decide(file: File, reference: Reference, is_rebound: bool) -> Use:
     """`is_rebound`: this file binds the first name, and will bind it to its successor."""
     module = file.module
-    symbol = symbol_in(file, reference.dotted) or _subclassed_dataset(file, reference)
+    symbol = symbol_in(file, reference.dotted) or _old_dataset(file, reference)
     root = module.resolve(reference.chain[0]) or ""
     if symbol is None and is_within(root, _OLD_KERAS) and new_meaning(file, root) != root:
         # Only TensorFlow's frozen copy of Keras has it, and that does not mix with tf-keras.
@@ -182,13 +183,15 @@ def _is_only_a_type(module: Module, node: ast.AST) -> bool:
     return node in annotations
 
 
-def _subclassed_dataset(file: File, reference: Reference) -> Symbol | None:
-    """Only the V1 class builds its dataset from the `_as_variant_tensor` of a subclass."""
-    if reference.dotted not in _DATASETS or file.modes.is_tensorflow_2:
+def _old_dataset(file: File, reference: Reference) -> Symbol | None:
+    """Only the V1 class uses the `_as_variant_tensor` of a subclass, and lets a map end early."""
+    name = next((name for name in _DATASETS if is_within(reference.dotted, name)), None)
+    if name is None or file.modes.is_tensorflow_2:
         return None
-    if not isinstance(file.module.parent(reference.node), ast.ClassDef):
+    is_base = isinstance(file.module.parent(reference.node), ast.ClassDef)
+    if not is_base and not ends_in_a_map(file.module):
         return None
-    return Symbol(reference.dotted, Area.PUBLIC, (Successor(_DATASETS[reference.dotted]),))
+    return Symbol(name, Area.PUBLIC, (Successor(_DATASETS[name]),))
 
 
 def _without_successor(file: File, reference: Reference, symbol: Symbol, is_rebound: bool) -> Use:

@@ -1,0 +1,135 @@
+"""What the cases may use besides `tf` and `np`. It runs on both versions, and is not migrated."""
+
+import contextlib
+import os
+import unittest
+from pathlib import Path
+
+import numpy as np
+import tensorflow.compat.v1 as v1
+from tensorflow.python.eager import context
+
+V = np.float32([1, 2, 4])
+M = np.float32([[0, 3, 1], [2, 5, 4]])
+X = np.sin(np.arange(32)).astype(np.float32).reshape(1, 4, 4, 2)
+K = np.cos(np.arange(16)).astype(np.float32).reshape(2, 2, 2, 2)
+IDS = np.arange(16).reshape(4, 4) % 2
+WEIGHTS = np.float32(np.arange(16).reshape(4, 4) % 3) * np.float32([1, 1, 1, 0])
+
+state = {"rank_is_known": True, "has_input": False}
+
+
+def t(value):
+    state["has_input"] = True
+    value = v1.constant(value, name="given")
+    shape = value.shape if state["rank_is_known"] else None
+    return v1.placeholder_with_default(value, shape, name="input")
+
+
+def sparse():
+    return v1.SparseTensor([[0, 0], [0, 2], [1, 1]], t(V), [2, 3])
+
+
+def example():
+    numbers = v1.train.Feature(int64_list=v1.train.Int64List(value=[3, 4]))
+    return v1.train.Example(features={"feature": {"a": numbers}}).SerializeToString()
+
+
+def file(name, text=""):
+    Path(name).parent.mkdir(parents=True, exist_ok=True)
+    Path(name).write_text(text)
+    return name
+
+
+def files():
+    return {str(path): path.is_file() and path.read_text() for path in Path().rglob("*")}
+
+
+def records():
+    with v1.io.TFRecordWriter("records") as writer:
+        writer.write(example())
+    return "records"
+
+
+def checkpoint():
+    with v1.Graph().as_default(), v1.Session() as session:
+        session.run(v1.Variable(V, name="v").initializer)
+        return v1.train.Saver().save(session, os.path.abspath("model"), write_meta_graph=False)
+
+
+def fails(call):
+    """The kind of error that `call` raises, if any."""
+    try:
+        call()
+    except Exception as error:
+        return type(error).__name__
+    return None
+
+
+def within(manager, call):
+    with manager:
+        return call()
+
+
+def eagerly(call):
+    return within(context.eager_mode(), call)
+
+
+def after(check):
+    return within(v1.control_dependencies([check]), lambda: v1.constant(1, name="checked"))
+
+
+def unnamed(result):
+    """For a function whose inner ops TensorFlow itself changed, so that their names are lost."""
+    return v1.nest.map_structure(lambda each: v1.identity(each, name="result"), result)
+
+
+def filled(build):
+    """Builds with variables that are the same on every run."""
+    start = v1.constant_initializer(0.3)
+    return within(v1.variable_scope("filled", initializer=start), build)
+
+
+def unrolled(cell):
+    """The outputs and states of a recurrent cell, and the gradient with respect to its inputs."""
+    steps = [v1.constant(step + 1) for step in X[0, :3]]
+    outputs, final = filled(lambda: v1.nn.static_rnn(cell, steps, dtype=v1.float32))
+    results = [*outputs, *v1.nest.flatten(final), *v1.gradients(outputs, steps)]
+    return [v1.identity(each, name="result") for each in results]
+
+
+def layout(network, size):
+    """The shapes of a network's result and variables, in a graph that is never run."""
+    with v1.Graph().as_default():
+        result = v1.nest.flatten(network(v1.zeros([1, size, size, 3])))[0]
+        return result.shape, {each.name: each.shape for each in v1.global_variables()}
+
+
+def with_policy(set_policy, read):
+    from tensorflow.python.keras.engine import base_layer_utils as old
+
+    with contextlib.ExitStack() as stack:
+        if v1.__version__.startswith("1."):
+            old.enable_v2_dtype_behavior()
+            stack.callback(old.disable_v2_dtype_behavior)
+        else:
+            from tf_keras.src.engine import base_layer_utils as new
+
+            new.enable_v2_dtype_behavior()
+            stack.callback(new.disable_v2_dtype_behavior)
+        set_policy("float64")
+        stack.callback(set_policy, None)
+        return read()
+
+
+def runs(decorator):
+    """Whether each run of a test under `decorator` is eager."""
+    seen = []
+
+    class Case(v1.test.TestCase):
+        @decorator
+        def test(self):
+            seen.append(v1.executing_eagerly())
+
+    within(v1.Graph().as_default(), lambda: Case("test").run(unittest.TestResult()))
+    return seen
