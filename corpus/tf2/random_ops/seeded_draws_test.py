@@ -82,7 +82,7 @@ class SeededDrawsTest(tf.test.TestCase):
   def testMultinomialAvoidsImpossibleClasses(self):
     logits = tf.math.log([[0.5, 0.0, 0.5]])
     with self.cached_session(use_gpu=False):
-      classes = self.evaluate(tf.random.categorical(logits, 40, seed=6))
+      classes = self.evaluate(tf.random.categorical(logits, 40, seed=6, name="multinomial"))
     self.assertEqual({0, 2}, set(classes[0].tolist()))
 
   @_tf1_graph_mode()

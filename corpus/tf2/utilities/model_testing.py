@@ -27,7 +27,7 @@ test_with_strategy.__test__ = False  # A decorator, in spite of its name.
 def coordinate_grid(batch, height, width, channels):
   """Images in which each pixel holds its row plus its column."""
   plane = np.add.outer(np.arange(height), np.arange(width))
-  return tf.cast(np.tile(plane[None, :, :, None], [batch, 1, 1, channels]), tf.float32)
+  return tf.cast(np.tile(plane[None, :, :, None], [batch, 1, 1, channels]), tf.float32, name="ToFloat")
 
 
 def grid_or_placeholder(batch, height, width, channels):

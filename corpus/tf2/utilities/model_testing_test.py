@@ -78,7 +78,7 @@ class CoordinateGridTest(tf.test.TestCase):
 
   def test_pooling(self):
     grid = model_testing.coordinate_grid(1, 4, 4, 1)
-    pooled = tf.nn.max_pool(grid, [1, 2, 2, 1], [1, 2, 2, 1], 'VALID')
+    pooled = tf.nn.max_pool2d(grid, [1, 2, 2, 1], [1, 2, 2, 1], 'VALID', name="MaxPool")
     with self.cached_session():
       self.assertAllEqual([[2, 4], [4, 6]], self.evaluate(pooled)[0, :, :, 0])
 
