@@ -141,10 +141,10 @@ class Program:
         self.define("q", self.random.choice(forms).format(x), self.tensors[x])
 
     def add_branch(self):
-        x = self.define("t", f"{(source := self.pick())} + 0.0", self.tensors[source])
+        x = self.pick()
         call = f"{self.function()}({x})"
-        taken = self.random.choice([call, call, "7.0"])
-        code = f"tf.cond({x} > {self.number()}, lambda: {taken}, lambda: -{call})"
+        first, second = self.random.sample([call, self.random.choice([f"-{x}", "7.0"])], 2)
+        code = f"tf.cond({x} > {self.number()}, lambda: {first}, lambda: {second})"
         self.define("b", code, self.tensors[x])
 
     def add_loop(self):
@@ -156,7 +156,7 @@ class Program:
     def add_gradient_through_control(self):
         source = self.define("s", f"tf.constant({self.number()})")
         forms = [
-            "tf.cond({0} > 5.0, lambda: {0} * {0}, lambda: tf.constant(1.0)) + 0.0",
+            "tf.cond({0} > 5.0, lambda: {0} * {0}, lambda: tf.constant(1.0))",
             "tf.while_loop(lambda i, _: i < 0, lambda i, a: (i + 1, a * {0}), [0, 1.0])[1]",
             "doubled({0}) * {0}",
         ]
