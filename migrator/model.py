@@ -21,6 +21,14 @@ class Mode(StrEnum):
     GRAPH = "graph"
 
 
+class Rung(StrEnum):
+    """How far a test was converted."""
+
+    BOLD = "bold"  # It can be written, and only running it can show that it is right.
+    PROVED = "proved"
+    DEFAULT = "default"
+
+
 @dataclass(frozen=True)
 class Options:
     """What to migrate, and how far."""
@@ -30,6 +38,9 @@ class Options:
     skip: frozenset[str] = frozenset()
     # `(path::Class::test, digest)` of tests that `eager` leaves at the default level.
     held_back: frozenset[tuple[str, str]] = frozenset()
+    # `(path::Class::test, reach)` of the bold conversions that were found equivalent.
+    bold: frozenset[tuple[str, str]] = frozenset()
+    try_bold: bool = False  # Write every bold conversion that is not held back, to test it.
     written_for: str | None = None  # "tf1" or "tf2", where the code's evidence does not say.
 
 
@@ -71,6 +82,24 @@ class TestMode:
     cause: str = ""  # A stable code for why it stays in a graph.
     refusal: str = ""  # If `Options.eager` declined it: "unwritable" or "unproved".
     cause_place: tuple[str, int] | None = None  # The path and line of the cause.
+    cause_function: str = ""  # The function there, if it is not the test itself.
+    rung: Rung = Rung.DEFAULT
+    reach: str = ""  # For a bold conversion: a digest of all the code that it can reach.
+
+
+@dataclass(frozen=True)
+class SharedConversion:
+    """A converted helper, or a `setUp` that no longer pins its class. It is named as a test is.
+
+    Holding it back takes the conversions of its users with it.
+    """
+
+    name: str
+    line: int
+    digest: str
+    rung: Rung
+    reach: str
+    users: tuple[str, ...]  # The tests of its file that run it, converted or not.
 
 
 @dataclass
@@ -84,5 +113,6 @@ class FileResult:
     changes: list[Change] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     tests: list[TestMode] = field(default_factory=list)
+    shared: list[SharedConversion] = field(default_factory=list)
     requirements: list[str] = field(default_factory=list)  # Packages the result now needs.
     left_alone: str = ""  # Why it is taken for TensorFlow 2, if it is.

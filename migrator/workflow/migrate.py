@@ -154,7 +154,7 @@ def _options(
     for record in map(load_record, paths):
         held_back |= record.held_back - record.untried if request.verify else record.held_back
     written_for = request.written_for or settings.written_for
-    return Options(request.eager or settings.eager, only, skip, held_back, written_for)
+    return Options(request.eager or settings.eager, only, skip, held_back, written_for=written_for)
 
 
 def _rule_names(given: tuple[str, ...]) -> frozenset[str]:
