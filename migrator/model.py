@@ -42,6 +42,9 @@ class Options:
     bold: frozenset[tuple[str, str]] = frozenset()
     try_bold: bool = False  # Write every bold conversion that is not held back, to test it.
     written_for: str | None = None  # "tf1" or "tf2", where the code's evidence does not say.
+    inline_helpers: bool = False
+    # The name of the folder that is migrated. None where no support module can be written.
+    tree: str | None = None
 
 
 @dataclass(frozen=True)

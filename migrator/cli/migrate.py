@@ -34,6 +34,9 @@ Exit status: 0 nothing is left to do; 1 something is left for a person,
     help="What SRC was written for, where its code does not say.",
 )
 @click.option("--eager", is_flag=True, help="Convert sessions to eager execution where safe.")
+@click.option(
+    "--inline-helpers", is_flag=True, help="No support module: each file carries what it needs."
+)
 @click.option("--verify", is_flag=True, help="Run both suites; step back tests that differ.")
 @click.option(
     "--baseline-python",

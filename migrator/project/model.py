@@ -49,6 +49,9 @@ class Outcome:
     output: bytes | None = None  # None: the original bytes.
     read_digest: str = ""  # Of the bytes that `output` was made from.
     packed_texts: bytes = b""
+    # Only a support module comes or goes.
+    is_new: bool = False
+    is_removed: bool = False
 
     def pack_texts(self) -> None:
         """Only the HTML report needs the result's texts, and they would be most of the memory."""
@@ -74,6 +77,7 @@ class Migration:
     ignored: list[str] = field(default_factory=list)  # In the source, and not carried over.
     foreign: list[str] = field(default_factory=list)  # Code in the destination alone, left there.
     held_back: list[str] = field(default_factory=list)
+    removed: list[str] = field(default_factory=list)  # Support modules that nothing uses.
     errors: list[str] = field(default_factory=list)  # Files that could not be written.
 
     @property

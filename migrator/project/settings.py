@@ -22,6 +22,7 @@ class Settings:
     exclude: tuple[str, ...] = ()
     respect_gitignore: bool = True
     eager: bool = False
+    inline_helpers: bool = False
     only: tuple[str, ...] = ()
     skip: tuple[str, ...] = ()
     devices: tuple[str, ...] = ()
@@ -91,6 +92,7 @@ _CHECKS: dict[str, _Check] = {
     "respect-gitignore": _SWITCH,
     "from": (" or ".join(VERSIONS), lambda value: value in VERSIONS),
     "eager": _SWITCH,
+    "inline-helpers": _SWITCH,
     "only": _STRINGS,
     "skip": _STRINGS,
     "devices": (

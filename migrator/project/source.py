@@ -8,7 +8,7 @@ from pathlib import Path
 from migrator.project.declarations import declarations_around, is_declaration
 from migrator.project.errors import ProjectError
 from migrator.project.ignore import Patterns
-from migrator.project.model import Entry, Kind
+from migrator.project.model import Entry, Kind, Outcome
 from migrator.project.settings import Settings
 from migrator.project.tree import kind_of_file, list_tree
 
@@ -29,6 +29,13 @@ class Source:
     def content(self, entry: Entry) -> bytes | Path:
         """The original, for copying."""
         return self.root / entry.path if self.piped is None else self.piped
+
+    def entries_after(self, outcomes: dict[str, Outcome]) -> list[Entry]:
+        """Those of the migrated tree, where support modules may have come or gone."""
+        removed = {path for path, outcome in outcomes.items() if outcome.is_removed}
+        entries = [entry for entry in self.entries if entry.path not in removed]
+        new = [Entry(path, Kind.PYTHON) for path, outcome in outcomes.items() if outcome.is_new]
+        return sorted(entries + new, key=lambda entry: entry.path.split("/")) if new else entries
 
     def read(self, entry: Entry) -> bytes:
         """The original of a source file, cut off one byte past the size limit."""

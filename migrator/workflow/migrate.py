@@ -41,6 +41,7 @@ class Request:
     check: bool
     written_for: str | None
     eager: bool
+    inline_helpers: bool
     verify: bool
     baseline_python: Path | None
     baseline_env: dict[str, str]
@@ -154,7 +155,9 @@ def _options(
     for record in map(load_record, paths):
         held_back |= record.held_back - record.untried if request.verify else record.held_back
     written_for = request.written_for or settings.written_for
-    return Options(request.eager or settings.eager, only, skip, held_back, written_for=written_for)
+    eager = request.eager or settings.eager
+    inline = request.inline_helpers or settings.inline_helpers
+    return Options(eager, only, skip, held_back, written_for=written_for, inline_helpers=inline)
 
 
 def _rule_names(given: tuple[str, ...]) -> frozenset[str]:

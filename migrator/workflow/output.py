@@ -33,12 +33,12 @@ def print_diffs(
 
     folder = destination.folder if destination else source.root
     prefix, pending = _path_from_here(folder), set(migration.pending)
-    for entry in source.entries:
+    for entry in source.entries_after(outcomes):
         if entry.path not in pending or entry.kind not in (Kind.PYTHON, Kind.NOTEBOOK):
             continue
         name = (destination and destination.name) or entry.path
-        original = _bytes(source.content(entry))
-        old: bytes | None = original
+        original = b"" if outcomes[entry.path].is_new else _bytes(source.content(entry))
+        old = None if outcomes[entry.path].is_new else original
         if destination:
             old = _bytes(folder / name) if (folder / name).is_file() else None
         new = outcomes[entry.path].output or original

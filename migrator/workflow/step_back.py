@@ -76,9 +76,9 @@ class StepBack:
     def _holding_back(self, attempt: Attempt, decisions: Decisions) -> Attempt:
         options = replace(attempt.options, held_back=attempt.options.held_back | decisions)
         outcomes = self._migrate(options)
-        changed = {
-            p for p, outcome in outcomes.items() if outcome.output != attempt.outcomes[p].output
-        }
+        # A support module may be needed only now.
+        earlier = {path: outcome.output for path, outcome in attempt.outcomes.items()}
+        changed = {p for p, outcome in outcomes.items() if outcome.output != earlier.get(p)}
         old = attempt.verification
         again = self._files_to_run_again(attempt, changed)
         if not again:
