@@ -65,6 +65,10 @@ class Settings:
     # NEW is a trial that is to replace OLD: it runs in OLD's surroundings, and as more trials may
     # follow, the verdicts are kept for a rerun until the caller has them forgotten.
     trial: bool = False
+    commands: tuple[str, ...] = ()  # Such as "train.py --steps 20". They run in this order.
+    find_tests: bool = True  # Without `test_paths`, run each test file beside the commands.
+    max_runs: int | None = None  # Stop a script or a notebook after this many session runs.
+    shell_lines: bool = False  # Run the shell lines of notebooks.
 
 
 @dataclass(frozen=True)
@@ -78,6 +82,7 @@ class Observation:
     value: str = ""
     dtype: str = ""
     shape: tuple[int, ...] | None = None
+    cell: int | None = None  # In a notebook, where `line` counts from the top of this cell.
 
 
 @dataclass(frozen=True)
@@ -101,9 +106,78 @@ class Package:
     new: str
 
 
+class Cause(StrEnum):
+    """Why the values of a script part."""
+
+    CHANGE = "change"
+    ROUNDING = "rounding"  # Rounding errors move the original as far.
+    CHANCE = "chance"  # The original does not repeat, or the sides cannot share their draws.
+
+
+@dataclass(frozen=True)
+class Parting:
+    """The first fetched value of a script that is out of tolerance, or the first real change."""
+
+    name: str  # Of the tensor.
+    step: int  # How often its statement had run, this time included.
+    run: int  # The same count over all statements, as `max_runs` has it.
+    cause: Cause
+
+
+@dataclass(frozen=True)
+class Curve:
+    """A scalar that is fetched again and again. None stands for no value, or no finite one."""
+
+    name: str
+    path: str  # With `line` and `cell`, where the original fetches it.
+    line: int
+    cell: int | None
+    steps: tuple[int, ...]  # From 1. A long curve is thinned out.
+    old: tuple[float | None, ...]
+    new: tuple[float | None, ...]
+    parts_at: int | None = None  # The first step that is out of tolerance.
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    """A checkpoint or a SavedModel that a script wrote. A side that has none has no path."""
+
+    kind: str  # "checkpoint" or "SavedModel".
+    old_path: str
+    new_path: str
+    tensors: int
+    difference: str = ""  # The first; empty if names, shapes, dtypes and values agree.
+
+
+@dataclass(frozen=True)
+class Restore:
+    """The migrated code was given a checkpoint that the original wrote."""
+
+    path: str
+    computed: int  # Values that both sides then computed from it.
+    difference: str = ""  # Empty if it was restored, and those agree.
+
+
+@dataclass(frozen=True)
+class ScriptResult:
+    """What a script or a notebook has beyond a test."""
+
+    kind: str  # "script" or "notebook".
+    path: str
+    old_runs: int = 0
+    new_runs: int = 0
+    stopped: bool = False  # By `max_runs`, so that the verdict covers only those runs.
+    cell: int | None = None  # The one that was running when values parted or a side failed.
+    parting: Parting | None = None
+    curves: tuple[Curve, ...] = ()
+    checkpoints: tuple[Checkpoint, ...] = ()
+    restores: tuple[Restore, ...] = ()
+    not_run: tuple[str, ...] = ()  # Shell lines and magics.
+
+
 @dataclass(frozen=True)
 class TestResult:
-    """The verdict on one test, `dir/x_test.py::Class::test`, on one device."""
+    """The verdict on one test, `dir/x_test.py::Class::test`, or one command, on one device."""
 
     __test__ = False
 
@@ -124,6 +198,7 @@ class TestResult:
     compared: int = 0  # Assertions and fetched values that were compared.
     not_compared: int = 0  # Those left out because they do not repeat.
     packages: tuple[Package, ...] = ()  # Only for a test that differs.
+    script: ScriptResult | None = None  # For a command or a notebook, whose text is the id.
 
     @property
     def package_note(self) -> str:
