@@ -39,6 +39,7 @@ class _Reading(NamedTuple):
     steps: str
     literals: str = ""
     sources: frozenset[str] = frozenset()  # Of "fetch", "clock" and "unknown".
+    calls: frozenset[str] = frozenset()  # The functions of Python and NumPy that it went through.
 
 
 _UNKNOWN = _Reading("?", "", frozenset(["unknown"]))
@@ -78,10 +79,12 @@ def _digest(parts: Iterable[str]) -> str:
     return text and hashlib.sha1(text.encode("utf-8", "replace")).hexdigest()[:10]
 
 
-def _combined(step: str, parts: list[_Reading]) -> _Reading:
+def _combined(step: str, parts: list[_Reading], is_call: bool = False) -> _Reading:
     sources = frozenset().union(*(part.sources for part in parts))
     steps = _digest([step, *(part.steps for part in parts)]) if sources else "constant"
-    return _Reading(steps, _digest(part.literals for part in parts if part.literals), sources)
+    literals = _digest(part.literals for part in parts if part.literals)
+    calls = frozenset([step] if is_call else []).union(*(part.calls for part in parts))
+    return _Reading(steps, literals, sources, calls if sources else frozenset())
 
 
 class Origins:
@@ -124,6 +127,7 @@ class Origins:
             reading = self._read(node)
             described: dict[str, Any] = {"steps": reading.steps, "literals": reading.literals}
             described["names"] = " ".join(sorted(self._local_names(node)))
+            described["calls"] = " ".join(sorted(reading.calls))
             if reading.sources == _CLOCK.sources:
                 described["steps"] = "clock"
             if is_truth:
@@ -213,7 +217,7 @@ class Origins:
         parts = [self._read(each) for each in (*node.args, *node.keywords)]
         if _root(function) in _NUMERIC_MODULES:
             is_random = getattr(getattr(function, "value", None), "attr", "") == "random"
-            return _UNKNOWN if is_random else _combined(name, parts)
+            return _UNKNOWN if is_random else _combined(name, parts, True)
         if isinstance(function, ast.Attribute):
             parts.insert(0, self._read(function.value))
             is_known = name in _METHODS
@@ -221,7 +225,7 @@ class Origins:
             is_known = isinstance(function, ast.Name) and not self._read(function).sources
             is_known = is_known and hasattr(builtins, name) and bool(parts)
         if is_known:
-            return _combined(name, parts)
+            return _combined(name, parts, True)
         if any("fetch" in part.sources for part in parts):
             return _combined(name, [_UNKNOWN, *parts])
         return _UNKNOWN

@@ -52,7 +52,8 @@ class Term:
             return None
         described = self.spot.origins.describe(self.spot.node, is_truth(self.value))
         if self.step and described["steps"] != "constant":
-            return {**described, "steps": described["steps"] + self.step}
+            calls = f"{described['calls']} {self.step}"
+            return {**described, "steps": described["steps"] + self.step, "calls": calls}
         return described
 
     def inner_values(self) -> Iterator[Any]:

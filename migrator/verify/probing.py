@@ -14,10 +14,12 @@ from migrator.verify.checks import operand_difference, steps, swapped
 from migrator.verify.faults import Fault, Mismatch, doubt
 from migrator.verify.model import Tolerance
 from migrator.verify.recording import Record, TestRun
-from migrator.verify.values import Comparer, Values
+from migrator.verify.values import Comparer, Values, fingerprint
 
 _MAX_TRIPS = 3
 _ROUNDING = Tolerance(1e-4, 1e-6)  # Scrambled operands that disagree do so by far more.
+_CONVERSIONS = {"array", "asarray", "list", "tuple", "tolist", "item", "copy", "astype", "decode"}
+_CONVERSIONS |= {"encode", "int", "float", "str", "bool", "len", "shape", "ndim", "size", "type"}
 _Suspects = dict[str, list[Suspect]]
 _Turn = tuple[object, ...]
 
@@ -55,7 +57,10 @@ def _scramble(tests: dict[str, Alignment], run_old: Runner, run_new: Runner) -> 
                     unreached[name] = _judge(tests[name], suspects[name], old[name], new[name])
         return unreached
 
-    every = {name: test.suspects for name, test in tests.items() if test.shared_fetches()}
+    every = {
+        name: [each for each in test.suspects if test.shared_fetches() or _may_lose_more(each)]
+        for name, test in tests.items()
+    }
     unreached = attempt(every, Probes())
     # One set of wrong values does not tell `x` from `min(x, 5)`.
     again = {
@@ -70,6 +75,15 @@ def _scramble(tests: dict[str, Alignment], run_old: Runner, run_new: Runner) -> 
         for first in suspects[:1]:
             reason = f"what {first.old['name']} checks is worked out in a way not shown to agree"
             tests[name].add(Mismatch(first.old, first.new[0], doubt(reason)))
+
+
+def _may_lose_more(suspect: Suspect) -> bool:
+    """Whether the new check puts its operands through a function that the old one does not."""
+    before, after = (
+        {call for c in checks for o in c["origins"] if o for call in o["calls"].split()}
+        for checks in ([suspect.old], suspect.new)
+    )
+    return suspect.one_for_one and not after <= before | _CONVERSIONS
 
 
 def _is_worked_out(suspect: Suspect) -> bool:
@@ -130,7 +144,7 @@ def _judge(test: Alignment, suspects: list[Suspect], old: TestRun, new: TestRun)
     unreached = []
     for suspect in suspects:
         was, now = before.statement(suspect.old), list(map(after.statement, suspect.new))
-        if not was or not all(now):
+        if not was or not all(now) or (_may_lose_more(suspect) and _is_unmoved(suspect.old, was)):
             unreached.append(suspect)
             continue
         claims = before.claim(suspect.old), after.claim(suspect.new[0])
@@ -148,6 +162,12 @@ def _judge(test: Alignment, suspects: list[Suspect], old: TestRun, new: TestRun)
             reason = f"given wrong values, {name} no longer sees the same operands"
             test.add(Mismatch(suspect.old, suspect.new[0], doubt(reason)))
     return unreached
+
+
+def _is_unmoved(check: Record, probed: list[Record]) -> bool:
+    """Its operands do not come from the scrambled values, so the probe says nothing of it."""
+    operands = list(map(fingerprint, check["operands"]))
+    return any(list(map(fingerprint, each["operands"])) == operands for each in probed)
 
 
 def _agree(old: Record | None, new: Record | None, comparer: Comparer) -> bool:
