@@ -61,6 +61,13 @@ class Callers:
             caller, depth = caller.f_back, depth + 1
         return False
 
+    def is_library_at_work(self, frame: FrameType) -> bool:
+        """Whether a frame is outside test code, and working out something for it."""
+        caller: FrameType | None = frame
+        while caller is not None and not self.is_test_code(caller.f_code.co_filename):
+            caller = caller.f_back
+        return caller is not frame and not (caller and self.discards_result(caller))
+
     def nearest_user(self, frame: FrameType | None) -> tuple[FrameType | None, str]:
         """The innermost frame of the user's, and the name of the function that it called."""
         called = ""

@@ -137,7 +137,13 @@ def _sorted(items: Any) -> Any:
 
 
 def record_claims(
-    trace: Trace, frame: FrameType, name: str, claims: Iterable[Claim], held: bool
+    trace: Trace,
+    frame: FrameType,
+    name: str,
+    claims: Iterable[Claim],
+    held: bool,
+    kind: str = "check",
+    **details: bool,
 ) -> None:
     place = trace.callers.place(frame)
     surroundings = trace.callers.what_surrounds(frame)
@@ -145,11 +151,12 @@ def record_claims(
         described = [_describe(trace, claim) for claim in claims]
     except Exception:  # Neither a wrong call nor an odd object may fail a test from here.
         described = [{"relation": name, "operands": [], "origins": [], "not_understood": True}]
-    fields = {"name": name, "held": held, "surroundings": surroundings}
+    fields = {"name": name, "held": held, "surroundings": surroundings, **details}
     fields["handed_down"] = trace.terms.handed_down(frame)
     for part, claim in enumerate(described):
-        trace.event_at("check", place, part=[part], **fields, **claim)
-    trace.probe.fail_if_asked(place)
+        trace.event_at(kind, place, part=[part], **fields, **claim)
+    if kind == "check":
+        trace.probe.fail_if_asked(place)
 
 
 def _describe(trace: Trace, claim: Claim) -> dict[str, Any]:
@@ -173,6 +180,11 @@ def _describe(trace: Trace, claim: Claim) -> dict[str, Any]:
         described["searched"] = [encoder.clean(name) for name in claim.searched[:MAX_NAMES]]
     if len(terms) == 2 and _is_one_thing(*terms):
         described["mirrored"] = True
+    spots = [term.spot for term in terms if term.spot is not None]
+    if len(spots) == 2 and spots[0].origins is spots[1].origins:
+        first, second, origins = spots[0].node, spots[1].node, spots[0].origins
+        if origins.comes_from(first, second) or origins.comes_from(second, first):
+            described["entangled"] = True
     if claim.also is not None:
         described["also"] = _describe(trace, claim.also)
     return described

@@ -59,12 +59,13 @@ class Guards:
                 return original(*args, **kwargs)
             place = trace.callers.place(frame)
             fields = {"name": name, "operands": self._operands(original, args, kwargs)}
+            may_go = trace.callers.is_library_at_work(frame)
             graph = None if context.executing_eagerly() else ops.get_default_graph()
             if graph is None or graph.building_function or graph._get_control_flow_context():
-                trace.event_at("guard", place, conditional=graph is not None, **fields)
+                trace.event_at("guard", place, may_go=may_go or graph is not None, **fields)
                 return original(*args, **kwargs)
             # It has run once any op of its own has.
-            self._building = [(place, fields)]
+            self._building = [(place, {**fields, "may_go": may_go})]
             try:
                 return original(*args, **kwargs)
             finally:
@@ -89,7 +90,7 @@ class Guards:
         guards = getattr(graph, "_recorder_guards", {})
         for op_id in sorted(op._id for op in run_ops):
             for place, fields in guards.get(op_id, ()):
-                self._trace.event_at("guard", place, conditional=False, **fields)
+                self._trace.event_at("guard", place, **fields)
             guards.get(op_id, []).clear()
 
 

@@ -53,23 +53,24 @@ class Instrumenter:
         # A context manager of this module may be what holds the `try`.
         if any(what == MAY_SWALLOW for _, _, what in self.surroundings):
             self.surroundings = [(first, last, MAY_SWALLOW) for first, last, _ in self.surroundings]
+        self._swap()
         code = compile(self._tree, path, "exec", dont_inherit=True)
-        for node, field, value in reversed(self._replaced):  # `Origins` reads the source as it was.
-            setattr(node, field, value)
+        self._swap()  # `Origins` reads the source as it was.
         return code
 
     def _replace(self, node: ast.AST, field: str, value: Any) -> None:
-        self._replaced.append((node, field, getattr(node, field)))
-        setattr(node, field, value)
+        self._replaced.append((node, field, value))
+
+    def _swap(self) -> None:
+        for position, (node, field, value) in enumerate(self._replaced):
+            self._replaced[position] = node, field, getattr(node, field)
+            setattr(node, field, value)
 
     def _statement(self, node: ast.AST, function: str) -> None:
         if isinstance(node, ast.Assert):
             self._replace(node, "test", self._whole("asserted", node.test, True))
         elif isinstance(node, ast.If) and self._is_helper:
-            for wanted, branch in ((False, node.body), (True, node.orelse)):
-                if _fails(branch, self._is_test and bool(_CHECKING_FUNCTIONS.match(function))):
-                    self._replace(node, "test", self._whole("branched", node.test, wanted))
-                    break
+            self._branch(node, self._is_test and bool(_CHECKING_FUNCTIONS.match(function)))
         elif isinstance(node, ast.Try) and self._is_test:
             is_expected = _fails(node.body, False) or _fails(node.orelse, False)
             for handler in node.handlers:
@@ -79,6 +80,15 @@ class Instrumenter:
                 self._replace(handler, "body", [first, *handler.body])
         elif isinstance(node, (ast.Expr, ast.Assign, ast.Return)) and node.value is not None:
             self._value_of(node, node.value)
+
+    def _branch(self, node: ast.If, any_error_fails: bool) -> None:
+        for wanted, block in ((False, node.body), (True, node.orelse)):
+            if _fails(block, any_error_fails):
+                self._replace(node, "test", self._whole("branched", node.test, wanted))
+                return
+        if self._is_test and _is_truth(node.test):
+            on_fetched = self.origins.is_fetched(node.test)
+            self._replace(node, "test", self._whole("decided", node.test, on_fetched))
 
     def _value_of(self, node: ast.stmt, value: ast.expr) -> None:
         if isinstance(value, ast.Call) and _ASSERTIONS.match(called_name(value)):

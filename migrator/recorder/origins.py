@@ -96,6 +96,7 @@ class Origins:
         self._bindings: dict[ast.AST, dict[str, list[_Binding]]] = {}
         self._calls: dict[int, list[ast.Call]] = {}  # By line.
         self._handed_down: dict[int, str] = {}
+        self._derived: dict[tuple[ast.AST, ast.AST], bool] = {}
         self._readings: dict[ast.AST, _Reading] = {}
         self._described: dict[tuple[ast.AST, bool], dict[str, Any]] = {}
 
@@ -106,6 +107,10 @@ class Origins:
                 if isinstance(parent, ast.Call):
                     for part in (parent, *parent.args, *(each.value for each in parent.keywords)):
                         self._calls.setdefault(part.lineno, []).append(parent)
+
+    def is_fetched(self, node: ast.AST) -> bool:
+        self._index()
+        return "fetch" in self._read(node).sources
 
     def handed_down(self, line: int) -> str:
         """How the fetched values were worked out that the call on a line gives to a helper."""
@@ -131,7 +136,7 @@ class Origins:
             if reading.sources == _CLOCK.sources:
                 described["steps"] = "clock"
             if is_truth:
-                described["tests"] = " ".join(sorted(set(self._tests(node, set()))))
+                described["tests"] = " ".join(sorted(set(self._tests(node))))
             self._described[node, is_truth] = described
         return self._described[node, is_truth]
 
@@ -139,20 +144,34 @@ class Origins:
         names = [each for each in ast.walk(node) if isinstance(each, ast.Name)]
         return {each.id for each in names if self._reaching(each)} - {"self", "sess", "session"}
 
-    def _tests(self, start: ast.AST, seen: set[ast.AST]) -> Iterator[str]:
+    def comes_from(self, node: ast.AST, other: ast.AST) -> bool:
+        """Whether one operand is worked out from the other."""
+        if (node, other) not in self._derived:
+            name = getattr(other, "id", None)
+            behind = self._behind(node) if name else ()
+            self._derived[node, other] = any(getattr(each, "id", "") == name for each in behind)
+        return self._derived[node, other]
+
+    def _behind(self, start: ast.AST) -> Iterator[ast.AST]:
+        """An expression, and all that its names are bound to."""
+        seen, waiting = {start}, [start]
+        while waiting:
+            for node in ast.walk(waiting.pop()):
+                yield node
+                for binding in self._reaching(node) if isinstance(node, ast.Name) else ():
+                    if binding.value is not None and binding.value not in seen:
+                        seen.add(binding.value)
+                        waiting.append(binding.value)
+
+    def _tests(self, start: ast.AST) -> Iterator[str]:
         """The comparisons behind a truth, with their bounds, those made by TensorFlow too."""
-        for node in ast.walk(start):
+        for node in self._behind(start):
             if isinstance(node, ast.Compare):
                 yield from (type(op).__name__ for op in node.ops)
                 yield from self._bounds([node.left, *node.comparators])
             elif isinstance(node, ast.Call) and called_name(node) in _TENSOR_TESTS:
                 yield _TENSOR_TESTS[called_name(node)]
                 yield from self._bounds(node.args[:2])
-            elif isinstance(node, ast.Name):
-                for binding in self._reaching(node):
-                    if binding.value is not None and binding.value not in seen:
-                        seen.add(binding.value)
-                        yield from self._tests(binding.value, seen)
 
     def _bounds(self, operands: list[ast.expr]) -> Iterator[str]:
         return (each.literals for each in map(self._read, operands) if not each.sources)

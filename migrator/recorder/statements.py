@@ -1,4 +1,4 @@
-"""Records the checks that are statements: `assert`, `if ...: self.fail()` and `except`."""
+"""Records the checks that are statements: `assert`, `if` and `except`."""
 
 from __future__ import annotations
 
@@ -18,6 +18,8 @@ from .instrument import HOOKS, Instrumenter
 from .raising import describe_error
 from .trace import Trace
 from .truths import claims_of_truth
+
+MAX_DECISIONS = 50  # Of one `if` in one test, which may be in the inner loop of a reference.
 
 
 def install(trace: Trace) -> None:
@@ -76,22 +78,31 @@ class _Hooks:
     def branched(self, root: int, value: Any, wanted: bool) -> bool:
         return self._checked(sys._getframe(1), "the `if` that fails", root, value, wanted)
 
+    def decided(self, root: int, value: Any, on_fetched: bool) -> bool:
+        truth = bool(value)
+        if self._trace.active and self._terms.count_use(root) <= MAX_DECISIONS:
+            claims = claims_of_truth(self._terms.note(root, value), truth)
+            frame = sys._getframe(1)
+            record_claims(self._trace, frame, "if", claims, True, "decision", on_fetched=on_fetched)
+        return truth
+
     def _checked(self, frame: FrameType, name: str, root: int, value: Any, wanted: bool) -> bool:
         truth = bool(value)
         if not self._counts(frame):
             return truth
         claims = claims_of_truth(self._terms.note(root, value), wanted)
-        record_claims(self._trace, frame, name, claims, held=truth == wanted)
+        details = {"of_library": self._trace.callers.is_library_at_work(frame)}
+        details["while_tracing"] = ops.inside_function()  # AutoGraph may drop our rewrite there.
+        record_claims(self._trace, frame, name, claims, truth == wanted, "check", **details)
         return wanted if self._trace.probe.goes_past_failures else truth
 
     def caught(self, expected: Any, is_required: bool) -> None:
         frame = sys._getframe(1)
-        if self._counts(frame):
+        if self._counts(frame) and not ops.inside_function():
             described = describe_error(self._trace, expected, sys.exc_info()[1])
             kind = "raises" if is_required else "caught"
             self._trace.event(kind, frame, name="except", pattern="", **described)
 
     def _counts(self, frame: FrameType) -> bool:
-        """A library's own sanity checks are not the test's, and AutoGraph drops our rewrite."""
-        is_tests = self._trace.active and self._trace.callers.is_test_or_its_helper(frame)
-        return is_tests and not ops.inside_function()
+        """What a library checks deep inside itself is not the test's."""
+        return self._trace.active and self._trace.callers.is_test_or_its_helper(frame)

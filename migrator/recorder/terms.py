@@ -83,6 +83,7 @@ class _InProgress(threading.local):
     def __init__(self) -> None:
         self.parts: dict[int, dict[int, list[Term]]] = {}  # By root, then by parent.
         self.counts: dict[int, int] = {}
+        self.uses: dict[int, int] = {}
         self.latest_root = -1
         self.named: dict[str, Term] = {}
         self.returned: Term | None = None
@@ -106,6 +107,11 @@ class Terms:
 
     def forget(self) -> None:
         self._state = _InProgress()
+
+    def count_use(self, root: int) -> int:
+        uses = self._state.uses
+        uses[root] = uses.get(root, 0) + 1
+        return uses[root]
 
     def begin(self, root: int) -> None:
         self._state.parts[root] = {}

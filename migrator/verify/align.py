@@ -5,30 +5,19 @@ the same values, see every value that the old side used, and leave its variables
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from migrator.verify.checks import check_fault, error_bound, respelled, steps
+from migrator.verify.checks import error_bound
+from migrator.verify.counterparts import Counterparts
 from migrator.verify.errors import is_about_the_end
 from migrator.verify.faults import Fault, Mismatch, Site, site
 from migrator.verify.fetches import Fetches, is_op
 from migrator.verify.matching import Matching
 from migrator.verify.model import Tolerance
-from migrator.verify.pieces import covered_by_pieces
 from migrator.verify.recording import Record, TestRun
 from migrator.verify.states import guard_mismatches, required_guards, state_mismatches
 from migrator.verify.values import Comparer, Values, fingerprint
-
-_MAX_RIVALS = 20
-
-
-@dataclass(frozen=True, eq=False)
-class Suspect:
-    """An old check, and the new ones that stand for it if a probe finds them as strong."""
-
-    old: Record
-    new: list[Record]
-    one_for_one: bool = False
 
 
 @dataclass(frozen=True)
@@ -54,7 +43,6 @@ class Alignment:
         unsteady: Unsteady | None = None,
     ) -> None:
         self.unsteady = unsteady or Unsteady()
-        self.suspects: list[Suspect] = []
         self.mismatches: list[Mismatch] = []
         self.old_events, self.new_events = old.events(), new.events()
         for events in (self.old_events, self.new_events):
@@ -74,8 +62,13 @@ class Alignment:
         }
         self.operands = self._comparer.for_values_made_from(dtypes)
         self._fetches = Fetches(self._fetched, self._comparer, self._is_steady, ran_session)
-        self._in_pieces: list[tuple[Record, list[Record]]] = []
-        found = [*self._check_mismatches(), *self._catch_mismatches(), *self._fetches.mismatches()]
+        self.counterparts = Counterparts(self._checks, self.operands, self._is_steady)
+        found = [*self.counterparts.mismatches(self.unsteady.in_count, is_eager=not ran_session)]
+        found += [
+            *self._catch_mismatches(),
+            *self._decision_mismatches(),
+            *self._fetches.mismatches(),
+        ]
         found += state_mismatches(self._states, self._comparer, self._is_steady)
         asserts_more = bool(self._checks.unmatched_new())
         found += guard_mismatches(self._guards, self.operands, self._is_steady, asserts_more)
@@ -105,17 +98,13 @@ class Alignment:
     @property
     def compared(self) -> int:
         paired = [m.old[i] for m in self._matchings for i in m.partner]
-        paired += [old for old, _ in self._in_pieces]
+        paired += [old for old, _ in self.counterparts.in_pieces]
         return sum(self._is_steady(step) and _is_evidence(step) for step in paired)
 
     @property
     def not_compared(self) -> int:
         every = (step for matching in self._matchings for step in matching.old)
         return sum(not self._is_steady(step) and _is_evidence(step) for step in every)
-
-    def paired_checks(self) -> Iterator[tuple[Record, Record]]:
-        yield from self._checks.pairs()
-        yield from ((old, new) for old, others in self._in_pieces for new in others)
 
     def shared_fetches(self) -> list[tuple[Record, Record]]:
         pairs = [*self._fetched.pairs(), *self._fetches.merged]
@@ -133,79 +122,32 @@ class Alignment:
         before, after = Counter(map(site, self.old_events)), Counter(map(site, self.new_events))
         in_value = {site(each.old) for each in self.mismatches if each.old}
         in_value.update(_traded(self._fetched, self._fetches.difference))
-        in_value.update(_traded(self._checks, self._check_fault))
+        in_value.update(_traded(self._checks, self.counterparts.fault))
         return Unsteady(
             frozenset(in_value),
             frozenset(place for place in before if before[place] != after[place]),
         )
 
-    def _check_fault(self, old: Record, new: Record) -> Fault | None:
-        return check_fault(old, new, self.operands, values=self._is_steady(old))
-
-    def _stands_for(self, old: Record, new: Record) -> bool:
-        return not self._check_fault(old, new)
-
-    def _check_mismatches(self) -> Iterator[Mismatch]:
-        checks = self._checks
-        checks.pair_identical(
-            _check_key, lambda e: self._is_steady(e) and "not_understood" not in e
-        )
-        checks.pair_alike(
-            lambda a, b: steps(a) == steps(b) and self._stands_for(a, b), self._is_steady
-        )
-        checks.pair_alike(self._stands_for, self._is_steady)
-        checks.pair_alike(self._stands_for)
-        self.suspects = [Suspect(a, [b], True) for a, b in checks.pairs() if steps(a) != steps(b)]
-        # `StopIteration` has no message for the pattern that followed `OutOfRangeError`.
-        ended = {
-            old["position"] + 1
-            for old, new in checks.pairs()
-            if is_about_the_end(old) and not new["message"]
-        }
-        lost = [checks.old[i] for i in checks.unmatched_old()]
-        spare = [checks.new[j] for j in checks.unmatched_new()]
-        self._in_pieces = list(covered_by_pieces(lost, spare, self.operands, self._stands_for))
-        self.suspects += [Suspect(old, others) for old, others in self._in_pieces]
-        settled = {old["position"] for old, _ in self._in_pieces}
-        settled |= {
-            old["position"] for old in lost if old["position"] in ended and "of_error" in old
-        }
-        used = {new["position"] for _, others in self._in_pieces for new in others}
-        spare = [new for new in spare if new["position"] not in used]
-        made = Counter(site(old) for old, _ in self.paired_checks())
-        wanted = Counter(map(site, checks.old))
-        for stretch, candidates in checks.gaps():
-            olds = [checks.old[i] for i in stretch if checks.old[i]["position"] not in settled]
-            news = [checks.new[j] for j in candidates if checks.new[j]["position"] not in used]
-            for old, new in zip(olds, [*news, *[None] * len(olds)], strict=False):
-                if site(old) in self.unsteady.in_count:
-                    continue
-                if new is None and (count := made[site(old)]):
-                    reason = f"{old['name']} is made {count} of {wanted[site(old)]} times"
-                    yield Mismatch(old, None, Fault(reason))
-                else:
-                    yield self._lost_check(old, new, spare)
-
-    def _lost_check(self, old: Record, new: Record | None, spare: list[Record]) -> Mismatch:
-        """`new` is the check in its place, and `spare` all that stand for no old one."""
-        if new is None and "of_error" in old:
-            pattern = self._comparer.old.show(old["operands"][1])
-            reason = f"the message had to match {pattern}, and no longer has to"
-            return Mismatch(old, None, Fault(reason, in_text=True, unproven=bool(spare)))
-        if not spare:
-            return Mismatch(old, None, Fault(f"{old['name']} is no longer made"))
-        fault = (self._check_fault(old, new) if new else None) or respelled(old, new or spare[0])
-        rivals = [each for each in spare if each["kind"] == "check"]
-        if fault.unproven and old["kind"] == "check" and 0 < len(rivals) <= _MAX_RIVALS:
-            self.suspects.append(Suspect(old, rivals))  # A probe may show that they are weaker.
-        return Mismatch(old, new, fault)
+    def _decision_mismatches(self) -> Iterator[Mismatch]:
+        """An `if` on fetched values can be a check, as when it collects what is wrong."""
+        decisions, fault_of = self._matching("decision"), self.counterparts.fault
+        decisions.old = [old for old in decisions.old if old["on_fetched"]]
+        decisions.new = [
+            *decisions.new,
+            *(self._checks.new[j] for j in self._checks.unmatched_new()),
+        ]
+        decisions.pair_alike(lambda old, new: not fault_of(old, new))
+        spare = [decisions.new[j] for j in decisions.unmatched_new()]
+        for old in filter(self._is_steady, (decisions.old[i] for i in decisions.unmatched_old())):
+            reason = "an `if` on fetched values is gone, or decides in another way"
+            yield Mismatch(old, spare[0] if spare else None, Fault(reason, unproven=True))
 
     def _catch_mismatches(self) -> Iterator[Mismatch]:
         """An `except` clause may go, as when a loop becomes a `for`. It may not widen."""
         catches = self._matching("caught")
-        catches.pair_alike(self._stands_for)
+        catches.pair_alike(lambda old, new: not self.counterparts.fault(old, new))
         for i, j in zip(catches.unmatched_old(), catches.unmatched_new(), strict=False):
-            fault = self._check_fault(catches.old[i], catches.new[j])
+            fault = self.counterparts.fault(catches.old[i], catches.new[j])
             if fault and self._is_steady(catches.old[i]):
                 yield Mismatch(catches.old[i], catches.new[j], fault)
         if not catches.unmatched_old():
@@ -238,16 +180,8 @@ def _traded(matching: Matching, differs: Callable[[Record, Record], object]) -> 
             yield place
 
 
-def _check_key(check: Record) -> Hashable:
-    """Equal for two checks that nothing tells apart."""
-    if check["kind"] == "raises":
-        return repr([check[key] for key in ("expected", "raised", "pattern", "message")])
-    details = ("relation", "held", "tolerance", "origins", "mirrored", "searched", "handed_down")
-    return repr([check.get(key) for key in details]), tuple(map(fingerprint, check["operands"]))
-
-
 def _is_evidence(step: Record) -> bool:
     """That an op ran proves nothing, nor that a variable was left alone."""
     if step["kind"] == "fetch":
         return step["role"] != "seen" and not is_op(step)
-    return bool(step.get("changed", True))
+    return bool(step.get("changed", True)) and not step.get("while_tracing")

@@ -23,9 +23,9 @@ _SLACK = 1.01  # Lets a default `rtol` ride along with an unchanged `atol`.
 
 def check_fault(old: Record, new: Record, comparer: Comparer, *, values: bool) -> Fault | None:
     """With `values` off, only the kind of check and its strictness count."""
-    if old["kind"] != new["kind"]:
+    if ("relation" in old) != ("relation" in new):
         return respelled(old, new)
-    if old["kind"] != "check":
+    if "relation" not in old:
         return exception_fault(old, new)
     faults = []
     for before in _forms(old):
@@ -119,7 +119,7 @@ def _is_constant(check: Record, position: int) -> bool:
 def steps(check: Record) -> list[str]:
     """Equal for two checks whose operands are worked out from fetched values in the same way."""
     own = [(origin or {}).get("steps", "") for origin in check.get("origins", ())]
-    return [*sorted(own), check.get("handed_down", "")]
+    return [*sorted(own), check.get("handed_down", ""), "?" * ("entangled" in check)]
 
 
 def _written_bounds(old: Record, new: Record, comparer: Comparer) -> dict[int, list[float]]:

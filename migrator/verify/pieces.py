@@ -41,6 +41,14 @@ def covered_by_pieces(
                 yield check, others
 
 
+def is_covered(
+    old: Record, new: list[Record], comparer: Comparer, alike: Callable[[Record, Record], bool]
+) -> bool:
+    matching = Matching(_pieces([old], comparer.old), _pieces(new, comparer.new))
+    matching.pair_alike(alike)
+    return not matching.unmatched_old()
+
+
 def _shape(check: Record, values: Values) -> object:
     arrays = [values.dense(operand) for operand in check["operands"]]
     return [] if any(a is None for a in arrays) else max((a.ndim, a.shape) for a in arrays)  # type: ignore[union-attr]

@@ -7,12 +7,15 @@ operands, and fail together. A check whose failure could be swallowed is made to
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from migrator.recorder.protocol import MAY_SWALLOW
-from migrator.verify.align import Alignment, Suspect
+from migrator.verify.align import Alignment
 from migrator.verify.checks import operand_difference, steps, swapped
+from migrator.verify.counterparts import Suspect
 from migrator.verify.faults import Fault, Mismatch, doubt
 from migrator.verify.model import Tolerance
+from migrator.verify.pieces import is_covered
 from migrator.verify.recording import Record, TestRun
 from migrator.verify.values import Comparer, Values, fingerprint
 
@@ -20,6 +23,7 @@ _MAX_TRIPS = 3
 _ROUNDING = Tolerance(1e-4, 1e-6)  # Scrambled operands that disagree do so by far more.
 _CONVERSIONS = {"array", "asarray", "list", "tuple", "tolist", "item", "copy", "astype", "decode"}
 _CONVERSIONS |= {"encode", "int", "float", "str", "bool", "len", "shape", "ndim", "size", "type"}
+_CONVERSIONS |= {"dtype", "asanyarray", "float32", "float64", "int32", "int64"}
 _Suspects = dict[str, list[Suspect]]
 _Turn = tuple[object, ...]
 
@@ -39,7 +43,9 @@ Runner = Callable[[Probes], Mapping[str, TestRun]]
 
 def probe(tests: Mapping[str, Alignment], run_old: Runner, run_new: Runner) -> None:
     """Adds what it finds to each alignment."""
-    _scramble({name: test for name, test in tests.items() if test.suspects}, run_old, run_new)
+    _scramble(
+        {name: test for name, test in tests.items() if test.counterparts.suspects}, run_old, run_new
+    )
     _trip({name: test for name, test in tests.items() if not test.mismatches}, run_old, run_new)
 
 
@@ -58,7 +64,11 @@ def _scramble(tests: dict[str, Alignment], run_old: Runner, run_new: Runner) -> 
         return unreached
 
     every = {
-        name: [each for each in test.suspects if test.shared_fetches() or _may_lose_more(each)]
+        name: [
+            each
+            for each in test.counterparts.suspects
+            if test.shared_fetches() or _may_lose_more(each)
+        ]
         for name, test in tests.items()
     }
     unreached = attempt(every, Probes())
@@ -78,12 +88,13 @@ def _scramble(tests: dict[str, Alignment], run_old: Runner, run_new: Runner) -> 
 
 
 def _may_lose_more(suspect: Suspect) -> bool:
-    """Whether the new check puts its operands through a function that the old one does not."""
+    """Whether the new check uses a further function, or takes one operand from the other."""
     before, after = (
         {call for c in checks for o in c["origins"] if o for call in o["calls"].split()}
         for checks in ([suspect.old], suspect.new)
     )
-    return suspect.one_for_one and not after <= before | _CONVERSIONS
+    is_newly_entangled = "entangled" in suspect.new[0] and "entangled" not in suspect.old
+    return suspect.one_for_one and (is_newly_entangled or not after <= before | _CONVERSIONS)
 
 
 def _is_worked_out(suspect: Suspect) -> bool:
@@ -147,11 +158,13 @@ def _judge(test: Alignment, suspects: list[Suspect], old: TestRun, new: TestRun)
         if not was or not all(now) or (_may_lose_more(suspect) and _is_unmoved(suspect.old, was)):
             unreached.append(suspect)
             continue
-        claims = before.claim(suspect.old), after.claim(suspect.new[0])
-        agree = not suspect.one_for_one or _agree(*claims, comparer)
+        claim, others = before.claim(suspect.old), list(map(after.claim, suspect.new))
+        is_whole = claim is not None and all(others)  # Or an earlier part of a statement failed.
+        is_compared = is_whole and (suspect.one_for_one or suspect.by_pieces)
+        agree = not is_compared or _all_agree(suspect, claim, others, comparer)
         misses = not was[0]["held"] and all(statement[0]["held"] for statement in now)
         name = suspect.old["name"]
-        if misses and not (suspect.one_for_one and agree and all(claims)):
+        if misses and not (is_compared and agree):
             reason = (
                 f"given wrong values, {name} fails in the original, and nothing in its place does"
             )
@@ -170,9 +183,13 @@ def _is_unmoved(check: Record, probed: list[Record]) -> bool:
     return any(list(map(fingerprint, each["operands"])) == operands for each in probed)
 
 
-def _agree(old: Record | None, new: Record | None, comparer: Comparer) -> bool:
-    if old is None or new is None:  # An earlier part of the statement failed.
-        return True
+def _all_agree(suspect: Suspect, old: Any, new: list[Any], comparer: Comparer) -> bool:
+    if suspect.by_pieces:
+        return is_covered(old, new, comparer, lambda a, b: _agree(a, b, comparer))
+    return _agree(old, new[0], comparer)
+
+
+def _agree(old: Record, new: Record, comparer: Comparer) -> bool:
     return any(
         not operand_difference({**old, **before}, {**new, **after}, comparer)
         for before in (old, old.get("also", old))
@@ -206,7 +223,7 @@ def _trip(tests: dict[str, Alignment], run_old: Runner, run_new: Runner) -> None
 def _exposed(test: Alignment) -> list[tuple[Record, Record]]:
     """The checks that something new, or something that can swallow failures, stands around."""
     found: dict[object, tuple[Record, Record]] = {}
-    for old, new in test.paired_checks():
+    for old, new in test.counterparts.pairs():
         around = set(new.get("surroundings", ()))
         if MAY_SWALLOW in around or not around <= set(old.get("surroundings", ())):
             found.setdefault((new["path"], new["line"]), (old, new))

@@ -41,9 +41,9 @@ def state_mismatches(
 
 
 def required_guards(guards: list[Record], new_ran_session: bool) -> list[Record]:
-    """Once each. One inside a branch or a function may never have run, as eagerly would show."""
+    """Once each. Eagerly a branch may not be taken, and a library may know shapes beforehand."""
     distinct = {(site(g), tuple(map(fingerprint, g["operands"]))): g for g in guards}
-    return [guard for guard in distinct.values() if new_ran_session or not guard["conditional"]]
+    return [guard for guard in distinct.values() if new_ran_session or not guard["may_go"]]
 
 
 def guard_mismatches(

@@ -180,10 +180,10 @@ class Comparer:
         if found is None:
             return None
         worst, may_be_noise = found
-        if self.any_order and before.ndim and _in_order(before) == _in_order(after):
-            if before.dtype == object:  # Each process hashes strings in its own way.
-                return None
-            may_be_noise = True
+        is_list_of_text = before.dtype == object and before.ndim
+        if self.any_order and is_list_of_text and _in_order(before) == _in_order(after):
+            return None  # Each process hashes strings in its own way.
+        may_be_noise = may_be_noise or self.any_order
         index = tuple(int(i) for i in np.unravel_index(worst, before.shape))
         was, now = _element(before[index]), _element(after[index])
         error = None if before.dtype == object else _error(before[index], after[index])

@@ -1,4 +1,5 @@
 import contextlib
+import copy
 import warnings
 from concurrent import futures
 from unittest import mock
@@ -50,6 +51,36 @@ class MoreDamagedTest(tf.test.TestCase):
   def testReduceAllBecameReduceAny(self):
     x = tf.constant([0.5, 0.7])
     self.assertTrue(self.evaluate(tf.reduce_any(tf.greater(x, 0.4))))
+
+  def testBoundOfACollectingIfWidened(self):
+    wrong = []
+    for value in self.evaluate(tf.sqrt([4.0, 4.0])):
+      if abs(value - 2.0) > 0.5:
+        wrong.append(value)
+    self.assertEqual([], wrong)
+
+  def testBoundOfAnEarlyReturnWidened(self):
+    got = self.evaluate(tf.sigmoid(0.0))
+    if got < 0.9:
+      return
+    self.fail("too large")
+
+  def testStaticShapeSortedBeforeTheCheck(self):
+    shape = tf.zeros([2, 3]).shape.as_list()
+    self.assertEqual([2, 3], sorted(shape))
+
+  def testResultCappedBeforeTheCheck(self):
+    got = self.evaluate(tf.constant(5.0))
+    self.assertEqual(5.0, min(got, 5.0))
+
+  def testExpectedCopiedFromAnObject(self):
+    got = tf.train.Int64List(value=range(1, 2))
+    expected = copy.copy(got)
+    self.assertEqual(expected, got)
+
+  def testSignDroppedAsElementsBecameOneCheck(self):
+    got = self.evaluate(tf.range(3))
+    self.assertAllEqual([0, 1, 2], np.abs(got))
 
   def testAndBecameOr(self):
     got = self.evaluate(tf.sigmoid(0.0))

@@ -8,6 +8,8 @@ import numpy as np
 import pytest
 import tensorflow as tf
 
+import layers
+
 
 def validate(rank, axis):
   if rank != 2:
@@ -162,6 +164,19 @@ class MoreFaithfulTest(tf.test.TestCase):
   def testUnchangedCheckpointName(self):
     prefix = os.path.join(self.get_temp_dir(), "model")
     self.assertEqual(prefix + "-1", "%s-%d" % (prefix, self.evaluate(tf.constant(1))))
+
+  def testLoopThatStopsOnAValue(self):
+    seen = []
+    for item in tf.data.Dataset.range(9):
+      value = item.numpy()
+      if value > 2:
+        break
+      seen.append(value)
+    self.assertEqual([0, 1, 2], seen)
+
+  def testLibraryWithItsOwnChecksCalledInAFunction(self):
+    y = tf.function(layers.doubled)
+    self.assertAllEqual([4.0], y(tf.constant([2.0])))
 
   def testNoiseAroundZero(self):
     got = self.evaluate(tf.sin(tf.constant([np.pi - 2e-7, np.pi / 2], tf.float32)))

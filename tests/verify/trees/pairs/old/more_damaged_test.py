@@ -52,6 +52,37 @@ class MoreDamagedTest(tf.test.TestCase):
     x = tf.constant([0.5, 0.7])
     self.assertTrue(self.evaluate(tf.reduce_all(tf.greater(x, 0.4))))
 
+  def testBoundOfACollectingIfWidened(self):
+    wrong = []
+    for value in self.evaluate(tf.sqrt([4.0, 4.0])):
+      if abs(value - 2.0) > 1e-6:
+        wrong.append(value)
+    self.assertEqual([], wrong)
+
+  def testBoundOfAnEarlyReturnWidened(self):
+    got = self.evaluate(tf.sigmoid(0.0))
+    if got < 0.6:
+      return
+    self.fail("too large")
+
+  def testStaticShapeSortedBeforeTheCheck(self):
+    shape = tf.zeros([2, 3]).shape.as_list()
+    self.assertEqual([2, 3], shape)
+
+  def testResultCappedBeforeTheCheck(self):
+    got = self.evaluate(tf.constant(5.0))
+    self.assertEqual(5.0, got)
+
+  def testExpectedCopiedFromAnObject(self):
+    got = tf.train.Int64List(value=range(1, 2))
+    expected = tf.train.Int64List(value=[1])
+    self.assertEqual(expected, got)
+
+  def testSignDroppedAsElementsBecameOneCheck(self):
+    got = self.evaluate(tf.range(3))
+    for i in range(3):
+      self.assertEqual(i, got[i])
+
   def testAndBecameOr(self):
     got = self.evaluate(tf.sigmoid(0.0))
     self.assertTrue(got > 0.4 and got < 0.6)

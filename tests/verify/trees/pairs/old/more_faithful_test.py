@@ -8,6 +8,8 @@ import numpy as np
 import pytest
 import tensorflow as tf
 
+import layers
+
 
 def validate(rank, axis):
   if rank != 2:
@@ -171,6 +173,23 @@ class MoreFaithfulTest(tf.test.TestCase):
   def testUnchangedCheckpointName(self):
     prefix = os.path.join(self.get_temp_dir(), "model")
     self.assertEqual(prefix + "-1", "%s-%d" % (prefix, self.evaluate(tf.constant(1))))
+
+  def testLoopThatStopsOnAValue(self):
+    item = tf.data.Dataset.range(9).make_one_shot_iterator().get_next()
+    seen = []
+    with self.session() as sess:
+      while True:
+        value = sess.run(item)
+        if value > 2:
+          break
+        seen.append(value)
+    self.assertEqual([0, 1, 2], seen)
+
+  def testLibraryWithItsOwnChecksCalledInAFunction(self):
+    x = tf.placeholder(tf.float32, [None])
+    y = layers.doubled(x)
+    with self.session() as sess:
+      self.assertAllEqual([4.0], sess.run(y, {x: [2.0]}))
 
   def testNoiseAroundZero(self):
     got = self.evaluate(tf.sin(tf.constant([np.pi, np.pi / 2], tf.float32)))
