@@ -19,6 +19,10 @@ _CLOCKS = {"time", "monotonic", "perf_counter", "process_time", "clock", "now", 
 _NUMERIC_MODULES = {"np", "numpy", "math"}
 _METHODS = {name for kind in (np.ndarray, str, bytes, list, dict, set) for name in dir(kind)}
 _MUTATORS = {"append", "extend", "add", "update", "insert", "pop", "remove", "sort", "fill"}
+# NumPy 2 has these only under their other names.
+_RENAMED = {"product": "prod", "cumproduct": "cumprod", "alltrue": "all", "sometrue": "any"}
+_RENAMED.update(asscalar="item", round_="round", in1d="isin", trapz="trapezoid", tostring="tobytes")
+_RENAMED.update(row_stack="vstack", asfarray="asarray", fromstring="frombuffer")
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _TENSOR_TESTS = {
@@ -227,7 +231,7 @@ class Origins:
         return reading if is_whole else _combined("part", [reading])
 
     def _call(self, node: ast.Call) -> _Reading:
-        name, function = called_name(node), node.func
+        name, function = _RENAMED.get(called_name(node), called_name(node)), node.func
         is_method = isinstance(function, ast.Attribute)
         if is_method and name in _FETCHES:
             return _FETCHED

@@ -50,14 +50,15 @@ def _source(trace: Trace, error: BaseException) -> str:
     traceback = error.__traceback__
     while traceback is not None and traceback.tb_next is not None:
         traceback = traceback.tb_next
-    if traceback is None or isinstance(error, errors.OpError):
+    if traceback is None:
         return ""
     code = traceback.tb_frame.f_code
     if code.co_code[traceback.tb_lasti] != dis.opmap["RAISE_VARARGS"]:
         return "Python"
     if trace.callers.is_users_file(code.co_filename):
         return "line " + linecache.getline(code.co_filename, traceback.tb_lineno).strip()
-    return "" if code.co_name in _PASS_ERRORS_ON else "function " + code.co_name
+    is_passed_on = isinstance(error, errors.OpError) or code.co_name in _PASS_ERRORS_ON
+    return "" if is_passed_on else "function " + code.co_name
 
 
 def _ancestry(kind: type) -> list[str]:

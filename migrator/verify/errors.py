@@ -25,7 +25,8 @@ def exception_fault(old: Record, new: Record) -> Fault | None:
     names = [side["raised"][0] if side["raised"] else "nothing" for side in (old, new)]
     if not _same_class(old["raised"], new["raised"]):
         return Fault(f"{names[0]} was raised, and now {names[1]} is: {new['message'][:200]}")
-    if ended or not old["raised"] or _same_cause(old, new):
+    is_users = new["source"].startswith("line ")
+    if (ended and not is_users) or not old["raised"] or _same_cause(old, new):
         return None
     messages = [" ".join(side["message"].split())[:150] for side in (old, new)]
     reason = f"{names[1]} may be raised for another reason: {messages[0]!r} became {messages[1]!r}"

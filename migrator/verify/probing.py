@@ -23,7 +23,7 @@ _MAX_TRIPS = 3
 _ROUNDING = Tolerance(1e-4, 1e-6)  # Scrambled operands that disagree do so by far more.
 _CONVERSIONS = {"array", "asarray", "list", "tuple", "tolist", "item", "copy", "astype", "decode"}
 _CONVERSIONS |= {"encode", "int", "float", "str", "bool", "len", "shape", "ndim", "size", "type"}
-_CONVERSIONS |= {"dtype", "asanyarray", "float32", "float64", "int32", "int64"}
+_CONVERSIONS |= {"dtype", "asanyarray", "float32", "float64", "int32", "int64", "getattr", "next"}
 _Suspects = dict[str, list[Suspect]]
 _Turn = tuple[object, ...]
 

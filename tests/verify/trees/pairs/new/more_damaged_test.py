@@ -196,6 +196,10 @@ class MoreDamagedTest(tf.test.TestCase):
     with self.assertRaises(ValueError):
       validate(rank=2, axis=-1)
 
+  def testEndOfSequenceRaisedByHand(self):
+    with self.assertRaises(tf.errors.OutOfRangeError):
+      raise tf.errors.OutOfRangeError(None, None, "no such option")
+
   def testOpErrorOfAnotherOp(self):
     with self.assertRaises(tf.errors.InvalidArgumentError):
       self.evaluate(tf.gather([1], 5))

@@ -194,6 +194,11 @@ class MoreDamagedTest(tf.test.TestCase):
     with self.assertRaises(ValueError):
       validate(rank=3, axis=0)
 
+  def testEndOfSequenceRaisedByHand(self):
+    item = tf.data.Dataset.range(0).make_one_shot_iterator().get_next()
+    with self.assertRaises(tf.errors.OutOfRangeError):
+      self.evaluate(item)
+
   def testOpErrorOfAnotherOp(self):
     with self.assertRaises(tf.errors.InvalidArgumentError):
       self.evaluate(tf.matrix_inverse(tf.zeros([2, 2])))
