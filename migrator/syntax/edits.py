@@ -54,7 +54,14 @@ class Reindented:
     whole_lines: bool = False
 
 
-Part: TypeAlias = str | Span | Symbol | Helper | Reindented
+@dataclass(frozen=True)
+class Verbatim:
+    """Text whose line ends are the file's own already."""
+
+    text: str
+
+
+Part: TypeAlias = str | Verbatim | Span | Symbol | Helper | Reindented
 Template: TypeAlias = Sequence[Part]
 
 

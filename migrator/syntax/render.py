@@ -2,10 +2,13 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from migrator.syntax.edits import Edit, Helper, Reindented, Symbol, Template
+from migrator.syntax.blocks import BlockEdit
+from migrator.syntax.edits import Edit, Helper, Reindented, Symbol, Template, Verbatim
+from migrator.syntax.reshapes import Reshape
 from migrator.syntax.source import LINE_END, Source, Span
 
 # Source never holds NUL, so marks made of it can travel inside the text until the end.
@@ -14,12 +17,33 @@ _MARK = re.compile("\0([<>]\\d+|s)\0")
 _BARE_NEWLINE = re.compile(r"(?<!\r)\n")
 
 
+class Landing(NamedTuple):
+    """The first and last new line of one appearance of an edit."""
+
+    edit: int  # Its index.
+    first: int
+    last: int
+
+
 @dataclass(frozen=True)
 class Rendering:
-    """The new text, and the first and last new line of each edit that took effect, by index."""
-
     text: str
-    lines: dict[int, tuple[int, int]]
+    landings: list[Landing]
+
+    @property
+    def lines(self) -> dict[int, tuple[int, int]]:
+        """The first and last new line of each edit that took effect, by index."""
+        lines: dict[int, tuple[int, int]] = {}
+        for index, first, last in self.landings:
+            lines[index] = lines.get(index, (first,))[0], last
+        return lines
+
+
+class _Plain(NamedTuple):
+    """A span and its template, which stand for the edits with these indexes."""
+
+    edit: Edit
+    indexes: Sequence[int]
 
 
 def render(
@@ -29,8 +53,37 @@ def render(
     multiline_strings: Sequence[Span],
 ) -> Rendering:
     """Of two edits with the same span, the earlier wins. Spans may nest but not cross."""
-    renderer = _Renderer(source, edits, spell, multiline_strings)
-    return _strip_marks(renderer.copy(Span(0, len(source.text)), whole=True))
+    string_breaks = sorted(
+        match.end() for span in multiline_strings for match in LINE_END.finditer(source.text, *span)
+    )
+    plain = list(_through_libcst(source, edits, set(string_breaks)))
+    renderer = _Renderer(source, edits, plain, spell, string_breaks)
+    rendering = _strip_marks(renderer.copy(Span(0, len(source.text)), whole=True))
+    if source.text[-1:] not in "\r\n" and any(isinstance(edit, BlockEdit) for edit in edits):
+        return Rendering(rendering.text.rstrip("\r\n"), rendering.landings)
+    return rendering
+
+
+def _through_libcst(
+    source: Source, edits: Sequence[Edit], in_strings: set[int]
+) -> Iterator[_Plain]:
+    """The one pass in which LibCST carries out reshapes and block edits."""
+    of_blocks = {index: edit for index, edit in enumerate(edits) if isinstance(edit, BlockEdit)}
+    if of_blocks:
+        from migrator.syntax.cst.blocks import Restater
+        from migrator.syntax.cst.runs import find_runs
+
+        others = [edit.span for edit in edits if not isinstance(edit, BlockEdit)]
+        for run in find_runs(source, of_blocks, others, in_strings):
+            indexes = [index for member in run.members for index in member.edits]
+            yield _Plain(Restater(source, run, in_strings).edit(), indexes)
+    for index, edit in enumerate(edits):
+        if isinstance(edit, Reshape):
+            from migrator.syntax.cst.expressions import carry_out
+
+            yield _Plain(carry_out(source, edit), [index])
+        elif index not in of_blocks:
+            yield _Plain(edit, [index])
 
 
 class _Renderer:
@@ -38,31 +91,29 @@ class _Renderer:
         self,
         source: Source,
         edits: Sequence[Edit],
+        plain: Sequence[_Plain],
         spell: Callable[[Symbol | Helper, int], str],
-        multiline_strings: Sequence[Span],
+        string_breaks: Sequence[int],
     ) -> None:
-        def position(index: int) -> tuple[int, bool, int]:
-            start, end = edits[index].span
+        def position(item: _Plain) -> tuple[int, bool, int]:
+            start, end = item.edit.span
             return start, end > start, -end
 
         self.source = source
         self.edits = edits
         self.spell = spell
-        self.order = sorted(range(len(edits)), key=position)
-        self.starts = [edits[index].span.start for index in self.order]
+        self.plain = sorted(plain, key=position)
+        self.starts = [item.edit.span.start for item in self.plain]
         self.active: set[int] = set()
-        self.string_breaks = sorted(
-            match.end()
-            for span in multiline_strings
-            for match in LINE_END.finditer(source.text, *span)
-        )
+        self.string_breaks = string_breaks
 
     def copy(self, span: Span, whole: bool = False) -> str:
         pieces = []
         cursor = span.start
         first, last = bisect_left(self.starts, span.start), bisect_right(self.starts, span.end)
-        for index in self.order[first:last]:
-            start, end = self.edits[index].span
+        for index in range(first, last):
+            edit, indexes = self.plain[index]
+            start, end = edit.span
             if start < cursor < end:
                 line = self.source.line_of(start)
                 raise ValueError(f"two rewrites overlap at line {line}")
@@ -70,9 +121,10 @@ class _Renderer:
             if start < cursor or end > span.end or at_edge or index in self.active:
                 continue
             self.active.add(index)
-            text = self.expand(self.edits[index].parts, start)
+            text = self.expand(edit.parts, self.edits[indexes[0]].span.start)
             self.active.remove(index)
-            pieces += [self.original(cursor, start), f"\0<{index}\0{text}\0>{index}\0"]
+            pieces.append(self.original(cursor, start))
+            pieces += [*(f"\0<{i}\0" for i in indexes), text, *(f"\0>{i}\0" for i in indexes)]
             cursor = end
         pieces.append(self.original(cursor, span.end))
         return "".join(pieces)
@@ -87,6 +139,8 @@ class _Renderer:
         for part in parts:
             if isinstance(part, Span):
                 pieces.append(self.copy(part))
+            elif isinstance(part, Verbatim):
+                pieces.append(part.text)
             elif isinstance(part, Reindented):
                 text = "\n" * part.whole_lines + self.expand(part.parts, offset)
                 pieces.append(_reindent(text, part.old, part.new)[part.whole_lines :])
@@ -100,6 +154,8 @@ class _Renderer:
 
 
 def _reindent(text: str, old: str, new: str) -> str:
+    if old == new:
+        return text
     marks = "(?:\0[<>]\\d+\0)*+"
     line_start = f"((?:\r\n|\r(?!\n)|\n){marks}\f*+){re.escape(old)}(?![\r\n]|{_IN_STRING}|\\Z)"
     return re.sub(line_start, lambda match: match.group(1) + new, text)
@@ -107,7 +163,8 @@ def _reindent(text: str, old: str, new: str) -> str:
 
 def _strip_marks(marked: str) -> Rendering:
     pieces = _MARK.split(marked)
-    lines: dict[int, tuple[int, int]] = {}
+    landings = []
+    opened: dict[int, int] = {}
     line = 1
     at_line_start = True
     for text, mark in zip(pieces[::2], pieces[1::2], strict=False):
@@ -115,8 +172,8 @@ def _strip_marks(marked: str) -> Rendering:
             line += len(LINE_END.findall(text))
             at_line_start = text[-1] in "\r\n"
         if mark[0] == "<":
-            lines.setdefault(int(mark[1:]), (line, line))
+            opened[int(mark[1:])] = line
         elif mark[0] == ">":
-            first = lines[int(mark[1:])][0]
-            lines[int(mark[1:])] = (first, max(first, line - at_line_start))
-    return Rendering("".join(pieces[::2]), lines)
+            first = opened[int(mark[1:])]
+            landings.append(Landing(int(mark[1:]), first, max(first, line - at_line_start)))
+    return Rendering("".join(pieces[::2]), landings)

@@ -6,9 +6,11 @@ import sys
 import warnings
 from bisect import bisect_right
 from functools import cached_property
+from itertools import count
 from typing import NamedTuple
 
 LINE_END = re.compile(r"\r\n|\r|\n")
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _INDENT = re.compile(r"[ \t\f]*")
 _PYTHON_2 = re.compile(
     r"""\b(print|exec)\s+[\w"'>]|\bexcept\s.*,\s*\w+\s*:|\braise\s+[\w.]+\s*,"""
@@ -35,6 +37,11 @@ class SourceError(Exception):
         super().__init__(f"line {line}: {message}")
         self.line = line
         self.message = message
+
+
+def split_lines(text: str) -> list[str]:
+    """With their line ends. Unlike `str.splitlines`, only where Python ends a line."""
+    return _LINE.findall(text)
 
 
 def parse(text: str) -> tuple[ast.Module, str]:
@@ -75,6 +82,12 @@ def _explain(error: SyntaxError, text: str) -> SourceError:
     else:
         advice = "mend it and migrate again"
     return SourceError(line, f"cannot be parsed ({error.msg}): {advice}")
+
+
+class Place(NamedTuple):
+    owner: ast.AST
+    block: list[ast.stmt]
+    position: int
 
 
 class Source:
@@ -155,6 +168,25 @@ class Source:
             if body and (indent := self.indent_of(body[0])):
                 return indent
         return "    "
+
+    @cached_property
+    def places(self) -> dict[ast.stmt, Place]:
+        """Where each statement stands."""
+        found: dict[ast.stmt, Place] = {}
+        owners: list[ast.AST] = [self.tree]
+        while owners:
+            owner = owners.pop()
+            owners += [*getattr(owner, "handlers", ()), *getattr(owner, "cases", ())]
+            for name in ("body", "orelse", "finalbody"):
+                block = getattr(owner, name, [])
+                found |= {member: Place(owner, block, at) for at, member in enumerate(block)}
+                owners += block
+        return found
+
+    @cached_property
+    def unused_name(self) -> str:
+        """An identifier that occurs nowhere in the text."""
+        return next(name for n in count() if (name := f"_hole{n}_") not in self.text)
 
     def relocate_fields(self, string: ast.JoinedStr) -> None:
         """Mends the positions that Python 3.11 gives to fields of a multi-line f-string."""

@@ -3,7 +3,8 @@
 import ast
 import re
 
-from migrator.syntax.edits import Edit, Part, Reindented, Template, insert
+from migrator.syntax.blocks import Comments, Compound, Original, replace_statements, surround
+from migrator.syntax.edits import Edit, Reindented, Template, insert
 from migrator.syntax.source import Source, Span
 
 _SEMICOLON = re.compile(r"[ \t]*;[ \t]*")
@@ -46,16 +47,7 @@ def remove_statement(source: Source, statement: ast.stmt, *, leave_pass: bool = 
         if semicolon and more_follows:
             return Edit(Span(span.start, semicolon.end()), [])
         return Edit(span, ["pass"])
-    indent = source.indent_at(span.start)
-    lines = Span(span.start - len(indent), source.next_line_start(span.end))
-    parts: list[Part] = []
-    for start, end in comments_in(source, lines):
-        parts += [indent, source.text[start:end], "\n"]
-    above = source.line_start(max(lines.start - 1, 0))
-    below = source.text[lines.end : source.next_line_start(lines.end)]
-    if not parts and source.text[above : lines.start].isspace() and below.isspace():
-        lines = Span(above, lines.end)  # Two gaps would run together.
-    return Edit(lines, parts)
+    return replace_statements(source, [statement], [Comments()])
 
 
 def insert_before(source: Source, statement: ast.stmt, parts: Template) -> Edit:
@@ -81,8 +73,6 @@ def insert_after(source: Source, statement: ast.stmt, parts: Template) -> Edit:
 
 def wrap_statements(source: Source, first: ast.stmt, last: ast.stmt, header: Template) -> Edit:
     """Indents a run of statements, which starts its line, under `header`."""
-    start = source.statement_span(first).start
-    span = Span(start, source.line_end(source.span(last).end))
-    indent = source.indent_at(start)
-    deeper = indent + source.indent_unit
-    return Edit(span, [*header, "\n", deeper, Reindented([span], indent, deeper)])
+    _, block, start = source.places[first]
+    statements = block[start : source.places[last].position + 1]
+    return surround(source, statements, Compound(header, [Original()]))

@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from migrator.analysis.tensors.datasets import is_dataset
 from migrator.model import Finding
 from migrator.rules.base import File, Rewrite, Rule
-from migrator.syntax.calls import Argument, arguments_of, rewrite_call
-from migrator.syntax.edits import Edit, Part, Symbol
-from migrator.syntax.source import Span
+from migrator.syntax.edits import Symbol
+from migrator.syntax.reshapes import PassReceiver, reshape
 
 _DATASET_OPS = "tensorflow.python.data.ops.dataset_ops"
 _MAKERS = ("make_one_shot_iterator", "make_initializable_iterator")
@@ -52,8 +51,8 @@ def first(dataset):
                     yield self._maker(file, node)
             elif shown:
                 name = f"get_legacy_{node.attr}" if _is_private(file) else f"get_{node.attr}"
-                parts = [_helper(file, name, node), "(", *_receiver(file, node), ")"]
-                yield Rewrite.of(Edit(file.source.span(node), parts))
+                function = _helper(file, name, node)
+                yield Rewrite.of(reshape(file.source, node, PassReceiver(), function))
             elif module.tensorflow_references and not _is_iterator(file, owner):
                 advice = f"if this is a dataset, call `tf.compat.v1.data.get_{node.attr}` on it"
                 yield self.finding(node, f"datasets no longer have `{node.attr}`; {advice}")
@@ -63,23 +62,7 @@ def first(dataset):
         if call is None:
             advice = f"call `tf.compat.v1.data.{node.attr}(dataset)` in its place"
             return self.finding(node, f"datasets no longer have `{node.attr}`; {advice}")
-        function, dataset = _helper(file, node.attr, node), _receiver(file, node)
-        if call.args or call.keywords:
-            arguments = [Argument(dataset), *arguments_of(source, call)]
-            return Rewrite.of(rewrite_call(source, call, arguments, [function]))
-        return Rewrite.of(Edit(source.span(call), [function, "(", *dataset, ")"]))
-
-
-def _receiver(file: File, node: ast.Attribute) -> list[Part]:
-    """The dataset, with any comments between it and the method."""
-    start, end = file.source.span(node)
-    value = file.source.span(node.value)
-    dot = file.source.text.rindex(".", value.end, end)
-    return [
-        Span(start, dot)
-        if "#" in file.source.text[start : value.start] + file.source.text[value.end : dot]
-        else value
-    ]
+        return Rewrite.of(reshape(source, call, PassReceiver(), _helper(file, node.attr, node)))
 
 
 def _is_iterator(file: File, node: ast.expr) -> bool:

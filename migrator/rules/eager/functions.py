@@ -5,9 +5,10 @@ import ast
 from migrator.planning.eager.conversion import Conversion
 from migrator.planning.eager.replays import Replay, Way, function_key, returns_name
 from migrator.planning.eager.steps import Program, Step
-from migrator.rules.eager.writing import fed_tensor, fresh_name, step_lines, step_span, tensorflow
-from migrator.syntax.edits import Part, Reindented
-from migrator.syntax.source import Source, Span
+from migrator.rules.eager.writing import at_margin, fed_tensor, fresh_name, moved_step, tensorflow
+from migrator.syntax.blocks import Compound, Line, Returned, Statement
+from migrator.syntax.edits import Part
+from migrator.syntax.source import Source
 
 
 def function_names(conversion: Conversion) -> dict[Replay, str]:
@@ -46,27 +47,25 @@ def call_of(program: Program, replay: Replay, name: str) -> list[Part]:
     return [*parts, ")"]
 
 
-def definition(program: Program, replay: Replay, name: str, indent: str) -> list[Part]:
-    """The function of a replay, as complete lines."""
+def definition(conversion: Conversion, replay: Replay, name: str) -> Compound:
+    """The function of a replay."""
+    program = conversion.program
     source, fetch = program.module.source, replay.run.fetch
-    inner = indent + source.indent_unit
     fed = {program.statement_of(placeholder.call) for placeholder in replay.feed}
     parameters = ", ".join(placeholder.name.id for placeholder in replay.feed)
-    parts = _decorator(source, replay, indent) if replay.traced else []
-    parts.append(f"{indent}def {name}({parameters}):\n")
+    header = [*(_decorator(source, replay) if replay.traced else []), f"def {name}({parameters}):"]
     returned = _returned_step(program, replay)
+    body: list[Statement] = []
     for step in replay.trace.steps:
         if step is returned:
-            return parts + _as_return(program, step, inner)
+            assert isinstance(step.first, ast.Assign)
+            return Compound(header, body + moved_step(conversion, step, Returned(step.first)))
         if step.first not in fed:
-            parts += step_lines(program, step, inner)
-    result: list[Part] = [replay.names[0].id] if returns_name(program, replay) else []
-    if not result:
-        old = source.indent_at(source.span(fetch).start)
-        result = [Reindented([source.span(fetch)], old, inner)]
-        if fetch.lineno != fetch.end_lineno and not isinstance(fetch, ast.List | ast.Dict):
-            result = ["(", *result, ")"]
-    return [*parts, f"{inner}return ", *result, "\n"]
+            body += moved_step(conversion, step)
+    result = [replay.names[0].id if returns_name(program, replay) else at_margin(source, fetch)]
+    if fetch.lineno != fetch.end_lineno and not isinstance(fetch, ast.List | ast.Dict):
+        result = result if returns_name(program, replay) else ["(", *result, ")"]
+    return Compound(header, [*body, Line(["return ", *result])])
 
 
 def _returned_step(program: Program, replay: Replay) -> Step | None:
@@ -78,20 +77,10 @@ def _returned_step(program: Program, replay: Replay) -> Step | None:
     return last if program.target_of(value) is program.binding_of(replay.names[0]) else None
 
 
-def _as_return(program: Program, step: Step, indent: str) -> list[Part]:
-    source, statement = program.module.source, step.first
-    assert isinstance(statement, ast.Assign)
-    whole, target = step_span(program, step), source.span(statement.targets[0])
-    rest = source.text.index("=", target.end) + 1
-    spacer = "" if source.text[rest].isspace() else " "
-    code: list[Part] = [Span(whole.start, target.start), f"return{spacer}", Span(rest, whole.end)]
-    return [indent, Reindented(code, source.indent_of(statement), indent), "\n"]
-
-
-def _decorator(source: Source, replay: Replay, indent: str) -> list[Part]:
+def _decorator(source: Source, replay: Replay) -> list[Part]:
     at = replay.run.call
-    parts: list[Part] = [f"{indent}@", tensorflow("function", at), "(input_signature=["]
-    separator = f",\n{indent}{source.indent_unit * 2}"
+    parts: list[Part] = ["@", tensorflow("function", at), "(input_signature=["]
+    separator = f",\n{source.indent_unit * 2}"
     if len(replay.feed) > 1:
         parts.append(separator[1:])
     for number, placeholder in enumerate(replay.feed):

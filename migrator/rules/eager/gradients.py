@@ -4,11 +4,13 @@ import ast
 from collections.abc import Iterator
 
 from migrator.planning.eager.conversion import Conversion
+from migrator.planning.eager.replays import Way
 from migrator.planning.eager.steps import Program
 from migrator.planning.eager.tapes import Tape
-from migrator.rules.eager.writing import EagerRule, example, fresh_name, tensorflow
-from migrator.syntax.edits import Edit, Part, Reindented, replace
-from migrator.syntax.source import Source, Span
+from migrator.rules.eager.writing import EagerRule, example, fresh_name, tape_block
+from migrator.syntax.blocks import Original, Statement, replace_statements, surround
+from migrator.syntax.edits import Edit, replace
+from migrator.syntax.source import Source
 
 
 class EagerGradients(EagerRule):
@@ -34,29 +36,23 @@ self.assertEqual(6.0, self.evaluate(slope))
     def edits(self, conversion: Conversion, source: Source) -> Iterator[Edit]:
         program = conversion.program
         name = fresh_name(program, "tape")
+        leaving = {
+            step.last
+            for replay in conversion.replays
+            if replay.way is not Way.STAY
+            for step in replay.trace.steps
+        }
         for tape in conversion.tapes:
             is_named = isinstance(tape.target, ast.Name)
             target = source.code(tape.target) if is_named else fresh_name(program, "target")
-            yield _record(program, tape, name, None if is_named else target)
             yield _gradient(program, tape, f"{name}.gradient({target}, ")
-
-
-def _record(program: Program, tape: Tape, name: str, target: str | None) -> Edit:
-    source, statement = program.module.source, program.statement_of(tape.call)
-    outer = source.indent_of(statement)
-    inner = outer + source.indent_unit
-    parts: list[Part] = ["with ", tensorflow("GradientTape", tape.call), f"() as {name}:"]
-    parts += [f"\n{inner}{name}.watch({watched.id})" for watched in tape.watched]
-    start, end = source.span(statement)
-    rest: list[Part] = [f"\n{outer}", Span(start, end)]
-    if tape.recorded:
-        start = source.span(tape.recorded[0]).start
-        recorded = Span(start, source.line_end(source.span(tape.recorded[-1]).end))
-        parts += [f"\n{inner}", Reindented([recorded], outer, inner)]
-        rest = [Span(recorded.end, end)]
-    if target:
-        parts += [f"\n{inner}{target} = ", Reindented([source.span(tape.target)], outer, inner)]
-    return Edit(Span(start, end), parts + rest)
+            if (statement := program.statement_of(tape.call)) in leaving:
+                continue  # The tape is written where the step goes.
+            if tape.recorded:
+                yield surround(source, tape.recorded, tape_block(program, tape, [Original()]))
+            else:
+                new: list[Statement] = [tape_block(program, tape, []), Original()]
+                yield replace_statements(source, [statement], new)
 
 
 def _gradient(program: Program, tape: Tape, opening: str) -> Edit:

@@ -8,10 +8,10 @@ from migrator.planning.eager.replays import Replay, Way, returns_name
 from migrator.planning.eager.steps import Step
 from migrator.rules.eager.functions import call_of, definition, function_names
 from migrator.rules.eager.iterators import preludes
-from migrator.rules.eager.writing import fed_tensor, step_lines, step_span, whole_lines
-from migrator.syntax.edits import Edit, Part, replace
-from migrator.syntax.source import Source, Span
-from migrator.syntax.statements import comments_in
+from migrator.rules.eager.writing import fed_tensor, has_own_comments, moved_step
+from migrator.syntax.blocks import Comments, Line, Statement, put_before, replace_statements
+from migrator.syntax.edits import Edit, Part, Reindented, replace
+from migrator.syntax.source import Source
 
 
 def replay_edits(conversion: Conversion, source: Source, *, fed: bool) -> Iterator[Edit]:
@@ -38,11 +38,8 @@ def _at_run(
         for placeholder, value in replay.feed.items():
             yield replace(source, placeholder.call, *fed_tensor(program.module, placeholder, value))
     if replay.way is Way.MOVE:
-        statement = program.statement_of(replay.run.call)
-        indent = source.indent_of(statement)
-        start = step_span(program, Step([statement])).start
-        lines = [part for step in replay.trace.steps for part in step_lines(program, step, indent)]
-        yield Edit(Span(start - len(indent), start), [*lines, indent])
+        steps = [new for step in replay.trace.steps for new in moved_step(conversion, step)]
+        yield put_before(source, program.statement_of(replay.run.call), steps)
     elif replay.way is Way.INLINE:
         statement = replay.trace.steps[0].first
         assert isinstance(statement, ast.Assign)
@@ -61,40 +58,12 @@ def _at_step(
     """What is left in a step's place: the functions that end with it, or nothing."""
     program = conversion.program
     source = program.module.source
-    span, indent = step_span(program, step), source.indent_of(step.first)
     is_parameter = any(p.call is getattr(step.first, "value", None) for p in replays[0].feed)
     is_copied = any(r.way is Way.MOVE or (r.way is Way.CALL and not is_parameter) for r in replays)
-    comments = [] if is_copied else comments_in(source, span)
-    parts: list[Part] = [f"{indent}{source.text[start:end]}\n" for start, end in comments]
+    new: list[Statement] = [] if is_copied else [Comments()]
     if prelude:
-        parts += [indent, *prelude, "\n"]
+        new.append(Line([Reindented(prelude, source.indent_of(step.first), "")]))
     ending = {names[r]: r for r in reversed(replays) if r in names and r.trace.steps[-1] is step}
-    lines = whole_lines(source, span)
-    for name, replay in reversed(ending.items()):
-        parts += ["\n" if parts or not _follows_gap(conversion, step) else ""]
-        parts += definition(program, replay, name, indent)
-    if ending and source.text[lines.end : source.next_line_start(lines.end)].strip():
-        parts.append("\n")
-    return Edit(lines, parts)
-
-
-def _follows_gap(conversion: Conversion, step: Step) -> bool:
-    """Whether a function written at `step` will open its block or follow a blank line."""
-    program = conversion.program
-    source = program.module.source
-    block = program.module.flow.block_of(step.first)
-    leaving = {
-        statement: replay.way is Way.CALL and other is replay.trace.steps[-1]
-        for replay in conversion.replays
-        if replay.way is not Way.STAY
-        for other in replay.trace.steps
-        for statement in other.statements
-    }
-    for position in range(block.index(step.first), 0, -1):
-        start = source.line_start(step_span(program, Step([block[position]])).start)
-        if not source.text[source.line_start(start - 1) : start].strip():
-            return True
-        previous = block[position - 1]
-        if previous not in leaving or leaving[previous]:
-            return previous in leaving
-    return program.module.parent(step.first) not in program.unwrapped
+    new += [definition(conversion, replay, name) for name, replay in reversed(ending.items())]
+    moves_comments = is_copied and has_own_comments(program, step)
+    return replace_statements(source, step.statements, new, moves_comments=moves_comments)

@@ -11,9 +11,10 @@ from migrator.rules.base import File, Rewrite
 from migrator.rules.eager.functions import call_of, function_names
 from migrator.rules.eager.iterators import restart
 from migrator.rules.eager.writing import EagerRule, example, tensorflow
-from migrator.syntax.edits import Edit, Part, Reindented, operand, replace
-from migrator.syntax.source import Source, Span
-from migrator.syntax.statements import comments_in
+from migrator.syntax.blocks import unwrap
+from migrator.syntax.edits import Edit, Part, operand, replace
+from migrator.syntax.reshapes import DropItems, EvaluateOn, reshape
+from migrator.syntax.source import Source
 
 _SEVERAL = ("unique", "split", "unstack", "top_k", "moments", "meshgrid", "svd", "qr", "partition")
 
@@ -50,9 +51,10 @@ self.assertEqual(6, self.evaluate(total * 2))
     def edits(self, conversion: Conversion, source: Source) -> Iterator[Edit]:
         for statement, items in conversion.scaffolding.items.items():
             if statement in conversion.program.unwrapped:
-                yield _unwrap(source, statement)
+                yield unwrap(source, statement)
             else:
-                yield from _drop_items(source, statement, items)
+                positions = frozenset(map(statement.items.index, items))
+                yield reshape(source, statement, DropItems(positions))
         names = function_names(conversion)
         for replay in conversion.replays:
             run = replay.run
@@ -69,40 +71,14 @@ self.assertEqual(6, self.evaluate(total * 2))
                 yield _evaluate(conversion.program, replay, fetch, is_call)
 
 
-def _unwrap(source: Source, statement: ast.With) -> Edit:
-    start, end = source.span(statement)
-    last = statement.items[-1]
-    header_end = source.span(last.optional_vars or last.context_expr).end
-    comments = comments_in(source, Span(start, source.statement_span(statement.body[0]).start))
-    colon = source.text.index(":", header_end)
-    while any(comment.start < colon < comment.end for comment in comments):
-        colon = source.text.index(":", colon + 1)
-    body = Span(source.next_line_start(colon), source.next_line_start(end))
-    outer, inner = source.indent_of(statement), source.indent_of(statement.body[0])
-    kept = [f"{outer}{source.text[a:b]}\n" for a, b in comments if a < body.start]
-    dedented = Reindented([body], inner, outer, whole_lines=True)
-    return Edit(Span(source.line_start(start), body.end), [*kept, dedented])
-
-
-def _drop_items(source: Source, statement: ast.With, items: list[ast.withitem]) -> Iterator[Edit]:
-    spans = {
-        item: Span(
-            source.span(item.context_expr).start,
-            source.span(item.optional_vars or item.context_expr).end,
-        )
-        for item in statement.items
-    }
-    whole = Span(spans[statement.items[0]].start, spans[statement.items[-1]].end)
-    parts = [part for item in spans if item not in items for part in (", ", spans[item])]
-    yield Edit(whole, parts[1:])
-
-
 def _evaluate(program: Program, replay: Replay, fetch: list[Part], is_call: bool) -> Edit:
     source, run = program.module.source, replay.run
     if run.kind == "op" and replay.trace.of_kind(Origin.ASSIGN):
         return replace(source, run.call, *fetch)
     if this := program.values.sessions.evaluator(run.call):
         if run.call.args == [run.fetch] and not run.call.keywords and not is_call:
+            if getattr(run.call.func, "attr", "") == "run":
+                return reshape(source, run.call, EvaluateOn(this))
             return replace(source, run.call.func, f"{this}.evaluate")
         return replace(source, run.call, f"{this}.evaluate(", *fetch, ")")
     if run.kind == "eval" or _is_one_tensor(program, run.fetch):

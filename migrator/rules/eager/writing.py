@@ -2,16 +2,18 @@
 
 import ast
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import ClassVar
 
 from migrator.analysis.names.module import Module
 from migrator.planning.eager.conversion import Conversion
 from migrator.planning.eager.scaffolding import Placeholder
 from migrator.planning.eager.steps import Program, Step
+from migrator.planning.eager.tapes import Tape
 from migrator.rules.base import File, Rewrite, Rule
+from migrator.syntax.blocks import CommentsAbove, Compound, Copy, Line, Statement
 from migrator.syntax.edits import Edit, Part, Reindented, Symbol
-from migrator.syntax.source import Source, Span
+from migrator.syntax.source import Source
 
 
 class EagerRule(Rule):
@@ -72,24 +74,35 @@ def _needs_cast(module: Module, placeholder: Placeholder, value: ast.expr) -> bo
     )
 
 
-def step_span(program: Program, step: Step) -> Span:
-    """A step with its comments. Those that open the test describe the test, and stay."""
-    source = program.module.source
-    start = source.span(step.first).start
-    while step.first is not program.function.body[0]:
-        above = source.line_start(source.line_start(start) - 1)
-        indent = source.indent_at(above)
-        if indent != source.indent_of(step.first) or source.text[above + len(indent)] != "#":
-            break
-        start = above + len(indent)
-    return Span(start, source.line_end(source.span(step.last).end))
+def at_margin(source: Source, node: ast.expr) -> Part:
+    """`node`, for a new statement."""
+    span = source.span(node)
+    return Reindented([span], source.indent_at(span.start), "")
 
 
-def whole_lines(source: Source, span: Span) -> Span:
-    return Span(source.line_start(span.start), source.next_line_start(span.end))
+def has_own_comments(program: Program, step: Step) -> bool:
+    """Comments that open the test describe the test, and stay."""
+    return step.first is not program.function.body[0]
 
 
-def step_lines(program: Program, step: Step, indent: str) -> list[Part]:
-    """A step as complete lines at another indentation."""
-    old = program.module.source.indent_of(step.first)
-    return [indent, Reindented([step_span(program, step)], old, indent), "\n"]
+def tape_block(program: Program, tape: Tape, recorded: Sequence[Statement]) -> Compound:
+    name = fresh_name(program, "tape")
+    body: list[Statement] = [Line([f"{name}.watch({watched.id})"]) for watched in tape.watched]
+    body += recorded
+    if not isinstance(tape.target, ast.Name):
+        value = at_margin(program.module.source, tape.target)
+        body.append(Line([f"{fresh_name(program, 'target')} = ", value]))
+    return Compound(["with ", tensorflow("GradientTape", tape.call), f"() as {name}:"], body)
+
+
+def moved_step(
+    conversion: Conversion, step: Step, last: Statement | None = None
+) -> list[Statement]:
+    """A step for another place, with its comments. `last` replaces its last statement."""
+    program = conversion.program
+    new: list[Statement] = [CommentsAbove(step.first)] if has_own_comments(program, step) else []
+    for tape in conversion.tapes:
+        if program.statement_of(tape.call) is step.last:
+            new.append(tape_block(program, tape, [Copy(tape.recorded)] if tape.recorded else []))
+            new += [CommentsAbove(step.last, all=True)] if tape.recorded else []
+    return [*new, last or Copy([step.last])]

@@ -10,7 +10,8 @@ from migrator.analysis.suite.sessions import SESSION_METHODS, SESSION_PARAMETERS
 from migrator.model import Finding
 from migrator.rules.base import File, Rewrite, Rule
 from migrator.syntax.calls import Argument, arguments_of, bind, rewrite_call
-from migrator.syntax.edits import Part, Symbol, rename_attribute
+from migrator.syntax.edits import Edit, Part, Symbol
+from migrator.syntax.reshapes import OpenSessionWith, reshape
 from migrator.syntax.statements import insert_before, is_docstring
 
 _KEPT = (
@@ -50,13 +51,13 @@ class SumTest(tf.test.TestCase):
         for call in calls:
             assert isinstance(call.func, ast.Attribute)
             bound = bind(call, SESSION_PARAMETERS)
-            edits = []
+            edits: list[Edit] = []
             if call.func.attr == "test_session":
                 if obstacle := _obstacle(file, bound, _class_of(file, call) in mixed):
                     yield self.finding(call, _KEPT.format(obstacle))
                 else:
                     name = "session" if _graph_of(bound) else "cached_session"
-                    edits.append(rename_attribute(file.source, call.func, name))
+                    edits.append(reshape(file.source, call, OpenSessionWith(name)))
             in_graph = not file.runs_eagerly(call)
             if in_graph and _took_the_cpu(call) and may_build_under(file.module, call):
                 arguments = [*arguments_of(file.source, call), Argument(["False"], "use_gpu")]

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 
 from migrator.analysis.suite.sessions import SessionBlock
 from migrator.rules.base import File, Rewrite, Rule
-from migrator.syntax.calls import Argument, rewrite_call
-from migrator.syntax.edits import Edit, replace
-from migrator.syntax.source import Span
+from migrator.syntax.edits import Edit
+from migrator.syntax.reshapes import DropName, EvaluateOn, reshape
 
 
 class Evaluate(Rule):
@@ -36,20 +35,10 @@ class SumTest(tf.test.TestCase):
             if file.modes.is_converted(block.statement):
                 continue
             calls = [call for call in sessions.evaluable(block) if not file.is_skipped(call)]
-            callee = f"{sessions.evaluator(block.statement)}.evaluate"
-            edits = [
-                rewrite_call(source, call, [_positional(file, call.keywords[0].value)], [callee])
-                if call.keywords
-                else replace(source, call.func, callee)
-                for call in calls
-            ]
-            yield Rewrite(edits)
+            this = sessions.evaluator(block.statement) or ""
+            yield Rewrite([reshape(source, call, EvaluateOn(this)) for call in calls])
             if len(calls) == len(block.uses) and (edit := _drop_name(file, block)):
                 yield Rewrite.of(edit)
-
-
-def _positional(file: File, value: ast.expr) -> Argument:
-    return Argument([file.source.span(value)], node=value)
 
 
 def _drop_name(file: File, block: SessionBlock) -> Edit | None:
@@ -60,5 +49,5 @@ def _drop_name(file: File, block: SessionBlock) -> Edit | None:
     scope = file.module.index.scopes[function]
     if name.id in scope.outer_names or scope.exposes_locals:
         return None
-    span = Span(source.span(block.call).end, source.span(name).end)
-    return Edit(span, []) if source.text[span.start : span.end].split() == ["as", name.id] else None
+    between = source.text[source.span(block.call).end : source.span(name).start]
+    return reshape(source, block.item, DropName()) if between.split() == ["as"] else None

@@ -1,0 +1,116 @@
+"""Edits of a block that LibCST carries out. See `cst/blocks.py`.
+
+A rule lists the statements that it wants. Their indentation, the comments above them and the blank
+lines between them are seen to.
+"""
+
+import ast
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from migrator.syntax.edits import Edit, Template
+from migrator.syntax.source import Source, Span
+
+
+@dataclass(frozen=True)
+class Line:
+    """A new simple statement, written as if at the margin."""
+
+    parts: Template
+
+
+@dataclass(frozen=True)
+class Compound:
+    """A new compound statement. `header` is written as if at the margin, and ends in its colon."""
+
+    header: Template
+    body: Sequence["Statement"]
+
+
+@dataclass(frozen=True)
+class Copy:
+    """Consecutive statements from elsewhere in the function, with the edits inside them."""
+
+    statements: Sequence[ast.stmt]
+
+
+@dataclass(frozen=True)
+class Returned:
+    """A copy of an assignment that returns the value instead."""
+
+    statement: ast.Assign
+
+
+@dataclass(frozen=True)
+class CommentsAbove:
+    """The comments that touch a statement, or `all` lines since the statement before."""
+
+    statement: ast.stmt
+    all: bool = False
+
+
+@dataclass(frozen=True)
+class Comments:
+    """The comments inside and behind the edited statements, each on a line of its own."""
+
+
+@dataclass(frozen=True)
+class Body:
+    """The body of the edited `with` statement, after the comments of its header."""
+
+
+@dataclass(frozen=True)
+class Original:
+    """The edited statements themselves, with all other edits to them."""
+
+
+Statement: TypeAlias = (
+    Line | Compound | Copy | Returned | CommentsAbove | Comments | Body | Original
+)
+
+
+@dataclass(frozen=True)
+class BlockEdit(Edit):
+    """Puts `new` in the place of consecutive statements, which have their lines to themselves."""
+
+    statements: Sequence[ast.stmt]
+    new: Sequence[Statement]
+    moves_comments: bool  # Those that touch the first statement are written elsewhere.
+
+
+class Preface(BlockEdit):
+    """Puts `new` ahead of a statement and of the comments that touch it."""
+
+
+class Wrap(BlockEdit):
+    """Has `Original` inside a `Compound`, so other edits of these statements end up there too."""
+
+
+def replace_statements(
+    source: Source,
+    statements: Sequence[ast.stmt],
+    new: Sequence[Statement],
+    *,
+    moves_comments: bool = False,
+) -> BlockEdit:
+    return BlockEdit(_span(source, statements), (), statements, new, moves_comments)
+
+
+def put_before(source: Source, statement: ast.stmt, new: Sequence[Statement]) -> BlockEdit:
+    start = source.statement_span(statement).start
+    return Preface(Span(start, start), (), [statement], new, False)
+
+
+def surround(source: Source, statements: Sequence[ast.stmt], compound: Compound) -> BlockEdit:
+    """`compound` has `Original` in its body."""
+    return Wrap(_span(source, statements), (), statements, [compound], False)
+
+
+def unwrap(source: Source, statement: ast.With) -> BlockEdit:
+    """Leaves the body, which starts a line, in the place of a `with`."""
+    return replace_statements(source, [statement], [Body()])
+
+
+def _span(source: Source, statements: Sequence[ast.stmt]) -> Span:
+    return Span(source.statement_span(statements[0]).start, source.span(statements[-1]).end)

@@ -1,0 +1,200 @@
+"""Carries out the block edits of one run."""
+
+import ast
+import re
+from collections.abc import Container, Iterator, Sequence
+from itertools import takewhile
+
+import libcst as cst
+import libcst.matchers as m
+
+from migrator.syntax import blocks
+from migrator.syntax.cst.expressions import carry_out, comments_of, operands_of
+from migrator.syntax.cst.holes import Holes
+from migrator.syntax.cst.runs import Member, Run, gap_start, lines_of
+from migrator.syntax.edits import Edit, Template
+from migrator.syntax.reshapes import ReturnValue, reshape
+from migrator.syntax.source import Source, Span
+from migrator.syntax.statements import comments_in
+
+_Statement = cst.SimpleStatementLine | cst.BaseCompoundStatement
+_Item = _Statement | cst.EmptyLine
+
+_BLANK = m.EmptyLine(comment=None)
+_SPARE_BLANK = m.EmptyLine(comment=None, whitespace=m.SimpleWhitespace(m.MatchRegex("[ \t]*")))
+_OWN_COMMENT = m.EmptyLine(indent=True, whitespace=m.SimpleWhitespace(""), comment=m.Comment())
+_BLANK_LINES = re.compile(r"(?:[ \t\f]*(?:\r\n?|\n))*")
+
+# Two marks among the items, told by identity: a blank line is wanted; a statement has gone.
+_SPACE, _SEAM = cst.EmptyLine(indent=False), cst.EmptyLine(indent=False)
+
+
+class Restater:
+    def __init__(self, source: Source, run: Run, in_strings: Container[int]) -> None:
+        self._source = source
+        self._run = run
+        self._in_strings = in_strings
+        self._holes = Holes(source)
+        self._indent = source.indent_of(run.members[0].statements[0])
+        self._newline = source.newline_at(run.span.start)
+
+    def edit(self) -> Edit:
+        members = self._run.members
+        excerpt = "".join(map(self._excerpt, members))
+        module, block = self._parse(excerpt, self._indent)
+        first, *statements, last = block.body
+        items = [
+            item
+            for member, statement in zip(members, statements, strict=True)
+            for item in self._restate(member, statement)  # type: ignore[arg-type]
+        ]
+        new = block.with_changes(body=[first, *_attach([*self._spaced(items), last])])  # type: ignore[list-item]
+        code = (new if block is module else module.deep_replace(block, new)).code  # type: ignore[union-attr]
+        head, tail = self._frame(self._indent)
+        return Edit(self._run.span, list(self._holes.fill(code[len(head) : -len(tail)])))
+
+    def _frame(self, indent: str) -> tuple[str, str]:
+        """Statements around an excerpt, so that LibCST gives each comment to the next one."""
+        line = f"{indent}pass{self._newline}"
+        return f"if _:{self._newline}{line}" if indent else line, line
+
+    def _parse(self, excerpt: str, indent: str) -> tuple[cst.Module, cst.Module | cst.BaseSuite]:
+        head, tail = self._frame(indent)
+        module = cst.parse_module(head + excerpt + tail).with_changes(has_trailing_newline=True)
+        return module, cst.ensure_type(module.body[0], cst.If).body if indent else module
+
+    def _excerpt(self, member: Member) -> str:
+        source, statement = self._source, member.statements[0]
+        code = source.text[member.start : member.lines.start] + self._indent
+        if not any(blocks.Body() in edit.new for edit in member.edits.values()):
+            return code + self._lines_hole(member.lines, self._indent)
+        assert isinstance(statement, ast.With)
+        body = lines_of(source, statement.body)
+        body = Span(gap_start(source, body.start, self._in_strings), body.end)
+        header = Span(source.span(statement).start, body.start)
+        code += self._holes.excerpt(header, operands_of(source, statement))
+        return f"{code}{self._indent} {self._lines_hole(body, source.indent_of(statement.body[0]))}"
+
+    def _lines_hole(self, lines: Span, indent: str) -> str:
+        ending = "" if self._source.text[lines.end - 1] in "\r\n" else "\n"
+        return self._holes.add([lines, ending], indent, whole_lines=True) + self._newline
+
+    def _restate(self, member: Member, node: _Statement) -> Iterator[_Item]:
+        above, touching = _part_comments(node.leading_lines)
+        node = node.with_changes(leading_lines=[])
+        prefaces = [edit for edit in member.edits.values() if isinstance(edit, blocks.Preface)]
+        edit = next((e for e in member.edits.values() if not isinstance(e, blocks.Preface)), None)
+        yield from above
+        for preface in prefaces:
+            yield from self._build(preface.new, member, node)
+        yield from [] if edit and edit.moves_comments else touching
+        if edit is None:
+            yield node
+            return
+        margin = self._source.text[member.lines.start : edit.span.start]
+        keeps_line = isinstance(edit, blocks.Wrap) or blocks.Original() in edit.new
+        if "\f" in margin and not keeps_line:
+            yield cst.EmptyLine(indent=False, whitespace=cst.SimpleWhitespace("\f"))
+        yield from list(self._build(edit.new, member, node)) or [_SEAM]
+
+    def _build(
+        self, new: Sequence[blocks.Statement], member: Member, node: _Statement
+    ) -> Iterator[_Item]:
+        source = self._source
+        for statement in new:
+            match statement:
+                case blocks.Original():
+                    yield node
+                case blocks.Line(parts):
+                    yield self._line(parts, "")
+                case blocks.Copy([first, *_] as statements):
+                    end = source.line_end(source.span(statements[-1]).end)
+                    span = Span(source.statement_span(first).start, end)
+                    yield self._line([span], source.indent_of(first))
+                case blocks.Returned(assignment):
+                    edit = carry_out(source, reshape(source, assignment, ReturnValue()))
+                    rest = Span(edit.span.end, source.line_end(edit.span.end))
+                    yield self._line([*edit.parts, rest], source.indent_of(assignment))
+                case blocks.CommentsAbove(below, everything):
+                    above, touching = _part_comments(self._lines_above(below))
+                    yield from [*above, *touching] if everything else touching
+                case blocks.Comments():
+                    spans = comments_in(source, member.lines)
+                    yield from (_comment(source.text[start:end]) for start, end in spans)
+                case blocks.Body():
+                    yield from map(_comment, comments_of(node))
+                    yield from cst.ensure_type(node, cst.With).body.body  # type: ignore[misc]
+                case blocks.Compound(header, body):
+                    items = [i for i in self._build(body, member, node) if i is not _SPACE]
+                    compound = self._compound(header, items)
+                    is_function = m.matches(compound, m.FunctionDef())
+                    yield from [_SPACE, compound, _SPACE] if is_function else [compound]
+
+    def _line(self, parts: Template, indent: str) -> cst.SimpleStatementLine:
+        return cst.SimpleStatementLine([cst.Expr(cst.Name(self._holes.add(parts, indent)))])
+
+    def _compound(self, header: Template, items: Sequence[_Item]) -> _Statement:
+        code = "".join(p if isinstance(p, str) else self._holes.add([p]) for p in header)
+        body = cst.IndentedBlock(_attach(items), indent=self._source.indent_unit)
+        return cst.parse_statement(f"{code} pass").with_changes(body=body)
+
+    def _lines_above(self, statement: ast.stmt) -> Sequence[cst.EmptyLine]:
+        end = lines_of(self._source, [statement]).start
+        gap = self._source.text[gap_start(self._source, end, self._in_strings) : end]
+        _, block = self._parse(gap, self._source.indent_of(statement))
+        return cst.ensure_type(block.body[-1], cst.SimpleStatementLine).leading_lines
+
+    def _spaced(self, items: Sequence[_Item]) -> list[_Item]:
+        """Resolves the marks. Of two gaps that run together, the wider stays."""
+        text, (start, end) = self._source.text, self._run.span
+        following = _BLANK_LINES.match(text, end)
+        assert following
+        beyond = [cst.EmptyLine() for _ in following[0].replace("\f", "").splitlines()]
+        line_above = text[self._source.line_start(max(start - 1, 0)) : start]
+        has_room = self._run.opens_block or not line_above.strip()
+        done: list[_Item] = []
+        held: list[_Item] = []  # The blank lines ahead of a mark. Each one behind it replaces one.
+        behind: list[_Item] = []
+        for item in [*items, *beyond]:
+            if item is _SPACE or item is _SEAM:
+                done += held + behind
+                held, behind = [], []
+                while done and m.matches(done[-1], _SPARE_BLANK):
+                    held.insert(0, done.pop())
+                above = next((i for i in reversed(done) if not m.matches(i, _OWN_COMMENT)), None)
+                is_apart = held or (m.matches(above, _BLANK) if above else has_room)
+                if item is _SPACE and not is_apart:
+                    held = [cst.EmptyLine(indent=False)]
+            elif m.matches(item, _BLANK):
+                del held[:1]
+                behind.append(item)
+            else:
+                done += [*held, *behind, item]
+                held, behind = [], []
+        done += held + behind
+        return done[: len(done) - len(beyond)]
+
+
+def _comment(text: str) -> cst.EmptyLine:
+    return cst.EmptyLine(comment=cst.Comment(text))
+
+
+def _part_comments(
+    lines: Sequence[cst.EmptyLine],
+) -> tuple[Sequence[cst.EmptyLine], Sequence[cst.EmptyLine]]:
+    """The lines above a statement, and apart from them the comments that touch it."""
+    touching = len(list(takewhile(lambda line: m.matches(line, _OWN_COMMENT), reversed(lines))))
+    return lines[: len(lines) - touching], lines[len(lines) - touching :]
+
+
+def _attach(items: Sequence[_Item]) -> list[_Statement]:
+    """Gives the empty lines to the statement that follows them."""
+    statements: list[_Statement] = []
+    lines: list[cst.EmptyLine] = []
+    for item in items:
+        if isinstance(item, cst.EmptyLine):
+            lines.append(item)
+        else:
+            statements.append(item.with_changes(leading_lines=lines))
+            lines = []
+    return statements

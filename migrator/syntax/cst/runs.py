@@ -1,0 +1,84 @@
+"""Groups block edits into runs: the stretches of whole lines that LibCST is handed."""
+
+import ast
+from bisect import bisect_right
+from collections.abc import Container, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from migrator.syntax.blocks import BlockEdit, Body, Preface, Wrap
+from migrator.syntax.source import Source, Span
+
+
+@dataclass
+class Member:
+    """Statements that are edited as one."""
+
+    statements: Sequence[ast.stmt]
+    lines: Span
+    start: int  # Of the blank lines and comments above.
+    edits: dict[int, BlockEdit] = field(default_factory=dict)
+
+
+@dataclass
+class Run:
+    """Members that follow each other in one block."""
+
+    members: list[Member]
+    opens_block: bool = False  # One that will remain.
+
+    @property
+    def span(self) -> Span:
+        return Span(self.members[0].start, self.members[-1].lines.end)
+
+
+def lines_of(source: Source, statements: Sequence[ast.stmt]) -> Span:
+    start = source.statement_span(statements[0]).start
+    return Span(source.line_start(start), source.next_line_start(source.span(statements[-1]).end))
+
+
+def gap_start(source: Source, start: int, in_strings: Container[int]) -> int:
+    """Where the blank lines and comments above the line at `start` begin."""
+    while start:
+        above = source.line_start(start - 1)
+        if above in in_strings or source.text[above:start].lstrip()[:1] not in ("", "#"):
+            break
+        start = above
+    return start
+
+
+def find_runs(
+    source: Source, edits: Mapping[int, BlockEdit], others: list[Span], in_strings: Container[int]
+) -> Iterator[Run]:
+    """The wraps first. LibCST writes a run's gaps anew, so none holds an edge of the `others`."""
+    members: dict[ast.stmt, Member] = {}
+    edges = [edge for span in others for edge in span]
+    for index, edit in edits.items():
+        lines = lines_of(source, edit.statements)
+        member = Member(edit.statements, lines, lines.start)
+        if isinstance(edit, Wrap):
+            edges += lines
+            yield Run([Member(edit.statements, lines, lines.start, {index: edit})])
+        else:
+            known = members.setdefault(edit.statements[0], member)
+            if not isinstance(edit, Preface) and all(
+                isinstance(other, Preface) for other in known.edits.values()
+            ):
+                known.statements, known.lines = edit.statements, lines
+            known.edits[index] = edit
+    edges.sort()
+    unwrapped = {edit.statements[0] for edit in edits.values() if Body() in edit.new}
+    by_last: dict[ast.stmt | None, Run] = {}
+    runs = []
+    for member in sorted(members.values(), key=lambda member: member.lines):
+        owner, block, position = source.places[member.statements[0]]
+        member.start = gap_start(source, member.lines.start, in_strings)
+        run = by_last.get(block[position - 1] if position else None)
+        passed = bisect_right(edges, member.lines.start)
+        if passed and (edge := edges[passed - 1]) >= member.start:
+            is_line_start = source.line_start(edge) == edge
+            member.start, run = edge if is_line_start else source.next_line_start(edge), None
+        if run is None:
+            runs.append(run := Run([], opens_block=not position and owner not in unwrapped))
+        run.members.append(member)
+        by_last[member.statements[-1]] = run
+    yield from runs
