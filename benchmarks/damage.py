@@ -155,8 +155,9 @@ def turn_all_into_any(test: ast.FunctionDef) -> Iterator[Edit]:
 
 
 def drop_the_signs_of_a_result(test: ast.FunctionDef) -> Iterator[Edit]:
+    template = f"{{0}}({_NUMPY}.abs({{1}}), {_NUMPY}.abs({{2}}))"
     for call in _comparing(test, "assertAllClose", "assertAllEqual"):
-        yield partial(_become, _result(call), f"{_NUMPY}.abs({{0}})", _result(call))
+        yield partial(_become, call, template, call.func, *call.args)
 
 
 def check_an_empty_collection(test: ast.FunctionDef) -> Iterator[Edit]:

@@ -155,7 +155,7 @@ def _excuse_the_harmless(subject: Subject, tree: Path, mutants: list[Mutant]) ->
 
 @click.command(help=__doc__)
 @click.argument("subjects", nargs=-1)
-@click.option("--seed", default=0, show_default=True)
+@click.option("--seed", default=1, show_default=True)
 @click.option("--rounds", default=1, show_default=True, help="Each damages every test once.")
 @click.option("-j", "--jobs", default=2, show_default=True, help="Test files to run at once.")
 @click.option("--baseline-python", type=Path, envvar="MIGRATOR_BASELINE_PYTHON", required=True)

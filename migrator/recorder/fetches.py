@@ -89,7 +89,7 @@ def _record_run(trace: Trace, fetches: Any, results: Any) -> Any:
         return results
     evaluated = trace.thread.evaluated
     frame, called = trace.callers.nearest_user(sys._getframe())
-    if called not in _READERS and evaluated is None:
+    if (called not in _READERS and evaluated is None) or _is_for_a_session_hook(frame):
         return results
     results = trace.probe.fetched(results)
     pairs = list(_paired(fetches, results))
@@ -120,6 +120,16 @@ def _record_run(trace: Trace, fetches: Any, results: Any) -> Any:
     return results
 
 
+def _is_for_a_session_hook(user: FrameType | None) -> bool:
+    """TensorFlow's own hooks read the step while it is being counted, and act on what they see."""
+    frame: FrameType | None = sys._getframe(2)
+    while frame is not None and frame is not user:
+        if frame.f_code.co_name in ("before_run", "after_run"):
+            return True
+        frame = frame.f_back
+    return False
+
+
 def record_returned(trace: Trace, frame: FrameType, results: Any) -> Any:
     """For the arrays that a function of the framework works out for a test."""
     if not trace.active:
@@ -138,7 +148,9 @@ def _paired(fetches: Any, results: Any) -> Iterator[tuple[Any, Any]]:
             yield from _paired(fetch, result)
     elif isinstance(fetches, abc.Mapping):
         for key in fetches:
-            yield from _paired(fetches[key], results[key])
+            is_hook = hasattr(key, "after_run")
+            if not is_hook or not type(key).__module__.startswith("tensorflow"):
+                yield from _paired(fetches[key], results[key])
     else:
         yield fetches, results
 

@@ -217,7 +217,8 @@ class Origins:
     def _name(self, node: ast.Name) -> _Reading:
         bindings = self._reaching(node)
         if not bindings:
-            return _Reading("constant") if hasattr(builtins, node.id) else _UNKNOWN
+            is_known = hasattr(builtins, node.id) or node.id in _NUMERIC_MODULES
+            return _Reading("constant") if is_known else _UNKNOWN
         readings = sorted(set(map(self._bound_value, bindings)), key=lambda each: each[:2])
         return readings[0] if len(readings) == 1 else _combined("one of", readings)
 

@@ -93,8 +93,12 @@ def _may_lose_more(suspect: Suspect) -> bool:
         {call for c in checks for o in c["origins"] if o for call in o["calls"].split()}
         for checks in ([suspect.old], suspect.new)
     )
-    is_newly_entangled = "entangled" in suspect.new[0] and "entangled" not in suspect.old
-    return suspect.one_for_one and (is_newly_entangled or not after <= before | _CONVERSIONS)
+    uses_more = not after <= before | _CONVERSIONS
+    return suspect.one_for_one and (uses_more or _is_newly_entangled(suspect))
+
+
+def _is_newly_entangled(suspect: Suspect) -> bool:
+    return "entangled" in suspect.new[0] and "entangled" not in suspect.old
 
 
 def _is_worked_out(suspect: Suspect) -> bool:
@@ -155,7 +159,7 @@ def _judge(test: Alignment, suspects: list[Suspect], old: TestRun, new: TestRun)
     unreached = []
     for suspect in suspects:
         was, now = before.statement(suspect.old), list(map(after.statement, suspect.new))
-        if not was or not all(now) or (_may_lose_more(suspect) and _is_unmoved(suspect.old, was)):
+        if not was or not all(now) or (_may_lose_more(suspect) and _says_nothing(suspect, was)):
             unreached.append(suspect)
             continue
         claim, others = before.claim(suspect.old), list(map(after.claim, suspect.new))
@@ -177,9 +181,11 @@ def _judge(test: Alignment, suspects: list[Suspect], old: TestRun, new: TestRun)
     return unreached
 
 
-def _is_unmoved(check: Record, probed: list[Record]) -> bool:
-    """Its operands do not come from the scrambled values, so the probe says nothing of it."""
-    operands = list(map(fingerprint, check["operands"]))
+def _says_nothing(suspect: Suspect, probed: list[Record]) -> bool:
+    """The old operands do not come from the scrambled values, or both were scrambled alike."""
+    if _is_newly_entangled(suspect):
+        return bool(probed[0]["held"])
+    operands = list(map(fingerprint, suspect.old["operands"]))
     return any(list(map(fingerprint, each["operands"])) == operands for each in probed)
 
 
