@@ -24,7 +24,7 @@ def jittered(x, generator):
 
 
 def doubled(x):
-    return tf.add(x, x)
+    return tf.multiply(x, 2.0)
 
 
 class Tally:
