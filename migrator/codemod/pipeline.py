@@ -88,7 +88,7 @@ def _migrate(file: File) -> FileResult:
         elif not any(file.source.line_of(edit.span.start) in skipped for edit in outcome.edits):
             rewrites.append((rule, outcome))
     result.findings = sorted(set(result.findings), key=lambda f: (f.line, f.rule, f.message))
-    result.tests = file.modes.tests
+    result.tests, result.shared = file.modes.tests, file.modes.shared
     result.requirements = sorted({name for _, rewrite in rewrites for name in rewrite.requires})
     edits = [(rule.name, edit) for rule, rewrite in rewrites for edit in rewrite.edits]
     if edits:

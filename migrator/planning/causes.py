@@ -1,7 +1,7 @@
 """Every reason for which a test stays in a graph. The codes are stable; the wording is not."""
 
 import ast
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, StrEnum
 
 
@@ -24,6 +24,11 @@ class Cause(Enum):
         "was not found equivalent when it was converted",
         "Convert it by hand, and let `migrator verify` show where the values part.",
     )
+    STALE_EVIDENCE = (
+        _P,
+        "was converted on evidence, and code that it reaches has changed since",
+        "Run `--eager --verify` again.",
+    )
     RULE_OFF = _W, "needs a rule that is switched off", "Drop `--only` and `--skip`."
     SKIP_COMMENT = _W, "has code under a skip comment", "Remove `# migrator: skip`."
     TOO_MANY_RUNS = _W, "has too many runs to follow", "Split the test."
@@ -31,8 +36,15 @@ class Cause(Enum):
     # The code around a test.
     UNKNOWN_DECORATOR = _P, "has a decorator that may choose the mode", _EVIDENCE
     SHARED_TEST = _P, "is also run by other tests, which may need a graph", _EVIDENCE
+    SHARED_CODE = (
+        _W,
+        "is shared with code that stays in a graph",
+        "Free its other users first, or give them a copy of their own.",
+    )
+    BOTH_MODES = _W, "runs in both modes", "Drop the decorator, and keep the eager path."
     SET_UP = _P, "builds or resets a graph in `setUp` or `tearDown`", "Build in the tests."
-    FIXTURE = _P, "builds a graph in a fixture or class hook", "Make the fixture eager by hand."
+    FIXTURE = _P, "builds a graph in a hook of its class", _EVIDENCE
+    PYTEST_FIXTURE = _W, "builds a graph in a fixture or module hook", "Make that eager by hand."
     UNSEEN_BASE = _P, "has a base class that is not in the tree", "Migrate both in one tree."
     GENERATED_TESTS = _W, "has tests that are made on import", "Use `parameterized` instead."
     IMPORT_TIME_TENSOR = _W, "uses a tensor that is built on import", "Build it in the test."
@@ -44,12 +56,22 @@ class Cause(Enum):
     ITERATOR = _W, "uses a graph iterator", "Iterate over the dataset."
     GRADIENT = _W, "takes symbolic gradients", "Record the ops on a `tf.GradientTape`."
     GRADIENT_CHECKER = _W, "uses the old gradient checker", "Use `tf.test.compute_gradient`."
-    OPTIMIZER = _W, "builds a training op", "Take a step with a tape and `apply_gradients`."
+    TRAINING_OP = _W, "builds a training op", "Take a step with a tape and `apply_gradients`."
+    OPTIMIZER = _P, "uses an optimizer", _EVIDENCE
+    ASKS_FOR_MODE = _P, "takes another path under eager execution", _EVIDENCE
     EXPLICIT_GRAPH = _W, "works with a `Graph`", "Drop the graph, or trace a `tf.function`."
-    QUEUE = _W, "uses queues or readers", "Read with `tf.data`."
+    QUEUE = (
+        _W,
+        "uses queues, accumulators or readers",
+        "Read with `tf.data`, and keep state in variables.",
+    )
     COLLECTION = _P, "uses the graph's collections", "Keep the objects in lists of your own."
     VARIABLE_SCOPE = _P, "makes or shares variables by name", "Hold them in a `tf.Module`."
     VARIABLE = _P, "makes or assigns variables", _EVIDENCE
+    SAVER = _P, "saves or restores a graph's variables", "Use `tf.train.Checkpoint`."
+    SUMMARY = _P, "builds summary ops", "Write them with `tf.summary.create_file_writer`."
+    METRIC = _W, "builds a streaming metric", "Use a Keras metric."
+    GRAPH_FUNCTION = _P, "defines a function with `Defun`", "Use `tf.function`."
     TABLE = _P, "makes a lookup table", _EVIDENCE
     TENSOR_INTERNALS = _P, "reads what only a graph's tensors have", "Assert on values instead."
     PY_FUNC = _P, "calls Python from the graph", _EVIDENCE
@@ -143,10 +165,19 @@ class Obstacle:
     line: int
     path: str = ""
     construct: str = ""
+    function: str = ""
+    is_doubt: bool = False  # It is on a path that a run may show not to be taken.
+
+    @property
+    def kind(self) -> Kind:
+        return Kind.UNPROVED if self.is_doubt else self.cause.kind
 
     @classmethod
     def at(cls, cause: Cause, node: ast.AST, construct: str = "") -> "Obstacle":
         return cls(cause, node.lineno, "", construct)  # type: ignore[attr-defined]
+
+    def within(self, function: str) -> "Obstacle":
+        return self if self.function else replace(self, function=function)
 
     def __str__(self) -> str:
         place = f"{self.path}:{self.line}" if self.path else f"line {self.line}"

@@ -26,6 +26,7 @@ _BY_EFFECT = {
     Effect.COMPARES: Cause.COMPARES_TENSORS,
     Effect.RAISES: Cause.EXPECTED_ERROR,
     Effect.EAGER_ONLY: Cause.PY_FUNC,
+    Effect.ASKS_FOR_MODE: Cause.ASKS_FOR_MODE,
     Effect.UNKNOWN: Cause.UNKNOWN_CODE,
 }
 # These only word the reason. Whether a name needs a graph comes from the table of effects.
@@ -36,14 +37,25 @@ _BY_NAME = [
         (HASHED, Cause.COMPARES_TENSORS),
         (PLAIN_BRANCH, Cause.PLAIN_CONTROL_RESULT),
         (r"compute_gradient(_error)?$", Cause.GRADIENT_CHECKER),
-        (r"Optimizer|\.(minimize|apply_gradients|compute_gradients)$", Cause.OPTIMIZER),
+        (r"\.(minimize|compute_gradients)$", Cause.TRAINING_OP),
+        (r"Optimizer|\.apply_gradients$", Cause.OPTIMIZER),
+        (r"variables_initializer|initialize_variables", Cause.INITIALIZER),
         (r"placeholder", Cause.PLACEHOLDER),
         (r"Session|session", Cause.SESSION),
-        (r"Iterator|string_handle|make_initializer|_iterator", Cause.ITERATOR),
-        (r"Graph\b|_graph|as_default|\.graph$", Cause.EXPLICIT_GRAPH),
+        (r"Iterator|string_handle|make_initializer|make_\w+_iterator", Cause.ITERATOR),
+        (r"Graph\b|_graph|as_default|\.graph$|kernel_label", Cause.EXPLICIT_GRAPH),
         (r"Queue|queue|Reader\b|_producer|train\.\w*batch|Coordinator", Cause.QUEUE),
-        (r"collection|_variables$", Cause.COLLECTION),
-        (r"get_variable|variable_scope|make_template|layers\.|slim\.", Cause.VARIABLE_SCOPE),
+        (r"Accumulator|Barrier|StagingArea|data_flow_ops\._?stack", Cause.QUEUE),
+        (r"Saver|[Cc]heckpoint", Cause.SAVER),
+        (r"\.summary\.", Cause.SUMMARY),
+        (r"^tensorflow[\w.]*\.metrics(_impl)?\.[a-z]|\.streaming_", Cause.METRIC),
+        (r"[Dd]efun", Cause.GRAPH_FUNCTION),
+        (r"_to_device$", Cause.DEVICE),
+        (r"collection|_variables$|get_\w*loss", Cause.COLLECTION),
+        (
+            r"get_variable|variable_scope|make_template|_slot$|_rnn$|_initializer$|layers\.|slim\.",
+            Cause.VARIABLE_SCOPE,
+        ),
         (r"py_func|numpy_function", Cause.PY_FUNC),
         (r"^\.(op|name|value|consumers)$|Dimension", Cause.TENSOR_INTERNALS),
     )
@@ -64,4 +76,5 @@ def obstacle_of(effect: Effect, site: Site, seen_from: str) -> Obstacle:
 
 
 def obstacle_at(cause: Cause, site: Site, seen_from: str) -> Obstacle:
-    return Obstacle(cause, site.line, "" if site.path == seen_from else site.path, site.what)
+    path = "" if site.path == seen_from else site.path
+    return Obstacle(cause, site.line, path, site.what, site.function)

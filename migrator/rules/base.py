@@ -72,6 +72,7 @@ class Rule:
     def apply(self, file: File) -> Iterable[Rewrite | Finding]:
         raise NotImplementedError
 
-    def finding(self, node: ast.AST, message: str) -> Finding:
-        """`message` gives the cause and what to do."""
-        return Finding(getattr(node, "lineno", 1), self.name, message)
+    def finding(self, node: ast.AST, message: str, kind: str = "") -> Finding:
+        """`message` gives the cause and what to do. `kind` tells a rule's causes apart."""
+        cause = f"{self.name}:{kind}" if kind else ""
+        return Finding(getattr(node, "lineno", 1), self.name, message, cause=cause)

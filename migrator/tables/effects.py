@@ -38,6 +38,7 @@ class Effect(IntFlag):
     GRAPH = auto()  # Builds something that only a graph supports.
     UNKNOWN = auto()  # May do anything: code out of sight, or a name not listed here.
     EAGER_ONLY = auto()
+    ASKS_FOR_MODE = auto()  # Takes another path under eager execution.
 
 
 @cache

@@ -29,7 +29,8 @@ def by_name(name):
         return modes(TEXT)[name]
     rejected = modes(TEXT)["Bodies::test_not_equivalent"]
     held_back = frozenset({(f"causes_test.py::{rejected.name}", rejected.digest)})
-    return modes(TEXT, eager=True, held_back=held_back)[name]
+    bold = frozenset({("causes_test.py::Bodies::test_stale_evidence", "of other code")})
+    return modes(TEXT, eager=True, held_back=held_back, bold=bold)[name]
 
 
 def code_of(name):

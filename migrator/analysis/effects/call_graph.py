@@ -49,6 +49,12 @@ class Closure:
     own_calls: dict[str, Site] = field(default_factory=dict)
     classes: dict[Definition | None, Lineage] = field(default_factory=dict)
     reached: dict[Summary, str] = field(default_factory=dict)  # With the path of each.
+    foreign: Effects = field(default_factory=dict)  # Those of no summary: code out of sight.
+
+    def note(self, effect: Effect, site: Site) -> None:
+        if effect:
+            self.effects.setdefault(effect, site)
+            self.foreign.setdefault(effect, site)
 
     def methods_of(self, key: Definition | None) -> list[str]:
         """The methods of one of the classes that may be called. None is the test's own class."""
@@ -65,6 +71,7 @@ class Closure:
         if isinstance(other, Closure):
             self.classes |= other.classes
             self.reached |= other.reached
+            self.foreign = other.foreign | self.foreign
 
 
 def combined(effects: Effects) -> Effect:
@@ -160,8 +167,7 @@ class CallGraph(Definitions):
                     total.add(self._by_name(view, path, summary))
         for name, site in total.own_calls.items():
             if not _is_explained(name, list(total.classes.values())):
-                total.effects.setdefault(Effect.UNKNOWN, site)
-        total.effects.pop(Effect.NONE, None)
+                total.note(Effect.UNKNOWN, site)
         return total
 
     def _by_name(self, view: View, path: str, summary: Summary) -> Closure:
@@ -199,19 +205,19 @@ class CallGraph(Definitions):
         if isinstance(found, str):
             if view is not View.NOW:
                 effect = _foreign_effect(found) if view is View.EVER else Effect.UNKNOWN
-                total.effects.setdefault(effect, site)
+                total.note(effect, site)
             return []
         if lineage := self.class_at(found):
             total.classes[found] = lineage
             if view is not View.EVER:
                 return lineage.members("__init__") if is_called else []
             for base in lineage.foreign:
-                total.effects.setdefault(_foreign_effect(base), site)
+                total.note(_foreign_effect(base), site)
             special = [name for name in lineage.methods if name.startswith("__")]
             return [code for name in special for code in lineage.methods[name]]
         summary = self.file(found.path).definitions[found.name]
         if view is View.EVER and summary.is_value and self.builds_when_run(found.path, summary):
-            total.effects.setdefault(Effect.GRAPH, replace(site, name=IMPORT_TIME))
+            total.note(Effect.GRAPH, replace(site, name=IMPORT_TIME))
         # What is computed from a tensor that was made on import is a tensor too.
         runs = view is not View.NOW or is_called or summary.is_value
         return [(found.path, summary)] if runs else []

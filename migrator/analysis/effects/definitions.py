@@ -1,6 +1,8 @@
 """Finds the definition behind a name, and the ancestors of a class, in any file of the project."""
 
 from collections.abc import Iterator
+from functools import cached_property
+from itertools import chain
 from posixpath import dirname
 
 from migrator.analysis.effects.lineage import Definition, Lineage
@@ -82,6 +84,12 @@ class Definitions:
                 seen.add(path)
                 yield path
                 pending += self._project.scan_imports(path)
+
+    @cached_property
+    def defines_eval(self) -> bool:
+        """Whether `x.eval()` may be a method of the project, which `evaluate` would not call."""
+        others = map(self._project.text, self.imported_files())
+        return any("def eval(" in text for text in chain([self._module.source.text], others))
 
     def _conftests(self) -> list[str]:
         paths: list[str] = []

@@ -10,21 +10,21 @@ BUILDS = (
     | Effect.VARIABLE | Effect.ASSIGN | Effect.TABLE | Effect.INITIALIZER | Effect.ITERATOR
     | Effect.PLACEHOLDER | Effect.GRADIENT | Effect.SESSION | Effect.GRAPH
 )  # fmt: skip
-USES_TENSORFLOW = BUILDS | Effect.UNKNOWN | Effect.EVALUATE | Effect.TAPE
+USES_TENSORFLOW = BUILDS | Effect.UNKNOWN | Effect.EVALUATE | Effect.TAPE | Effect.ASKS_FOR_MODE
 
 _ATTRIBUTES = {
     Effect.SESSION: "eval run session test_session cached_session",
     Effect.RANDOM: "shuffle",
     Effect.EVALUATE: "evaluate",
     Effect.DATASET: "getNext assertDatasetProduces assertDatasetsEqual",
-    Effect.SHAPE: "get_shape set_shape as_list ndims dims",
+    Effect.SHAPE: "get_shape set_shape as_list ndims dims assertShapeEqual",
     Effect.ASSIGN: "assign assign_add assign_sub",
     Effect.INITIALIZER: "initializer",
     Effect.ITERATOR: "make_one_shot_iterator make_initializable_iterator get_next",
     Effect.EAGER_ONLY: "numpy",
     Effect.DEVICE: "device list_devices",
     Effect.GRAPH: "op graph consumers as_default minimize apply_gradients compute_gradients"
-    " initialized_value string_handle make_initializer checkedThread assertShapeEqual"
+    " initialized_value string_handle make_initializer checkedThread"
     " scatter_add scatter_sub scatter_update scatter_nd_update merge_with assertDeviceEqual",
 }
 _ATTRIBUTE_EFFECTS = {

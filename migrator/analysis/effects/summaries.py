@@ -24,6 +24,7 @@ from migrator.tables.effects import Effect, effect_of
 # These run code that the call graph cannot find, or run it outside the test's mode.
 _OUT_OF_SIGHT = ("threading", "concurrent", "multiprocessing", "_thread", "importlib", "runpy")
 _DYNAMIC_BUILTINS = ("getattr", "eval", "exec", "globals", "__import__")
+_THE_CPU = re.compile(r"(?i)/?(device:)?cpu:0")
 _OUTLASTS_A_TEST = re.compile(r"autouse|scope\s*=\s*.(?!function)")
 
 
@@ -33,7 +34,7 @@ def summarize_file(module: Module) -> FileSummary:
         last = bindings[-1]
         if name == "*":
             summary.stars = [module.imported(b)[:-1] for b in bindings if isinstance(b, ast.alias)]
-        elif name.startswith(HELPER_PREFIX):
+        elif name.startswith(f"{HELPER_PREFIX}graph_mode"):
             summary.definitions[name] = Summary()
         elif meaning := module.meaning(bindings):
             summary.imports[name] = meaning
@@ -164,6 +165,10 @@ class _Summarizer:
             self._add(Effect.UNKNOWN, node)
         elif root == "tensorflow":
             effect = Effect.NONE if is_type_test(module, node) else effect_of(name)
+            if name.endswith((".executing_eagerly", ".in_eager_mode")):
+                effect = Effect.ASKS_FOR_MODE
+            elif effect is Effect.DEVICE and _chooses_the_cpu(module.call_of(node)):
+                effect = Effect.NONE
             self._add(effect, node)
             if effect & BUILDS and module.call_of(node) and self._is_now(first):
                 summary.now.effects.setdefault(effect, summary.effects[effect])
@@ -210,6 +215,19 @@ class _Summarizer:
                 self._add(Effect.GRAPH, node)
         elif name != "session" or call:
             self._add(effect_of_attribute(name), node)
+
+
+def _chooses_the_cpu(call: ast.Call | None) -> bool:
+    """Whether this is `tf.device` of the one device that every machine has, or of none."""
+    match call:
+        case ast.Call(args=[ast.IfExp(_, first, second)]):
+            names = [first, second]
+        case ast.Call(args=[only]):
+            names = [only]
+        case _:
+            return False
+    values = [each.value if isinstance(each, ast.Constant) else "" for each in names]
+    return all(value is None or _THE_CPU.fullmatch(str(value)) for value in values)
 
 
 def _raises_value_error(node: ast.Raise) -> bool:

@@ -6,6 +6,7 @@ from enum import Enum, auto
 
 from migrator.analysis.names.flow import Position
 from migrator.analysis.names.module import Module
+from migrator.analysis.names.scopes import Function
 from migrator.tables.effects import Effect
 
 ANY_ATTRIBUTE = "*"
@@ -25,6 +26,7 @@ class Site:
     path: str
     line: int
     name: str = ""  # What it is imported as, or `.attribute`.
+    function: str = ""  # The one that it is in, as `Class::method` or `function`.
 
     @classmethod
     def of(cls, module: Module, node: ast.AST) -> "Site":
@@ -32,11 +34,17 @@ class Site:
         if len(what) > 50:
             what = "." + node.attr if isinstance(node, ast.Attribute) else what[:47] + "..."
         name = module.resolve(node) or f".{getattr(node, 'attr', '')}"
-        return cls(what, module.path, node.lineno, name)  # type: ignore[attr-defined]
+        return cls(what, module.path, node.lineno, name, _function_around(module, node))  # type: ignore[attr-defined]
 
     def describe(self, seen_from: str) -> str:
         place = f"line {self.line}" if self.path == seen_from else f"{self.path}:{self.line}"
         return f"`{self.what}` ({place})"
+
+
+def _function_around(module: Module, node: ast.AST) -> str:
+    holders = [a for a in module.ancestors(node) if isinstance(a, Function | ast.ClassDef)]
+    outermost = holders[-2:] if holders and isinstance(holders[-1], ast.ClassDef) else holders[-1:]
+    return "::".join(holder.name for holder in reversed(outermost))
 
 
 Effects = dict[Effect, Site]

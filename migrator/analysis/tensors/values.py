@@ -90,12 +90,19 @@ class Values:
             bound = bind(call, RUN_PARAMETERS[:2])
             if bound and "fetches" in bound:
                 return Run(call, "run", bound["fetches"], bound.get("feed_dict"), callee.value)
-        elif callee.attr in ("eval", "run") and self.is_graph(callee.value):
+        elif callee.attr in ("eval", "run") and self._may_be_run(call, callee):
             bound = bind(call, ("feed_dict", "session"))
             if bound is not None:
                 kind = "eval" if callee.attr == "eval" else "op"
                 return Run(call, kind, callee.value, bound.get("feed_dict"), bound.get("session"))
         return None
+
+    def _may_be_run(self, call: ast.Call, method: ast.Attribute) -> bool:
+        """Whether `x.eval()` or `x.run()` is that of a tensor or an op."""
+        if self.is_graph(method.value):
+            return True
+        # What a helper is given, or a test finds on `self`, was built out of sight.
+        return method.attr == "eval" and not call.args and not self._reach.defines_eval
 
     def is_session(self, node: ast.expr) -> bool:
         made_by = self.module.value_of(node)

@@ -3,10 +3,11 @@
 import ast
 import re
 from dataclasses import dataclass
+from itertools import groupby
 
 from migrator.analysis.effects.kinds import BUILDS
 from migrator.analysis.effects.summaries import summarize
-from migrator.analysis.effects.summary import Effects
+from migrator.analysis.effects.summary import Effects, Site
 from migrator.analysis.tensors.draws import asserted_draws
 from migrator.analysis.tensors.expectations import expected_error
 from migrator.analysis.tensors.values import Run, Values
@@ -47,20 +48,33 @@ class Conversion:
     restarted: dict[Run, Resource]  # The runs that become `iterator = iter(dataset)`.
     unrun: list[ast.stmt]  # They build stateful ops that nothing runs.
     ends: list[ast.expr] | None  # See `end_of_sequence`.
+    effects: Effects  # What its own code still does afterwards.
+
+    @property
+    def suits_graphs(self) -> bool:
+        """Whether the converted code also works in a graph, through `self.evaluate`."""
+        values = self.program.values
+        has_state = self.resources.all or self.resources.initializer_runs or self.unrun
+        return not (has_state or self.tapes) and all(
+            values.sessions.evaluator(run.call) for run in values.runs
+        )
 
 
-def plan_conversion(values: Values, beyond: Effects) -> Conversion:
-    """Raises `Refusal` unless a conversion of the whole test can be written."""
+def plan_conversion(values: Values, beyond: Effects | None) -> Conversion:
+    """Raises `Refusal` unless a conversion of the whole function can be written.
+
+    `beyond` is what a test's callees do. For a helper it is None: its callers answer for that.
+    """
     if len(values.runs) > MAX_RUNS:
         raise Refusal(Cause.TOO_MANY_RUNS, values.test.node)
     program = Program(values)
-    _check_callees(program, beyond)
+    _check_callees(program, beyond or {})
     scaffolding = read_scaffolding(program)
     resources = read_resources(program)
     mark_draws(program)
     restarted = _place_initializers(program, resources)
     tapes = read_tapes(program)
-    _check_own_code(program)
+    effects = _check_own_code(program)
     check_control_flow(program)
 
     runs = [run for run in values.runs if run not in resources.initializer_runs]
@@ -70,19 +84,23 @@ def plan_conversion(values: Values, beyond: Effects) -> Conversion:
     mark_suspects(program, runs)
     check_initialization(program, resources, [run for run in runs if run not in restarted])
     _check_one_session(program, scaffolding, resources, runs)
-    _check_fetches(program, runs)
+    _check_fetches(program, runs, is_helper=beyond is None)
     _check_hidden_runs(program)
     replays = plan_replays(program, scaffolding, runs)
-    unrun = _find_unrun(program, replays)
+    unrun = [*scaffolding.graph_statements, *_find_unrun(program, replays)]
     for statement in maybe_unrun(program, runs):
         if builds_directly(program, statement):
             program.doubt(Cause.UNRUN_OP, statement)
     ends = None if _is_shadowed(program, "next") else end_of_sequence(program, runs)
     if resources.iterators and _is_shadowed(program, "iter"):
         raise Refusal(Cause.SHADOWED_BUILTIN, resources.iterators[0].call, "iter")
-    conversion = Conversion(program, scaffolding, resources, tapes, replays, restarted, unrun, ends)
+    conversion = Conversion(
+        program, scaffolding, resources, tapes, replays, restarted, unrun, ends, effects
+    )
     _check_no_block_is_emptied(conversion)
-    if not program.doubts:  # Following tensors through the callees is the costliest check.
+    if (
+        beyond is not None and not program.doubts
+    ):  # Following tensors through the callees is the costliest check.
         program.doubts += filter(
             None, [obstacle_in(values.tensor_uses, ~_EAGER_AS_WELL, values.module.path)]
         )
@@ -106,17 +124,24 @@ def _check_effects(program: Program, effects: Effects, fine: Effect) -> None:
     for effect in sorted(effects, reverse=True):
         if effect & ~fine:
             obstacle = obstacle_of(effect, effects[effect], program.module.path)
-            if obstacle.cause.kind is Kind.UNWRITABLE:
+            # Only a run can show which paths through a library are taken.
+            if obstacle.cause.kind is Kind.UNWRITABLE and not obstacle.path:
                 raise Refusal.of(obstacle)
             program.doubts.append(obstacle)
 
 
-def _check_own_code(program: Program) -> None:
+def _check_own_code(program: Program) -> Effects:
     values, module = program.values, program.module
     hidden = {part for node in program.understood for part in _chain(node)}
     nodes = [node for node in module.walk(program.function) if node not in hidden]
-    own = summarize(module, nodes, program.function).effects
-    _check_effects(program, own, _EAGER_AS_WELL | Effect.RAISES)
+    own: Effects = {}
+    # A summary keeps one site for each effect, and any one of them may be the unwritable one.
+    for _, line in groupby(nodes, lambda node: getattr(node, "lineno", None)):
+        effects = summarize(module, line, program.function).effects
+        _check_effects(program, effects, _EAGER_AS_WELL | Effect.RAISES)
+        own = effects | own
+    if values.runs:
+        own.setdefault(Effect.EVALUATE, Site.of(module, values.runs[0].call))
     for node, cause in hazards(values):
         program.doubt(cause, node)
     for draw, _ in asserted_draws(values):
@@ -125,10 +150,12 @@ def _check_own_code(program: Program) -> None:
         if len(values.runs) > 1 and values.tensorflow_name(array) == "TensorArray":
             program.doubt(Cause.TENSOR_ARRAY, array)
     for node in values.nodes:
-        call = node.value if isinstance(node, ast.Expr) else None
-        is_dropped = isinstance(call, ast.Call) and values.tensorflow_name(call)
-        if is_dropped and call not in program.origins and values.effect(call.func) & BUILDS:  # type: ignore[union-attr]
-            program.doubt(Cause.UNRUN_OP, node)
+        match node:
+            case ast.Expr(ast.Call() as call) if node not in program.removed:
+                builds = values.tensorflow_name(call) and values.effect(call.func) & BUILDS
+                if builds and call not in program.origins:
+                    program.doubt(Cause.UNRUN_OP, node)
+    return own
 
 
 def _chain(node: ast.AST) -> list[ast.AST]:
@@ -179,7 +206,8 @@ def _check_one_session(
     is_seeded = any(word.arg == "seed" for call in program.values.calls for word in call.keywords)
     fresh = [b for b in scaffolding.sessions if b.method in (None, "session") or b.call.args
              or any(word.arg == "graph" for word in b.call.keywords)]  # fmt: skip
-    graphs = sum(map(len, scaffolding.items.values())) - len(scaffolding.sessions)
+    blocks = sum(map(len, scaffolding.items.values())) + len(scaffolding.placements)
+    graphs = blocks - len(scaffolding.sessions)
     if not (resources.all or is_seeded) or not (fresh or graphs > 1):
         return
     block = scaffolding.sessions[0].statement if scaffolding.sessions else program.function
@@ -188,14 +216,14 @@ def _check_one_session(
         program.doubt(Cause.SEVERAL_SESSIONS, block)
 
 
-def _check_fetches(program: Program, runs: list[Run]) -> None:
+def _check_fetches(program: Program, runs: list[Run], *, is_helper: bool) -> None:
     values, module = program.values, program.module
     for run in runs:
         if run.kind == "iterate":
             continue
         fetch = module.value_of(run.fetch)
         parts = getattr(fetch, "elts", None) or getattr(fetch, "values", None) or [fetch]
-        if not all(map(values.is_graph, parts)):
+        if not all(map(values.is_graph, parts)) and not (is_helper and run.kind != "op"):
             program.doubt(Cause.UNSEEN_FETCH, run.call)
         needs_numpy = run.kind != "assertion" and not values.sessions.evaluator(run.call)
         if needs_numpy and _NOT_DENSE.search(module.source.code(program.function)):
@@ -211,7 +239,7 @@ def _check_hidden_runs(program: Program) -> None:
             program.doubt(Cause.HIDDEN_RUN, run.call)
     for call in values.calls:
         is_base = values.own_method(call) in ("getNext", "assertDatasetsEqual")
-        if is_base or Effect.EVALUATE in values.callee_effects(call.func):
+        if is_base or values.callee_effects(call.func).keys() & {Effect.EVALUATE, Effect.SESSION}:
             trace = program.trace(call)
             is_guarded = guards_of(program, call) and any(
                 not is_harmless(program, statement) for statement in trace.statements

@@ -40,7 +40,8 @@ def maybe_unrun(program: Program, runs: list[Run]) -> Iterator[ast.Assign]:
     values = program.values
     needs: list[tuple[ast.AST, ast.AST]] = [(run.call, run.fetch) for run in runs]
     helpers = [call for call in values.calls if values.own_method(call) and not values.run_of(call)]
-    needs += [(call, call) for call in helpers if values.effect(call.func) & Effect.EVALUATE]
+    evaluating = Effect.EVALUATE | Effect.SESSION
+    needs += [(call, call) for call in helpers if values.effect(call.func) & evaluating]
     reached: set[ast.stmt] = set()
     for call, fetch in needs:
         branches = {block for block in program.context(call) if isinstance(block[0], ast.If)}

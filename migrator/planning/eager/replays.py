@@ -5,7 +5,7 @@ whose value can differ between runs therefore stay where they are only if that c
 """
 
 import ast
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
 from migrator.analysis.names.flow import LOOPS, start_of
@@ -50,11 +50,24 @@ def plan_replays(program: Program, scaffolding: Scaffolding, runs: list[Run]) ->
             earlier = replays[order[group[0]] - 1] if order[group[0]] else None
             if _can_stay(program, group[0], earlier):
                 continue
-        _check_can_leave(program, scaffolding, group)
-        for replay in group:
-            replay.way = _way(program, replay, alone=len(group) == 1)
-        _check_copies(program, group)
+        try:
+            _check_can_leave(program, scaffolding, group)
+            for replay in group:
+                replay.way = _way(program, replay, alone=len(group) == 1)
+            _check_copies(program, group)
+        except Refusal as refusal:
+            if not all(map(_may_stay_on_trial, group)):
+                raise
+            program.doubts.append(replace(refusal.obstacle, cause=Cause.RUN_ORDER))
+            for replay in group:
+                replay.way = Way.STAY
     return replays
+
+
+def _may_stay_on_trial(replay: Replay) -> bool:
+    """Ops that cannot be moved may still give the same where they are; a feed or error cannot."""
+    kinds = set(replay.trace.origins.values())
+    return replay.run.kind != "iterate" and kinds <= {Origin.DRAW, Origin.READ, Origin.ASSIGN}
 
 
 def _read(program: Program, scaffolding: Scaffolding, run: Run) -> Replay:

@@ -55,6 +55,9 @@ def read_resources(program: Program) -> Resources:
     named: dict[ast.AST | None, Resource] = {r.name: r for r in found.all if r.name}
     for call in program.values.calls:
         _read_use(program, call, named, found)
+    for call in program.values.calls:
+        if getattr(call.func, "attr", "") in ("apply_gradients", "minimize"):
+            _read_training_step(program, call, found)
     for run in program.values.runs:
         _read_initializer(program, run, named, found)
     for resource in found.all:
@@ -78,9 +81,12 @@ def _read_resource(program: Program, call: ast.Call) -> Resource | None:
             return _claim(program, resource)
     elif name in _TABLES:
         resource = Resource("table", call, target)
+    elif name == "get_variable":
+        program.doubt(Cause.VARIABLE_SCOPE, call)
+        resource = Resource("variable", call, target)
     elif name and values.effect(call.func) is Effect.VARIABLE:
         if len(call.args) != 1 or {w.arg for w in call.keywords} - {"dtype", "name", "trainable"}:
-            raise Refusal(Cause.STATE_OPTIONS, call)
+            program.doubt(Cause.VARIABLE, call)
         resource = Resource("variable", call, target)
     else:
         return None
@@ -126,9 +132,22 @@ def _read_use(
             raise Refusal(Cause.STATE_OPTIONS, call)
         found.assignments.append(Assignment(call, owner, method))
         program.origins[call] = Origin.ASSIGN
-        reads = program.uses[resource.name] if resource.name else []
+        reads = program.uses.get(resource.name, []) if resource.name else []
         program.origins |= dict.fromkeys(reads, Origin.READ)
     program.understood.add(call.func)
+
+
+def _read_training_step(program: Program, call: ast.Call, found: Resources) -> None:
+    """It assigns to variables, and there is no telling to which."""
+    if getattr(call.func, "attr", "") == "minimize":
+        return
+    program.doubt(Cause.OPTIMIZER, call)
+    program.understood.add(call.func)
+    program.origins[call] = Origin.ASSIGN
+    for variable in found.all:
+        if variable.kind == "variable" and variable.name:
+            for use in program.uses.get(variable.name, []):
+                program.origins.setdefault(use, Origin.READ)
 
 
 def _read_initializer(
@@ -159,7 +178,12 @@ def _initialized_by(
 ) -> list[Resource] | None:
     if isinstance(op, ast.Attribute) and op.attr == "initializer":
         resource = named.get(program.binding_of(op.value))
-        return [resource] if resource else None
+        if resource is None:
+            program.doubt(Cause.VARIABLE, op)
+        return [resource] if resource else []
+    if program.values.tensorflow_name(op) in ("variables_initializer", "initialize_variables"):
+        program.doubt(Cause.VARIABLE, op)
+        return []
     if isinstance(op, ast.Call) and program.values.effect(op.func) is Effect.INITIALIZER:
         name = program.values.tensorflow_name(op)
         kind = "table" if "tables" in name else "" if "local" in name else "variable"

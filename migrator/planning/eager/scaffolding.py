@@ -27,12 +27,18 @@ class Scaffolding:
     feeds: dict[ast.Call, dict[Placeholder, ast.expr]] = field(default_factory=dict)
     feed_keys: set[ast.AST] = field(default_factory=set)
     feed_statements: set[ast.stmt] = field(default_factory=set)
+    graph_statements: list[ast.stmt] = field(default_factory=list)  # They make or reset one.
+    graphs: set[ast.AST] = field(default_factory=set)  # The bindings of their names.
+    # The sessions that are opened with and without the GPU in turn, each with its `use_gpu`.
+    placements: dict[ast.withitem, ast.expr] = field(default_factory=dict)
 
 
 def read_scaffolding(program: Program) -> Scaffolding:
     found = Scaffolding()
     for node in program.values.nodes:
-        if isinstance(node, ast.With):
+        if isinstance(node, ast.Assign | ast.Expr):
+            _read_graph_statement(program, node, found)
+        elif isinstance(node, ast.With):
             _read_with(program, node, found)
         elif isinstance(node, ast.Call) and program.values.tensorflow_name(node) == "placeholder":
             placeholder = _read_placeholder(program, node)
@@ -47,13 +53,34 @@ def read_scaffolding(program: Program) -> Scaffolding:
     return found
 
 
+def _read_graph_statement(
+    program: Program, statement: ast.Assign | ast.Expr, found: Scaffolding
+) -> None:
+    call = statement.value
+    name = program.values.tensorflow_name(call) if isinstance(call, ast.Call) else ""
+    target = program.target_of(call)
+    if name == "Graph" and target:
+        found.graphs.add(target)
+    elif name != "reset_default_graph" or isinstance(statement, ast.Assign):
+        return
+    elif program.function.name not in ("setUp", "tearDown"):
+        program.doubt(Cause.SEVERAL_SESSIONS, statement)
+    program.understood.update(program.module.walk(call))
+    program.removed.add(statement)
+    found.graph_statements.append(statement)
+
+
 def _read_with(program: Program, statement: ast.With, found: Scaffolding) -> None:
     for item in statement.items:
         call = item.context_expr
         if block := program.values.sessions.blocks.get(item):
             found.sessions.append(block)
             program.understood.add(block.call.func)
-        elif _is_fresh_graph(program, call):
+            use_gpu = (bind(block.call, SESSION_PARAMETERS) or {}).get("use_gpu")
+            if use_gpu and not isinstance(use_gpu, ast.Constant):
+                found.placements[item] = use_gpu
+                continue
+        elif _enters_own_graph(program, call, found):
             program.understood.update(program.module.walk(call))
         else:
             continue
@@ -64,36 +91,44 @@ def _read_with(program: Program, statement: ast.With, found: Scaffolding) -> Non
         program.unwrapped.add(statement)
 
 
-def _is_fresh_graph(program: Program, call: ast.expr) -> bool:
-    """Whether `call` is `tf.Graph().as_default()`."""
+def _enters_own_graph(program: Program, call: ast.expr, found: Scaffolding) -> bool:
+    """Whether `call` is `tf.Graph().as_default()`, or the same through a name."""
     method = call.func if isinstance(call, ast.Call) else None
     if not isinstance(method, ast.Attribute) or method.attr != "as_default":
         return False
-    return (
-        isinstance(method.value, ast.Call)
-        and program.values.tensorflow_name(method.value) == "Graph"
-    )
+    return _is_new_graph(program, method.value) or program.binding_of(method.value) in found.graphs
+
+
+def _is_new_graph(program: Program, node: ast.expr) -> bool:
+    return isinstance(node, ast.Call) and program.values.tensorflow_name(node) == "Graph"
 
 
 def _check_sessions(program: Program, found: Scaffolding) -> None:
     spent: set[ast.AST | None] = {run.session for run in program.values.runs}
+    dropped = [item for items in found.items.values() for item in items]
     for block in found.sessions:
         arguments = bind(block.call, SESSION_PARAMETERS if block.method else ("target", "graph"))
-        if arguments is None or set(arguments) - {"use_gpu", "graph"}:
+        if arguments is None or set(arguments) - {"use_gpu", "graph", "force_gpu"}:
             raise Refusal(Cause.SESSION_OPTIONS, block.call)
+        if forced := arguments.get("force_gpu"):
+            # Eager ops take a GPU where there is one, though they do not insist on it.
+            if program.values.tensorflow_name(forced) != "test.is_gpu_available":
+                raise Refusal(Cause.SESSION_OPTIONS, block.call)
+            program.doubt(Cause.DEVICE, forced)
         if graph := arguments.get("graph"):
-            item = program.module.parent(program.binding_of(graph) or graph)
-            if not any(item in items for items in found.items.values()):
+            binding = program.binding_of(graph) or graph
+            is_own = binding in found.graphs or program.module.parent(binding) in dropped
+            if not (is_own or _is_new_graph(program, graph)):
                 raise Refusal(Cause.EXPLICIT_GRAPH, block.call)
-            spent.add(graph)
-    for items in found.items.values():
-        for item in items:
-            name = item.optional_vars
-            if name and not isinstance(name, ast.Name):
-                raise Refusal(Cause.SESSION_KEPT, name)
-            for use in program.uses.get(name, []) if name else []:
-                if use not in spent:
-                    raise Refusal(Cause.SESSION_KEPT, use)
+            program.understood.update(program.module.walk(graph))
+    names = [item.optional_vars for item in [*dropped, *found.placements] if item.optional_vars]
+    for name in [*names, *found.graphs]:
+        if not isinstance(name, ast.Name):
+            raise Refusal(Cause.SESSION_KEPT, name)
+        is_session = program.module.parent(name) in program.values.sessions.blocks
+        for use in program.uses.get(name, []):
+            if use not in spent and use not in program.understood:
+                raise Refusal(Cause.SESSION_KEPT if is_session else Cause.EXPLICIT_GRAPH, use)
 
 
 def _read_placeholder(program: Program, call: ast.Call) -> Placeholder:

@@ -1,316 +1,122 @@
 """Chooses graph or eager execution for each test of a file."""
 
 import ast
-import hashlib
-import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
-from itertools import chain
-from typing import cast
 
-from migrator import tables
-from migrator.analysis.effects.call_graph import CallGraph, combined, first_cause
-from migrator.analysis.effects.import_time import is_pin
-from migrator.analysis.effects.kinds import USES_TENSORFLOW
-from migrator.analysis.effects.summary import Effects
-from migrator.analysis.names.module import Module
-from migrator.analysis.names.project import Project
-from migrator.analysis.names.references import callee_name
 from migrator.analysis.names.scopes import Function
-from migrator.analysis.skips import skipped_lines
-from migrator.analysis.suite.discovery import Case, Suite, Test
-from migrator.analysis.suite.evaluators import evaluating_helpers
-from migrator.analysis.suite.sessions import Sessions
-from migrator.analysis.tensors.values import Values
-from migrator.analysis.versions import process
-from migrator.model import Mode, Options, TestMode
-from migrator.planning.causes import Cause, Obstacle, Refusal
-from migrator.planning.dialect import Dialect
-from migrator.planning.eager.conversion import Conversion, plan_conversion
-from migrator.planning.effect_causes import obstacle_at
-from migrator.planning.modes.fixtures import Fixtures, Need, is_transparent, wraps_plainly
-from migrator.planning.modes.needs import (
-    GRAPH_ERA,
-    is_written_for_eager,
-    why_graph,
-    why_own_code_needs_graph,
-)
-from migrator.tables.effects import Effect
-
-_ENTERS_GRAPH = re.compile(r"InteractiveSession\([^)]*graph|\.__enter__\(|enter_context\(")
+from migrator.analysis.suite.discovery import Case, Test
+from migrator.model import Mode, Rung, SharedConversion, TestMode
+from migrator.planning.causes import Obstacle
+from migrator.planning.eager.conversion import Conversion
+from migrator.planning.eager.file_plan import FilePlan, plan_file
+from migrator.planning.modes.defaults import Choice, Defaults, decorated_in
 
 
-@dataclass(frozen=True)
-class Choice:
-    why: Obstacle | str  # What keeps it in a graph, or why it can run eagerly.
-    decorate: bool = False  # Nothing else puts this test in graph mode.
-    conversion: Conversion | None = None
-
-    @property
-    def mode(self) -> Mode:
-        return Mode.GRAPH if isinstance(self.why, Obstacle) else Mode.EAGER
-
-
-class Modes:
-    """The choice for each test, and the analyses behind it."""
-
-    def __init__(
-        self, module: Module, project: Project, options: Options, read_as: Dialect
-    ) -> None:
-        self._module = module
-        self._project = project
-        self._options = options
-        self._read_as = read_as
-        self.reach = CallGraph(module, project)
-        self.suite = Suite(module, self.reach)
-        self.sessions = Sessions(module, self.suite)
-        self.fixtures = Fixtures(module, self.reach, self.suite)
-        self._values: dict[Test, Values] = {}
-
-    @property
-    def is_tensorflow_2(self) -> bool:
-        """Whether a name that both versions have means what it does on TensorFlow 2."""
-        return self._read_as is not Dialect.TF1
+class Modes(Defaults):
+    """The choice for each test, with the conversions that were asked for and can be made."""
 
     @cached_property
-    def is_eager_throughout(self) -> bool:
-        """Whether the file ran eagerly before the migration too, or has no ops to run."""
-        if not self.uses_tensorflow:
-            return True
-        guard = process.main_guard(self._module) if self.suite.is_for_testing else None
-        return self._read_as is Dialect.TF2 or any(
-            name in ("enable_eager_execution", "enable_v2_behavior")
-            and not (guard and guard in self._module.ancestors(call))
-            and (self._module.function_of(call) is None or self.suite.is_for_testing)
-            for name, call in process.switches(self._module)
-        )
-
-    @cached_property
-    def uses_tensorflow(self) -> bool:
-        module = self._module
-        if module.tensorflow_references or process.imports_tensorflow(module.source.text):
-            return True
-        if any(map(self.sessions.method_of, module.nodes(ast.Call))):
-            return True
-        is_entry = self.suite.is_for_testing or process.main_guard(module)
-        return bool(is_entry) and any(
-            process.imports_tensorflow(self._project.text(path))
-            for path in self.reach.imported_files()
-        )
+    def plan(self) -> FilePlan:
+        return plan_file(self) if self.options.eager and self.suite.tests else FilePlan()
 
     @cached_property
     def choices(self) -> dict[Test, Choice]:
         choices = dict(self._own_choices)
         for test in choices:
             users = self.suite.users(test.case) if test.case else []
-            pinned = [user for user in users if user in self.set_up_pins]
-            if pinned and (len(pinned) == len(users) or choices[test].conversion):
-                reason = self.set_up_pins[pinned[0]]
-                choices[test] = Choice(reason, decorate=len(pinned) < len(users))
+            if (pinned := [u for u in users if u in self.set_up_pins]) and len(pinned) == len(
+                users
+            ):
+                why = self.plan.refused.get(test) or self.set_up_pins[pinned[0]]
+                choices[test] = Choice(why)
         return choices
+
+    @cached_property
+    def _own_choices(self) -> dict[Test, Choice]:
+        return {
+            test: self.plan.choice(test, default) for test, default in self.default_choices.items()
+        }
+
+    @cached_property
+    def set_up_pins(self) -> dict[Case, Obstacle]:
+        """The classes whose tests are all in graph mode from `setUp` on, and why."""
+        return self.class_pins(decorated_in(self._own_choices), self.plan.freed)
+
+    @cached_property
+    def graph_hooks(self) -> list[Function]:
+        """The hooks and pytest fixtures that must run in graph mode themselves."""
+        freed = {case.node for case in self.plan.freed}
+        return [
+            hook for hook in self.fixtures.graph_hooks() if self.module.parent(hook) not in freed
+        ]
+
+    @cached_property
+    def helpers(self) -> dict[Function, list[ast.Call]]:
+        """The helpers that keep their session block, with their `.eval()` calls to rewrite."""
+        return {f: evals for f, evals in self.evaluators.items() if f not in self._converted}
+
+    @cached_property
+    def conversions(self) -> list[Conversion]:
+        shared = (each.conversion for each in self.plan.shared)
+        return [*self.plan.converted.values(), *filter(None, shared)]
+
+    def is_converted(self, node: ast.AST) -> bool:
+        """Whether `node` is in a function that the eager rules rewrite."""
+        converted = self._converted
+        return bool(converted) and any(a in converted for a in self.module.ancestors(node))
+
+    @cached_property
+    def _converted(self) -> set[ast.AST]:
+        return {conversion.program.function for conversion in self.conversions}
+
+    def runs_eagerly(self, node: ast.AST) -> bool:
+        if self.is_eager_throughout:
+            return self.uses_tensorflow
+        return bool(self._eager) and any(a in self._eager for a in self.module.ancestors(node))
+
+    @cached_property
+    def _eager(self) -> set[ast.AST]:
+        tests = {test for test, choice in self.choices.items() if choice.mode is Mode.EAGER}
+        helpers = (
+            each.node
+            for each in self.plan.shared
+            if each.conversion and not each.has_other_users and tests.issuperset(each.users)
+        )
+        return {*(test.node for test in tests), *helpers}
 
     @cached_property
     def tests(self) -> list[TestMode]:
         return [self._report(test, choice) for test, choice in self.choices.items()]
 
     def _report(self, test: Test, choice: Choice) -> TestMode:
-        why, converted = choice.why, choice.conversion is not None
-        report = TestMode(
-            test.name, test.node.lineno, choice.mode, str(why), self._digest(test), converted
-        )
+        why, node = choice.why, test.node
+        report = TestMode(test.name, node.lineno, choice.mode, str(why), self.policy.digest(node))
+        if test in self.plan.bold:
+            return replace(report, converted=True, rung=Rung.BOLD, reach=self.policy.reach(node))
+        if choice.conversion:
+            return replace(report, converted=True, rung=Rung.PROVED)
         if not isinstance(why, Obstacle):
             return report
-        refusal = why.cause.kind if self._options.eager else ""
-        place = why.path or self._module.path, why.line
-        return replace(report, cause=why.cause.code, refusal=refusal, cause_place=place)
-
-    def runs_eagerly(self, node: ast.AST) -> bool:
-        if self.is_eager_throughout:
-            return self.uses_tensorflow
-        return bool(self._eager) and any(a in self._eager for a in self._module.ancestors(node))
-
-    @cached_property
-    def conversions(self) -> list[Conversion]:
-        return [choice.conversion for choice in self.choices.values() if choice.conversion]
-
-    def is_converted(self, node: ast.AST) -> bool:
-        """Whether `node` is in a test that the eager rules rewrite."""
-        converted = self._converted
-        return bool(converted) and any(a in converted for a in self._module.ancestors(node))
-
-    @cached_property
-    def _converted(self) -> set[ast.AST]:
-        return {conversion.program.function for conversion in self.conversions}
-
-    @cached_property
-    def skipped_lines(self) -> set[int]:
-        return skipped_lines(self._module)
-
-    def values(self, test: Test) -> Values:
-        if test not in self._values:
-            self._values[test] = Values(self._module, test, self.reach, self.suite, self.sessions)
-        return self._values[test]
-
-    @cached_property
-    def set_up_pins(self) -> dict[Case, Obstacle]:
-        """The classes whose tests are all in graph mode from `setUp` on, and why."""
-        if self.is_eager_throughout:
-            return {}
-        pins = {}
-        for case in self.suite.cases:
-            need = self.fixtures.need(case)
-            if need and need.from_set_up:
-                pins[case] = need.obstacle
-            elif case.is_test_case and (reason := self._inherits_need(case)):
-                pins[case] = reason
-        for test, choice in self._own_choices.items():
-            if choice.decorate and test.case and not self._can_decorate(test):
-                reason = cast(Obstacle, choice.why)
-                pins = {u: reason for u in self.suite.users(test.case) if u.is_test_case} | pins
-        for case, reason in list(pins.items()):
-            pins = dict.fromkeys(self.suite.users(case), reason) | pins
-        return pins
-
-    def _can_decorate(self, test: Test) -> bool:
-        module = self._module
-        # A graph that is entered without `with` is left in a clean-up, after a decorator has ended.
-        if _ENTERS_GRAPH.search(module.source.code(test.node)):
-            return False
-        decorators = test.node.decorator_list
-        return all(is_transparent(module, d) or wraps_plainly(module, d) for d in decorators)
-
-    def _inherits_need(self, case: Case) -> Obstacle | None:
-        """Why a test from another file needs a graph here, through a method that is overridden."""
-        for path, ancestor in case.lineage.classes:
-            if path == self._module.path:
-                continue
-            for member in ancestor.members.values():
-                called = [m for m in member.own_calls if m in case.methods]
-                hooks = [code for m in called for code in case.lineage.members(m)[:1]]
-                effects = self.reach.effects(hooks, case.lineage) if hooks else {}
-                if site := first_cause(effects, USES_TENSORFLOW):
-                    return obstacle_at(Cause.SHARED_TEST, site, self._module.path)
-        return None
-
-    @cached_property
-    def _eager(self) -> set[ast.AST]:
-        return {test.node for test, choice in self.choices.items() if choice.mode is Mode.EAGER}
-
-    @cached_property
-    def helpers(self) -> dict[Function, list[ast.Call]]:
-        """The helpers that will be right in both modes, with their `.eval()` calls to rewrite."""
-        module, options = self._module, self._options
-        if self.is_eager_throughout or not self.suite.tests or not _allows_all(options, "evaluate"):
-            return {}
-        with_eval = options.eager and _allows_all(options, "eager-") and not self._defines_eval()
-        found = evaluating_helpers(module, self.suite, self.sessions, with_eval=with_eval)
-        return {method: evals for method, evals in found.items() if not self._is_skipped(method)}
-
-    def _defines_eval(self) -> bool:
-        """Whether `x.eval()` may be a method of the project, which `evaluate` would not call."""
-        others = (self._project.text(path) for path in self.reach.imported_files())
-        return any("def eval(" in text for text in chain([self._module.source.text], others))
-
-    def _is_skipped(self, function: Function) -> bool:
-        lines = range(function.lineno, (function.end_lineno or 0) + 1)
-        return not self.skipped_lines.isdisjoint(lines)
-
-    @cached_property
-    def _own_choices(self) -> dict[Test, Choice]:
-        for method in self.helpers:
-            case = self.suite.case(self._module.scope_of(method).node)  # type: ignore[arg-type]
-            effects = case.lineage.own.members[method.name].effects
-            effects[Effect.EVALUATE] = effects.pop(Effect.SESSION)
-        return {test: self._choose(test) for test in self.suite.tests}
-
-    def _choose(self, test: Test) -> Choice:
-        module = self._module
-        decorators = test.node.decorator_list
-        if any(map(is_pin, decorators)):
-            return Choice(Obstacle.at(Cause.PINNED_ALREADY, test.node))
-        if not self.uses_tensorflow:
-            return Choice("it does not use TensorFlow")
-        if self.is_eager_throughout:
-            met = self._surroundings_need(test) if self._has_pins else None
-            if met and met.is_met:
-                return Choice(met.obstacle)
-            return Choice("its file ran eagerly before")
-        if any(callee_name(module, d).endswith(".run_v2_only") for d in decorators):
-            return Choice("it is written for TensorFlow 2")
-        if need := self._surroundings_need(test):
-            covered = need.from_set_up or need.is_met
-            return Choice(need.obstacle, decorate=not covered)
-        values = self.values(test)
-        own = values.own.effects
-        if not self._options.eager and (reason := why_own_code_needs_graph(values)):
-            return Choice(reason, decorate=True)  # No other file need be read.
-        beyond = values.beyond.effects
-        if is_written_for_eager(values, own, beyond | own):
-            return Choice("it is written for eager execution")
-        if self._was_left_eager(test, own):
-            return Choice("an earlier migration left it eager")
-        reason = why_graph(values, own, beyond)
-        if self._options.eager and (reason or Effect.SESSION in own):
-            outcome = self._convert(test, beyond)
-            if isinstance(outcome, Conversion):
-                return Choice("it was converted", conversion=outcome)
-            reason = reason and outcome
-        if reason:
-            return Choice(reason, decorate=True)
-        if first_cause(beyond | own, USES_TENSORFLOW):
-            return Choice("its ops give the same values whenever they run")
-        return Choice("it builds no ops")
-
-    def _was_left_eager(self, test: Test, own: Effects) -> bool:
-        """Whether a migration passed over this test: others are pinned, and it has no old name."""
-        module = self._module
-        if not self._has_pins or combined(own) & GRAPH_ERA:
-            return False
-        names = (module.resolve(node) for node in module.walk(test.node))
-        return not any(name and tables.only_in_v1(name) for name in names)
-
-    @cached_property
-    def _has_pins(self) -> bool:
-        return any(map(is_pin, self._module.nodes(ast.Call)))
-
-    def _convert(self, test: Test, beyond: Effects) -> Conversion | Obstacle:
-        options, node = self._options, test.node
-        if (f"{self._module.path}::{test.name}", self._digest(test)) in options.held_back:
-            return Obstacle.at(Cause.NOT_EQUIVALENT, node)
-        # A conversion is all or nothing, so it takes all of its rules.
-        if not _allows_all(options, "eager-"):
-            return Obstacle.at(Cause.RULE_OFF, node)
-        if self._is_skipped(node):
-            return Obstacle.at(Cause.SKIP_COMMENT, node)
-        try:
-            conversion = plan_conversion(self.values(test), beyond)
-        except Refusal as refusal:
-            return refusal.obstacle
-        for decorator in node.decorator_list:
-            if not is_transparent(self._module, decorator):
-                return Obstacle.at(Cause.UNKNOWN_DECORATOR, decorator)
-        # Converted code is wrong in a graph, where a subclass or a caller might run it.
-        is_inherited = test.case and self._project.is_named_elsewhere(
-            self._module.path, test.case.node.name
+        is_own = not why.path and node.lineno <= why.line <= (node.end_lineno or 0)
+        return replace(
+            report,
+            cause=why.cause.code,
+            refusal=why.kind if self.options.eager else "",
+            cause_place=(why.path or self.module.path, why.line),
+            cause_function="" if is_own else why.function,
         )
-        if is_inherited or self._module.attributes(node.name):
-            return Obstacle.at(Cause.SHARED_TEST, node)
-        return next(iter(conversion.program.doubts), conversion)
 
-    def _surroundings_need(self, test: Test) -> Need | None:
-        users = self.suite.users(test.case) if test.case else []
-        needs = [self.fixtures.need(user) for user in users]
-        if found := [need for need in needs if need]:
-            # A class that enters graph mode in `setUp` does so for itself alone.
-            return found[0] if len(set(needs)) == 1 else Need(found[0].obstacle)
-        return self.fixtures.for_function(test.node, test.case)
-
-    def _digest(self, test: Test) -> str:
-        start, end = self._module.source.statement_span(test.node)
-        lines = self._module.source.text[start:end].splitlines()
-        return hashlib.sha256("\n".join(lines).encode(errors="replace")).hexdigest()[:16]
-
-
-def _allows_all(options: Options, prefix: str) -> bool:
-    """Whether every rule whose name starts so will run."""
-    return not options.only and not any(name.startswith(prefix) for name in options.skip)
+    @cached_property
+    def shared(self) -> list[SharedConversion]:
+        return [
+            SharedConversion(
+                each.name,
+                each.node.lineno,
+                self.policy.digest(each.node),
+                Rung.BOLD if each in self.plan.bold else Rung.PROVED,
+                self.policy.reach(each.node) if each in self.plan.bold else "",
+                tuple(test.name for test in each.users),
+            )
+            for each in self.plan.shared
+        ]

@@ -14,10 +14,11 @@ from migrator.analysis.names.scopes import Function
 from migrator.analysis.suite.discovery import Case, Suite
 from migrator.planning.causes import Cause, Obstacle
 from migrator.planning.effect_causes import obstacle_at
+from migrator.planning.modes.both_modes import is_both_modes
 from migrator.tables.effects import Effect
 
 EACH_TEST = ("setUp", "tearDown")
-_OTHER_HOOKS = (
+OTHER_HOOKS = (
     *("__init__", "setUpClass", "tearDownClass", "setUpModule", "tearDownModule"),
     *("setup", "setup_method", "teardown_method", "setup_class", "setup_function", "setup_module"),
 )
@@ -35,7 +36,7 @@ class Need:
 def is_transparent(module: Module, decorator: ast.expr) -> bool:
     """Whether a decorator calls the test as it is, in whatever mode."""
     builtin = getattr(decorator, "id", "") in ("classmethod", "staticmethod")
-    return builtin or callee_name(module, decorator).startswith(_TRANSPARENT)
+    return builtin or is_pin(decorator) or callee_name(module, decorator).startswith(_TRANSPARENT)
 
 
 def wraps_plainly(module: Module, decorator: ast.expr) -> bool:
@@ -66,20 +67,23 @@ class Fixtures:
         return self._needs[case]
 
     def _need(self, case: Case) -> Need | None:
-        module, lineage = self._module, case.lineage
-        if "setUp" in case.methods and any(map(is_pin, module.walk(case.methods["setUp"]))):
+        if "setUp" in case.methods and any(map(is_pin, self._module.walk(case.methods["setUp"]))):
             return Need(Obstacle.at(Cause.PINNED_ALREADY, case.methods["setUp"]), is_met=True)
+        return self.need_without_pin(case)
+
+    def need_without_pin(self, case: Case) -> Need | None:
+        module, lineage = self._module, case.lineage
         for hook in EACH_TEST:
             code = lineage.members(hook)
             # A seed that is set after the base's `setUp` reaches the graph of a pinned test.
             resets = all("setUp" in member.attributes for _, member in code)
             if site := self.cause(code, case, Effect.SEED if resets else Effect.NONE):
                 return Need(obstacle_at(Cause.SET_UP, site, module.path), from_set_up=True)
-        if case.is_test_case and (obstacle := self._hides_tests(case)):
+        if case.is_test_case and (obstacle := self.hides_tests(case)):
             return Need(obstacle, from_set_up=True)
         if case.unseen_bases and case.is_test_case:
             return Need(Obstacle.at(Cause.UNSEEN_BASE, case.node, case.unseen_bases[0]), True)
-        for hook in _OTHER_HOOKS:
+        for hook in OTHER_HOOKS:
             if site := self.cause(lineage.members(hook), case):
                 return Need(obstacle_at(Cause.FIXTURE, site, module.path))
         for path, cls in lineage.classes:
@@ -92,14 +96,14 @@ class Fixtures:
         """Why the file's hooks, or the pytest fixtures that it may get, need a graph."""
         path = self._module.path
         definitions = self._reach.file(path).definitions
-        code = [(path, definitions[hook]) for hook in _OTHER_HOOKS if hook in definitions]
+        code = [(path, definitions[hook]) for hook in OTHER_HOOKS if hook in definitions]
         is_pytest = case is None or not case.is_test_case
         requested = [a.arg for a in test.args.args[case is not None :]] if is_pytest else []
         code += self._reach.fixtures(requested)
         if case:
             code += self._fixture_methods(case)
         site = self.cause(code, case)
-        return Need(obstacle_at(Cause.FIXTURE, site, path)) if site else None
+        return Need(obstacle_at(Cause.PYTEST_FIXTURE, site, path)) if site else None
 
     def _fixture_methods(self, case: Case) -> list[tuple[str, Summary]]:
         if case not in self._fixtures:
@@ -113,12 +117,12 @@ class Fixtures:
         cases = {case.node: case for case in self._suite.cases}
         found: list[Function] = []
         for function in module.nodes(ast.FunctionDef):
-            if function.name in _OTHER_HOOKS or fixture_decorator(module, function):
+            if function.name in OTHER_HOOKS or fixture_decorator(module, function):
                 owner = module.scope_of(function).node
                 case = cases.get(owner) if isinstance(owner, ast.ClassDef) else None
                 summary = summarize(module, module.walk(function), function)
                 is_hook = case or (owner is module.tree and self._suite.is_for_testing)
-                if (is_hook or function.name not in _OTHER_HOOKS) and self.cause(
+                if (is_hook or function.name not in OTHER_HOOKS) and self.cause(
                     [(module.path, summary)], case
                 ):
                     found.append(function)
@@ -131,7 +135,7 @@ class Fixtures:
         effects = self._reach.effects(code, case.lineage if case else None) if code else {}
         return first_cause(effects, (BUILDS | Effect.UNKNOWN) & ~harmless)
 
-    def _hides_tests(self, case: Case) -> Obstacle | None:
+    def hides_tests(self, case: Case) -> Obstacle | None:
         module = self._module
         bindings = module.index.scopes[case.node].bindings
         assigned = any(name.startswith("test") and name not in case.methods for name in bindings)
@@ -140,6 +144,6 @@ class Fixtures:
             if first_cause(self._reach.effects(everything, None), USES_TENSORFLOW):
                 return Obstacle.at(Cause.GENERATED_TESTS, case.node)
         for decorator in case.node.decorator_list:
-            if not is_transparent(module, decorator):
+            if not (is_transparent(module, decorator) or is_both_modes(module, decorator)):
                 return obstacle_at(Cause.UNKNOWN_DECORATOR, Site.of(module, decorator), module.path)
         return None

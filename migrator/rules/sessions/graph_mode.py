@@ -87,7 +87,7 @@ class DoubleTest(tf.test.TestCase):
         if modes.is_eager_throughout or file.notebook:
             return
         decorated = [test.node for test, choice in modes.choices.items() if choice.decorate]
-        decorated += modes.fixtures.graph_hooks()
+        decorated += modes.graph_hooks
         cases = [case for case in modes.set_up_pins if not _is_pinned_by_base(file, case)]
         if decorated or cases:
             early = any(_builds_before_base(file, case) for case in cases)

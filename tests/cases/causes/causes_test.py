@@ -3,7 +3,9 @@
 Under `--eager`, unless its class is `DefaultLevel`.
 """
 import numpy as np
+import pytest
 import tensorflow as tf
+from tensorflow.python.framework import function, test_util
 
 import elsewhere
 import library
@@ -112,8 +114,32 @@ class Bodies(tf.test.TestCase):
         with self.test_session():
             self.assertLess(tf.test.compute_gradient_error(x, [1], x * x, [1], delta=0.1), 1)
 
-    def test_optimizer(self):
+    def test_training_op(self):
         self.evaluate(library.train(tf.constant(1.0)))
+
+    def test_optimizer(self):
+        self.assertEqual("Adam", tf.train.AdamOptimizer().get_name())
+
+    def test_asks_for_mode(self):
+        self.assertAllEqual(1, 2 if tf.executing_eagerly() else 1)
+
+    @test_util.run_in_graph_and_eager_modes
+    def test_both_modes(self):
+        self.assertEqual(1, tf.ones([1]).shape.dims[0].value + len(tf.get_collection("none")))
+
+    def both(self, x):
+        with self.test_session() as sess:
+            sess.run(tf.global_variables_initializer())
+            return x.eval()
+
+    def test_shared_code(self):
+        self.assertEqual(1, self.both(tf.constant(1)))
+
+    def test_tensor_internals__and_a_helper(self):
+        self.assertEqual(1, self.both(tf.constant(1).op.outputs[0]))
+
+    def test_stale_evidence(self):
+        self.assertAllEqual(1, elsewhere.compute(tf.constant(1)))
 
     def test_explicit_graph(self):
         self.assertEqual([], tf.get_default_graph().get_operations())
@@ -129,6 +155,18 @@ class Bodies(tf.test.TestCase):
 
     def test_variable(self):
         self.assertEqual([], library.counter().shape)
+
+    def test_saver(self):
+        self.assertIsNotNone(tf.train.Saver(allow_empty=True))
+
+    def test_summary(self):
+        self.assertTrue(self.evaluate(tf.summary.scalar("one", 1)))
+
+    def test_metric(self):
+        self.assertEqual(2, len(tf.metrics.mean([1])))
+
+    def test_graph_function(self):
+        self.assertIsNotNone(function.Defun(tf.int32)(abs))
 
     def test_table(self):
         self.assertIsNotNone(library.table())
@@ -146,7 +184,7 @@ class Bodies(tf.test.TestCase):
         self.assertAllEqual(1, elsewhere.compute(tf.constant(1)))
 
     def test_device(self):
-        with tf.device("/cpu:0"):
+        with tf.device("/gpu:0"):
             self.assertAllEqual(1, tf.constant(1))
 
     def test_seed(self):
@@ -240,8 +278,9 @@ class Bodies(tf.test.TestCase):
         self.assertNotEqual(read(), read())
 
     def test_state_options(self):
-        count = tf.Variable(1, caching_device="/cpu:0")
+        count = tf.Variable(1)
         self.evaluate(count.initializer)
+        self.evaluate(tf.assign(count, [1, 2], validate_shape=False))
 
     def test_initialized_again(self):
         count = tf.Variable(1)
@@ -352,7 +391,7 @@ class Decorated(tf.test.TestCase):
 class SetUp(tf.test.TestCase):
 
     def setUp(self):
-        self.x = tf.placeholder(tf.int32)
+        self.x = tf.constant(1)
 
     def test_set_up(self):
         self.assertEqual(tf.int32, self.x.dtype)
@@ -380,6 +419,15 @@ class Generated(tf.test.TestCase):
         self.assertAllEqual(1, tf.constant(1))
 
     test_again = test_generated_tests
+
+
+@pytest.fixture
+def one():
+    return tf.constant(1)
+
+
+def test_pytest_fixture(one):
+    assert one.shape == []
 
 
 def test_no_numpy():

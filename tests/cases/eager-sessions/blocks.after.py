@@ -25,8 +25,7 @@ def test_function():
 class HelperTest(tf.test.TestCase):
 
     def sum_of(self, numbers):
-        with self.cached_session(use_gpu=False):
-            return self.evaluate(tf.reduce_sum(numbers))
+        return self.evaluate(tf.reduce_sum(numbers))
 
     def test_helper(self):
         self.assertEqual(3, self.sum_of([1, 2]))

@@ -1,0 +1,175 @@
+"""Which tests of a file are converted, given that they stand or fall with the code they share."""
+
+from dataclasses import dataclass, field
+
+from migrator.analysis.suite.discovery import Case, Test
+from migrator.model import Mode
+from migrator.planning.causes import Cause, Obstacle, Refusal
+from migrator.planning.eager.conversion import Conversion, plan_conversion
+from migrator.planning.eager.shared import Shared, SharedCode
+from migrator.planning.modes.both_modes import runs_in_both_modes
+from migrator.planning.modes.defaults import Choice, Defaults, decorated_in
+from migrator.planning.modes.fixtures import is_transparent
+from migrator.tables.effects import Effect
+
+
+@dataclass
+class FilePlan:
+    converted: dict[Test, Conversion] = field(default_factory=dict)
+    refused: dict[Test, Obstacle] = field(default_factory=dict)
+    shared: list[Shared] = field(default_factory=list)
+    bold: set[Test | Shared] = field(default_factory=set)
+
+    @property
+    def freed(self) -> set[Case]:
+        """The classes that need no pin in their `setUp` any more."""
+        return {case for each in self.shared for case in each.cases}
+
+    def choice(self, test: Test, default: Choice) -> Choice:
+        if test in self.converted:
+            return Choice("it was converted", conversion=self.converted[test])
+        if default.mode is Mode.EAGER:
+            return default
+        lost_its_pin = any(each.cases and test in each.users for each in self.shared)
+        return Choice(self.refused.get(test, default.why), default.decorate or lost_its_pin)
+
+
+def plan_file(defaults: Defaults) -> FilePlan:
+    return _Planner(defaults).plan()
+
+
+class _Planner:
+    def __init__(self, defaults: Defaults) -> None:
+        self._defaults = defaults
+        self._policy = defaults.policy
+        self._code = SharedCode(defaults)
+        self._plan = FilePlan()
+        self._needs: dict[Test, list[Shared]] = {}
+
+    def plan(self) -> FilePlan:
+        defaults = self._defaults
+        candidates = [test for test in defaults.default_choices if self._is_worth_a_try(test)]
+        for test in defaults.default_choices if candidates or defaults.evaluators else ():
+            self._needs[test] = self._code.of(test)
+            for shared in self._needs[test]:
+                shared.users.append(test)
+        for test in candidates:
+            if obstacle := self._convert(test):
+                self._refuse(test, obstacle)
+        # Each round takes back some of a finite set of conversions, so the loop ends.
+        while self._take_back():
+            pass
+        return self._plan
+
+    def _is_worth_a_try(self, test: Test) -> bool:
+        defaults = self._defaults
+        if defaults.default_choices[test].mode is Mode.GRAPH:
+            return True
+        is_settled = defaults.is_eager_throughout or runs_in_both_modes(defaults.module, test)
+        return not is_settled and Effect.SESSION in defaults.values(test).own.effects
+
+    def _refuse(self, test: Test, obstacle: Obstacle) -> None:
+        self._plan.converted.pop(test, None)
+        self._plan.bold.discard(test)
+        self._plan.refused[test] = obstacle
+
+    def _convert(self, test: Test) -> Obstacle | None:
+        """Adds the test's conversion to the plan, or says why not."""
+        defaults, node = self._defaults, test.node
+        required = [shared for shared in self._needs[test] if shared.is_required]
+        refusals = (shared.refusal for shared in required if shared.refusal)
+        if obstacle := self._never(test) or next(refusals, None):
+            return obstacle
+        values = defaults.values(test)
+        try:
+            conversion = plan_conversion(values, self._code.effects_after(values.beyond))
+        except Refusal as refusal:
+            return refusal.obstacle
+        doubts = [*self._doubts_around(test), *conversion.program.doubts]
+        doubts += (doubt for shared in required for doubt in shared.doubts)
+        if doubts:
+            # A test that runs eagerly as it is has nothing to gain from a risk.
+            if defaults.default_choices[test].mode is Mode.EAGER:
+                return doubts[0]
+            if obstacle := self._policy.lacks_evidence(test.name, node, doubts[0]):
+                return obstacle
+            self._plan.bold.add(test)
+        self._plan.converted[test] = conversion
+        return None
+
+    def _never(self, test: Test) -> Obstacle | None:
+        defaults = self._defaults
+        if obstacle := self._policy.forbids(test.name, test.node):
+            return obstacle
+        if defaults.is_skipped(test.node):
+            return Obstacle.at(Cause.SKIP_COMMENT, test.node)
+        if decorator := runs_in_both_modes(defaults.module, test):
+            return Obstacle.at(Cause.BOTH_MODES, decorator)
+        need = defaults.fixtures.for_function(test.node, test.case)
+        return need.obstacle if need else None
+
+    def _doubts_around(self, test: Test) -> list[Obstacle]:
+        module, node = self._defaults.module, test.node
+        doubts = [
+            Obstacle.at(Cause.UNKNOWN_DECORATOR, decorator)
+            for decorator in node.decorator_list
+            if not is_transparent(module, decorator)
+        ]
+        # Converted code is wrong in a graph, where a subclass or a caller might run it.
+        is_inherited = test.case and self._defaults.project.is_named_elsewhere(
+            module.path, test.case.node.name
+        )
+        if is_inherited or module.attributes(node.name):
+            doubts.append(Obstacle.at(Cause.SHARED_TEST, node))
+        return doubts
+
+    def _take_back(self) -> bool:
+        """Settles the shared code, and says whether that cost a test its conversion."""
+        plan, count = self._plan, len(self._plan.converted)
+        plan.shared = []
+        plan.bold = {each for each in plan.bold if isinstance(each, Test)}
+        choices = self._defaults.default_choices
+        eager = (t for t in self._needs if t in plan.converted or choices[t].mode is Mode.EAGER)
+        used = (
+            s for t in eager for s in self._needs[t] if t in plan.converted or not s.is_required
+        )
+        for shared in dict.fromkeys(used):
+            if (obstacle := self._why_not(shared)) is None:
+                plan.shared.append(shared)
+            elif shared.is_required:
+                for test in plan.converted.keys() & shared.users:
+                    self._refuse(test, obstacle)
+        if len(plan.converted) == count:
+            self._take_back_in_pinned_classes()
+        return len(plan.converted) < count
+
+    def _take_back_in_pinned_classes(self) -> None:
+        defaults, plan = self._defaults, self._plan
+        choices = {test: plan.choice(test, c) for test, c in defaults.default_choices.items()}
+        pins = defaults.class_pins(decorated_in(choices), plan.freed)
+        for test in list(plan.converted):
+            users = defaults.suite.users(test.case) if test.case else []
+            if pinned := [user for user in users if user in pins]:
+                self._refuse(test, pins[pinned[0]])
+
+    def _why_not(self, shared: Shared) -> Obstacle | None:
+        defaults, plan = self._defaults, self._plan
+        if obstacle := self._policy.forbids(shared.name, shared.node):
+            return obstacle
+        pinned = [
+            test
+            for test in shared.users
+            if test not in plan.converted and defaults.default_choices[test].mode is Mode.GRAPH
+        ]
+        doubts = list(shared.doubts)
+        if pinned or shared.has_other_users:
+            in_the_way = Obstacle.at(Cause.SHARED_CODE, shared.node).within(shared.name)
+            can_be_pinned = not shared.cases or all(map(defaults.can_decorate, pinned))
+            if not (shared.suits_graphs and can_be_pinned):
+                return in_the_way
+            doubts += [] if shared.is_safe_in_graphs else [in_the_way]
+        if not doubts:
+            return None
+        obstacle = self._policy.lacks_evidence(shared.name, shared.node, doubts[0])
+        plan.bold.update([] if obstacle else [shared])
+        return obstacle

@@ -1,0 +1,188 @@
+"""The code that several tests run: helpers with sessions, and what is set up around a class."""
+
+import ast
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from migrator.analysis.effects.call_graph import Closure, View
+from migrator.analysis.effects.kinds import BUILDS
+from migrator.analysis.effects.summaries import fixture_decorator
+from migrator.analysis.effects.summary import Effects, Summary
+from migrator.analysis.names.scopes import Function
+from migrator.analysis.suite.discovery import Case, Test, is_generator
+from migrator.planning.causes import Cause, Kind, Obstacle, Refusal
+from migrator.planning.eager.conversion import Conversion, plan_conversion
+from migrator.planning.effect_causes import obstacle_of
+from migrator.planning.modes.defaults import Defaults
+from migrator.planning.modes.fixtures import EACH_TEST, OTHER_HOOKS, Need
+from migrator.syntax.edits import HELPER_PREFIX
+from migrator.tables.effects import Effect
+
+_SCAFFOLDING = (
+    Effect.SESSION | Effect.PLACEHOLDER | Effect.INITIALIZER | Effect.ITERATOR | Effect.GRADIENT
+)
+_GRAPHS = {"Graph", "reset_default_graph"}
+
+
+@dataclass(eq=False)
+class Shared:
+    """A helper's conversion or, without one, the pin of some classes that can be lifted."""
+
+    name: str
+    node: ast.stmt
+    conversion: Conversion | None = None
+    cases: list[Case] = field(default_factory=list)
+    refusal: Obstacle | None = None
+    doubts: list[Obstacle] = field(default_factory=list)
+    is_required: bool = True  # Its users cannot run eagerly without it.
+    suits_graphs: bool = False  # It can be tried under users that stay pinned.
+    is_safe_in_graphs: bool = False  # That needs no trying.
+    has_other_users: bool = False  # Code that is no test of this file runs it.
+    users: list[Test] = field(default_factory=list)
+
+
+class SharedCode:
+    def __init__(self, defaults: Defaults) -> None:
+        self._defaults = defaults
+        self._module = defaults.module
+        self._helpers: dict[Summary, Shared | None] = {}
+        self._pins: dict[Obstacle, Shared] = {}
+
+    def of(self, test: Test) -> list[Shared]:
+        """What the test runs of it, in each class that inherits the test."""
+        reached = dict(self._defaults.values(test).beyond.reached)
+        found = []
+        for case in self._classes_around(test):
+            if need := self._defaults.fixtures.need(case):
+                found.append(self._pin(case, need))
+                reached |= self._hooks(case).reached
+        helpers = (self._helper(summary) for summary in reached if summary in self._functions)
+        return list(dict.fromkeys([*found, *filter(None, helpers)]))
+
+    def effects_after(self, closure: Closure) -> Effects:
+        """What the code of a closure does once its helpers are converted."""
+        effects = dict(closure.foreign)
+        for summary in closure.reached:
+            helper = self._helper(summary) if summary in self._functions else None
+            conversion = helper.conversion if helper else None
+            effects = (conversion.effects if conversion else summary.effects) | effects
+        return effects
+
+    def _classes_around(self, test: Test) -> list[Case]:
+        users = self._defaults.suite.users(test.case) if test.case else []
+        ancestors = {id(cls) for user in users for _, cls in user.lineage.classes}
+        return [case for case in self._defaults.suite.cases if id(case.lineage.own) in ancestors]
+
+    @cached_property
+    def _functions(self) -> dict[Summary, Test]:
+        """The functions and methods that are no tests, each described as a test is."""
+        module, suite = self._module, self._defaults.suite
+        tests = {test.node for test in suite.tests}
+        definitions = self._defaults.reach.file(module.path).definitions
+        found = {
+            definitions[name]: Test(bindings[0], None)
+            for name, bindings in module.index.top.bindings.items()
+            if len(bindings) == 1 and isinstance(bindings[0], Function)
+        }
+        for case in suite.cases:
+            found |= {case.lineage.own.members[n]: Test(f, case) for n, f in case.methods.items()}
+        return {
+            summary: each
+            for summary, each in found.items()
+            if each.node not in tests and not each.node.name.startswith(HELPER_PREFIX)
+        }
+
+    def _helper(self, summary: Summary) -> Shared | None:
+        if summary not in self._helpers:
+            self._helpers[summary] = self._plan_helper(self._functions[summary], summary)
+        return self._helpers[summary]
+
+    def _plan_helper(self, helper: Test, summary: Summary) -> Shared | None:
+        defaults, node = self._defaults, helper.node
+        values = defaults.values(helper)
+        graphs = _GRAPHS.intersection(map(values.tensorflow_name, values.calls))
+        is_required = "Graph" in graphs or any(effect & _SCAFFOLDING for effect in summary.effects)
+        if not (is_required or graphs or node in defaults.evaluators):
+            return None
+        if fixture_decorator(self._module, node) or defaults.is_skipped(node):
+            return None
+        shared = Shared(helper.name, node, is_required=is_required)
+        try:
+            shared.conversion = conversion = plan_conversion(values, None)
+        except Refusal as refusal:
+            shared.refusal = refusal.obstacle.within(helper.name)
+            return shared if is_required else None
+        shared.doubts = [doubt.within(helper.name) for doubt in conversion.program.doubts]
+        shared.suits_graphs = conversion.suits_graphs and not is_generator(self._module, node)
+        shared.has_other_users = self._has_other_users(helper, set())
+        owner = helper.case.node.name if helper.case else node.name
+        if defaults.project.is_named_elsewhere(self._module.path, owner):
+            shared.refusal = Obstacle.at(Cause.SHARED_CODE, node).within(helper.name)
+        # One that works as it is in both modes is not worth a risk.
+        return shared if is_required or not (shared.doubts or shared.refusal) else None
+
+    def _has_other_users(self, helper: Test, seen: set[ast.AST]) -> bool:
+        """Whether code that the file's tests do not account for names it: a benchmark, say."""
+        module, name = self._module, helper.node.name
+        seen.add(helper.node)
+        for use in [*module.attributes(name), *self._names.get(name, [])]:
+            holder = next((a for a in module.ancestors(use) if a in self._holders), None)
+            if holder is None:
+                return True
+            caller = self._holders[holder]
+            if caller and holder not in seen and self._has_other_users(caller, seen):
+                return True
+        return False
+
+    @cached_property
+    def _holders(self) -> dict[ast.AST, Test | None]:
+        """Helpers by their node, and None for tests."""
+        found: dict[ast.AST, Test | None] = {each.node: each for each in self._functions.values()}
+        return found | dict.fromkeys(test.node for test in self._defaults.suite.tests)
+
+    @cached_property
+    def _names(self) -> dict[str, list[ast.Name]]:
+        found: dict[str, list[ast.Name]] = {}
+        for name in self._module.nodes(ast.Name):
+            found.setdefault(name.id, []).append(name)
+        return found
+
+    def _hooks(self, case: Case, view: View = View.EVER) -> Closure:
+        code = [each for hook in (*EACH_TEST, *OTHER_HOOKS) for each in case.lineage.members(hook)]
+        return self._defaults.reach.closure(code, case.lineage, view)
+
+    def _pin(self, case: Case, need: Need) -> Shared:
+        """Classes that need a graph for the same reason are lifted together."""
+        if need.obstacle not in self._pins:
+            name = f"{case.node.name}::<set-up>"
+            node = case.methods.get("setUp", case.node)
+            self._pins[need.obstacle] = Shared(name, node, suits_graphs=True)
+        pin = self._pins[need.obstacle]
+        if case not in pin.cases:
+            pin.cases.append(case)
+            self._add_class(pin, case, self._defaults.fixtures.need_without_pin(case))
+        return pin
+
+    def _add_class(self, pin: Shared, case: Case, need: Need | None) -> None:
+        path, hooks = self._module.path, self._hooks(case)
+        obstacles = [
+            obstacle_of(effect, site, path)
+            for effect, site in self.effects_after(hooks).items()
+            if effect & (BUILDS | Effect.UNKNOWN) and not site.name.endswith("reset_default_graph")
+        ]
+        if need and (obstacles or need.obstacle.cause not in (Cause.SET_UP, Cause.FIXTURE)):
+            pin.doubts.append(need.obstacle)
+            obstacles.append(need.obstacle)
+        obstacles += filter(None, [self._defaults.fixtures.hides_tests(case)])
+        if self._defaults.project.is_named_elsewhere(path, case.node.name):
+            obstacles.append(Obstacle.at(Cause.SHARED_CODE, case.node))
+        unwritable = (each for each in obstacles if each.cause.kind is Kind.UNWRITABLE)
+        pin.refusal = pin.refusal or next(unwritable, None)
+        # A pinned test cannot use the eager tensors of a `setUp`.
+        built = self._hooks(case, View.NOW).effects
+        pin.suits_graphs &= not case.unseen_bases and all(
+            effect is Effect.SEED or site.name.endswith("reset_default_graph")
+            for effect, site in built.items()
+            if effect & BUILDS
+        )
+        pin.is_safe_in_graphs = pin.suits_graphs and not pin.doubts

@@ -1,0 +1,231 @@
+"""The mode that each test has as it stands, before any conversion."""
+
+import ast
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+from migrator import tables
+from migrator.analysis.effects.call_graph import CallGraph, combined, first_cause
+from migrator.analysis.effects.import_time import is_pin
+from migrator.analysis.effects.kinds import USES_TENSORFLOW
+from migrator.analysis.effects.summary import Effects
+from migrator.analysis.names.module import Module
+from migrator.analysis.names.project import Project
+from migrator.analysis.names.references import callee_name
+from migrator.analysis.names.scopes import Function
+from migrator.analysis.skips import skipped_lines
+from migrator.analysis.suite.discovery import Case, Suite, Test
+from migrator.analysis.suite.evaluators import evaluating_helpers
+from migrator.analysis.suite.sessions import Sessions
+from migrator.analysis.tensors.values import Values
+from migrator.analysis.versions import process
+from migrator.model import Mode, Options
+from migrator.planning.causes import Cause, Obstacle
+from migrator.planning.dialect import Dialect
+from migrator.planning.eager.conversion import Conversion
+from migrator.planning.effect_causes import obstacle_at
+from migrator.planning.modes.both_modes import is_both_modes, runs_in_both_modes, why_pin_both_modes
+from migrator.planning.modes.fixtures import Fixtures, Need, is_transparent, wraps_plainly
+from migrator.planning.modes.needs import (
+    GRAPH_ERA,
+    is_written_for_eager,
+    why_graph,
+    why_own_code_needs_graph,
+)
+from migrator.planning.policy import Policy, allows_all
+from migrator.tables.effects import Effect
+
+_ENTERS_GRAPH = re.compile(r"InteractiveSession\([^)]*graph|\.__enter__\(|enter_context\(")
+
+
+@dataclass(frozen=True)
+class Choice:
+    why: Obstacle | str  # What keeps it in a graph, or why it can run eagerly.
+    decorate: bool = False  # Nothing else puts this test in graph mode.
+    conversion: Conversion | None = None
+
+    @property
+    def mode(self) -> Mode:
+        return Mode.GRAPH if isinstance(self.why, Obstacle) else Mode.EAGER
+
+
+class Defaults:
+    """What is known of a file's tests, and the choice for each at the default level."""
+
+    def __init__(
+        self, module: Module, project: Project, options: Options, read_as: Dialect
+    ) -> None:
+        self.module = module
+        self.project = project
+        self.options = options
+        self._read_as = read_as
+        self.reach = CallGraph(module, project)
+        self.suite = Suite(module, self.reach)
+        self.sessions = Sessions(module, self.suite)
+        self.fixtures = Fixtures(module, self.reach, self.suite)
+        self.policy = Policy(module, project, options, self.reach, self.suite)
+        self._values: dict[Test, Values] = {}
+
+    @property
+    def is_tensorflow_2(self) -> bool:
+        """Whether a name that both versions have means what it does on TensorFlow 2."""
+        return self._read_as is not Dialect.TF1
+
+    @cached_property
+    def is_eager_throughout(self) -> bool:
+        """Whether the file ran eagerly before the migration too, or has no ops to run."""
+        if not self.uses_tensorflow:
+            return True
+        guard = process.main_guard(self.module) if self.suite.is_for_testing else None
+        return self._read_as is Dialect.TF2 or any(
+            name in ("enable_eager_execution", "enable_v2_behavior")
+            and not (guard and guard in self.module.ancestors(call))
+            and (self.module.function_of(call) is None or self.suite.is_for_testing)
+            for name, call in process.switches(self.module)
+        )
+
+    @cached_property
+    def uses_tensorflow(self) -> bool:
+        module = self.module
+        if module.tensorflow_references or process.imports_tensorflow(module.source.text):
+            return True
+        if any(map(self.sessions.method_of, module.nodes(ast.Call))):
+            return True
+        is_entry = self.suite.is_for_testing or process.main_guard(module)
+        return bool(is_entry) and any(
+            process.imports_tensorflow(self.project.text(path))
+            for path in self.reach.imported_files()
+        )
+
+    @cached_property
+    def skipped_lines(self) -> set[int]:
+        return skipped_lines(self.module)
+
+    def values(self, test: Test) -> Values:
+        if test not in self._values:
+            self._values[test] = Values(self.module, test, self.reach, self.suite, self.sessions)
+        return self._values[test]
+
+    def class_pins(self, decorated: dict[Test, Obstacle], freed: set[Case]) -> dict[Case, Obstacle]:
+        """The classes whose tests are all in graph mode from `setUp` on, and why."""
+        if self.is_eager_throughout:
+            return {}
+        pins = {}
+        for case in self.suite.cases:
+            need = self.fixtures.need(case)
+            if need and need.from_set_up and case not in freed:
+                pins[case] = need.obstacle
+            elif case.is_test_case and (reason := self._inherits_need(case)):
+                pins[case] = reason
+        for test, reason in decorated.items():
+            if test.case and not self.can_decorate(test):
+                pins = {u: reason for u in self.suite.users(test.case) if u.is_test_case} | pins
+        for case, reason in list(pins.items()):
+            pins = dict.fromkeys(self.suite.users(case), reason) | pins
+        return pins
+
+    def can_decorate(self, test: Test) -> bool:
+        module = self.module
+        # A graph that is entered without `with` is left in a clean-up, after a decorator has ended.
+        if _ENTERS_GRAPH.search(module.source.code(test.node)):
+            return False
+        if test.case and any(is_both_modes(module, d) for d in test.case.node.decorator_list):
+            return False  # The class's decorator would go outside the pin, and never run eagerly.
+        decorators = test.node.decorator_list
+        return all(is_transparent(module, d) or wraps_plainly(module, d) for d in decorators)
+
+    def _inherits_need(self, case: Case) -> Obstacle | None:
+        """Why a test from another file needs a graph here, through a method that is overridden."""
+        for path, ancestor in case.lineage.classes:
+            if path == self.module.path:
+                continue
+            for member in ancestor.members.values():
+                called = [m for m in member.own_calls if m in case.methods]
+                hooks = [code for m in called for code in case.lineage.members(m)[:1]]
+                effects = self.reach.effects(hooks, case.lineage) if hooks else {}
+                if site := first_cause(effects, USES_TENSORFLOW):
+                    return obstacle_at(Cause.SHARED_TEST, site, self.module.path)
+        return None
+
+    @cached_property
+    def evaluators(self) -> dict[Function, list[ast.Call]]:
+        """The helpers that will be right in both modes, with their `.eval()` calls to rewrite."""
+        module, options = self.module, self.options
+        if self.is_eager_throughout or not self.suite.tests or not allows_all(options, "evaluate"):
+            return {}
+        with_eval = options.eager and allows_all(options, "eager-") and not self.reach.defines_eval
+        found = evaluating_helpers(module, self.suite, self.sessions, with_eval=with_eval)
+        return {method: evals for method, evals in found.items() if not self.is_skipped(method)}
+
+    def is_skipped(self, function: Function) -> bool:
+        lines = range(function.lineno, (function.end_lineno or 0) + 1)
+        return not self.skipped_lines.isdisjoint(lines)
+
+    @cached_property
+    def default_choices(self) -> dict[Test, Choice]:
+        for method in self.evaluators:
+            case = self.suite.case(self.module.scope_of(method).node)  # type: ignore[arg-type]
+            effects = case.lineage.own.members[method.name].effects
+            effects[Effect.EVALUATE] = effects.pop(Effect.SESSION)
+        return {test: self._choose(test) for test in self.suite.tests}
+
+    def _choose(self, test: Test) -> Choice:
+        module = self.module
+        decorators = test.node.decorator_list
+        if any(map(is_pin, [*decorators, *(test.case.node.decorator_list if test.case else ())])):
+            return Choice(Obstacle.at(Cause.PINNED_ALREADY, test.node))
+        if not self.uses_tensorflow:
+            return Choice("it does not use TensorFlow")
+        if self.is_eager_throughout:
+            met = self._surroundings_need(test) if self._has_pins else None
+            if met and met.is_met:
+                return Choice(met.obstacle)
+            return Choice("its file ran eagerly before")
+        if any(callee_name(module, d).endswith(".run_v2_only") for d in decorators):
+            return Choice("it is written for TensorFlow 2")
+        if need := self._surroundings_need(test):
+            covered = need.from_set_up or need.is_met
+            return Choice(need.obstacle, decorate=not covered)
+        values = self.values(test)
+        if runs_in_both_modes(module, test):
+            pin = why_pin_both_modes(values)
+            return Choice(pin or "it runs in both modes already", decorate=pin is not None)
+        own = values.own.effects
+        if reason := why_own_code_needs_graph(values):
+            return Choice(reason, decorate=True)  # No other file need be read.
+        beyond = values.beyond.effects
+        if is_written_for_eager(values, own, beyond | own):
+            return Choice("it is written for eager execution")
+        if self._was_left_eager(test, own):
+            return Choice("an earlier migration left it eager")
+        if reason := why_graph(values, own, beyond):
+            return Choice(reason, decorate=True)
+        if first_cause(beyond | own, USES_TENSORFLOW):
+            return Choice("its ops give the same values whenever they run")
+        return Choice("it builds no ops")
+
+    def _was_left_eager(self, test: Test, own: Effects) -> bool:
+        """Whether a migration passed over this test: others are pinned, and it has no old name."""
+        module = self.module
+        if not self._has_pins or combined(own) & GRAPH_ERA:
+            return False
+        names = (module.resolve(node) for node in module.walk(test.node))
+        return not any(name and tables.only_in_v1(name) for name in names)
+
+    @cached_property
+    def _has_pins(self) -> bool:
+        return any(map(is_pin, self.module.nodes(ast.Call)))
+
+    def _surroundings_need(self, test: Test) -> Need | None:
+        users = self.suite.users(test.case) if test.case else []
+        needs = [self.fixtures.need(user) for user in users]
+        if found := [need for need in needs if need]:
+            # A class that enters graph mode in `setUp` does so for itself alone.
+            return found[0] if len(set(needs)) == 1 else Need(found[0].obstacle)
+        return self.fixtures.for_function(test.node, test.case)
+
+
+def decorated_in(choices: dict[Test, Choice]) -> dict[Test, Obstacle]:
+    """The tests that need a pin of their own, and why."""
+    return {t: c.why for t, c in choices.items() if c.decorate and isinstance(c.why, Obstacle)}

@@ -1,0 +1,87 @@
+"""Which rung a conversion may take, from its proof and from the evidence that is stored."""
+
+import ast
+import hashlib
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cached_property
+
+from migrator.analysis.effects.definitions import Definitions
+from migrator.analysis.names.module import Module
+from migrator.analysis.names.project import Project
+from migrator.analysis.suite.discovery import Suite
+from migrator.model import Options
+from migrator.planning.causes import Cause, Obstacle
+
+
+class Policy:
+    """Tests and shared code are both named `Class::function`, or `function`."""
+
+    def __init__(
+        self,
+        module: Module,
+        project: Project,
+        options: Options,
+        definitions: Definitions,
+        suite: Suite,
+    ) -> None:
+        self._module = module
+        self._project = project
+        self._options = options
+        self._definitions = definitions
+        self._suite = suite
+
+    def forbids(self, name: str, node: ast.stmt) -> Obstacle | None:
+        """Why it is not converted, whatever is known of it."""
+        if (self._id(name), self.digest(node)) in self._options.held_back:
+            return Obstacle.at(Cause.NOT_EQUIVALENT, node)
+        # A conversion is all or nothing, so it takes all of its rules.
+        if not allows_all(self._options, "eager-"):
+            return Obstacle.at(Cause.RULE_OFF, node)
+        return None
+
+    def lacks_evidence(self, name: str, node: ast.stmt, doubt: Obstacle) -> Obstacle | None:
+        """Why a conversion with this doubt is not written; None if it may be bold."""
+        if self._options.try_bold:
+            return None
+        if self._id(name) not in self._once_bold:
+            return replace(doubt, is_doubt=True)
+        is_current = (self._id(name), self.reach(node)) in self._options.bold
+        return None if is_current else Obstacle.at(Cause.STALE_EVIDENCE, node)
+
+    def digest(self, node: ast.stmt) -> str:
+        start, end = self._module.source.statement_span(node)
+        return _digest([self._module.source.text[start:end]])
+
+    def reach(self, node: ast.stmt) -> str:
+        """Changes with `node`, with its file but for other tests, and with what that imports."""
+        return _digest([self.digest(node), self._surroundings])
+
+    @cached_property
+    def _surroundings(self) -> str:
+        module, source = self._module, self._module.source
+        alone = [test.node for test in self._suite.tests if not module.attributes(test.node.name)]
+        cuts = [0, *(at for node in alone for at in source.statement_span(node)), len(source.text)]
+        kept = (source.text[a:b].strip() for a, b in zip(cuts[::2], cuts[1::2], strict=True))
+        imported = sorted(map(self._digest_of_file, self._definitions.imported_files()))
+        return _digest([*filter(None, kept), *imported])
+
+    def _digest_of_file(self, path: str) -> str:
+        return self._project.remember(("digest", path), lambda: _digest([self._project.text(path)]))
+
+    @cached_property
+    def _once_bold(self) -> set[str]:
+        return {name for name, _ in self._options.bold}
+
+    def _id(self, name: str) -> str:
+        return f"{self._module.path}::{name}"
+
+
+def allows_all(options: Options, prefix: str) -> bool:
+    """Whether every rule whose name starts so will run."""
+    return not options.only and not any(name.startswith(prefix) for name in options.skip)
+
+
+def _digest(texts: Iterable[str]) -> str:
+    lines = (line for text in texts for line in text.splitlines())
+    return hashlib.sha256("\n".join(lines).encode(errors="replace")).hexdigest()[:16]
