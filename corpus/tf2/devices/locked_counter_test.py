@@ -99,7 +99,6 @@ class LockedCounterTest(test.TestCase):
 
 class ModeBranchTest(test.TestCase):
 
-  @_tf1_graph_mode()
   @test_util.run_in_graph_and_eager_modes
   def testValueInEitherMode(self):
     doubled = constant_op.constant([1.5, -2.0]) * 2.0
