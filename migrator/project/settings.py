@@ -30,6 +30,8 @@ class Settings:
     atol: float | None = None
     tolerances: Mapping[str, tuple[float, float]] = field(default_factory=dict)  # (rtol, atol)
     timeout: float | None = None
+    run: tuple[str, ...] = ()  # Commands for the checker.
+    max_runs: int | None = None
     written_for: str | None = None  # The key `from`.
 
 
@@ -106,6 +108,8 @@ _CHECKS: dict[str, _Check] = {
         _is_tolerances,
     ),
     "timeout": ("a number of seconds above zero", lambda value: _is_number(value) and value > 0),
+    "run": _STRINGS,
+    "max-runs": ("a whole number above zero", lambda value: type(value) is int and value > 0),
 }
 
 
