@@ -24,6 +24,8 @@ _LETS_FAILURES_OUT = re.compile(
     r"(?i)_tf1_|assert|raises|warns|.*(session|scope|device|_mode|tape|patch|file|directory)$"
     r"|(as_default|control_dependencies|subTest|open|object|catch_warnings|errstate)$"
 )
+_COMPILED = re.compile(r"'(n?jit|guvectorize|numba)'")
+_MAX_DEPTH = 40  # Of an expression. What lies deeper is compared as one value.
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.GeneratorExp)
 
 
@@ -35,6 +37,7 @@ class Instrumenter:
         self._spots = spots
         self._tree = tree
         self.origins = Origins(tree)
+        self._depth = 0
         self._is_test = is_test
         self._is_helper = is_helper
         self._replaced: list[tuple[ast.AST, str, Any]] = []
@@ -43,7 +46,7 @@ class Instrumenter:
         waiting: list[tuple[ast.AST, str]] = [(self._tree, "")]
         while waiting:
             node, function = waiting.pop()
-            if getattr(node, "name", None) and node.name.startswith(_CODEMODS_OWN):  # type: ignore[attr-defined]
+            if isinstance(node, (ast.FunctionDef, ast.ClassDef)) and _is_left_alone(node):
                 continue
             function = node.name if isinstance(node, ast.FunctionDef) else function
             for block in ("body", "orelse", "finalbody", "handlers", "cases"):
@@ -131,7 +134,9 @@ class Instrumenter:
         if isinstance(node, ast.Starred):
             return node
         number = self._new_spot(node, parent)
-        inside = self._inside(node, number)
+        self._depth += 1
+        inside = self._inside(node, number) if self._depth < _MAX_DEPTH else node
+        self._depth -= 1
         if self._is_test and called_name(node) in _KERAS_READERS:
             inside = _hook("read", node, inside)
         return _hook("note", node, _constant(number, node), inside)
@@ -189,6 +194,12 @@ class Instrumenter:
             last = max(getattr(each, "lineno", 0) for each in _all(node.body))  # type: ignore[attr-defined]
             what = MAY_SWALLOW if kind == "suppress" else kind
             self.surroundings.append((node.lineno, last, what))  # type: ignore[attr-defined]
+
+
+def _is_left_alone(definition: ast.FunctionDef | ast.ClassDef) -> bool:
+    """The codemod's helpers check nothing for a test, and Numba cannot compile our calls."""
+    decorators = " ".join(map(ast.dump, definition.decorator_list))
+    return definition.name.startswith(_CODEMODS_OWN) or bool(_COMPILED.search(decorators))
 
 
 def _all(block: list[ast.stmt]) -> list[ast.AST]:

@@ -114,7 +114,10 @@ class Origins:
 
     def is_fetched(self, node: ast.AST) -> bool:
         self._index()
-        return "fetch" in self._read(node).sources
+        try:
+            return "fetch" in self._read(node).sources
+        except RecursionError:  # Too long a chain of names to say that it is not.
+            return True
 
     def handed_down(self, line: int) -> str:
         """How the fetched values were worked out that the call on a line gives to a helper."""
