@@ -1,7 +1,11 @@
 """The plain types that cross from the codemod to projects and reports."""
 
+import re
 from dataclasses import dataclass, field
 from enum import StrEnum
+
+# The file name of a support module. `stem` is that of the main one in its folder.
+SUPPORT_MODULE = re.compile(r"(?P<stem>_tf1_(?:\w+_)?support)(?:_[a-z]\w*)?\.py")
 
 
 class Status(StrEnum):
@@ -105,6 +109,17 @@ class SharedConversion:
     users: tuple[str, ...]  # The tests of its file that run it, converted or not.
 
 
+@dataclass(frozen=True)
+class SharedHelper:
+    """A definition that the support module at `path` must hold."""
+
+    path: str
+    name: str
+    code: str  # Indented by four spaces.
+    imports: tuple[str, ...]  # The statements that it needs at the top of the module.
+    indent: str  # The unit of indentation of the file that uses it.
+
+
 @dataclass
 class FileResult:
     """The migration of one file. `path` is relative to the tree, with forward slashes."""
@@ -118,4 +133,5 @@ class FileResult:
     tests: list[TestMode] = field(default_factory=list)
     shared: list[SharedConversion] = field(default_factory=list)
     requirements: list[str] = field(default_factory=list)  # Packages the result now needs.
+    helpers: list[SharedHelper] = field(default_factory=list)
     left_alone: str = ""  # Why it is taken for TensorFlow 2, if it is.

@@ -112,10 +112,10 @@ def _outcomes(file: File) -> Iterator[tuple[Rule, Rewrite | Finding]]:
 
 def _apply(file: File, edits: list[tuple[str, Edit]], result: FileResult) -> None:
     source, strings = file.source, file.module.multiline_strings
-    speller = Speller(file.module)
+    speller = Speller(file)
     rendering = render(source, [edit for _, edit in edits], speller, strings)
     # Only now is it known which imports and helpers the surviving edits need.
-    if additions := speller.additions():
+    if additions := speller.additions([edit for _, edit in edits], rendering.text):
         owners = {edit.span.start: rule for rule, edit in reversed(edits)}
         edits = [(owners[first_use], edit) for first_use, edit in additions] + edits
         rendering = render(source, [edit for _, edit in edits], speller, strings)
@@ -123,6 +123,7 @@ def _apply(file: File, edits: list[tuple[str, Edit]], result: FileResult) -> Non
         return
     _check_compiles(rendering.text, source.text)
     result.status, result.after = Status.CHANGED, rendering.text
+    result.helpers = speller.shared
     changes = set()
     for index, new_lines in rendering.lines.items():
         rule, (start, end) = edits[index][0], edits[index][1].span

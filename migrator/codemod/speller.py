@@ -2,13 +2,20 @@
 
 import ast
 import re
-import sys
+from collections import defaultdict
+from collections.abc import Sequence
 from functools import cached_property
+from typing import NamedTuple
 
-from migrator.analysis.names.module import Module, is_within
+from migrator.analysis.names.module import is_within
 from migrator.analysis.names.scopes import Scope
+from migrator.codemod.import_places import Group, ImportBlock, group_of_module
+from migrator.codemod.shared_helpers import SharedHelpers, import_line
+from migrator.codemod.support_text import indented
+from migrator.codemod.unused_imports import closed_gaps, removals
+from migrator.model import SharedHelper
+from migrator.rules.base import File
 from migrator.syntax.edits import Edit, Helper, Symbol, insert
-from migrator.syntax.statements import is_docstring
 
 _V1 = "tensorflow.compat.v1"
 _BLANK_LINES = re.compile(r"(?:[ \t]*(?:\r\n|\r|\n)){0,2}")
@@ -22,14 +29,25 @@ _CUSTOMARY = {
 }
 
 
+class _Import(NamedTuple):
+    offset: int
+    group: Group
+    text: str
+    starts_group: bool
+    first_use: int
+
+
 class Speller:
     """Call it for each symbol and helper that is written; then `additions` has what they need."""
 
-    def __init__(self, module: Module) -> None:
-        self._module = module
+    def __init__(self, file: File) -> None:
+        self._file = file
+        self._module = file.module
         self._imports: dict[str, str] = {}  # Module to the name given to it.
         self._helpers: dict[str, str] = {}
+        self._shared = SharedHelpers(file)
         self._first_uses: dict[str, int] = {}
+        self._reused: set[str] = set()
         self._visible: dict[tuple[Scope, str], list[tuple[str, int]]] = {}
 
     def __call__(self, part: Symbol | Helper, offset: int) -> str:
@@ -45,31 +63,85 @@ class Speller:
             elif name is None:
                 name = v1 if part.same_in_v1 else f"{v1}.compat.v2"
         name = name or self._import(part.module, offset)
+        self._reused.add(name.partition(".")[0])
         return f"{name}.{attribute}" if attribute else name
 
-    def additions(self) -> list[tuple[int, Edit]]:
-        """Edits that add the imports and helpers used so far, each with where it is first used."""
-        source = self._module.source
-        first, last = self._import_block()
-        added = [
-            (module, first if _is_standard(module) else last, _import_line(module, name))
-            for module, name in sorted(self._imports.items())
-        ]
-        added += [(name, last, f"\n\n{code}\n") for name, code in self._helpers.items()]
-        if self._helpers:
-            blank = _BLANK_LINES.match(source.text, last)
-            name, _, code = added.pop()
-            added.append(
-                (name, last, code + "\n" * (2 - len(blank.group().splitlines() if blank else "")))
-            )
-        return [
-            (self._first_uses[name], insert(at, "\n" * _is_mid_line(source.text, at), text))
-            for name, at, text in added
-        ]
-
     @property
-    def _first_use(self) -> int:
-        return min(self._first_uses.values(), default=len(self._module.source.text))
+    def shared(self) -> list[SharedHelper]:
+        """What support modules must hold for this file."""
+        return list(self._shared.helpers.values())
+
+    def additions(self, edits: Sequence[Edit], rendered: str) -> list[tuple[int, Edit]]:
+        """What `edits`, which gave `rendered`, need added, and the imports that they left unused.
+
+        Each comes with the start of an edit that it is for.
+        """
+        removed = list(removals(self._file, edits, rendered, self._reused))
+        inserts = self._inserts(edits, [edit for _, edit in removed]) if self._first_uses else []
+        offsets = [edit.span.start for edit in [*edits, *(edit for _, edit in inserts)]]
+        return [*inserts, *removed, *closed_gaps(self._module.source, removed, offsets)]
+
+    def _inserts(self, edits: Sequence[Edit], removed: list[Edit]) -> list[tuple[int, Edit]]:
+        text, block = self._module.source.text, self._import_block()
+        added = self._import_lines(block)
+        added += [(self._first_uses[n], block.end, f"\n\n{c}\n") for n, c in self._helpers.items()]
+        if self._helpers:
+            blank = _BLANK_LINES.match(text, block.end)
+            use, _, code = added.pop()
+            missing = 2 - len(blank.group().splitlines() if blank else "")
+            added.append((use, block.end, code + "\n" * missing))
+        gone = sum(edit.span.end - edit.span.start for edit in removed if not edit.parts)
+        if added and gone == block.end:  # Nothing stands above.
+            added[0] = (*added[0][:2], added[0][2].lstrip("\n"))
+        spans = [edit.span for edit in [*edits, *removed]]
+        inserts = []
+        for use, at, code in added:
+            # Inside what an edit replaces, it would be lost.
+            at = min((span.start for span in spans if span.start < at < span.end), default=at)
+            inserts.append((use, insert(at, "\n" * _is_mid_line(text, at), code)))
+        return inserts
+
+    def _import_lines(self, block: ImportBlock) -> list[tuple[int, int, str]]:
+        """First use, offset and text, with a blank line between two groups."""
+        source = self._module.source
+        by_offset: dict[int, list[_Import]] = defaultdict(list)
+        for each in self._new_imports(block):
+            by_offset[each.offset].append(each)
+        lines = []
+        for offset, imports in by_offset.items():
+            imports.sort(key=lambda each: each.group)
+            above = source.text[source.line_start(max(offset - 1, 0)) : offset].strip()
+            below = source.text[offset : source.next_line_start(offset)].strip()
+            has_gap = not above or (offset == block.start and not block.is_empty)
+            for before, each in zip([None, *imports], imports, strict=False):
+                is_apart = (
+                    before.group != each.group if before else each.starts_group and not has_gap
+                )
+                lines.append((each.first_use, offset, "\n" * is_apart + each.text))
+            if imports[-1].starts_group and below and not (self._helpers and offset == block.end):
+                lines.append((imports[-1].first_use, offset, "\n"))
+        return lines
+
+    def _new_imports(self, block: ImportBlock) -> list[_Import]:
+        found = []
+        for module, name in sorted(self._imports.items()):
+            line, group = import_line(module, name), group_of_module(module)
+            offset, is_first = block.place(line, group)
+            found.append(_Import(offset, group, line, is_first, self._first_uses[module]))
+        for stem, helpers in sorted(self._shared.imported.items()):
+            line, group = self._shared.import_of(stem), Group.OWN
+            offset, is_first = block.place(line, group)
+            for package in {helper.precedes for helper in helpers.values() if helper.precedes}:
+                ahead = [e.offset for e in found if re.match(rf"\w+ {package}\b", e.text)]
+                if (start := block.ahead_of(package)) is not None:
+                    ahead.append(start)
+                if ahead and min(ahead) <= offset:
+                    offset, group, is_first = min(ahead), Group.THIRD_PARTY, False
+            use = min(self._first_uses[name] for name in helpers)
+            found.insert(
+                0 if group < Group.OWN else len(found), _Import(offset, group, line, is_first, use)
+            )
+        return found
 
     def _note_use(self, name: str, offset: int) -> None:
         self._first_uses[name] = min(offset, self._first_uses.get(name, offset))
@@ -119,11 +191,12 @@ class Speller:
 
     def _define(self, helper: Helper, offset: int) -> None:
         if helper.name in self._module.index.top.bindings:
+            self._reused.add(helper.name)
             return
         self._note_use(helper.name, offset)
-        if helper.name in self._helpers:
+        if helper.name in self._helpers or self._shared.take(helper):
             return
-        position = self._import_block()[1]
+        position = self._import_block().end
         known = dict(self._first_uses)
         code = ""
         for part in helper.code:
@@ -131,40 +204,11 @@ class Speller:
             code += part if isinstance(part, str) else self(part, position)
         # What the helper needs is needed where the helper is used.
         self._first_uses = dict.fromkeys(self._first_uses, offset) | known
-        unit = self._module.source.indent_unit
-        self._helpers[helper.name] = re.sub(
-            r"(?m)^(?:    )+", lambda match: unit * (len(match.group()) // 4), code.strip("\n")
-        )
+        self._helpers[helper.name] = indented(code.strip("\n"), self._module.source.indent_unit)
 
-    def _import_block(self) -> tuple[int, int]:
-        """Where the imports ahead of the first use start and end, past any `__future__`."""
-        source, body = self._module.source, self._module.tree.body
-        top = source.line_start(source.statement_span(body[0]).start) if body else 0
-        first = last = None
-        for number, statement in enumerate(body):
-            start, end = source.statement_span(statement)
-            is_future = isinstance(statement, ast.ImportFrom) and statement.module == "__future__"
-            if is_future or (number == 0 and is_docstring(statement)):
-                top = source.next_line_start(end)
-            elif end > self._first_use or isinstance(statement, ast.FunctionDef | ast.ClassDef):
-                if last is not None or end > self._first_use:
-                    break
-            elif any(type(node) is ast.alias for node in self._module.walk(statement)):
-                first = source.line_start(start) if first is None else first
-                last = source.next_line_start(end)
-        if first is None or last is None:
-            return top, top
-        return max(first, top), last if last <= self._first_use else max(first, top)
-
-
-def _import_line(module: str, name: str) -> str:
-    package, _, last = module.rpartition(".")
-    line = f"from {package} import {last}" if package else f"import {module}"
-    return f"{line}\n" if name == last else f"{line} as {name}\n"
-
-
-def _is_standard(module: str) -> bool:
-    return module.partition(".")[0] in sys.stdlib_module_names
+    def _import_block(self) -> ImportBlock:
+        first_use = min(self._first_uses.values(), default=len(self._module.source.text))
+        return ImportBlock(self._module, self._file.project, first_use)
 
 
 def _is_mid_line(text: str, offset: int) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from migrator.model import FileResult, Finding, Options, Status
+from migrator.model import SUPPORT_MODULE, FileResult, Finding, Options, Status
 from migrator.project.model import Entry, Kind, Outcome
 from migrator.project.size import TOO_MUCH_CODE, has_too_much_code
 from migrator.project.source import MAX_BYTES, Source, read_module
@@ -39,6 +39,8 @@ class FileMigrator:
             )
 
     def _migrate(self, entry: Entry) -> Outcome:
+        if SUPPORT_MODULE.fullmatch(os.path.basename(entry.path)):
+            return Outcome(FileResult(entry.path, Status.UNCHANGED))
         data = self._source.read(entry)
         if len(data) > (limit := MAX_BYTES[entry.kind]):
             advice = "clear its outputs" if entry.kind is Kind.NOTEBOOK else "split it"

@@ -1,10 +1,12 @@
 """Writes outcomes over their originals."""
 
+import os
 from pathlib import Path
 
 from migrator.project.model import Decisions, Migration, Outcome
 from migrator.project.record import RECORD_NAME, load_record, save_record
 from migrator.project.source import Source
+from migrator.project.support import is_support_module
 from migrator.project.writing import cannot_write, digest, write_file
 
 
@@ -20,6 +22,7 @@ def preview(source: Source, outcomes: dict[str, Outcome]) -> Migration:
         [outcome.result for outcome in outcomes.values()],
         pending=[path for path, outcome in outcomes.items() if outcome.output is not None],
         ignored=source.ignored,
+        removed=[path for path, outcome in outcomes.items() if outcome.is_removed],
     )
 
 
@@ -35,15 +38,32 @@ def write_in_place(
         save_record(path, record)
     except OSError as error:
         migration.errors.append(cannot_write(path, error))
-    for name, outcome in outcomes.items():
-        if outcome.output is None:
-            continue
+    # Whenever the run ends, each file finds what it imports: modules grow first, and shrink last.
+    changed = {name: outcome for name, outcome in outcomes.items() if outcome.output is not None}
+    imported = {helper.path for outcome in changed.values() for helper in outcome.result.helpers}
+    unwritten: set[str] = set()
+    for name in sorted(changed, key=lambda name: (name not in imported, is_support_module(name))):
         path = source.root / name
         try:
-            if digest(path) != outcome.read_digest:
-                raise OSError("it was edited during the run")
-            # Only a file that the user named can be a link, and it stays one.
-            write_file(path.resolve(), outcome.output, path.stat().st_mode, only_copy=True)
+            if missing := unwritten & {helper.path for helper in changed[name].result.helpers}:
+                raise OSError(f"it would import {min(missing)}, which was not written")
+            if unwritten and is_support_module(name) and name not in imported:
+                raise OSError("a file that was not written may still import it")
+            _write(path, changed[name])
         except OSError as error:
+            unwritten.add(name)
             migration.errors.append(cannot_write(path, error))
     return migration
+
+
+def _write(path: Path, outcome: Outcome) -> None:
+    assert outcome.output is not None
+    if os.path.lexists(path) if outcome.is_new else digest(path) != outcome.read_digest:
+        raise OSError("it was edited during the run")
+    if outcome.is_removed:
+        path.unlink()
+    elif outcome.is_new:
+        write_file(path, outcome.output)
+    else:
+        # Only a file that the user named can be a link, and it stays one.
+        write_file(path.resolve(), outcome.output, path.stat().st_mode, only_copy=True)

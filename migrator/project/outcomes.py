@@ -1,12 +1,14 @@
 """Migrates a whole source in memory."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from migrator.model import Options
 from migrator.project.cache import TreeCache
 from migrator.project.files import carried_over
 from migrator.project.model import Kind, Outcome
 from migrator.project.source import Source
+from migrator.project.support import support_outcomes
 from migrator.project.workers import migrate_entries
 
 Progress = Callable[[int, int], None]  # Files done, files in all.
@@ -20,6 +22,8 @@ def migrate_all(
 ) -> dict[str, Outcome]:
     """The outcome of every file and link by its path, in the order of the tree."""
     entries = [entry for entry in source.entries if entry.kind in (Kind.PYTHON, Kind.NOTEBOOK)]
+    if source.is_tree:
+        options = replace(options, tree=source.context.name)
     cache = TreeCache(source, entries, options) if source.is_tree and entries else None
     outcomes = cache.load() if cache else None
     if outcomes is None:
@@ -30,8 +34,12 @@ def migrate_all(
         if cache:
             cache.store(outcomes)
     migrated = {outcome.result.path: outcome for outcome in outcomes}
-    return {
+    everything = {
         entry.path: migrated.get(entry.path) or carried_over(source, entry)
         for entry in source.entries
         if entry.kind is not Kind.FOLDER or entry.problem
     }
+    if not source.is_tree:
+        return everything
+    everything |= support_outcomes(source, everything)
+    return dict(sorted(everything.items(), key=lambda item: item[0].split("/")))

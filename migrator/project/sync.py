@@ -3,6 +3,7 @@
 import errno
 import os
 import stat
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -12,7 +13,8 @@ from migrator.project.destination import Destination
 from migrator.project.intentions import Intentions
 from migrator.project.model import Decisions, Entry, Kind, Migration, Outcome
 from migrator.project.record import load_record, save_record
-from migrator.project.source import Source
+from migrator.project.source import Source, read_module
+from migrator.project.support import is_support_module
 from migrator.project.tree import list_tree
 from migrator.project.writing import cannot_write, digest, write_file, write_link
 
@@ -57,7 +59,7 @@ class Sync:
                 path.mkdir(parents=True, exist_ok=True)
             self._sync_entries(outcomes)
             if self._source.is_tree and path.is_dir():
-                self._look_at_the_rest()
+                self._look_at_the_rest(outcomes)
             if self._write:
                 path = self._destination.record_path
                 self._record.hold_back(held_back, untried, outcomes)
@@ -69,7 +71,7 @@ class Sync:
 
     def _sync_entries(self, outcomes: dict[str, Outcome]) -> None:
         disk_full = False
-        for entry in self._source.entries:
+        for entry in self._source.entries_after(outcomes):
             outcome = outcomes.get(entry.path)
             path = self._destination.folder / (self._destination.name or entry.path)
             kept = None
@@ -152,10 +154,10 @@ class Sync:
             return target
         return os.path.relpath(place, new_folder)
 
-    def _look_at_the_rest(self) -> None:
+    def _look_at_the_rest(self, outcomes: dict[str, Outcome]) -> None:
         """Deals with what the destination has and the source has not."""
         folder = self._destination.folder
-        in_source = {entry.path for entry in self._source.entries}
+        in_source = {entry.path for entry in self._source.entries_after(outcomes)}
         rest = {
             entry.path: entry
             for entry in list_tree(folder.resolve(), respect_gitignore=True).entries
@@ -169,6 +171,8 @@ class Sync:
                 self._record.files.pop(name, None)
                 if entry.kind in (Kind.PYTHON, Kind.NOTEBOOK):
                     self._migration.foreign.append(name)
+            elif is_support_module(name) and not self._may_be_imported(name, rest):
+                self._remove_support_module(name)
             elif self._write and self._force:
                 path.unlink()
                 del self._record.files[name]
@@ -178,6 +182,24 @@ class Sync:
                 self._migration.files.append(
                     _kept(FileResult(name, Status.KEPT), _ORPHAN.format(path))
                 )
+
+    def _may_be_imported(self, module: str, rest: Iterable[str]) -> bool:
+        """Whether a file that stays in the destination, and is not as migrated, names it."""
+        stem, folder = Path(module).stem.encode(), self._destination.folder
+        kept = [file.path for file in self._migration.files if file.status is Status.KEPT]
+        others = (name for name in [*kept, *rest] if name.endswith((".py", ".ipynb")))
+        return bool(self._migration.errors) or any(
+            stem in (read_module(folder / name) or b"")
+            for name in others
+            if name != module and (folder / name).is_file()
+        )
+
+    def _remove_support_module(self, name: str) -> None:
+        self._migration.pending.append(name)
+        self._migration.removed.append(name)
+        if self._write:
+            (self._destination.folder / name).unlink()
+            del self._record.files[name]
 
     def _remove_empty_folders_above(self, name: str, in_source: set[str]) -> None:
         with suppress(OSError):

@@ -10,9 +10,9 @@ _CONTEXT = 3
 _COLOURS = {b"-": b"31", b"+": b"32", b"@": b"36"}
 
 
-def unified_diff(path: str, old: bytes | None, new: bytes, *, colour: bool = False) -> bytes:
-    """`old` is None for a file that does not exist yet."""
-    old_lines, new_lines = io.BytesIO(old or b"").readlines(), io.BytesIO(new).readlines()
+def unified_diff(path: str, old: bytes | None, new: bytes | None, *, colour: bool = False) -> bytes:
+    """`old` is None for a file that does not exist yet, and `new` for one that goes."""
+    old_lines, new_lines = (io.BytesIO(content or b"").readlines() for content in (old, new))
     body = [
         line
         for hunk in _hunks(changed_blocks(old_lines, new_lines))
@@ -22,7 +22,7 @@ def unified_diff(path: str, old: bytes | None, new: bytes, *, colour: bool = Fal
         return b""
     header = [
         b"--- %s\n" % (b"/dev/null" if old is None else _file_name(f"a/{path}")),
-        b"+++ %s\n" % _file_name(f"b/{path}"),
+        b"+++ %s\n" % (b"/dev/null" if new is None else _file_name(f"b/{path}")),
     ]
     if colour:
         header = [_painted(line, b"1") for line in header]

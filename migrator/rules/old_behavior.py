@@ -1,16 +1,19 @@
 """Names the helpers of `tables/old_behavior` in an edit."""
 
 import re
+from functools import cache
 
 from migrator.syntax.edits import HELPER_PREFIX, Helper, Part, Symbol
 from migrator.tables.old_behavior import source_of
 
 
+@cache
 def old_behavior(name: str) -> Helper:
-    code, modules = source_of(name)
-    pieces = re.split(rf"\b({'|'.join(modules)})(?=\.)", code) if modules else [code]
-    parts: list[Part] = [Symbol(modules[piece]) if piece in modules else piece for piece in pieces]
-    return Helper(HELPER_PREFIX + name, parts)
+    code, modules, helpers = source_of(name)
+    needed: dict[str, Part] = {alias: Symbol(module) for alias, module in modules.items()}
+    needed |= {HELPER_PREFIX + other: old_behavior(other) for other in helpers}
+    pieces = re.split(rf"\b({'|'.join(needed)})(?=[.(])", code) if needed else [code]
+    return Helper(HELPER_PREFIX + name, [needed.get(piece, piece) for piece in pieces])
 
 
 def example_of(name: str) -> str:

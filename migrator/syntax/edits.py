@@ -31,14 +31,20 @@ class Symbol:
 
 @dataclass(frozen=True)
 class Helper:
-    """The name of a top-level definition that is written into the file once, when it is used.
+    """The name of a top-level definition that is written once, when it is used.
 
     `name` starts with `HELPER_PREFIX`; later runs leave such definitions alone. `code` is
     indented by four spaces and follows the file's indentation when written.
+
+    It goes into the support module or, where there is none, into the file. With `module`, a
+    lower-case word, it has a support module of its own, even under `--inline-helpers`. It is
+    imported ahead of the package that it `precedes`.
     """
 
     name: str
     code: "Template"
+    module: str = ""
+    precedes: str = ""
 
 
 @dataclass(frozen=True)

@@ -45,6 +45,11 @@ def print_diffs(
         sys.stdout.buffer.write(
             unified_diff(prefix + name, old, new, colour=use_colour(sys.stdout))
         )
+    for name in migration.removed:
+        old = _bytes(folder / name)
+        sys.stdout.buffer.write(
+            unified_diff(prefix + name, old, None, colour=use_colour(sys.stdout))
+        )
     sys.stdout.buffer.flush()
 
 

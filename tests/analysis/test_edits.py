@@ -6,6 +6,9 @@ import pytest
 
 from migrator.analysis.names.project import Project
 from migrator.codemod.speller import Speller
+from migrator.model import Options
+from migrator.planning.dialect import Dialect
+from migrator.rules.base import File
 from migrator.syntax.calls import arguments_of, rewrite_call
 from migrator.syntax.edits import Edit, Symbol, replace
 from migrator.syntax.render import render
@@ -14,10 +17,12 @@ from migrator.syntax.statements import remove_statement, wrap_statements
 
 
 def edited(text, make_edits):
-    module = Project([], lambda path: None).parse("a.py", text)
-    edits, speller = make_edits(module, module.source), Speller(module)
-    render(module.source, edits, speller, module.multiline_strings)
-    additions = [edit for _, edit in speller.additions()]
+    project = Project([], lambda path: None)
+    module = project.parse("a.py", text)
+    speller = Speller(File(module, project, Options(), Dialect.TF1, notebook=False))
+    edits = make_edits(module, module.source)
+    first = render(module.source, edits, speller, module.multiline_strings).text
+    additions = [edit for _, edit in speller.additions(edits, first)]
     return render(module.source, additions + edits, speller, module.multiline_strings).text
 
 
@@ -74,7 +79,10 @@ def test_a_new_import_takes_a_free_name():
         return [replace(source, x, Symbol("tensorflow", "add", x))]
 
     text = '"""Doc."""\ntf = 1\nx\n'
-    assert edited(text, use_tensorflow) == '"""Doc."""\nimport tensorflow\ntf = 1\ntensorflow.add\n'
+    assert (
+        edited(text, use_tensorflow)
+        == '"""Doc."""\n\nimport tensorflow\n\ntf = 1\ntensorflow.add\n'
+    )
 
 
 def test_crossing_edits_are_refused():

@@ -43,8 +43,11 @@ def migrated(cli):
 @pytest.mark.parametrize("form", FORMS.values(), ids=FORMS)
 def test_form_is_kept(cli, write, migrated, form):
     write({"src/a_test.py": form(TEST_FILE)})
-    assert cli("src", "dst").status == 0
+    assert cli("src", "dst", "--inline-helpers").status == 0
     assert Path("dst/a_test.py").read_bytes() == form(migrated)
+    write({"clean/a_test.py": TEST_FILE})
+    assert cli("clean", "--in-place").status == cli("src", "--in-place").status == 0
+    assert Path("src/a_test.py").read_bytes() == form(Path("clean/a_test.py").read_text())
 
 
 def test_mixed_line_ends_stay_with_their_lines(cli, old, new):

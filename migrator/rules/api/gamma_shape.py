@@ -30,9 +30,6 @@ def rates(alpha):
     return tf.random.gamma([2], alpha)
 """
     after = f"""\
-import tensorflow as tf
-
-
 {example_of("random_gamma")}
 
 def rates(alpha):

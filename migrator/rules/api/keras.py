@@ -29,7 +29,6 @@ def head(x):
     return tf.layers.dense(tf.keras.layers.Flatten()(x), 10)
 """
     after = """\
-import tensorflow as tf
 import tf_keras
 from tf_keras.api._v1.keras.__internal__.legacy import layers as v1_layers
 

@@ -38,7 +38,6 @@ import tensorflow as tf
 loss = tf.keras.losses.CosineSimilarity()
 """
     after = f"""\
-import tensorflow as tf
 import tf_keras
 
 

@@ -21,9 +21,8 @@ def slow_pairs(dataset):
     return dataset.apply(sleep.sleep(100)).map(lambda x: array_ops.stack([x, x]))
 """
     after = """\
-from tensorflow.python.data.experimental.ops import testing as sleep
-from tensorflow.python.ops import array_ops
 import tensorflow as tf
+from tensorflow.python.data.experimental.ops import testing as sleep
 
 
 def slow_pairs(dataset):

@@ -33,9 +33,6 @@ if tf.__version__.startswith("2."):
     raise ImportError("needs TensorFlow 1")
 """
     after = """\
-import tensorflow as tf
-
-
 _tf1_version = "1.15.5"  # The checks below still take their TensorFlow 1 path.
 
 

@@ -10,9 +10,11 @@ from migrator.analysis.suite.discovery import Case, is_generator
 from migrator.analysis.versions import process
 from migrator.model import Finding
 from migrator.planning.modes.fixtures import wraps_plainly
+from migrator.planning.modes.pins import place_pins
 from migrator.rules.base import File, Rewrite, Rule
-from migrator.rules.sessions.graph_helpers import graph_mode, graph_mode_for
-from migrator.syntax.edits import Edit, Helper, Template, insert
+from migrator.rules.old_behavior import example_of
+from migrator.rules.sessions.graph_helpers import Pin, pin_of
+from migrator.syntax.edits import Edit, Part, Template, insert
 from migrator.syntax.statements import (
     insert_after,
     insert_before,
@@ -43,63 +45,38 @@ class DoubleTest(tf.test.TestCase):
         with self.cached_session() as sess:
             self.assertEqual(6, sess.run(x * 2, {x: 3}))
 """
-    after = '''\
+    after = f"""\
 import contextlib
+
 import tensorflow as tf
-from tensorflow.python import tf2
 
 
-@contextlib.contextmanager
-def _tf1_graph_mode():
-    """Runs a test as TensorFlow 1 did, and restores TensorFlow 2 after it."""
-    v1 = tf.compat.v1
-    with contextlib.ExitStack() as stack:
-        if not v1.control_flow_v2_enabled():  # Already switched.
-            yield
-            return
-        graph = v1.get_default_graph()
-        if graph.seed is None:
-            graph.seed = v1.get_seed(None)[0]  # The seed that setUp gave.
-        stack.enter_context(graph.as_default())
-        tf2.disable()  # Keras and tf.data choose by this.
-        stack.callback(tf2.enable)
-        v1.disable_control_flow_v2()
-        stack.callback(v1.enable_control_flow_v2)
-        v1.disable_resource_variables()
-        stack.callback(v1.enable_resource_variables)
-        v1.disable_tensor_equality()
-        stack.callback(v1.enable_tensor_equality)
-        v1.disable_v2_tensorshape()
-        stack.callback(v1.enable_v2_tensorshape)
-        yield
-
+{example_of("graph_mode")}
 
 class DoubleTest(tf.test.TestCase):
     @_tf1_graph_mode()
     def test_fed(self):
         x = tf.compat.v1.placeholder(tf.int32)
         with self.cached_session() as sess:
-            self.assertEqual(6, sess.run(x * 2, {x: 3}))
-'''
+            self.assertEqual(6, sess.run(x * 2, {{x: 3}}))
+"""
 
     def apply(self, file: File) -> Iterator[Rewrite | Finding]:
         modes = file.modes
         if modes.is_eager_throughout or file.notebook:
             return
-        decorated = [test.node for test, choice in modes.choices.items() if choice.decorate]
-        decorated += modes.graph_hooks
+        pins = place_pins(file.module, modes)
+        functions = pins.functions + modes.graph_hooks
         cases = [case for case in modes.set_up_pins if not _is_pinned_by_base(file, case)]
-        if decorated or cases:
-            early = any(_builds_before_base(file, case) for case in cases)
-            helper = graph_mode(file, before_base_set_up=early)
-            for function in decorated:
-                yield self._pin_function(file, function, helper)
-            for case in cases:
-                yield self._pin_set_up(file, case, graph_mode_for(helper))
+        if functions or cases or pins.classes:
+            pin = pin_of(file)
+            yield from (Rewrite.of(_pin_class(file, node, pin)) for node in pins.classes)
+            yield from (self._pin_function(file, function, pin) for function in functions)
+            yield from (self._pin_set_up(file, case, pin) for case in cases)
         if modes.suite.tests:
             yield from self._remove_switches(file)
 
-    def _pin_function(self, file: File, function: Function, helper: Helper) -> Rewrite | Finding:
+    def _pin_function(self, file: File, function: Function, pin: Pin) -> Rewrite | Finding:
         module, source = file.module, file.source
         first = function.body[is_docstring(function.body[0]) and len(function.body) > 1]
         wrapped = isinstance(first, ast.With) and is_pin(first.items[0].context_expr)
@@ -108,24 +85,24 @@ class DoubleTest(tf.test.TestCase):
         if is_generator(module, function) or isinstance(function, ast.AsyncFunctionDef):
             if not starts_line(source, first):
                 return self._one_line(function)
-            header: Template = ["with ", helper, "():"]
+            header: Template = ["with ", *pin.call(), ":"]
             return Rewrite.of(wrap_statements(source, first, function.body[-1], header))
         # A decorator that switches modes must do so inside ours, as it did inside TensorFlow 1.
         inner = next((d for d in function.decorator_list if wraps_plainly(module, d)), function)
         start = source.line_start(source.span(inner).start)
-        return Rewrite.of(insert(start, source.indent_of(function), "@", helper, "()\n"))
+        return Rewrite.of(insert(start, source.indent_of(function), "@", *pin.call(), "\n"))
 
-    def _pin_set_up(self, file: File, case: Case, helper: Helper) -> Rewrite | Finding:
+    def _pin_set_up(self, file: File, case: Case, pin: Pin) -> Rewrite | Finding:
         source, set_up = file.source, case.methods.get("setUp")
         if set_up is None:
             first = case.node.body[0]
             if not starts_line(source, first):
                 return self._one_line(case.node)
-            return Rewrite.of(_add_set_up(file, case, helper))
+            return Rewrite.of(_add_set_up(file, case, pin))
         if any(map(is_pin, file.module.walk(set_up))):
             return Rewrite.of()
         this = file.modes.suite.self_of(set_up)
-        line: Template = [helper, f"({this.arg if this else 'self'})"]
+        line = pin.until_torn_down(this.arg if this else "self")
         anchor = None if _builds_before_base(file, case) else _base_call(file, set_up)
         if anchor is None and is_docstring(set_up.body[0]):
             anchor = set_up.body[0]
@@ -152,6 +129,12 @@ class DoubleTest(tf.test.TestCase):
             if isinstance(statement, ast.Expr):
                 alone = len(module.flow.block_of(statement)) == 1
                 yield Rewrite.of(remove_statement(file.source, statement, leave_pass=alone))
+
+
+def _pin_class(file: File, node: ast.ClassDef, pin: Pin) -> Edit:
+    """Below any other decorator, which then finds the tests pinned, as if each had its own."""
+    start = file.source.line_start(file.source.span(node).start)
+    return insert(start, file.source.indent_of(node), "@", *pin.of_class(), "\n")
 
 
 def _base_call(file: File, set_up: Function) -> ast.stmt | None:
@@ -191,16 +174,17 @@ def _is_pinned_by_base(file: File, case: Case) -> bool:
     return False
 
 
-def _add_set_up(file: File, case: Case, helper: Helper) -> Edit:
+def _add_set_up(file: File, case: Case, pin: Pin) -> Edit:
     source, body = file.source, case.node.body
     indent = source.indent_of(body[0])
     inner = indent + source.indent_unit
-    code = [f"{indent}def setUp(self):\n{inner}super().setUp()\n{inner}", helper, "(self)\n"]
+    header = f"{indent}def setUp(self):\n{inner}super().setUp()\n{inner}"
+    code: list[Part] = [header, *pin.until_torn_down("self")]
     first = next((statement for statement in body if isinstance(statement, Function)), None)
     if first is None:
         end = source.line_end(source.span(body[-1]).end)
-        return insert(end, "\n\n", *code[:-1], "(self)")  # type: ignore[arg-type]
+        return insert(end, "\n\n", *code)
     start = source.line_start(source.statement_span(first).start)
     while source.text[source.line_start(start - 1) : start].lstrip().startswith("#"):
         start = source.line_start(start - 1)
-    return insert(start, *code, "\n")  # type: ignore[arg-type]
+    return insert(start, *code, "\n\n")

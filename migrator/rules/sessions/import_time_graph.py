@@ -12,7 +12,7 @@ from migrator.analysis.effects.summaries import summarize
 from migrator.analysis.versions import process
 from migrator.model import Finding
 from migrator.rules.base import File, Rewrite, Rule
-from migrator.rules.sessions.graph_helpers import graph_mode, patches
+from migrator.rules.sessions.graph_helpers import patches, pin_of
 from migrator.syntax.edits import Part, Symbol
 from migrator.syntax.statements import insert_after, insert_before, owns_lines, wrap_statements
 from migrator.tables.effects import Effect
@@ -123,9 +123,9 @@ print(tf.compat.v1.Session().run(x * 2, {x: 3}))
                 runs[-1].append(statement)
             else:
                 runs.append([statement])
-        header = ["with ", graph_mode(file), "():"] if runs else []
+        header: list[Part] = ["with ", *pin_of(file).call(), ":"] if runs else []
         for run in runs:
-            yield Rewrite.of(wrap_statements(source, run[0], run[-1], header))  # type: ignore[arg-type]
+            yield Rewrite.of(wrap_statements(source, run[0], run[-1], header))
 
 
 def _runs_a_model(file: File, nodes: list[ast.AST]) -> bool:

@@ -8,9 +8,10 @@ import re
 from pathlib import Path
 
 
-def source_of(name: str) -> tuple[str, dict[str, str]]:
-    """The definition, and the modules that it needs at the top of the file, by name."""
+def source_of(name: str) -> tuple[str, dict[str, str], list[str]]:
+    """The definition, the modules that it needs at the top by name, and the helpers it calls."""
     text = Path(__file__).with_name(f"{name}.py").read_text(encoding="utf-8")
-    head, keyword, rest = re.split(r"(?m)^(def|class)\b", text, maxsplit=1)
+    head, keyword, rest = re.split(r"(?m)^(def\b|class\b|@)", text, maxsplit=1)
     imports = re.findall(r"(?m)^import (\w+)(?: as (\w+))?", head)
-    return keyword + rest, {alias or module: module for module, alias in imports}
+    helpers = re.findall(rf"(?m)^from {__name__}\.(\w+) import", head)
+    return keyword + rest, {alias or module: module for module, alias in imports}, helpers

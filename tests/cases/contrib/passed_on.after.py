@@ -1,4 +1,5 @@
 import shared_names
+
 import tensorflow as tf
 import tf_slim as slim
 

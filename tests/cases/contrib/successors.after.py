@@ -1,9 +1,9 @@
 import tensorflow as tf
+import tensorflow_probability as tfp
+import tf_slim
 from tf_slim import l2_regularizer
 from tf_slim.nets import vgg
 from tensorflow.python.ops import lookup_ops
-import tensorflow_probability as tfp
-import tf_slim
 
 
 def _tf1_batch_and_drop_remainder(batch_size):

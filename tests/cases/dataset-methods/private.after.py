@@ -1,5 +1,5 @@
-from tensorflow.python.ops import math_ops
 from tensorflow.python.data.ops import dataset_ops
+from tensorflow.python.ops import math_ops
 
 
 def read(dataset):

@@ -1,6 +1,3 @@
-import tensorflow as tf
-
-
 class _tf1_ModeKeys:
     """The modes of a model function, as tf.estimator.ModeKeys named them."""
 

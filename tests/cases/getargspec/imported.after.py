@@ -1,5 +1,3 @@
-
-
 def _tf1_getargspec(function):
     """The four fields of inspect.getargspec, which Python 3.11 removed."""
     import collections

@@ -1,4 +1,5 @@
 import contextlib
+
 import tensorflow.compat.v1 as tf
 
 

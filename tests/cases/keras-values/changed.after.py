@@ -1,5 +1,3 @@
-import tensorflow as tf
-from tensorflow.keras.callbacks import EarlyStopping
 import tf_keras
 
 

@@ -1,8 +1,7 @@
-import tensorflow as tf
+import tf_keras
 from tf_keras.api._v1.keras import backend as K
 from tf_keras.api._v1.keras.layers import LSTM
 from tf_keras.layers import Dense
-import tf_keras
 from tf_keras.api._v1.keras.__internal__.legacy import layers as v1_layers
 from tf_keras.api._v1.keras.__internal__.legacy import rnn_cell
 

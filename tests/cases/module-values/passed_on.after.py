@@ -1,6 +1,5 @@
 import numpy as np
 import tensorflow as tf
-from tensorflow import nn
 
 
 def entropy(p, backend=tf.compat.v1):

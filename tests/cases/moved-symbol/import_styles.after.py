@@ -1,5 +1,4 @@
 import tensorflow
-import tensorflow.train as training
 # runs things
 from tensorflow import (
     float32,

@@ -1,5 +1,6 @@
 import builtins
 import math
+
 import numpy as np
 from numpy import array
 from numpy import nan as NaN, float64 as float_

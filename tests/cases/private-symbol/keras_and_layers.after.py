@@ -1,7 +1,5 @@
-from tf_keras.api._v1 import keras
-from tensorflow.python.layers import normalization
-from tensorflow.python.ops import rnn_cell_impl
 import tf_keras
+from tf_keras.api._v1 import keras
 from tf_keras.api._v1.keras.__internal__.legacy import layers as v1_layers
 from tf_keras.api._v1.keras.__internal__.legacy import rnn_cell
 

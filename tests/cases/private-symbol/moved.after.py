@@ -1,13 +1,10 @@
+import tensorflow as tf
 from tensorflow.python.data.experimental.ops import distribute
 from tensorflow import distribute as context
-from tensorflow.python.framework import ops, tensor_shape
-from tensorflow.python.ops import control_flow_ops, variables
 from tensorflow.python.ops.array_ops import ones
 from tensorflow import stack
-from tensorflow.python.trackable import base
-from tensorflow.python.util import nest
-import tensorflow as tf
 from tensorflow.python.ops import ref_variable
+from tensorflow.python.trackable import base
 
 
 def _tf1_scalar_shape():

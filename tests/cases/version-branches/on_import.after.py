@@ -1,7 +1,6 @@
 import unittest
 
 import tensorflow as tf
-from tensorflow.python import tf2
 
 
 _tf1_version = "1.15.5"  # The checks below still take their TensorFlow 1 path.

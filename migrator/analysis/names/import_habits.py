@@ -1,0 +1,108 @@
+"""How a project imports its own modules: under which names, and from which folders."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from posixpath import basename, dirname
+
+from migrator.analysis.names.project import Project
+
+_IMPORT = re.compile(
+    r"^[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import\b[ \t]*(\([^)]*\)|[^#\r\n]*)", re.MULTILINE
+)
+_LISTED = re.compile(r"(?m)(?:^|[,(])\s*([\w.]+|\*)")
+
+
+@dataclass
+class ImportHabits:
+    """Folders are relative to the tree, whose own is the empty one."""
+
+    names: dict[str, str] = field(default_factory=dict)  # Folders, as absolute imports name them.
+    on_path: set[str] = field(default_factory=set)  # Their modules are imported by bare name.
+    relative: set[str] = field(default_factory=set)  # Relative imports start at these.
+
+
+def folders_above(path: str) -> list[str]:
+    """Nearest first, and the tree itself last."""
+    folders = [dirname(path)]
+    while folders[-1]:
+        folders.append(dirname(folders[-1]))
+    return folders
+
+
+def habits_of_file(project: Project, path: str, tree: str) -> ImportHabits:
+    """`tree` is the name of the tree's folder, which counts where that is a package."""
+    habits = ImportHabits()
+    above = folders_above(path)
+    for dotted in _imports(project.text(path)):
+        parts = dotted.split(".")
+        if level := len(dotted) - len(dotted.lstrip(".")):
+            habits.relative.update(above[level - 1 : level])
+        elif found := _spelled_out(project, path, parts):
+            root, count = found
+            if count == 0:
+                habits.on_path.add(root)
+            for depth in range(1, count + 1):
+                folder = "/".join(filter(None, [root, *parts[:depth]]))
+                habits.names.setdefault(folder, ".".join(parts[:depth]))
+        elif tree in parts[:-1] and "__init__.py" in project.paths:
+            depth = parts.index(tree) + 1
+            inside = project.locate("__init__.py", "." + ".".join(parts[depth:]))
+            # A name in `__init__.py` may be that of another package which is called the same.
+            if inside and inside[0] != "__init__.py" and parts[0] != "tensorflow":
+                habits.names.setdefault("", ".".join(parts[:depth]))
+    return habits
+
+
+def habits_of_project(project: Project, tree: str) -> ImportHabits:
+    def add_up() -> ImportHabits:
+        total = ImportHabits()
+        for path in sorted(project.paths):
+            habits = habits_of_file(project, path, tree)
+            for folder, name in habits.names.items():
+                total.names.setdefault(folder, name)
+            total.on_path |= habits.on_path
+            total.relative |= habits.relative
+        return total
+
+    return project.remember(("import habits", tree), add_up)
+
+
+def is_taken_from(project: Project, path: str, name: str) -> bool:
+    """Whether another file may look `name` up in the one at `path`."""
+    stem = basename(path).removesuffix(".py")
+    if not project.is_named_elsewhere(path, stem):
+        return False
+    listing = rf"\b{re.escape(stem)}\s+import\s*(?:\([^)]*|(?:.*\\\r?\n)*.*)(?:\*|\b{name}\b)"
+    pattern = re.compile(rf"^(?![ \t]*(?:from|import) ).*\.{name}\b|{listing}", re.MULTILINE)
+    return any(pattern.search(project.text(other)) for other in _importers(project).get(path, ()))
+
+
+def _importers(project: Project) -> dict[str, list[str]]:
+    def index() -> dict[str, list[str]]:
+        importers: dict[str, list[str]] = {}
+        for path in project.paths:
+            for imported in project.scan_imports(path):
+                importers.setdefault(imported, []).append(path)
+        return importers
+
+    return project.remember(("importers",), index)
+
+
+def _imports(text: str) -> Iterator[str]:
+    for package, listed in _IMPORT.findall(text):
+        prefix = package + "." * (package[-1:] not in ".")
+        yield from (prefix + name for name in _LISTED.findall(listed))
+
+
+def _spelled_out(project: Project, importer: str, parts: list[str]) -> tuple[str, int] | None:
+    """The folder at which an import's whole path starts, and how many of `parts` are folders."""
+    found = project.locate(importer, ".".join(parts))
+    if found is None:
+        return None
+    path, used = found[0], parts[: len(parts) - len(found[1])]
+    is_package = basename(path) == "__init__.py"
+    steps = (dirname(path) if is_package else path.removesuffix(".py")).split("/")
+    if steps[-len(used) :] != used:
+        return None
+    return "/".join(steps[: -len(used)]), len(used) - (not is_package)

@@ -1,0 +1,111 @@
+"""The text of a support module: writes it, adds to it, and takes out what nothing uses."""
+
+import ast
+import re
+import zlib
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+from migrator.analysis.names.scopes import bound_name
+from migrator.codemod.import_places import Group, group_of_module
+from migrator.model import SharedHelper
+from migrator.syntax.edits import HELPER_PREFIX
+from migrator.syntax.source import parse
+
+_HEAD = '''\
+"""What this project still needs of TensorFlow 1, for use on TensorFlow 2.
+
+Written by migrator, and needs nothing from it. Commit it, and ship it with the
+code that imports it. migrator removes a definition with its last use, unless
+this file has been edited; then it only adds what is missing.
+"""
+'''
+_SEAL = re.compile(r"\A# migrator: support module, format 1, checksum (\w{8})\n")
+HELPER_NAME = re.compile(rf"\b{HELPER_PREFIX}\w+")
+
+
+def indented(code: str, unit: str) -> str:
+    """A helper's code, with `unit` for each four spaces of indentation."""
+    return re.sub(r"(?m)^(?:    )+", lambda match: unit * (len(match.group()) // 4), code)
+
+
+def renewed(old: str | None, helpers: Sequence[SharedHelper], used: Collection[str]) -> str | None:
+    """The module with `helpers` in it, or None if it can go. Line ends are `\\n`.
+
+    `used` are the names that other files take from it. Raises `SourceError` for a broken `old`.
+    """
+    seal = _SEAL.match(old or "")
+    body = _HEAD if old is None else old[seal.end() :] if seal else old
+    is_ours = old is None or (seal is not None and seal[1] == _checksum(body))
+    if not is_ours:
+        return _extended(old or "", helpers)
+    if not used and not helpers:
+        return None
+    body = _extended(_pruned(body, {*used, *(helper.name for helper in helpers)}), helpers)
+    return f"# migrator: support module, format 1, checksum {_checksum(body)}\n{body}"
+
+
+def _checksum(body: str) -> str:
+    return f"{zlib.crc32(body.encode(errors='replace')):08x}"
+
+
+def _extended(text: str, helpers: Sequence[SharedHelper]) -> str:
+    body = parse(text)[0].body
+    defined = {name for statement in body for name in _bound_by(statement)}
+    missing = {helper.name: helper for helper in helpers if helper.name not in defined}
+    if not missing:
+        return text
+    lines = f"{text.rstrip()}\n".split("\n")
+    unit = Counter(helper.indent for helper in helpers).most_common(1)[0][0]
+    wanted = {indented(code, unit) for helper in missing.values() for code in helper.imports}
+    imports = sorted((code for code in wanted if f"\n{code}\n" not in f"\n{text}"), key=_rank)
+    head = 0
+    for statement in body:
+        if not isinstance(statement, ast.Import | ast.ImportFrom | ast.If) and (
+            statement is not body[0] or not isinstance(statement, ast.Expr)
+        ):
+            break
+        head = statement.end_lineno or 0
+    follows_import = head and lines[head - 1].lstrip().startswith(("import ", "from "))
+    lines[head:head] = imports if follows_import or not imports else ["", *imports]
+    return "\n\n".join(
+        ["\n".join(lines), *(f"{indented(h.code, unit)}\n" for h in missing.values())]
+    )
+
+
+def _rank(code: str) -> tuple[bool, bool, str]:
+    """The standard library comes first, and other support modules last."""
+    module = code.split()[1]
+    return code.startswith("if "), group_of_module(module) is not Group.STANDARD, module
+
+
+def _pruned(text: str, used: Collection[str]) -> str:
+    body = parse(text)[0].body
+    needed, kept = set(used), set[ast.stmt]()
+    while newest := [
+        s for s in body if s not in kept and (not _bound_by(s) or _bound_by(s) & needed)
+    ]:
+        kept.update(newest)
+        needed |= {n.id for s in newest for n in ast.walk(s) if isinstance(n, ast.Name)}
+    if len(kept) == len(body):
+        return text
+    # Each statement takes the blank lines and comments above it along.
+    lines, ends = text.split("\n"), [0, *(statement.end_lineno or 0 for statement in body)]
+    parts = ["\n".join(lines[ends[i] : ends[i + 1]]) for i, s in enumerate(body) if s in kept]
+    return re.sub(r'\A(""".*?"""\n)(?=import |from )', r"\1\n", "\n".join(parts), flags=re.S) + "\n"
+
+
+def _bound_by(statement: ast.stmt) -> set[str]:
+    """The names that a statement defines or completes."""
+    match statement:
+        case ast.FunctionDef(name) | ast.ClassDef(name):
+            return {name}
+        case ast.Import(names) | ast.ImportFrom(_, names):
+            return set(map(bound_name, names))
+        case ast.If(ast.Name("__package__"), [ast.ImportFrom() as inner]):
+            return _bound_by(inner)
+        case ast.Assign([ast.Name(name)]):
+            return {name}
+        case ast.Assign([ast.Attribute(ast.Name(name))]) if name.startswith(HELPER_PREFIX):
+            return {name}
+    return set()

@@ -1,0 +1,63 @@
+"""Decides where the pin of each test goes: on its class where that says the same, or on itself."""
+
+import ast
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from migrator.analysis.effects.import_time import is_pin
+from migrator.analysis.names.module import Module
+from migrator.analysis.names.references import callee_name
+from migrator.analysis.names.scopes import Function
+from migrator.analysis.suite.discovery import Case
+from migrator.planning.modes.choices import Modes
+from migrator.planning.modes.fixtures import wraps_plainly
+
+# These leave a function in the class, which does the same inside the pin as outside it.
+_GIVE_A_FUNCTION = ("unittest.", "mock.", "pytest.mark.", "absl.testing.flagsaver.", "ddt.")
+_PARAMETERIZED = "absl.testing.parameterized."
+
+
+@dataclass
+class Pins:
+    """A pin on a class wraps the tests that the class itself defines, and nothing else."""
+
+    classes: list[ast.ClassDef] = field(default_factory=list)
+    functions: list[Function] = field(default_factory=list)
+
+
+def place_pins(module: Module, modes: Modes) -> Pins:
+    by_case: dict[Case | None, list[Function]] = defaultdict(list)
+    for test, choice in modes.choices.items():
+        if choice.decorate:
+            by_case[test.case].append(test.node)
+    pins = Pins()
+    for case, tests in by_case.items():
+        if case and len(tests) > 1 and _is_whole_class(module, modes, case, tests):
+            pins.classes.append(case.node)
+        else:
+            pins.functions += tests
+    return pins
+
+
+def _is_whole_class(module: Module, modes: Modes, case: Case, tests: list[Function]) -> bool:
+    bindings = module.index.scopes[case.node].bindings
+    members = [node for name in bindings if name.startswith("test") for node in bindings[name]]
+    names = {test.name for test in tests}
+    return (
+        # A test that a later one of its name hides never runs.
+        {getattr(member, "name", "") for member in members} == names
+        and not case.node.keywords  # A metaclass sees the tests before a decorator does.
+        and not any(map(is_pin, case.node.decorator_list))
+        and not any(node.lineno in modes.skipped_lines for node in [case.node, *tests])
+        and all(_stays_a_function(module, case, test) for test in tests)
+    )
+
+
+def _stays_a_function(module: Module, case: Case, test: Function) -> bool:
+    # The metaclass of absl turns a test with parameters into functions. A mixin has none.
+    is_expanded = any(base.startswith(_PARAMETERIZED) for base in case.lineage.foreign)
+    allowed = (*_GIVE_A_FUNCTION, *[_PARAMETERIZED] * is_expanded)
+    return isinstance(test, ast.FunctionDef) and all(
+        callee_name(module, decorator).startswith(allowed) or wraps_plainly(module, decorator)
+        for decorator in test.decorator_list
+    )
