@@ -1,60 +1,32 @@
 """Conditionals, loops and functional ops."""
-import contextlib
+import tensorflow as tf
 from tensorflow.python.framework import constant_op
 from tensorflow.python.framework import dtypes
 from tensorflow.python.framework import ops
 from tensorflow.python.framework import tensor_shape
 from tensorflow.python.ops import array_ops
 from tensorflow.python.ops import check_ops
-from tensorflow.python.ops import control_flow_ops
 from tensorflow.python.ops import functional_ops
 from tensorflow.python.ops import gradients_impl
 from tensorflow.python.ops import map_fn
 from tensorflow.python.ops import math_ops
 from tensorflow.python.ops import state_ops
 from tensorflow.python.ops import tensor_array_ops
-from tensorflow.python.ops import variables
 from tensorflow.python.platform import googletest
 from tensorflow.python.platform import test
-import tensorflow as tf
-from tensorflow.python import tf2
+
+from _tf1_control_flow_support import _tf1_graph_mode_class
 
 
-@contextlib.contextmanager
-def _tf1_graph_mode():
-  """Runs a test as TensorFlow 1 did, and restores TensorFlow 2 after it."""
-  v1 = tf.compat.v1
-  with contextlib.ExitStack() as stack:
-    if not v1.control_flow_v2_enabled():  # Already switched.
-      yield
-      return
-    graph = v1.get_default_graph()
-    if graph.seed is None:
-      graph.seed = v1.get_seed(None)[0]  # The seed that setUp gave.
-    stack.enter_context(graph.as_default())
-    tf2.disable()  # Keras and tf.data choose by this.
-    stack.callback(tf2.enable)
-    v1.disable_control_flow_v2()
-    stack.callback(v1.enable_control_flow_v2)
-    v1.disable_resource_variables()
-    stack.callback(v1.enable_resource_variables)
-    v1.disable_tensor_equality()
-    stack.callback(v1.enable_tensor_equality)
-    v1.disable_v2_tensorshape()
-    stack.callback(v1.enable_v2_tensorshape)
-    yield
-
-
+@_tf1_graph_mode_class()
 class BranchTest(test.TestCase):
 
-  @_tf1_graph_mode()
   def testCondOnConstants(self):
     with self.cached_session(use_gpu=False):
       x = constant_op.constant(-6)
       size = tf.compat.v1.cond(x < 0, lambda: -x, lambda: x)
       self.assertEqual(6, size.eval())
 
-  @_tf1_graph_mode()
   def testCondOnAFeed(self):
     member = array_ops.placeholder(dtypes.bool, shape=[])
     price = constant_op.constant(80.0)
@@ -63,7 +35,6 @@ class BranchTest(test.TestCase):
       self.assertEqual(60.0, sess.run(due, feed_dict={member: True}))
       self.assertEqual(85.0, sess.run(due, feed_dict={member: False}))
 
-  @_tf1_graph_mode()
   def testOnlyTheTakenBranchAssigns(self):
     hits = tf.compat.v1.Variable(0)
     scored = array_ops.placeholder(dtypes.bool, shape=[])
@@ -75,7 +46,6 @@ class BranchTest(test.TestCase):
         sess.run(tally, {scored: outcome})
       self.assertEqual(2, self.evaluate(hits))
 
-  @_tf1_graph_mode()
   def testCase(self):
     mark = constant_op.constant(71)
     grade = tf.compat.v1.case(
@@ -85,7 +55,6 @@ class BranchTest(test.TestCase):
     with self.cached_session():
       self.assertEqual(2, self.evaluate(grade))
 
-  @_tf1_graph_mode()
   def testAssertFailsAtRunTime(self):
     amount = array_ops.placeholder(dtypes.float32)
     with ops.control_dependencies([check_ops.assert_positive(amount, message="overdrawn")]):
@@ -96,9 +65,9 @@ class BranchTest(test.TestCase):
         checked.eval({amount: -2.0})
 
 
+@_tf1_graph_mode_class()
 class LoopTest(test.TestCase):
 
-  @_tf1_graph_mode()
   def testGreatestCommonDivisor(self):
     with self.cached_session(use_gpu=False):
       divisor, _ = tf.while_loop(
@@ -106,7 +75,6 @@ class LoopTest(test.TestCase):
           [constant_op.constant(1071), constant_op.constant(462)])
       self.assertEqual(21, self.evaluate(divisor))
 
-  @_tf1_graph_mode()
   def testGrowingShape(self):
     start = constant_op.constant([1])
     _, powers = tf.while_loop(
@@ -118,7 +86,6 @@ class LoopTest(test.TestCase):
     with self.cached_session():
       self.assertAllEqual([1, 3, 9, 27], powers.eval())
 
-  @_tf1_graph_mode()
   def testTensorArray(self):
     squares = tensor_array_ops.TensorArray(dtypes.int32, size=4)
     _, squares = tf.while_loop(
@@ -126,7 +93,6 @@ class LoopTest(test.TestCase):
     with self.cached_session(use_gpu=False):
       self.assertAllEqual([0, 1, 4, 9], self.evaluate(squares.stack()))
 
-  @_tf1_graph_mode()
   def testGradientThroughALoop(self):
     x = constant_op.constant(2.0)
     _, fourth = tf.while_loop(
@@ -135,7 +101,6 @@ class LoopTest(test.TestCase):
     with self.cached_session():
       self.assertEqual([16.0, 32.0], self.evaluate([fourth, slope]))
 
-  @_tf1_graph_mode()
   def testMapAndScan(self):
     rows = constant_op.constant([[1, 5], [7, 2], [3, 3]])
     peaks = map_fn.map_fn(math_ops.reduce_max, rows)

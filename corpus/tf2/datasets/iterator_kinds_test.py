@@ -3,8 +3,8 @@ from __future__ import absolute_import
 from __future__ import division
 from __future__ import print_function
 
-import contextlib
 import numpy as np
+import tensorflow as tf
 
 from tensorflow.python.data.ops import dataset_ops
 from tensorflow.python.data.ops import iterator_ops
@@ -14,38 +14,13 @@ from tensorflow.python.framework import ops
 from tensorflow.python.ops import array_ops
 from tensorflow.python.ops import math_ops
 from tensorflow.python.platform import test
-import tensorflow as tf
-from tensorflow.python import tf2
+
+from _tf1_datasets_support import _tf1_graph_mode_class
 
 
-@contextlib.contextmanager
-def _tf1_graph_mode():
-  """Runs a test as TensorFlow 1 did, and restores TensorFlow 2 after it."""
-  v1 = tf.compat.v1
-  with contextlib.ExitStack() as stack:
-    if not v1.control_flow_v2_enabled():  # Already switched.
-      yield
-      return
-    graph = v1.get_default_graph()
-    if graph.seed is None:
-      graph.seed = v1.get_seed(None)[0]  # The seed that setUp gave.
-    stack.enter_context(graph.as_default())
-    tf2.disable()  # Keras and tf.data choose by this.
-    stack.callback(tf2.enable)
-    v1.disable_control_flow_v2()
-    stack.callback(v1.enable_control_flow_v2)
-    v1.disable_resource_variables()
-    stack.callback(v1.enable_resource_variables)
-    v1.disable_tensor_equality()
-    stack.callback(v1.enable_tensor_equality)
-    v1.disable_v2_tensorshape()
-    stack.callback(v1.enable_v2_tensorshape)
-    yield
-
-
+@_tf1_graph_mode_class()
 class IteratorKindsTest(test.TestCase):
 
-  @_tf1_graph_mode()
   def testOneShot(self):
     dataset = dataset_ops.Dataset.range(2, 12, 3).map(lambda n: n * 10)
     get_next = dataset_ops.make_one_shot_iterator(dataset).get_next()
@@ -55,7 +30,6 @@ class IteratorKindsTest(test.TestCase):
       with self.assertRaises(errors.OutOfRangeError):
         self.evaluate(get_next)
 
-  @_tf1_graph_mode()
   def testOneShotOverTuples(self):
     lengths = np.array([3, 1, 2], dtype=np.int64)
     words = np.array([b"cat", b"a", b"of"])
@@ -68,7 +42,6 @@ class IteratorKindsTest(test.TestCase):
         self.assertEqual(lengths[i], length)
         self.assertEqual(words[i], word)
 
-  @_tf1_graph_mode()
   def testInitializable(self):
     dataset = dataset_ops.Dataset.range(7).filter(
         lambda n: math_ops.equal(n % 3, 0))
@@ -81,7 +54,6 @@ class IteratorKindsTest(test.TestCase):
       with self.assertRaises(errors.OutOfRangeError):
         self.evaluate(get_next)
 
-  @_tf1_graph_mode()
   def testInitializerRestarts(self):
     stop = array_ops.placeholder(dtypes.int64, shape=[])
     iterator = dataset_ops.make_initializable_iterator(dataset_ops.Dataset.range(stop).batch(3))
@@ -94,7 +66,6 @@ class IteratorKindsTest(test.TestCase):
       with self.assertRaises(errors.OutOfRangeError):
         self.evaluate(get_next)
 
-  @_tf1_graph_mode()
   def testReadBeforeInitializer(self):
     iterator = dataset_ops.make_initializable_iterator(dataset_ops.Dataset.range(4, 6))
     get_next = iterator.get_next()
@@ -104,7 +75,6 @@ class IteratorKindsTest(test.TestCase):
       self.evaluate(iterator.initializer)
       self.assertEqual(4, self.evaluate(get_next))
 
-  @_tf1_graph_mode()
   def testReinitializable(self):
     training = dataset_ops.Dataset.range(100, 104).batch(2)
     validation = dataset_ops.Dataset.range(3).batch(3)
@@ -122,7 +92,6 @@ class IteratorKindsTest(test.TestCase):
       with self.assertRaises(errors.OutOfRangeError):
         self.evaluate(batch)
 
-  @_tf1_graph_mode()
   def testFeedable(self):
     evens = dataset_ops.Dataset.range(0, 6, 2)
     odds = dataset_ops.Dataset.range(1, 4, 2)
@@ -139,7 +108,6 @@ class IteratorKindsTest(test.TestCase):
       with self.assertRaises(errors.OutOfRangeError):
         sess.run(get_next, {choice: odd_handle})
 
-  @_tf1_graph_mode()
   def testOneRunAdvancesOnce(self):
     item = dataset_ops.make_one_shot_iterator(dataset_ops.Dataset.range(1, 5)).get_next()
     doubled, negated = item * 2, -item
@@ -148,7 +116,6 @@ class IteratorKindsTest(test.TestCase):
       self.assertEqual(4, self.evaluate(doubled))
       self.assertEqual(-3, self.evaluate(negated))
 
-  @_tf1_graph_mode()
   def testOneShotRestartsInANewSession(self):
     with ops.Graph().as_default() as g:
       item = dataset_ops.make_one_shot_iterator(dataset_ops.Dataset.range(8, 20)).get_next()
@@ -157,7 +124,6 @@ class IteratorKindsTest(test.TestCase):
         self.assertEqual(8, self.evaluate(item))
         self.assertEqual(9, self.evaluate(item))
 
-  @_tf1_graph_mode()
   def testStructureProperties(self):
     dataset = dataset_ops.Dataset.from_tensor_slices({
         "id": np.arange(6, dtype=np.int32),

@@ -1,37 +1,13 @@
 """Input pipelines built with the public API."""
-import contextlib
 import os
 
 import numpy as np
 import tensorflow as tf
-from tensorflow.python import tf2
+
+from _tf1_datasets_support import _tf1_graph_mode_class
 
 
-@contextlib.contextmanager
-def _tf1_graph_mode():
-    """Runs a test as TensorFlow 1 did, and restores TensorFlow 2 after it."""
-    v1 = tf.compat.v1
-    with contextlib.ExitStack() as stack:
-        if not v1.control_flow_v2_enabled():  # Already switched.
-            yield
-            return
-        graph = v1.get_default_graph()
-        if graph.seed is None:
-            graph.seed = v1.get_seed(None)[0]  # The seed that setUp gave.
-        stack.enter_context(graph.as_default())
-        tf2.disable()  # Keras and tf.data choose by this.
-        stack.callback(tf2.enable)
-        v1.disable_control_flow_v2()
-        stack.callback(v1.enable_control_flow_v2)
-        v1.disable_resource_variables()
-        stack.callback(v1.enable_resource_variables)
-        v1.disable_tensor_equality()
-        stack.callback(v1.enable_tensor_equality)
-        v1.disable_v2_tensorshape()
-        stack.callback(v1.enable_v2_tensorshape)
-        yield
-
-
+@_tf1_graph_mode_class()
 class PipelineTest(tf.test.TestCase):
 
     def _drain(self, dataset):
@@ -44,19 +20,16 @@ class PipelineTest(tf.test.TestCase):
                 except tf.errors.OutOfRangeError:
                     return elements
 
-    @_tf1_graph_mode()
     def test_flat_map(self):
         dataset = tf.data.Dataset.range(1, 4).flat_map(tf.data.Dataset.range)
         self.assertEqual([0, 0, 1, 0, 1, 2], self._drain(dataset))
 
-    @_tf1_graph_mode()
     def test_interleave(self):
         dataset = tf.data.Dataset.from_tensor_slices([10, 20]).interleave(
             lambda n: tf.data.Dataset.from_tensors(n).repeat(3),
             cycle_length=2, block_length=2)
         self.assertEqual([10, 10, 20, 20, 10, 20], self._drain(dataset))
 
-    @_tf1_graph_mode()
     def test_padded_batch(self):
         dataset = tf.data.Dataset.range(1, 4).map(lambda n: tf.fill([n], n))
         dataset = dataset.padded_batch(3, padded_shapes=[None])
@@ -64,7 +37,6 @@ class PipelineTest(tf.test.TestCase):
         with tf.compat.v1.Session():
             self.assertAllEqual([[1, 0, 0], [2, 2, 0], [3, 3, 3]], self.evaluate(batch))
 
-    @_tf1_graph_mode()
     def test_zip_of_dicts(self):
         features = tf.data.Dataset.from_tensor_slices({'x': [0.5, 1.5]})
         labels = tf.data.Dataset.from_tensor_slices(['no', 'yes'])
@@ -74,7 +46,6 @@ class PipelineTest(tf.test.TestCase):
             self.assertEqual(({'x': 0.5}, b'no'), self.evaluate(pair))
             self.assertEqual(({'x': 1.5}, b'yes'), self.evaluate(pair))
 
-    @_tf1_graph_mode()
     def test_fed_arrays(self):
         rows = tf.compat.v1.placeholder(tf.float32, [None, 2])
         dataset = tf.data.Dataset.from_tensor_slices(rows).map(tf.compat.v1.reduce_sum)
@@ -85,7 +56,6 @@ class PipelineTest(tf.test.TestCase):
             self.assertEqual(1.0, self.evaluate(row_sum))
             self.assertEqual(5.0, self.evaluate(row_sum))
 
-    @_tf1_graph_mode()
     def test_records_on_disk(self):
         path = os.path.join(self.get_temp_dir(), 'ages.tfrecord')
         with tf.io.TFRecordWriter(path) as writer:
@@ -101,7 +71,6 @@ class PipelineTest(tf.test.TestCase):
 
         self.assertEqual([31, 4, 67], self._drain(tf.data.TFRecordDataset(path).map(parse)))
 
-    @_tf1_graph_mode()
     def test_text_lines(self):
         path = os.path.join(self.get_temp_dir(), 'points.csv')
         with tf.io.gfile.GFile(path, 'w') as out:
@@ -110,7 +79,6 @@ class PipelineTest(tf.test.TestCase):
             lambda line: tf.io.decode_csv(line, [[0], [-1.0]]))
         self.assertEqual([(1, 2.5), (3, -1.0)], self._drain(dataset))
 
-    @_tf1_graph_mode()
     def test_error_in_one_element(self):
         dataset = tf.data.Dataset.from_tensor_slices(['1', 'two', '3'])
         number = tf.compat.v1.data.make_one_shot_iterator(dataset.map(tf.compat.v1.string_to_number)).get_next()

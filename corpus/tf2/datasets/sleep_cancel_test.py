@@ -1,5 +1,4 @@
 """The sleep transformation, and cancelling a run that is blocked."""
-import contextlib
 import time
 
 from tensorflow.python.data.experimental.ops import testing as sleep
@@ -9,46 +8,13 @@ from tensorflow.python.framework import dtypes
 from tensorflow.python.framework import errors
 from tensorflow.python.ops import data_flow_ops
 from tensorflow.python.platform import test
-import tensorflow as tf
-from tensorflow.python.eager import context
-from tensorflow.python import tf2
+
+from _tf1_datasets_support import _tf1_graph_mode_class
 
 
-@contextlib.contextmanager
-def _tf1_graph_mode():
-  """Runs a test as TensorFlow 1 did, and restores TensorFlow 2 after it."""
-  v1 = tf.compat.v1
-  with contextlib.ExitStack() as stack:
-    if not v1.control_flow_v2_enabled():  # Already switched.
-      yield
-      return
-    graph = v1.get_default_graph()
-    if graph.seed is None:
-      graph.seed = v1.get_seed(None)[0]  # The seed that setUp gave.
-    stack.enter_context(context.graph_mode())
-    # New threads start in the default mode.
-    stack.callback(setattr, context, "default_execution_mode", context.default_execution_mode)
-    context.default_execution_mode = context.GRAPH_MODE
-    # Otherwise a traced function would create its variables eagerly.
-    switches = context.context().context_switches
-    stack.callback(setattr, switches, "stack", switches.stack)
-    switches.stack = []
-    tf2.disable()  # Keras and tf.data choose by this.
-    stack.callback(tf2.enable)
-    v1.disable_control_flow_v2()
-    stack.callback(v1.enable_control_flow_v2)
-    v1.disable_resource_variables()
-    stack.callback(v1.enable_resource_variables)
-    v1.disable_tensor_equality()
-    stack.callback(v1.enable_tensor_equality)
-    v1.disable_v2_tensorshape()
-    stack.callback(v1.enable_v2_tensorshape)
-    yield
-
-
+@_tf1_graph_mode_class()
 class SleepTest(test_base.DatasetTestBase):
 
-  @_tf1_graph_mode()
   def testEachElementWaits(self):
     pause_us = 5000
     dataset = dataset_ops.Dataset.range(4).apply(sleep.sleep(pause_us))
@@ -64,15 +30,14 @@ class SleepTest(test_base.DatasetTestBase):
       with self.assertRaises(errors.OutOfRangeError):
         self.evaluate(next_element)
 
-  @_tf1_graph_mode()
   def testPrefetchKeepsOrder(self):
     dataset = dataset_ops.Dataset.range(5).apply(sleep.sleep(100)).prefetch(2)
     self.assertDatasetProduces(dataset.batch(2), [[0, 1], [2, 3], [4]])
 
 
+@_tf1_graph_mode_class()
 class CancellationTest(test_base.DatasetTestBase):
 
-  @_tf1_graph_mode()
   def testCloseCancelsBlockedMap(self):
     queue = data_flow_ops.FIFOQueue(2, dtypes.int64, shapes=[[]])
     dataset = dataset_ops.Dataset.range(3).map(lambda n: n + queue.dequeue())
@@ -94,7 +59,6 @@ class CancellationTest(test_base.DatasetTestBase):
         self.evaluate(get_next)
       closer.join()
 
-  @_tf1_graph_mode()
   def testBlockedReaderInCheckedThread(self):
     queue = data_flow_ops.FIFOQueue(1, dtypes.int32, shapes=[[]])
     take = queue.dequeue()

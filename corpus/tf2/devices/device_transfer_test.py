@@ -1,5 +1,4 @@
 """Moving dataset elements between devices."""
-import contextlib
 import numpy as np
 
 from tensorflow.core.protobuf import config_pb2
@@ -11,33 +10,8 @@ from tensorflow.python.framework import ops
 from tensorflow.python.framework import test_util
 from tensorflow.python.ops import math_ops
 from tensorflow.python.platform import test
-import tensorflow as tf
-from tensorflow.python import tf2
 
-
-@contextlib.contextmanager
-def _tf1_graph_mode():
-  """Runs a test as TensorFlow 1 did, and restores TensorFlow 2 after it."""
-  v1 = tf.compat.v1
-  with contextlib.ExitStack() as stack:
-    if not v1.control_flow_v2_enabled():  # Already switched.
-      yield
-      return
-    graph = v1.get_default_graph()
-    if graph.seed is None:
-      graph.seed = v1.get_seed(None)[0]  # The seed that setUp gave.
-    stack.enter_context(graph.as_default())
-    tf2.disable()  # Keras and tf.data choose by this.
-    stack.callback(tf2.enable)
-    v1.disable_control_flow_v2()
-    stack.callback(v1.enable_control_flow_v2)
-    v1.disable_resource_variables()
-    stack.callback(v1.enable_resource_variables)
-    v1.disable_tensor_equality()
-    stack.callback(v1.enable_tensor_equality)
-    v1.disable_v2_tensorshape()
-    stack.callback(v1.enable_v2_tensorshape)
-    yield
+from _tf1_devices_support import _tf1_graph_mode_class
 
 
 def _readings():
@@ -55,6 +29,7 @@ def _two_cpus():
   return config_pb2.ConfigProto(device_count={"CPU": 2})
 
 
+@_tf1_graph_mode_class()
 class DeviceTransferTest(test.TestCase):
 
   def _assertReadings(self, sess, next_element, scale=1):
@@ -66,7 +41,6 @@ class DeviceTransferTest(test.TestCase):
     with self.assertRaises(errors.OutOfRangeError):
       sess.run(next_element)
 
-  @_tf1_graph_mode()
   def testCopyToSecondCpu(self):
     dataset = _readings().apply(prefetching_ops.copy_to_device("/cpu:1"))
     with ops.device("/cpu:1"):
@@ -78,7 +52,6 @@ class DeviceTransferTest(test.TestCase):
       self.evaluate(iterator.initializer)
       self._assertReadings(sess, next_element)
 
-  @_tf1_graph_mode()
   def testCopyThereAndBack(self):
     dataset = dataset_ops.Dataset.range(3).apply(
         prefetching_ops.copy_to_device("/cpu:1")).apply(
@@ -88,7 +61,6 @@ class DeviceTransferTest(test.TestCase):
     with self.cached_session(config=_two_cpus(), use_gpu=False):
       self.assertEqual([0, 1, 2], [self.evaluate(next_element) for _ in range(3)])
 
-  @_tf1_graph_mode()
   def testCopyRestartsWithInitializer(self):
     dataset = dataset_ops.Dataset.from_tensor_slices({"v": np.arange(5.0)})
     dataset = dataset.apply(prefetching_ops.copy_to_device("/cpu:1"))
@@ -101,7 +73,6 @@ class DeviceTransferTest(test.TestCase):
         self.assertEqual({"v": 0.0}, self.evaluate(next_element))
         self.assertEqual({"v": 1.0}, self.evaluate(next_element))
 
-  @_tf1_graph_mode()
   def testPrefetchToSecondCpu(self):
     dataset = _readings().apply(prefetching_ops.prefetch_to_device("/cpu:1"))
     with ops.device("/cpu:1"):
@@ -111,7 +82,6 @@ class DeviceTransferTest(test.TestCase):
       self.evaluate(iterator.initializer)
       self._assertReadings(sess, next_element)
 
-  @_tf1_graph_mode()
   def testPrefetchToSameDevice(self):
     dataset = dataset_ops.Dataset.range(6, 9).apply(
         prefetching_ops.prefetch_to_device("/cpu:0", buffer_size=2))
@@ -122,7 +92,6 @@ class DeviceTransferTest(test.TestCase):
       with self.assertRaises(errors.OutOfRangeError):
         self.evaluate(next_element)
 
-  @_tf1_graph_mode()
   def testMapOnGpuStructure(self):
     # Building it needs no GPU; only running it does.
     dataset = _readings().apply(
@@ -130,7 +99,6 @@ class DeviceTransferTest(test.TestCase):
     self.assertEqual((dtypes.bool, dtypes.int32),
                      dataset_ops.get_legacy_output_types(dataset))
 
-  @_tf1_graph_mode()
   def testCopyToGpu(self):
     if not test_util.is_gpu_available():
       self.skipTest("needs a GPU")
@@ -142,7 +110,6 @@ class DeviceTransferTest(test.TestCase):
       self.evaluate(iterator.initializer)
       self._assertReadings(sess, next_element)
 
-  @_tf1_graph_mode()
   def testPrefetchToGpu(self):
     if not test_util.is_gpu_available():
       self.skipTest("needs a GPU")
@@ -153,7 +120,6 @@ class DeviceTransferTest(test.TestCase):
       self.evaluate(iterator.initializer)
       self._assertReadings(sess, next_element)
 
-  @_tf1_graph_mode()
   def testMapOnGpu(self):
     if not test_util.is_gpu_available():
       self.skipTest("needs a GPU")

@@ -1,5 +1,4 @@
 """A CriticalSection around a counter, in graphs and eagerly."""
-import contextlib
 from tensorflow.python.data.ops import dataset_ops
 from tensorflow.python.eager import context
 from tensorflow.python.framework import constant_op
@@ -9,40 +8,8 @@ from tensorflow.python.ops import array_ops
 from tensorflow.python.ops import critical_section_ops
 from tensorflow.python.ops import resource_variable_ops
 from tensorflow.python.platform import test
-import tensorflow as tf
-from tensorflow.python import tf2
 
-
-@contextlib.contextmanager
-def _tf1_graph_mode():
-  """Runs a test as TensorFlow 1 did, and restores TensorFlow 2 after it."""
-  v1 = tf.compat.v1
-  with contextlib.ExitStack() as stack:
-    if not v1.control_flow_v2_enabled():  # Already switched.
-      yield
-      return
-    graph = v1.get_default_graph()
-    if graph.seed is None:
-      graph.seed = v1.get_seed(None)[0]  # The seed that setUp gave.
-    stack.enter_context(context.graph_mode())
-    # New threads start in the default mode.
-    stack.callback(setattr, context, "default_execution_mode", context.default_execution_mode)
-    context.default_execution_mode = context.GRAPH_MODE
-    # Otherwise a traced function would create its variables eagerly.
-    switches = context.context().context_switches
-    stack.callback(setattr, switches, "stack", switches.stack)
-    switches.stack = []
-    tf2.disable()  # Keras and tf.data choose by this.
-    stack.callback(tf2.enable)
-    v1.disable_control_flow_v2()
-    stack.callback(v1.enable_control_flow_v2)
-    v1.disable_resource_variables()
-    stack.callback(v1.enable_resource_variables)
-    v1.disable_tensor_equality()
-    stack.callback(v1.enable_tensor_equality)
-    v1.disable_v2_tensorshape()
-    stack.callback(v1.enable_v2_tensorshape)
-    yield
+from _tf1_devices_support import _tf1_graph_mode, _tf1_graph_mode_class
 
 
 def _take_ticket(counter):
@@ -54,9 +21,9 @@ def _take_ticket(counter):
     return array_ops.identity(ticket)
 
 
+@_tf1_graph_mode_class()
 class LockedCounterTest(test.TestCase):
 
-  @_tf1_graph_mode()
   @test_util.run_in_graph_and_eager_modes
   def testInsideDatasetMap(self):
     section = critical_section_ops.CriticalSection()
@@ -73,7 +40,6 @@ class LockedCounterTest(test.TestCase):
       tickets = [self.evaluate(get_next) for _ in range(3)]
     self.assertEqual([50, 51, 52], tickets)
 
-  @_tf1_graph_mode()
   def testParallelMapLosesNoUpdate(self):
     section = critical_section_ops.CriticalSection()
     counter = resource_variable_ops.ResourceVariable(0)
@@ -87,7 +53,6 @@ class LockedCounterTest(test.TestCase):
       self.assertEqual(120, self.evaluate(total))
       self.assertEqual(16, self.evaluate(counter))
 
-  @_tf1_graph_mode()
   def testSectionRunsOnEachFetch(self):
     section = critical_section_ops.CriticalSection(name="till")
     counter = resource_variable_ops.ResourceVariable(7)

@@ -1,41 +1,15 @@
 """Tests for patch_sampler.py."""
-import contextlib
 from absl.testing import parameterized
 import numpy as np
 import tensorflow as tf
 
 import patch_sampler
-from tensorflow.python import tf2
-
-
-@contextlib.contextmanager
-def _tf1_graph_mode():
-  """Runs a test as TensorFlow 1 did, and restores TensorFlow 2 after it."""
-  v1 = tf.compat.v1
-  with contextlib.ExitStack() as stack:
-    if not v1.control_flow_v2_enabled():  # Already switched.
-      yield
-      return
-    graph = v1.get_default_graph()
-    if graph.seed is None:
-      graph.seed = v1.get_seed(None)[0]  # The seed that setUp gave.
-    stack.enter_context(graph.as_default())
-    tf2.disable()  # Keras and tf.data choose by this.
-    stack.callback(tf2.enable)
-    v1.disable_control_flow_v2()
-    stack.callback(v1.enable_control_flow_v2)
-    v1.disable_resource_variables()
-    stack.callback(v1.enable_resource_variables)
-    v1.disable_tensor_equality()
-    stack.callback(v1.enable_tensor_equality)
-    v1.disable_v2_tensorshape()
-    stack.callback(v1.enable_v2_tensorshape)
-    yield
-
+from _tf1_parallel_map_support import _tf1_graph_mode_class
 
 BASE_SEED = [3, 5]
 
 
+@_tf1_graph_mode_class()
 class PatchSamplerTest(tf.test.TestCase, parameterized.TestCase):
 
   def _expected(self, sess, index):
@@ -44,14 +18,12 @@ class PatchSamplerTest(tf.test.TestCase, parameterized.TestCase):
     image = sess.run(patch_sampler.noise_image(tf.constant(seed, tf.int64)))
     return image.reshape(2, 2, 2, 2).transpose(0, 2, 1, 3).reshape(4, 4)
 
-  @_tf1_graph_mode()
   def testAdvance(self):
     with self.cached_session(use_gpu=False):
       seed = patch_sampler.advance(
           tf.constant([3000, 5], tf.int64), tf.constant(2, tf.int64))
       self.assertAllEqual([27481, 160], self.evaluate(seed))
 
-  @_tf1_graph_mode()
   def testPatches(self):
     image = tf.reshape(tf.range(16.0), [1, 4, 4, 1])
     with self.cached_session(use_gpu=False):
@@ -60,7 +32,6 @@ class PatchSamplerTest(tf.test.TestCase, parameterized.TestCase):
           patch_sampler.patches(image).eval())
 
   @parameterized.named_parameters(("Serial", 1), ("FourAtOnce", 4))
-  @_tf1_graph_mode()
   def testElementsComeInOrder(self, parallel_calls):
     dataset = patch_sampler.patch_dataset(6, BASE_SEED, parallel_calls,
                                           patch_sampler.devices())
@@ -73,7 +44,6 @@ class PatchSamplerTest(tf.test.TestCase, parameterized.TestCase):
       with self.assertRaises(tf.errors.OutOfRangeError):
         self.evaluate(next_patches)
 
-  @_tf1_graph_mode()
   def testEpochsRepeatAndElementsDiffer(self):
     dataset = patch_sampler.patch_dataset(3, BASE_SEED, 3, ["/cpu:0"])
     epoch = tf.compat.v1.data.make_one_shot_iterator(dataset.repeat(2).batch(3)).get_next()
@@ -83,7 +53,6 @@ class PatchSamplerTest(tf.test.TestCase, parameterized.TestCase):
     self.assertAllEqual(first, second)
     self.assertEqual(48, len(np.unique(first)))
 
-  @_tf1_graph_mode()
   def testAlternatingDevicesDoesNotHang(self):
     if not tf.test.is_gpu_available():
       self.skipTest("needs a GPU")

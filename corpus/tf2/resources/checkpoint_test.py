@@ -1,37 +1,13 @@
 """Saving and restoring with tf.train.Saver."""
-import contextlib
 import os
 import tempfile
 
 import tensorflow as tf
-from tensorflow.python import tf2
+
+from _tf1_resources_support import _tf1_graph_mode_class
 
 
-@contextlib.contextmanager
-def _tf1_graph_mode():
-  """Runs a test as TensorFlow 1 did, and restores TensorFlow 2 after it."""
-  v1 = tf.compat.v1
-  with contextlib.ExitStack() as stack:
-    if not v1.control_flow_v2_enabled():  # Already switched.
-      yield
-      return
-    graph = v1.get_default_graph()
-    if graph.seed is None:
-      graph.seed = v1.get_seed(None)[0]  # The seed that setUp gave.
-    stack.enter_context(graph.as_default())
-    tf2.disable()  # Keras and tf.data choose by this.
-    stack.callback(tf2.enable)
-    v1.disable_control_flow_v2()
-    stack.callback(v1.enable_control_flow_v2)
-    v1.disable_resource_variables()
-    stack.callback(v1.enable_resource_variables)
-    v1.disable_tensor_equality()
-    stack.callback(v1.enable_tensor_equality)
-    v1.disable_v2_tensorshape()
-    stack.callback(v1.enable_v2_tensorshape)
-    yield
-
-
+@_tf1_graph_mode_class()
 class SaverTest(tf.test.TestCase):
 
   def setUp(self):
@@ -46,7 +22,6 @@ class SaverTest(tf.test.TestCase):
       self.evaluate(tf.compat.v1.global_variables_initializer())
       tf.compat.v1.train.Saver().save(sess, self.prefix)
 
-  @_tf1_graph_mode()
   def testRestoreIntoANewGraph(self):
     self._save(kernel=[[1.0, 2.0]])
     with self.session(graph=tf.Graph(), use_gpu=False) as sess:
@@ -54,7 +29,6 @@ class SaverTest(tf.test.TestCase):
       tf.compat.v1.train.Saver().restore(sess, self.prefix)
       self.assertAllEqual([[1.0, 2.0]], self.evaluate(kernel))
 
-  @_tf1_graph_mode()
   def testRestoreUnderAnotherName(self):
     self._save(old_name=12)
     renamed = tf.compat.v1.Variable(0, name='new_name')
@@ -64,7 +38,6 @@ class SaverTest(tf.test.TestCase):
       with self.assertRaises(tf.errors.NotFoundError):
         tf.compat.v1.train.Saver().restore(sess, self.prefix)
 
-  @_tf1_graph_mode()
   def testOnlyTheNewestAreKept(self):
     step = tf.compat.v1.Variable(0, name='step')
     advance = tf.compat.v1.assign_add(step, 10)
@@ -77,14 +50,12 @@ class SaverTest(tf.test.TestCase):
     self.assertEqual(['model-20', 'model-30'], kept)
     self.assertEqual(30, tf.train.load_variable(self.folder, 'step'))
 
-  @_tf1_graph_mode()
   def testReader(self):
     self._save(bias=[0.5, 1.5], count=3)
     reader = tf.compat.v1.train.NewCheckpointReader(tf.train.latest_checkpoint(self.folder))
     self.assertEqual({'bias': [2], 'count': []}, reader.get_variable_to_shape_map())
     self.assertAllEqual([0.5, 1.5], reader.get_tensor('bias'))
 
-  @_tf1_graph_mode()
   def testImportMetaGraph(self):
     self._save(scale=2.5)
     with tf.Graph().as_default(), tf.compat.v1.Session() as sess:

@@ -1,5 +1,4 @@
 """Lookup tables."""
-import contextlib
 import os
 
 from tensorflow.python.data.ops import dataset_ops
@@ -8,33 +7,8 @@ from tensorflow.python.framework import dtypes
 from tensorflow.python.framework import errors
 from tensorflow.python.ops import lookup_ops
 from tensorflow.python.platform import test
-import tensorflow as tf
-from tensorflow.python import tf2
 
-
-@contextlib.contextmanager
-def _tf1_graph_mode():
-  """Runs a test as TensorFlow 1 did, and restores TensorFlow 2 after it."""
-  v1 = tf.compat.v1
-  with contextlib.ExitStack() as stack:
-    if not v1.control_flow_v2_enabled():  # Already switched.
-      yield
-      return
-    graph = v1.get_default_graph()
-    if graph.seed is None:
-      graph.seed = v1.get_seed(None)[0]  # The seed that setUp gave.
-    stack.enter_context(graph.as_default())
-    tf2.disable()  # Keras and tf.data choose by this.
-    stack.callback(tf2.enable)
-    v1.disable_control_flow_v2()
-    stack.callback(v1.enable_control_flow_v2)
-    v1.disable_resource_variables()
-    stack.callback(v1.enable_resource_variables)
-    v1.disable_tensor_equality()
-    stack.callback(v1.enable_tensor_equality)
-    v1.disable_v2_tensorshape()
-    stack.callback(v1.enable_v2_tensorshape)
-    yield
+from _tf1_resources_support import _tf1_graph_mode_class
 
 
 def _colour_table():
@@ -42,9 +16,9 @@ def _colour_table():
       lookup_ops.KeyValueTensorInitializer(["red", "green"], [10, 20]), default_value=-1)
 
 
+@_tf1_graph_mode_class()
 class VocabularyTest(test.TestCase):
 
-  @_tf1_graph_mode()
   def testLookup(self):
     with self.cached_session(use_gpu=False):
       table = _colour_table()
@@ -53,7 +27,6 @@ class VocabularyTest(test.TestCase):
       self.assertAllEqual([20, -1, 10], codes.eval())
       self.assertEqual(2, table.size().eval())
 
-  @_tf1_graph_mode()
   def testLookupBeforeInitializer(self):
     code = _colour_table().lookup(constant_op.constant("red"))
     with self.cached_session(use_gpu=False):
@@ -62,7 +35,6 @@ class VocabularyTest(test.TestCase):
       self.evaluate(lookup_ops.tables_initializer())
       self.assertEqual(10, self.evaluate(code))
 
-  @_tf1_graph_mode()
   def testVocabularyFile(self):
     path = os.path.join(self.get_temp_dir(), "words.txt")
     with open(path, "w") as out:
@@ -73,7 +45,6 @@ class VocabularyTest(test.TestCase):
       self.evaluate(lookup_ops.tables_initializer())
       self.assertAllEqual([2, 3, 0], self.evaluate(ids))
 
-  @_tf1_graph_mode()
   def testMutableTable(self):
     table = lookup_ops.MutableHashTable(dtypes.string, dtypes.int64, default_value=0)
     count = table.lookup(constant_op.constant("fig"))
@@ -84,7 +55,6 @@ class VocabularyTest(test.TestCase):
       self.evaluate(bump)
       self.assertEqual(2, self.evaluate(count))
 
-  @_tf1_graph_mode()
   def testTableInsideADataset(self):
     table = _colour_table()
     dataset = dataset_ops.Dataset.from_tensor_slices(["red", "teal"]).map(table.lookup)

@@ -3,47 +3,21 @@ from __future__ import absolute_import
 from __future__ import division
 from __future__ import print_function
 
-import contextlib
+import tensorflow as tf
 from tensorflow.python.framework import constant_op
 from tensorflow.python.framework import dtypes
 from tensorflow.python.ops import array_ops
 from tensorflow.python.ops import math_ops
 from tensorflow.python.ops import session_ops
 from tensorflow.python.ops import state_ops
-from tensorflow.python.ops import variables
 from tensorflow.python.platform import test
-import tensorflow as tf
-from tensorflow.python import tf2
+
+from _tf1_session_handles_support import _tf1_graph_mode_class
 
 
-@contextlib.contextmanager
-def _tf1_graph_mode():
-  """Runs a test as TensorFlow 1 did, and restores TensorFlow 2 after it."""
-  v1 = tf.compat.v1
-  with contextlib.ExitStack() as stack:
-    if not v1.control_flow_v2_enabled():  # Already switched.
-      yield
-      return
-    graph = v1.get_default_graph()
-    if graph.seed is None:
-      graph.seed = v1.get_seed(None)[0]  # The seed that setUp gave.
-    stack.enter_context(graph.as_default())
-    tf2.disable()  # Keras and tf.data choose by this.
-    stack.callback(tf2.enable)
-    v1.disable_control_flow_v2()
-    stack.callback(v1.enable_control_flow_v2)
-    v1.disable_resource_variables()
-    stack.callback(v1.enable_resource_variables)
-    v1.disable_tensor_equality()
-    stack.callback(v1.enable_tensor_equality)
-    v1.disable_v2_tensorshape()
-    stack.callback(v1.enable_v2_tensorshape)
-    yield
-
-
+@_tf1_graph_mode_class()
 class HandleFetchTest(test.TestCase):
 
-  @_tf1_graph_mode()
   def testFetchThenFeed(self):
     with self.cached_session(use_gpu=False) as sess:
       area = math_ops.multiply(constant_op.constant(12), 7)
@@ -53,14 +27,12 @@ class HandleFetchTest(test.TestCase):
       volume = value * 3
       self.assertEqual(252, sess.run(volume, feed_dict={slot: stored.handle}))
 
-  @_tf1_graph_mode()
   def testEvalReadsTheStoredValue(self):
     with self.cached_session(use_gpu=False):
       ramp = math_ops.range(2, 11, 4)
       stored = self.evaluate(session_ops.get_session_handle(ramp))
       self.assertAllEqual([2, 6, 10], stored.eval())
 
-  @_tf1_graph_mode()
   def testHandleAndValueInOneRun(self):
     with self.cached_session(use_gpu=False):
       prices = constant_op.constant([1.5, 2.25])
@@ -69,7 +41,6 @@ class HandleFetchTest(test.TestCase):
       self.assertAllClose([3.0, 4.5], stored.eval())
       self.assertAllClose(3.75, total)
 
-  @_tf1_graph_mode()
   def testForLoop(self):
     with self.cached_session(use_gpu=False) as sess:
       state = self.evaluate(session_ops.get_session_handle(constant_op.constant(1)))
@@ -80,7 +51,6 @@ class HandleFetchTest(test.TestCase):
         state = sess.run(step, feed_dict={slot: state.handle})
       self.assertEqual(1023, state.eval())
 
-  @_tf1_graph_mode()
   def testWhileLoop(self):
     with self.cached_session(use_gpu=False) as sess:
       state = self.evaluate(session_ops.get_session_handle(constant_op.constant(1000)))
@@ -94,7 +64,6 @@ class HandleFetchTest(test.TestCase):
       self.assertEqual(5, rounds)
       self.assertEqual(4, state.eval())
 
-  @_tf1_graph_mode()
   def testConditional(self):
     with self.cached_session(use_gpu=False) as sess:
       start = constant_op.constant(27)
@@ -109,7 +78,6 @@ class HandleFetchTest(test.TestCase):
         following = value // 2
       self.assertEqual(82, sess.run(following, {slot: stored.handle}))
 
-  @_tf1_graph_mode()
   def testHandleFedInPlaceOfATensor(self):
     with self.cached_session(use_gpu=False) as sess:
       width = constant_op.constant(2.0)
@@ -118,7 +86,6 @@ class HandleFetchTest(test.TestCase):
       self.assertAllClose(22.0, sess.run(perimeter, feed_dict={width: stored}))
       self.assertAllClose(8.0, self.evaluate(perimeter))
 
-  @_tf1_graph_mode()
   def testTwoHandlesSwapped(self):
     with self.cached_session(use_gpu=False) as sess:
       left = array_ops.placeholder(dtypes.float32)
@@ -129,7 +96,6 @@ class HandleFetchTest(test.TestCase):
       self.assertAllClose(4.0, sess.run(ratio, {left: eight, right: two}))
       self.assertAllClose(0.25, sess.run(ratio, {left: two, right: eight}))
 
-  @_tf1_graph_mode()
   def testHandleOfAComputedVariableValue(self):
     with self.cached_session(use_gpu=False):
       balance = tf.compat.v1.Variable(40.0)

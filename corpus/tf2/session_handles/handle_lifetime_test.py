@@ -1,32 +1,7 @@
 """Where session handles live, and when they go."""
-import contextlib
 import tensorflow as tf
-from tensorflow.python import tf2
 
-
-@contextlib.contextmanager
-def _tf1_graph_mode():
-  """Runs a test as TensorFlow 1 did, and restores TensorFlow 2 after it."""
-  v1 = tf.compat.v1
-  with contextlib.ExitStack() as stack:
-    if not v1.control_flow_v2_enabled():  # Already switched.
-      yield
-      return
-    graph = v1.get_default_graph()
-    if graph.seed is None:
-      graph.seed = v1.get_seed(None)[0]  # The seed that setUp gave.
-    stack.enter_context(graph.as_default())
-    tf2.disable()  # Keras and tf.data choose by this.
-    stack.callback(tf2.enable)
-    v1.disable_control_flow_v2()
-    stack.callback(v1.enable_control_flow_v2)
-    v1.disable_resource_variables()
-    stack.callback(v1.enable_resource_variables)
-    v1.disable_tensor_equality()
-    stack.callback(v1.enable_tensor_equality)
-    v1.disable_v2_tensorshape()
-    stack.callback(v1.enable_v2_tensorshape)
-    yield
+from _tf1_session_handles_support import _tf1_graph_mode_class
 
 
 def two_cpus():
@@ -38,9 +13,9 @@ def device_of(stored):
   return tf.compat.v1.DeviceSpec.from_string(stored.handle.split(";")[-1])
 
 
+@_tf1_graph_mode_class()
 class HandleDeletionTest(tf.test.TestCase):
 
-  @_tf1_graph_mode()
   def testDelete(self):
     with self.cached_session(use_gpu=False) as sess:
       stored = self.evaluate(tf.compat.v1.get_session_handle(tf.constant([3, 4]) * 5))
@@ -51,7 +26,6 @@ class HandleDeletionTest(tf.test.TestCase):
       with self.assertRaises(tf.errors.InvalidArgumentError):
         sess.run(value, {slot: name})
 
-  @_tf1_graph_mode()
   def testDeleteRawHandle(self):
     with self.cached_session(use_gpu=False) as sess:
       raw = self.evaluate(tf.compat.v1.get_session_handle(tf.constant(6) + 1)).get_raw_handle()
@@ -62,7 +36,6 @@ class HandleDeletionTest(tf.test.TestCase):
       with self.assertRaises(tf.errors.InvalidArgumentError):
         sess.run(value, feed_dict={read_slot: raw})
 
-  @_tf1_graph_mode()
   def testDroppedHandlesAreCollected(self):
     with self.cached_session(use_gpu=False) as sess:
       state = self.evaluate(tf.compat.v1.get_session_handle(tf.constant(0.0)))
@@ -76,7 +49,6 @@ class HandleDeletionTest(tf.test.TestCase):
       with self.assertRaises(tf.errors.InvalidArgumentError):
         sess.run(value, feed_dict={slot: first_name})
 
-  @_tf1_graph_mode()
   def testHandleBelongsToItsSession(self):
     handle_op = tf.compat.v1.get_session_handle(tf.constant(11))
     with tf.compat.v1.Session() as owner, tf.compat.v1.Session() as stranger:
@@ -87,9 +59,9 @@ class HandleDeletionTest(tf.test.TestCase):
                         {slot: raw})
 
 
+@_tf1_graph_mode_class()
 class HandlePlacementTest(tf.test.TestCase):
 
-  @_tf1_graph_mode()
   def testHandleStaysOnItsDevice(self):
     with tf.compat.v1.Session(config=two_cpus()):
       with tf.device("/cpu:1"):
@@ -98,7 +70,6 @@ class HandlePlacementTest(tf.test.TestCase):
       self.assertEqual(1, device_of(stored).device_index)
       self.assertAllEqual([1.0, 4.0], stored.eval())
 
-  @_tf1_graph_mode()
   def testMoveBetweenDevices(self):
     with tf.compat.v1.Session(config=two_cpus()) as sess:
       with tf.device("/cpu:0"):
@@ -112,7 +83,6 @@ class HandlePlacementTest(tf.test.TestCase):
         second = self.evaluate(tf.compat.v1.get_session_handle(tf.constant(49.0)))
       self.assertEqual(7.0, sess.run(root, feed_dict={slot: second.handle}))
 
-  @_tf1_graph_mode()
   def testHandlesFromSeveralDevices(self):
     with tf.compat.v1.Session(config=two_cpus()) as sess:
       feed, parts = {}, []
@@ -126,7 +96,6 @@ class HandlePlacementTest(tf.test.TestCase):
         parts.append(part)
       self.assertEqual(3.75, sess.run(tf.add_n(parts), feed_dict=feed))
 
-  @_tf1_graph_mode()
   def testMoveFromGpu(self):
     if not tf.test.is_gpu_available():
       self.skipTest("needs a GPU")

@@ -1,52 +1,24 @@
 """Tests for resident.py, whose `run` is not a session's."""
-import contextlib
 import tensorflow as tf
 
 import resident
-from tensorflow.python import tf2
+from _tf1_session_handles_support import _tf1_graph_mode_class
 
 
-@contextlib.contextmanager
-def _tf1_graph_mode():
-  """Runs a test as TensorFlow 1 did, and restores TensorFlow 2 after it."""
-  v1 = tf.compat.v1
-  with contextlib.ExitStack() as stack:
-    if not v1.control_flow_v2_enabled():  # Already switched.
-      yield
-      return
-    graph = v1.get_default_graph()
-    if graph.seed is None:
-      graph.seed = v1.get_seed(None)[0]  # The seed that setUp gave.
-    stack.enter_context(graph.as_default())
-    tf2.disable()  # Keras and tf.data choose by this.
-    stack.callback(tf2.enable)
-    v1.disable_control_flow_v2()
-    stack.callback(v1.enable_control_flow_v2)
-    v1.disable_resource_variables()
-    stack.callback(v1.enable_resource_variables)
-    v1.disable_tensor_equality()
-    stack.callback(v1.enable_tensor_equality)
-    v1.disable_v2_tensorshape()
-    stack.callback(v1.enable_v2_tensorshape)
-    yield
-
-
+@_tf1_graph_mode_class()
 class WorkspaceTest(tf.test.TestCase):
 
-  @_tf1_graph_mode()
   def testPutAndRead(self):
     with self.cached_session(use_gpu=False) as sess:
       space = resident.Workspace(sess)
       self.assertAllEqual([[1.0, 2.0]], space.put([[1, 2]]).read())
 
-  @_tf1_graph_mode()
   def testOperators(self):
     with self.cached_session(use_gpu=False) as sess:
       space = resident.Workspace(sess)
       x, y = space.put([1.0, 2.0]), space.put([10.0, 20.0])
       self.assertAllClose([11.0, 44.0], ((x + y) * x).read())
 
-  @_tf1_graph_mode()
   def testRunChangesDtype(self):
     with self.cached_session(use_gpu=False) as sess:
       space = resident.Workspace(sess)
@@ -54,7 +26,6 @@ class WorkspaceTest(tf.test.TestCase):
       self.assertEqual(tf.bool, smaller.dtype)
       self.assertAllEqual([True, False], smaller.read())
 
-  @_tf1_graph_mode()
   def testLoopBuildsOneOp(self):
     with self.cached_session(use_gpu=False) as sess:
       space = resident.Workspace(sess)
@@ -64,7 +35,6 @@ class WorkspaceTest(tf.test.TestCase):
       self.assertEqual(144, newer.read())
       self.assertEqual(1, space.ops_built)
 
-  @_tf1_graph_mode()
   def testWorkspaceNamedLikeASession(self):
     with self.cached_session(use_gpu=False) as real:
       sess = resident.Workspace(real)

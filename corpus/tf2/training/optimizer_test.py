@@ -1,34 +1,8 @@
 """Optimizers, schedules and metrics."""
-import contextlib
 import tensorflow as tf
 
 import line_fit
-from tensorflow.python import tf2
-
-
-@contextlib.contextmanager
-def _tf1_graph_mode():
-  """Runs a test as TensorFlow 1 did, and restores TensorFlow 2 after it."""
-  v1 = tf.compat.v1
-  with contextlib.ExitStack() as stack:
-    if not v1.control_flow_v2_enabled():  # Already switched.
-      yield
-      return
-    graph = v1.get_default_graph()
-    if graph.seed is None:
-      graph.seed = v1.get_seed(None)[0]  # The seed that setUp gave.
-    stack.enter_context(graph.as_default())
-    tf2.disable()  # Keras and tf.data choose by this.
-    stack.callback(tf2.enable)
-    v1.disable_control_flow_v2()
-    stack.callback(v1.enable_control_flow_v2)
-    v1.disable_resource_variables()
-    stack.callback(v1.enable_resource_variables)
-    v1.disable_tensor_equality()
-    stack.callback(v1.enable_tensor_equality)
-    v1.disable_v2_tensorshape()
-    stack.callback(v1.enable_v2_tensorshape)
-    yield
+from _tf1_training_support import _tf1_graph_mode_class
 
 
 class LineFitTest(line_fit.LineFitTestCase):
@@ -46,9 +20,9 @@ class LineFitTest(line_fit.LineFitTestCase):
     self.assertEqual(20, tf.compat.v1.train.global_step(self.sess, self.model.step))
 
 
+@_tf1_graph_mode_class()
 class OptimizerTest(tf.test.TestCase):
 
-  @_tf1_graph_mode()
   def testMomentum(self):
     position = tf.compat.v1.Variable(1.0)
     optimizer = tf.compat.v1.train.MomentumOptimizer(learning_rate=0.1, momentum=0.5)
@@ -60,7 +34,6 @@ class OptimizerTest(tf.test.TestCase):
         self.assertAllClose(expected, position.eval())
       self.assertAllClose(3.5, optimizer.get_slot(position, "momentum").eval())
 
-  @_tf1_graph_mode()
   def testAdamFirstStepIsTheLearningRate(self):
     weights = tf.compat.v1.Variable([4.0, -4.0])
     train_op = tf.compat.v1.train.AdamOptimizer(0.5).minimize(tf.reduce_sum(tf.square(weights)))
@@ -69,7 +42,6 @@ class OptimizerTest(tf.test.TestCase):
       self.evaluate(train_op)
       self.assertAllClose([3.5, -3.5], self.evaluate(weights), atol=1e-4)
 
-  @_tf1_graph_mode()
   def testSparseUpdateTouchesOnlyItsRows(self):
     table = tf.compat.v1.Variable(tf.ones([3, 2]))
     loss = tf.reduce_sum(tf.compat.v1.nn.embedding_lookup(table, [2, 2, 0]))
@@ -79,7 +51,6 @@ class OptimizerTest(tf.test.TestCase):
       self.evaluate(train_op)
       self.assertAllClose([[0.75, 0.75], [1.0, 1.0], [0.5, 0.5]], self.evaluate(table))
 
-  @_tf1_graph_mode()
   def testExponentialDecay(self):
     step = tf.compat.v1.placeholder(tf.int32, [])
     rate = tf.compat.v1.train.exponential_decay(0.8, step, 10, 0.5, staircase=True)
@@ -87,7 +58,6 @@ class OptimizerTest(tf.test.TestCase):
       for at, expected in [(0, 0.8), (9, 0.8), (10, 0.4), (35, 0.1)]:
         self.assertAllClose(expected, sess.run(rate, feed_dict={step: at}))
 
-  @_tf1_graph_mode()
   def testMovingAverage(self):
     reading = tf.compat.v1.Variable(0.0)
     ema = tf.train.ExponentialMovingAverage(decay=0.75)
@@ -99,7 +69,6 @@ class OptimizerTest(tf.test.TestCase):
       self.evaluate(track)
       self.assertAllClose(7.0, self.evaluate(ema.average(reading)))
 
-  @_tf1_graph_mode()
   def testStreamingAccuracy(self):
     guesses = tf.compat.v1.placeholder(tf.int32, [2])
     accuracy, update = tf.compat.v1.metrics.accuracy(labels=[1, 0], predictions=guesses)

@@ -1,38 +1,11 @@
 """Batch normalization, as ops and as layers."""
-import contextlib
 import numpy as np
 import tensorflow as tf
-
-import model_testing
-from tensorflow.python import tf2
 from tf_keras.api._v1 import keras as keras_v1
 from tf_keras.api._v1.keras.__internal__.legacy import layers as v1_layers
 
-
-@contextlib.contextmanager
-def _tf1_graph_mode():
-  """Runs a test as TensorFlow 1 did, and restores TensorFlow 2 after it."""
-  v1 = tf.compat.v1
-  with contextlib.ExitStack() as stack:
-    if not v1.control_flow_v2_enabled():  # Already switched.
-      yield
-      return
-    graph = v1.get_default_graph()
-    if graph.seed is None:
-      graph.seed = v1.get_seed(None)[0]  # The seed that setUp gave.
-    stack.enter_context(graph.as_default())
-    tf2.disable()  # Keras and tf.data choose by this.
-    stack.callback(tf2.enable)
-    v1.disable_control_flow_v2()
-    stack.callback(v1.enable_control_flow_v2)
-    v1.disable_resource_variables()
-    stack.callback(v1.enable_resource_variables)
-    v1.disable_tensor_equality()
-    stack.callback(v1.enable_tensor_equality)
-    v1.disable_v2_tensorshape()
-    stack.callback(v1.enable_v2_tensorshape)
-    yield
-
+import model_testing
+from _tf1_utilities_support import _tf1_graph_mode
 
 BATCH = np.array([[1.0, 10.0], [3.0, 30.0]], dtype=np.float32)
 

@@ -1,32 +1,7 @@
 """Variable scopes, name scopes and collections."""
-import contextlib
 import tensorflow as tf
-from tensorflow.python import tf2
 
-
-@contextlib.contextmanager
-def _tf1_graph_mode():
-    """Runs a test as TensorFlow 1 did, and restores TensorFlow 2 after it."""
-    v1 = tf.compat.v1
-    with contextlib.ExitStack() as stack:
-        if not v1.control_flow_v2_enabled():  # Already switched.
-            yield
-            return
-        graph = v1.get_default_graph()
-        if graph.seed is None:
-            graph.seed = v1.get_seed(None)[0]  # The seed that setUp gave.
-        stack.enter_context(graph.as_default())
-        tf2.disable()  # Keras and tf.data choose by this.
-        stack.callback(tf2.enable)
-        v1.disable_control_flow_v2()
-        stack.callback(v1.enable_control_flow_v2)
-        v1.disable_resource_variables()
-        stack.callback(v1.enable_resource_variables)
-        v1.disable_tensor_equality()
-        stack.callback(v1.enable_tensor_equality)
-        v1.disable_v2_tensorshape()
-        stack.callback(v1.enable_v2_tensorshape)
-        yield
+from _tf1_variables_support import _tf1_graph_mode_class
 
 
 def scaled(x, name):
@@ -35,9 +10,9 @@ def scaled(x, name):
     return x * gain
 
 
+@_tf1_graph_mode_class()
 class ScopeTest(tf.test.TestCase):
 
-    @_tf1_graph_mode()
     def testNestedNames(self):
         with tf.compat.v1.variable_scope("encoder"):
             with tf.compat.v1.variable_scope("layer_0"):
@@ -47,7 +22,6 @@ class ScopeTest(tf.test.TestCase):
             self.evaluate(tf.compat.v1.global_variables_initializer())
             self.assertAllEqual([1, 1, 1], self.evaluate(bias))
 
-    @_tf1_graph_mode()
     def testAutoReuseSharesOneVariable(self):
         out = scaled(scaled(tf.constant(1.5), "amp"), "amp")
         gain, = tf.compat.v1.trainable_variables()
@@ -57,7 +31,6 @@ class ScopeTest(tf.test.TestCase):
             self.evaluate(tf.compat.v1.assign(gain, 4.0))
             self.assertEqual(24.0, self.evaluate(out))
 
-    @_tf1_graph_mode()
     def testSecondDefinitionIsRefused(self):
         with tf.compat.v1.variable_scope("head") as scope:
             first = tf.compat.v1.get_variable("w", [2])
@@ -66,7 +39,6 @@ class ScopeTest(tf.test.TestCase):
             scope.reuse_variables()
             self.assertIs(first, tf.compat.v1.get_variable("w"))
 
-    @_tf1_graph_mode()
     def testRegularizerFillsACollection(self):
         with tf.compat.v1.variable_scope("decay", regularizer=tf.nn.l2_loss):
             tf.compat.v1.get_variable("a", initializer=[1.0, 2.0])
@@ -76,7 +48,6 @@ class ScopeTest(tf.test.TestCase):
             tf.compat.v1.global_variables_initializer().run()
             self.assertEqual([2.5, 4.5], self.evaluate(losses))
 
-    @_tf1_graph_mode()
     def testTemplate(self):
         def shifted(x):
             return x + tf.compat.v1.get_variable("shift", initializer=10.0)
@@ -88,7 +59,6 @@ class ScopeTest(tf.test.TestCase):
             self.evaluate(tf.compat.v1.global_variables_initializer())
             self.assertEqual([11.0, 12.0], self.evaluate(results))
 
-    @_tf1_graph_mode()
     def testNameScopeAndFetchByName(self):
         with tf.compat.v1.name_scope("geometry", values=[]):
             tf.multiply(6, 7, name="area")

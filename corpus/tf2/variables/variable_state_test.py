@@ -3,7 +3,7 @@ from __future__ import absolute_import
 from __future__ import division
 from __future__ import print_function
 
-import contextlib
+import tensorflow as tf
 from tensorflow.python.framework import constant_op
 from tensorflow.python.framework import dtypes
 from tensorflow.python.framework import errors_impl
@@ -13,45 +13,19 @@ from tensorflow.python.ops import control_flow_ops
 from tensorflow.python.ops import state_ops
 from tensorflow.python.ops import variables
 from tensorflow.python.platform import test
-import tensorflow as tf
-from tensorflow.python import tf2
+
+from _tf1_variables_support import _tf1_graph_mode_class
 
 
-@contextlib.contextmanager
-def _tf1_graph_mode():
-  """Runs a test as TensorFlow 1 did, and restores TensorFlow 2 after it."""
-  v1 = tf.compat.v1
-  with contextlib.ExitStack() as stack:
-    if not v1.control_flow_v2_enabled():  # Already switched.
-      yield
-      return
-    graph = v1.get_default_graph()
-    if graph.seed is None:
-      graph.seed = v1.get_seed(None)[0]  # The seed that setUp gave.
-    stack.enter_context(graph.as_default())
-    tf2.disable()  # Keras and tf.data choose by this.
-    stack.callback(tf2.enable)
-    v1.disable_control_flow_v2()
-    stack.callback(v1.enable_control_flow_v2)
-    v1.disable_resource_variables()
-    stack.callback(v1.enable_resource_variables)
-    v1.disable_tensor_equality()
-    stack.callback(v1.enable_tensor_equality)
-    v1.disable_v2_tensorshape()
-    stack.callback(v1.enable_v2_tensorshape)
-    yield
-
-
+@_tf1_graph_mode_class()
 class VariableStateTest(test.TestCase):
 
-  @_tf1_graph_mode()
   def testInitialValue(self):
     with self.cached_session(use_gpu=False):
       stock = tf.compat.v1.Variable([[4, 0], [1, 9]], name="stock")
       variables.global_variables_initializer().run()
       self.assertAllEqual([[4, 0], [1, 9]], stock.eval())
 
-  @_tf1_graph_mode()
   def testAssignWhereItIsRun(self):
     with self.cached_session(use_gpu=False):
       level = tf.compat.v1.Variable(10.0)
@@ -59,7 +33,6 @@ class VariableStateTest(test.TestCase):
       self.evaluate(state_ops.assign_sub(level, 2.5))
       self.assertEqual(7.5, self.evaluate(level))
 
-  @_tf1_graph_mode()
   def testOneOpRunManyTimes(self):
     savings = tf.compat.v1.Variable(100.0)
     compound = state_ops.assign(savings, savings * 1.5)
@@ -69,7 +42,6 @@ class VariableStateTest(test.TestCase):
         self.evaluate(compound)
       self.assertEqual(337.5, self.evaluate(savings))
 
-  @_tf1_graph_mode()
   def testOpThatNeverRuns(self):
     score = tf.compat.v1.Variable(8)
     reset = state_ops.assign(score, 0)
@@ -78,7 +50,6 @@ class VariableStateTest(test.TestCase):
       self.assertEqual(8, self.evaluate(score))
     self.assertEqual(dtypes.int32, reset.dtype.base_dtype)
 
-  @_tf1_graph_mode()
   def testUninitializedRead(self):
     pending = tf.compat.v1.Variable([1.0], name="pending")
     with self.cached_session(use_gpu=False):
@@ -86,7 +57,6 @@ class VariableStateTest(test.TestCase):
       with self.assertRaises(errors_impl.FailedPreconditionError):
         self.evaluate(pending)
 
-  @_tf1_graph_mode()
   def testScatter(self):
     with self.cached_session(use_gpu=False):
       bins = tf.compat.v1.Variable(array_ops.zeros([4], dtypes.int32))
@@ -95,7 +65,6 @@ class VariableStateTest(test.TestCase):
       self.evaluate(state_ops.scatter_update(bins, [0], [7]))
       self.assertAllEqual([7, 6, 0, 2], self.evaluate(bins))
 
-  @_tf1_graph_mode()
   def testControlDependencies(self):
     visits = tf.compat.v1.Variable(0)
     with ops.control_dependencies([state_ops.assign_add(visits, 1)]):
@@ -106,7 +75,6 @@ class VariableStateTest(test.TestCase):
       self.assertEqual(b"home", page.eval())
       self.assertEqual(2, visits.eval())
 
-  @_tf1_graph_mode()
   def testGroupedUpdates(self):
     low, high = tf.compat.v1.Variable(0), tf.compat.v1.Variable(10)
     narrow = control_flow_ops.group(low.assign_add(1), high.assign_sub(2))
@@ -116,7 +84,6 @@ class VariableStateTest(test.TestCase):
       narrow.run()
       self.assertEqual([2, 6], self.evaluate([low, high]))
 
-  @_tf1_graph_mode()
   def testAssignMayChangeShape(self):
     history = tf.compat.v1.Variable([1], validate_shape=False)
     grow = state_ops.assign(history, [1, 2, 3], validate_shape=False)
