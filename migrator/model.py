@@ -92,6 +92,9 @@ class TestMode:
     cause_function: str = ""  # The function there, if it is not the test itself.
     rung: Rung = Rung.DEFAULT
     reach: str = ""  # For a bold conversion: a digest of all the code that it can reach.
+    end_line: int = 0
+    cell: int | None = None
+    cause_cell: int | None = None
 
 
 @dataclass(frozen=True)

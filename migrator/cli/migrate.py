@@ -55,6 +55,9 @@ Exit status: 0 nothing is left to do; 1 something is left for a person,
 @click.option("--skip", multiple=True, metavar="RULE", help="Leave out this rule. Repeatable.")
 @click.option("--jobs", type=click.IntRange(1), metavar="N", help="Processes. Default: all cores.")
 @click.option("--force", is_flag=True, help="Overwrite files in DST that people have edited.")
+@click.option(
+    "--all-findings", is_flag=True, help="List every cause and place, not what fits one screen."
+)
 @click.option("--json", metavar="FILE", help="Write a report as JSON.")
 @click.option("--html", metavar="FILE", help="Write a page for reviewing the migration.")
 @click.version_option(package_name="migrator", message="migrator %(version)s")

@@ -3,8 +3,10 @@
 import json
 from typing import Any
 
-from migrator.model import FileResult
+from migrator.model import FileResult, TestMode
 from migrator.project.model import Migration
+from migrator.report.causes import cause_place, finding_causes, graph_causes, holding_functions
+from migrator.report.finding_causes import finding_cause
 
 FORMAT = 1
 
@@ -19,6 +21,21 @@ def migration_document(migration: Migration) -> dict[str, Any]:
         "destination": migration.destination and str(migration.destination),
         "written": migration.written,
         "files": [_file_document(file) for file in migration.files],
+        "causes": [
+            {
+                "cause": cause.code,
+                "kind": kind,
+                "message": cause.message,
+                "tests": cause.tests,
+                "places": [p._asdict() | {"count": n} for p, n in cause.places.most_common()],
+            }
+            for kind, ranked in (("finding", finding_causes), ("graph", graph_causes))
+            for cause in ranked(migration.files)
+        ],
+        "holding_functions": [
+            _fields(function, "name", "cause", "tests") | function.place._asdict()
+            for function in holding_functions(migration.files)
+        ],
         "rules": {
             name: {"summary": r.summary, "why_safe": r.why_safe, "mechanical": r.mechanical}
             for name, r in describe_rules().items()
@@ -43,17 +60,23 @@ def _file_document(file: FileResult) -> dict[str, Any]:
         "status": file.status,
         "left_alone": file.left_alone,
         "findings": [
-            _fields(f, "line", "cell", "rule", "message") | {"cause": f.cause or f.rule}
+            _fields(f, "line", "cell", "rule", "message") | {"cause": finding_cause(f)}
             for f in file.findings
         ],
         "changes": [
             _fields(c, "rule", "cell", "line", "end_line", "new_line", "new_end_line")
             for c in file.changes
         ],
-        "tests": [
-            _fields(t, "name", "line", "mode", "reason", "converted", "cause", "refusal")
-            for t in file.tests
-        ],
+        "tests": [_test_document(file.path, test) for test in file.tests],
+        "shared": [_fields(each, "name", "line", "rung", "users") for each in file.shared],
+    }
+
+
+def _test_document(path: str, test: TestMode) -> dict[str, Any]:
+    return {
+        **_fields(test, "name", "line", "end_line", "cell", "mode", "reason", "converted", "rung"),
+        **_fields(test, "cause", "refusal", "cause_function"),
+        "cause_place": cause_place(path, test)._asdict() if test.cause else None,
     }
 
 

@@ -11,12 +11,17 @@ from migrator.report.terminal import printable, use_colour
 from migrator.verify.explain import explanation
 from migrator.verify.model import TestResult, Verdict, VerifyResult
 
+_TESTS_SHOWN = 3
 _COLOURS = {Verdict.EQUIVALENT: "green", Verdict.SKIPPED: "cyan", Verdict.INCONCLUSIVE: "yellow"}
 
 
-def print_verify(result: VerifyResult, stream: TextIO | None = None) -> None:
+def print_verify(
+    result: VerifyResult, stream: TextIO | None = None, *, all_findings: bool = True
+) -> None:
+    """Without `all_findings`, a terminal gets only the first few tests of each verdict."""
     stream = stream or sys.stdout
-    for line in _lines(result):
+    limit = len(result.tests) if all_findings or not stream.isatty() else _TESTS_SHOWN
+    for line in _lines(result, limit):
         click.echo(line, stream, color=use_colour(stream))
 
 
@@ -24,10 +29,16 @@ def _styled(text: str, verdict: Verdict) -> str:
     return click.style(text, fg=_COLOURS.get(verdict, "red"), bold=True)
 
 
-def _lines(result: VerifyResult) -> Iterator[str]:
-    listed = [test for test in result.tests if test.verdict != Verdict.EQUIVALENT]
+def _lines(result: VerifyResult, limit: int) -> Iterator[str]:
+    # The reason of a script says how much of it the verdict covers.
+    listed = [test for test in result.tests if test.verdict != Verdict.EQUIVALENT or test.script]
+    seen: Counter[Verdict] = Counter()
     for test in sorted(listed, key=lambda test: test.needs_attention):
-        yield from _test_lines(test)
+        seen[test.verdict] += 1
+        if seen[test.verdict] <= limit:
+            yield from _test_lines(test)
+    if rest := [f"{count - limit} {verdict}" for verdict, count in seen.items() if count > limit]:
+        yield f"--all-findings lists the rest: {', '.join(rest)}"
     if listed:
         yield ""
     yield _fact("Baseline", printable(result.baseline))

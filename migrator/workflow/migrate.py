@@ -50,6 +50,7 @@ class Request:
     skip: tuple[str, ...]
     jobs: int | None
     force: bool
+    all_findings: bool
     json: str | None
     html: str | None
 
@@ -198,7 +199,7 @@ def _report(request: Request, migration: Migration, verification: "VerifyResult 
     if verification is not None and any(file.status is Status.KEPT for file in migration.files):
         verification.notes.append(_KEPT_NOT_VERIFIED)
     try:
-        _print_results(migration, verification, request.summary_stream, request.check)
+        _print_results(migration, verification, request)
     finally:  # A reader that stops early, such as `head`, must not cost the errors or the reports.
         for error in migration.errors:
             print_error(printable(error))
@@ -206,11 +207,12 @@ def _report(request: Request, migration: Migration, verification: "VerifyResult 
 
 
 def _print_results(
-    migration: Migration, verification: "VerifyResult | None", stream: TextIO, check: bool
+    migration: Migration, verification: "VerifyResult | None", request: Request
 ) -> None:
-    print_summary(migration, stream, check=check)
+    stream = request.summary_stream
+    print_summary(migration, stream, check=request.check, all_findings=request.all_findings)
     if verification is not None:
         from migrator.report.verify_terminal import print_verify
 
         print(file=stream)
-        print_verify(verification, stream)
+        print_verify(verification, stream, all_findings=request.all_findings)

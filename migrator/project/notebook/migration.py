@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from migrator.analysis.names.project import Project
 from migrator.codemod import migrate_source
-from migrator.model import Change, FileResult, Finding, Options, Status
+from migrator.model import Change, FileResult, Finding, Options, Status, TestMode
 from migrator.project.catalog import VERSION_MAGIC
 from migrator.project.notebook.document import Cell, NotebookError, python_cells, with_sources
 from migrator.project.notebook.magics import MaskedCell, is_python, mask, split_lines, unmask
@@ -89,7 +89,7 @@ def _migrate_cells(
         for magic in code.magics
         if drop_version and magic.chooses_version_1
     ]
-    result.tests = [replace(test, line=_place(old_places, test.line)[1]) for test in result.tests]
+    result.tests = [_test_in_cell(test, path, old_places) for test in result.tests]
     return result, sources
 
 
@@ -139,6 +139,15 @@ def _split(
 
 def _place(places: list[_Place], line: int) -> _Place:
     return places[min(max(line, 1), len(places)) - 1]
+
+
+def _test_in_cell(test: TestMode, path: str, places: list[_Place]) -> TestMode:
+    cell, line = _place(places, test.line)
+    test = replace(test, cell=cell, line=line, end_line=_place(places, test.end_line)[1])
+    if test.cause_place and test.cause_place[0] == path:
+        cell, line = _place(places, test.cause_place[1])
+        test = replace(test, cause_place=(path, line), cause_cell=cell)
+    return test
 
 
 def _in_cell(change: Change, old_places: list[_Place], new_places: list[_Place]) -> Change:
