@@ -13,6 +13,7 @@ from benchmarks.speed import inputs
 from benchmarks.speed.timing import Timing, migrator, stock
 
 _REPEATS = 3
+_COPIES = 10
 
 
 def one_file(work: Path) -> Iterator[str]:
@@ -21,30 +22,51 @@ def one_file(work: Path) -> Iterator[str]:
     ours = min(migrator(file, work / f"ours{n}.py") for n in range(_REPEATS))
     yield f"{file.name}, {len(file.read_bytes().splitlines())} lines, best of {_REPEATS}"
     yield f"tf_upgrade_v2: {theirs}"
-    yield f"migrator: {ours}; {_share(ours, theirs)} of its time"
+    yield f"migrator: {ours}; {_speed_up(ours, theirs)}"
+    eager = min(migrator(file, work / f"eager{n}.py", "--eager") for n in range(_REPEATS))
+    yield f"migrator --eager: {eager}; {_speed_up(eager, theirs)}"
 
 
-def tree(work: Path, copies: int = 1) -> Iterator[str]:
-    source = inputs.real_tree(work / "src", copies)
+def tree(work: Path) -> Iterator[str]:
+    source = inputs.real_tree(work / "src", 1)
     yield inputs.describe(source)
     theirs = stock(source, work / "stock")
     yield f"tf_upgrade_v2: {theirs}"
     alone = migrator(source, work / "alone", cores=1)
-    yield (
-        f"migrator, one core: {alone}; {theirs.wall / alone.wall:.1f} times as fast "
-        f"({theirs.cpu / alone.cpu:.1f} in CPU time)"
-    )
+    yield f"migrator, one core: {alone}; {_speed_up(alone, theirs)}"
     both = migrator(source, work / "both")
-    yield f"migrator, two cores: {both}; {theirs.wall / both.wall:.1f} times as fast"
+    yield f"migrator, two cores: {both}; {_speed_up(both, theirs)}"
 
 
 def large_tree(work: Path) -> Iterator[str]:
-    return tree(work, copies=10)
+    source = inputs.real_tree(work / "src", _COPIES)
+    yield inputs.describe(source)
+    ours = migrator(source, work / "ours")
+    theirs = stock(source, work / "stock")
+    yield f"tf_upgrade_v2: {theirs}"
+    yield f"migrator, two cores: {ours}; {_speed_up(ours, theirs)}"
+
+
+def large_tree_quick(work: Path) -> Iterator[str]:
+    """`tf_upgrade_v2` takes each file alone, so one copy and its start-up tell its time for all."""
+    source = inputs.real_tree(work / "src", _COPIES)
+    yield inputs.describe(source)
+    (work / "empty.py").touch()
+    start_up = stock(work / "empty.py", work / "stock.py")
+    one = stock(source / "copy0", work / "stock")
+    wall, cpu = (
+        start + _COPIES * (whole - start)
+        for start, whole in [(start_up.wall, one.wall), (start_up.cpu, one.cpu)]
+    )
+    theirs = Timing(wall, cpu, one.megabytes)
+    yield f"tf_upgrade_v2, one copy: {one}; so an estimated {wall:.0f} s for all"
+    ours = migrator(source, work / "ours")
+    yield f"migrator, two cores: {ours}; an estimated {_speed_up(ours, theirs)}"
 
 
 def scale(work: Path) -> Iterator[str]:
     seconds = []
-    for copies in (1, 10):
+    for copies in (1, _COPIES):
         source, destination = inputs.real_tree(work / f"src{copies}", copies), work / f"dst{copies}"
         first = migrator(source, destination, cache=work / "cache")
         yield f"{inputs.describe(source)}: {first}"
@@ -83,6 +105,10 @@ def report(work: Path) -> Iterator[str]:
     yield f"{inputs.describe(source)}: a page of {size:.1f} MB opens in {seconds:.2f} s"
 
 
+def _speed_up(ours: Timing, theirs: Timing) -> str:
+    return f"{theirs.wall / ours.wall:.1f} times as fast ({theirs.cpu / ours.cpu:.1f} in CPU time)"
+
+
 def _share(part: Timing, whole: Timing) -> str:
     return f"{part.wall / whole.wall:.1%} ({part.cpu / whole.cpu:.1%} in CPU time)"
 
@@ -93,6 +119,7 @@ _PARTS: dict[str, Callable[[Path], Iterator[str]]] = {
     "report": report,
     "tree": tree,
     "scale": scale,
+    "large-tree-quick": large_tree_quick,
     "large-tree": large_tree,
 }
 

@@ -13,6 +13,7 @@ from migrator.planning.dialect import Dialect, Reading, choose_reading
 from migrator.rules import all_rules
 from migrator.rules.base import File, Rewrite, Rule
 from migrator.syntax.edits import Edit
+from migrator.syntax.layout import lay_out
 from migrator.syntax.render import render
 from migrator.syntax.source import MAX_DEPTH, SourceError, parse
 
@@ -121,6 +122,7 @@ def _apply(file: File, edits: list[tuple[str, Edit]], result: FileResult) -> Non
         rendering = render(source, [edit for _, edit in edits], speller, strings)
     if rendering.text == source.text:
         return
+    rendering = lay_out(source, [edit for _, edit in edits], rendering)
     _check_compiles(rendering.text, source.text)
     result.status, result.after = Status.CHANGED, rendering.text
     result.helpers = speller.shared

@@ -79,8 +79,16 @@ class BlockEdit(Edit):
     moves_comments: bool  # Those that touch the first statement are written elsewhere.
 
 
-class Preface(BlockEdit):
+class Addition(BlockEdit):
+    """Leaves its statement to other edits."""
+
+
+class Preface(Addition):
     """Puts `new` ahead of a statement and of the comments that touch it."""
+
+
+class Sequel(Addition):
+    """Puts `new` behind a statement."""
 
 
 class Wrap(BlockEdit):
@@ -100,6 +108,11 @@ def replace_statements(
 def put_before(source: Source, statement: ast.stmt, new: Sequence[Statement]) -> BlockEdit:
     start = source.statement_span(statement).start
     return Preface(Span(start, start), (), [statement], new, False)
+
+
+def put_after(source: Source, statement: ast.stmt, new: Sequence[Statement]) -> BlockEdit:
+    end = source.span(statement).end
+    return Sequel(Span(end, end), (), [statement], new, False)
 
 
 def surround(source: Source, statements: Sequence[ast.stmt], compound: Compound) -> BlockEdit:

@@ -3,7 +3,16 @@
 import ast
 import re
 
-from migrator.syntax.blocks import Comments, Compound, Original, replace_statements, surround
+from migrator.syntax.blocks import (
+    Comments,
+    Compound,
+    Line,
+    Original,
+    put_after,
+    put_before,
+    replace_statements,
+    surround,
+)
 from migrator.syntax.edits import Edit, Reindented, Template, insert
 from migrator.syntax.source import Source, Span
 
@@ -55,6 +64,8 @@ def insert_before(source: Source, statement: ast.stmt, parts: Template) -> Edit:
     start = source.statement_span(statement).start
     if not starts_line(source, statement):
         return insert(start, *parts, "; ")
+    if _may_be_unwrapped(source, statement) and owns_lines(source, statement):
+        return put_before(source, statement, [Line(parts)])
     indent = source.indent_at(start)
     return insert(start - len(indent), indent, Reindented(parts, "", indent), "\n")
 
@@ -64,11 +75,18 @@ def insert_after(source: Source, statement: ast.stmt, parts: Template) -> Edit:
     end = source.span(statement).end
     if not owns_lines(source, statement):
         return insert(end, "; ", *parts)
+    if _may_be_unwrapped(source, statement):
+        return put_after(source, statement, [Line(parts)])
     indent = source.indent_of(statement)
     line = [indent, Reindented(parts, "", indent)]
     if source.line_end(end) == len(source.text):
         return insert(len(source.text), "\n", *line)  # type: ignore[arg-type]
     return insert(source.next_line_start(end), *line, "\n")  # type: ignore[arg-type]
+
+
+def _may_be_unwrapped(source: Source, statement: ast.stmt) -> bool:
+    """Then a new line must move with the block. Elsewhere it is text, and spares LibCST."""
+    return isinstance(source.places[statement].owner, ast.With)
 
 
 def wrap_statements(source: Source, first: ast.stmt, last: ast.stmt, header: Template) -> Edit:

@@ -82,15 +82,22 @@ class Restater:
     def _restate(self, member: Member, node: _Statement) -> Iterator[_Item]:
         above, touching = _part_comments(node.leading_lines)
         node = node.with_changes(leading_lines=[])
-        prefaces = [edit for edit in member.edits.values() if isinstance(edit, blocks.Preface)]
-        edit = next((e for e in member.edits.values() if not isinstance(e, blocks.Preface)), None)
+        edits = member.edits.values()
+
+        def added(kind: type[blocks.Addition]) -> Iterator[_Item]:
+            new = [part for edit in edits if isinstance(edit, kind) for part in edit.new]
+            return self._build(new, member, node)
+
+        edit = next((edit for edit in edits if not isinstance(edit, blocks.Addition)), None)
         yield from above
-        for preface in prefaces:
-            yield from self._build(preface.new, member, node)
+        yield from added(blocks.Preface)
         yield from [] if edit and edit.moves_comments else touching
-        if edit is None:
-            yield node
-            return
+        yield from self._replacement(edit, member, node) if edit else [node]
+        yield from added(blocks.Sequel)
+
+    def _replacement(
+        self, edit: blocks.BlockEdit, member: Member, node: _Statement
+    ) -> Iterator[_Item]:
         margin = self._source.text[member.lines.start : edit.span.start]
         keeps_line = isinstance(edit, blocks.Wrap) or blocks.Original() in edit.new
         if "\f" in margin and not keeps_line:

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from migrator.syntax.blocks import BlockEdit, Body, Preface, Wrap
+from migrator.syntax.blocks import Addition, BlockEdit, Body, Wrap
 from migrator.syntax.source import Source, Span
 
 
@@ -60,8 +60,8 @@ def find_runs(
             yield Run([Member(edit.statements, lines, lines.start, {index: edit})])
         else:
             known = members.setdefault(edit.statements[0], member)
-            if not isinstance(edit, Preface) and all(
-                isinstance(other, Preface) for other in known.edits.values()
+            if not isinstance(edit, Addition) and all(
+                isinstance(other, Addition) for other in known.edits.values()
             ):
                 known.statements, known.lines = edit.statements, lines
             known.edits[index] = edit

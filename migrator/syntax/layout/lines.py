@@ -1,0 +1,52 @@
+"""A text as lines: which of them make one statement, and how wide its author lets them be."""
+
+import re
+from bisect import bisect_right
+from functools import cached_property
+
+from migrator.syntax.source import split_lines
+from migrator.syntax.tokens import outline
+
+_CUSTOMARY_WIDTHS = (79, 80, 88, 100, 120)
+# A file keeps to a width if at most this share of its code is wider.
+_EXCEPTIONS = 0.02
+# With no line this long, a file has not shown its width.
+_TELLING_LENGTH = 72
+
+
+class Lines:
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self.lines = split_lines(text)
+
+    def statement_at(self, line: int) -> range:
+        """The lines of the logical line that holds `line`, counted from 0."""
+        after = bisect_right(self._starts, line)
+        stop = self._starts[after] if after < len(self._starts) else len(self.lines)
+        return range(self._starts[after - 1], stop)
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        starts, depth = [0], 0
+        code = outline(re.sub("\r\n?", "\n", self._text)).translate(str.maketrans("[{]}", "(())"))
+        for number, line in enumerate(code.split("\n"), start=1):
+            depth += line.count("(") - line.count(")")
+            if not depth and not line.endswith("\\"):
+                starts.append(number)
+        return starts
+
+    def width(self, indent_unit: str) -> int:
+        """The narrowest customary width that the file keeps to."""
+        lengths = sorted(
+            len(line.rstrip().expandtabs())
+            for line in self.lines
+            # Style guides exempt what cannot be broken.
+            if not re.search(r"#|://|^\s*(from|import) ", line) and line.strip()
+        )
+        if not lengths or lengths[-1] < _TELLING_LENGTH:
+            return 80 if indent_unit == "  " else 100  # Two spaces are Google's style.
+        usual = lengths[-1 - int(len(lengths) * _EXCEPTIONS)]
+        width = next((width for width in _CUSTOMARY_WIDTHS if usual <= width), usual)
+        if width == 79 and (80 in lengths or indent_unit == "  "):
+            return 80
+        return width
