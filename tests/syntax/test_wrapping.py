@@ -54,6 +54,18 @@ def test_arguments_pushed_too_far_get_a_hanging_indent():
     assert migrate(f"y = tf.log(a,\n           {long})\n")[0] == after
 
 
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("y = f(A), tf.log(b)", "y = (f(A),\n     tf.math.log(b))"),
+        ("y = z = A == b or tf.log", "y = z = (A == b\n         or tf.math.log)"),
+    ],
+)
+def test_a_value_gets_parentheses_to_break_in(before, after):
+    long = "a" * (79 - len(before))
+    assert migrate(before.replace("A", long))[0] == after.replace("A", long)
+
+
 def test_a_line_that_was_too_long_before_is_left():
     rest = "x = 1\n" * 100
     long = ", ".join("a" * 40)

@@ -29,7 +29,9 @@ with self.test_session() as sess:
 """)
     after = example("""\
 iterator = iter(tf.data.Dataset.range(2))
-self.assertEqual([0, 1], [self.evaluate(next(iterator)), self.evaluate(next(iterator))])
+self.assertEqual(
+    [0, 1],
+    [self.evaluate(next(iterator)), self.evaluate(next(iterator))])
 with self.assertRaises(StopIteration):
     self.evaluate(next(iterator))
 """)

@@ -13,7 +13,7 @@ __all__ = ["lay_out"]
 
 
 def lay_out(source: Source, edits: Sequence[Edit], rendering: Rendering) -> Rendering:
-    """Changes only white space inside brackets, so the code stays the same."""
+    """Adds only white space inside brackets, and brackets around a whole value, so the code stays the same."""
     old, new = Lines(source.text), Lines(rendering.text)
     width = old.width(source.indent_unit)
     # For each new line that an edit reached, the old lines on which edits that start in it began.
@@ -41,7 +41,8 @@ def lay_out(source: Source, edits: Sequence[Edit], rendering: Rendering) -> Rend
         was_long = [*(old.lines[n] for n in came_from if n < len(old.lines)), *text.splitlines()]
         if too_long.isdisjoint(map(str.strip, was_long)):
             ending = LINE_END.search(text) or LINE_END.search(source.text)
-            wrap(statement, Style(width, ending[0] if ending else "\n", source.indent_unit))
+            style = Style(width, ending[0] if ending else "\n", source.indent_unit)
+            statement = wrap(statement, style)
         for number, piece in zip(lines, statement.by_first_lines(), strict=True):
             new.lines[number] = piece
             added[number + 1] = max(len(split_lines(piece)) - 1, 0)

@@ -6,6 +6,7 @@ from itertools import takewhile
 from keyword import iskeyword
 from typing import NamedTuple
 
+from migrator.syntax.layout.parentheses import is_bare_tuple, parenthesized
 from migrator.syntax.layout.statement import Indent, Statement, Word
 from migrator.syntax.tokens import CLOSERS, OPENERS
 
@@ -23,10 +24,24 @@ class Style(NamedTuple):
     indent_unit: str
 
 
-def wrap(statement: Statement, style: Style) -> None:
+def wrap(statement: Statement, style: Style) -> Statement:
+    """Adds parentheses to a tuple that has none, and to any other value that cannot fit without."""
+    everything = range(len(statement.words))
+    if len(everything) > _MOST_WORDS or not _excess(statement, style.width, everything):
+        return statement
+    enclosed = parenthesized(statement)
+    _break_lines(statement, style)
+    excess = _excess(statement, style.width, everything)
+    if enclosed and (excess or is_bare_tuple(statement)):
+        _break_lines(enclosed, style)
+        remaining = _excess(enclosed, style.width, range(len(enclosed.words)))
+        if remaining < excess or not remaining:
+            return enclosed
+    return statement
+
+
+def _break_lines(statement: Statement, style: Style) -> None:
     """Leaves a line that no break improves, or that only a comment makes too long."""
-    if len(statement.words) > _MOST_WORDS:
-        return
     start, width = 0, style.width
     for _ in range(_MOST_BREAKS):
         words, ends = statement.words, statement.place().ends
