@@ -43,7 +43,8 @@ import tensorflow as tf
 {example_of("ragged")}
 
 def shuffled(path):
-    return np.random.permutation(_tf1_ragged([line.split() for line in tf.gfile.Open(path)]))
+    return np.random.permutation(
+        _tf1_ragged([line.split() for line in tf.gfile.Open(path)]))
 """
 
     def apply(self, file: File) -> Iterator[Rewrite]:

@@ -113,7 +113,7 @@ def _breaks(words: list[Word], line: range, first_over: int) -> Iterator[tuple[i
         elif before.text == ",":
             yield at, cost
         elif word.text in _LEADING_WORDS:
-            yield at, cost + 0.5
+            yield at, cost + 0.125
         elif before.text in _OPERATORS and before.space and word.space:
             yield at, cost + 1
 

@@ -6,7 +6,8 @@ import tensorflow as tf
 
 def report(sess, model, x, unknown):
     bias = tf.get_variable("bias", [1])
-    yield float(np.squeeze(sess.run(bias))), math.exp(np.squeeze(model.predict(x)[0])), int(np.squeeze(tf.argmax(x * tf.eye(2), 1).eval()))
+    yield (float(np.squeeze(sess.run(bias))), math.exp(np.squeeze(model.predict(x)[0])),
+           int(np.squeeze(tf.argmax(x * tf.eye(2), 1).eval())))
     yield float(sess.run(unknown)), float(model.predict(x)[0][0]), math.fsum(sess.run(bias))
 
 

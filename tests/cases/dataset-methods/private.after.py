@@ -4,4 +4,5 @@ from tensorflow.python.ops import math_ops
 
 def read(dataset):
     squares = dataset.map(math_ops.square)
-    return dataset_ops.make_initializable_iterator(squares), dataset_ops.get_legacy_output_classes(squares)
+    return (dataset_ops.make_initializable_iterator(squares),
+            dataset_ops.get_legacy_output_classes(squares))

@@ -11,8 +11,10 @@ class CasesTest(tf.test.TestCase):
             total = a + b
             return total * 2  # then this
 
-        self.assertEqual(6, self.evaluate(compute_doubled(tf.constant(1, tf.int32), tf.constant(2, tf.int32))))
-        self.assertEqual(14, self.evaluate(compute_doubled(tf.constant(3, tf.int32), tf.constant(4, tf.int32))))
+        self.assertEqual(
+            6, self.evaluate(compute_doubled(tf.constant(1, tf.int32), tf.constant(2, tf.int32))))
+        self.assertEqual(
+            14, self.evaluate(compute_doubled(tf.constant(3, tf.int32), tf.constant(4, tf.int32))))
 
     def test_unknown_shape(self):
         @tf.function(input_signature=[tf.TensorSpec([None], tf.float32)], autograph=False)

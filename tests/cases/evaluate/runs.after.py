@@ -9,7 +9,7 @@ class RunsTest(tf.test.TestCase):
             b = [self.evaluate(tf.constant(n)) for n in range(2)]
             with self.assertRaises(tf.errors.OpError):
                 self.evaluate([a,  # first
-                          b])
+                               b])
 
     def test_a_feed_keeps_the_name(self):
         x = tf.placeholder(tf.int32)

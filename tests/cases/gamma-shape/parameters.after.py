@@ -12,4 +12,5 @@ def _tf1_random_gamma(shape, alpha, beta=None, dtype="float32", seed=None, name=
 
 
 def rates(alpha, beta, **options):
-    return _tf1_random_gamma([2], 1.0, beta=beta), _tf1_random_gamma([2], alpha, **options)
+    return (_tf1_random_gamma([2], 1.0, beta=beta),
+            _tf1_random_gamma([2], alpha, **options))

@@ -15,7 +15,8 @@ class _tf1_huber(tf_keras.losses.Huber):
     def __init__(self, *args, **kwargs):
         super().__init__(*args, **kwargs)
         averaging, expand = self.fn, tf_keras.backend.expand_dims
-        self.fn = lambda y_true, y_pred, delta: averaging(expand(y_true), expand(y_pred), delta)
+        self.fn = lambda y_true, y_pred, delta: averaging(
+            expand(y_true), expand(y_pred), delta)
 
 
 class _tf1_early_stopping(tf_keras.callbacks.EarlyStopping):
@@ -43,4 +44,5 @@ class _tf1_early_stopping(tf_keras.callbacks.EarlyStopping):
 def parts(**options):
     yield _tf1_cosine_proximity
     yield _tf1_huber(1.0, "sum")
-    yield _tf1_early_stopping(restore_best_weights=True), _tf1_early_stopping(**options)
+    yield (_tf1_early_stopping(restore_best_weights=True),
+           _tf1_early_stopping(**options))

@@ -10,4 +10,5 @@ def build(x):
     cell = rnn_cell.MultiRNNCell([rnn_cell.GRUCell(2)])
     x = v1_layers.dense(K.relu(Dense(2)(LSTM(3)(x))), 4)
     x = tf_keras.layers.BatchNormalization(momentum=0.9, synchronized=True)(x)
-    return cell, tf_keras.optimizers.legacy.Adam(lr=0.1), tf_keras.regularizers.l2(l2=0.5)
+    return (cell, tf_keras.optimizers.legacy.Adam(lr=0.1),
+            tf_keras.regularizers.l2(l2=0.5))

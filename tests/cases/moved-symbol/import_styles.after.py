@@ -14,4 +14,5 @@ drop = tensorflow.compat.v1.nn.dropout
 
 def run(x):
     logging.info(flags.FLAGS.name, tensorflow.io.gfile.exists("a"), ReduceOp.SUM)
-    return Session().run(tensorflow.compat.v1.train.AdamOptimizer().minimize(drop(ln(x), 0.5)), float32)
+    return Session().run(
+        tensorflow.compat.v1.train.AdamOptimizer().minimize(drop(ln(x), 0.5)), float32)

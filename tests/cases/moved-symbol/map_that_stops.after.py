@@ -8,4 +8,5 @@ def check(x):
 
 
 def numbers():
-    return tf.compat.v1.data.Dataset.range(9).map(lambda x: tf.compat.v1.py_func(check, [x], tf.int64))
+    return tf.compat.v1.data.Dataset.range(9).map(
+        lambda x: tf.compat.v1.py_func(check, [x], tf.int64))

@@ -17,4 +17,5 @@ def area(values, edges, **options):
     np.testing.assert_array_equal(ones(2), values, err_msg="ones")
     np.testing.assert_array_equal(values, values)
     _tf1_histogram(values, edges, normed=True), np.histogram(values, 4, density=True)
-    return trapz(values), (getattr(np, "trapz", None) or np.trapezoid)(values), (getattr(np, "RankWarning", None) or np.exceptions.RankWarning)
+    return (trapz(values), (getattr(np, "trapz", None) or np.trapezoid)(values),
+            (getattr(np, "RankWarning", None) or np.exceptions.RankWarning))

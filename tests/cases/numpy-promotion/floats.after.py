@@ -64,4 +64,5 @@ class LossTest(tf.test.TestCase):
         self.assertLess(np.float64(BOUND), loss)
         self.assertTrue(loss < 0.7 and loss < 0.5 < 0.5)
         self.assertAllClose(_tf1_promoted(row) * 70000, _tf1_promoted(row) / np.sqrt(size))
-        self.assertAllClose(_tf1_promoted(row) * np.random.normal(0, 1), _tf1_promoted(row.reshape(-1)) * np.mean([1, 2]))
+        self.assertAllClose(_tf1_promoted(row) * np.random.normal(0, 1),
+                            _tf1_promoted(row.reshape(-1)) * np.mean([1, 2]))

@@ -79,13 +79,15 @@ def brighten(level, by=-(100), *, other=None):
 def elsewhere(sess, path, either):
     (images, labels), _ = tf.keras.datasets.mnist.load_data()
     photo = np.asarray(Image.open(path).convert("L"))
-    yield _tf1_promoted(levels.darkest()) - 1, _tf1_promoted(images) * STEP, _tf1_promoted(photo.T[..., None]) % 300, _tf1_promoted(photo.flat[3]) << 1
+    yield (_tf1_promoted(levels.darkest()) - 1, _tf1_promoted(images) * STEP,
+           _tf1_promoted(photo.T[..., None]) % 300, _tf1_promoted(photo.flat[3]) << 1)
     yield _tf1_promoted((labels if either else photo)[np.array([0, 1])]) + -1
     yield _tf1_promoted(max(K.eval(tf.ones([2], tf.int16)))) ** 2, _tf1_sum(photo.ravel())
     for position, (label, _) in enumerate(zip(sorted(labels), range(3))):
         yield _tf1_promoted(label) * position, _tf1_promoted(labels[position]) * len(path)
     yield _tf1_promoted(sess.run(path)) + 2**40, _tf1_promoted(photo) * np.prod(photo.shape)
-    yield _tf1_promoted(sess.run(tf.shape(path))[0]) * 86400, np.int8(np.array(200)), np.asarray(np.array([[1], [-1]]), np.uint16)
+    yield (_tf1_promoted(sess.run(tf.shape(path))[0]) * 86400, np.int8(np.array(200)),
+           np.asarray(np.array([[1], [-1]]), np.uint16))
 
 
 def near_the_limit(sess):
@@ -102,11 +104,13 @@ class Counter:
     def total(self):
         total = 0
         total += _tf1_promoted(self.current())
-        return total, _tf1_promoted(math.floor(2.5)) * np.float16(2), _tf1_promoted(np.random.rand()) * np.ones(3, "f")
+        return (total, _tf1_promoted(math.floor(2.5)) * np.float16(2),
+                _tf1_promoted(np.random.rand()) * np.ones(3, "f"))
 
 
 def ignore(mask):
     labels = np.zeros(3, np.uint8)
     labels[0] = np.array(-1)
     labels[1] = 255
-    return np.where(mask, labels, np.int8(-1)), np.maximum(np.uint16(300), labels), np.minimum(labels, 3)
+    return (np.where(mask, labels, np.int8(-1)), np.maximum(np.uint16(300), labels),
+            np.minimum(labels, 3))

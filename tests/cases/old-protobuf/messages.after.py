@@ -9,7 +9,8 @@ from shelves import shelf_pb2 as shelves_dot_shelf__pb2
 from google.protobuf import descriptor_pool as _descriptor_pool
 from google.protobuf.internal import builder as _builder
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\tjar.proto"\x05\n\x03Jar')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(
+    b'\n\tjar.proto"\x05\n\x03Jar')
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, globals())
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, __name__, globals())
 

@@ -17,11 +17,14 @@ ROWS = [[1, 2], [3], [4]]
 
 
 def arrays(lines, lengths, path):
-    yield np.array(_tf1_ragged(ROWS[:2])), np.shape(_tf1_ragged([[[1], [2, 3]]])), np.random.choice(_tf1_ragged(ROWS))
+    yield (np.array(_tf1_ragged(ROWS[:2])), np.shape(_tf1_ragged([[[1], [2, 3]]])),
+           np.random.choice(_tf1_ragged(ROWS)))
     yield np.array(_tf1_ragged([[ord(letter) for letter in line] for line in lines]))
     yield np.asarray(_tf1_ragged([[0] * length for length in lengths]))
     yield np.array(_tf1_ragged([list(range(length)) for length in lengths]))
-    yield np.array(_tf1_ragged([np.zeros(2), np.array([1, 2, 3])])), np.array(_tf1_ragged([[1, 2], 3]), ndmin=1)
-    yield np.array(_tf1_ragged(tf.keras.preprocessing.text.Tokenizer().texts_to_sequences(lines)))
+    yield (np.array(_tf1_ragged([np.zeros(2), np.array([1, 2, 3])])),
+           np.array(_tf1_ragged([[1, 2], 3]), ndmin=1))
+    yield np.array(
+        _tf1_ragged(tf.keras.preprocessing.text.Tokenizer().texts_to_sequences(lines)))
     np.savez(path, words=_tf1_ragged([line.split() for line in lines]))
     yield np.array(_tf1_ragged(list(zip(lines, lengths))))

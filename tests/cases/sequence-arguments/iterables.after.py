@@ -6,4 +6,5 @@ import numpy as np
 def gather(table, names):
     rows = map(table.get, names)
     by_column = np.stack([table[name] for name in names], axis=1)
-    return np.hstack(list(rows)), by_column, np.vstack(list(table.values())), random.sample(list(set(names)), 2)
+    return (np.hstack(list(rows)), by_column, np.vstack(list(table.values())),
+            random.sample(list(set(names)), 2))
