@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from migrator.syntax.edits import Edit
-from migrator.syntax.layout.lines import Lines
+from migrator.syntax.layout.lines import TAB_WIDTH, Lines
 from migrator.syntax.layout.statement import Statement
 from migrator.syntax.layout.wrapping import Style, wrap
 from migrator.syntax.render import Landing, Rendering
@@ -21,7 +21,9 @@ def lay_out(source: Source, edits: Sequence[Edit], rendering: Rendering) -> Rend
     for index, first, last in rendering.landings:
         origins.setdefault(first - 1, set()).add(source.line_of(edits[index].span.start) - 1)
         origins |= {line: set() for line in range(first, last) if line not in origins}
-    too_long = {line.strip() for line in old.lines if len(line.rstrip().expandtabs()) > width}
+    too_long = {
+        line.strip() for line in old.lines if len(line.rstrip().expandtabs(TAB_WIDTH)) > width
+    }
 
     added = [0] * (len(new.lines) + 1)
     done = 0
@@ -31,7 +33,7 @@ def lay_out(source: Source, edits: Sequence[Edit], rendering: Rendering) -> Rend
         lines = new.statement_at(line)
         done = lines.stop
         text = "".join(new.lines[lines.start : lines.stop])
-        if (len(lines) == 1 and len(text.expandtabs()) <= width) or "migrator:" in text:
+        if (len(lines) == 1 and len(text.expandtabs(TAB_WIDTH)) <= width) or "migrator:" in text:
             continue
         came_from = {origin for number in lines for origin in origins.get(number, ())}
         statement = Statement(text)

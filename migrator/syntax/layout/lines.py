@@ -7,6 +7,7 @@ from functools import cached_property
 from migrator.syntax.source import split_lines
 from migrator.syntax.tokens import outline
 
+TAB_WIDTH = 4
 _CUSTOMARY_WIDTHS = (79, 80, 88, 100, 120)
 # A file keeps to a width if at most this share of its code is wider.
 _EXCEPTIONS = 0.02
@@ -38,7 +39,7 @@ class Lines:
     def width(self, indent_unit: str) -> int:
         """The narrowest customary width that the file keeps to."""
         lengths = sorted(
-            len(line.rstrip().expandtabs())
+            len(line.rstrip().expandtabs(TAB_WIDTH))
             for line in self.lines
             # Style guides exempt what cannot be broken.
             if not re.search(r"#|://|^\s*(from|import) ", line) and line.strip()

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from migrator.syntax.layout.lines import TAB_WIDTH
 from migrator.syntax.source import split_lines
 from migrator.syntax.tokens import CLOSERS, OPENERS, scan
 
@@ -81,10 +82,13 @@ class Statement:
                 offset = column - columns[word.indent.bracket + 1]
                 if offset >= -(word.text in CLOSERS):
                     offsets[column - columns[0], word.text in CLOSERS] = offset
-        margin = len(self._margin.expandtabs())
+        margin = len(self._margin.expandtabs(TAB_WIDTH))
         for word in self.words:
             if word.indent and not self.is_hanging(word.indent.bracket):
-                key = len(_last_line(word.space).expandtabs()) - margin, word.text in CLOSERS
+                key = (
+                    len(_last_line(word.space).expandtabs(TAB_WIDTH)) - margin,
+                    word.text in CLOSERS,
+                )
                 if key in offsets:
                     word.indent = Indent(word.indent.bracket, True, offsets[key])
 
@@ -98,7 +102,7 @@ class Statement:
                 bracket, aligned, offset = word.indent
                 column = margin = offset + (columns[bracket + 1] if aligned else margins[bracket])
             elif word.starts_line or not columns:
-                column = margin = len(_last_line(word.space).expandtabs())
+                column = margin = len(_last_line(word.space).expandtabs(TAB_WIDTH))
             else:
                 column += len(word.space)
             columns.append(column)
@@ -114,12 +118,18 @@ class Statement:
     def by_first_lines(self) -> list[str]:
         """The text, parted into the lines that it came in."""
         pieces = []
-        width = len(self._margin.expandtabs())
+        width = len(self._margin.expandtabs(TAB_WIDTH))
         for word, column in zip(self.words, self.place().columns, strict=True):
             space = word.space
             if word.indent:
                 space = "\0" if word.added_break else space.removesuffix(_last_line(space))
-                space += self._margin + " " * (column - width)
+                rest = " " * (column - width)
+                hangs_by_tabs = (
+                    word.added_break and not word.indent.aligned and "\t" in self._margin
+                )
+                space += self._margin + (
+                    rest.replace(" " * TAB_WIDTH, "\t") if hangs_by_tabs else rest
+                )
             pieces += [space, word.text]
         breaks = [word.added_break for word in self.words if word.added_break]
         lines = split_lines("".join(pieces) + self._rest)
