@@ -13,7 +13,7 @@ __all__ = ["lay_out"]
 
 
 def lay_out(source: Source, edits: Sequence[Edit], rendering: Rendering) -> Rendering:
-    """Adds only white space inside brackets, and brackets around a whole value, so the code stays the same."""
+    """Changes only white space inside brackets, or brackets a whole value: the code is the same."""
     old, new = Lines(source.text), Lines(rendering.text)
     width = old.width(source.indent_unit)
     # For each new line that an edit reached, the old lines on which edits that start in it began.
