@@ -39,7 +39,7 @@ class BranchTest(test.TestCase):
     hits = tf.compat.v1.Variable(0)
     scored = array_ops.placeholder(dtypes.bool, shape=[])
     tally = tf.compat.v1.cond(scored, lambda: state_ops.assign_add(hits, 1),
-                                  lambda: array_ops.identity(hits))
+                              lambda: array_ops.identity(hits))
     with self.cached_session(use_gpu=False) as sess:
       self.evaluate(hits.initializer)
       for outcome in [True, False, True, False]:

@@ -33,8 +33,9 @@ class IteratorKindsTest(test.TestCase):
   def testOneShotOverTuples(self):
     lengths = np.array([3, 1, 2], dtype=np.int64)
     words = np.array([b"cat", b"a", b"of"])
-    iterator = dataset_ops.make_one_shot_iterator(dataset_ops.Dataset.from_tensor_slices(
-        (lengths, words)))
+    iterator = dataset_ops.make_one_shot_iterator(
+        dataset_ops.Dataset.from_tensor_slices(
+            (lengths, words)))
     get_next = iterator.get_next()
     with self.cached_session(use_gpu=False):
       for i in range(3):
@@ -67,7 +68,8 @@ class IteratorKindsTest(test.TestCase):
         self.evaluate(get_next)
 
   def testReadBeforeInitializer(self):
-    iterator = dataset_ops.make_initializable_iterator(dataset_ops.Dataset.range(4, 6))
+    iterator = dataset_ops.make_initializable_iterator(
+        dataset_ops.Dataset.range(4, 6))
     get_next = iterator.get_next()
     with self.cached_session(use_gpu=False):
       with self.assertRaises(errors.FailedPreconditionError):
@@ -78,8 +80,9 @@ class IteratorKindsTest(test.TestCase):
   def testReinitializable(self):
     training = dataset_ops.Dataset.range(100, 104).batch(2)
     validation = dataset_ops.Dataset.range(3).batch(3)
-    iterator = iterator_ops.Iterator.from_structure(dataset_ops.get_legacy_output_types(training),
-                                                    dataset_ops.get_legacy_output_shapes(training))
+    iterator = iterator_ops.Iterator.from_structure(
+        dataset_ops.get_legacy_output_types(training),
+        dataset_ops.get_legacy_output_shapes(training))
     use_training = iterator.make_initializer(training)
     use_validation = iterator.make_initializer(validation)
     batch = iterator.get_next()
@@ -97,10 +100,13 @@ class IteratorKindsTest(test.TestCase):
     odds = dataset_ops.Dataset.range(1, 4, 2)
     choice = array_ops.placeholder(dtypes.string, shape=[])
     get_next = iterator_ops.Iterator.from_string_handle(
-        choice, dataset_ops.get_legacy_output_types(evens), dataset_ops.get_legacy_output_shapes(evens)).get_next()
+        choice, dataset_ops.get_legacy_output_types(evens),
+        dataset_ops.get_legacy_output_shapes(evens)).get_next()
     with self.cached_session(use_gpu=False) as sess:
-      even_handle = self.evaluate(dataset_ops.make_one_shot_iterator(evens).string_handle())
-      odd_handle = self.evaluate(dataset_ops.make_one_shot_iterator(odds).string_handle())
+      even_handle = self.evaluate(
+          dataset_ops.make_one_shot_iterator(evens).string_handle())
+      odd_handle = self.evaluate(
+          dataset_ops.make_one_shot_iterator(odds).string_handle())
       # Each iterator keeps its own position.
       for expected in range(5):
         handle = odd_handle if expected % 2 else even_handle
@@ -109,7 +115,8 @@ class IteratorKindsTest(test.TestCase):
         sess.run(get_next, {choice: odd_handle})
 
   def testOneRunAdvancesOnce(self):
-    item = dataset_ops.make_one_shot_iterator(dataset_ops.Dataset.range(1, 5)).get_next()
+    item = dataset_ops.make_one_shot_iterator(
+        dataset_ops.Dataset.range(1, 5)).get_next()
     doubled, negated = item * 2, -item
     with self.cached_session():
       self.assertEqual([2, -1], self.evaluate([doubled, negated]))
@@ -131,8 +138,10 @@ class IteratorKindsTest(test.TestCase):
     }).batch(4)
     self.assertEqual({"id": dtypes.int32, "point": dtypes.float32},
                      dataset_ops.get_legacy_output_types(dataset))
-    self.assertEqual([None, 2], dataset_ops.get_legacy_output_shapes(dataset)["point"].as_list())
-    self.assertIs(tf.Tensor, dataset_ops.get_legacy_output_classes(dataset)["id"])
+    self.assertEqual([None, 2], dataset_ops.get_legacy_output_shapes(
+        dataset)["point"].as_list())
+    self.assertIs(tf.Tensor,
+                  dataset_ops.get_legacy_output_classes(dataset)["id"])
 
 
 if __name__ == "__main__":

@@ -40,7 +40,8 @@ class PipelineTest(tf.test.TestCase):
     def test_zip_of_dicts(self):
         features = tf.data.Dataset.from_tensor_slices({'x': [0.5, 1.5]})
         labels = tf.data.Dataset.from_tensor_slices(['no', 'yes'])
-        iterator = tf.compat.v1.data.make_one_shot_iterator(tf.data.Dataset.zip((features, labels)))
+        iterator = tf.compat.v1.data.make_one_shot_iterator(
+            tf.data.Dataset.zip((features, labels)))
         pair = iterator.get_next()
         with self.cached_session():
             self.assertEqual(({'x': 0.5}, b'no'), self.evaluate(pair))
@@ -81,7 +82,8 @@ class PipelineTest(tf.test.TestCase):
 
     def test_error_in_one_element(self):
         dataset = tf.data.Dataset.from_tensor_slices(['1', 'two', '3'])
-        number = tf.compat.v1.data.make_one_shot_iterator(dataset.map(tf.compat.v1.string_to_number)).get_next()
+        number = tf.compat.v1.data.make_one_shot_iterator(
+            dataset.map(tf.compat.v1.string_to_number)).get_next()
         with self.cached_session(use_gpu=False):
             self.assertEqual(1.0, self.evaluate(number))
             with self.assertRaises(tf.errors.InvalidArgumentError):

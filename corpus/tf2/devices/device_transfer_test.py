@@ -59,7 +59,8 @@ class DeviceTransferTest(test.TestCase):
     with ops.device("/cpu:0"):
       next_element = dataset_ops.make_one_shot_iterator(dataset).get_next()
     with self.cached_session(config=_two_cpus(), use_gpu=False):
-      self.assertEqual([0, 1, 2], [self.evaluate(next_element) for _ in range(3)])
+      self.assertEqual([0, 1, 2],
+                       [self.evaluate(next_element) for _ in range(3)])
 
   def testCopyRestartsWithInitializer(self):
     dataset = dataset_ops.Dataset.from_tensor_slices({"v": np.arange(5.0)})

@@ -30,7 +30,8 @@ def patch_dataset(count, base_seed, parallel_calls, device_names):
   """Element `i` is drawn on device `i` modulo the number of devices."""
 
   def sample(index):
-    with tf.compat.v1.device(device_names[int(index.numpy()) % len(device_names)]):
+    with tf.compat.v1.device(
+        device_names[int(index.numpy()) % len(device_names)]):
       seed = advance(tf.constant(base_seed, tf.int64), index)
       return patches(noise_image(seed))
 

@@ -46,7 +46,8 @@ class PatchSamplerTest(tf.test.TestCase, parameterized.TestCase):
 
   def testEpochsRepeatAndElementsDiffer(self):
     dataset = patch_sampler.patch_dataset(3, BASE_SEED, 3, ["/cpu:0"])
-    epoch = tf.compat.v1.data.make_one_shot_iterator(dataset.repeat(2).batch(3)).get_next()
+    epoch = tf.compat.v1.data.make_one_shot_iterator(
+        dataset.repeat(2).batch(3)).get_next()
     with self.cached_session():
       first = self.evaluate(epoch)
       second = self.evaluate(epoch)

@@ -32,7 +32,8 @@ class SeededDrawsTest(tf.test.TestCase):
 
   def testTruncatedNormalMoments(self):
     with self.cached_session(use_gpu=False):
-      sample = tf.random.truncated_normal([2000], mean=5.0, stddev=0.5, seed=8).eval()
+      sample = tf.random.truncated_normal(
+          [2000], mean=5.0, stddev=0.5, seed=8).eval()
     self.assertAllInRange(sample, 4.0, 6.0)
     self.assertNear(5.0, sample.mean(), 0.05)
 
@@ -51,7 +52,8 @@ class SeededDrawsTest(tf.test.TestCase):
   def testMultinomialAvoidsImpossibleClasses(self):
     logits = tf.math.log([[0.5, 0.0, 0.5]])
     with self.cached_session(use_gpu=False):
-      classes = self.evaluate(tf.random.categorical(logits, 40, seed=6, name="multinomial"))
+      classes = self.evaluate(
+          tf.random.categorical(logits, 40, seed=6, name="multinomial"))
     self.assertEqual({0, 2}, set(classes[0].tolist()))
 
   def testStatelessDrawsRepeat(self):

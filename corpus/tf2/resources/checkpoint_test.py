@@ -52,14 +52,16 @@ class SaverTest(tf.test.TestCase):
 
   def testReader(self):
     self._save(bias=[0.5, 1.5], count=3)
-    reader = tf.compat.v1.train.NewCheckpointReader(tf.train.latest_checkpoint(self.folder))
+    reader = tf.compat.v1.train.NewCheckpointReader(
+        tf.train.latest_checkpoint(self.folder))
     self.assertEqual({'bias': [2], 'count': []}, reader.get_variable_to_shape_map())
     self.assertAllEqual([0.5, 1.5], reader.get_tensor('bias'))
 
   def testImportMetaGraph(self):
     self._save(scale=2.5)
     with tf.Graph().as_default(), tf.compat.v1.Session() as sess:
-      tf.compat.v1.train.import_meta_graph(self.prefix + '.meta').restore(sess, self.prefix)
+      tf.compat.v1.train.import_meta_graph(self.prefix + '.meta').restore(
+          sess, self.prefix)
       scale, = tf.compat.v1.global_variables()
       self.assertEqual(10.0, self.evaluate(scale * 4.0))
 

@@ -57,7 +57,8 @@ class QueueTest(tf.test.TestCase):
     self.assertEqual([0, 1, 4, 9], got)
 
   def testBatchingWithQueueRunners(self):
-    item, = tf.compat.v1.train.slice_input_producer([tf.range(4)], num_epochs=1, shuffle=False)
+    item, = tf.compat.v1.train.slice_input_producer(
+        [tf.range(4)], num_epochs=1, shuffle=False)
     batch = tf.compat.v1.train.batch([item], batch_size=2)
     with self.cached_session(use_gpu=False) as sess:
       self.evaluate(tf.compat.v1.local_variables_initializer())

@@ -18,7 +18,8 @@ class HandleDeletionTest(tf.test.TestCase):
 
   def testDelete(self):
     with self.cached_session(use_gpu=False) as sess:
-      stored = self.evaluate(tf.compat.v1.get_session_handle(tf.constant([3, 4]) * 5))
+      stored = self.evaluate(
+          tf.compat.v1.get_session_handle(tf.constant([3, 4]) * 5))
       name = stored.handle
       slot, value = tf.compat.v1.get_session_tensor(name, tf.int32)
       self.assertAllEqual([15, 20], sess.run(value, {slot: name}))
@@ -28,7 +29,8 @@ class HandleDeletionTest(tf.test.TestCase):
 
   def testDeleteRawHandle(self):
     with self.cached_session(use_gpu=False) as sess:
-      raw = self.evaluate(tf.compat.v1.get_session_handle(tf.constant(6) + 1)).get_raw_handle()
+      raw = self.evaluate(
+          tf.compat.v1.get_session_handle(tf.constant(6) + 1)).get_raw_handle()
       read_slot, value = tf.compat.v1.get_session_tensor(raw, tf.int32)
       delete_slot, delete = tf.compat.v1.delete_session_tensor(raw)
       self.assertEqual(7, sess.run(value, feed_dict={read_slot: raw}))
@@ -80,7 +82,8 @@ class HandlePlacementTest(tf.test.TestCase):
 
       # A handle from another device is copied over before it is read.
       with tf.device("/cpu:1"):
-        second = self.evaluate(tf.compat.v1.get_session_handle(tf.constant(49.0)))
+        second = self.evaluate(
+            tf.compat.v1.get_session_handle(tf.constant(49.0)))
       self.assertEqual(7.0, sess.run(root, feed_dict={slot: second.handle}))
 
   def testHandlesFromSeveralDevices(self):
@@ -88,7 +91,8 @@ class HandlePlacementTest(tf.test.TestCase):
       feed, parts = {}, []
       for index, amount in enumerate([1.25, 2.5]):
         with tf.device("/cpu:%d" % index):
-          stored = self.evaluate(tf.compat.v1.get_session_handle(tf.constant(amount)))
+          stored = self.evaluate(
+              tf.compat.v1.get_session_handle(tf.constant(amount)))
         self.assertEqual(index, device_of(stored).device_index)
         raw = stored.get_raw_handle()
         slot, part = tf.compat.v1.get_session_tensor(raw, tf.float32)
@@ -101,9 +105,11 @@ class HandlePlacementTest(tf.test.TestCase):
       self.skipTest("needs a GPU")
     with self.cached_session(use_gpu=True) as sess:
       with tf.device("/cpu:0"):
-        on_host = self.evaluate(tf.compat.v1.get_session_handle(tf.constant(2.0)))
+        on_host = self.evaluate(
+            tf.compat.v1.get_session_handle(tf.constant(2.0)))
       with tf.device("/gpu:0"):
-        on_card = self.evaluate(tf.compat.v1.get_session_handle(tf.constant(5.0)))
+        on_card = self.evaluate(
+            tf.compat.v1.get_session_handle(tf.constant(5.0)))
       slot, value = tf.compat.v1.get_session_tensor(on_host.handle, tf.float32)
       self.assertEqual(25.0, sess.run(tf.square(value), {slot: on_card.handle}))
 

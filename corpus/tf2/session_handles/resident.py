@@ -33,7 +33,8 @@ class Workspace(object):
 
   def put(self, value, dtype=tf.float32):
     slot = tf.compat.v1.placeholder(dtype)
-    stored = self._sess.run(tf.compat.v1.get_session_handle(slot), {slot: value})
+    stored = self._sess.run(tf.compat.v1.get_session_handle(slot),
+                            {slot: value})
     return Resident(self, stored, dtype)
 
   def run(self, op, *residents):
@@ -41,9 +42,11 @@ class Workspace(object):
     key = (op,) + tuple(r.dtype for r in residents)
     if key not in self._built:
       slots, values = zip(*[
-          tf.compat.v1.get_session_tensor(r.stored.handle, r.dtype) for r in residents])
+          tf.compat.v1.get_session_tensor(
+              r.stored.handle, r.dtype) for r in residents])
       result = op(*values)
-      self._built[key] = (slots, tf.compat.v1.get_session_handle(result), result.dtype)
+      self._built[key] = (slots, tf.compat.v1.get_session_handle(result),
+                          result.dtype)
     slots, handle_op, dtype = self._built[key]
     feed = {slot: r.stored.handle for slot, r in zip(slots, residents)}
     return Resident(self, self._sess.run(handle_op, feed_dict=feed), dtype)

@@ -14,8 +14,9 @@ class LineModel(object):
     prediction = self.slope * self.x + self.intercept
     self.loss = tf.compat.v1.losses.mean_squared_error(self.y, prediction)
     self.step = tf.compat.v1.train.get_or_create_global_step()
-    self.train_op = tf.compat.v1.train.GradientDescentOptimizer(learning_rate).minimize(
-        self.loss, global_step=self.step)
+    self.train_op = tf.compat.v1.train.GradientDescentOptimizer(
+        learning_rate).minimize(
+            self.loss, global_step=self.step)
 
 
 class LineFitTestCase(tf.test.TestCase):

@@ -36,7 +36,8 @@ class OptimizerTest(tf.test.TestCase):
 
   def testAdamFirstStepIsTheLearningRate(self):
     weights = tf.compat.v1.Variable([4.0, -4.0])
-    train_op = tf.compat.v1.train.AdamOptimizer(0.5).minimize(tf.reduce_sum(tf.square(weights)))
+    train_op = tf.compat.v1.train.AdamOptimizer(0.5).minimize(
+        tf.reduce_sum(tf.square(weights)))
     with self.cached_session():
       self.evaluate(tf.compat.v1.global_variables_initializer())
       self.evaluate(train_op)

@@ -8,7 +8,8 @@ def pick_strategy():
   gpus = tf.config.experimental.list_physical_devices("GPU")
   if len(gpus) > 1:
     return tf.compat.v1.distribute.MirroredStrategy()
-  return tf.compat.v1.distribute.OneDeviceStrategy("/gpu:0" if gpus else "/cpu:0")
+  return tf.compat.v1.distribute.OneDeviceStrategy(
+      "/gpu:0" if gpus else "/cpu:0")
 
 
 def test_with_strategy(method):
@@ -27,11 +28,13 @@ test_with_strategy.__test__ = False  # A decorator, in spite of its name.
 def coordinate_grid(batch, height, width, channels):
   """Images in which each pixel holds its row plus its column."""
   plane = np.add.outer(np.arange(height), np.arange(width))
-  return tf.cast(np.tile(plane[None, :, :, None], [batch, 1, 1, channels]), tf.float32, name="ToFloat")
+  return tf.cast(np.tile(plane[None, :, :, None], [batch, 1, 1, channels]),
+                 tf.float32, name="ToFloat")
 
 
 def grid_or_placeholder(batch, height, width, channels):
   """A coordinate grid, or a placeholder when a size is unknown."""
   if None in (batch, height, width, channels):
-    return tf.compat.v1.placeholder(tf.float32, [batch, height, width, channels])
+    return tf.compat.v1.placeholder(tf.float32,
+                                    [batch, height, width, channels])
   return coordinate_grid(batch, height, width, channels)

@@ -22,7 +22,8 @@ class BatchNormalizationTest(tf.test.TestCase):
 
   def testFusedOnAGrid(self):
     grid = model_testing.coordinate_grid(2, 2, 2, 1)
-    out, mean, _ = tf.compat.v1.nn.fused_batch_norm(grid, scale=[1.0], offset=[0.0], epsilon=0.5)
+    out, mean, _ = tf.compat.v1.nn.fused_batch_norm(
+        grid, scale=[1.0], offset=[0.0], epsilon=0.5)
     with self.cached_session():
       got, got_mean = self.evaluate([out, mean])
     self.assertAllClose([1.0], got_mean)
@@ -33,7 +34,8 @@ class BatchNormalizationTest(tf.test.TestCase):
     out = v1_layers.batch_normalization(
         tf.constant(BATCH), momentum=0.5, training=True, name="norm")
     updates = tf.compat.v1.get_collection(tf.compat.v1.GraphKeys.UPDATE_OPS)
-    moving_mean, = [v for v in tf.compat.v1.global_variables() if "moving_mean" in v.name]
+    moving_mean, = [v for v in tf.compat.v1.global_variables()
+                    if "moving_mean" in v.name]
     with self.cached_session():
       self.evaluate(tf.compat.v1.global_variables_initializer())
       self.assertAllClose([[-1, -1], [1, 1]], self.evaluate(out), atol=1e-3)

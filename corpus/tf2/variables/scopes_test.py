@@ -6,7 +6,8 @@ from _tf1_variables_support import _tf1_graph_mode_class
 
 def scaled(x, name):
     with tf.compat.v1.variable_scope(name, reuse=tf.compat.v1.AUTO_REUSE):
-        gain = tf.compat.v1.get_variable("gain", [], initializer=tf.compat.v1.constant_initializer(2.0))
+        gain = tf.compat.v1.get_variable(
+            "gain", [], initializer=tf.compat.v1.constant_initializer(2.0))
     return x * gain
 
 
@@ -16,7 +17,8 @@ class ScopeTest(tf.test.TestCase):
     def testNestedNames(self):
         with tf.compat.v1.variable_scope("encoder"):
             with tf.compat.v1.variable_scope("layer_0"):
-                bias = tf.compat.v1.get_variable("bias", [3], initializer=tf.compat.v1.ones_initializer())
+                bias = tf.compat.v1.get_variable(
+                    "bias", [3], initializer=tf.compat.v1.ones_initializer())
         self.assertEqual("encoder/layer_0/bias", bias.op.name)
         with self.cached_session():
             self.evaluate(tf.compat.v1.global_variables_initializer())
@@ -43,7 +45,8 @@ class ScopeTest(tf.test.TestCase):
         with tf.compat.v1.variable_scope("decay", regularizer=tf.nn.l2_loss):
             tf.compat.v1.get_variable("a", initializer=[1.0, 2.0])
             tf.compat.v1.get_variable("b", initializer=[3.0])
-        losses = tf.compat.v1.get_collection(tf.compat.v1.GraphKeys.REGULARIZATION_LOSSES)
+        losses = tf.compat.v1.get_collection(
+            tf.compat.v1.GraphKeys.REGULARIZATION_LOSSES)
         with self.cached_session():
             tf.compat.v1.global_variables_initializer().run()
             self.assertEqual([2.5, 4.5], self.evaluate(losses))
