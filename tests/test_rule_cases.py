@@ -29,7 +29,7 @@ def migrate(rule, text, alone=True):
     project = Project(paths, lambda path: (folder / path).read_text())
     # The conversions of `--eager` are all or nothing per test, so they run together.
     only = frozenset([rule.name] if alone and not rule.eager else [])
-    options = Options(eager=rule.eager, only=only, written_for="tf1")
+    options = Options(eager=rule.eager, try_bold=rule.is_bold, only=only, written_for="tf1")
     result = migrate_source(text, "example.py", project, options)
     assert result.status is not Status.FAILED, result.findings
     return result
@@ -61,7 +61,8 @@ def test_before_becomes_after(path):
     assert result.after == path.with_name(path.name.replace(".before.", ".after.")).read_text()
     assert result.changes or result.findings
     if RULES[path.parent.name].eager:
-        assert all(test.converted for test in result.tests)
+        lines = result.before.split("\n")
+        assert all(t.converted is ("# stays" not in lines[t.line - 1]) for t in result.tests)
     assert_findings_are_marked(result)
 
 
@@ -69,7 +70,10 @@ def test_before_becomes_after(path):
 def test_second_run_changes_nothing(path):
     rule = RULES[path.parent.name]
     once = migrate(rule, path.read_text(), alone=False).after
-    assert migrate(rule, once, alone=False).after == once
+    # A bold conversion is known for one by the record that is written with it.
+    recorded = Project([".migrator.json"], lambda path: None)
+    again = migrate_source(once, "example.py", recorded, Options(eager=True))
+    assert (again if rule.is_bold else migrate(rule, once, alone=False)).after == once
 
 
 @pytest.mark.parametrize("path", cases("declined"))

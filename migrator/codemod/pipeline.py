@@ -51,7 +51,7 @@ def _migrate_as_read(
     reading = choose_reading(module, project, options.written_for)
     file = File(module, project, options, reading.dialect, notebook)
     result = _migrate(file)
-    if reading.dialect is Dialect.TF2 and file.modes.uses_tensorflow:
+    if reading.dialect is Dialect.TF2 and file.modes.uses_tensorflow and not file.modes.conversions:
         result.left_alone = reading.why
     if reading.has_leftovers:
         reported = _migrate(File(module, project, options, Dialect.MIXED, notebook)).findings

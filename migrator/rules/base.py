@@ -64,6 +64,8 @@ class Rule:
     mechanical: ClassVar[bool] = False
     # Runs only with `--eager`.
     eager: ClassVar[bool] = False
+    # Its conversions are all bold, so only `--verify` has them written.
+    is_bold: ClassVar[bool] = False
     # Not run on TensorFlow 2 code. False only where it mends a name that Python or NumPy removed.
     tensorflow: ClassVar[bool] = True
     # Where two rules replace the same span, the lower number wins.

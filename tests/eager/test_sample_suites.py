@@ -7,6 +7,9 @@ from pathlib import Path
 
 import pytest
 
+from migrator.analysis.names.project import Project
+from migrator.codemod import migrate_source
+from migrator.model import Options
 from migrator.verify import verify
 from migrator.verify.model import Settings, Verdict
 
@@ -51,6 +54,33 @@ def test_suite_is_equivalent(tmp_path, suite, flags):
     for path in (tmp_path / "new").rglob("*.py"):
         again = tmp_path / "again" / path.relative_to(tmp_path / "new")
         assert again.read_text() == path.read_text()
+
+
+def bold_tree(root, folder):
+    """The cases of the rules whose conversions are bold, as test files."""
+    (root / folder).mkdir()
+    for rule in ("training", "gradient-checks", "placement"):
+        for path in (ROOT / f"tests/cases/eager-{rule}").glob("*.before.py"):
+            text = path.read_text()
+            if folder == "new":
+                options = Options(eager=True, try_bold=True)
+                text = migrate_source(text, "a_test.py", Project([], {}.get), options).after
+            (root / folder / f"{rule.replace('-', '_')}_test.py").write_text(text)
+    return root / folder
+
+
+def test_bold_conversions_are_equivalent_and_eager(tmp_path):
+    old, new = bold_tree(tmp_path, "old"), bold_tree(tmp_path, "new")
+    results = verify(old, new, Settings(workers=1)).tests
+    assert len(results) == 6
+    assert [(r.id, r.reason) for r in results if r.verdict is not Verdict.EQUIVALENT] == []
+    assert {(r.new_mode, r.new_used_session) for r in results} == {("eager", False)}
+
+
+def test_two_steps_free_what_one_step_frees(tmp_path):
+    at_once = migrate(ROOT / "corpus/tf1", tmp_path / "once", "--eager")
+    migrate(ROOT / "corpus/tf1", tmp_path / "pinned")
+    assert migrate(tmp_path / "pinned", tmp_path / "twice", "--eager") == at_once
 
 
 def test_plain_tests_all_become_eager(tmp_path):

@@ -6,7 +6,7 @@ from enum import Enum, auto
 
 from migrator.analysis.effects.carriers import Carriers
 from migrator.analysis.effects.definitions import Definitions
-from migrator.analysis.effects.kinds import BUILDS, effect_of_attribute, is_plain_package
+from migrator.analysis.effects.kinds import BUILDS, PIN, effect_of_attribute, is_plain_package
 from migrator.analysis.effects.lineage import Definition, Lineage
 from migrator.analysis.effects.summaries import result_of
 from migrator.analysis.effects.summary import (
@@ -231,6 +231,8 @@ def _is_explained(method: str, classes: list[Lineage]) -> bool:
 
 def _foreign_effect(dotted: str) -> Effect:
     root = dotted.partition(".")[0]
+    if PIN in dotted:
+        return Effect.NONE
     if root == "tensorflow":
         return effect_of(dotted)
     return Effect.NONE if root == "?" or is_plain_package(root) else Effect.UNKNOWN

@@ -4,17 +4,17 @@ import ast
 from collections.abc import Iterator
 
 from migrator.analysis.effects.call_graph import CallGraph
+from migrator.analysis.effects.kinds import PIN
 from migrator.analysis.effects.summaries import summarize
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.scopes import Function
 from migrator.analysis.versions.process import main_guard
-from migrator.syntax.edits import HELPER_PREFIX
 
 
 def is_pin(node: ast.AST) -> bool:
     """Whether `node` is a call of a graph-mode helper that an earlier run wrote."""
     name = getattr(node.func, "id", "") if isinstance(node, ast.Call) else ""
-    return name.startswith(f"{HELPER_PREFIX}graph_mode")
+    return name.startswith(PIN)
 
 
 class ImportTime:

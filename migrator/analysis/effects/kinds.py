@@ -2,7 +2,10 @@
 
 import sys
 
+from migrator.syntax.edits import HELPER_PREFIX
 from migrator.tables.effects import Effect
+
+PIN = f"{HELPER_PREFIX}graph_mode"  # How the names of the pins that we write start.
 
 # Calling these leaves something in the default graph.
 BUILDS = (

@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Iterable
 
-from migrator.analysis.effects.kinds import BUILDS, effect_of_attribute, is_plain_package
+from migrator.analysis.effects.kinds import BUILDS, PIN, effect_of_attribute, is_plain_package
 from migrator.analysis.effects.summary import (
     ANY_ATTRIBUTE,
     CLASS_HEADER,
@@ -18,7 +18,6 @@ from migrator.analysis.names.flow import start_of
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.references import callee_name, is_type_test, makers_of, name_of
 from migrator.analysis.names.scopes import Function
-from migrator.syntax.edits import HELPER_PREFIX
 from migrator.tables.effects import Effect, effect_of
 
 # These run code that the call graph cannot find, or run it outside the test's mode.
@@ -34,7 +33,7 @@ def summarize_file(module: Module) -> FileSummary:
         last = bindings[-1]
         if name == "*":
             summary.stars = [module.imported(b)[:-1] for b in bindings if isinstance(b, ast.alias)]
-        elif name.startswith(f"{HELPER_PREFIX}graph_mode"):
+        elif name.startswith(PIN):
             summary.definitions[name] = Summary()
         elif meaning := module.meaning(bindings):
             summary.imports[name] = meaning

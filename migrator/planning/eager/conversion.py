@@ -14,6 +14,7 @@ from migrator.analysis.tensors.values import Run, Values
 from migrator.planning.causes import Cause, Kind, Refusal
 from migrator.planning.eager.control import check_control_flow
 from migrator.planning.eager.errors import end_of_sequence, guards_of, mark_suspects
+from migrator.planning.eager.gradient_checks import GradientCheck, read_gradient_checks
 from migrator.planning.eager.liveness import builds_directly, is_harmless, maybe_unrun
 from migrator.planning.eager.motion import check_repeatable, inputs_hold
 from migrator.planning.eager.replays import Replay, Way, plan_replays
@@ -44,6 +45,7 @@ class Conversion:
     scaffolding: Scaffolding
     resources: Resources
     tapes: list[Tape]
+    gradient_checks: list[GradientCheck]
     replays: list[Replay]
     restarted: dict[Run, Resource]  # The runs that become `iterator = iter(dataset)`.
     unrun: list[ast.stmt]  # They build stateful ops that nothing runs.
@@ -55,7 +57,7 @@ class Conversion:
         """Whether the converted code also works in a graph, through `self.evaluate`."""
         values = self.program.values
         has_state = self.resources.all or self.resources.initializer_runs or self.unrun
-        return not (has_state or self.tapes) and all(
+        return not (has_state or self.tapes or self.gradient_checks) and all(
             values.sessions.evaluator(run.call) for run in values.runs
         )
 
@@ -74,6 +76,7 @@ def plan_conversion(values: Values, beyond: Effects | None) -> Conversion:
     mark_draws(program)
     restarted = _place_initializers(program, resources)
     tapes = read_tapes(program)
+    checks = read_gradient_checks(program)
     effects = _check_own_code(program)
     check_control_flow(program)
 
@@ -86,7 +89,7 @@ def plan_conversion(values: Values, beyond: Effects | None) -> Conversion:
     _check_one_session(program, scaffolding, resources, runs)
     _check_fetches(program, runs, is_helper=beyond is None)
     _check_hidden_runs(program)
-    replays = plan_replays(program, scaffolding, runs)
+    replays = plan_replays(program, scaffolding, resources, runs)
     unrun = [*scaffolding.graph_statements, *_find_unrun(program, replays)]
     for statement in maybe_unrun(program, runs):
         if builds_directly(program, statement):
@@ -95,7 +98,7 @@ def plan_conversion(values: Values, beyond: Effects | None) -> Conversion:
     if resources.iterators and _is_shadowed(program, "iter"):
         raise Refusal(Cause.SHADOWED_BUILTIN, resources.iterators[0].call, "iter")
     conversion = Conversion(
-        program, scaffolding, resources, tapes, replays, restarted, unrun, ends, effects
+        program, scaffolding, resources, tapes, checks, replays, restarted, unrun, ends, effects
     )
     _check_no_block_is_emptied(conversion)
     if (

@@ -12,6 +12,7 @@ from migrator.planning.eager.steps import Origin, Program
 
 # An eager assertion words its message otherwise, and an eager error names no node.
 _GRAPH_WORDING = re.compile(r"(?i)assert|condition|node|\[|:0")
+_MAY_BUILD = (ast.Call, ast.BinOp, ast.UnaryOp, ast.Subscript, ast.Compare, ast.AugAssign)
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,10 @@ def mark_suspects(program: Program, runs: list[Run]) -> None:
     for run, guards in guarded.items():
         inside = set(program.module.walk(guards[0].statement))
         for statement in program.trace(run.fetch).statements - proven - inside:
-            if not is_harmless(program, statement):
+            # A loop over the functions to try builds nothing itself.
+            value = statement.iter if isinstance(statement, ast.For) else statement
+            builds = any(isinstance(n, _MAY_BUILD) for n in program.module.walk(value))
+            if builds and not is_harmless(program, statement):
                 program.origins[statement] = Origin.ERROR
 
 

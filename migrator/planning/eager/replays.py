@@ -14,6 +14,7 @@ from migrator.analysis.tensors.values import Run
 from migrator.planning.causes import Cause, Refusal
 from migrator.planning.eager.liveness import check_effects_are_fetched
 from migrator.planning.eager.motion import can_leave, check_repeatable, inputs_hold, is_repeatable
+from migrator.planning.eager.resources import Resources, TrainingStep
 from migrator.planning.eager.scaffolding import Placeholder, Scaffolding
 from migrator.planning.eager.steps import Dependencies, Origin, Program, Step
 from migrator.planning.effect_causes import obstacle_at
@@ -39,21 +40,29 @@ class Replay:
     feed: dict[Placeholder, ast.expr]
     way: Way = Way.STAY
     traced: bool = False  # The function is a `tf.function`, so that shapes stay unknown.
+    training: TrainingStep | None = None  # The steps before it go under a tape.
     names: list[ast.Name] = field(default_factory=list)  # What the fetch takes from the steps.
 
 
-def plan_replays(program: Program, scaffolding: Scaffolding, runs: list[Run]) -> list[Replay]:
+def plan_replays(
+    program: Program, scaffolding: Scaffolding, resources: Resources, runs: list[Run]
+) -> list[Replay]:
     replays = [_read(program, scaffolding, run) for run in runs]
+    for replay in replays:
+        steps = [step for step in resources.training_steps if step.call in replay.trace.origins]
+        if len(steps) > 1:
+            raise Refusal(Cause.TRAINING_OP, replay.run.call)
+        replay.training = next(iter(steps), None)
     order = {replay: number for number, replay in enumerate(replays)}
     for group in _groups(replays):
-        if len(group) == 1 and not group[0].traced:
+        if len(group) == 1 and not (group[0].traced or group[0].training):
             earlier = replays[order[group[0]] - 1] if order[group[0]] else None
             if _can_stay(program, group[0], earlier):
                 continue
         try:
             _check_can_leave(program, scaffolding, group)
             for replay in group:
-                replay.way = _way(program, replay, alone=len(group) == 1)
+                replay.way = _way(program, replay, alone=len(group) == 1 and not replay.training)
             _check_copies(program, group)
         except Refusal as refusal:
             if not all(map(_may_stay_on_trial, group)):
@@ -67,7 +76,8 @@ def plan_replays(program: Program, scaffolding: Scaffolding, runs: list[Run]) ->
 def _may_stay_on_trial(replay: Replay) -> bool:
     """Ops that cannot be moved may still give the same where they are; a feed or error cannot."""
     kinds = set(replay.trace.origins.values())
-    return replay.run.kind != "iterate" and kinds <= {Origin.DRAW, Origin.READ, Origin.ASSIGN}
+    is_plain = replay.run.kind != "iterate" and not replay.training
+    return is_plain and kinds <= {Origin.DRAW, Origin.READ, Origin.ASSIGN}
 
 
 def _read(program: Program, scaffolding: Scaffolding, run: Run) -> Replay:

@@ -4,6 +4,7 @@ import ast
 from dataclasses import dataclass, field
 
 from migrator.analysis.names.flow import start_of
+from migrator.analysis.names.references import callee_name
 from migrator.analysis.tensors.values import Run
 from migrator.planning.causes import Cause, Refusal
 from migrator.planning.eager.steps import Origin, Program
@@ -35,10 +36,22 @@ class Assignment:
     method: str
 
 
+@dataclass(eq=False)
+class TrainingStep:
+    """`name = optimizer.minimize(loss)`."""
+
+    call: ast.Call
+    optimizer: ast.expr
+    loss: ast.expr
+    global_step: ast.expr | None
+    variables: ast.expr | None
+
+
 @dataclass
 class Resources:
     all: list[Resource] = field(default_factory=list)
     assignments: list[Assignment] = field(default_factory=list)
+    training_steps: list[TrainingStep] = field(default_factory=list)
     initializer_runs: list[Run] = field(default_factory=list)
     initializer_statements: set[ast.stmt] = field(default_factory=set)  # Those that build one.
 
@@ -56,7 +69,9 @@ def read_resources(program: Program) -> Resources:
     for call in program.values.calls:
         _read_use(program, call, named, found)
     for call in program.values.calls:
-        if getattr(call.func, "attr", "") in ("apply_gradients", "minimize"):
+        if getattr(call.func, "attr", "") in ("apply_gradients", "minimize") and not callee_name(
+            program.module, call
+        ):
             _read_training_step(program, call, found)
     for run in program.values.runs:
         _read_initializer(program, run, named, found)
@@ -139,15 +154,25 @@ def _read_use(
 
 def _read_training_step(program: Program, call: ast.Call, found: Resources) -> None:
     """It assigns to variables, and there is no telling to which."""
-    if getattr(call.func, "attr", "") == "minimize":
-        return
     program.doubt(Cause.OPTIMIZER, call)
     program.understood.add(call.func)
     program.origins[call] = Origin.ASSIGN
     for variable in found.all:
         if variable.kind == "variable" and variable.name:
             for use in program.uses.get(variable.name, []):
-                program.origins.setdefault(use, Origin.READ)
+                # A list of variables reads none of them.
+                holder = program.module.index.parents[use]
+                if not (isinstance(holder, ast.List | ast.Tuple) and program.target_of(holder)):
+                    program.origins.setdefault(use, Origin.READ)
+    assert isinstance(call.func, ast.Attribute)
+    if call.func.attr == "minimize":
+        arguments = bind(call, ("loss", "global_step", "var_list")) or {}
+        loss = arguments.get("loss")
+        # A tape has to see the loss being computed from the variables.
+        if not (loss and program.target_of(call) and program.trace(loss).of_kind(Origin.READ)):
+            raise Refusal(Cause.TRAINING_OP, call)
+        options = arguments.get("global_step"), arguments.get("var_list")
+        found.training_steps.append(TrainingStep(call, call.func.value, loss, *options))
 
 
 def _read_initializer(

@@ -1,10 +1,10 @@
 """The code that several tests run: helpers with sessions, and what is set up around a class."""
 
 import ast
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from migrator.analysis.effects.call_graph import Closure, View
+from migrator.analysis.effects.call_graph import Closure, View, combined
 from migrator.analysis.effects.kinds import BUILDS
 from migrator.analysis.effects.summaries import fixture_decorator
 from migrator.analysis.effects.summary import Effects, Summary
@@ -12,6 +12,7 @@ from migrator.analysis.names.scopes import Function
 from migrator.analysis.suite.discovery import Case, Test, is_generator
 from migrator.planning.causes import Cause, Kind, Obstacle, Refusal
 from migrator.planning.eager.conversion import Conversion, plan_conversion
+from migrator.planning.eager.gradient_checks import CHECKERS
 from migrator.planning.effect_causes import obstacle_of
 from migrator.planning.modes.defaults import Defaults
 from migrator.planning.modes.fixtures import EACH_TEST, OTHER_HOOKS, Need
@@ -21,7 +22,6 @@ from migrator.tables.effects import Effect
 _SCAFFOLDING = (
     Effect.SESSION | Effect.PLACEHOLDER | Effect.INITIALIZER | Effect.ITERATOR | Effect.GRADIENT
 )
-_GRAPHS = {"Graph", "reset_default_graph"}
 
 
 @dataclass(eq=False)
@@ -100,9 +100,9 @@ class SharedCode:
     def _plan_helper(self, helper: Test, summary: Summary) -> Shared | None:
         defaults, node = self._defaults, helper.node
         values = defaults.values(helper)
-        graphs = _GRAPHS.intersection(map(values.tensorflow_name, values.calls))
-        is_required = "Graph" in graphs or any(effect & _SCAFFOLDING for effect in summary.effects)
-        if not (is_required or graphs or node in defaults.evaluators):
+        names = set(map(values.tensorflow_name, values.calls))
+        is_required = bool(combined(summary.effects) & _SCAFFOLDING or names & {"Graph", *CHECKERS})
+        if not (is_required or "reset_default_graph" in names or node in defaults.evaluators):
             return None
         if fixture_decorator(self._module, node) or defaults.is_skipped(node):
             return None
@@ -157,6 +157,8 @@ class SharedCode:
             name = f"{case.node.name}::<set-up>"
             node = case.methods.get("setUp", case.node)
             self._pins[need.obstacle] = Shared(name, node, suits_graphs=True)
+            if need.is_met and need.obstacle.path:  # The pin is in another file.
+                self._pins[need.obstacle].refusal = replace(need.obstacle, cause=Cause.SHARED_CODE)
         pin = self._pins[need.obstacle]
         if case not in pin.cases:
             pin.cases.append(case)

@@ -41,7 +41,7 @@ def _read_tape(program: Program, call: ast.Call) -> Tape:
 
     block = module.flow.block_of(statement)
     end = block.index(statement)
-    dependents = _dependents(program, [binding for binding in bindings if binding])
+    dependents = dependents_of(program, [binding for binding in bindings if binding])
     dependents = {s for s in dependents if s.lineno < statement.lineno}
     if not dependents <= set(block):
         raise Refusal(Cause.GRADIENT, call)
@@ -74,7 +74,7 @@ def _is_trainable(program: Program, name: ast.Name) -> bool:
     return program.binding_of(name) in program.opaque and not is_frozen
 
 
-def _dependents(program: Program, bindings: list[ast.AST]) -> set[ast.stmt]:
+def dependents_of(program: Program, bindings: list[ast.AST]) -> set[ast.stmt]:
     """The statements that compute with these names, directly or not."""
     found: set[ast.stmt] = set()
     while bindings:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from migrator.analysis.effects.call_graph import CallGraph, first_cause
 from migrator.analysis.effects.import_time import is_pin
-from migrator.analysis.effects.kinds import BUILDS, USES_TENSORFLOW
+from migrator.analysis.effects.kinds import BUILDS, PIN, USES_TENSORFLOW
 from migrator.analysis.effects.summaries import fixture_decorator, summarize
 from migrator.analysis.effects.summary import Site, Summary
 from migrator.analysis.names.module import Module
@@ -67,8 +67,11 @@ class Fixtures:
         return self._needs[case]
 
     def _need(self, case: Case) -> Need | None:
-        if "setUp" in case.methods and any(map(is_pin, self._module.walk(case.methods["setUp"]))):
-            return Need(Obstacle.at(Cause.PINNED_ALREADY, case.methods["setUp"]), is_met=True)
+        for _, set_up in case.lineage.members("setUp"):
+            for name, site in set_up.names.items():
+                if PIN in name:
+                    pin = obstacle_at(Cause.PINNED_ALREADY, site, self._module.path)
+                    return Need(pin, is_met=True)
         return self.need_without_pin(case)
 
     def need_without_pin(self, case: Case) -> Need | None:

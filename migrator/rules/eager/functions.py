@@ -4,8 +4,16 @@ import ast
 
 from migrator.planning.eager.conversion import Conversion
 from migrator.planning.eager.replays import Replay, Way, function_key, returns_name
+from migrator.planning.eager.resources import TrainingStep
 from migrator.planning.eager.steps import Program, Step
-from migrator.rules.eager.writing import at_margin, fed_tensor, fresh_name, moved_step, tensorflow
+from migrator.rules.eager.writing import (
+    at_margin,
+    fed_tensor,
+    fresh_name,
+    moved_step,
+    tensorflow,
+    training_names,
+)
 from migrator.syntax.blocks import Compound, Line, Returned, Statement
 from migrator.syntax.edits import Part
 from migrator.syntax.source import Source
@@ -33,7 +41,7 @@ def _choose_name(conversion: Conversion, replay: Replay, taken: list[str]) -> st
     bindings = program.module.index.scopes[program.function].bindings[name]
     only_fetched = all(
         any(use in other.names and len(other.names) == 1 for other in conversion.replays)
-        for use in program.uses[bindings[0]]
+        for use in program.uses.get(bindings[0], [])
     )
     if len(bindings) == 1 and only_fetched and _returned_step(program, replay) and not replay.feed:
         return name if name not in taken else fresh_name(program, name, taken)
@@ -57,6 +65,8 @@ def definition(conversion: Conversion, replay: Replay, name: str) -> Compound:
     returned = _returned_step(program, replay)
     body: list[Statement] = []
     for step in replay.trace.steps:
+        if replay.training and step.first is program.statement_of(replay.training.call):
+            body = _under_tape(program, replay.training, body)
         if step is returned:
             assert isinstance(step.first, ast.Assign)
             return Compound(header, body + moved_step(conversion, step, Returned(step.first)))
@@ -66,6 +76,20 @@ def definition(conversion: Conversion, replay: Replay, name: str) -> Compound:
     if fetch.lineno != fetch.end_lineno and not isinstance(fetch, ast.List | ast.Dict):
         result = result if returns_name(program, replay) else ["(", *result, ")"]
     return Compound(header, [*body, Line(["return ", *result])])
+
+
+def _under_tape(program: Program, step: TrainingStep, body: list[Statement]) -> list[Statement]:
+    source = program.module.source
+    tape, loss, variables = training_names(program, step)
+    if not isinstance(step.loss, ast.Name):
+        body = [*body, Line([f"{loss} = ", at_margin(source, step.loss)])]
+    new: list[Statement] = [
+        Compound(["with ", tensorflow("GradientTape", step.call), f"() as {tape}:"], body)
+    ]
+    if not isinstance(step.variables, ast.Name):
+        given = at_margin(source, step.variables) if step.variables else None
+        new.append(Line([f"{variables} = ", given or f"{tape}.watched_variables()"]))
+    return new
 
 
 def _returned_step(program: Program, replay: Replay) -> Step | None:

@@ -7,6 +7,7 @@ from typing import ClassVar
 
 from migrator.analysis.names.module import Module
 from migrator.planning.eager.conversion import Conversion
+from migrator.planning.eager.resources import TrainingStep
 from migrator.planning.eager.scaffolding import Placeholder
 from migrator.planning.eager.steps import Program, Step
 from migrator.planning.eager.tapes import Tape
@@ -19,6 +20,8 @@ from migrator.syntax.source import Source
 class EagerRule(Rule):
     eager: ClassVar[bool] = True
     order: ClassVar[int] = 10
+    # The tests that an earlier migration pinned are in files for TensorFlow 2.
+    tensorflow: ClassVar[bool] = False
 
     def apply(self, file: File) -> Iterator[Rewrite]:
         for conversion in file.modes.conversions:
@@ -83,6 +86,13 @@ def at_margin(source: Source, node: ast.expr) -> Part:
 def has_own_comments(program: Program, step: Step) -> bool:
     """Comments that open the test describe the test, and stay."""
     return step.first is not program.function.body[0]
+
+
+def training_names(program: Program, step: TrainingStep) -> tuple[str, str, str]:
+    """Of the tape, the loss and the variables."""
+    loss = getattr(step.loss, "id", None) or fresh_name(program, "loss")
+    variables = getattr(step.variables, "id", None) or fresh_name(program, "trained")
+    return fresh_name(program, "tape"), loss, variables
 
 
 def tape_block(program: Program, tape: Tape, recorded: Sequence[Statement]) -> Compound:

@@ -115,7 +115,7 @@ class Bodies(tf.test.TestCase):
             self.assertLess(tf.test.compute_gradient_error(x, [1], x * x, [1], delta=0.1), 1)
 
     def test_training_op(self):
-        self.evaluate(library.train(tf.constant(1.0)))
+        self.evaluate(tf.train.GradientDescentOptimizer(1).minimize(library.counter()))
 
     def test_optimizer(self):
         self.assertEqual("Adam", tf.train.AdamOptimizer().get_name())

@@ -7,10 +7,6 @@ def run(x):
     return x.eval()
 
 
-def train(loss):
-    return tf.train.GradientDescentOptimizer(0.1).minimize(loss, gate_gradients=0)
-
-
 def weights():
     return tf.get_variable("weights", [1])
 

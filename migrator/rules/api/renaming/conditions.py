@@ -23,7 +23,7 @@ def holds(condition: Condition, file: File, call: ast.Call, bound: dict[str, ast
         case Condition.ONLY_FIRST:
             return set(bound) <= {"condition", "name"}
         case Condition.ONLY_TEXT:
-            return len(bound) == 1 and is_text(module.value_of(*bound.values()))
+            return len(bound) == 1 and _is_text_or_none(module.value_of(*bound.values()))
         case Condition.SHAPE_IS_FILLED:
             return "shape" not in bound or _fills(bound.get("value"), bound["shape"])
         case Condition.SEVERAL_LOOP_VARIABLES:
@@ -75,3 +75,11 @@ def _is_plain_branch(module: Module, branch: ast.expr | None) -> bool:
     if isinstance(result, ast.BinOp):
         return not any(isinstance(x, ast.List | ast.Tuple) for x in (result.left, result.right))
     return isinstance(result, ast.Constant | ast.UnaryOp | ast.Compare) or _has_several(result)
+
+
+def _is_text_or_none(node: ast.expr) -> bool:
+    branches = [node.body, node.orelse] if isinstance(node, ast.IfExp) else [node]
+    return any(map(is_text, branches)) and all(
+        is_text(each) or (isinstance(each, ast.Constant) and each.value is None)
+        for each in branches
+    )

@@ -1,0 +1,74 @@
+"""Lifts the pins of an earlier migration from the tests that are converted now."""
+
+import ast
+from collections.abc import Iterator
+
+from migrator.analysis.effects.import_time import is_pin
+from migrator.analysis.names.scopes import Function
+from migrator.planning.modes.fixtures import wraps_plainly
+from migrator.planning.modes.unpinning import Unpinning, plan_unpinning
+from migrator.rules.base import File, Rewrite
+from migrator.rules.eager.writing import EagerRule
+from migrator.rules.old_behavior import old_behavior
+from migrator.syntax.edits import Edit, Part, insert
+from migrator.syntax.source import Source, Span
+from migrator.syntax.statements import remove_statement
+
+
+class EagerUnpin(EagerRule):
+    name = "eager-unpin"
+    summary = "In a tree that was migrated already, a test that is converted loses its pin."
+    why_safe = "Where the pin was on its class, each test that stays in a graph gets the same pin."
+    before = """\
+import tensorflow as tf
+
+from _tf1_support import _tf1_graph_mode
+
+
+class SumTest(tf.test.TestCase):
+    @_tf1_graph_mode()
+    def test_sum(self):
+        with self.cached_session():
+            self.assertEqual(3, tf.add(1, 2).eval())
+"""
+    after = """\
+import tensorflow as tf
+
+
+class SumTest(tf.test.TestCase):
+    def test_sum(self):
+        self.assertEqual(3, self.evaluate(tf.add(1, 2)))
+"""
+
+    def apply(self, file: File) -> Iterator[Rewrite]:
+        if file.modes.conversions and any(map(is_pin, file.module.nodes(ast.Call))):
+            yield from map(Rewrite.of, _edits(file, plan_unpinning(file.modes)))
+
+
+def _edits(file: File, plan: Unpinning) -> Iterator[Edit]:
+    source = file.source
+    for decorator in plan.decorators:
+        start, end = source.span(decorator)
+        yield Edit(Span(source.line_start(start), source.next_line_start(end)), [])
+    for statement in plan.statements:
+        alone = len(file.module.flow.block_of(statement)) == 1
+        yield remove_statement(source, statement, leave_pass=alone)
+    for function, arguments in plan.repinned.items():
+        yield _pin(file, function, arguments)
+    yield from (_remove_definition(source, definition) for definition in plan.definitions)
+
+
+def _pin(file: File, function: Function, arguments: list[ast.expr | ast.keyword]) -> Edit:
+    source = file.source
+    listed: list[Part] = [", ".join(map(source.code, arguments))]
+    inner = next((d for d in function.decorator_list if wraps_plainly(file.module, d)), function)
+    start = source.line_start(source.span(inner).start)
+    call = [old_behavior("graph_mode"), "(", *listed, ")\n"]
+    return insert(start, source.indent_of(function), "@", *call)
+
+
+def _remove_definition(source: Source, definition: ast.stmt) -> Edit:
+    """With the blank lines above it."""
+    start, end = source.statement_span(definition)
+    above = len(source.text[:start].rstrip())
+    return Edit(Span(source.next_line_start(above), source.next_line_start(end)), [])
