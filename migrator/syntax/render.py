@@ -149,8 +149,15 @@ class _Renderer:
             elif "\n" in part:
                 pieces.append(_BARE_NEWLINE.sub(self.source.newline_at(offset), part))
             else:
-                pieces.append(part)
+                pieces.append(self.requoted(part, offset))
         return "".join(pieces)
+
+    def requoted(self, code: str, offset: int) -> str:
+        """Before Python 3.12, a field of an f-string cannot hold that string's quotation mark."""
+        if ('"' in code) == ("'" in code):
+            return code
+        outer = self.source.quote_around(offset)
+        return code.replace(outer, "'" if outer == '"' else '"') if outer else code
 
 
 def _reindent(text: str, old: str, new: str) -> str:

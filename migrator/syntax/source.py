@@ -9,8 +9,11 @@ from functools import cached_property
 from itertools import count
 from typing import NamedTuple
 
+from migrator.syntax.tokens import scan
+
 LINE_END = re.compile(r"\r\n|\r|\n")
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+_F_STRING = re.compile(r"""(?i)\b(?:fr?|rf)["']""")
 _INDENT = re.compile(r"[ \t\f]*")
 _PYTHON_2 = re.compile(
     r"""\b(print|exec)\s+[\w"'>]|\bexcept\s.*,\s*\w+\s*:|\braise\s+[\w.]+\s*,"""
@@ -187,6 +190,18 @@ class Source:
     def unused_name(self) -> str:
         """An identifier that occurs nowhere in the text."""
         return next(name for n in count() if (name := f"_hole{n}_") not in self.text)
+
+    def quote_around(self, offset: int) -> str:
+        """The quotation mark of the f-string that holds `offset` in a field, if there is one."""
+        at = bisect_right(self._strings_with_fields, (offset,)) - 1
+        if at < 0 or offset >= (end := self._strings_with_fields[at][1]):
+            return ""
+        return self.text[end - 1]
+
+    @cached_property
+    def _strings_with_fields(self) -> list[tuple[int, int]]:
+        tokens = scan(self.text) if _F_STRING.search(self.text) else ()
+        return [(token.start, token.end) for token in tokens if token.fields]
 
     def relocate_fields(self, string: ast.JoinedStr) -> None:
         """Mends the positions that Python 3.11 gives to fields of a multi-line f-string."""

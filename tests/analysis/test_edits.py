@@ -88,3 +88,14 @@ def test_a_new_import_takes_a_free_name():
 def test_crossing_edits_are_refused():
     with pytest.raises(ValueError, match="overlap at line 1"):
         edited("abc\n", lambda m, s: [Edit(Span(0, 2), ["x"]), Edit(Span(1, 3), ["y"])])
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [('f"{x}", x\n', 'f"{\'a\'}", "a"\n'), ("x, f'{x}'\n", '"a", f\'{"a"}\'\n')],
+)
+def test_a_string_written_into_an_f_string_takes_the_other_quotes(text, expected):
+    def write_string(module, source):
+        return [replace(source, name, '"a"') for name in module.nodes(ast.Name)]
+
+    assert edited(text, write_string) == expected

@@ -1,9 +1,10 @@
 """Lays out the statements that edits changed: aligned as they were, and within the file's width."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 
 from migrator.syntax.edits import Edit
-from migrator.syntax.layout.lines import TAB_WIDTH, Lines
+from migrator.syntax.layout.lines import Lines, length
 from migrator.syntax.layout.statement import Statement
 from migrator.syntax.layout.wrapping import Style, wrap
 from migrator.syntax.render import Landing, Rendering
@@ -16,43 +17,44 @@ def lay_out(source: Source, edits: Sequence[Edit], rendering: Rendering) -> Rend
     """Changes only white space inside brackets, or brackets a whole value: the code is the same."""
     old, new = Lines(source.text), Lines(rendering.text)
     width = old.width(source.indent_unit)
-    # For each new line that an edit reached, the old lines on which edits that start in it began.
+    too_long = {line.strip() for line in old.lines if length(line) > width}
+    origins = _origins(source, edits, rendering)
+    pieces = list(new.lines)
+    done = 0
+    for line in sorted(origins):
+        if not done <= line < len(pieces):
+            continue
+        if length(new.lines[line]) <= width and not new.may_hold_a_column(line):
+            continue
+        lines = new.statement_at(line)
+        done, text = lines.stop, new.text_of(lines)
+        if "migrator:" in text:  # A skip marker must stay on its line.
+            continue
+        statement = Statement(text)
+        came_from = {n for at in lines for n in origins.get(at, ()) if n < len(old.lines)}
+        for before in {old.statement_at(n) for n in came_from} if len(lines) > 1 else ():
+            statement.align_like(Statement(old.text_of(before)))
+        related = [*(old.lines[n] for n in came_from), *split_lines(text)]
+        if too_long.isdisjoint(map(str.strip, related)):
+            ending = LINE_END.search(text) or LINE_END.search(source.text)
+            statement = wrap(
+                statement, Style(width, ending[0] if ending else "\n", source.indent_unit)
+            )
+        pieces[lines.start : lines.stop] = statement.by_first_lines()
+    return Rendering("".join(pieces), _moved(rendering.landings, new.lines, pieces))
+
+
+def _origins(source: Source, edits: Sequence[Edit], rendering: Rendering) -> dict[int, set[int]]:
+    """For each new line that an edit reached, the old lines of the edits that start on it."""
     origins: dict[int, set[int]] = {}
     for index, first, last in rendering.landings:
         origins.setdefault(first - 1, set()).add(source.line_of(edits[index].span.start) - 1)
         origins |= {line: set() for line in range(first, last) if line not in origins}
-    too_long = {
-        line.strip() for line in old.lines if len(line.rstrip().expandtabs(TAB_WIDTH)) > width
-    }
+    return origins
 
-    added = [0] * (len(new.lines) + 1)
-    done = 0
-    for line in sorted(origins):
-        if not done <= line < len(new.lines):
-            continue
-        lines = new.statement_at(line)
-        done = lines.stop
-        text = "".join(new.lines[lines.start : lines.stop])
-        if (len(lines) == 1 and len(text.expandtabs(TAB_WIDTH)) <= width) or "migrator:" in text:
-            continue
-        came_from = {origin for number in lines for origin in origins.get(number, ())}
-        statement = Statement(text)
-        for before in {old.statement_at(n) for n in came_from if n < len(old.lines)}:
-            if len(before) > 1 and len(lines) > 1:
-                statement.align_like(Statement("".join(old.lines[before.start : before.stop])))
-        was_long = [*(old.lines[n] for n in came_from if n < len(old.lines)), *text.splitlines()]
-        if too_long.isdisjoint(map(str.strip, was_long)):
-            ending = LINE_END.search(text) or LINE_END.search(source.text)
-            style = Style(width, ending[0] if ending else "\n", source.indent_unit)
-            statement = wrap(statement, style)
-        for number, piece in zip(lines, statement.by_first_lines(), strict=True):
-            new.lines[number] = piece
-            added[number + 1] = max(len(split_lines(piece)) - 1, 0)
 
-    for number in range(1, len(added)):
-        added[number] += added[number - 1]
-    landings = [
-        Landing(index, first + added[first - 1], last + added[min(last, len(added) - 1)])
-        for index, first, last in rendering.landings
-    ]
-    return Rendering("".join(new.lines), landings)
+def _moved(landings: list[Landing], lines: list[str], pieces: list[str]) -> list[Landing]:
+    """The landings, now that each line has become a piece of one line or more."""
+    counts = (1 if a is b else len(split_lines(b)) for a, b in zip(lines, pieces, strict=True))
+    ends = [0, *accumulate([*counts, 1])]
+    return [Landing(index, ends[first - 1] + 1, ends[last]) for index, first, last in landings]

@@ -8,17 +8,33 @@ from migrator.syntax.source import split_lines
 from migrator.syntax.tokens import outline
 
 TAB_WIDTH = 4
+# Style guides exempt what cannot be broken.
+_EXEMPT = re.compile(r"#|://|^\s*(from|import) ")
 _CUSTOMARY_WIDTHS = (79, 80, 88, 100, 120)
-# A file keeps to a width if at most this share of its code is wider.
+# A file keeps to a width if at most this share of its lines is wider.
 _EXCEPTIONS = 0.02
 # With no line this long, a file has not shown its width.
 _TELLING_LENGTH = 72
+
+
+def length(line: str) -> int:
+    return len(line.rstrip().expandtabs(TAB_WIDTH))
 
 
 class Lines:
     def __init__(self, text: str) -> None:
         self._text = text
         self.lines = split_lines(text)
+
+    def text_of(self, lines: range) -> str:
+        return "".join(self.lines[lines.start : lines.stop])
+
+    def may_hold_a_column(self, line: int) -> bool:
+        """A quick test for whether the next line could be aligned with something in this one."""
+        this, following = self.lines[line], "".join(self.lines[line + 1 : line + 2])
+        is_deeper = len(following) - len(following.lstrip()) > len(this) - len(this.lstrip())
+        is_open = sum(map(this.count, "([{")) > sum(map(this.count, ")]}"))
+        return is_open or (is_deeper and not this.rstrip().endswith(":"))
 
     def statement_at(self, line: int) -> range:
         """The lines of the logical line that holds `line`, counted from 0."""
@@ -38,15 +54,12 @@ class Lines:
 
     def width(self, indent_unit: str) -> int:
         """The narrowest customary width that the file keeps to."""
-        lengths = sorted(
-            len(line.rstrip().expandtabs(TAB_WIDTH))
-            for line in self.lines
-            # Style guides exempt what cannot be broken.
-            if not re.search(r"#|://|^\s*(from|import) ", line) and line.strip()
-        )
+        long = (line for line in self.lines if len(line) + 3 * line.count("\t") >= _TELLING_LENGTH)
+        lengths = sorted(length(line) for line in long if not _EXEMPT.search(line))
         if not lengths or lengths[-1] < _TELLING_LENGTH:
             return 80 if indent_unit == "  " else 100  # Two spaces are Google's style.
-        usual = lengths[-1 - int(len(lengths) * _EXCEPTIONS)]
+        exceptions = int(len(self.lines) * _EXCEPTIONS)
+        usual = lengths[-1 - exceptions] if exceptions < len(lengths) else 0
         width = next((width for width in _CUSTOMARY_WIDTHS if usual <= width), usual)
         if width == 79 and (80 in lengths or indent_unit == "  "):
             return 80
