@@ -40,7 +40,8 @@ class PatchSamplerTest(tf.test.TestCase, parameterized.TestCase):
     with self.cached_session(use_gpu=True) as sess:
       self.evaluate(iterator.initializer)
       for index in range(6):
-        self.assertAllClose(self._expected(sess, index), self.evaluate(next_patches))
+        self.assertAllClose(self._expected(sess, index),
+                            self.evaluate(next_patches))
       with self.assertRaises(tf.errors.OutOfRangeError):
         self.evaluate(next_patches)
 
@@ -61,7 +62,8 @@ class PatchSamplerTest(tf.test.TestCase, parameterized.TestCase):
     next_patches = tf.compat.v1.data.make_one_shot_iterator(dataset).get_next()
     with self.cached_session(use_gpu=True) as sess:
       for index in range(32):
-        self.assertAllClose(self._expected(sess, index), self.evaluate(next_patches))
+        self.assertAllClose(self._expected(sess, index),
+                            self.evaluate(next_patches))
 
 
 if __name__ == "__main__":

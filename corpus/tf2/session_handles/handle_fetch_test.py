@@ -43,7 +43,8 @@ class HandleFetchTest(test.TestCase):
 
   def testForLoop(self):
     with self.cached_session(use_gpu=False) as sess:
-      state = self.evaluate(session_ops.get_session_handle(constant_op.constant(1)))
+      state = self.evaluate(
+          session_ops.get_session_handle(constant_op.constant(1)))
       slot, value = session_ops.get_session_tensor(state.handle, dtypes.int32)
       step = session_ops.get_session_handle(2 * value + 1)
       for _ in range(9):
@@ -92,7 +93,8 @@ class HandleFetchTest(test.TestCase):
       right = array_ops.placeholder(dtypes.float32)
       ratio = math_ops.div(left, right)
       eight = self.evaluate(session_ops.get_session_handle(constant_op.constant(8.0)))
-      two = self.evaluate(session_ops.get_session_handle(constant_op.constant(2.0)))
+      two = self.evaluate(
+          session_ops.get_session_handle(constant_op.constant(2.0)))
       self.assertAllClose(4.0, sess.run(ratio, {left: eight, right: two}))
       self.assertAllClose(0.25, sess.run(ratio, {left: two, right: eight}))
 

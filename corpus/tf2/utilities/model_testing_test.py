@@ -45,7 +45,8 @@ class CoordinateGridTest(tf.test.TestCase):
 
   def test_pooling(self):
     grid = model_testing.coordinate_grid(1, 4, 4, 1)
-    pooled = tf.nn.max_pool2d(grid, [1, 2, 2, 1], [1, 2, 2, 1], 'VALID', name="MaxPool")
+    pooled = tf.nn.max_pool2d(grid, [1, 2, 2, 1], [1, 2, 2, 1], 'VALID',
+                              name="MaxPool")
     with self.cached_session():
       self.assertAllEqual([[2, 4], [4, 6]], self.evaluate(pooled)[0, :, :, 0])
 
@@ -54,7 +55,8 @@ class CoordinateGridTest(tf.test.TestCase):
     summed = tf.nn.conv2d(grid, filters=tf.ones([2, 2, 2, 1]),
                           strides=[1, 1, 1, 1], padding='VALID')
     with self.cached_session():
-      self.assertAllClose([[8, 16], [16, 24]], self.evaluate(summed)[0, :, :, 0])
+      self.assertAllClose([[8, 16], [16, 24]],
+                          self.evaluate(summed)[0, :, :, 0])
 
   @_tf1_graph_mode()
   def test_unknown_size(self):
