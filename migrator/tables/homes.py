@@ -4,6 +4,7 @@ from functools import cache
 from pathlib import Path
 
 from migrator.tables import store
+from migrator.tables.overrides.estimator import BRIDGE, EXTRAS, PACKAGE
 from migrator.tables.store import COMPAT, KERAS_V1, ROOT
 
 _LEGACY = KERAS_V1 + ".__internal__.legacy"
@@ -18,6 +19,8 @@ _SLIM_ATTRIBUTES = (
 )
 _PACKAGES = {
     "_LSTMBlockCell": ("tf-keras",),
+    BRIDGE: (PACKAGE, "tf-keras"),
+    EXTRAS: (PACKAGE, "tf-keras"),
     "tensorboard": ("tensorboard",),
     "tensorflow_probability": ("tensorflow-probability", "tf-keras"),
     "tf_keras": ("tf-keras",),
@@ -49,7 +52,7 @@ def _is_deep_slim(target: str) -> bool:
 
 def is_importable(module: str) -> bool:
     """Whether `from module import x` works, for the parent of a successor."""
-    if is_shadowed(module):
+    if is_shadowed(module) or module.startswith("_"):
         return False
     if module.startswith(("tensorflow.python", "tensorflow.core")):
         return "2" in store.modules().get(module.removeprefix(ROOT), "")
@@ -76,7 +79,7 @@ def is_in_v1_keras(dotted: str) -> bool:
 
 def packages(target: str) -> tuple[str, ...]:
     """What has to be installed, besides TensorFlow, to use `target`."""
-    return _PACKAGES.get(target.partition(".")[0], ())
+    return _PACKAGES.get(target.partition(".")[0].partition("(")[0], ())
 
 
 @cache

@@ -7,6 +7,7 @@ from itertools import takewhile
 from migrator.tables import store
 from migrator.tables.overrides.advice import ADVICE
 from migrator.tables.overrides.equivalents import EQUIVALENTS, NEEDS_RANK, SAME_ENOUGH
+from migrator.tables.overrides.estimator import bridged
 from migrator.tables.overrides.moves import (
     DROPPED_ARGUMENTS,
     MOVES,
@@ -148,6 +149,8 @@ def _is_later(short: str) -> bool:
 
 
 def _known(short: str, area: Area) -> Symbol | None:
+    if found := bridged(short):
+        return Symbol(ROOT + short, Area.ESTIMATOR, (Successor(found[0]),), is_module=found[1])
     if short in MOVES:
         return _moved(short, area, MOVES[short])
     if area is Area.PUBLIC:
@@ -216,6 +219,7 @@ def _moved(short: str, area: Area, target: str | None) -> Symbol:
         return replace(symbol, is_module=store.v1().get(short) == MODULE)
     onward = _onward(short, target)
     if onward is not None:
+        area = onward.area if onward.area is Area.ESTIMATOR and onward.successors else area
         return _renaming(
             short, replace(onward, name=symbol.name, area=area, survives=symbol.survives)
         )

@@ -55,7 +55,7 @@ def test_every_stand_in_is_one_definition_of_its_name():
 
 
 def test_the_most_specific_advice_is_given():
-    assert "Keras" in advice("tensorflow.estimator.Estimator")
+    assert "ydf" in advice("tensorflow.estimator.BoostedTreesClassifier")
     assert "scikeras" in advice("tensorflow.compat.v1.keras.wrappers.scikit_learn")
 
 

@@ -1,14 +1,27 @@
-"""The parts of `tf.estimator` that work without an Estimator."""
+"""`tf.estimator`, and its spellings under `contrib` and in private modules."""
 
+import ast
+from collections.abc import Iterator
+
+from migrator.analysis.names.module import is_within
+from migrator.model import Finding
 from migrator.rules.api.renaming import RenamingRule
+from migrator.rules.api.renaming.bridge import bridge_helper
+from migrator.rules.base import File, Rewrite
+from migrator.syntax.statements import insert_before
+from migrator.tables import homes
+from migrator.tables.overrides.estimator import BRIDGE
+
+_PACKAGE = "tensorflow_estimator"
 
 
 class Estimator(RenamingRule):
     name = "estimator"
-    summary = "Keeps the hooks, export outputs and ModeKeys of tf.estimator working."
+    summary = "Runs Estimators through a bridge to the tensorflow-estimator package."
     why_safe = (
-        "The hooks and outputs are the same classes under other names, and ModeKeys is three "
-        "strings. The Estimators themselves are gone, and are reported."
+        "That package is the same code in its last release. Its first use switches tf.keras to "
+        "tf-keras for the whole process. Hooks, export outputs and ModeKeys need no bridge: "
+        "TensorFlow still has them under other names."
     )
     before = """\
 import tensorflow as tf
@@ -20,3 +33,29 @@ import tensorflow as tf
 
 hooks = [tf.compat.v1.train.StopAtStepHook(100)]
 """
+
+    def apply(self, file: File) -> Iterator[Rewrite | Finding]:
+        yield from super().apply(file)
+        if _PACKAGE in file.source.text:
+            yield from _before_direct_imports(file)
+
+
+def _before_direct_imports(file: File) -> Iterator[Rewrite]:
+    """The package itself can be imported only once the bridge is up."""
+    module, bridge = file.module, bridge_helper()
+    if file.project.locate(module.path, _PACKAGE):
+        return
+    served: set[ast.AST] = set()
+    for alias in module.nodes(ast.alias):
+        if not is_within(module.imported(alias), _PACKAGE):
+            continue
+        statement = module.flow.statement_of(alias)
+        block = module.flow.block_of(statement)
+        if block[0] in served or any(
+            isinstance(earlier, ast.Expr) and module.source.code(earlier) == f"{bridge.name}()"
+            for earlier in block[: block.index(statement)]
+        ):
+            continue
+        served.add(block[0])
+        edit = insert_before(file.source, statement, [bridge, "()"])
+        yield Rewrite.of(edit, requires=homes.packages(BRIDGE))

@@ -23,14 +23,14 @@ from tensorflow.contrib import quantize
 
 
 def train(model_fn, input_fn):
-    tf.estimator.Estimator(model_fn).train(input_fn)
+    tf.contrib.learn.Estimator(model_fn).fit(input_fn=input_fn)
 """
     after = """\
 import tensorflow as tf
 
 
 def train(model_fn, input_fn):
-    tf.estimator.Estimator(model_fn).train(input_fn)
+    tf.contrib.learn.Estimator(model_fn).fit(input_fn=input_fn)
 """
 
     def apply(self, file: File) -> Iterator[Rewrite | Finding]:

@@ -17,7 +17,8 @@ from migrator.syntax.edits import Part, Symbol
 from migrator.syntax.statements import insert_after, insert_before, owns_lines, wrap_statements
 from migrator.tables.effects import Effect
 
-_RUNS_A_MODEL = re.compile(r"(fit|evaluate|predict)(_generator)?|\w+_on_batch")
+_RUNS_A_MODEL = re.compile(r"(fit|evaluate|predict)(_generator)?|\w+_on_batch|train(_and_evaluate)?")
+_HAS_MODELS = re.compile(r"\.keras|\.estimator|Estimator")
 
 
 class ImportTimeGraph(Rule):
@@ -129,10 +130,10 @@ print(tf.compat.v1.Session().run(x * 2, {x: 3}))
 
 
 def _runs_a_model(file: File, nodes: list[ast.AST]) -> bool:
-    """Keras opened a session of its own for these."""
+    """Keras and Estimators opened a session of their own for these."""
     calls = (node.func for node in nodes if isinstance(node, ast.Call))
     return any(_RUNS_A_MODEL.fullmatch(getattr(callee, "attr", "")) for callee in calls) and any(
-        ".keras" in reference.dotted for reference in file.module.tensorflow_references
+        _HAS_MODELS.search(reference.dotted) for reference in file.module.tensorflow_references
     )
 
 

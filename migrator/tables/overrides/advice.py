@@ -5,8 +5,8 @@ ADVICE = {
     "config.experimental_list_devices": "use tf.config.list_logical_devices() and each .name",
     "data.experimental": "tf.data's statistics, vectorization and Estimator hooks were removed; "
     "drop them, and measure pipelines with the TensorFlow Profiler",
-    "estimator": "Estimators were removed in TensorFlow 2.16; rewrite the model with Keras, or "
-    "call the model function directly",
+    "estimator": "the tensorflow-estimator package has dropped it too; for boosted trees use "
+    "the ydf package, and for TPU embeddings tf.tpu.experimental.embedding",
     "examples": "load the data with tf_keras.datasets or the tensorflow-datasets package",
     "keras": "tf-keras no longer has it; look for its replacement in the Keras release notes",
     "keras.wrappers": "use the scikeras package",
@@ -15,7 +15,7 @@ ADVICE = {
     "raw_ops": "the op was removed; compute it with other ops",
     "tpu": "use tf.tpu.experimental.embedding and tf.distribute.TPUStrategy",
     "python": "it was private to TensorFlow; use a public function, or copy the old code",
-    "python.estimator": "Estimators were removed in TensorFlow 2.16; rewrite the model with Keras",
+    "python.estimator": "the tensorflow-estimator package has dropped it too; copy the old code",
     "python.framework.ops.register_dense_tensor_like_type": "delete the call, and derive the "
     "class from tensorflow.python.types.core.Tensor if tf.is_tensor has to accept it",
     "python.framework.ops.RegisterShape": "shape functions belong to the op's C++ registration; "
@@ -29,7 +29,8 @@ ADVICE = {
     "contrib.distributions": "TensorFlow Probability dropped it; build it from its distributions "
     "and bijectors",
     "contrib.eager": "use tf.GradientTape, tf.train.Checkpoint and Keras layers and metrics",
-    "contrib.estimator": "Estimators were removed in TensorFlow 2.16; rewrite the model with Keras",
+    "contrib.estimator": "the tensorflow-estimator package lacks it; use the heads of "
+    "tf.estimator or a distribution strategy, or copy the old code",
     "contrib.image": "use tf.image, or tf.raw_ops.ImageProjectiveTransformV3 for transforms",
     "contrib.layers": "tf-slim lacks it; feature columns are in tf.feature_column",
     "contrib.learn": "tf.contrib.learn was removed; rewrite the model with Keras and its input "

@@ -29,6 +29,8 @@ _NAMES = {
         errors.exception_type_from_error_code
         python.data.kernel_tests.test_base.DatasetTestBase ragged.constant_value
         ragged.RaggedTensorValue data.AUTOTUNE
+        estimator.RunConfig estimator.WarmStartSettings estimator.tpu.RunConfig
+        estimator.tpu.TPUConfig estimator.tpu.InputPipelineConfig
     """,
     # Part of the framework, or no guess at their arguments was accepted.
     "TENSORS": """
@@ -88,6 +90,7 @@ _NAMES = {
         train.noisy_linear_cosine_decay train.polynomial_decay
         data.experimental.map_and_batch_with_legacy_function
         python.data.experimental.ops.prefetching_ops.map_on_gpu
+        estimator python.estimator contrib.estimator keras.estimator
     """,
 }
 EFFECTS = {name: effect for effect, names in _NAMES.items() for name in names.split()}

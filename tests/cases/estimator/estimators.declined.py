@@ -1,5 +1,5 @@
 import tensorflow as tf
 
 
-def train(model_fn):
-    return tf.estimator.Estimator(model_fn)
+def grow(columns):
+    return tf.estimator.BoostedTreesClassifier(columns, n_batches_per_layer=1)

@@ -46,7 +46,7 @@ DEFAULT = _tf1_removed("tf.contrib.opt.LazyAdamOptimizer")(0.1)  # finding
 
 class Cell(_tf1_removed("tf.contrib.rnn.NASCell")):  # finding
     @_tf1_removed("tf.contrib.framework.deprecated_thing")("soon")  # finding
-    def step(self, helper=_tf1_removed("tf.estimator.RunConfig")):  # finding
+    def step(self, helper=_tf1_removed("tf.contrib.learn.Experiment")):  # finding
         quantize.create_training_graph()  # finding
         print(f"{tf.contrib.opt.LazyAdamOptimizer}")  # finding
         return tf.contrib.crf.crf_decode(helper)  # finding

@@ -7,7 +7,7 @@ DEFAULT = tf.contrib.opt.LazyAdamOptimizer(0.1)  # finding
 
 class Cell(tf.contrib.rnn.NASCell):  # finding
     @tf.contrib.framework.deprecated_thing("soon")  # finding
-    def step(self, helper=tf.estimator.RunConfig):  # finding
+    def step(self, helper=tf.contrib.learn.Experiment):  # finding
         quantize.create_training_graph()  # finding
         print(f"{tf.contrib.opt.LazyAdamOptimizer}")  # finding
         return tf.contrib.crf.crf_decode(helper)  # finding

@@ -22,7 +22,7 @@ def compiled(x):
     return x
 
 
-def double(x, config=tf.estimator.RunConfig):
+def double(x, config=tf.contrib.learn.Experiment):
     choices = {"lazy": tf.contrib.opt.LazyAdamOptimizer, "plain": 2}
     return x * choices["plain"] if not isinstance(x, Cell) else config()
 

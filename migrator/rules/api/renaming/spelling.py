@@ -5,6 +5,7 @@ import re
 
 from migrator import tables
 from migrator.analysis.names.module import Module, Reference, is_within
+from migrator.rules.api.renaming.bridge import spell_bridged
 from migrator.syntax.edits import HELPER_PREFIX, Edit, Helper, Part, Symbol, replace
 from migrator.syntax.source import Span
 from migrator.tables import homes
@@ -30,7 +31,7 @@ def display(dotted: str) -> str:
 
 def spell(target: str, at: ast.AST, is_module: bool = False) -> Part:
     if target.startswith("_"):
-        return stand_in(target)
+        return spell_bridged(target) or stand_in(target)
     module, attribute = homes.split(target, is_module)
     same_in_v1 = look_up(target) is None and not tables.only_in_v2(target)
     return Symbol(module, attribute, at, same_in_v1 and ".compat.v2." not in target)
