@@ -17,7 +17,9 @@ from migrator.syntax.edits import Part, Symbol
 from migrator.syntax.statements import insert_after, insert_before, owns_lines, wrap_statements
 from migrator.tables.effects import Effect
 
-_RUNS_A_MODEL = re.compile(r"(fit|evaluate|predict)(_generator)?|\w+_on_batch|train(_and_evaluate)?")
+_RUNS_A_MODEL = re.compile(
+    r"(fit|evaluate|predict)(_generator)?|\w+_on_batch|train(_and_evaluate)?"
+)
 _HAS_MODELS = re.compile(r"\.keras|\.estimator|Estimator")
 
 

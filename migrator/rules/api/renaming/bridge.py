@@ -17,7 +17,7 @@ def bridge_helper(name: str = BRIDGE) -> Helper:
         definition = stand_in_source(name).partition("\n")[2]
         before, _, after = definition.partition(f"{bridge.name}(")
         code = [before, bridge, f"({after}"]
-    return Helper(HELPER_PREFIX + name.lstrip("_"), code)
+    return Helper(HELPER_PREFIX + name.lstrip("_"), code, module="estimator")
 
 
 def spell_bridged(target: str) -> Part | None:
