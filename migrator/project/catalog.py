@@ -1,4 +1,4 @@
-"""Every rule that a user can name: those of the codemod, and the one for notebooks."""
+"""Every rule that a user can name: those of the codemod, and two for other kinds of file."""
 
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -26,6 +26,14 @@ VERSION_MAGIC = RuleInfo(
     after="import tensorflow as tf\n",
     mechanical=True,
 )
+DEPENDENCIES = RuleInfo(
+    name="dependencies",
+    summary="Renews the TensorFlow pin in dependency files, and adds what the output needs.",
+    why_safe="Only TensorFlow and the packages released with it are changed, and only for code "
+    "that moves from TensorFlow 1. Any other pin that cannot live with TensorFlow 2 is reported.",
+    before="tensorflow==1.15.5\n",
+    after="tensorflow==2.22.*\ntf-keras>=2.16\n",
+)
 
 
 def describe_rules() -> dict[str, RuleInfo]:
@@ -35,7 +43,8 @@ def describe_rules() -> dict[str, RuleInfo]:
         RuleInfo(r.name, r.summary, r.why_safe, r.before, r.after, r.mechanical, r.eager)
         for r in all_rules()
     ]
-    return {rule.name: rule for rule in sorted([*rules, VERSION_MAGIC], key=lambda r: r.name)}
+    rules += [DEPENDENCIES, VERSION_MAGIC]
+    return {rule.name: rule for rule in sorted(rules, key=lambda rule: rule.name)}
 
 
 def find_rule(name: str) -> RuleInfo:

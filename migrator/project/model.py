@@ -39,6 +39,7 @@ class Entry:
     kind: Kind
     mode: int = 0o644
     problem: str = ""  # Why a folder could not be listed.
+    is_excluded: bool = False
 
 
 @dataclass

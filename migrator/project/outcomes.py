@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from migrator.model import Options
 from migrator.project.cache import TreeCache
+from migrator.project.dependencies.files import dependency_outcomes
 from migrator.project.files import carried_over
 from migrator.project.model import Kind, Outcome
 from migrator.project.source import Source
@@ -42,4 +43,5 @@ def migrate_all(
     if not source.is_tree:
         return everything
     everything |= support_outcomes(source, everything)
+    everything |= dependency_outcomes(source, everything, options)
     return dict(sorted(everything.items(), key=lambda item: item[0].split("/")))

@@ -142,8 +142,9 @@ def _apply_exclusions(root: Path, entries: list[Entry], settings: Settings) -> l
         return entries
     patterns = Patterns().with_lines(settings.root, settings.exclude)
     return [
-        replace(entry, kind=Kind.OTHER)
-        if entry.kind in MAX_BYTES and patterns.match(str(root / entry.path), is_folder=False)
+        replace(entry, kind=Kind.OTHER, is_excluded=True)
+        if entry.kind in (*MAX_BYTES, Kind.OTHER)
+        and patterns.match(str(root / entry.path), is_folder=False)
         else entry
         for entry in entries
     ]

@@ -34,7 +34,9 @@ def print_diffs(
     folder = destination.folder if destination else source.root
     prefix, pending = _path_from_here(folder), set(migration.pending)
     for entry in source.entries_after(outcomes):
-        if entry.path not in pending or entry.kind not in (Kind.PYTHON, Kind.NOTEBOOK):
+        if entry.path not in pending or entry.kind in (Kind.FOLDER, Kind.LINK):
+            continue
+        if entry.kind is Kind.OTHER and outcomes[entry.path].output is None:
             continue
         name = (destination and destination.name) or entry.path
         original = b"" if outcomes[entry.path].is_new else _bytes(source.content(entry))

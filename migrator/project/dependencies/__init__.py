@@ -1,0 +1,1 @@
+"""Brings the files that declare a project's dependencies along with its code."""

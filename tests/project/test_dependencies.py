@@ -1,0 +1,222 @@
+"""Dependency files follow the code. In each case, `old` is a file and `new` what it becomes."""
+
+from importlib import metadata
+from pathlib import Path
+
+import pytest
+from packaging.requirements import Requirement
+from packaging.specifiers import SpecifierSet
+from packaging.utils import canonicalize_name
+
+from migrator.project.dependencies import versions
+
+KERAS = "import tensorflow as tf\n\n\ndef head(x):\n    return tf.layers.dense(x, 1)\n"
+SLIM = KERAS + "\n\ndef flat(x):\n    return tf.contrib.layers.flatten(x)\n"
+TF2 = "import tensorflow as tf\n\n\ndef noise():\n    return tf.random.Generator.from_seed(1)\n"
+CASES = {
+    "pins": (
+        "requirements.txt",
+        "# ours\n-r base.txt\nTensorFlow == 1.15.5  # why\ntensorboard==1.15\ntqdm",
+        "# ours\n-r base.txt\nTensorFlow == 2.22.*  # why\ntf-keras>=2.16\ntf-slim>=1.1.0\n"
+        "tensorboard>=2.16\ntqdm",
+    ),
+    "gpu and markers": (
+        "requirements/train.txt",
+        "tensorflow-gpu>=1.12,<2 ; os_name == 'posix'\ntensorflow>=1.12; os_name == 'nt'\n"
+        "tf_slim\n",
+        "tensorflow[and-cuda]>=2.16,<2.23 ; os_name == 'posix'\ntf-keras>=2.16\n"
+        "tensorflow>=2.16,<2.23; os_name == 'nt'\ntf_slim\n",
+    ),
+    "no tensorflow": (
+        "requirements.txt",
+        "numpy\n",
+        "numpy\ntensorflow>=2.16,<2.23\ntf-keras>=2.16\ntf-slim>=1.1.0\n",
+    ),
+    "setup.py through a variable": (
+        "setup.py",
+        "NEEDS = [\n    'tensorflow<2',  # old\n    'six',\n]\n"
+        "setup(keywords=['tensorflow'], install_requires=NEEDS + ['tqdm'])\n",
+        "NEEDS = [\n    'tensorflow>=2.16,<2.23',  # old\n    'tf-keras>=2.16',\n"
+        "    'tf-slim>=1.1.0',\n    'six',\n]\n"
+        "setup(keywords=['tensorflow'], install_requires=NEEDS + ['tqdm'])\n",
+    ),
+    "setup.py with extras": (
+        "setup.py",
+        'setup(install_requires=["tf-slim"], extras_require={\n'
+        '  "cpu": ["tensorflow>=1.8"],\n  "gpu": [\n    "tensorflow-gpu"  # last\n  ]})\n',
+        'setup(install_requires=["tf-slim"], extras_require={\n'
+        '  "cpu": ["tensorflow>=2.16,<2.23", "tf-keras>=2.16"],\n  "gpu": [\n'
+        '    "tf-keras>=2.16",\n    "tensorflow[and-cuda]>=2.16,<2.23"  # last\n  ]})\n',
+    ),
+    "setup.py with branches": (
+        "setup.py",
+        "needs = ['six']\nif GPU:\n    needs.append('tensorflow-gpu==1.14')\n"
+        "else:\n    needs += ['tensorflow==1.14']\nsetup(install_requires=needs)\n",
+        "needs = ['six', 'tf-keras>=2.16', 'tf-slim>=1.1.0']\n"
+        "if GPU:\n    needs.append('tensorflow[and-cuda]==2.22.*')\n"
+        "else:\n    needs += ['tensorflow==2.22.*']\nsetup(install_requires=needs)\n",
+    ),
+    "setup.cfg": (
+        "setup.cfg",
+        "[metadata]\nkeywords =\n\ttensorflow\n[options]\ninstall_requires =\n\tsix\n"
+        "\ttensorflow~=1.14\n[flake8]\n",
+        "[metadata]\nkeywords =\n\ttensorflow\n[options]\ninstall_requires =\n\tsix\n"
+        "\ttensorflow==2.22.*\n\ttf-keras>=2.16\n\ttf-slim>=1.1.0\n[flake8]\n",
+    ),
+    "pyproject.toml": (
+        "pyproject.toml",
+        '[project]\nkeywords = ["tensorflow"]\nreadme = """\n[x]\n"""\n'
+        'dependencies = [\n  "six", # ]\n  "tensorflow (>=1.14,<2)"\n]\n',
+        '[project]\nkeywords = ["tensorflow"]\nreadme = """\n[x]\n"""\n'
+        'dependencies = [\n  "six", # ]\n  "tensorflow >=2.16,<2.23",\n  "tf-keras>=2.16",\n'
+        '  "tf-slim>=1.1.0"\n]\n',
+    ),
+    "poetry": (
+        "pyproject.toml",
+        '[tool.poetry]\nversion = "1.0"\n[tool.poetry.dependencies]\npython = "^3.6"\n'
+        'tensorflow = { version = "^1.14", optional = false }  # old\n',
+        '[tool.poetry]\nversion = "1.0"\n[tool.poetry.dependencies]\npython = "^3.6"\n'
+        'tensorflow = { version = "==2.22.*", optional = false }  # old\n'
+        'tf-keras = ">=2.16"\ntf-slim = ">=1.1.0"\n',
+    ),
+    "conda": (
+        "environment.yml",
+        "channels:\n  - tensorflow\ndependencies:\n  - anaconda::tensorflow-gpu=1.15=h0d30_0\n"
+        "  - tqdm\nprefix: x\n",
+        "channels:\n  - tensorflow\ndependencies:\n  - anaconda::tensorflow-gpu>=2.16,<2.23\n"
+        "  - tf-keras>=2.16\n  - tqdm\n  - pip\n  - pip:\n    - tf-slim>=1.1.0\nprefix: x\n",
+    ),
+    "pip in conda": (
+        "environment.yml",
+        "dependencies:\n- pip:\n    - 'tensorflow==1.15'\n- tqdm\n",
+        "dependencies:\n- pip:\n    - 'tensorflow==2.22.*'\n    - tf-keras>=2.16\n"
+        "    - tf-slim>=1.1.0\n- tqdm\n",
+    ),
+}
+SAVED = {
+    "clean": lambda text: text.encode(),
+    "windows": lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
+}
+PIN = "tensorflow==1.15.5\n"
+
+
+def findings(run, path):
+    return [(finding["line"], finding["cause"]) for finding in run.files[path]["findings"]]
+
+
+@pytest.mark.parametrize("saved", SAVED)
+@pytest.mark.parametrize("case", CASES)
+def test_old_becomes_new(cli, write, case, saved):
+    path, old, new = CASES[case]
+    write({"old/model.py": SLIM, f"old/{path}": SAVED[saved](old)})
+    run = cli("old", "new", "--json", "-")
+    assert Path("new", path).read_bytes() == SAVED[saved](new)
+    assert (findings(run, path), run.files[path]["status"]) == ([], "changed")
+    assert cli("new", "--check").status == 0
+    write({f"old/{path}": SAVED[saved](new)})
+    assert cli("old", "--check", "--json", "-").files[path]["changes"] == []
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "expected"),
+    [
+        ("requirements.txt", "tensorflow==1.15 \\\n  --hash=sha256:00\n", "unwritable missing"),
+        ("requirements.txt", "tf-keras\nwheels/tensorflow-1.15.0-cp37-none-any.whl", "unwritable"),
+        ("requirements.txt", "tf-keras\ntensorflow @ file:///tf.whl\n", "unwritable"),
+        ("setup.py", "setup(install_requires=['tf-keras', 'tensorflow==' + V])", "unwritable"),
+        ("setup.py", "setup(install_requires=['tf-keras', f'tensorflow=={V}'])", "unwritable"),
+        ("setup.py", "setup(install_requires=computed())\n", "missing"),
+        ("environment.yml", "dependencies: [tensorflow=1.15]\n", "unwritable missing"),
+        ("pyproject.toml", "[project\n", "unreadable"),
+        ("requirements.txt", PIN.encode("utf-16"), "unreadable"),
+    ],
+)
+def test_what_cannot_be_rewritten_is_reported_and_kept(cli, write, path, text, expected):
+    write({"old/model.py": KERAS, f"old/{path}": text})
+    run = cli("old", "new", "--json", "-")
+    assert [cause for _, cause in findings(run, path)] == expected.split()
+    assert Path("new", path).read_bytes() == Path("old", path).read_bytes()
+    assert run.status == 1
+
+
+def test_conflicts_are_reported_until_they_are_mended(cli, write):
+    pins = "numpy==1.16.4\nsix>=1.10\nprotobuf<3.21\nscipy==1.2.1\nh5py==2.10  # migrator: skip\n"
+    write({"p/model.py": KERAS, "p/requirements.txt": pins + PIN})
+    for _ in range(2):
+        run = cli("p", "--in-place", "--json", "-")
+        assert findings(run, "requirements.txt") == [(line, "conflict") for line in (1, 3, 4)]
+    write({"p/requirements.txt": "numpy\ntensorflow==2.22.*\ntf-keras\n"})
+    assert cli("p", "--check").status == 0
+
+
+def test_old_python_of_conda_is_a_conflict(cli, write):
+    text = (
+        "dependencies:\n  - python=3.6.9=h265_0\n  - numpy 1.16.*\n  - six\n  - tensorflow=1.15\n"
+    )
+    write({"p/model.py": KERAS, "p/environment.yml": text})
+    assert findings(cli("p", "--check", "--json", "-"), "environment.yml") == [
+        (2, "conflict"),
+        (3, "conflict"),
+    ]
+
+
+@pytest.mark.parametrize("pin", ["tensorflow==2.4.1\nnumpy==1.19\n", "tensorflow>=1.15\n", PIN])
+def test_tensorflow_2_project_is_left_alone(cli, write, pin):
+    numbers = "import numpy as np\n\nKIND = np.float\n"
+    write({"p/model.py": TF2, "p/kinds.py": numbers, "p/requirements.txt": pin})
+    for _ in range(2):
+        assert cli("p", "--in-place").status == 0
+        assert Path("p/requirements.txt").read_text() == pin
+
+
+def test_each_file_is_for_the_code_around_it(cli, write, old):
+    others = {
+        "docs/requirements.txt": "sphinx\nnumpy==1.16\n",
+        "a/requirements-dev.txt": "pytest\n",
+        "a/setup.py": "setup(install_requires=open('requirements.txt').readlines())\n",
+    }
+    files = {"a/model.py": KERAS, "a/requirements.txt": PIN, "b/m.py": old, **others}
+    write(
+        {f"p/{path}": text for path, text in (files | {"b/docker/requirements.txt": PIN}).items()}
+    )
+    assert cli("p", "--in-place").status == 0
+    assert Path("p/a/requirements.txt").read_text() == "tensorflow==2.22.*\ntf-keras>=2.16\n"
+    assert Path("p/b/docker/requirements.txt").read_text() == "tensorflow==2.22.*\n"
+    assert {path: Path("p", path).read_text() for path in others} == others
+
+
+def test_setup_py_keeps_the_changes_of_other_rules(cli, write):
+    text = "import tensorflow as tf\nprint(tf.layers.dense)\nsetup(install_requires=[\n"
+    write({"p/setup.py": text + "    'tensorflow<2',\n    'numpy<1.17',\n])\nprint(tf.log)\n"})
+    run = cli("p", "--in-place", "--json", "-")
+    lines = Path("p/setup.py").read_text().splitlines()
+    changed = [
+        (change["line"], lines[change["new_line"] - 1].strip())
+        for change in run.files["setup.py"]["changes"][-3:]
+    ]
+    assert changed == [
+        (4, "'tensorflow>=2.16,<2.23',"),
+        (4, "'tf-keras>=2.16',"),
+        (7, "print(tf.math.log)"),
+    ]
+    assert findings(run, "setup.py") == [(5, "conflict")]
+
+
+def test_diff_shows_it_and_skip_and_exclude_turn_it_off(cli, write):
+    write({"p/model.py": KERAS, "p/requirements.txt": PIN})
+    assert f"-{PIN}+tensorflow==2.22.*\n+tf-keras>=2.16\n" in cli("p", "--diff").out
+    assert "requirements" not in cli("p", "--diff", "--skip", "dependencies").out
+    assert "requirements" not in cli("p", "--diff", "--only", "keras").out
+    write({"p/pyproject.toml": '[tool.migrator]\nexclude = ["requirements.txt"]\n'})
+    assert "requirements" not in cli("p", "--diff").out
+
+
+def test_table_is_what_tensorflow_requires():
+    if not metadata.version("tensorflow").startswith(versions.RELEASE):
+        pytest.skip(f"the table is for TensorFlow {versions.RELEASE}")
+    real = {
+        canonicalize_name(each.name): each.specifier
+        for each in map(Requirement, metadata.requires("tensorflow"))
+    }
+    real["python"] = SpecifierSet(metadata.metadata("tensorflow")["Requires-Python"])
+    assert {name: real[name] for name in versions.REQUIRED} == versions.REQUIRED
