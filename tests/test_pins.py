@@ -12,10 +12,11 @@ def test_pinned_classes_pass(cli):
     assert cli(CASES, "out", "--from", "tf1").status == 0
     text = Path("out/classes_test.py").read_text() + Path("out/shared_cases.py").read_text()
     assert set(re.findall(r"@_tf1_graph_mode_class\(\)\nclass (\w+)", text)) == {
-        *("FedTest", "FedMixin", "ParametersTest", "ClassParametersTest", "WorldTest", "TestPlain")
+        *("FedTest", "FedMixin", "ParametersTest", "ClassParametersTest", "WorldTest", "TestPlain"),
+        "FeedBenchmark",
     }
     assert re.findall(r"@_tf1_graph_mode\(\)\n +def (\w+)", text) == ["test_fed", "test_fed_again"]
     assert cli("out", "--check").status == 0
     command = [sys.executable, "-m", "pytest", "-q", "-k", "not test_session", "out"]
     report = subprocess.run(command, capture_output=True, text=True).stdout
-    assert re.search(r"^23 passed, \d+ deselected, 1 xfailed", report, re.MULTILINE), report
+    assert re.search(r"^24 passed, \d+ deselected, 1 xfailed", report, re.MULTILINE), report

@@ -3,6 +3,7 @@
 import os
 from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from migrator.model import SUPPORT_MODULE, FileResult, Finding, Options, Status
@@ -58,7 +59,7 @@ class FileMigrator:
             decoded = decode(data)
             if has_too_much_code(decoded.text):
                 return failed(entry.path, "size", TOO_MUCH_CODE)
-            result = migrate_source(decoded.text, path, self._project, self._options)
+            result = migrate_source(decoded.text, path, self._project, self._options_for(entry))
             result.before = decoded.text
             text = result.after
         result.path = entry.path
@@ -70,6 +71,21 @@ class FileMigrator:
             outcome = Outcome(result)
         outcome.pack_texts()
         return outcome
+
+    def _options_for(self, entry: Entry) -> Options:
+        """A file that also runs from another folder would not find a support module there."""
+        return replace(self._options, tree=None) if entry.path in self._linked else self._options
+
+    @cached_property
+    def _linked(self) -> set[str]:
+        root = self._source.root.resolve()
+        links = [root / entry.path for entry in self._source.entries if entry.kind is Kind.LINK]
+        targets = {link: Path(os.path.realpath(link)) for link in links}
+        return {
+            target.relative_to(root).as_posix()
+            for link, target in targets.items()
+            if target.is_relative_to(root) and target.parent != link.parent
+        }
 
     @cached_property
     def _project(self) -> "Project":

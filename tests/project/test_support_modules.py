@@ -93,6 +93,13 @@ def test_tree_that_is_a_package(write, migrate):
     assert "2 passed" in python("-m", "pytest", "-p", "no:cacheprovider")
 
 
+def test_file_that_is_linked_from_elsewhere(write, migrate):
+    write({"src/a/x_test.py": uses("", TEST), "src/b/data": ""})
+    Path("src/b/y_test.py").symlink_to("../a/x_test.py")
+    migrate("src", "out")
+    assert "1 passed" in python("-m", "pytest", "out/b")
+
+
 def test_project_passes_from_its_installed_wheel(write, migrate):
     till = "import tensorflow as tf\n\n\ndef best(x):\n    return tf.contrib.seq2seq.hardmax(x)\n"
     test = (

@@ -14,6 +14,7 @@ from migrator.planning.modes.fixtures import wraps_plainly
 
 # These leave a function in the class, which does the same inside the pin as outside it.
 _GIVE_A_FUNCTION = ("unittest.", "mock.", "pytest.mark.", "absl.testing.flagsaver.", "ddt.")
+_WRAPPED = ("test", "benchmark")  # The names that a pin on a class takes for tests.
 _PARAMETERIZED = "absl.testing.parameterized."
 
 
@@ -23,6 +24,7 @@ class Pins:
 
     classes: list[ast.ClassDef] = field(default_factory=list)
     functions: list[Function] = field(default_factory=list)
+    set_ups: list[Case] = field(default_factory=list)
 
 
 def place_pins(module: Module, modes: Modes) -> Pins:
@@ -31,6 +33,11 @@ def place_pins(module: Module, modes: Modes) -> Pins:
         if choice.decorate:
             by_case[test.case].append(test.node)
     pins = Pins()
+    for case in modes.set_up_pins:
+        if _is_benchmark(case):  # Nothing calls its `setUp`.
+            by_case[case] += [f for name, f in case.methods.items() if name.startswith("benchmark")]
+        else:
+            pins.set_ups.append(case)
     for case, tests in by_case.items():
         if case and len(tests) > 1 and _is_whole_class(module, modes, case, tests):
             pins.classes.append(case.node)
@@ -39,9 +46,16 @@ def place_pins(module: Module, modes: Modes) -> Pins:
     return pins
 
 
+def _is_benchmark(case: Case) -> bool:
+    bases = case.lineage.foreign
+    return bool(bases) and all(
+        b.startswith("tensorflow.") and b.endswith("Benchmark") for b in bases
+    )
+
+
 def _is_whole_class(module: Module, modes: Modes, case: Case, tests: list[Function]) -> bool:
     bindings = module.index.scopes[case.node].bindings
-    members = [node for name in bindings if name.startswith("test") for node in bindings[name]]
+    members = [node for name in bindings if name.startswith(_WRAPPED) for node in bindings[name]]
     names = {test.name for test in tests}
     return (
         # A test that a later one of its name hides never runs.

@@ -14,7 +14,8 @@ from migrator.analysis.names.module import Module
 from migrator.rules.base import File, Rewrite, Rule
 from migrator.rules.old_behavior import example_of, old_behavior
 from migrator.rules.python.numpy_scope import ran_on_numpy_1
-from migrator.syntax.edits import HELPER_PREFIX, Part, Symbol, replace
+from migrator.syntax.edits import HELPER_PREFIX, Edit, Part, Symbol, replace
+from migrator.syntax.source import Span
 
 _ORDERING = ("assertGreater", "assertGreaterEqual", "assertLess", "assertLessEqual")
 _PROMOTING = {
@@ -84,6 +85,12 @@ def classes(sess, png):
 
 def _wrap(file: File, function: Part, node: ast.expr) -> Rewrite:
     span = file.source.span(node)
+    is_operand = isinstance(file.module.parent(node), ast.BinOp | ast.AugAssign)
+    text = file.source.text
+    # Its own brackets serve for the call.
+    has_brackets = is_operand and text[span.start - 1] + text[span.end : span.end + 1] == "()"
+    if has_brackets and not text[span.start - 2].isalnum():
+        return Rewrite.of(Edit(Span(span.start - 1, span.end + 1), [function, "(", span, ")"]))
     return Rewrite.of(replace(file.source, node, function, "(", span, ")"))
 
 

@@ -78,7 +78,8 @@ def _reaches(file: File, holds: Callable[..., bool], *arguments: object) -> bool
         return project.remember((holds, *arguments, path), lambda: holds(project, path, *arguments))
 
     classes = [case.node.name for case in file.modes.suite.cases]
-    is_shared = module.path.endswith("conftest.py") or (classes and not file.modes.suite.tests)
+    has_heirs = any(project.is_named_elsewhere(module.path, name) for name in classes)
+    is_shared = module.path.endswith("conftest.py") or (has_heirs and not file.modes.suite.tests)
     if is_shared:  # The tests that will run in it are in other files.
         return project.remember((holds, *arguments), lambda: any(map(holds_of, project.paths)))
     return any(map(holds_of, file.modes.reach.imported_files()))

@@ -67,7 +67,7 @@ class DoubleTest(tf.test.TestCase):
             return
         pins = place_pins(file.module, modes)
         functions = pins.functions + modes.graph_hooks
-        cases = [case for case in modes.set_up_pins if not _is_pinned_by_base(file, case)]
+        cases = [case for case in pins.set_ups if not _is_pinned_by_base(file, case)]
         if functions or cases or pins.classes:
             pin = pin_of(file)
             yield from (Rewrite.of(_pin_class(file, node, pin)) for node in pins.classes)

@@ -7,7 +7,7 @@ def _tf1_graph_mode_class(*patches, **options):
 
     def decorate(cls):
         for name, test in list(vars(cls).items()):
-            if name.startswith("test") and callable(test):
+            if name.startswith(("test", "benchmark")) and callable(test):
                 setattr(cls, name, _tf1_graph_mode(*patches, **options)(test))
         return cls
 

@@ -80,6 +80,18 @@ class SetUpTest(tf.test.TestCase):
         self.assertEqual(87654321, self.x.graph.seed)
 
 
+class FeedBenchmark(tf.test.Benchmark):
+    def benchmark_small(self):
+        return tf.placeholder(tf.int32, [1])
+
+    def benchmark_large(self):
+        return tf.placeholder(tf.int32, [1000])
+
+
+def test_benchmark_runs():
+    assert FeedBenchmark.benchmark_small(None) is not None
+
+
 class TestPlain:
     @pytest.mark.parametrize("size", [1, 2])
     def test_marked(self, size):

@@ -2,12 +2,14 @@
 
 import ast
 from dataclasses import dataclass, replace
+from decimal import Decimal
 
 from migrator.analysis.tensors import op_names
 from migrator.rules.api.renaming.conditions import holds, is_text
 from migrator.rules.base import File
 from migrator.syntax.calls import Argument, arguments_of, rewrite_call
 from migrator.syntax.edits import Edit, Symbol, Template, operand
+from migrator.syntax.statements import comments_in
 from migrator.tables.overrides.equivalents import STILL_TAKE_NONE
 from migrator.tables.signature import Signature
 from migrator.tables.successor import Successor
@@ -102,11 +104,35 @@ def _carry(
     new_name = to.renamed.get(name, name)
     if name in to.complemented and argument.node:
         # Always by keyword, so that nobody reads it as the old parameter again.
-        value = ["1 - ", *operand(file.source, argument.node)]
-        return replace(argument, keyword=new_name, value=value)
+        return replace(argument, keyword=new_name, value=_complement(file, argument.node))
     if argument.keyword is None and _is_next_position(new_name, to, earlier):
         return argument
     return replace(argument, keyword=new_name)
+
+
+def _complement(file: File, node: ast.expr) -> Template:
+    """`1 - node`, worked out as far as a person would."""
+    source = file.source
+    if comments_in(source, source.span(node)) or node.lineno != node.end_lineno:
+        return ["1 - ", *operand(source, node)]
+    if number := _complement_of_number(node):
+        return [number]
+    match node:
+        case ast.BinOp(ast.Constant(1), ast.Sub(), rate):
+            return operand(source, rate) if isinstance(rate, ast.NamedExpr) else [source.span(rate)]
+        case ast.IfExp(ast.Name() as test, ast.Constant() as one, ast.Constant() as other):
+            if (first := _complement_of_number(one)) and (second := _complement_of_number(other)):
+                return [f"{first} if ", source.span(test), f" else {second}"]
+    return ["1 - ", *operand(source, node)]
+
+
+def _complement_of_number(node: ast.expr) -> str | None:
+    match node:
+        case ast.Constant(int() | float() as value) if (
+            not isinstance(value, bool) and 0 <= value <= 1
+        ):
+            return repr(float(1 - Decimal(repr(value))))
+    return None
 
 
 def _is_next_position(name: str, to: Successor, earlier: list[Argument]) -> bool:
