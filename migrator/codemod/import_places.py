@@ -4,7 +4,7 @@ import ast
 import sys
 from collections.abc import Callable
 from enum import IntEnum
-from itertools import groupby
+from itertools import dropwhile, groupby
 
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.project import Project
@@ -57,16 +57,12 @@ class ImportBlock:
         peers = next(filter(None, runs if group is Group.STANDARD else reversed(runs)), [])
         if group is Group.STANDARD and not peers:
             return self.start, True
-        if group is Group.OWN and peers and peers[-1] in self._runs()[-1]:
-            return self._after(peers[-1]), False
-        if (
-            not peers
-            or group is Group.OWN
-            or (group is Group.THIRD_PARTY and self._tensorflow_follows(peers[-1]))
-        ):
-            return self._for_new_group(group), True
         new = ast.parse(line).body[0]
-        keys: list[Callable[[ast.stmt], tuple[bool, str]]] = [_by_kind, _by_path]
+        if not isinstance(new, Import):
+            return self.end, True
+        if not peers or (group is not Group.STANDARD and self._tensorflow_follows(peers[-1])):
+            return self._for_new_group(group), True
+        keys: list[Callable[[ast.stmt], tuple[int, str]]] = [_by_kind, _by_path]
         key = min(keys, key=lambda k: sum(map(lambda a, b: k(a) > k(b), peers, peers[1:])))
         earlier = [peer for peer in peers if key(peer) <= key(new) or _path(peer)[-1] == "*"]
         return self._after(earlier[-1]) if earlier else self._before(peers[0]), False
@@ -94,8 +90,10 @@ class ImportBlock:
         return Group.OWN if is_own else group_of_module(path)
 
     def _tensorflow_follows(self, statement: ast.stmt) -> bool:
+        """Whether it is imported only past some other statement, which may prepare for it."""
         later = self._statements[self._statements.index(statement) + 1 :]
-        return any(self._imports(each, "tensorflow") for each in later)
+        beyond = dropwhile(lambda each: isinstance(each, Import), later)
+        return any(self._imports(each, "tensorflow") for each in beyond)
 
     def _imports(self, statement: ast.stmt, package: str) -> bool:
         aliases = (n for n in self._module.walk(statement) if isinstance(n, ast.alias))
@@ -117,11 +115,12 @@ def _path(statement: ast.stmt) -> str:
     )
 
 
-def _by_path(statement: ast.stmt) -> tuple[bool, str]:
+def _by_path(statement: ast.stmt) -> tuple[int, str]:
     """Google's order."""
-    return False, _path(statement).lower()
+    return _path(statement).startswith("."), _path(statement).lower()
 
 
-def _by_kind(statement: ast.stmt) -> tuple[bool, str]:
+def _by_kind(statement: ast.stmt) -> tuple[int, str]:
     """isort's order, with `import` ahead of `from`."""
-    return isinstance(statement, ast.ImportFrom), _path(statement).lower()
+    is_relative, path = _by_path(statement)
+    return isinstance(statement, ast.ImportFrom) + is_relative, path

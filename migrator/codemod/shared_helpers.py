@@ -3,6 +3,7 @@
 import re
 from functools import cached_property
 from posixpath import join
+from textwrap import fill
 
 from migrator.codemod.import_places import Group, group_of_module
 from migrator.model import SharedHelper
@@ -47,9 +48,8 @@ class SharedHelpers:
         if len(line) <= _WIDTH or len(names) == 1 or len(line) <= self._longest_line:
             return f"{line}\n"
         inner = indent + (source.indent_unit if "\t" in source.indent_unit else "    ")
-        if len(inner + ", ".join(names)) < _WIDTH:
-            return f"{start}(\n{inner}{', '.join(names)})\n"
-        return f"{start}(\n{''.join(f'{inner}{name},' + chr(10) for name in names)}{indent})\n"
+        listed = fill(f"{', '.join(names)})", _WIDTH, initial_indent=inner, subsequent_indent=inner)
+        return f"{start}(\n{listed}\n"
 
     @cached_property
     def _longest_line(self) -> int:

@@ -33,11 +33,11 @@ def place_pins(module: Module, modes: Modes) -> Pins:
         if choice.decorate:
             by_case[test.case].append(test.node)
     pins = Pins()
-    for case in modes.set_up_pins:
-        if _is_benchmark(case):  # Nothing calls its `setUp`.
-            by_case[case] += [f for name, f in case.methods.items() if name.startswith("benchmark")]
+    for whole in modes.set_up_pins:
+        if _is_benchmark(whole):  # Nothing calls its `setUp`.
+            by_case[whole] += [f for f in whole.methods.values() if f.name.startswith("benchmark")]
         else:
-            pins.set_ups.append(case)
+            pins.set_ups.append(whole)
     for case, tests in by_case.items():
         if case and len(tests) > 1 and _is_whole_class(module, modes, case, tests):
             pins.classes.append(case.node)
