@@ -45,7 +45,7 @@ class SeededDrawsTest(tf.test.TestCase):
 
   def testDropoutKeepsMostValues(self):
     with self.cached_session(use_gpu=False):
-      kept = self.evaluate(tf.nn.dropout(tf.ones([1000]), rate=1 - 0.8, seed=4))
+      kept = self.evaluate(tf.nn.dropout(tf.ones([1000]), rate=0.2, seed=4))
     self.assertAllClose([0.0, 1.25], np.unique(kept))
     self.assertNear(800, np.count_nonzero(kept), 50)
 

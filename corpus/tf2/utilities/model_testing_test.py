@@ -3,8 +3,8 @@ import numpy as np
 import tensorflow as tf
 
 import model_testing
-from model_testing import test_with_strategy
 from _tf1_utilities_support import _tf1_graph_mode, _tf1_graph_mode_for
+from model_testing import test_with_strategy
 
 
 class StrategyTest(tf.test.TestCase):

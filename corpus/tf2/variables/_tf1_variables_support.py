@@ -1,4 +1,4 @@
-# migrator: support module, format 1, checksum f8a19922
+# migrator: support module, format 1, checksum 46ffe779
 """What this project still needs of TensorFlow 1, for use on TensorFlow 2.
 
 Written by migrator, and needs nothing from it. Commit it, and ship it with the
@@ -48,7 +48,7 @@ def _tf1_graph_mode_class(*patches, **options):
 
     def decorate(cls):
         for name, test in list(vars(cls).items()):
-            if name.startswith("test") and callable(test):
+            if name.startswith(("test", "benchmark")) and callable(test):
                 setattr(cls, name, _tf1_graph_mode(*patches, **options)(test))
         return cls
 
