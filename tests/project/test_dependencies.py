@@ -56,6 +56,13 @@ CASES = {
         "if GPU:\n    needs.append('tensorflow[and-cuda]==2.22.*')\n"
         "else:\n    needs += ['tensorflow==2.22.*']\nsetup(install_requires=needs)\n",
     ),
+    "setup.py with two lists": (
+        "setup.py",
+        "if A:\n    N = ['tensorflow<2']\nelse:\n    N = ['tensorflow', 'tf-slim']\n"
+        "setup(install_requires=N)\n",
+        "if A:\n    N = ['tensorflow>=2.16,<2.23', 'tf-keras>=2.16', 'tf-slim>=1.1.0']\n"
+        "else:\n    N = ['tensorflow', 'tf-keras>=2.16', 'tf-slim']\nsetup(install_requires=N)\n",
+    ),
     "setup.cfg": (
         "setup.cfg",
         "[metadata]\nkeywords =\n\ttensorflow\n[options]\ninstall_requires =\n\tsix\n"

@@ -28,22 +28,25 @@ class _Reader:
         self._seen: set[ast.AST] = set()
         # What each variable or keyword is given anywhere in the file, on any branch.
         self._values: defaultdict[str, list[ast.expr]] = defaultdict(list)
+        self._additions: defaultdict[str, list[ast.expr]] = defaultdict(list)
         for node in ast.walk(source.tree):
+            table = self._additions if isinstance(node, ast.AugAssign | ast.Call) else self._values
             for name, value in _given(node):
-                self._values[name].append(value)
+                table[name].append(value)
 
     def read(self) -> Declarations:
         for keyword in _KEYWORDS:
             self._follow(keyword, "" if keyword == _MAIN else keyword, is_certain=True)
         has_list = self._found.slot is not None
         self._found.reads_files = not has_list and bool(_NAMES_A_FILE.search(self._source.text))
-        self._found.declared.sort(key=lambda declared: declared.name_span)
         return self._found
 
     def _follow(self, name: str, group: str, is_certain: bool) -> None:
         values = self._values[name]
         for value in values:
-            self._visit(value, group, is_certain and (len(values) == 1 or value is values[0]))
+            self._visit(value, group, is_certain and len(values) == 1)
+        for value in self._additions[name]:
+            self._visit(value, group, is_certain=False)
 
     def _visit(self, node: ast.expr, group: str, is_certain: bool, in_list: bool = False) -> None:
         if node in self._seen:
@@ -55,6 +58,8 @@ class _Reader:
             case ast.List(items) | ast.Tuple(items) | ast.Set(items):
                 if not items and isinstance(node, ast.List) and is_certain and not group:
                     self._found.slot = Slot(self._source.span(node).start + 1, '"', '", ')
+                # What is added to the list of one branch is missing from the others.
+                group += "" if is_certain else f"@{node.lineno}:{node.col_offset}"
                 for item in items:
                     self._visit(item, group, is_certain, in_list=True)
             case ast.Dict(_, values):
@@ -80,8 +85,9 @@ class _Reader:
         slot = beside_item(self._source.text, start, end) if in_list else None
         if slot and is_certain and not group:
             self._found.slot = slot
-        # What is added beside a requirement of one branch is missing from the others.
-        branch = group if is_certain else f"{group}@{start}"
+        if group.startswith("@") and self._found.slot:
+            slot = None  # The list that always counts serves every branch.
+        branch = group if is_certain or in_list else f"{group}@{start}"
         if declared := requirement(value, start + 1, branch, slot):
             self._found.declared.append(declared)
 
