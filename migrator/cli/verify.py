@@ -32,7 +32,21 @@ def _report_file(_: click.Context, __: click.Parameter, name: str | None) -> str
 )
 @click.argument("old", type=_PATH)
 @click.argument("new", type=_PATH)
-@click.argument("test_paths", nargs=-1, metavar="[TEST_PATH]...")
+@click.argument("test_paths", nargs=-1, metavar="[TEST_PATH | NOTEBOOK]...")
+@click.option(
+    "--run",
+    "commands",
+    multiple=True,
+    metavar="COMMAND",
+    help='A script to compare, as "train.py --steps 20" or "-m pkg.train". Repeatable.',
+)
+@click.option(
+    "--max-runs",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Stop a script or a notebook after N session runs.",
+)
+@click.option("--shell-lines", is_flag=True, help="Run the shell lines of notebooks too.")
 @click.option(
     "--device",
     "devices",
@@ -46,7 +60,7 @@ def _report_file(_: click.Context, __: click.Parameter, name: str | None) -> str
     "--timeout",
     type=click.FloatRange(0, 1e6, min_open=True),
     metavar="SECONDS",
-    help=f"For one test. Default: {Settings.timeout:g}.",
+    help=f"For one test, script or notebook. Default: {Settings.timeout:g}.",
 )
 @click.option(
     "-n", "workers", type=click.IntRange(1), metavar="N", help="Default: all cores and cards."
@@ -65,6 +79,7 @@ def _report_file(_: click.Context, __: click.Parameter, name: str | None) -> str
 def command(**arguments: Any) -> int:
     """Run the tests of OLD and of NEW, and compare what each fetches and asserts.
 
-    A TEST_PATH is a folder, a file or a test id, relative to both trees.
+    A TEST_PATH is a folder, a file or a test id. It is relative to both trees, as are
+    notebooks and commands.
     """
     return DONE if run_verification(Request(**arguments)).ok else LEFT_FOR_A_PERSON

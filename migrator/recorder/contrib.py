@@ -33,10 +33,7 @@ class _Module(ModuleType):
         for heir in heirs.split() if not name.startswith("__") else ():
             with contextlib.suppress(ImportError, AttributeError):
                 return getattr(_import(heir), name)
-        raise AttributeError(
-            f"the embedded baseline has no {self.__name__}.{name}; "
-            "run the originals on TensorFlow 1.15 with --baseline-python"
-        )
+        raise AttributeError(f"the embedded baseline has no {self.__name__}.{name}")
 
 
 def _import(name: str) -> Any:

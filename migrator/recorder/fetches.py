@@ -38,7 +38,7 @@ _CONVERSIONS = {
     "__int__": int,
     "__bool__": bool,
 }
-_HANDLES = ("GetSessionHandle", "IteratorToStringHandle", "MultiDeviceIteratorToStringHandle")
+HANDLES = ("GetSessionHandle", "IteratorToStringHandle", "MultiDeviceIteratorToStringHandle")
 _UPDATES = ("Assign", "Scatter", "Apply", "CountUpTo")
 _INITIALIZERS = ("MakeIterator", "InitializeTable", "LookupTableImport", "MultiDeviceIteratorInit")
 
@@ -92,7 +92,7 @@ def _record_run(trace: Trace, fetches: Any, results: Any) -> Any:
     if (called not in _READERS and evaluated is None) or _is_for_a_session_hook(frame):
         return results
     results = trace.probe.fetched(results)
-    pairs = list(_paired(fetches, results))
+    pairs = list(paired(fetches, results))
     if evaluated is not None:
         evaluated.update((id(fetch), result) for fetch, result in pairs)
     if frame is None:
@@ -100,17 +100,17 @@ def _record_run(trace: Trace, fetches: Any, results: Any) -> Any:
     discarded = trace.callers.discards_result(frame)
     place = trace.callers.place(frame)
     for position, (fetch, result) in enumerate(pairs):
-        op = _operation(fetch)
+        op = operation(fetch)
         op_type = op.type if op is not None else ""
         if result is None:
-            if op is not None and not _initializes(op):
+            if op is not None and not initializes(op):
                 trace.event_at("fetch", place, role="effect", part=[position], value=opaque("op"))
             continue
         role = "effect" if discarded or op_type.startswith(_UPDATES) else "value"
         if evaluated is not None:
             role = "seen"
-        for index, leaf in enumerate(_leaves(result)):
-            if op_type.startswith(_HANDLES):
+        for index, leaf in enumerate(leaves(result)):
+            if op_type.startswith(HANDLES):
                 value = opaque("handle")
             elif discarded and not trace.on_main_thread:
                 value = opaque("op")  # What racing updates return is anyone's guess.
@@ -135,38 +135,38 @@ def record_returned(trace: Trace, frame: FrameType, results: Any) -> Any:
     if not trace.active:
         return results
     results = trace.probe.fetched(results)
-    for index, leaf in enumerate(_leaves(results)):
+    for index, leaf in enumerate(leaves(results)):
         if isinstance(leaf, np.ndarray):
             value = trace.encoder.encode(leaf)
             trace.event("fetch", frame, role="value", part=["returned", index], value=value)
     return results
 
 
-def _paired(fetches: Any, results: Any) -> Iterator[tuple[Any, Any]]:
+def paired(fetches: Any, results: Any) -> Iterator[tuple[Any, Any]]:
     if isinstance(fetches, (list, tuple)):
         for fetch, result in zip(fetches, results):
-            yield from _paired(fetch, result)
+            yield from paired(fetch, result)
     elif isinstance(fetches, abc.Mapping):
         for key in fetches:
             is_hook = hasattr(key, "after_run")
             if not is_hook or not type(key).__module__.startswith("tensorflow"):
-                yield from _paired(fetches[key], results[key])
+                yield from paired(fetches[key], results[key])
     else:
         yield fetches, results
 
 
-def _leaves(value: Any) -> Iterator[Any]:
+def leaves(value: Any) -> Iterator[Any]:
     parts = components(value)
     if parts is None and isinstance(value, (list, tuple, abc.Mapping)):
         parts = list(value.values() if isinstance(value, abc.Mapping) else value)
     if parts is not None:
         for part in parts:
-            yield from _leaves(part)
+            yield from leaves(part)
     elif value is not None:
         yield value
 
 
-def _operation(fetch: Any) -> Any:
+def operation(fetch: Any) -> Any:
     if isinstance(fetch, ops.Operation):
         return fetch
     try:
@@ -175,10 +175,10 @@ def _operation(fetch: Any) -> Any:
         return None
 
 
-def _initializes(op: Any) -> bool:
+def initializes(op: Any) -> bool:
     if op.type == "NoOp":
         return op.name.rpartition("/")[2].startswith("init") or all(
-            map(_initializes, op.control_inputs)
+            map(initializes, op.control_inputs)
         )
     is_first_assignment = op.type in ("Assign", "AssignVariableOp") and op.name.endswith("/Assign")
     return bool(is_first_assignment or op.type.startswith(_INITIALIZERS))
@@ -222,7 +222,7 @@ def _watch_eager_tensors(trace: Trace, placement: Placement) -> None:
             element = original(iterator)
             if probe.goes_past_failures and trace.callers.nearest_user(sys._getframe())[1] in _NEXT:
                 element = nest.map_structure(probe.tensor, element)
-            for leaf in _leaves(element):
+            for leaf in leaves(element):
                 if isinstance(leaf, ops.EagerTensor):
                     record(leaf, False, _NEXT)
             return element

@@ -12,6 +12,7 @@ from .callers import Callers
 from .file_run import FileRun
 from .isolation import isolate
 from .protocol import FORMAT, Job
+from .scripts.run import ScriptRun
 from .trace import Trace
 
 
@@ -22,6 +23,8 @@ def run_job(job: Job, embedded: bool) -> None:
     trace.write(
         "header", format=FORMAT, python=platform.python_version(), tensorflow=versions.VERSION
     )
+    if job.script is not None:
+        ScriptRun(job, trace, embedded, scratch).run()
     run = FileRun(job, trace, embedded, scratch)
     if job.action == "probe":
         trace.write("devices", **devices.probe())

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from typing import Any
 
 FORMAT = 1
 
@@ -46,3 +47,4 @@ class Job:
     tf32: bool = False  # Leave TensorFloat-32 as TensorFlow has it.
     origin: str = ""  # The folder that `root`, a copy, stands in for.
     folder: str = ""  # Where the recording goes.
+    script: dict[str, Any] | None = None  # The fields of a `Plan`, if the file is no test file.

@@ -15,6 +15,10 @@ NOT_THE_PROJECTS |= {".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis
 OUR_PREFIX = "migrator-run-"  # Of our temporary folders, which a tree may hold.
 
 
+class NoTests(VerifyError):
+    pass
+
+
 def files_under(root: Path, leaving_out: Path | None = None) -> Iterator[Path]:
     """Every file, through links too, but not those of environments, caches or the other tree."""
     visited = {os.path.realpath(leaving_out)} if leaving_out and leaving_out != root else set()
@@ -53,7 +57,7 @@ def select_tests(root: Path, beside: Path, paths: Sequence[str]) -> dict[str, li
             earlier = chosen.get(key, [])
             chosen[key] = [*earlier, name] if name and earlier is not None else None
     if not chosen:
-        raise VerifyError(f"{root}: no test files ({', '.join(test_file_patterns(root))})")
+        raise NoTests(f"{root}: no test files ({', '.join(test_file_patterns(root))})")
     return chosen
 
 

@@ -35,20 +35,26 @@ def _observation(event: Record, value: Value, root: Path, run: TestRun) -> Obser
         shown = f"{event['raised'][0]}: {event['message'][:200]}" if event["raised"] else ""
     else:
         shown = ", ".join(map(values.show, event.get("operands", ())))
-    line, source = _statement(root / event["path"], event["line"])
+    line, source = statement_at(root / event["path"], event["line"])
     value = value or {}
     shape = tuple(value["shape"]) if "shape" in value else None
     what = "variable" if event["kind"] == "state" else event.get("name", "fetch")
     return Observation(event["path"], line, source, what, shown, value.get("dtype", ""), shape)
 
 
-def _statement(path: Path, line: int) -> tuple[int, str]:
-    """The start and text of the statement at a line: versions of Python blame different ones."""
+def statement_at(path: Path, line: int) -> tuple[int, str]:
     try:
         with tokenize.open(path) as file:
-            text = file.read()
+            return statement_in(file.read(), line)
+    except (OSError, SyntaxError, ValueError):
+        return line, ""
+
+
+def statement_in(text: str, line: int) -> tuple[int, str]:
+    """The start and text of the statement at a line: versions of Python blame different ones."""
+    try:
         nodes = ast.walk(ast.parse(text))
-    except (OSError, SyntaxError, ValueError, RecursionError):
+    except (SyntaxError, ValueError, RecursionError):
         return line, ""
     first = last = line
     for node in nodes:

@@ -22,7 +22,8 @@ def _side(label: str, seen: Observation | None) -> Iterator[str]:
     if seen is None:
         yield f"{label}  nothing in its place"
         return
-    yield f"{label}  {seen.path}:{seen.line}: {seen.source}"
+    line = f":{seen.line}" * bool(seen.line) + f": cell {seen.cell}" * bool(seen.cell)
+    yield f"{label}  {seen.path}{line}: {seen.source}"
     if seen.value:
         form = f"{seen.dtype}, shape {seen.shape}: " if seen.dtype else ""
         yield f"     {form}{seen.value}"

@@ -2,19 +2,17 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import cached_property
 from pathlib import Path
 
 from migrator.recorder.protocol import Job
 from migrator.verify.cache import RecordingCache
 from migrator.verify.checker import Checker
-from migrator.verify.model import Package, TestResult, Verdict
+from migrator.verify.hints import with_hints
+from migrator.verify.model import TestResult, Verdict
 from migrator.verify.pair import FilePair, run_of
 from migrator.verify.recording import TestRun
 from migrator.verify.side import Side
 
-# These always differ, and the summary or the verdict already says so.
-_NOT_WORTH_SHOWING = {"tensorflow", "pytest"}
 _NEEDS_TF32_OFF = (
     "the migrated test passes on gpu only with TensorFloat-32 off, as verify has it; elsewhere, "
     "call tf.config.experimental.enable_tensor_float_32_execution(False) before it"
@@ -51,7 +49,12 @@ class FileCheck:
     def results(self) -> list[TestResult]:
         results = {r.id.removeprefix(f"{self._job.file}::"): r for r in self.pair.results()}
         results |= self._as_written(results)
-        return [self._with_packages(_kept_off_the_gpu(result)) for result in results.values()]
+        # The new side has not run if the old one could not even be imported.
+        inputs = self.pair.old.inputs, self.pair.new.inputs if self.pair.old.collected else {}
+        return [
+            with_hints(_kept_off_the_gpu(result), self._old.embedded, *inputs)
+            for result in results.values()
+        ]
 
     def _as_written(self, results: dict[str, TestResult]) -> dict[str, TestResult]:
         """We lift pins, soften placement and turn TF32 off. None of that may hide a failure."""
@@ -108,19 +111,6 @@ class FileCheck:
         return (
             f"as they are written, the original passes with {self._job.device} present and the "
             f"migrated test does not; it may have lost a pin to the CPU: {cause}"
-        )
-
-    def _with_packages(self, result: TestResult) -> TestResult:
-        differs = result.verdict in (Verdict.DIFFERENT, Verdict.MISSING, Verdict.INCONCLUSIVE)
-        return replace(result, packages=self._packages) if differs else result
-
-    @cached_property
-    def _packages(self) -> tuple[Package, ...]:
-        old, new = (side.inputs.get("packages", {}) for side in (self.pair.old, self.pair.new))
-        return tuple(
-            Package(name, old[name], new[name])
-            for name in sorted((old.keys() & new.keys()) - _NOT_WORTH_SHOWING)
-            if old[name] and new[name] and old[name] != new[name]
         )
 
 

@@ -8,7 +8,6 @@ from pathlib import Path
 from migrator.recorder.protocol import Job
 from migrator.verify.cache import RecordingCache
 from migrator.verify.checker import Checker, workspace
-from migrator.verify.discovery import select_tests
 from migrator.verify.file_check import FileCheck
 from migrator.verify.fingerprints import TreeState
 from migrator.verify.model import (
@@ -21,6 +20,10 @@ from migrator.verify.model import (
 )
 from migrator.verify.pair import FilePair
 from migrator.verify.resume import Unfinished, forget
+from migrator.verify.scripts.check import check_commands
+from migrator.verify.scripts.commands import Command
+from migrator.verify.scripts.finding import advice_on_scripts
+from migrator.verify.selection import Selection, select
 
 _NAMES_SHOWN = 3
 
@@ -36,12 +39,13 @@ def check_trees(
     old_root, new_root, new_file = old.resolve(), new.resolve(), None
     if not old.is_dir():
         old_root, new_root, new_file = old.parent.resolve(), new.parent.resolve(), new.name
-        settings = replace(settings, test_paths=settings.test_paths or (old.name,))
-    selection = select_tests(old_root, new_root, settings.test_paths)
+        paths = settings.test_paths or (() if settings.commands else (old.name,))
+        settings = replace(settings, test_paths=paths, find_tests=False)
+    selection = select(old_root, new_root, settings)
     checker = Checker(old_root, new_root, settings)
     run = _Run(checker, new_file)
     try:
-        run.check(selection, progress)
+        run.check(selection, progress, {old.name: new.name} if new_file else {})
     except KeyboardInterrupt as interruption:
         raise Interrupted(run.result(old, new, interrupted=True)) from interruption
     finally:
@@ -50,7 +54,8 @@ def check_trees(
         forget(old_root)
     result = run.result(old, new)
     if not result.tests:
-        raise VerifyError(f"{old}: no tests in {', '.join(settings.test_paths or selection)}")
+        files = ", ".join(settings.test_paths or selection.files)
+        raise VerifyError(f"{old}: no tests in {files}\n{advice_on_scripts(old_root, new_root)}")
     return result
 
 
@@ -61,24 +66,34 @@ class _Run:
         self._notes: list[str] = []
         self._jobs: list[Job] = []
         self._found: dict[tuple[str, str], list[TestResult]] = {}
+        self._commands: list[list[TestResult]] = []  # Of each chain and device, as they come.
         self._resumed = 0
         self._cache: RecordingCache | None = None
         self._pools: dict[str, ThreadPoolExecutor] = {}
 
-    def check(self, selection: dict[str, list[str] | None], progress: Progress | None) -> None:
+    def check(
+        self, selection: Selection, progress: Progress | None, renamed: dict[str, str]
+    ) -> None:
         checker, root = self._checker, self._checker.old.root
         # It loads while the old one does.
-        checker.new.interpreter(self._new_file or next(iter(selection))).start()
+        checker.new.interpreter(self._new_file or selection.files[0]).start()
         self._devices, self._notes = checker.choose_devices()
         unfinished = None
-        if checker.settings.cache:
+        if checker.settings.cache and selection.tests:
             tree = TreeState(checker.old.copies, beside=checker.new.root)
             self._cache = RecordingCache(tree)
             unfinished = Unfinished(checker, tree, self._new_file)
         self._jobs = [
-            checker.job(file, on, only) for file, only in selection.items() for on in self._devices
+            checker.job(file, on, only)
+            for file, only in selection.tests.items()
+            for on in self._devices
         ]
-        futures = {}
+        chains = {
+            self._submit_chain(chain, on, renamed): chain[-1].file
+            for chain in selection.chains
+            for on in self._devices
+        }
+        total, futures = len(self._jobs) + len(chains), {}
         for job in sorted(self._jobs, key=lambda job: -(root / job.file).stat().st_size):
             if results := unfinished and unfinished.load(job):
                 self._found[job.file, job.device] = results
@@ -92,17 +107,35 @@ class _Run:
             if unfinished:
                 unfinished.store(job, pair, results)
             if progress:
-                progress(len(self._found), len(self._jobs), job.file)
+                progress(len(self._found), total, job.file)
+        for done, chain in enumerate(as_completed(chains), len(self._jobs) + 1):
+            chain.result()
+            if progress:
+                progress(done, total, chains[chain])
         if self._cache:
             self._cache.trim()
 
     def _submit(self, job: Job) -> Future[tuple[FilePair, list[TestResult]]]:
+        return self._pool(job.card).submit(self._check_file, job)
+
+    def _submit_chain(self, chain: list[Command], on: str, renamed: dict[str, str]) -> Future[None]:
+        results: list[TestResult] = []
+        self._commands.append(results)
+
+        def check() -> None:
+            with workspace() as folder:
+                for result in check_commands(self._checker, chain, on, folder, renamed):
+                    results.append(result)
+
+        return self._pool("").submit(check)
+
+    def _pool(self, card: str) -> ThreadPoolExecutor:
         """Each card has a queue of its own, unless the user said how many files run at once."""
         workers = self._checker.settings.workers
-        queue = "" if workers else job.card
+        queue = "" if workers else card
         if queue not in self._pools:
             self._pools[queue] = ThreadPoolExecutor(1 if queue else workers or _cores())
-        return self._pools[queue].submit(self._check_file, job)
+        return self._pools[queue]
 
     def _check_file(self, job: Job) -> tuple[FilePair, list[TestResult]]:
         with workspace() as folder:
@@ -126,14 +159,16 @@ class _Run:
             notes.append(f"Too large to copy, so the tests used the real ones: {names}.")
         if interrupted:
             rerun = " The same command goes on from there." if self._cache else ""
-            notes.append(f"Interrupted after {len(self._found)} of {len(self._jobs)} files.{rerun}")
+            after = f" after {len(self._found)} of {len(self._jobs)} files" * bool(self._jobs)
+            notes.append(f"Interrupted{after}.{rerun}")
+        of_files = [self._found.get((job.file, job.device), []) for job in self._jobs]
         return VerifyResult(
             old,
             new,
             sides[0].describe(),
             sides[1].describe(),
             self._devices,
-            [test for job in self._jobs for test in self._found.get((job.file, job.device), ())],
+            [test for results in (*of_files, *self._commands) for test in results],
             notes,
             reused=self._cache.hits if self._cache else 0,
             resumed=self._resumed,

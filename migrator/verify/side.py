@@ -7,12 +7,13 @@ import signal
 import sys
 import tempfile
 import threading
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 from pathlib import Path
 
 from migrator.recorder.protocol import OUTPUT, OWN_DRAWS, SHARED_DRAWS, STACKS, Job
+from migrator.recorder.scripts.plan import NAME
 from migrator.verify.cache import RecordingCache
 from migrator.verify.cards import ran_out_of_memory, turn_on_device
 from migrator.verify.copies import Copies
@@ -43,7 +44,7 @@ class Side:
         self.versions: Record = {}
         self._python = python or Path(sys.executable)
         self._has_legacy_keras = python is None and bool(importlib.util.find_spec("tf_keras"))
-        self._interpreters: dict[bool, Interpreter] = {}
+        self._interpreters: dict[tuple[bool, bool], Interpreter] = {}
         self._lock = threading.Lock()
         self._closed = threading.Event()
 
@@ -51,18 +52,20 @@ class Side:
     def root(self) -> Path:
         return self.copies.root
 
-    def interpreter(self, file: str = "") -> Interpreter:
+    def interpreter(self, file: str = "", rehashed: bool = False) -> Interpreter:
         """TensorFlow picks its Keras on import, so a file that chooses needs a parent to match."""
         legacy = self._has_legacy_keras and (self.embedded or self._chooses_legacy_keras(file))
         with self._lock:
             if self._closed.is_set():
                 raise VerifyError("the check was stopped")
-            if legacy not in self._interpreters:
+            if (legacy, rehashed) not in self._interpreters:
                 variables = environment(self._variables, legacy_keras=legacy)
-                self._interpreters[legacy] = Interpreter(
+                if rehashed:
+                    variables["PYTHONHASHSEED"] = "2" if variables["PYTHONHASHSEED"] == "1" else "1"
+                self._interpreters[legacy, rehashed] = Interpreter(
                     self._python, embedded=self.embedded, variables=variables
                 )
-            return self._interpreters[legacy]
+            return self._interpreters[legacy, rehashed]
 
     def _chooses_legacy_keras(self, file: str) -> bool:
         folders = Path(file).parents
@@ -99,6 +102,31 @@ class Side:
             retry = replace(job, only=upset, draws=OWN_DRAWS)
             recording.tests.update(self._record_with_room(retry, workspace, cache).tests)
         return recording
+
+    def record_script(
+        self,
+        job: Job,
+        workspace: Path,
+        visit: Callable[[Path], AbstractContextManager[None]],
+        rehashed: bool,
+    ) -> tuple[TestRun, Record, Path]:
+        """The run, what it read, and its folder. `visit` is given the copy in which it runs."""
+        interpreter = self.interpreter(job.file, rehashed)
+        interpreter.start()
+        folder = Path(tempfile.mkdtemp(dir=workspace))
+        job = replace(job, folder=str(folder), origin=str(self.copies.place))
+        alone = job.device == "gpu" and not self._shares_cards
+        with (
+            turn_on_device(job, alone=alone, stopped=self._closed),
+            self.copies.borrow() as copy,
+            visit(copy),
+        ):
+            ended = interpreter.run(replace(job, root=str(copy)))
+        recording = self._read(folder)
+        run = recording.tests.get(NAME) or _sudden_end(folder, ended, job)
+        run.message, run.detail = map(self.copies.as_if_uncopied, (run.message, run.detail))
+        self.versions = recording.versions or self.versions
+        return run, recording.inputs, folder
 
     def _record_with_room(
         self, job: Job, workspace: Path, cache: RecordingCache | None

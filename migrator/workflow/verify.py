@@ -21,6 +21,9 @@ class Request:
     old: Path
     new: Path
     test_paths: tuple[str, ...]
+    commands: tuple[str, ...]
+    max_runs: int | None
+    shell_lines: bool
     devices: tuple[str, ...]
     baseline_python: Path | None
     baseline_env: dict[str, str]
@@ -52,7 +55,7 @@ def _report(result: VerifyResult, *, json: str | None, html: str | None) -> None
 
 
 def _settings(request: Request) -> Settings:
-    project = checker_settings(load_settings(request.old))
+    project = checker_settings(load_settings(request.old), request.old)
     return Settings(
         devices=request.devices or project.devices,
         baseline_python=request.baseline_python,
@@ -61,6 +64,10 @@ def _settings(request: Request) -> Settings:
         workers=request.workers,
         tolerances={**project.tolerances, **request.tolerances},
         test_paths=request.test_paths,
+        commands=request.commands or (() if request.test_paths else project.commands),
+        find_tests=not request.commands,
+        max_runs=request.max_runs or project.max_runs,
+        shell_lines=request.shell_lines,
         cache=not request.no_cache,
     )
 

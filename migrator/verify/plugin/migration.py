@@ -14,7 +14,9 @@ from migrator.project.settings import load_settings
 from migrator.verify.checker import Checker
 from migrator.verify.configured import checker_settings, parse_variable
 from migrator.verify.model import Settings, VerifyError
+from migrator.verify.plugin.commands import CommandFile, CommandRuns
 from migrator.verify.plugin.nodes import Runs, SuiteFile
+from migrator.verify.scripts.commands import parse_command
 
 # Importing TensorFlow to ask would take seconds.
 _PRINT_VERSION = """import glob, os, sys
@@ -33,13 +35,15 @@ class Migration:
     def _checker(self) -> Checker:
         option = self._config.option
         try:
-            project = checker_settings(load_settings(self._trees[0]))
+            project = checker_settings(load_settings(self._trees[0]), self._trees[0])
             settings = Settings(
                 devices=tuple(option.device or self._worker.get("devices") or project.devices),
                 baseline_python=option.baseline_python and Path(option.baseline_python),
                 baseline_env=dict(map(parse_variable, option.baseline_env or ())),
                 timeout=option.migration_timeout or project.timeout,
                 tolerances=project.tolerances,
+                commands=project.commands,
+                max_runs=project.max_runs,
             )
             checker = Checker(self._trees[0].resolve(), self._trees[1].resolve(), settings)
         except (ProjectError, VerifyError) as error:
@@ -65,6 +69,18 @@ class Migration:
             side.interpreter().start()
         return Runs(self._checker, self._devices[0], int(number) if number.isdigit() else 0)
 
+    @cached_property
+    def _command_runs(self) -> CommandRuns:
+        checker = self._checker
+        try:
+            commands = [parse_command(text, checker.old.root) for text in checker.settings.commands]
+        except VerifyError as error:
+            raise pytest.UsageError(str(error)) from error
+        return CommandRuns(checker, self._devices[0], commands)
+
+    def _is_run(self, file: str) -> bool:
+        return any(command.file == file for command in self._command_runs.commands)
+
     def _locate(self, path: Path) -> tuple[bool, str] | None:
         """Whether a path is in the old tree, and what it is called there. None if in neither."""
         holders = [tree for tree in self._trees if path.is_relative_to(tree)]
@@ -89,11 +105,24 @@ class Migration:
         # As a Package, pytest would import its `__init__.py` into this process.
         return pytest.Dir.from_parent(parent, path=path) if self._locate(path) else None
 
+    def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> Any:
+        located = self._locate(file_path)
+        if located is None or not self._is_run(located[1]):
+            return None
+        return self._command_file(parent, file_path, *located)
+
+    def _command_file(self, parent: pytest.Collector, path: Path, is_old: bool, file: str) -> Any:
+        return CommandFile.from_parent(
+            parent, path=path, runs=self._command_runs, is_old=is_old, file=file
+        )
+
     @pytest.hookimpl(tryfirst=True)
     def pytest_pycollect_makemodule(self, module_path: Path, parent: pytest.Collector) -> Any:
         if (located := self._locate(module_path)) is None:
             return None
         is_old, file = located
+        if self._is_run(file):  # It was named, and to import it would be to run it.
+            return self._command_file(parent, module_path, is_old, "")
         return SuiteFile.from_parent(
             parent, path=module_path, runs=lambda: self._runs, is_old=is_old, file=file
         )
@@ -126,6 +155,8 @@ class Migration:
 
         def scope(node_id: str) -> str:
             located = self._locate(config.rootpath / node_id.partition("::")[0])
+            if located and self._is_run(located[1]):
+                return "migration-commands"
             return f"migration:{located[1]}" if located else str(ordinary_scope(node_id))
 
         scheduling._split_scope = scope

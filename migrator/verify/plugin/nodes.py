@@ -139,7 +139,7 @@ class SuiteItem(pytest.Item):
         outcomes = self._runs().outcomes(self)
         name, device = self.test.name, self.key[1]
         if self.part is Part.EQUIVALENCE:
-            _report_verdict(outcomes.results.get(name) or outcomes.results[""])
+            report_verdict(outcomes.results.get(name) or outcomes.results[""])
             return
         run = run_of(outcomes.old if self.part is Part.OLD else outcomes.new, name)
         if run.outcome == "skipped":
@@ -155,7 +155,7 @@ class SuiteItem(pytest.Item):
         return self.path, self.test.line - 1, self.nodeid.partition("::")[2].replace("::", ".")
 
 
-def _report_verdict(result: TestResult) -> None:
+def report_verdict(result: TestResult) -> None:
     if result.verdict is Verdict.SKIPPED:
         pytest.skip(result.reason)
     if result.needs_attention:

@@ -1,0 +1,69 @@
+"""pytest's nodes for the scripts and notebooks that the setting `run` names."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from migrator.verify.checker import Checker, workspace
+from migrator.verify.model import TestResult, Verdict
+from migrator.verify.plugin.nodes import Part, report_verdict
+from migrator.verify.scripts.check import check_commands
+from migrator.verify.scripts.commands import Command
+
+
+class CommandRuns:
+    """Runs the commands once for each device, as far as the last that was selected."""
+
+    def __init__(self, checker: Checker, devices: Sequence[str], commands: list[Command]) -> None:
+        self.devices, self.commands = devices, commands
+        self._checker = checker
+        self._results: dict[str, list[TestResult]] = {}
+
+    def result(self, asking: "CommandItem") -> TestResult:
+        if asking.device not in self._results:
+            items = [item for item in asking.session.items if isinstance(item, CommandItem)]
+            commands = self.commands[: max(item.position for item in items) + 1]
+            with workspace() as folder:
+                results = check_commands(self._checker, commands, asking.device, folder)
+                self._results[asking.device] = list(results)
+        return self._results[asking.device][asking.position]
+
+
+class CommandFile(pytest.File):
+    def __init__(self, *, runs: CommandRuns, is_old: bool, file: str, **kw: Any):
+        super().__init__(**kw)
+        self._runs, self._is_old, self._file = runs, is_old, file
+
+    def collect(self) -> Iterator[pytest.Item]:
+        runs = self._runs
+        for position, command in enumerate(runs.commands):
+            for device in runs.devices if command.file == self._file else ():
+                for part in (Part.OLD, Part.EQUIVALENCE) if self._is_old else (Part.NEW,):
+                    words = [" ".join(command.arguments), device]
+                    words += [part.value] * (part is Part.EQUIVALENCE)
+                    label = f"{command.kind}[{'-'.join(filter(None, words))}]"
+                    node = {"name": label, "nodeid": f"{self.nodeid}::{label}"}
+                    yield CommandItem.from_parent(
+                        self, runs=runs, position=position, device=device, part=part, **node
+                    )
+
+
+class CommandItem(pytest.Item):
+    def __init__(self, *, runs: CommandRuns, position: int, device: str, part: Part, **kw: Any):
+        super().__init__(**kw)
+        self.position, self.device = position, device
+        self._runs, self._part = runs, part
+        self.extra_keyword_matches.add(part.value)
+
+    def runtest(self) -> None:
+        result = self._runs.result(self)
+        outcome = result.old_outcome if self._part is Part.OLD else result.new_outcome
+        if self._part is Part.NEW and not outcome and result.verdict is not Verdict.MISSING:
+            pytest.skip(f"it runs only after its original has: {result.reason}")
+        if self._part is Part.EQUIVALENCE or outcome != "passed":
+            report_verdict(result)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, self.name

@@ -1,0 +1,1 @@
+"""Runs scripts and notebooks on both sides, and compares them step by step."""
