@@ -97,6 +97,8 @@ class Placement:
             soft = config_pb2.ConfigProto()
             soft.CopyFrom(context.context().config if config is None else config)
             soft.allow_soft_placement = True
+            if self._device == "xla_cpu":  # Or a variable could go where it cannot be assigned.
+                soft.graph_options.place_pruned_graph = False
             # Folded constants would be computed on the CPU.
             soft.graph_options.optimizer_options.opt_level = config_pb2.OptimizerOptions.L0
             rewrites = soft.graph_options.rewrite_options
