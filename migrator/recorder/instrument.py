@@ -94,9 +94,9 @@ class Instrumenter:
             self._replace(node, "test", self._whole("decided", node.test, on_fetched))
 
     def _value_of(self, node: ast.stmt, value: ast.expr) -> None:
-        if isinstance(value, ast.Call) and _ASSERTIONS.match(called_name(value)):
+        if isinstance(value, ast.Call) and _is_assertion(value):
             self._replace(node, "value", self._assertion(value))
-        elif isinstance(node, ast.Expr):
+        elif (self._is_test and self._nested_assertions(value)) or isinstance(node, ast.Expr):
             return
         elif self._is_test and called_name(value) in _KERAS_READERS:
             self._replace(node, "value", _hook("read", value, value))
@@ -104,6 +104,20 @@ class Instrumenter:
             name = getattr(node.targets[0], "id", None) if isinstance(node, ast.Assign) else ""
             if name is not None:
                 self._replace(node, "value", self._whole("kept", value, name))
+
+    def _nested_assertions(self, value: ast.expr) -> bool:
+        """Rewrites those in a lambda, a comprehension or a tuple, and says if there were any."""
+        before = len(self._replaced)
+        for parent in ast.walk(value):
+            if isinstance(parent, ast.Lambda) and _is_assertion(parent.body):
+                self._replace(parent, "body", self._assertion(parent.body))  # type: ignore[arg-type]
+            elif isinstance(parent, _COMPREHENSIONS) and _is_assertion(parent.elt):
+                self._replace(parent, "elt", self._assertion(parent.elt))  # type: ignore[arg-type]
+            elif isinstance(parent, ast.Tuple) and any(map(_is_assertion, parent.elts)):
+                items: list[Any] = parent.elts
+                rewritten = [self._assertion(i) if _is_assertion(i) else i for i in items]
+                self._replace(parent, "elts", rewritten)
+        return len(self._replaced) > before
 
     def _new_spot(self, node: ast.AST, parent: int | None) -> int:
         number = len(self._spots)
@@ -200,6 +214,10 @@ def _is_left_alone(definition: ast.FunctionDef | ast.ClassDef) -> bool:
     """The codemod's helpers check nothing for a test, and Numba cannot compile our calls."""
     decorators = " ".join(map(ast.dump, definition.decorator_list))
     return definition.name.startswith(_CODEMODS_OWN) or bool(_COMPILED.search(decorators))
+
+
+def _is_assertion(node: ast.AST) -> bool:
+    return bool(_ASSERTIONS.match(called_name(node)))
 
 
 def _all(block: list[ast.stmt]) -> list[ast.AST]:

@@ -82,6 +82,10 @@ class MoreDamagedTest(tf.test.TestCase):
     got = self.evaluate(tf.range(3))
     self.assertAllEqual([0, 1, 2], np.abs(got))
 
+  def testBoundInALambdaWidened(self):
+    got = self.evaluate(tf.sigmoid(0.0))
+    self.addCleanup(lambda: self.assertTrue(0.0 < got < 0.6))
+
   def testAndBecameOr(self):
     got = self.evaluate(tf.sigmoid(0.0))
     self.assertTrue(got > 0.4 or got < 0.6)

@@ -83,6 +83,10 @@ class MoreDamagedTest(tf.test.TestCase):
     for i in range(3):
       self.assertEqual(i, got[i])
 
+  def testBoundInALambdaWidened(self):
+    got = self.evaluate(tf.sigmoid(0.0))
+    self.addCleanup(lambda: self.assertTrue(0.4 < got < 0.6))
+
   def testAndBecameOr(self):
     got = self.evaluate(tf.sigmoid(0.0))
     self.assertTrue(got > 0.4 and got < 0.6)
