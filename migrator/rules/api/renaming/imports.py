@@ -3,7 +3,9 @@
 import ast
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 
+from migrator.analysis.names.import_habits import is_taken_from
 from migrator.analysis.names.module import Module, is_within
 from migrator.analysis.names.scopes import bound_name
 from migrator.rules.api.renaming import spelling
@@ -11,6 +13,7 @@ from migrator.rules.api.renaming.uses import Use, expects_absence, gone, new_mea
 from migrator.rules.base import File
 from migrator.syntax.edits import Edit, Template
 from migrator.syntax.imports import rewrite_import
+from migrator.syntax.statements import insert_after, owns_lines
 from migrator.tables import homes, store
 from migrator.tables.successor import Area, Successor, Symbol
 
@@ -24,6 +27,7 @@ class NewImports:
     dropped: list[ast.alias] = field(default_factory=list)
     from_imports: dict[str, list[str]] = field(default_factory=dict)
     others: list[Template] = field(default_factory=list)
+    assignments: dict[str, Template] = field(default_factory=dict)  # For what cannot be imported.
     targets: list[str] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
 
@@ -32,19 +36,49 @@ class NewImports:
         package, _, last = target.rpartition(".")
         clause = last if last == name else f"{last} as {name}"
         if target.startswith("_") or (package and not homes.is_importable(package)):
-            self.others.append([f"{name} = ", spelling.spell(target, self.statement, is_module)])
+            self.assignments[name] = [spelling.spell(target, self.statement, is_module)]
         elif package:
             self.from_imports.setdefault(package, []).append(clause)
         else:
             self.others.append([f"import {clause}"])
 
-    def edit(self, module: Module) -> Edit:
+    def edits(self, file: File) -> list[Edit]:
+        module = file.module
         lines = [f"from {home} import {', '.join(n)}" for home, n in self.from_imports.items()]
         added: list[Template] = [*([line] for line in lines), *self.others]
+        assignments: list[Template] = [[f"{n} = ", *v] for n, v in self.assignments.items()]
+        moved = []
+        if last := self._last_import_below(file):
+            assignments[0] = ["\n", *assignments[0]]
+            moved = [insert_after(file.source, last, assignment) for assignment in assignments]
+        else:
+            added += assignments
         leave_pass = needs_pass(module, self.statement)
-        return rewrite_import(
-            module.source, self.statement, self.dropped, added, leave_pass=leave_pass
+        edit = rewrite_import(
+            file.source, self.statement, self.dropped, added, leave_pass=leave_pass
         )
+        return [edit, *moved]
+
+    def _last_import_below(self, file: File) -> ast.stmt | None:
+        """The end of the imports that follow, if the assignments can wait until then."""
+        module, body = file.module, file.module.tree.body
+        if not self.assignments or module.parent(self.statement) is not module.tree:
+            return None
+        start, end = file.source.span(self.statement)
+        if "#" in file.source.text[start : file.source.line_end(end)]:
+            return None  # The comment belongs with it.
+        bindings = module.index.top.bindings
+        # An import below could rebind the name, or come back to this file for it.
+        if "*" in bindings or any(
+            len(bindings[name]) > 1
+            or _is_exported(module, name)
+            or is_taken_from(file.project, module.path, name)
+            for name in self.assignments
+        ):
+            return None
+        below = body[body.index(self.statement) + 1 :]
+        run = list(takewhile(lambda each: isinstance(each, ast.Import | ast.ImportFrom), below))
+        return run[-1] if run and owns_lines(file.source, run[-1]) else None
 
 
 def needs_pass(module: Module, statement: ast.stmt) -> bool:
@@ -132,5 +166,5 @@ def _replace(
     elif target and (needed or not (uses or homes.packages(target))):
         new.bind(name, target, new.symbols[-1].is_module)
     elif needed:
-        new.others.append([f"{name} = ", *spelling.removed(dotted)])
+        new.assignments[name] = spelling.removed(dotted)
         new.problems.append(gone(dotted))

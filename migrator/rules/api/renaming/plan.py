@@ -66,7 +66,7 @@ def _plan(file: File) -> Iterator[Share]:
         rule = _rule_for(next((s for s in symbols if s.successors), symbols[0]), is_moved=True)
         if new.dropped:
             needs = [package for target in new.targets for package in homes.packages(target)]
-            yield rule, Rewrite([new.edit(module)], needs)
+            yield rule, Rewrite(new.edits(file), needs)
         for problem in new.problems:
             yield _NO_SUCCESSOR, Finding(new.statement.lineno, _NO_SUCCESSOR, problem)
 
