@@ -12,7 +12,8 @@ class TrainingTest(tf.test.TestCase):
                 error = weight * x - 4.0
                 loss = error * error
             trained = [weight]
-            return optimizer.apply_gradients(zip(tape.gradient(loss, trained), trained), count)
+            return optimizer.apply_gradients(
+                zip(tape.gradient(loss, trained), trained), count)
 
         for value in (1.0, 2.0):
             self.evaluate(compute_train(tf.constant(value, tf.float32)))
@@ -29,7 +30,8 @@ class TrainingTest(tf.test.TestCase):
         def train():
             with tf.GradientTape() as tape:
                 loss = tf.square(weight)
-            return tf.compat.v1.train.GradientDescentOptimizer(0.25).apply_gradients(zip(tape.gradient(loss, weights), weights))
+            return tf.compat.v1.train.GradientDescentOptimizer(0.25).apply_gradients(
+                zip(tape.gradient(loss, weights), weights))
 
         before = self.evaluate(compute_loss())
         train()
