@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from migrator.analysis.tensors.datasets import is_dataset
 from migrator.model import Finding
 from migrator.rules.base import File, Rewrite, Rule
-from migrator.syntax.edits import Symbol
+from migrator.syntax.edits import Edit, Symbol
 from migrator.syntax.reshapes import PassReceiver, reshape
+from migrator.syntax.source import Span
 
 _DATASET_OPS = "tensorflow.python.data.ops.dataset_ops"
 _MAKERS = ("make_one_shot_iterator", "make_initializable_iterator")
@@ -62,7 +63,22 @@ def first(dataset):
         if call is None:
             advice = f"call `tf.compat.v1.data.{node.attr}(dataset)` in its place"
             return self.finding(node, f"datasets no longer have `{node.attr}`; {advice}")
-        return Rewrite.of(reshape(source, call, PassReceiver(), _helper(file, node.attr, node)))
+        function = _helper(file, node.attr, node)
+        spare = _spare_brackets(file, call) if node.value.lineno == node.value.end_lineno else []
+        return Rewrite.of(reshape(source, call, PassReceiver(), function), *spare)
+
+
+def _spare_brackets(file: File, call: ast.Call) -> list[Edit]:
+    """Takes away brackets around an assigned call, whose own will hold its line breaks."""
+    source, statement = file.source, file.module.parent(call)
+    if not isinstance(statement, ast.Assign) or statement.value is not call:
+        return []
+    start, end = source.span(call)
+    before = source.text[source.span(statement.targets[-1]).end : start]
+    after = Span(end, source.span(statement).end)
+    if "".join(before.split()) != "=(" or source.text[after.start : after.end].strip() != ")":
+        return []
+    return [Edit(Span(start - len(before) + before.index("("), start), []), Edit(after, [])]
 
 
 def _is_iterator(file: File, node: ast.expr) -> bool:

@@ -6,3 +6,8 @@ def read(dataset):
     squares = dataset.map(math_ops.square)
     return (dataset_ops.make_initializable_iterator(squares),
             dataset_ops.get_legacy_output_classes(squares))
+
+
+def bracketed(squares):
+    iterator = dataset_ops.make_one_shot_iterator(squares)
+    return iterator

@@ -4,3 +4,10 @@ from tensorflow.python.ops import math_ops
 def read(dataset):
     squares = dataset.map(math_ops.square)
     return squares.make_initializable_iterator(), squares.output_classes
+
+
+def bracketed(squares):
+    iterator = (
+        squares
+        .make_one_shot_iterator())
+    return iterator
