@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from migrator.analysis.effects.call_graph import CallGraph, Closure, combined
-from migrator.analysis.effects.kinds import BUILDS, STATIC_ATTRIBUTES
+from migrator.analysis.effects.kinds import BUILDS, STATIC_ATTRIBUTES, effect_of_attribute
 from migrator.analysis.effects.lineage import Definition
 from migrator.analysis.effects.summaries import summarize
 from migrator.analysis.effects.summary import ANY_ATTRIBUTE, HASHED, Effects, Habit, Site, Summary
@@ -247,7 +247,7 @@ class Values:
                 return False
             if self.effect(node.func) & BUILDS or self.own_method(node) == "getNext":
                 return True
-            if self._is_parameter(node.func):
+            if self._is_parameter(node.func) or effect_of_attribute(method) is Effect.ITERATOR:
                 return True
         return any(self.is_graph(child) for child in children(node))
 

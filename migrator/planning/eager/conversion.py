@@ -28,7 +28,7 @@ from migrator.planning.eager.scaffolding import Scaffolding, read_scaffolding
 from migrator.planning.eager.steps import MAX_RUNS, Origin, Program, mark_draws
 from migrator.planning.eager.tapes import Tape, read_tapes
 from migrator.planning.effect_causes import obstacle_at, obstacle_in, obstacle_of
-from migrator.planning.modes.hazards import hazards
+from migrator.planning.hazards import hazards
 from migrator.tables.effects import Effect
 
 _EAGER_AS_WELL = (

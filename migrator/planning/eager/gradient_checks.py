@@ -20,7 +20,7 @@ class GradientCheck:
     source: ast.Name
     target: ast.Name
     steps: list[ast.stmt]  # They compute the target from the source, and become the function.
-    point: ast.expr | None  # Where the gradient is taken; at random if None.
+    point: ast.expr | None  # Where the gradient is taken; at the source if None.
     delta: ast.expr | None
 
 

@@ -245,7 +245,8 @@ def mark_draws(program: Program) -> None:
     values = program.values
     seeded = [call for call in values.calls if any(word.arg == "seed" for word in call.keywords)]
     for call in values.calls:
-        if getattr(call.func, "attr", "") == "shuffle" and values.is_graph(call):
+        is_method = getattr(call.func, "attr", "") == "shuffle" and not values.tensorflow_name(call)
+        if is_method and values.is_graph(call):
             program.doubt(Cause.DATASET_SHUFFLE, call)
     for node in values.nodes:
         user = program.module.index.parents[node]

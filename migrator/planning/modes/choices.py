@@ -9,8 +9,8 @@ from migrator.analysis.suite.discovery import Case, Test
 from migrator.model import Mode, Rung, SharedConversion, TestMode
 from migrator.planning.causes import Obstacle
 from migrator.planning.eager.conversion import Conversion
-from migrator.planning.eager.file_plan import FilePlan, plan_file
 from migrator.planning.modes.defaults import Choice, Defaults, decorated_in
+from migrator.planning.modes.file_plan import FilePlan, plan_file
 
 
 class Modes(Defaults):

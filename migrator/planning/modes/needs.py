@@ -12,7 +12,7 @@ from migrator.planning.causes import Cause, Obstacle
 from migrator.planning.eager.liveness import maybe_unrun
 from migrator.planning.eager.steps import MAX_RUNS, Program
 from migrator.planning.effect_causes import obstacle_in
-from migrator.planning.modes.hazards import hazards
+from migrator.planning.hazards import hazards
 from migrator.tables.effects import Effect
 
 # Anywhere in a test's reach, these do the same in both modes.

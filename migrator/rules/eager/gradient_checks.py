@@ -16,8 +16,9 @@ class EagerGradientChecks(EagerRule):
     name = "eager-gradient-checks"
     summary = "The ops whose gradient is checked become a function, which the new checker takes."
     why_safe = (
-        "The same point and step are used, and the Jacobians are turned the way that they were. "
-        "It is only written where `--verify` finds the test equivalent."
+        "The step is the same, and so is the point, or it is the source's own value where the old "
+        "checker drew one. The Jacobians are turned as they were. It is only written where "
+        "`--verify` finds the test equivalent."
     )
     is_bold = True
     before = example("""\
@@ -53,19 +54,19 @@ self.assertAllClose(exact, numeric, atol=1e-2)
             )
             checker = Symbol("tensorflow", "test.compute_gradient", check.call)
             delta = at_margin(source, check.delta) if check.delta else "1e-3"
-            lines = [
-                Line([f"{point} = ", *_point(source, check)]),
-                Line([f"{jacobians} = ", checker, f"({function}, [{point}], delta=", delta, ")"]),
-            ]
+            lines = [Line([f"{point} = ", *_point(source, check)])] if check.point else []
+            at = point if check.point else check.source.id
+            lines.append(
+                Line([f"{jacobians} = ", checker, f"({function}, [{at}], delta=", delta, ")"])
+            )
             yield put_before(source, program.statement_of(check.call), lines)
             yield replace(source, check.call, *_result(check, jacobians))
 
 
 def _point(source: Source, check: GradientCheck) -> list[Part]:
-    x, call = check.source.id, check.call
-    drawn: list[Part] = [Symbol("numpy", "random.random_sample", call), f"({x}.shape)"]
-    value = [at_margin(source, check.point)] if check.point else drawn
-    return [tensorflow("constant", call), "(", *value, f", {x}.dtype)"]
+    assert check.point
+    value = at_margin(source, check.point)
+    return [tensorflow("constant", check.call), "(", value, f", {check.source.id}.dtype)"]
 
 
 def _result(check: GradientCheck, jacobians: str) -> list[Part]:

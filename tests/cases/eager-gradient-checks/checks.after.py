@@ -27,6 +27,5 @@ class GradientTest(tf.test.TestCase):
             y = tf.sin(x)
             return y
 
-        point = tf.constant(np.random.random_sample(x.shape), x.dtype)
-        jacobians = tf.test.compute_gradient(compute_y, [point], delta=1e-3)
+        jacobians = tf.test.compute_gradient(compute_y, [x], delta=1e-3)
         self.assertLess(gradient_checker_v2.max_error(*jacobians), 1e-4)

@@ -6,10 +6,10 @@ from migrator.analysis.suite.discovery import Case, Test
 from migrator.model import Mode
 from migrator.planning.causes import Cause, Obstacle, Refusal
 from migrator.planning.eager.conversion import Conversion, plan_conversion
-from migrator.planning.eager.shared import Shared, SharedCode
 from migrator.planning.modes.both_modes import runs_in_both_modes
 from migrator.planning.modes.defaults import Choice, Defaults, decorated_in
 from migrator.planning.modes.fixtures import is_transparent
+from migrator.planning.modes.shared import Shared, SharedCode
 from migrator.tables.effects import Effect
 
 
