@@ -50,7 +50,11 @@ class Cause(Enum):
     IMPORT_TIME_TENSOR = _W, "uses a tensor that is built on import", "Build it in the test."
 
     # What the test, or code that it calls, uses.
-    SESSION = _W, "opens or runs a session", "Return tensors, and evaluate them in the test."
+    SESSION = (
+        _W,
+        "needs a session for more than plain runs",
+        "Return tensors, and evaluate them in the test.",
+    )
     PLACEHOLDER = _W, "makes a placeholder", "Pass the value as an argument instead."
     INITIALIZER = _W, "uses an initializer op", "Drop it: eager state is born ready."
     ITERATOR = _W, "uses a graph iterator", "Iterate over the dataset."
@@ -91,11 +95,7 @@ class Cause(Enum):
     INSPECTS_TENSOR = _P, "inspects a tensor itself, not its value", _EVIDENCE
     FILLED_CONSTANT = _P, "fills a shape with the last value", "Write out all the values."
     PYTHON_CONSTRUCT = _P, "has Python that the analysis does not follow", _EVIDENCE
-    EXPECTED_ERROR = (
-        _P,
-        "expects an error, which an eager op raises as it is built",
-        "Convert it with `--eager`.",
-    )
+    EXPECTED_ERROR = _P, "expects an error, which an eager op raises as it is built", _EVIDENCE
     BUILD_ERROR = (
         _P,
         "expects an error from building the graph, and eager ops raise others",
@@ -108,11 +108,12 @@ class Cause(Enum):
     ONE_LINE_BLOCK = _W, "has its body on the line of its header", "Move the body down."
     EMPTIED_BLOCK = _W, "is in a block that would be left empty", "Remove the block."
     SESSION_OPTIONS = _W, "configures its session", "Use `tf.config` instead."
-    SESSION_KEPT = _W, "uses its session for more than plain runs", "Use `self.evaluate`."
     SEVERAL_SESSIONS = _P, "keeps state in more than one session", "Make new variables for each."
-    FEED_FORM = _W, "has a feed that is not written out", "Write the `feed_dict` into its run."
-    FED_TENSOR = _W, "feeds something other than a placeholder", "Build the ops in a function."
-    FEED_MISMATCH = _W, "does not feed exactly the placeholders that it needs", "Feed just those."
+    FEED = (
+        _W,
+        "has a feed that is not simply a value for each placeholder that the run needs",
+        "Build the ops in a function, and pass the values as its arguments.",
+    )
     UNSEEN_FETCH = _P, "fetches something that is not built in sight", _EVIDENCE
     NO_NUMPY = _W, "may fetch something that has no `.numpy()`", "Derive from `tf.test.TestCase`."
     HIDDEN_RUN = _P, "has a run in a helper or nested function that may need replaying", _EVIDENCE

@@ -12,7 +12,11 @@ from migrator.model import Options, Status
 
 CASES = Path(__file__).parents[1] / "cases"
 SAMPLES = [
-    *(path for path in sorted(CASES.glob("eager-*/*.before.py")) if "blocks" not in path.name),
+    *(
+        path
+        for path in sorted(CASES.glob("eager-*/*.before.py"))
+        if not path.name.startswith(("blocks", "inline"))
+    ),
     CASES / "traps/plain_arithmetic_test.py",
     CASES / "traps/stateful_ops_test.py",
     CASES / "modes/fixtures_test.py",

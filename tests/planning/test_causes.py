@@ -65,7 +65,7 @@ def test_every_cause_has_a_case():
 
 
 def test_a_refusal_says_its_kind_and_place():
-    assert by_name("Bodies::test_fed_tensor").refusal == "unwritable"
+    assert by_name("Bodies::test_feed__of_a_tensor").refusal == "unwritable"
     compares = by_name("Bodies::test_compares_tensors")
     line = (FOLDER / "library.py").read_text().splitlines()[compares.cause_place[1] - 1]
     assert (compares.refusal, compares.cause_place[0]) == ("unproved", "library.py")

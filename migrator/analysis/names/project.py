@@ -5,7 +5,7 @@ import re
 import sys
 from collections import OrderedDict
 from collections.abc import Callable, Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from posixpath import dirname
 from typing import Any, TypeVar
 
@@ -15,6 +15,7 @@ from migrator.syntax.source import Source, SourceError
 T = TypeVar("T")
 # Parsed files take about 100 times the room of their text.
 _PARSED_CHARACTERS = 900_000
+_TEXTS_KEPT = 128
 _FOREIGN = {"tensorflow", "numpy", *sys.stdlib_module_names} - {"test"}
 _NAMING = re.compile(r"(?m)^[ \t]*(?:class \w+ ?(?=\()|from |import )([^(\n]*(?:\([^)]*)?)")
 _IMPORT_OR_ALIAS = re.compile(
@@ -30,13 +31,14 @@ class Project:
     def __init__(self, paths: Iterable[str], read: Callable[[str], str | None]) -> None:
         self.all_paths = sorted(paths)  # With the files that declare dependencies.
         self.paths = {p for p in self.all_paths if p.endswith(".py") and not p.startswith("../")}
-        self._read = read
+        self._read = lru_cache(_TEXTS_KEPT)(read)
         self._parsed: OrderedDict[str, Module] = OrderedDict()
         self._parsed_size = 0
         self._memos: dict[tuple[Any, ...], Any] = {}
 
     def text(self, path: str) -> str:
-        return self._read(path) or ""
+        parsed = self._parsed.get(path)
+        return parsed.source.text if parsed else self._read(path) or ""
 
     def remember(self, key: tuple[Any, ...], compute: Callable[[], T]) -> T:
         """Keeps a small fact for the whole run. Facts must not hold on to trees."""

@@ -99,7 +99,7 @@ class Index:
     def _name(self, node: ast.Name, scope: Scope) -> None:
         self.name_scopes[node] = scope
         if type(node.ctx) is ast.Load:
-            if node.id in ("locals", "vars"):
+            if node.id in ("locals", "vars") and getattr(self.parents[node], "func", None) is node:
                 scope.exposes_locals = True
             return
         if type(self.parents[node]) is ast.NamedExpr:

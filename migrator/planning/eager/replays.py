@@ -84,7 +84,7 @@ def _read(program: Program, scaffolding: Scaffolding, run: Run) -> Replay:
     trace = program.trace(run.fetch)
     feed = scaffolding.feeds.get(run.call, {})
     if {placeholder.call for placeholder in feed} != set(trace.of_kind(Origin.FEED)):
-        raise Refusal(Cause.FEED_MISMATCH, run.call)
+        raise Refusal(Cause.FEED, run.call)
     if trace.origins and program.module.function_of(run.call) is not program.function:
         if feed or trace.of_kind(Origin.NEXT):
             raise Refusal(Cause.IMMOVABLE, run.call)

@@ -124,11 +124,11 @@ def _check_sessions(program: Program, found: Scaffolding) -> None:
     names = [item.optional_vars for item in [*dropped, *found.placements] if item.optional_vars]
     for name in [*names, *found.graphs]:
         if not isinstance(name, ast.Name):
-            raise Refusal(Cause.SESSION_KEPT, name)
+            raise Refusal(Cause.SESSION, name)
         is_session = program.module.parent(name) in program.values.sessions.blocks
         for use in program.uses.get(name, []):
             if use not in spent and use not in program.understood:
-                raise Refusal(Cause.SESSION_KEPT if is_session else Cause.EXPLICIT_GRAPH, use)
+                raise Refusal(Cause.SESSION if is_session else Cause.EXPLICIT_GRAPH, use)
 
 
 def _read_placeholder(program: Program, call: ast.Call) -> Placeholder:
@@ -144,22 +144,22 @@ def _read_feed(program: Program, run: Run, found: Scaffolding) -> dict[Placehold
     assert run.feed
     feed = program.module.value_of(run.feed)
     if not isinstance(feed, ast.Dict):
-        raise Refusal(Cause.FEED_FORM, run.call)
+        raise Refusal(Cause.FEED, run.call)
     if feed is not run.feed:
         name = program.target_of(feed)
         feeds = {other.feed for other in program.values.runs}
         if name is None or not feeds.issuperset(program.uses[name]):
-            raise Refusal(Cause.FEED_FORM, feed)
+            raise Refusal(Cause.FEED, feed)
         found.feed_statements.add(program.statement_of(feed))
     fed = {}
     for key, value in zip(feed.keys, feed.values, strict=True):
         placeholder = found.placeholders.get(program.binding_of(key)) if key else None  # type: ignore[arg-type]
         if key is None or placeholder is None or placeholder in fed:
-            raise Refusal(Cause.FED_TENSOR, key or value)
+            raise Refusal(Cause.FEED, key or value)
         if any(
             isinstance(n, ast.Call) and program.values.run_of(n) for n in program.module.walk(value)
         ):
-            raise Refusal(Cause.FEED_FORM, value)
+            raise Refusal(Cause.FEED, value)
         fed[placeholder] = value
         found.feed_keys.add(key)
     return fed

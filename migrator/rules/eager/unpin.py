@@ -12,7 +12,7 @@ from migrator.rules.eager.writing import EagerRule
 from migrator.rules.old_behavior import old_behavior
 from migrator.syntax.edits import Edit, Part, insert
 from migrator.syntax.source import Source, Span
-from migrator.syntax.statements import remove_statement
+from migrator.syntax.statements import comments_in, remove_statement
 
 
 class EagerUnpin(EagerRule):
@@ -49,7 +49,9 @@ def _edits(file: File, plan: Unpinning) -> Iterator[Edit]:
     source = file.source
     for decorator in plan.decorators:
         start, end = source.span(decorator)
-        yield Edit(Span(source.line_start(start), source.next_line_start(end)), [])
+        lines = Span(source.line_start(start), source.next_line_start(end))
+        indent = source.indent_at(start)
+        yield Edit(lines, [f"{indent}{source.text[a:b]}\n" for a, b in comments_in(source, lines)])
     for statement in plan.statements:
         alone = len(file.module.flow.block_of(statement)) == 1
         yield remove_statement(source, statement, leave_pass=alone)

@@ -238,7 +238,7 @@ class Bodies(tf.test.TestCase):
         with self.test_session(config=None):
             self.assertEqual(1, tf.constant(1).eval())
 
-    def test_session_kept(self):
+    def test_session__kept(self):
         with self.test_session() as sess:
             self.assertIsNotNone(sess)
 
@@ -249,17 +249,17 @@ class Bodies(tf.test.TestCase):
         with tf.Session() as sess:
             self.assertEqual(0, sess.run(item))
 
-    def test_feed_form(self):
+    def test_feed__not_written_out(self):
         x = tf.placeholder(tf.int32)
         with self.test_session() as sess:
             self.assertEqual(1, sess.run(x, dict(zip([x], [1]))))
 
-    def test_fed_tensor(self):
+    def test_feed__of_a_tensor(self):
         x = tf.constant(1)
         with self.test_session() as sess:
             self.assertEqual(4, sess.run(x * 2, {x: 2}))
 
-    def test_feed_mismatch(self):
+    def test_feed__missing(self):
         x = tf.placeholder(tf.int32)
         with self.test_session() as sess:
             with self.assertRaises(tf.errors.InvalidArgumentError):
