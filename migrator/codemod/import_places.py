@@ -67,11 +67,6 @@ class ImportBlock:
         earlier = [peer for peer in peers if key(peer) <= key(new) or _path(peer)[-1] == "*"]
         return self._after(earlier[-1]) if earlier else self._before(peers[0]), False
 
-    def ahead_of(self, package: str) -> int | None:
-        """The start of the first statement that imports `package`."""
-        found = (s for s in self._statements if self._imports(s, package))
-        return next(map(self._before, found), None)
-
     def _for_new_group(self, group: Group) -> int:
         last_run = next(reversed(self._runs()), [])
         earlier = [s for s in last_run if self._group(s) < group]

@@ -131,16 +131,8 @@ class Speller:
         for stem, helpers in sorted(self._shared.imported.items()):
             line, group = self._shared.import_of(stem), Group.OWN
             offset, is_first = block.place(line, group)
-            for package in {helper.precedes for helper in helpers.values() if helper.precedes}:
-                ahead = [e.offset for e in found if re.match(rf"\w+ {package}\b", e.text)]
-                if (start := block.ahead_of(package)) is not None:
-                    ahead.append(start)
-                if ahead and min(ahead) <= offset:
-                    offset, group, is_first = min(ahead), Group.THIRD_PARTY, False
             use = min(self._first_uses[name] for name in helpers)
-            found.insert(
-                0 if group < Group.OWN else len(found), _Import(offset, group, line, is_first, use)
-            )
+            found.append(_Import(offset, group, line, is_first, use))
         return found
 
     def _note_use(self, name: str, offset: int) -> None:

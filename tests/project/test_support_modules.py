@@ -143,13 +143,12 @@ def test_tree_with_inline_helpers_is_not_rewritten(write, migrate):
 
 
 def test_helper_with_a_module_of_its_own(write, migrate, monkeypatch):
-    bridge = Helper("_tf1_bridge", ["_tf1_bridge = 1"], module="bridge", precedes="late")
+    bridge = Helper("_tf1_bridge", ["_tf1_bridge = 1"], module="bridge")
     monkeypatch.setattr(getargspec, "stand_in", lambda name: bridge)
-    write({"src/a.py": uses("\nimport early\nimport late")})
+    write({"src/a.py": uses()})
     migrate("src", "--in-place", "--inline-helpers")
     assert modules() == ["src/_tf1_support_bridge.py"]
-    imports = "import early\nfrom _tf1_support_bridge import _tf1_bridge\nimport late\n"
-    assert imports in Path("src/a.py").read_text()
+    assert "from _tf1_support_bridge import _tf1_bridge\n" in Path("src/a.py").read_text()
 
 
 def test_helper_that_builds_on_one_of_another_module(write, migrate, monkeypatch):

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from migrator.analysis.names.import_habits import importers
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.project import Project
 
@@ -124,10 +125,15 @@ class Origins:
                     yield from (Origin(home, value, path) for value in values)
 
     def _users(self, module: Module, name: str) -> Iterator[Module]:
+        project = self._project
+
+        def callers() -> list[str]:
+            files = filter(self.has_clue, importers(project, module.path))
+            return [file for file in files if f"{name}(" in project.text(file)]
+
         yield module
-        for file in importers(self._project, module.path):
-            if self.has_clue(file) and f"{name}(" in self._project.text(file):
-                yield from filter(None, [self._project.module(file)])
+        for file in project.remember(("callers", self._clue, module.path, name), callers):
+            yield from filter(None, [project.module(file)])
 
     def _appended(self, module: Module, name: str, use: ast.AST, path: Path) -> Iterator[Origin]:
         owner = module.scope_of(use).owner(name)
@@ -146,19 +152,6 @@ class Origins:
                     case ast.Name(last) | ast.Attribute(_, last):
                         calls[last].append(call)
         return self._calls[module][name]
-
-
-def importers(project: Project, path: str) -> list[str]:
-    """The files of the project that import the one at `path`."""
-
-    def invert() -> dict[str, list[str]]:
-        found = defaultdict(list)
-        for importer in sorted(project.paths):
-            for imported in project.scan_imports(importer):
-                found[imported].append(importer)
-        return found
-
-    return project.remember(("importers",), invert).get(path, [])
 
 
 def _is_own_store(node: ast.Attribute) -> bool:

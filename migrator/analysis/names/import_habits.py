@@ -75,18 +75,20 @@ def is_taken_from(project: Project, path: str, name: str) -> bool:
         return False
     listing = rf"\b{re.escape(stem)}\s+import\s*(?:\([^)]*|(?:.*\\\r?\n)*.*)(?:\*|\b{name}\b)"
     pattern = re.compile(rf"^(?![ \t]*(?:from|import) ).*\.{name}\b|{listing}", re.MULTILINE)
-    return any(pattern.search(project.text(other)) for other in _importers(project).get(path, ()))
+    return any(pattern.search(project.text(other)) for other in importers(project, path))
 
 
-def _importers(project: Project) -> dict[str, list[str]]:
-    def index() -> dict[str, list[str]]:
-        importers: dict[str, list[str]] = {}
-        for path in project.paths:
-            for imported in project.scan_imports(path):
-                importers.setdefault(imported, []).append(path)
-        return importers
+def importers(project: Project, path: str) -> list[str]:
+    """The files of the project that import the one at `path`."""
 
-    return project.remember(("importers",), index)
+    def invert() -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for importer in sorted(project.paths):
+            for imported in project.scan_imports(importer):
+                found.setdefault(imported, []).append(importer)
+        return found
+
+    return project.remember(("importers",), invert).get(path, [])
 
 
 def _imports(text: str) -> Iterator[str]:

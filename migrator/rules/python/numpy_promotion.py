@@ -8,8 +8,8 @@ from itertools import permutations
 
 from migrator.analysis.arrays import makers, promotion
 from migrator.analysis.arrays.numbers import Numbers
-from migrator.analysis.arrays.origins import importers
 from migrator.analysis.arrays.promotion import Change
+from migrator.analysis.names.import_habits import importers
 from migrator.analysis.names.module import Module
 from migrator.rules.base import File, Rewrite, Rule
 from migrator.rules.old_behavior import example_of, old_behavior

@@ -1,6 +1,6 @@
 """Tells which files the rules about NumPy's changed behaviour apply to."""
 
-from migrator.analysis.arrays.origins import importers
+from migrator.analysis.names.import_habits import importers
 from migrator.analysis.versions.process import imports_tensorflow
 from migrator.rules.base import File
 
