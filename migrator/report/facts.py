@@ -27,6 +27,7 @@ def facts(migration: Migration, *, brief: bool = False) -> Iterator[tuple[str, s
     yield from _changes(files, brief)
     if migration.requirements:
         yield "Needs", ", ".join(map(_requirement, migration.requirements))
+    yield from (("Note", note) for note in notes(migration))
     shown = 1 if brief else _NAMES_SHOWN
     if migration.held_back:
         yield "Held back", some(migration.held_back, shown)
@@ -36,6 +37,15 @@ def facts(migration: Migration, *, brief: bool = False) -> Iterator[tuple[str, s
         yield "Ignored", some(migration.ignored)
     if migration.foreign:
         yield "Kept", f"{some(migration.foreign, shown)} (only in {migration.destination})"
+
+
+def notes(migration: Migration) -> list[str]:
+    """What the owner of the migrated code has to know, though there is nothing to mend."""
+    if not migration.requirements:
+        return []
+    from migrator.tables.overrides.estimator import NOTICE, PACKAGE
+
+    return [NOTICE] if PACKAGE in migration.requirements else []
 
 
 def some(names: list[str], shown: int = _NAMES_SHOWN) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 from migrator.model import FileResult, TestMode
 from migrator.project.model import Migration
 from migrator.report.causes import cause_place, finding_causes, graph_causes, holding_functions
+from migrator.report.facts import notes
 from migrator.report.finding_causes import finding_cause
 
 FORMAT = 1
@@ -42,6 +43,7 @@ def migration_document(migration: Migration) -> dict[str, Any]:
             if name in used
         },
         "requirements": migration.requirements,
+        "notes": notes(migration),
         "pending": migration.pending,
         "ignored": migration.ignored,
         "foreign": migration.foreign,

@@ -9,7 +9,9 @@ from pathlib import Path
 import pytest
 
 from migrator.model import FileResult, Finding, Mode, Rung, SharedConversion, Status, TestMode
+from migrator.planning.causes import Cause
 from migrator.project.model import Migration
+from migrator.report.html import migration_page
 from migrator.report.json_report import migration_document
 from migrator.report.progress import progress
 from migrator.report.terminal import print_summary
@@ -110,7 +112,7 @@ def test_a_test_in_a_notebook_has_its_cell_and_so_has_its_cause(cli, write):
     cells = [{"cell_type": "code", "source": source} for source in sources]
     write({"a_test.ipynb": json.dumps({"cells": cells})})
     (test,) = cli("a_test.ipynb", "--check", "--json=-").files["a_test.ipynb"]["tests"]
-    assert (test["cell"], test["line"]) == (2, 3)
+    assert (test["cell"], test["line"], test["end_line"]) == (2, 3, 4)
     assert test["cause_place"] == {"path": "a_test.ipynb", "line": 4, "cell": 1}
 
 
@@ -118,14 +120,32 @@ def test_rungs_and_stale_evidence_are_reported():
     tests = [
         TestMode("test_a", 1, Mode.EAGER, "", "", True, rung=Rung.BOLD),
         TestMode("test_b", 2, Mode.EAGER, "", "", True, rung=Rung.PROVED),
+        pinned("test_c", 3, Cause.STALE_EVIDENCE.code, ("a.py", 3)),
     ]
     shared = [SharedConversion("T::setUp", 3, "", Rung.BOLD, "", ("test_a",))]
     migration = Migration(Path(), None, [FileResult("a.py", Status.CHANGED, tests=tests)])
     migration.files[0].shared = shared
     (file,) = migration_document(migration)["files"]
-    assert [each["rung"] for each in file["tests"] + file["shared"]] == ["bold", "proved", "bold"]
+    assert [each["rung"] for each in file["tests"] + file["shared"]] == [
+        "bold",
+        "proved",
+        "default",
+        "bold",
+    ]
     print_summary(migration, stream := io.StringIO())
-    assert "2 eager, 0 graph; conversions: 1 bold, 1 proved" in stream.getvalue()
+    assert "2 eager, 1 graph; conversions: 1 bold, 1 proved" in stream.getvalue()
+    assert "Stale     a.py::test_c: stepped down" in stream.getvalue()
+
+
+def test_every_report_says_that_estimators_run_through_a_bridge():
+    migration = tree(1)
+    assert migration_document(migration)["notes"] == []
+    migration.files[0].requirements = ["tensorflow-estimator"]
+    (note,) = migration_document(migration)["notes"]
+    print_summary(migration, stream := io.StringIO())
+    assert "bridge" in note
+    assert note in stream.getvalue()
+    assert note.encode() in migration_page(migration)
 
 
 def test_a_large_tree_fits_one_screen_and_opens_with_causes(terminal):

@@ -92,6 +92,7 @@ class Modes(Defaults):
     def _report(self, test: Test, choice: Choice) -> TestMode:
         why, node = choice.why, test.node
         report = TestMode(test.name, node.lineno, choice.mode, str(why), self.policy.digest(node))
+        report = replace(report, end_line=node.end_lineno or node.lineno)
         if test in self.plan.bold:
             return replace(report, converted=True, rung=Rung.BOLD, reach=self.policy.reach(node))
         if choice.conversion:

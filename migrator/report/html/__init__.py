@@ -15,7 +15,21 @@ from migrator.project.model import Migration
 from migrator.report.html.content import migration_content, verification_content
 from migrator.verify.model import VerifyResult
 
-_SCRIPTS = ("dom.js", "state.js", "code.js", "diff.js", "file.js", "overview.js", "app.js")
+_SCRIPTS = (
+    "dom.js",
+    "model.js",
+    "marks.js",
+    "state.js",
+    "code.js",
+    "curves.js",
+    "runs.js",
+    "diff.js",
+    "file.js",
+    "causes.js",
+    "overview.js",
+    "sidebar.js",
+    "app.js",
+)
 
 
 def migration_page(migration: Migration, verification: VerifyResult | None = None) -> bytes:

@@ -1,63 +1,86 @@
-"""A file's text, its changed blocks with the rules behind them, and where its findings stand."""
+"""A file's text, and its changes: the lines that differ, gathered into whole rewrites."""
 
 import re
 from collections import defaultdict
-from typing import Any
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property
 
 from migrator.model import FileResult
 from migrator.project.notebook.view import heading_lines
-from migrator.project.writing import digest
-from migrator.report.line_diff import changed_blocks
+from migrator.report.line_diff import Block, changed_blocks
 
 _LINE_END = re.compile(r"\r\n?|\n")
+_MOST_LINES_WITHIN_A_CHANGE = 3
 
 
-def comparison(file: FileResult) -> dict[str, Any]:
-    old, new = _lines(file.before), _lines(file.after)
-    is_notebook = file.path.lower().endswith(".ipynb")
-    old_cells, new_cells = (heading_lines(lines) if is_notebook else {} for lines in (old, new))
-    old_rules: dict[int, set[str]] = defaultdict(set)
-    new_rules: dict[int, set[str]] = defaultdict(set)
-    for change in file.changes:
-        for rules, cells, first, last in (
-            (old_rules, old_cells, change.line, change.end_line),
-            (new_rules, new_cells, change.new_line, change.new_end_line),
+@dataclass
+class Rewrite:
+    """Blocks that a reader takes for one change, and the rules behind them."""
+
+    blocks: list[Block]
+    rules: set[str]
+
+
+class Side:
+    """One version of a file. A notebook is its code cells, each under a heading."""
+
+    def __init__(self, path: str, text: str) -> None:
+        self._path, self._text = path, text
+
+    @cached_property
+    def lines(self) -> list[str]:
+        lines = _LINE_END.split(self._text)
+        return lines if lines[-1] else lines[:-1]
+
+    @cached_property
+    def _headings(self) -> dict[int, int]:
+        return heading_lines(self.lines) if self._path.lower().endswith(".ipynb") else {}
+
+    def line(self, line: int, cell: int | None) -> int:
+        """Where a line of a cell is in the whole text."""
+        return line if cell is None else self._headings.get(cell, 0) + line
+
+
+def rewrites(file: FileResult, old: Side, new: Side, eager_rules: Collection[str]) -> list[Rewrite]:
+    old_edits: dict[int, set[int]] = defaultdict(set)
+    new_edits: dict[int, set[int]] = defaultdict(set)
+    for number, change in enumerate(file.changes):
+        for edits, side, first, last in (
+            (old_edits, old, change.line, change.end_line),
+            (new_edits, new, change.new_line, change.new_end_line),
         ):
-            offset = cells.get(change.cell or 0, 0)
-            for index in range(offset + first - 1, offset + last):
-                rules[index].add(change.rule)
-    return {
-        "digest": digest(ascii((file.path, file.before, file.after, file.findings)).encode())[:16],
-        "lines": old,
-        "blocks": [
-            {
-                "start": block.old.start,
-                "removed": len(block.old),
-                "added": new[block.new.start : block.new.stop],
-                "rules": sorted(
-                    _rules_at(old_rules, block.old) | _rules_at(new_rules, block.new)
-                    # A blank line that came or went belongs to the change beside it.
-                    or _rules_at(old_rules, range(block.old.start - 1, block.old.stop + 1))
-                ),
-            }
-            for block in changed_blocks(old, new)
-        ],
-        "findings": [
-            {
-                "line": old_cells.get(finding.cell or 0, 0) + finding.line,
-                "place": f"cell {finding.cell}, " * bool(finding.cell) + f"line {finding.line}",
-                "rule": finding.rule,
-                "message": finding.message,
-            }
-            for finding in file.findings
-        ],
-    }
+            for index in range(side.line(first, change.cell) - 1, side.line(last, change.cell)):
+                edits[index].add(number)
+
+    found: list[Rewrite] = []
+    last_edits: set[int] = set()
+    for block in changed_blocks(old.lines, new.lines):
+        numbers = (
+            _edits_at(old_edits, block.old) | _edits_at(new_edits, block.new)
+            # A blank line that came or went belongs to the change beside it.
+            or _edits_at(old_edits, range(block.old.start - 1, block.old.stop + 1))
+        )
+        rules = {file.changes[number].rule for number in numbers}
+        gap = old.lines[found[-1].blocks[-1].old.stop : block.old.start] if found else []
+        follows_blanks = found and not "".join(gap).strip()
+        goes_on = follows_blanks and (
+            is_blank(block, old, new)
+            or not (rules.isdisjoint(eager_rules) or found[-1].rules.isdisjoint(eager_rules))
+        )
+        if len(gap) <= _MOST_LINES_WITHIN_A_CHANGE and (numbers & last_edits or goes_on):
+            found[-1].blocks.append(block)
+            found[-1].rules |= rules
+        else:
+            found.append(Rewrite([block], rules))
+        last_edits = numbers
+    return found
 
 
-def _lines(text: str) -> list[str]:
-    lines = _LINE_END.split(text)
-    return lines if lines[-1] else lines[:-1]
+def is_blank(block: Block, old: Side, new: Side) -> bool:
+    lines = *(old.lines[i] for i in block.old), *(new.lines[i] for i in block.new)
+    return not "".join(lines).strip()
 
 
-def _rules_at(rules: dict[int, set[str]], indices: range) -> set[str]:
-    return {rule for index in indices for rule in rules.get(index, ())}
+def _edits_at(edits: dict[int, set[int]], indices: range) -> set[int]:
+    return {number for index in indices for number in edits.get(index, ())}

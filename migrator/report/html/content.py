@@ -1,26 +1,33 @@
 """The facts that the page shows, as plain data."""
 
-from collections import Counter, defaultdict
-from dataclasses import asdict
+from collections import defaultdict
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from migrator.model import FileResult, Status, TestMode
-from migrator.project.catalog import describe_rules
+from migrator.model import FileResult, Status
+from migrator.project.catalog import RuleInfo, describe_rules
 from migrator.project.locate import TestIndex
-from migrator.project.model import Kind, Migration
+from migrator.project.model import Migration
 from migrator.project.source import read_module
-from migrator.project.tree import list_tree
-from migrator.report.html.comparison import comparison
-from migrator.syntax.encoding import EncodingError, decode
-from migrator.verify.model import TestResult, VerifyResult
+from migrator.project.writing import digest
+from migrator.report import facts
+from migrator.report.causes import GRAPH_MESSAGES, blocked_tests, cause_place
+from migrator.report.finding_causes import finding_cause
+from migrator.report.html.changes import ChangeReader
+from migrator.report.html.places import Places
+from migrator.report.html.runs import path_of, run_content
+from migrator.report.html.trees import compared_files
+from migrator.report.html.units import Unit, add_runs, all_verified, defined_units
+from migrator.verify.model import VerifyResult
 
 _Data = dict[str, Any]
 
 
 def migration_content(migration: Migration, verification: VerifyResult | None) -> _Data:
     used = {change.rule for file in migration.files for change in file.changes}
-    notes = [*migration.errors]
+    rules = {name: rule for name, rule in describe_rules().items() if name in used}
+    notes = [*migration.errors, *facts.notes(migration)]
     if migration.requirements:
         notes.append(f"The migrated code needs {', '.join(migration.requirements)}.")
     if not migration.written:
@@ -29,107 +36,109 @@ def migration_content(migration: Migration, verification: VerifyResult | None) -
         "title": "Migration review",
         "old": str(migration.root),
         "new": str(migration.destination or migration.root),
-        "rules": {
-            name: {"summary": rule.summary, "why": rule.why_safe, "mechanical": rule.mechanical}
-            for name, rule in describe_rules().items()
-            if name in used
-        },
         "errors": len(migration.errors),
-        **_shared_content(migration.root, migration.files, verification, notes),
+        **_shared_content(migration.root, migration.files, rules, verification, notes),
     }
 
 
 def verification_content(result: VerifyResult) -> _Data:
-    tested = {test.id.partition("::")[0] for test in result.tests}
-    entries = (
-        list_tree(result.old.resolve(), respect_gitignore=True).entries
-        if result.old.is_dir()
-        else []
-    )
-    files = []
-    for path in sorted(tested.union(e.path for e in entries if e.kind is Kind.PYTHON)):
-        before, after = _text(result.old / path), _text(result.new / path)
-        if before != after or path in tested:
-            status = Status.UNCHANGED if before == after else Status.CHANGED
-            files.append(FileResult(path, status, before, after))
     return {
         "title": "Verification",
         "old": str(result.old),
         "new": str(result.new),
-        "rules": {},
         "errors": 0,
-        **_shared_content(result.old, files, result, []),
+        **_shared_content(result.old, compared_files(result), {}, result, [], is_planned=False),
     }
 
 
 def _shared_content(
-    root: Path, files: list[FileResult], verification: VerifyResult | None, notes: list[str]
+    root: Path,
+    files: list[FileResult],
+    rules: Mapping[str, RuleInfo],
+    verification: VerifyResult | None,
+    notes: list[str],
+    *,
+    is_planned: bool = True,
 ) -> _Data:
-    runs: dict[str, dict[str, list[TestResult]]] = defaultdict(lambda: defaultdict(list))
-    for run in verification.tests if verification else []:
-        runs[run.id.partition("::")[0]][run.id].append(run)
-    known = {file.path for file in files}
-    files = files + [FileResult(path, Status.UNCHANGED) for path in runs if path not in known]
-    index = TestIndex(files, lambda path: read_module(root / path))
-    tests: dict[str, list[_Data]] = defaultdict(list)
-    ran = set()
-    for path, by_id in runs.items():
-        for test_id, results in by_id.items():
-            home, test = next(iter(index.definitions(test_id)), (path, None))
-            ran.add((home, test))
-            name = test_id.partition("::")[2] or "(the whole file)"
-            tests[path].append(_test(name, test, results, is_here=home == path))
+    """`is_planned`: the files' tests are those of a migration, with the modes that it chose."""
+    results = verification.tests if verification else []
+    unknown = {path_of(result) for result in results} - {file.path for file in files}
+    files = files + [FileResult(path, Status.UNCHANGED) for path in sorted(unknown)]
+    places = Places(files)
+    units = {}
     for file in files:
-        tests[file.path] += [_test(t.name, t, []) for t in file.tests if (file.path, t) not in ran]
+        old, _ = places.sides[file.path]
+        units[file.path] = defined_units(file, old.lines, old.line)
+    add_runs(units, results, TestIndex(files, lambda path: read_module(root / path)))
+    if not is_planned:
+        units = {path: [unit for unit in found if unit.runs] for path, found in units.items()}
+        for unit in (unit for found in units.values() for unit in found):
+            unit.test = None
+    # A file's code outside its tests is run by those, and by the tests that it inherits.
+    witnesses = defaultdict(list)
+    for path, found in units.items():
+        for unit in found:
+            for witnessed in {path, *map(path_of, unit.runs)}:
+                witnesses[witnessed].append(unit)
+    reader = ChangeReader(rules, has_verdicts=verification is not None)
     return {
         "notes": notes + (verification.notes if verification else []),
         "devices": verification.devices if verification else [],
         "baseline": verification and verification.baseline,
         "target": verification and verification.target,
-        "files": [_file(file, tests[file.path]) for file in files],
+        "rules": {
+            name: {"summary": rule.summary, "why": rule.why_safe, "mechanical": rule.mechanical}
+            for name, rule in rules.items()
+        },
+        "causes": GRAPH_MESSAGES,
+        "files": [
+            _file(file, units[file.path], all_verified(witnesses[file.path]), places, reader)
+            for file in files
+        ],
     }
 
 
-def _file(file: FileResult, tests: list[_Data]) -> _Data:
+def _file(
+    file: FileResult, units: list[Unit], is_verified: bool, places: Places, reader: ChangeReader
+) -> _Data:
+    old, new = places.sides[file.path]
     return {
         "path": file.path,
         "status": file.status,
-        "rules": Counter(change.rule for change in file.changes),
-        "tests": tests,
-        **comparison(file),
+        "digest": digest(ascii((file.path, file.before, file.after, file.findings)).encode())[:16],
+        "text": "".join(f"{line}\n" for line in old.lines),
+        "changes": reader.changes(file, old, new, units, is_verified=is_verified),
+        "units": [_unit(file.path, unit, places) for unit in units],
+        "findings": [
+            {
+                "place": places.at(file.path, finding.line, finding.cell),
+                "rule": finding.rule,
+                "cause": finding_cause(finding),
+                "message": finding.message,
+            }
+            for finding in file.findings
+        ],
+        "blocked": blocked_tests(file),
     }
 
 
-def _test(
-    name: str, test: TestMode | None, results: list[TestResult], *, is_here: bool = True
-) -> _Data:
-    seen_mode = next((result.new_mode for result in results if result.new_mode), None)
-    return {
-        "name": name,
-        "line": test.line if test and is_here else None,
-        "mode": test.mode if test else seen_mode,
-        "reason": test.reason if test else "Seen at run time." if seen_mode else "",
-        "runs": [_run(result) for result in results],
+def _unit(path: str, unit: Unit, places: Places) -> _Data:
+    seen_mode = next((run.new_mode for run in unit.runs if run.new_mode), None)
+    content: _Data = {
+        "name": unit.name,
+        "line": unit.line,
+        "first": unit.lines.start,
+        "last": unit.lines.stop - 1,
+        "rung": unit.rung if unit.test or unit.users is not None else None,
+        "mode": seen_mode,
+        "reason": "",
+        "runs": [run_content(run, places) for run in unit.runs],
     }
-
-
-def _run(result: TestResult) -> _Data:
-    divergence = asdict(result.divergence) if result.divergence else None
-    if divergence and divergence["error"] is not None:
-        divergence["error"] = f"{divergence['error']:.6g}"  # JSON has no infinity.
-    return {
-        "device": result.device,
-        "verdict": result.verdict,
-        "attention": result.needs_attention,
-        "reason": "; ".join(filter(None, (result.reason, result.package_note))),
-        "detail": result.detail,
-        "divergence": divergence,
-    }
-
-
-def _text(path: Path) -> str:
-    data = read_module(path) or b""
-    try:
-        return decode(data).text
-    except EncodingError:
-        return data.decode("utf-8", "replace")
+    if unit.users is not None:
+        return content | {"users": [user.name for user in unit.users]}
+    if test := unit.test:
+        content |= {"mode": test.mode, "reason": test.reason}
+        if test.cause:
+            place = places.at(*cause_place(path, test))
+            content |= {"cause": test.cause, "place": place, "holder": test.cause_function}
+    return content

@@ -1,37 +1,59 @@
-// The frame around the views: file list, filters, keys and theme.
+// Draws the view that the address names, keeps the reader's place, and answers the keys.
 
 const main = document.querySelector("main");
-const nav = document.querySelector("nav");
 let drawnHash = null;
 let drawnFilters = null;
 
 function render() {
+  if (drawnHash !== null) visit.scroll = main.scrollTop;
   drawnHash = location.hash;
   readState();
-  for (const name of FILTERS) {
-    if (byId(name).value !== (state[name] ?? "")) byId(name).value = state[name] ?? "";
-  }
+  drawFilters();
   const file = currentFile();
-  fill(
-    main,
-    h(file ? "article.wide" : "article", file ? fileView(file) : overview(filteredFiles())),
-  );
-  document.title = `${file?.path ?? report.title} · migrator`;
-  byId("title").href = link({});
   const filters = link({});
-  if (filters !== drawnFilters) drawFileList();
+  const parts = (!file || filters !== drawnFilters) && filteredFiles();
+  fill(main, file ? h("article.wide", fileView(file)) : h("article", overview(parts)));
+  document.title = `${file?.path ?? report.title} · migrator`;
+  byId("title").href = filters;
+  if (filters !== drawnFilters) drawFileList(parts);
   drawnFilters = filters;
   markCurrentFile(file);
-  showTarget();
+  const target = markTarget();
+  if (visit.scroll === null && target) bringIntoView(target);
+  else main.scrollTop = visit.scroll ?? 0;
 }
 
-function showTarget() {
+function markTarget() {
   main.querySelector(".target")?.classList.remove("target");
-  const target =
-    byId(`hunk-${state.hunk}`) ?? byId(`line-${state.line}`)?.parentElement ?? byId("chosen-test");
+  const target = byId(`change-${state.change}`) ?? byId("goal") ?? byId(`line-${state.line}`);
   target?.classList.add("target");
-  if (target) target.scrollIntoView({ block: "center" });
-  else main.scrollTop = 0;
+  return target;
+}
+
+const bringIntoView = (target) => target.scrollIntoView({ block: "start" });
+
+/** The row that the reader is at: the target while it is in sight, or else the topmost. */
+function rowInSight() {
+  const top = main.querySelector(".file-heading")?.getBoundingClientRect().bottom;
+  const isInSight = (row) => {
+    const box = row.getBoundingClientRect();
+    return box.bottom > top && box.top < innerHeight;
+  };
+  const target = main.querySelector(".target[data-line]");
+  if (target && isInSight(target)) return target;
+  return main.scrollTop > 0 ? [...main.querySelectorAll("[data-line]")].find(isInSight) : undefined;
+}
+
+/** Draws the same place anew, after a mark or the way of showing it has changed. */
+function redraw() {
+  const row = rowInSight();
+  const top = row?.getBoundingClientRect().top;
+  visit.keptLine = Number(row?.dataset.line);
+  drawnFilters = null;
+  render();
+  drawProgress();
+  const twin = row && (byId(row.id) ?? main.querySelector(`[data-line="${row.dataset.line}"]`));
+  if (twin) main.scrollTop += twin.getBoundingClientRect().top - top;
 }
 
 function go(hash) {
@@ -39,68 +61,23 @@ function go(hash) {
   render();
 }
 
-function drawFileList() {
-  const groups = Map.groupBy(filteredFiles(), (file) => file.group);
-  const sections = [...groups].map(([group, files], position) =>
-    h(
-      "details",
-      { open: group < 2 || position === 0 },
-      h("summary", GROUPS[group], h("span.count", number(files.length))),
-      files.map(fileLink),
-    ),
-  );
-  const isFiltered = FILTERS.some((name) => state[name]);
-  fill(
-    nav,
-    h(
-      "div.top",
-      h("a.overview", { href: link({}) }, "Overview"),
-      isFiltered && h("a", { href: "#", id: "clear" }, "Clear filters"),
-    ),
-    sections,
-  );
-}
-
-function fileLink(file) {
-  const cut = file.path.lastIndexOf("/") + 1;
-  const count = file.problems || file.blocks.filter((block) => !isMechanical(block)).length;
-  file.link = h(
-    `a.file.${isReviewed(file) ? "reviewed" : ""}`,
-    { href: link({ file: file.path }), title: file.path },
-    h("span.name", file.path.slice(cut), h("small", file.path.slice(0, cut))),
-    count > 0 && h(`span.count.${file.problems ? "bad" : ""}`, number(count)),
-  );
-  return file.link;
-}
-
-function markCurrentFile(file) {
-  nav.querySelector("[aria-current]")?.removeAttribute("aria-current");
-  const item = file ? file.link : nav.querySelector(".overview");
-  if (!item?.isConnected) return;
-  item.setAttribute("aria-current", "page");
-  if (file) item.closest("details").open = true;
-  item.scrollIntoView({ block: "nearest" });
-}
-
-function drawProgress() {
-  const files = report.files.filter((file) => file.group < 3);
-  const done = files.filter(isReviewed).length;
-  byId("reviewed-count").textContent = `${number(done)} of ${number(files.length)} reviewed`;
-  Object.assign(byId("reviewed-bar"), { max: files.length || 1, value: done });
-}
-
 function toggleReviewed() {
   const file = currentFile();
   if (!file) return;
-  setReviewed(file, !isReviewed(file));
-  byId("reviewed").checked = isReviewed(file);
-  file.link?.classList.toggle("reviewed", isReviewed(file));
-  drawProgress();
+  const wasReviewed = isReviewed(file);
+  setMarked(file, !wasReviewed);
+  if (wasReviewed && isReviewed(file)) remember(`accepted.${file.digest}`, null);
+  redraw();
 }
 
 function toggleMechanical() {
   remember("mechanical", recall("mechanical") ? null : "shown");
-  render();
+  redraw();
+}
+
+function toggleUnified() {
+  remember("view", isUnified() ? "sides" : "unified");
+  redraw();
 }
 
 function toggleTheme() {
@@ -114,85 +91,83 @@ function applyTheme() {
   document.documentElement.style.colorScheme = recall("theme") ?? "";
 }
 
+/** The files that pass the filters, after the current one or before it, the nearest first. */
+function filesBeyond(step) {
+  const listed = new Set(filteredFiles().map((part) => part.file));
+  const here = report.files.indexOf(currentFile());
+  const beyond = step > 0 ? report.files.slice(here + 1) : report.files.slice(0, Math.max(here, 0));
+  return (step > 0 ? beyond : beyond.reverse()).filter((file) => listed.has(file));
+}
+
 function stepFile(step) {
-  const files = filteredFiles();
-  const file = files[files.indexOf(currentFile()) + step];
+  const [file] = filesBeyond(step);
   if (file) go(link({ file: file.path }));
 }
 
 /** Goes to the next change that is not folded away, in this file or in one after it. */
-function stepHunk(step) {
-  const files = filteredFiles();
+function stepChange(step) {
+  const inOrder = (file) => {
+    const inView = changesInView(file);
+    const changes = file.changes.filter((change) => inView.has(change));
+    return step > 0 ? changes : changes.reverse();
+  };
   const current = currentFile();
-  for (let i = Math.max(files.indexOf(current), 0); files[i]; i += step) {
-    const file = files[i];
-    const outside = step > 0 ? 0 : file.blocks.length + 1;
-    let hunk = (file === current ? Number(state.hunk) || 0 : outside) + step;
-    while (file.blocks[hunk - 1] && !standsOut(file, file.blocks[hunk - 1])) hunk += step;
-    if (!file.blocks[hunk - 1]) continue;
-    const hash = link({ file: file.path, hunk });
-    if (file !== current) return go(hash);
-    history.replaceState(null, "", (drawnHash = hash));
+  const row = rowInSight();
+  const line = Number(row?.dataset.line ?? 0);
+  const isAt = (change) => row?.matches(".target") && row.id === `change-${change.id}`;
+  const isAhead = (change) =>
+    !isAt(change) && (step > 0 ? firstLine(change) >= line : firstLine(change) < line);
+  const next = current && inOrder(current).find(isAhead);
+  if (next) {
+    history.replaceState(history.state, "", link({ file: current.path, change: next.id }));
+    drawnHash = location.hash;
     readState();
-    return showTarget();
+    return bringIntoView(markTarget());
+  }
+  for (const file of filesBeyond(step)) {
+    const [change] = inOrder(file);
+    if (change) return go(link({ file: file.path, change: change.id }));
   }
 }
 
 const KEYS = {
   j: () => stepFile(1),
   k: () => stepFile(-1),
-  n: () => stepHunk(1),
-  p: () => stepHunk(-1),
+  n: () => stepChange(1),
+  p: () => stepChange(-1),
   r: toggleReviewed,
   m: toggleMechanical,
+  u: toggleUnified,
   o: () => go(link({})),
   t: toggleTheme,
-  "/": () => byId("path").select(),
+  "/": () => byId("search").select(),
   "?": () => byId("help").showModal(),
 };
 
 function onKey(event) {
   if (event.ctrlKey || event.metaKey || event.altKey || byId("help").open) return;
-  if (event.target.matches("input[type=search], select")) {
+  if (event.target === byId("search")) {
+    if (event.key === "Enter" && state.search) firstFound()?.click();
     if (["Enter", "Escape"].includes(event.key)) main.focus();
   } else if (Object.hasOwn(KEYS, event.key)) {
-    event.preventDefault();
+    event.preventDefault(); // In a dropdown, the letter would choose an option.
     KEYS[event.key]();
   }
 }
 
-function setUpFilter(name, everything, values) {
-  const options = values.map((value) => h("option", { value }, value));
-  fill(byId(name), h("option", { value: "" }, everything), options).hidden = !values.length;
-}
-
 function start() {
-  const tests = report.files.flatMap((file) => file.tests);
-  const seen = new Set(
-    tests.flatMap((test) => [test.mode, ...test.runs.map((run) => run.verdict)]),
-  );
-  const rules = report.files.flatMap((file) => [
-    ...Object.keys(file.rules),
-    ...file.findings.map((finding) => finding.rule),
-  ]);
-  setUpFilter("rule", "All rules", [...new Set(rules)].sort());
-  setUpFilter(
-    "verdict",
-    "All tests",
-    [...VERDICTS, ...MODES].filter((name) => seen.has(name)),
-  );
-  for (const name of FILTERS) {
-    byId(name).addEventListener("input", ({ target }) => {
-      history.replaceState(null, "", link({ file: state.file, [name]: target.value }));
-      render();
-    });
-  }
+  setUpFilters();
   byId("title").textContent = report.title;
   byId("trees").textContent = [...new Set([report.old, report.new])].join("  →  ");
   byId("theme").addEventListener("click", toggleTheme);
   byId("help-button").addEventListener("click", KEYS["?"]);
   addEventListener("keydown", onKey);
   addEventListener("hashchange", () => location.hash !== drawnHash && render());
+  // A link to the current address does nothing by itself, even if its target is out of sight.
+  addEventListener("click", ({ target }) => {
+    if (target.closest("a")?.hash === drawnHash && markTarget()) bringIntoView(markTarget());
+  });
+  history.scrollRestoration = "manual";
   applyTheme();
   drawProgress();
   render();

@@ -12,15 +12,16 @@ const WORD = /[\p{L}\p{N}_]+|\s+|[^]/gu;
 const MAX_WORD_PAIRS = 1_000_000;
 
 /** For each line, its tokens as `{text, kind}`. */
-function highlight(lines) {
+function highlight(lines, isPython = true) {
   let quote = null;
   return lines.map((line) => {
     const tokens = [];
     const add = (text, kind) => {
       for (const word of text.match(WORD) ?? []) tokens.push({ text: word, kind });
     };
+    if (!isPython) add(line, "");
     let position = 0;
-    while (position < line.length) {
+    while (isPython && position < line.length) {
       if (quote) {
         let end = position;
         while (end < line.length && !line.startsWith(quote, end)) end += line[end] === "\\" ? 2 : 1;

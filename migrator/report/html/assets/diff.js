@@ -1,143 +1,206 @@
-// The side-by-side diff of one file.
+// The diff of one file, side by side or unified, with tests, findings and verdicts at their lines.
 
 const CONTEXT = 3;
+const PYTHON = /(^|\/)[^./]*$|\.(pyw?|ipynb)$/i;
 
-/** One row for each pair of lines: `{old, new}` are indices, `hunk` counts changes from 1. */
-function diffRows(file) {
+/** One row for each line, or pair of lines. `old` and `new` are indices; `line` is in the original. */
+function diffRows(file, oldLines, unified) {
   const rows = [];
   const newLines = [];
   let old = 0;
-  const keepUpTo = (end) => {
-    for (; old < end; old++) rows.push({ old, new: newLines.push(file.lines[old]) - 1 });
-  };
-  file.blocks.forEach((block, index) => {
-    keepUpTo(block.start);
-    for (let i = 0; i < Math.max(block.removed, block.added.length); i++) {
-      rows.push({
-        old: i < block.removed ? old++ : null,
-        new: i < block.added.length ? newLines.push(block.added[i]) - 1 : null,
-        block,
-        hunk: i === 0 ? index + 1 : null,
-      });
+  const keepUpTo = (end, change) => {
+    for (; old < end; old++) {
+      rows.push({ old, new: newLines.push(oldLines[old]) - 1, line: old + 1, change });
     }
-  });
-  keepUpTo(file.lines.length);
+  };
+  for (const change of file.changes) {
+    keepUpTo(change.blocks[0][0]);
+    const top = rows.length;
+    const words = { old: [], new: [] };
+    for (const [start, removed, added] of change.blocks) {
+      keepUpTo(start, change);
+      const delay = unified ? removed : 0;
+      for (let i = 0; i < Math.max(removed, delay + added.length); i++) {
+        const row = {
+          old: i < removed ? old++ : null,
+          new: i >= delay && i - delay < added.length ? newLines.push(added[i - delay]) - 1 : null,
+          line: start + Math.min(i + 1, removed || 1),
+          change,
+          differs: true,
+        };
+        for (const side of ["old", "new"]) if (row[side] !== null) words[side].push(row[side]);
+        rows.push(row);
+      }
+    }
+    rows[top].starts = words;
+  }
+  keepUpTo(oldLines.length);
   return { rows, newLines };
 }
 
-/** Whether a change is in view from the start, rather than folded away. */
-function standsOut(file, block) {
-  if (state.rule) return block.rules.includes(state.rule);
-  file.onlyMechanical ??= file.blocks.every(isMechanical);
-  return !isMechanical(block) || file.onlyMechanical || Boolean(recall("mechanical"));
-}
+/** `goal` names what has to be in view: a `change`, a `line`, a `unit` or a `run`. */
+function diffTable(file, goal) {
+  const unified = isUnified();
+  const oldLines = linesOf(file);
+  const { rows, newLines } = diffRows(file, oldLines, unified);
+  const tokens = { old: oldLines, new: newLines };
+  for (const side of ["old", "new"]) tokens[side] = highlight(tokens[side], PYTHON.test(file.path));
+  annotate(file, rows);
+  const columns = unified ? 3 : 4;
+  const across = (selector, attributes, ...content) =>
+    h(selector, attributes, h("td", { colspan: columns }, content));
 
-function diffTable(file) {
-  const { rows, newLines } = diffRows(file);
-  const [oldTokens, newTokens] = [highlight(file.lines), highlight(newLines)];
-  const findings = Map.groupBy(file.findings, (finding) => finding.line - 1);
-
-  const side = (index, tokens, change, id) =>
-    index === null
-      ? [h("td.line.empty"), h("td.code.empty")]
-      : [
-          h(`td.line.${change}`, { id }, index + 1),
-          h(`td.code.${change}`, codeNodes(tokens[index])),
-        ];
+  const lineCells = (row) => {
+    const tone = (side) => (row.differs ? { old: "removed", new: "added" }[side] : "");
+    const line = (side, as = side) =>
+      h(`td.line.${tone(as)}`, row[side] !== null && String(row[side] + 1));
+    const code = (side) => h(`td.code.${tone(side)}`, codeNodes(tokens[side][row[side]]));
+    if (unified) {
+      const side = row.old === null ? "new" : "old";
+      return [line("old", side), line("new", side), code(side)];
+    }
+    return ["old", "new"].map((side) =>
+      row[side] === null ? [h("td.line.empty"), h("td.code.empty")] : [line(side), code(side)],
+    );
+  };
 
   const draw = (row) => {
-    const { block, hunk } = row;
-    if (hunk) {
+    if (row.starts) {
       markChangedWords(
-        oldTokens.slice(block.start, block.start + block.removed),
-        row.new === null ? [] : newTokens.slice(row.new, row.new + block.added.length),
+        ...["old", "new"].map((side) => row.starts[side].map((i) => tokens[side][i])),
       );
     }
+    const at = { "data-line": row.line };
     return [
-      hunk && hunkHeading(file, block, hunk),
+      row.units?.map((unit) =>
+        across("tr.unit", { ...at, id: unit === goal.unit && "goal" }, banner(unit)),
+      ),
+      row.starts &&
+        across("tr.hunk", { ...at, id: `change-${row.change.id}` }, changeHeading(row.change)),
       h(
-        "tr",
-        side(row.old, oldTokens, block ? "removed" : "", `line-${row.old + 1}`),
-        side(row.new, newTokens, block ? "added" : ""),
+        `tr.${row.runs ? "parted" : ""}`,
+        {
+          ...at,
+          id: row.runs?.includes(goal.run) ? "goal" : row.old !== null && `line-${row.line}`,
+        },
+        lineCells(row),
       ),
-      (findings.get(row.old) ?? []).map((finding) =>
-        h(
-          "tr.note",
-          h("td", { colspan: 4 }, h("span.chip.bad", finding.rule), prose(finding.message)),
-        ),
+      row.findings?.map((each) =>
+        across("tr.note", at, chip("bad", each.cause), prose(each.message)),
       ),
+      row.runs?.map((run) => across("tr.note", at, runDetails(run))),
     ];
   };
 
+  const inView = changesInView(file);
+  const whole = goal.unit ?? (goal.run?.unit.file === file ? goal.run.unit : null);
   const isWanted = (row) =>
-    (row.block && (standsOut(file, row.block) || row.block === file.blocks[state.hunk - 1])) ||
-    findings.has(row.old) ||
-    row.old === state.line - 1;
+    (row.change && (inView.has(row.change) || row.change === goal.change)) ||
+    row.findings ||
+    row.runs ||
+    row.units?.some(needsAttention) ||
+    [goal.line, visit.keptLine].includes(row.line) ||
+    (whole && holds(whole, row.line));
+  const { opened } = visit;
   const parts = stretches(rows, isWanted).map(({ shown, rows }) => {
     const body = h("tbody");
+    const key = `fold ${rows[0].line} ${rows.at(-1).line}`;
     const unfold = () => fill(body, rows.map(draw));
-    return shown ? unfold() : fill(body, foldRow(rows, unfold));
+    if (shown || opened.has(key)) return unfold();
+    const button = h(
+      "button",
+      { onclick: () => opened.set(key, true) && unfold() },
+      foldLabel(rows),
+    );
+    return fill(body, across("tr.fold", {}, button));
   });
-  const columns = h(
-    "colgroup",
-    [1, 2].map(() => [h("col.line"), h("col")]),
+  const widths = (unified ? ["line", "line", ""] : ["line", "", "line", ""]).map((c) =>
+    h(`col.${c}`),
   );
-  return h("table.diff", columns, parts);
+  return h(`table.diff.${unified ? "unified" : ""}`, h("colgroup", widths), parts);
 }
 
-/** Splits rows into stretches to show and to fold. No change is cut in two. */
+const linesOf = (file) => file.text.split("\n").slice(0, -1);
+
+/** Gives each row the tests that start at it, its findings, and the runs whose values part there. */
+function annotate(file, rows) {
+  const first = new Map(rows.toReversed().map((row) => [row.line, row]));
+  const bySide = (side) => new Map(rows.map((row) => [row[side], row]));
+  const at = { old: bySide("old"), new: bySide("new") };
+  const add = (row, name, item) => row && (row[name] ??= []).push(item);
+  for (const unit of file.units) if (unit.line) add(first.get(unit.first), "units", unit);
+  for (const each of file.findings) add(at.old.get(each.place.line - 1), "findings", each);
+  for (const run of file.partings) add(at[run.parting.side].get(run.parting.line - 1), "runs", run);
+}
+
+/** Splits rows into stretches to show and to fold. No change is cut in two, or from its test. */
 function stretches(rows, isWanted) {
   const shown = new Array(rows.length).fill(false);
   rows.forEach((row, i) => {
     if (!isWanted(row)) return;
     shown[i] = true;
     for (const step of [-1, 1]) {
-      for (let d = 1; d <= CONTEXT && rows[i + d * step] && !rows[i + d * step].block; d++) {
+      for (let d = 1; d <= CONTEXT && rows[i + d * step] && !rows[i + d * step].change; d++) {
+        const { units } = rows[i + d * step];
+        if (units && step > 0) break;
         shown[i + d * step] = true;
+        if (units) break;
       }
     }
   });
+  let top = null;
   rows.forEach((row, i) => {
-    if (row.block && !row.hunk) shown[i] ||= shown[i - 1];
+    if (row.units) top = i;
+    if (shown[i] && top !== null && holds(rows[top].units[0], row.line)) shown[top] = true;
   });
-  for (let i = rows.length - 1; i > 0; i--) {
-    if (rows[i].block && !rows[i].hunk) shown[i - 1] ||= shown[i];
-  }
+  const changes = new Set(rows.filter((row, i) => shown[i]).map((row) => row.change));
   const result = [];
   rows.forEach((row, i) => {
-    if (result.at(-1)?.shown !== shown[i]) result.push({ shown: shown[i], rows: [] });
+    const isShown = shown[i] || Boolean(row.change && changes.has(row.change));
+    if (result.at(-1)?.shown !== isShown) result.push({ shown: isShown, rows: [] });
     result.at(-1).rows.push(row);
   });
   // A fold that hides no more than its own height is no help.
-  for (const part of result) part.shown ||= part.rows.length < 3 && !part.rows.some((r) => r.block);
+  for (const part of result) {
+    part.shown ||= part.rows.length < 3 && !part.rows.some((row) => row.change || row.units);
+  }
   return result;
 }
 
-function foldRow(rows, unfold) {
-  const blocks = rows.filter((row) => row.hunk).map((row) => row.block);
-  const noun = blocks.every(isMechanical) ? "mechanical change" : "other change";
-  const rules = [...new Set(blocks.flatMap((block) => block.rules))].join(", ");
-  const label = blocks.length
-    ? `${plural(rows.length, "line")} with ${plural(blocks.length, noun)} (${rules})`
-    : plural(rows.length, "unchanged line");
-  return h("tr.fold", h("td", { colspan: 4 }, h("button", { onclick: unfold }, label)));
+function foldLabel(rows) {
+  const changes = rows.filter((row) => row.starts).map((row) => row.change);
+  if (!changes.length) return plural(rows.length, "unchanged line");
+  const noun = changes.every((change) => change.mechanical) ? "mechanical change" : "other change";
+  const rules = [...new Set(changes.flatMap((change) => change.rules))].join(", ");
+  const lines = rows.at(-1).line - rows[0].line + 1;
+  return `${plural(lines, "line")} with ${plural(changes.length, noun)}${rules && ` (${rules})`}`;
 }
 
-function hunkHeading(file, block, hunk) {
-  const explain = (name) =>
-    h(
-      "details.why",
-      h("summary", h("span.chip.rule", name), h("span", prose(report.rules[name]?.why ?? ""))),
-    );
-  const anchor = h(
-    "a",
-    { href: link({ file: file.path, hunk }), title: "Link to this change" },
-    `#${hunk}`,
-  );
+const banner = (unit) => [
+  h("a.name", { href: unitLink(unit) }, unit.name),
+  unitChips(unit),
+  unitReason(unit),
+  unit.runs
+    .filter((run) => run.verdict !== "equivalent" && run.parting?.file !== unit.file.path)
+    .map(runDetails),
+];
+
+function changeHeading(change) {
+  const { file, id, kind, rules } = change;
+  const why = (name) => h("p", h("b", `${name}: `), prose(report.rules[name]?.why ?? ""));
+  // Where nothing was run, no change has evidence, and the overview says so once.
+  const isTelling = kind !== "unverified" || report.devices.length > 0;
+  const summary = [
+    rules.map((name) => chip("rule", name)),
+    isTelling && chip(kind, isAccepted(change) ? "accepted" : KINDS[kind].label),
+  ];
   return h(
-    "tr.hunk",
-    { id: `hunk-${hunk}` },
-    h("td.line", anchor),
-    h("td", { colspan: 3 }, block.rules.map(explain)),
+    "div",
+    h("a", { href: link({ file: file.path, change: id }), title: "Link to this change" }, "#"),
+    rules.length
+      ? disclosure(".why", `why ${id}`, [summary, "Why it is safe"], false, () =>
+          h("div", rules.map(why)),
+        )
+      : summary,
   );
 }

@@ -1,9 +1,37 @@
-// The page of one file: its findings, its tests and its diff.
+// The page of one file: its findings, its scripts and tests, and its diff.
+
+/** What the address points at in a file, and what to say if that is not in this report. */
+function goalIn(file) {
+  const line = Number(state.line);
+  const goal = {
+    change: file.changes.find((change) => change.id === state.change),
+    unit: file.units.find((unit) => unit.name.toWellFormed() === state.test),
+    run: file.partings.find((r) => r.id.toWellFormed() === state.run && r.device === state.device),
+    line: line >= 1 && line <= Math.max(linesOf(file).length, 1) ? line : undefined,
+  };
+  const lost = [
+    state.change && !goal.change && "change",
+    state.test && !goal.unit && "test",
+    state.run && !goal.run && "difference",
+    state.line && !goal.line && "line",
+  ].find(Boolean);
+  return { ...goal, lost };
+}
+
+const lostNotice = (what) =>
+  h(
+    "p.notice.lost",
+    { role: "alert" },
+    `This report does not have the ${what} that the link points to. It may be from another run.`,
+  );
 
 function fileView(file) {
-  const mechanical = file.blocks.filter(isMechanical).length;
+  const goal = goalIn(file);
+  const part = filtered(file) ?? { units: [], findings: [] };
+  const mechanical = file.changes.filter((change) => change.kind === "mechanical").length;
   const toggle = (id, label, checked, onchange) =>
     h("label.toggle", h("input", { id, type: "checkbox", checked, onchange }), label);
+  const units = [...new Set([...part.units, goal.unit])].filter(Boolean);
   return [
     h(
       "div.file-heading",
@@ -11,115 +39,72 @@ function fileView(file) {
       h("span.chip", file.status),
       h("span.spacer"),
       mechanical > 0 &&
-        mechanical < file.blocks.length &&
+        file.group < KINDS.mechanical.group &&
         toggle(
           "mechanical",
           `Show ${number(mechanical)} mechanical`,
           Boolean(recall("mechanical")),
           toggleMechanical,
         ),
+      toggle("unified", "Unified", isUnified(), toggleUnified),
       toggle("reviewed", "Reviewed", isReviewed(file), toggleReviewed),
     ),
-    file.findings.length > 0 &&
+    goal.lost && lostNotice(goal.lost),
+    part.findings.length > 0 &&
       h(
         "section.card.attention",
         h("h2", "Needs a person"),
-        h(
-          "ul.problems",
-          file.findings.map((finding) => findingItem(file, finding, "")),
-        ),
+        shortList("ul.problems", "findings", part.findings, 5, findingItem),
       ),
-    file.tests.length > 0 && testList(file),
-    file.lines.length + file.blocks.length > 0
-      ? h("section.card.flush", diffTable(file))
-      : h("p.quiet", "No text of this file is in the report."),
+    units.filter(isScript).map((unit) => scriptCard(unit, goal)),
+    units.some(isTest) && testList(file, units.filter(isTest), goal),
+    file.text || file.changes.length
+      ? h("section.card.flush", diffTable(file, goal))
+      : h("p.quiet.card", "No text of this file is in the report."),
   ];
 }
 
-function findingItem(file, finding, prefix) {
-  return h(
+const findingItem = (finding) =>
+  h(
     "li",
-    h("a.place", { href: link({ file: file.path, line: finding.line }) }, prefix + finding.place),
-    h("span.chip.bad", finding.rule),
-    h("p", prose(finding.message)),
+    placeLink(
+      finding.place,
+      finding.place.label.slice(finding.file.path.length).replace(":", "line "),
+    ),
+    h("p", chip("bad", finding.cause), prose(finding.message)),
   );
-}
 
-const verdictChip = (run) => h(`span.chip.${run.verdict}`, `${run.device}: ${run.verdict}`);
+const scriptCard = (unit, goal) =>
+  h(
+    "section.card.script",
+    { id: unit === goal.unit && "goal" },
+    h("h2", unit.runs[0].script.kind === "notebook" ? "Notebook" : "Script"),
+    unit.runs.map((run) => [runDetails(run), scriptDetails(run.script)]),
+  );
 
-function testList(file) {
-  const tests = file.tests.filter(testMatches);
+function testList(file, tests, goal) {
   tests.sort((a, b) => needsAttention(b) - needsAttention(a));
   const counts = tally(
-    tests.flatMap((test) => [test.mode, ...new Set(test.runs.map((run) => run.verdict))]),
+    tests.flatMap((test) => [test.mode, test.rung, ...new Set(test.runs.map((r) => r.verdict))]),
   );
   const summary = [
     h("h2", plural(tests.length, "test")),
-    [...MODES, ...VERDICTS]
+    [...MODES, ...RUNGS, ...VERDICTS]
       .filter((name) => counts.has(name))
-      .map((name) => h(`span.chip.${name}`, `${number(counts.get(name))} ${name}`)),
+      .map((name) => chip(name, `${number(counts.get(name))} ${name}`)),
   ];
+  // A test that has lines in the diff is explained there.
+  const isPlaced = (test) => Boolean(test.line && file.text);
+  const item = (test) =>
+    h(
+      "li",
+      { id: test === goal.unit && !isPlaced(test) && "goal" },
+      h("a.name", { href: unitLink(test) }, test.name),
+      unitChips(test),
+      unitReason(test),
+      !isPlaced(test) && test.runs.filter((run) => run.verdict !== "equivalent").map(runDetails),
+    );
   const open =
-    Boolean(state.verdict || state.test) || !file.blocks.length || tests.some(needsAttention);
-  return disclosure(".card.tests", summary, open, () =>
-    h(
-      "table",
-      tests.map((test) => testRows(file, test)),
-    ),
-  );
-}
-
-function testRows(file, test) {
-  const name = test.line
-    ? h("a", { href: link({ file: file.path, line: test.line }) }, test.name)
-    : test.name;
-  const explained = test.runs.filter((run) => run.verdict !== "equivalent");
-  return h(
-    "tbody",
-    { id: test.name === state.test && "chosen-test" },
-    h(
-      "tr",
-      h("td.name", name),
-      h("td.mode", test.mode && h(`span.chip.${test.mode}`, test.mode)),
-      h("td.reason", prose(test.reason)),
-      h("td.verdicts", test.runs.map(verdictChip)),
-    ),
-    explained.map((run) => h("tr", h("td.run", { colspan: 4 }, runDetails(run)))),
-  );
-}
-
-function runDetails(run) {
-  const { divergence } = run;
-  const worst = divergence?.index?.length > 0 && `At [${divergence.index.join(", ")}]: `;
-  return [
-    h("p", h("b", `${run.device}: `), prose(run.reason)),
-    divergence &&
-      h(
-        "div.sides",
-        observation("Original", divergence.old),
-        observation("Migrated", divergence.new),
-      ),
-    Boolean(divergence?.old_element || divergence?.new_element) &&
-      h(
-        "p.quiet",
-        worst,
-        h("code", divergence.old_element),
-        " became ",
-        h("code", divergence.new_element),
-        divergence.error && `, off by ${divergence.error}`,
-      ),
-    Boolean(run.detail) && disclosure(".output", "Output", false, () => h("pre", run.detail)),
-  ];
-}
-
-function observation(label, seen) {
-  if (!seen) return h("div.side", h("b", label), h("p.quiet", "Has no such step."));
-  const type = [seen.what, seen.dtype, seen.shape && `[${seen.shape.join(", ")}]`];
-  return h(
-    "div.side",
-    h("p", h("b", label), h("span.quiet", ` ${seen.path}:${seen.line}`)),
-    h("pre.code", codeNodes(highlight([seen.source])[0])),
-    h("p.quiet", type.filter(Boolean).join(" · ")),
-    h("pre.value", seen.value),
-  );
+    !file.changes.length || tests.some(needsAttention) || (goal.unit && !isPlaced(goal.unit));
+  return disclosure(".card.tests", "tests", summary, Boolean(open), () => h("ul", tests.map(item)));
 }

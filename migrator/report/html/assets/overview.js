@@ -1,40 +1,36 @@
-// The first page: what needs a person, where the tests stand, and the changes by rule.
+// The first page: causes, then where the tests stand, then the changes by rule.
 
-const PROBLEMS_SHOWN = 4;
-
-function overview(files) {
-  const tests = files.flatMap((file) => file.tests);
-  const problems = files.flatMap(problemsOf);
-  const blocks = files.flatMap((file) => file.blocks);
-  const mechanical = blocks.filter(isMechanical).length;
-  const changed = files.filter((file) => file.blocks.length).length;
-  const tile = (value, label, tone = "") => h(`div.tile.${tone}`, h("b", number(value)), label);
+function overview(parts) {
+  const units = parts.flatMap((part) => part.units);
+  const tests = units.filter(isTest);
+  const held = tests.filter((test) => test.cause && test.mode === "graph");
+  const changes = parts.flatMap((part) => part.changes);
+  const problems = sum(parts, problemCount);
   return [
-    h("h1", headline(files, problems.length)),
+    state.file && lostNotice("file"),
+    h("h1", headline(parts, problems)),
     h("p.quiet", evidence()),
     report.notes.length > 0 &&
       h(
         "div.notice",
         report.notes.map((note) => h("p", prose(note))),
       ),
-    h(
-      "div.tiles",
-      tile(problems.length, "left for a person", problems.length ? "bad" : "good"),
-      tile(blocks.length - mechanical, "changes to review"),
-      Object.keys(report.rules).length > 0 && tile(mechanical, "mechanical changes"),
-      tile(changed, `of ${plural(files.length, "file")} changed`),
-    ),
-    problems.length > 0 && problemList(problems),
-    tests.length > 0 &&
-      h("section.card", h("h2", `Where the ${plural(tests.length, "test")} stand`), chart(tests)),
-    ruleTable(files),
+    tiles(parts, changes),
+    problemCard(parts),
+    scriptList(units.filter(isScript)),
+    graphCard(held),
+    holderCard(held),
+    tests.length > 0 && h("section.card", h("h2", "Where the tests stand"), chart(tests)),
+    ruleTable(changes),
   ];
 }
 
-function headline(files, problems) {
+const problemCount = (part) => part.findings.length + part.units.filter(needsAttention).length;
+
+function headline(parts, problems) {
   if (report.errors) return "Some files could not be written";
-  if (!files.length) return report.files.length ? "No file matches the filters" : "No files";
-  const scope = FILTERS.some((name) => state[name]) ? " under these filters" : "";
+  if (!parts.length) return report.files.length ? "No file matches the filters" : "No files";
+  const scope = isFiltered() ? " under these filters" : "";
   if (!problems) return `Nothing is left for a person${scope}`;
   return `${plural(problems, "thing")} ${problems === 1 ? "needs" : "need"} a person${scope}`;
 }
@@ -44,46 +40,47 @@ const evidence = () =>
     ? `The original ran on ${report.baseline}; the migration on ${report.target}.`
     : prose("The tests have not been run. `--verify` runs both suites and compares them.");
 
-/** Builders of list items, so that a long list costs little until it is opened. */
-function problemsOf(file) {
-  const testItem = (test) => {
-    const runs = test.runs.filter((run) => run.attention);
-    return h(
-      "li",
-      h(
-        "a.place",
-        { href: link({ file: file.path, test: test.name }) },
-        `${file.path}::${test.name}`,
-      ),
-      runs.map(verdictChip),
-      h("p", prose(runs[0].reason)),
-    );
+function tiles(parts, changes) {
+  const counts = tally(changes.map((change) => change.kind));
+  const labels = {
+    bold: "in bold conversions",
+    message: "to expected messages",
+    unverified: "without evidence",
+    verified: "verified",
+    mechanical: report.devices.length ? "mechanical and verified" : "mechanical",
   };
-  return [
-    ...file.tests
-      .filter(needsAttention)
-      .filter(testMatches)
-      .map((test) => () => testItem(test)),
-    ...file.findings
-      .filter(findingMatches)
-      .map((finding) => () => findingItem(file, finding, `${file.path}, `)),
-  ];
-}
-
-function problemList(problems) {
-  const list = (items) =>
-    h(
-      "ul.problems",
-      items.map((build) => build()),
-    );
-  const rest = problems.slice(PROBLEMS_SHOWN);
+  const changed = parts.filter((part) => part.changes.length).length;
   return h(
-    "section.card.attention",
-    h("h2", "Needs a person"),
-    list(problems.slice(0, PROBLEMS_SHOWN)),
-    rest.length > 0 && disclosure(".more", `${number(rest.length)} more`, false, () => list(rest)),
+    "div.tiles",
+    h("div.tile", h("b", number(changes.length)), `changes in ${plural(changed, "file")}`),
+    Object.keys(KINDS)
+      .filter((kind) => counts.has(kind))
+      .map((kind) =>
+        h(
+          `a.tile.${kind}`,
+          { href: link({ kind }) },
+          h("b", number(counts.get(kind))),
+          labels[kind],
+        ),
+      ),
   );
 }
+
+const scriptList = (scripts) =>
+  scripts.length > 0 &&
+  h(
+    "section.card",
+    { id: "scripts" },
+    h("h2", "Scripts and notebooks"),
+    shortList("ul.places", "scripts", scripts, PLACES_SHOWN, (unit) =>
+      h(
+        "li",
+        h("a.place", { href: unitLink(unit) }, unit.name),
+        verdictChips(unit.runs),
+        h("span.reason", prose(unit.runs[0].reason)),
+      ),
+    ),
+  );
 
 function chart(tests) {
   const runs = tests.flatMap((test) => test.runs);
@@ -94,6 +91,12 @@ function chart(tests) {
       MODES,
       tests.map((test) => test.mode),
     ),
+    tests.some((test) => RUNGS.includes(test.rung)) &&
+      bar(
+        "Rung",
+        [...RUNGS, "default"],
+        tests.map((test) => test.rung),
+      ),
     report.devices.map((device) =>
       bar(
         `On ${device}`,
@@ -131,27 +134,50 @@ function bar(label, order, values) {
   );
 }
 
-function ruleTable(files) {
-  const rules = Object.entries(report.rules)
-    .map(([name, rule]) => ({ ...rule, name, count: sum(files, (file) => file.rules[name] ?? 0) }))
-    .filter((rule) => rule.count > 0)
-    .sort((a, b) => a.mechanical - b.mechanical || b.count - a.count);
-  const most = Math.max(...rules.map((rule) => rule.count));
+function ruleTable(changes) {
+  const byRule = new Map(Object.keys(report.rules).map((name) => [name, []]));
+  for (const change of changes) for (const name of change.rules) byRule.get(name)?.push(change);
+  const rules = [...byRule]
+    .map(([name, changes]) => ({ ...report.rules[name], name, changes }))
+    .filter((rule) => rule.changes.length > 0 && [undefined, rule.name].includes(state.rule))
+    .sort((a, b) => a.mechanical - b.mechanical || b.changes.length - a.changes.length);
   const row = (rule) =>
     h(
       "tr",
       h("td.name", h("a", { href: link({ rule: rule.name }) }, rule.name)),
-      h("td.count", number(rule.count)),
+      h("td.count", number(rule.changes.length)),
+      h("td.reason", prose(rule.summary)),
       h(
-        "td.share",
-        h(`span.${rule.mechanical ? "skipped" : "eager"}`, {
-          style: `width: ${(100 * rule.count) / most}%`,
-        }),
+        "td.accept",
+        ["mechanical", "unverified"].map((kind) => acceptButton(rule, kind)),
       ),
-      h("td.reason", prose(rule.summary), rule.mechanical && h("span.chip", "mechanical")),
     );
   return (
     rules.length > 0 &&
-    h("section.card", h("h2", "Edits by rule"), h("table.rules", rules.map(row)))
+    h("section.card", h("h2", "Changes by rule"), h("table.rules", rules.map(row)))
+  );
+}
+
+/** Accepts a rule in whole files, so it counts what the filters hide in those too. */
+function acceptButton({ name, changes }, kind) {
+  const isMeant = (c) => canBeAccepted(c) && c.kind === kind && c.rules.includes(name);
+  const files = [...new Set(changes.filter(isMeant).map((change) => change.file))];
+  const meant = files.flatMap((file) => file.changes.filter(isMeant));
+  const isDone = meant.every((change) => hasAccepted(change, name));
+  const mechanical = report.devices.length ? "verified" : "mechanical";
+  const what = `${number(meant.length)} ${kind === "mechanical" ? mechanical : "without evidence"}`;
+  const id = `accept-${kind}-${name}`;
+  const onclick = () => {
+    setAccepted(files, name, kind, !isDone);
+    redraw();
+    byId(id)?.focus();
+  };
+  return (
+    meant.length > 0 &&
+    h(
+      "button",
+      { id, onclick, "aria-pressed": String(isDone) },
+      `${isDone ? "Accepted" : "Accept"} ${what}`,
+    )
   );
 }

@@ -1,53 +1,17 @@
-// The report's facts, the filters and place (kept in the address), and what the browser remembers.
+// The filters and the place, which are kept in the address, and what the filters let through.
 
-const report = JSON.parse(byId("content").textContent);
-const FILTERS = ["path", "rule", "verdict"];
-const MODES = ["eager", "graph"];
-const VERDICTS = [
-  "equivalent",
-  "different",
-  "missing",
-  "crashed",
-  "timeout",
-  "inconclusive",
-  "baseline-failed",
-  "skipped",
-];
-const GROUPS = ["Needs a person", "To review", "Mechanical changes only", "Unchanged"];
-
-const isMechanical = (block) => block.mechanical;
-const needsAttention = (test) => test.runs.some((run) => run.attention);
-
-/** A helper that is added to many files needs reading once, and an added import not at all. */
-function markMechanical(blocks) {
-  const helpers = new Set();
-  for (const block of blocks.filter((block) => block.rules.length > 0)) {
-    block.mechanical = block.rules.every((rule) => report.rules[rule]?.mechanical);
-    if (block.removed) continue;
-    const lines = block.added.filter((line) => !/^(import |from |$)/.test(line));
-    const code = lines.map((line) => line.trim()).join("\n");
-    block.mechanical ||= !code || helpers.has(code);
-    if (/^(def|class) /m.test(code)) helpers.add(code);
-  }
-}
-
-markMechanical(report.files.flatMap((file) => file.blocks));
-for (const file of report.files) {
-  file.problems = file.findings.length + file.tests.filter(needsAttention).length;
-  file.group = file.problems
-    ? 0
-    : !file.blocks.length
-      ? 3
-      : file.blocks.every(isMechanical)
-        ? 2
-        : 1;
-}
-report.files.sort((a, b) => a.group - b.group);
+const FILTERS = ["search", "rule", "cause", "verdict", "kind", "unreviewed"];
 
 let state = {};
+// The entry of the browser's history: how far it was scrolled, and what was opened in it.
+let visit = { scroll: null, opened: new Map() };
+const visits = new Map();
 
 function readState() {
   state = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+  if (!history.state) history.replaceState(Math.random(), "");
+  if (!visits.has(history.state)) visits.set(history.state, { scroll: null, opened: new Map() });
+  visit = visits.get(history.state);
 }
 
 /** The address of a place, under the current filters unless `changes` has others. */
@@ -57,47 +21,92 @@ function link(changes) {
   return `#${new URLSearchParams(entries)}`;
 }
 
-const currentFile = () => report.files.find((file) => file.path.toWellFormed() === state.file);
+const unitLink = (unit) => link({ file: unit.file.path, test: unit.name });
 
-const testMatches = (test) =>
-  !state.verdict ||
-  test.mode === state.verdict ||
-  test.runs.some((run) => run.verdict === state.verdict);
+/** Leads to the lines where the values part, or else to the test. */
+const runLink = ({ parting, unit, id, device }) =>
+  parting ? link({ file: parting.file, run: id, device }) : unitLink(unit);
 
-const findingMatches = (finding) => !state.rule || finding.rule === state.rule;
+const placeLink = ({ file, line, label }, text = label) =>
+  file === null ? h("span.place", text) : h("a.place", { href: link({ file, line }) }, text);
 
-const filteredFiles = () =>
-  report.files.filter(
-    (file) =>
-      file.path.toLowerCase().includes((state.path ?? "").toLowerCase()) &&
-      (!state.rule ||
-        Object.hasOwn(file.rules, state.rule) ||
-        file.findings.some(findingMatches)) &&
-      (!state.verdict || file.tests.some(testMatches)),
+const currentFile = () => fileAt(state.file);
+const isFiltered = () => FILTERS.some((name) => state[name]);
+
+/** A place may be pasted as the terminal prints it: under its folder, and with its message. */
+function searched() {
+  const text = (state.search ?? "").trim().toLowerCase();
+  const [, path, line, cell] = /^(.*?[^:]):(\d+)(?:\W+cell (\d+))?(?:\W.*)?$/.exec(text) ?? [];
+  return path && !path.includes("::") ? { text: path, line: Number(line), cell } : { text };
+}
+
+function isNamed(file, { text }) {
+  const path = file.path.toLowerCase();
+  return path.includes(text) || text.endsWith(`/${path}`);
+}
+
+const hasName = (unit, { text }) =>
+  [`${unit.file.path}::${unit.name}`, ...unit.runs.map((run) => run.id)].some((id) =>
+    id.toLowerCase().replaceAll("::", ".").includes(text.replaceAll("::", ".")),
   );
 
-// Where storage is refused, as in a sandboxed frame, marks last until the page is closed.
-const remembered = new Map();
+const hasVerdict = (unit, name) =>
+  unit.mode === name || unit.rung === name || unit.runs.some((run) => run.verdict === name);
 
-function recall(key) {
-  if (remembered.has(key)) return remembered.get(key);
-  try {
-    return localStorage.getItem(`migrator.1.${key}`);
-  } catch {
-    return null;
-  }
+/** The part of a file that passes every filter, or null. */
+function filtered(file, search = searched()) {
+  let { units, changes, findings } = file;
+  let isNarrowed = false;
+  const keepUnits = (isWanted) => {
+    const kept = new Set((units = units.filter(isWanted)));
+    changes = changes.filter((change) => kept.has(change.unit));
+    findings = findings.filter(({ place }) => units.some((unit) => holds(unit, place.line)));
+    isNarrowed = true;
+  };
+  const keep = (isWantedChange, isWantedFinding) => {
+    changes = changes.filter(isWantedChange);
+    findings = findings.filter(isWantedFinding);
+    const changed = new Set(changes.map((change) => change.unit));
+    units = units.filter((u) => changed.has(u) || findings.some((f) => holds(u, f.place.line)));
+    isNarrowed = true;
+  };
+  const { rule, cause, verdict, kind } = state;
+  if (!isNamed(file, search)) keepUnits((unit) => !search.line && hasName(unit, search));
+  if (verdict) keepUnits((unit) => hasVerdict(unit, verdict));
+  if (cause && Object.hasOwn(report.causes, cause)) keepUnits((unit) => unit.cause === cause);
+  else if (cause) keep(never, (finding) => finding.cause === cause);
+  if (rule)
+    keep(
+      ({ rules }) => rules.includes(rule),
+      (finding) => finding.rule === rule,
+    );
+  if (kind) keep((change) => change.kind === kind, never);
+  if (state.unreviewed) changes = changes.filter((change) => !isAccepted(change));
+  if (isNarrowed && !(units.length + changes.length + findings.length)) return null;
+  return { file, units, changes, findings, isNarrowed };
 }
 
-function remember(key, value) {
-  remembered.set(key, value);
-  try {
-    if (value) localStorage.setItem(`migrator.1.${key}`, value);
-    else localStorage.removeItem(`migrator.1.${key}`);
-  } catch {
-    // `remembered` has it.
-  }
+const never = () => false;
+
+function filteredFiles() {
+  const search = searched();
+  return report.files
+    .filter((file) => !state.unreviewed || (file.group < UNCHANGED && !isReviewed(file)))
+    .map((file) => filtered(file, search))
+    .filter(Boolean);
 }
 
-// A mark belongs to a file's content, so a later report keeps it only while that is the same.
-const isReviewed = (file) => Boolean(recall(`reviewed.${file.digest}`));
-const setReviewed = (file, value) => remember(`reviewed.${file.digest}`, value ? "yes" : null);
+/** The changes that are in view from the start, rather than folded away. */
+function changesInView(file) {
+  const part = filtered(file);
+  if (!part) return new Set();
+  if (state.rule) {
+    const units = new Set(part.changes.map((change) => change.unit));
+    const rest = file.changes.filter((c) => c.with.includes(state.rule) && units.has(c.unit));
+    return new Set([...part.changes, ...rest]);
+  }
+  if (part.isNarrowed || recall("mechanical") || file.group === KINDS.mechanical.group) {
+    return new Set(part.changes);
+  }
+  return new Set(part.changes.filter((c) => c.kind !== "mechanical" && !isAccepted(c)));
+}

@@ -1,0 +1,51 @@
+// What the browser remembers: reviewed files, accepted rules and the choice of view.
+
+// Where storage is refused, as in a sandboxed frame, marks last until the page is closed.
+const remembered = new Map();
+
+function recall(key) {
+  if (!remembered.has(key)) {
+    try {
+      remembered.set(key, localStorage.getItem(`migrator.1.${key}`));
+    } catch {
+      remembered.set(key, null);
+    }
+  }
+  return remembered.get(key);
+}
+
+function remember(key, value) {
+  remembered.set(key, value);
+  try {
+    if (value) localStorage.setItem(`migrator.1.${key}`, value);
+    else localStorage.removeItem(`migrator.1.${key}`);
+  } catch {
+    // `remembered` has it.
+  }
+}
+
+// A mark belongs to a file's content, so a later report keeps it only while that is the same.
+const isMarked = (file) => Boolean(recall(`reviewed.${file.digest}`));
+const setMarked = (file, value) => remember(`reviewed.${file.digest}`, value ? "yes" : null);
+
+/** A bold conversion or a changed message is never accepted unread. */
+const canBeAccepted = (change) => change.mechanical && KINDS[change.kind].group > 1;
+
+// The kind is part of the mark, so a change that has lost its evidence is no longer accepted.
+const acceptedIn = (file) => recall(`accepted.${file.digest}`)?.split(" ") ?? [];
+const hasAccepted = (change, rule) => acceptedIn(change.file).includes(`${change.kind}:${rule}`);
+const isAccepted = (change) =>
+  canBeAccepted(change) && change.rules.every((rule) => hasAccepted(change, rule));
+
+function setAccepted(files, rule, kind, value) {
+  for (const file of files) {
+    const marks = acceptedIn(file).filter((mark) => mark !== `${kind}:${rule}`);
+    if (value) marks.push(`${kind}:${rule}`);
+    remember(`accepted.${file.digest}`, marks.join(" ") || null);
+  }
+}
+
+const isReviewed = (file) =>
+  isMarked(file) || (file.group > 0 && file.changes.length > 0 && file.changes.every(isAccepted));
+
+const isUnified = () => (recall("view") ?? (innerWidth < 1280 ? "unified" : "sides")) === "unified";

@@ -1,0 +1,66 @@
+"""Two trees that were verified, read back as if one had been migrated to the other."""
+
+import ast
+import warnings
+from collections.abc import Iterator
+from pathlib import Path
+
+from migrator.model import FileResult, Mode, Status, TestMode
+from migrator.project.model import Kind
+from migrator.project.notebook.document import NotebookError, python_cells
+from migrator.project.notebook.view import code_view
+from migrator.project.source import read_module
+from migrator.project.tree import list_tree
+from migrator.report.html.runs import path_of
+from migrator.syntax.encoding import EncodingError, decode
+from migrator.verify.model import VerifyResult
+
+
+def compared_files(result: VerifyResult) -> list[FileResult]:
+    """The code that differs, and the files that a verdict leads to."""
+    sides = (s for t in result.tests if (d := t.divergence) for s in (d.old, d.new) if s)
+    wanted = {path_of(test) for test in result.tests} | {side.path for side in sides}
+    entries = (
+        list_tree(result.old.resolve(), respect_gitignore=True).entries
+        if result.old.is_dir()
+        else []
+    )
+    code = {entry.path for entry in entries if entry.kind in (Kind.PYTHON, Kind.NOTEBOOK)}
+    files = []
+    for path in sorted(code | {path_of(test) for test in result.tests}):
+        before, after = _text(result.old / path), _text(result.new / path)
+        if before != after or path in wanted:
+            status = Status.UNCHANGED if before == after else Status.CHANGED
+            tests = list(_possible_tests(before)) if path.endswith(".py") else []
+            files.append(FileResult(path, status, before, after, tests=tests))
+    return files
+
+
+def _possible_tests(text: str) -> Iterator[TestMode]:
+    """These only say where a test is. Which of them are tests, and their modes, the runs tell."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            module = ast.parse(text)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return
+    scopes = [("", module.body)]
+    scopes += [(f"{n.name}::", n.body) for n in module.body if isinstance(n, ast.ClassDef)]
+    for prefix, body in scopes:
+        for node in body:
+            if isinstance(node, ast.FunctionDef) and node.name.startswith("test"):
+                end = node.end_lineno or node.lineno
+                yield TestMode(prefix + node.name, node.lineno, Mode.GRAPH, "", "", end_line=end)
+
+
+def _text(path: Path) -> str:
+    data = read_module(path) or b""
+    try:
+        text = decode(data).text
+    except EncodingError:
+        text = data.decode("utf-8", "replace")
+    if path.suffix.lower() != ".ipynb":
+        return text
+    try:
+        return code_view((cell.number, cell.source) for cell in python_cells(text))
+    except NotebookError:
+        return text
