@@ -37,14 +37,12 @@ class Helper:
     indented by four spaces and follows the file's indentation when written.
 
     It goes into the support module or, where there is none, into the file. With `module`, a
-    lower-case word, it has a support module of its own, even under `--inline-helpers`. It is
-    imported ahead of the package that it `precedes`.
+    lower-case word, it has a support module of its own, even under `--inline-helpers`.
     """
 
     name: str
     code: "Template"
     module: str = ""
-    precedes: str = ""
 
 
 @dataclass(frozen=True)

@@ -56,6 +56,7 @@ def test_same_code(form):
         saved = FORMS[form](clean)
         after = migrate(saved)
         assert ast.unparse(ast.parse(after)) == ast.unparse(ast.parse(migrate(clean))), path
-        assert after.count("é: note") >= saved.count("é: note"), path
+        if "def _tf1_" not in saved:  # A helper that goes takes its comments along.
+            assert after.count("é: note") >= saved.count("é: note"), path
         if "\r" in saved:
             assert len(set(re.findall(r"\r\n|\r|\n", after))) == 1, path

@@ -3,16 +3,26 @@
 import ast
 from collections.abc import Iterator
 
+from migrator.analysis.names.scopes import Function
+from migrator.analysis.suite.placement import expects_index_error
+from migrator.analysis.suite.sessions import SESSION_METHODS, SESSION_PARAMETERS
+from migrator.planning.dialect import Dialect
 from migrator.planning.eager.conversion import Conversion
+from migrator.rules.base import File, Rewrite
 from migrator.rules.eager.writing import EagerRule, example, tensorflow
-from migrator.syntax.edits import Edit, operand
+from migrator.syntax.calls import bind
+from migrator.syntax.edits import Edit, Part, operand
 from migrator.syntax.source import Source, Span
+from migrator.syntax.statements import insert_before, is_docstring
 
 
 class EagerPlacement(EagerRule):
     name = "eager-placement"
     summary = "A session that is opened with and without the GPU in turn becomes a device scope."
-    why_safe = "`use_gpu=False` put ops on the CPU, and `True` left their place open."
+    why_safe = (
+        "`use_gpu=False` put ops on the CPU, and `True` left their place open. A test that expects "
+        "an index error stays on the CPU, since a GPU raises none."
+    )
     before = example("""\
 for use_gpu in (False, True):
     with self.test_session(use_gpu=use_gpu):
@@ -24,6 +34,11 @@ for use_gpu in (False, True):
         self.assertEqual(3, self.evaluate(tf.add(1, 2)))
 """)
 
+    def apply(self, file: File) -> Iterator[Rewrite]:
+        yield from super().apply(file)
+        if file.modes.conversions:
+            yield from _keep_errors_of_the_cpu(file)
+
     def edits(self, conversion: Conversion, source: Source) -> Iterator[Edit]:
         for item, use_gpu in conversion.scaffolding.placements.items():
             start = source.span(item.context_expr).start
@@ -32,3 +47,31 @@ for use_gpu in (False, True):
             is_loose = isinstance(use_gpu, ast.IfExp)
             test = operand(source, use_gpu) if is_loose else [source.span(use_gpu)]
             yield Edit(span, [device, "(None if ", *test, ' else "/cpu:0")'])
+
+
+def _keep_errors_of_the_cpu(file: File) -> Iterator[Rewrite]:
+    """A converted test has no session left to place its ops."""
+    module, modes = file.module, file.modes
+    on_cpu = {
+        module.function_of(call): call
+        for call, _ in module.method_calls(*SESSION_METHODS)
+        if modes.sessions.method_of(call) and modes.is_converted(call) and _took_the_cpu(file, call)
+    }
+    for test, call in on_cpu.items():
+        if isinstance(test, Function) and expects_index_error(module, test):
+            this = file.source.code(call.func).rpartition(".")[0]
+            line: list[Part] = [this, ".enter_context(", tensorflow("device", call), '("CPU"))']
+            first = test.body[is_docstring(test.body[0])]
+            yield Rewrite.of(insert_before(file.source, first, line))
+
+
+def _took_the_cpu(file: File, session: ast.Call) -> bool:
+    bound = bind(session, SESSION_PARAMETERS)
+    if bound is None or "force_gpu" in bound:
+        return False
+    match bound.get("use_gpu"):
+        case None:
+            return file.read_as is not Dialect.TF2  # There the default is True.
+        case ast.Constant(use_gpu):
+            return not use_gpu
+    return False

@@ -5,14 +5,13 @@ from collections.abc import Iterator
 
 from migrator.analysis.names.flow import LOOPS
 from migrator.analysis.names.scopes import Function
-from migrator.analysis.suite.placement import expects_index_error, may_build_under
+from migrator.analysis.suite.placement import may_build_under
 from migrator.analysis.suite.sessions import SESSION_METHODS, SESSION_PARAMETERS
 from migrator.model import Finding
 from migrator.rules.base import File, Rewrite, Rule
 from migrator.syntax.calls import Argument, arguments_of, bind, rewrite_call
-from migrator.syntax.edits import Edit, Part, Symbol
+from migrator.syntax.edits import Edit
 from migrator.syntax.reshapes import OpenSessionWith, reshape
-from migrator.syntax.statements import insert_before, is_docstring
 
 _KEPT = (
     "`test_session` is kept, and still works in graph mode: {}. "
@@ -43,7 +42,6 @@ class SumTest(tf.test.TestCase):
     def apply(self, file: File) -> Iterator[Rewrite | Finding]:
         sessions = file.modes.sessions
         calls = [c for c, _ in file.module.method_calls(*SESSION_METHODS) if sessions.method_of(c)]
-        yield from _keep_errors_of_the_cpu(file, calls)
         calls = [call for call in calls if not file.modes.is_converted(call)]
         if not calls:
             return
@@ -69,20 +67,6 @@ def _took_the_cpu(call: ast.Call) -> bool:
     """Whether `call` relies on the default of `use_gpu`, which was False."""
     bound = bind(call, SESSION_PARAMETERS)
     return bound is not None and bound.keys().isdisjoint({"use_gpu", "force_gpu"})
-
-
-def _keep_errors_of_the_cpu(file: File, calls: list[ast.Call]) -> Iterator[Rewrite]:
-    """A converted test has no session left to place its ops."""
-    module = file.module
-    converted = [call for call in calls if file.modes.is_converted(call) and _took_the_cpu(call)]
-    for test, call in {module.function_of(call): call for call in converted}.items():
-        if isinstance(test, Function) and expects_index_error(module, test):
-            this = file.source.code(call.func).rpartition(".")[0]
-            device = Symbol("tensorflow", "device", call, same_in_v1=True)
-            line: list[Part] = [this, ".enter_context(", device, '("CPU"))']
-            yield Rewrite.of(
-                insert_before(file.source, test.body[is_docstring(test.body[0])], line)
-            )
 
 
 def _graph_of(bound: dict[str, ast.expr] | None) -> ast.expr | None:
