@@ -30,6 +30,9 @@ print(sys.version_info[:2], numpy.__version__, pytest.__version__, tensorflow.__
 """
 
 
+Records = dict[str, Mapping[str, Any]]  # The checker's, by test.
+
+
 class Column(StrEnum):
     """What can be measured besides the baseline."""
 
@@ -38,6 +41,7 @@ class Column(StrEnum):
     VERIFY = "verify"
     EAGER = "eager"
     VERIFY_EAGER = "verify-eager"
+    LADDER = "ladder"  # `--eager --verify`
 
 
 @dataclass(frozen=True)
@@ -58,6 +62,7 @@ class Level:
     # The checker's record of each test that passed, if it was asked for.
     verdicts: dict[str, Mapping[str, Any]] | None = None
     lines: Lines | None = None
+    failed_with_session: int = 0  # Of `failed`, those that opened a session on the baseline.
 
 
 @dataclass
@@ -96,6 +101,8 @@ class _Measurement:
         for level, checked in (Column.DEFAULT, Column.VERIFY), (Column.EAGER, Column.VERIFY_EAGER):
             if level in columns or checked in columns:
                 row.levels[level] = self._level(level, checked, row.baseline)
+        if Column.LADDER in columns:
+            row.levels[Column.LADDER] = self._ladder(row.baseline)
         return row
 
     def _say(self, step: str) -> None:
@@ -144,18 +151,26 @@ class _Measurement:
     def _level(self, column: Column, checked: Column, baseline: set[str]) -> Level:
         """Passes are counted by plain pytest, or by the checker if only that was asked for."""
         self._say(f"migrate, {column} level")
-        migration = self._migrate(column)
+        migration, _ = self._migrate(column, ["--eager"] if column is Column.EAGER else [])
         records = self._verify(migration.new) if checked in self._setup.columns else None
         if records is None or column in self._setup.columns:
             self._say(f"pytest, {column} level")
             outcomes = self._pytest(_PYTHON, migration.new, suite_environment(self._needs))
         else:
-            outcomes = outcomes_of(
-                [
-                    {"id": test, "outcome": record["new_outcome"], "error": record["reason"]}
-                    for test, record in records.items()
-                ]
-            )
+            outcomes = _outcomes_in(records)
+        return self._count(migration, baseline, outcomes, records)
+
+    def _ladder(self, baseline: set[str]) -> Level:
+        self._say("migrate with --eager --verify")
+        options = ["--eager", "--verify", "--baseline-python", str(self._setup.baseline_python)]
+        options += [word for path in self._suite.test_files for word in ("--test", path)]
+        migration, document = self._migrate(Column.LADDER, options)
+        records = {t["id"]: t for t in document["verify"]["tests"] if t["device"] == "cpu"}
+        return self._count(migration, baseline, _outcomes_in(records), records)
+
+    def _count(
+        self, migration: Migration, baseline: set[str], outcomes: Outcomes, records: Records | None
+    ) -> Level:
         level = Level(
             baseline & outcomes.passed, [], lines=count_lines(self._source, migration.new)
         )
@@ -165,22 +180,24 @@ class _Measurement:
         if records is not None:
             unseen = {"verdict": "missing", "reason": "the checker did not list this test"}
             level.verdicts = {test: records.get(test, unseen) for test in level.passed}
+            failed = (records.get(test.id, {}) for test in level.failed)
+            level.failed_with_session = sum(bool(each.get("old_used_session")) for each in failed)
         return level
 
-    def _migrate(self, column: Column) -> Migration:
+    def _migrate(self, column: Column, flags: list[str]) -> tuple[Migration, Any]:
         tree = self._setup.work / f"{self._suite.name}-{column}"
         shutil.rmtree(tree, ignore_errors=True)
         report = tree.with_suffix(".migrate.json")
-        options = ["--json", str(report), "--jobs", str(self._setup.jobs)]
-        options += ["--eager"] if column is Column.EAGER else []
-        document = _reported([*_MIGRATOR, str(self._source), str(tree), *options], report)
+        options = ["--json", str(report), "--jobs", str(self._setup.jobs), *flags]
+        command = [*_MIGRATOR, str(self._source), str(tree), *options]
+        document = _reported(command, report, suite_environment(self._needs))
         findings = {
             file["path"]: [(finding["line"], finding["message"]) for finding in file["findings"]]
             for file in document["files"]
         }
-        return Migration(self._source, tree, findings)
+        return Migration(self._source, tree, findings), document
 
-    def _verify(self, tree: Path) -> dict[str, Mapping[str, Any]]:
+    def _verify(self, tree: Path) -> Records:
         self._say("verify")
         report = tree.with_suffix(".verify.json")
         command = [*_MIGRATOR, "verify", str(self._source), str(tree), *self._suite.test_files]
@@ -193,6 +210,15 @@ class _Measurement:
         document = remembered(digest(checker, sides, versions), check)
         report.write_text(json.dumps(document, indent=1), encoding="utf-8")  # For `--keep`.
         return {test["id"]: test for test in document["tests"]}
+
+
+def _outcomes_in(records: Records) -> Outcomes:
+    return outcomes_of(
+        [
+            {"id": test, "outcome": record["new_outcome"], "error": record["reason"]}
+            for test, record in records.items()
+        ]
+    )
 
 
 def _reported(

@@ -18,8 +18,6 @@ Share = tuple[int, int] | None
 class _Figure:
     title: str
     of_row: Callable[[Row], Share]
-    # Pass rates are averaged over suites, so that a large suite cannot hide a small one.
-    averaged: bool = False
     shows_total: bool = False
 
 
@@ -53,7 +51,7 @@ def _running_eagerly(level: Level) -> Share:
         return None
     session_tests = [test for test in level.verdicts.values() if test.get("old_used_session")]
     eager = [t for t in session_tests if t["new_mode"] == "eager" and not t["new_used_session"]]
-    return len(eager), len(session_tests)
+    return len(eager), len(session_tests) + level.failed_with_session
 
 
 def _lines(count: Callable[[Lines], int]) -> Callable[[Row], Share]:
@@ -64,13 +62,12 @@ def _lines(count: Callable[[Lines], int]) -> Callable[[Row], Share]:
 
 
 _FIGURES = (
-    _Figure("`tf_upgrade_v2`", lambda row: _of_baseline(row, row.stock), averaged=True),
+    _Figure("`tf_upgrade_v2`", lambda row: _of_baseline(row, row.stock)),
     _Figure(
         "and `disable_v2_behavior()`",
         lambda row: _of_baseline(row, row.stock_v1_behavior),
-        averaged=True,
     ),
-    _Figure("migrator", _of_level(Column.DEFAULT, _passing), averaged=True),
+    _Figure("migrator", _of_level(Column.DEFAULT, _passing)),
     _Figure("Equivalent", _with_verdict(lambda verdict: verdict == "equivalent")),
     _Figure("Inconclusive", _with_verdict(lambda verdict: verdict == "inconclusive")),
     _Figure("Different", _with_verdict(lambda verdict: verdict not in _ACCEPTED_VERDICTS)),
@@ -78,25 +75,34 @@ _FIGURES = (
     _Figure("Run eagerly", _of_level(Column.DEFAULT, _running_eagerly), shows_total=True),
     _Figure("Lines added", _lines(lambda lines: lines.added)),
     _Figure("Lines removed", _lines(lambda lines: lines.removed)),
-    _Figure("`--eager`", _of_level(Column.EAGER, _passing), averaged=True),
+    _Figure("`--eager`", _of_level(Column.EAGER, _passing)),
     _Figure("Run eagerly, `--eager`", _of_level(Column.EAGER, _running_eagerly), shows_total=True),
+    _Figure("`--eager --verify`", _of_level(Column.LADDER, _passing)),
+    _Figure(
+        "Run eagerly, `--eager --verify`",
+        _of_level(Column.LADDER, _running_eagerly),
+        shows_total=True,
+    ),
 )
 
 
 def _cells(figure: _Figure, shares: Sequence[tuple[int, int]]) -> list[str]:
-    """A cell for each suite, then one for all of them."""
+    """A cell for each suite, their mean, in which a large suite cannot hide a small one, and
+    the share of all their tests together.
+    """
     cells = [f"{count}/{total}" if figure.shows_total else str(count) for count, total in shares]
     counted, out_of = (sum(part) for part in zip(*shares, strict=True))
-    if figure.averaged:
-        return [*cells, f"{mean(count / total for count, total in shares):.1%}"]
-    return [*cells, f"{counted / out_of:.1%}" if out_of else "-"]
+    if not out_of:
+        return [*cells, "-", "-"]
+    average = mean(count / total for count, total in shares if total)
+    return [*cells, f"{average:.1%}", f"{counted / out_of:.1%}"]
 
 
 def markdown_table(rows: Sequence[Row]) -> str:
     sizes = [len(row.baseline) for row in rows]
     columns = [
-        ["Suite", *(row.suite.requirement.replace("==", " ") for row in rows), "All"],
-        ["1.15.5", *map(str, sizes), str(sum(sizes))],
+        ["Suite", *(row.suite.requirement.replace("==", " ") for row in rows), "Mean", "Pooled"],
+        ["1.15.5", *map(str, sizes), "", str(sum(sizes))],
     ]
     for figure in _FIGURES:
         shares = [share for row in rows if (share := figure.of_row(row)) is not None]
@@ -117,6 +123,16 @@ def problem_lines(row: Row) -> Iterator[str]:
         for test, record in sorted((level.verdicts or {}).items()):
             if record["verdict"] not in _ACCEPTED_VERDICTS:
                 yield f"{label}: {record['verdict']}: {test}: {record['reason']}"
+    if Column.DEFAULT in row.levels and Column.LADDER in row.levels:
+        kept = _equivalent(row.levels[Column.LADDER])
+        for test in sorted(_equivalent(row.levels[Column.DEFAULT]) - kept):
+            yield f"{row.suite.name}: equivalent only at the default level: {test}"
+
+
+def _equivalent(level: Level) -> set[str]:
+    return {
+        test for test, each in (level.verdicts or {}).items() if each["verdict"] == "equivalent"
+    }
 
 
 def shortfalls(rows: Sequence[Row], minimum: float) -> Iterator[str]:

@@ -131,13 +131,14 @@ def rows():
     ]
 
 
-def test_the_table_averages_pass_rates_and_pools_the_rest(rows):
+def test_the_table_gives_means_and_pooled_shares(rows):
     header, _, *body = markdown_table(rows).splitlines()
     assert "tf_upgrade_v2" not in header
     assert body == [
         "| toy 1.0 | 4 | 2 | 1 | 0 | 1 | 1/2 | 1/2 |",
         "| toy 1.0 | 1 | 1 | 0 | 1 | 0 | 0/0 | 0/1 |",
-        "| All | 5 | 75.0% | 33.3% | 33.3% | 33.3% | 50.0% | 33.3% |",
+        "| Mean |  | 75.0% | 25.0% | 50.0% | 25.0% | 50.0% | 25.0% |",
+        "| Pooled | 5 | 60.0% | 33.3% | 33.3% | 33.3% | 50.0% | 33.3% |",
     ]
 
 
