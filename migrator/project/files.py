@@ -24,7 +24,8 @@ class FileMigrator:
         self._source = source
         self._too_large: dict[str, bool] = {}
         held_back = frozenset((source.prefix + test, code) for test, code in options.held_back)
-        self._options = replace(options, held_back=held_back)
+        bold = frozenset((source.prefix + test, reach) for test, reach in options.bold)
+        self._options = replace(options, held_back=held_back, bold=bold)
 
     def migrate(self, entry: Entry) -> Outcome:
         """Never raises: whatever goes wrong costs this file its migration and no other."""
@@ -52,14 +53,14 @@ class FileMigrator:
             from migrator.project.notebook.migration import migrate_notebook
 
             decoded = decode_utf8(data)
-            result, text = migrate_notebook(decoded.text, path, self._project, self._options)
+            result, text = migrate_notebook(decoded.text, path, self.project, self._options)
         else:
             from migrator.codemod import migrate_source
 
             decoded = decode(data)
             if has_too_much_code(decoded.text):
                 return failed(entry.path, "size", TOO_MUCH_CODE)
-            result = migrate_source(decoded.text, path, self._project, self._options_for(entry))
+            result = migrate_source(decoded.text, path, self.project, self._options_for(entry))
             result.before = decoded.text
             text = result.after
         result.path = entry.path
@@ -88,7 +89,7 @@ class FileMigrator:
         }
 
     @cached_property
-    def _project(self) -> "Project":
+    def project(self) -> "Project":
         from migrator.analysis.names.project import Project
 
         return Project(self._source.modules, self._module_text)

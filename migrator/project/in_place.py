@@ -3,8 +3,8 @@
 import os
 from pathlib import Path
 
-from migrator.project.model import Decisions, Migration, Outcome
-from migrator.project.record import RECORD_NAME, load_record, save_record
+from migrator.project.model import Migration, Outcome
+from migrator.project.record import RECORD_NAME, Rulings, load_record, save_record
 from migrator.project.source import Source
 from migrator.project.support import is_support_module
 from migrator.project.writing import cannot_write, digest, write_file
@@ -26,15 +26,13 @@ def preview(source: Source, outcomes: dict[str, Outcome]) -> Migration:
     )
 
 
-def write_in_place(
-    source: Source, outcomes: dict[str, Outcome], held_back: Decisions, untried: Decisions | None
-) -> Migration:
+def write_in_place(source: Source, outcomes: dict[str, Outcome], rulings: Rulings) -> Migration:
     migration = preview(source, outcomes)
     migration.written = True
     path = record_path(source)
     try:
         record = load_record(path)
-        record.hold_back(held_back, untried, outcomes)
+        record.rulings = record.rulings.updated(rulings)
         save_record(path, record)
     except OSError as error:
         migration.errors.append(cannot_write(path, error))

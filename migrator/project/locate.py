@@ -42,6 +42,9 @@ class TestIndex:
                 return [(file, test) for file, owner, test in found if owner == found[0][1]]
         return []
 
+    def text(self, path: str) -> bytes:
+        return self._read(path) or b""
+
     def _find(self, path: str, owner: str, function: str) -> TestMode | None:
         return self._tests.get(path, {}).get(f"{owner}::{function}" if owner else function)
 

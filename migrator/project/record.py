@@ -1,9 +1,11 @@
-"""`.migrator.json`: which files a run wrote, and which tests `--verify` held back."""
+"""`.migrator.json`: which files a run wrote, and the rung that `--verify` gave each test."""
 
 import json
-from collections.abc import Container
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, field
+from enum import StrEnum
 from pathlib import Path
+from typing import Any
 
 from migrator.project.errors import ProjectError
 from migrator.project.model import Decisions
@@ -13,21 +15,44 @@ RECORD_NAME = ".migrator.json"
 FORMAT = 1
 
 
+class Objection(StrEnum):
+    """Why a conversion is held back."""
+
+    UNTRIED = "untried"  # The next `--verify` tries it again.
+    DIFFERENT = "different"
+    INCONCLUSIVE = "inconclusive"
+    NO_EVIDENCE = "no-evidence"
+    STILL_A_GRAPH = "still-a-graph"
+    UNRUN_CODE = "unrun-code"
+    OTHER_SEED = "other-seed"
+    HARMS_OTHERS = "harms-others"
+
+
+@dataclass(frozen=True)
+class Rulings:
+    """What `--verify` has decided. A test that is in neither has its proved rung, if any."""
+
+    # With the objection, which released records do not give.
+    held_back: Mapping[tuple[str, str], str] = field(default_factory=dict)
+    bold: Decisions = frozenset()
+    tried: Container[str] = ()  # The files whose conversions this run has settled anew.
+
+    def updated(self, new: "Rulings") -> "Rulings":
+        def stands(decision: tuple[str, str]) -> bool:
+            return decision[0].partition("::")[0] not in new.tried
+
+        held_back = {
+            decision: objection
+            for decision, objection in self.held_back.items()
+            if objection != Objection.UNTRIED or stands(decision)
+        }
+        return Rulings({**held_back, **new.held_back}, new.bold.union(filter(stands, self.bold)))
+
+
 @dataclass
 class Record:
     files: dict[str, str] = field(default_factory=dict)  # The digest of what was written.
-    held_back: Decisions = frozenset()
-    untried: Decisions = frozenset()  # Those of `held_back` that the next `--verify` tries.
-
-    def hold_back(
-        self, decisions: Decisions, untried: Decisions | None, files: Container[str]
-    ) -> None:
-        """`untried` is None unless the tests of `files` were run, which settles them anew."""
-        if untried is not None:
-            retried = {each for each in self.untried if each[0].partition("::")[0] in files}
-            self.held_back -= retried
-            self.untried = (self.untried - retried) | untried
-        self.held_back |= decisions
+    rulings: Rulings = field(default_factory=Rulings)
 
 
 def load_record(path: Path) -> Record:
@@ -38,9 +63,14 @@ def load_record(path: Path) -> Record:
                 f"{path}: has format {document['format']!r}, and this version of migrator reads "
                 f"format {FORMAT}; upgrade migrator"
             )
-        held = {(str(item["test"]), str(item["digest"])): item for item in document["held_back"]}
-        untried = frozenset(decision for decision, item in held.items() if item.get("untried"))
-        return Record(dict(document["files"]), frozenset(held), untried)
+        held_back = {
+            (str(item["test"]), str(item["digest"])): str(
+                Objection.UNTRIED if item.get("untried") else item.get("cause", "")
+            )
+            for item in document["held_back"]
+        }
+        bold = frozenset((str(i["test"]), str(i["reach"])) for i in document.get("bold", ()))
+        return Record(dict(document["files"]), Rulings(held_back, bold))
     except (FileNotFoundError, NotADirectoryError):
         return Record()
     except (ValueError, KeyError, TypeError, RecursionError) as error:
@@ -54,14 +84,18 @@ def save_record(path: Path, record: Record) -> None:
     """Writes the record if it has changed. Equal records give equal bytes."""
     if record == load_record(path):
         return
-    document = {
-        "format": FORMAT,
-        "held_back": [
-            {"test": test, "digest": code}
-            | ({"untried": True} if (test, code) in record.untried else {})
-            for test, code in sorted(record.held_back)
-        ],
-        "files": dict(sorted(record.files.items())),
-    }
+    rulings = record.rulings
+    held_back = [_held(*decision, why) for decision, why in sorted(rulings.held_back.items())]
+    document: dict[str, Any] = {"format": FORMAT, "held_back": held_back}
+    if rulings.bold:
+        document["bold"] = [{"test": test, "reach": reach} for test, reach in sorted(rulings.bold)]
+    document["files"] = dict(sorted(record.files.items()))
     path.parent.mkdir(parents=True, exist_ok=True)
     write_file(path, json.dumps(document, indent=1).encode() + b"\n")
+
+
+def _held(test: str, digest: str, objection: str) -> dict[str, Any]:
+    item = {"test": test, "digest": digest}
+    if objection == Objection.UNTRIED:
+        return item | {"untried": True}
+    return item | {"cause": objection} if objection else item

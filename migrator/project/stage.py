@@ -9,6 +9,7 @@ from pathlib import Path
 from migrator.project.destination import Destination
 from migrator.project.errors import ProjectError
 from migrator.project.model import Outcome
+from migrator.project.record import Rulings
 from migrator.project.source import Source
 from migrator.project.sync import Sync
 
@@ -23,7 +24,7 @@ class Stage:
     def put(self, outcomes: dict[str, Outcome]) -> None:
         folder = Destination(self.root / self._source.prefix)
         sync = Sync(self._source, folder, write=True, force=True)
-        if errors := sync.run(outcomes, frozenset()).errors:
+        if errors := sync.run(outcomes, Rulings()).errors:
             raise ProjectError(f"the tests cannot be run: {errors[0]}")
 
     def link_surroundings(self) -> None:

@@ -11,8 +11,8 @@ from pathlib import Path
 from migrator.model import FileResult, Finding, Status
 from migrator.project.destination import Destination
 from migrator.project.intentions import Intentions
-from migrator.project.model import Decisions, Entry, Kind, Migration, Outcome
-from migrator.project.record import load_record, save_record
+from migrator.project.model import Entry, Kind, Migration, Outcome
+from migrator.project.record import Rulings, load_record, save_record
 from migrator.project.source import Source, read_module
 from migrator.project.support import is_support_module
 from migrator.project.tree import list_tree
@@ -50,9 +50,7 @@ class Sync:
         )
         self._blocked: dict[str, Path] = {}  # For a folder that cannot be, what is in its way.
 
-    def run(
-        self, outcomes: dict[str, Outcome], held_back: Decisions, untried: Decisions | None = None
-    ) -> Migration:
+    def run(self, outcomes: dict[str, Outcome], rulings: Rulings) -> Migration:
         path = self._destination.folder
         try:
             if self._write:
@@ -62,7 +60,7 @@ class Sync:
                 self._look_at_the_rest(outcomes)
             if self._write:
                 path = self._destination.record_path
-                self._record.hold_back(held_back, untried, outcomes)
+                self._record.rulings = self._record.rulings.updated(rulings)
                 save_record(path, self._record)
                 self._intentions.clear()
         except OSError as error:

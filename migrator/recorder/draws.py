@@ -6,6 +6,7 @@ unseeded random ops. The second is what the migrated test will meet, so both sid
 
 from __future__ import annotations
 
+import pickle
 import random
 import sys
 import weakref
@@ -30,7 +31,11 @@ class Draws:
         self._embedded = embedded
         self._replay: list[list[int]] = []
         self._counts: weakref.WeakKeyDictionary[Any, int] = weakref.WeakKeyDictionary()
-        self._seeders: list[Function] = [random.seed, np.random.seed]
+        self._state_of: dict[Function, Function] = {
+            random.seed: random.getstate,
+            np.random.seed: lambda: pickle.dumps(np.random.get_state()),
+        }
+        self._seeders = list(self._state_of)
         self._seed_python()
         around(random_seed, "get_seed")(self._get_seed)
         for module in (random, np.random):
@@ -38,13 +43,19 @@ class Draws:
 
     def _seed_python(self) -> None:
         for seed in self._seeders:
-            seed(_SEED)
+            seed(_SEED + self._job.python_seed)
+        self._states = {seed: self._state_of[seed]() for seed in self._seeders}
+
+    def drew_in_python(self) -> bool:
+        """Whether the test drew from a generator that only we had seeded."""
+        return any(self._state_of[seed]() != state for seed, state in self._states.items())
 
     def _seeded_by_caller(self, original: Function, *args: Any, **kwargs: Any) -> Any:
         # A module that seeds a generator once counts on the sequence running on through its tests.
         is_tensorflows = sys._getframe(2).f_globals.get("__name__", "").startswith("tensorflow")
         if not is_tensorflows and original in self._seeders:
             self._seeders.remove(original)
+        self._states.pop(original, None)
         return original(*args, **kwargs)
 
     def start_test(self, name: str) -> None:

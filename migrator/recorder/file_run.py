@@ -8,7 +8,7 @@ import re
 import time
 from typing import Any
 
-from . import assertions, fetches, placement, statements
+from . import assertions, fetches, marks, placement, statements
 from .draws import Draws
 from .graph_runs import watch_runs
 from .guards import Guards
@@ -32,6 +32,7 @@ class FileRun:
         self._placement = placement.Placement(job)
         fetches.install(trace, self._placement, self._inputs)
         assertions.install(trace)
+        marks.install(job)
         statements.install(trace)
         self._variables = Variables(trace)
         watch_runs(trace, Guards(trace), self._variables)
@@ -82,6 +83,8 @@ class FileRun:
             ops_on_cpu=sorted(self._placement.ops_on_cpu),
             draws=self._draws.given,
             reseeded=self._draws.reseeded,
+            drew_in_python=self._draws.drew_in_python(),
+            statements=marks.take(),
         )
         self._arm_watchdog(max(self.job.timeout, IMPORT_SECONDS))
 

@@ -8,6 +8,7 @@ import re
 from types import CodeType
 from typing import Any
 
+from .marks import marked
 from .origins import Origins, called_name
 from .protocol import MAY_SWALLOW
 from .terms import Spot
@@ -57,7 +58,7 @@ class Instrumenter:
         if any(what == MAY_SWALLOW for _, _, what in self.surroundings):
             self.surroundings = [(first, last, MAY_SWALLOW) for first, last, _ in self.surroundings]
         self._swap()
-        code = compile(self._tree, path, "exec", dont_inherit=True)
+        code = compile(marked(self._tree, path), path, "exec", dont_inherit=True)
         self._swap()  # `Origins` reads the source as it was.
         return code
 

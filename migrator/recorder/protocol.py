@@ -36,12 +36,14 @@ class Job:
     action: str = "run"  # Or "collect", or "probe" for the devices present.
     draws: str = SHARED_DRAWS
     redraw: int = 0  # Which of the other draws.
+    python_seed: int = 0  # Added to the seed that Python's and NumPy's generators are given.
     replay: dict[str, list[list[int]]] = field(default_factory=dict)  # Seeds, by test.
     # Probes, by test: the values to scramble as they are fetched, or the check to fail.
     scrambled: dict[str, list[str]] = field(default_factory=dict)
     upwards: bool = False  # Scramble to larger values, and leave signs and order alone.
     tripped: dict[str, tuple[str, int]] = field(default_factory=dict)  # Its file and line.
     keep_all_values: bool = False
+    notes_statements: bool = False  # Record which of them each test runs.
     card: str = ""  # The GPU to use.
     as_written: bool = False  # On a device, keep the test's own pins and TensorFlow's defaults.
     tf32: bool = False  # Leave TensorFloat-32 as TensorFlow has it.

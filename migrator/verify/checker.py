@@ -8,10 +8,11 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from migrator.project.requirements import install_advice
-from migrator.recorder.protocol import Job
+from migrator.recorder.protocol import OTHER_DRAWS, Job
 from migrator.verify.cards import may_have_gpu
 from migrator.verify.copies import Copies
 from migrator.verify.discovery import OUR_PREFIX
@@ -19,6 +20,7 @@ from migrator.verify.model import DEVICES, Settings, VerifyError
 from migrator.verify.side import Side
 
 _NO_DRIVER = "this machine has no GPU driver"
+_SEEDS_OF_REPEATS = 100  # Past those with which a doubtful original is run again.
 
 
 @contextmanager
@@ -47,11 +49,11 @@ class Checker:
         self.old = Side(
             old_copies,
             python,
-            embedded=python is None,
+            embedded=python is None and not settings.old_is_migrated,
             variables=settings.baseline_env,
             shares_cards=shares,
         )
-        self.new = Side(new_copies, None, shares_cards=shares)
+        self.new = Side(new_copies, None, shares_cards=shares, notes_statements=settings.trial)
         self._cards: list[str] = []
         self._turns = itertools.count()
 
@@ -82,7 +84,12 @@ class Checker:
         card = ""
         if device == "gpu" and self._cards:
             card = self._cards[(next(self._turns) if turn is None else turn) % len(self._cards)]
-        return Job(str(self.old.root), file, device, self.settings.timeout, only, card=card)
+        job = Job(str(self.old.root), file, device, self.settings.timeout, only, card=card)
+        if seed := self.settings.seed:
+            return replace(
+                job, draws=OTHER_DRAWS, redraw=_SEEDS_OF_REPEATS + seed, python_seed=seed
+            )
+        return job
 
     def choose_devices(self) -> tuple[tuple[str, ...], list[str]]:
         """The devices to test, and a note if the GPU is not among them by default."""

@@ -65,6 +65,8 @@ class Settings:
     # NEW is a trial that is to replace OLD: it runs in OLD's surroundings, and as more trials may
     # follow, the verdicts are kept for a rerun until the caller has them forgotten.
     trial: bool = False
+    seed: int = 0  # Unless 0, both sides get other draws, the same for the same number.
+    old_is_migrated: bool = False  # OLD runs as NEW does, on the installed TensorFlow.
     commands: tuple[str, ...] = ()  # Such as "train.py --steps 20". They run in this order.
     find_tests: bool = True  # Without `test_paths`, run each test file beside the commands.
     max_runs: int | None = None  # Stop a script or a notebook after this many session runs.
@@ -198,6 +200,9 @@ class TestResult:
     compared: int = 0  # Assertions and fetched values that were compared.
     not_compared: int = 0  # Those left out because they do not repeat.
     packages: tuple[Package, ...] = ()  # Only for a test that differs.
+    draws: bool = False  # It takes random numbers that another seed would change.
+    # In a trial, the path, line and column of each statement that ran in files of migrated tests.
+    statements: tuple[tuple[str, int, int], ...] = ()
     script: ScriptResult | None = None  # For a command or a notebook, whose text is the id.
 
     @property

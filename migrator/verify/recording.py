@@ -29,6 +29,8 @@ class TestRun:
     ops_on_cpu: list[str] = field(default_factory=list)  # When another device was asked for.
     draws: list[list[Any]] = field(default_factory=list)
     reseeded: bool = False
+    drew_in_python: bool = False
+    statements: list[list[Any]] = field(default_factory=list)  # Path, line and column.
     seconds: float = 0.0
     scrambled: int = 0  # Arrays that a probe changed.
     folder: Path | None = None

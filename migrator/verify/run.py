@@ -29,8 +29,9 @@ _NAMES_SHOWN = 3
 
 
 def check_trees(
-    old: Path, new: Path, settings: Settings, progress: Progress | None
+    old: Path, new: Path, settings: Settings, progress: Progress | None, warm: Checker | None = None
 ) -> VerifyResult:
+    """A `warm` checker stays open, unless the check fails."""
     for path in (old, new):
         if not path.exists():
             raise VerifyError(f"{path}: no such file or folder")
@@ -42,14 +43,19 @@ def check_trees(
         paths = settings.test_paths or (() if settings.commands else (old.name,))
         settings = replace(settings, test_paths=paths, find_tests=False)
     selection = select(old_root, new_root, settings)
-    checker = Checker(old_root, new_root, settings)
-    run = _Run(checker, new_file)
+    checker = warm or Checker(old_root, new_root, settings)
+    if warm:
+        warm.settings = settings
+        warm.turn_to(old_root, new_root)
+    run, stays_open = _Run(checker, new_file), False
     try:
         run.check(selection, progress, {old.name: new.name} if new_file else {})
+        stays_open = warm is not None
     except KeyboardInterrupt as interruption:
         raise Interrupted(run.result(old, new, interrupted=True)) from interruption
     finally:
-        run.close()
+        if not stays_open:
+            run.close()
     if not settings.trial:
         forget(old_root)
     result = run.result(old, new)
@@ -112,6 +118,8 @@ class _Run:
             chain.result()
             if progress:
                 progress(done, total, chains[chain])
+        for pool in self._pools.values():
+            pool.shutdown()
         if self._cache:
             self._cache.trim()
 

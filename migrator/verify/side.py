@@ -36,10 +36,12 @@ class Side:
         embedded: bool = False,
         variables: Mapping[str, str] | None = None,
         shares_cards: bool = False,
+        notes_statements: bool = False,
     ) -> None:
         self.copies = copies
         self._variables = variables or {}
         self._shares_cards = shares_cards
+        self._notes_statements = notes_statements
         self.embedded = embedded
         self.versions: Record = {}
         self._python = python or Path(sys.executable)
@@ -183,6 +185,7 @@ class Side:
         if job.action == "probe":
             return interpreter.run(job)
         interpreter.start()  # It loads while the tree is copied.
+        job = replace(job, notes_statements=self._notes_statements)
         with self.copies.borrow() as copy:
             return interpreter.run(replace(job, root=str(copy), origin=str(self.copies.place)))
 

@@ -49,6 +49,8 @@ def judge(evidence: Evidence, old_root: Path, new_root: Path) -> TestResult:
         new_mode=_mode(new),
         new_used_session="session" in new.used,
         new_ran_on=new.ran_on,
+        draws=any(run.draws or run.drew_in_python for run in (old, new)),
+        statements=tuple((path, line, column) for path, line, column in new.statements),
     )
     if alignment is None:
         return result

@@ -10,9 +10,9 @@ from migrator.model import Options, Status
 from migrator.project import in_place
 from migrator.project.destination import Destination, choose_destination
 from migrator.project.errors import ProjectError
-from migrator.project.model import Decisions, Migration, Outcome, tests_held_back
+from migrator.project.model import Migration, Outcome, tests_held_back
 from migrator.project.outcomes import migrate_all
-from migrator.project.record import load_record
+from migrator.project.record import Objection, Rulings, load_record
 from migrator.project.settings import Settings, load_settings
 from migrator.project.source import Source, open_source, piped_source
 from migrator.project.sync import Sync
@@ -22,7 +22,7 @@ from migrator.workflow.output import print_diffs, require_standard_output, write
 
 if TYPE_CHECKING:
     from migrator.verify.model import VerifyResult
-    from migrator.workflow.step_back import Attempt
+    from migrator.workflow.ladder import Attempt
 
 _KEPT_NOT_VERIFIED = (
     "These verdicts are for the migration, not for the files that were kept; "
@@ -83,24 +83,25 @@ def run_migration(request: Request) -> Ending:
     settings = load_settings(Path() if request.src == "-" else Path(request.src))
     source = _open(request, settings)
     destination = choose_destination(source, request.dst) if request.dst else None
-    options = _options(request, settings, source, destination)
+    rulings = _stored_rulings(request, source, destination)
+    options = settle_options(request, settings, source, destination)
 
     def migrate(options: Options) -> dict[str, Outcome]:
         with progress("Migrating") as update:
             return migrate_all(source, options, request.jobs, update)
 
     verification: VerifyResult | None = None
-    untried: Decisions | None = None
     if request.verify:
         attempt = _verified(request, settings, source, destination, options, migrate)
         options, outcomes, verification = attempt.options, attempt.outcomes, attempt.verification
-        untried = attempt.untried
+        held_back = {**attempt.causes, **rulings.held_back}
+        rulings = Rulings(held_back, options.bold, tried=outcomes) if options.eager else Rulings()
     else:
         outcomes = migrate(options)
     if request.html:
         for outcome in outcomes.values():
             outcome.unpack_texts()
-    migration = _deliver(request, source, destination, options, outcomes, untried)
+    migration = _deliver(request, source, destination, options, outcomes, rulings)
     _report(request, migration, verification)
     differs = request.check and (migration.pending or migration.foreign)
     unverified = verification is not None and not verification.ok
@@ -144,21 +145,37 @@ def _open(request: Request, settings: Settings) -> Source:
     return open_source(Path(request.src), settings, Path(request.dst) if request.dst else None)
 
 
-def _options(
-    request: Request, settings: Settings, source: Source, destination: Destination | None
-) -> Options:
-    only = _rule_names(request.only or settings.only)
-    skip = _rule_names(request.skip) | (_rule_names(settings.skip) - _rule_names(request.only))
+def _stored_rulings(request: Request, source: Source, destination: Destination | None) -> Rulings:
     paths = [destination.record_path] if destination else []
     if source.piped is None:
         paths.append(in_place.record_path(source))
-    held_back: Decisions = frozenset()
-    for record in map(load_record, paths):
-        held_back |= record.held_back - record.untried if request.verify else record.held_back
+    stored = Rulings()
+    for record in map(load_record, reversed(paths)):
+        stored = stored.updated(record.rulings)
+    if not request.verify:
+        return stored
+    settled = {each: why for each, why in stored.held_back.items() if why != Objection.UNTRIED}
+    return Rulings(settled, stored.bold)
+
+
+def settle_options(
+    request: Request, settings: Settings, source: Source, destination: Destination | None
+) -> Options:
+    rulings = _stored_rulings(request, source, destination)
+    only = _rule_names(request.only or settings.only)
+    skip = _rule_names(request.skip) | (_rule_names(settings.skip) - _rule_names(request.only))
     written_for = request.written_for or settings.written_for
     eager = request.eager or settings.eager
     inline = request.inline_helpers or settings.inline_helpers
-    return Options(eager, only, skip, held_back, written_for=written_for, inline_helpers=inline)
+    return Options(
+        eager,
+        only,
+        skip,
+        frozenset(rulings.held_back),
+        rulings.bold,
+        written_for=written_for,
+        inline_helpers=inline,
+    )
 
 
 def _rule_names(given: tuple[str, ...]) -> frozenset[str]:
@@ -175,13 +192,13 @@ def _deliver(
     destination: Destination | None,
     options: Options,
     outcomes: dict[str, Outcome],
-    untried: Decisions | None,
+    rulings: Rulings,
 ) -> Migration:
     if destination is not None:
         sync = Sync(source, destination, write=request.writes, force=request.force)
-        migration = sync.run(outcomes, options.held_back, untried)
+        migration = sync.run(outcomes, rulings)
     elif request.in_place and source.piped is None:
-        migration = in_place.write_in_place(source, outcomes, options.held_back, untried)
+        migration = in_place.write_in_place(source, outcomes, rulings)
     else:
         migration = in_place.preview(source, outcomes)
     if options.eager:

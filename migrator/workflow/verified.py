@@ -8,15 +8,20 @@ from pathlib import Path
 from migrator.model import Options
 from migrator.project.destination import Destination
 from migrator.project.errors import ProjectError
+from migrator.project.history import runs_on_tensorflow_2
 from migrator.project.model import tests_held_back
 from migrator.project.outcomes import migrate_all
+from migrator.project.record import Objection
 from migrator.project.source import Source, read_module
 from migrator.project.stage import Stage, staged
 from migrator.verify.discovery import select_tests
-from migrator.verify.model import Interrupted, Settings, VerifyError, VerifyResult
+from migrator.verify.model import Settings, VerifyError
 from migrator.verify.resume import forget
-from migrator.workflow.step_back import Attempt, Outcomes, StepBack
-from migrator.workflow.verify import run_with_progress
+from migrator.workflow.evidence import Outcomes
+from migrator.workflow.ladder import Attempt, Ladder
+from migrator.workflow.trials import Trials
+
+_ITS_OWN_BASELINE = "The source was migrated already, so it is its own baseline, on TensorFlow 2."
 
 
 def migrate_verified(
@@ -27,30 +32,19 @@ def migrate_verified(
     settings: Settings,
 ) -> Attempt:
     selected = _selected_tests(source, destination, settings.test_paths)
-
-    def as_the_user_knows_it(result: VerifyResult) -> VerifyResult:
-        tests = [replace(test, id=test.id.removeprefix(source.prefix)) for test in result.tests]
-        new = destination.path if destination else source.root
-        return replace(result, old=source.root, new=new, tests=tests)
-
-    with staged(source) as stage:
+    notes = []
+    if runs_on_tensorflow_2(source, options):
+        settings = replace(settings, baseline_python=None, old_is_migrated=True)
+        notes.append(_ITS_OWN_BASELINE)
+    with staged(source) as stage, Trials(source, destination, stage, selected, settings) as trials:
         if destination is None or not source.is_tree:
             stage.link_surroundings()
-
-        def check(outcomes: Outcomes, files: tuple[str, ...]) -> VerifyResult:
-            stage.put(outcomes)
-            paths = tuple(source.prefix + test for f in files or selected for test in selected[f])
-            trial = replace(settings, test_paths=paths, trial=True)
-            try:
-                return as_the_user_knows_it(run_with_progress(source.context, stage.root, trial))
-            except Interrupted as interruption:
-                raise Interrupted(as_the_user_knows_it(interruption.result)) from interruption
-
-        step_back = StepBack(migrate, check, lambda path: read_module(source.root / path))
-        attempt = step_back.run(options)
+        ladder = Ladder(migrate, trials.check, lambda path: read_module(source.root / path))
+        attempt = ladder.climb(options)
         if destination is None and attempt.options.held_back:
             attempt = _also_as_migrated(source, stage, attempt)
     forget(source.context)
+    attempt.verification.notes += notes
     return attempt
 
 
@@ -97,15 +91,18 @@ def _also_as_migrated(source: Source, stage: Stage, attempt: Attempt) -> Attempt
     entries = [entry for entry in source.entries if entry.path in files]
     migrated = replace(source, root=stage.root / source.prefix, context=stage.root, entries=entries)
     options = Options(written_for=attempt.options.written_for)
-    decisions = frozenset(
-        (name, test.digest)
+    objections = {name: why for (name, _), why in attempt.causes.items()}
+    causes = {
+        (name, test.digest): objections.get(name, Objection.NO_EVIDENCE)
         for path, outcome in migrate_all(migrated, options).items()
         for test in outcome.result.tests
         if (name := f"{path}::{test.name}") in held
-    )
-    untried = {name for name, _ in attempt.untried}
+    }
     return replace(
         attempt,
-        options=replace(attempt.options, held_back=attempt.options.held_back | decisions),
-        untried=attempt.untried | {decision for decision in decisions if decision[0] in untried},
+        options=replace(attempt.options, held_back=attempt.options.held_back.union(causes)),
+        causes={
+            **{each: why for each, why in causes.items() if each not in attempt.options.held_back},
+            **attempt.causes,
+        },
     )

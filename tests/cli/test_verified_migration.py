@@ -85,7 +85,7 @@ def asked(monkeypatch):
     """The settings of each round, under a checker that finds the chosen tests equivalent."""
     rounds = []
 
-    def check(old, new, settings):
+    def check(old, new, settings, *_):
         rounds.append(settings)
         if "stop" in settings.baseline_env:
             found = [TestResult(SPOILT, "cpu", Verdict.DIFFERENT, "so far")]
@@ -95,7 +95,7 @@ def asked(monkeypatch):
         tests = [TestResult(test, "cpu", Verdict.EQUIVALENT, "") for test in chosen]
         return VerifyResult(old, new, "", "", ("cpu",), tests)
 
-    monkeypatch.setattr("migrator.workflow.verified.run_with_progress", check)
+    monkeypatch.setattr("migrator.workflow.trials.check_trees", check)
     return rounds
 
 

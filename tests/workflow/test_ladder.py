@@ -8,7 +8,7 @@ from migrator.model import FileResult, Mode, Options, Status, TestMode
 from migrator.project.locate import TestIndex
 from migrator.project.model import Outcome
 from migrator.verify.model import TestResult, Verdict, VerifyResult
-from migrator.workflow.step_back import StepBack
+from migrator.workflow.ladder import Ladder
 
 SOURCES = {
     "base.py": b"class Shared: ...",
@@ -50,16 +50,22 @@ def step_back(verdict_of):
         rounds.append(files)
         converted = b" ".join(outcome.output for outcome in outcomes.values()).decode().split()
         tests = [
-            TestResult(test, device, verdict_of(test, device, converted) or Verdict.EQUIVALENT, "")
+            TestResult(
+                test,
+                device,
+                verdict_of(test, device, converted) or Verdict.EQUIVALENT,
+                "",
+                old_outcome="passed",
+            )
             for test in IDS
             for device in ("cpu", "gpu")
             if not files or test.startswith(files)
         ]
         return VerifyResult(Path(), Path(), "", "", ("cpu", "gpu"), tests)
 
-    attempt = StepBack(migrate, check, SOURCES.get).run(Options(eager=True))
+    attempt = Ladder(migrate, check, SOURCES.get).climb(Options(eager=True))
     assert sorted({test.id for test in attempt.verification.tests}) == IDS
-    assert {name for name, _ in attempt.untried} == NEVER_RUN
+    assert {name for (name, _), why in attempt.causes.items() if why == "untried"} == NEVER_RUN
     held = {name for name, _ in attempt.options.held_back}
     assert held >= NEVER_RUN
     return held - NEVER_RUN, attempt.verification, rounds
@@ -119,5 +125,5 @@ def test_a_file_that_cannot_be_imported_keeps_no_conversion():
         tests = [TestResult("b_test.py", "cpu", Verdict.BASELINE_FAILED, "")]
         return VerifyResult(Path(), Path(), "", "", ("cpu",), tests)
 
-    attempt = StepBack(migrate, check, SOURCES.get).run(Options(eager=True))
+    attempt = Ladder(migrate, check, SOURCES.get).climb(Options(eager=True))
     assert {outcome.output for outcome in attempt.outcomes.values()} == {b""}

@@ -1,0 +1,201 @@
+"""The loop of `--verify`: try every conversion, hold back each without evidence, check again."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from posixpath import basename, dirname
+from typing import Protocol
+
+from migrator.model import Options
+from migrator.project.locate import TestIndex
+from migrator.project.record import Objection
+from migrator.verify.model import TestResult, VerifyResult
+from migrator.workflow.evidence import Conversion, Evidence, Outcomes, conversions_in, file_of
+from migrator.workflow.other_seeds import not_repeatable
+
+_Run = tuple[str, str]  # The id of a test, and a device.
+_Objections = dict[tuple[str, str], Objection]
+_BEST = 2
+_LOADED_UNNAMED = ("conftest.py", "__init__.py")
+
+
+class Check(Protocol):
+    def __call__(self, outcomes: Outcomes, tests: tuple[str, ...], seed: int = 0) -> VerifyResult:
+        """Runs the given files or ids, or all of them, on a migration; on request, reseeded."""
+
+
+@dataclass(frozen=True)
+class Attempt:
+    options: Options
+    outcomes: Outcomes
+    verification: VerifyResult
+    causes: Mapping[tuple[str, str], Objection] = field(default_factory=dict)
+
+
+class Ladder:
+    def __init__(
+        self,
+        migrate: Callable[[Options], Outcomes],
+        check: Check,
+        read: Callable[[str], bytes | None],
+    ) -> None:
+        self._migrate, self._check, self._read = migrate, check, read
+        self._repeated: set[tuple[str, str]] = set()  # The bold ones that other seeds left alike.
+
+    def climb(self, options: Options) -> Attempt:
+        """The result is what its options give, with no `try_bold`: a later run gives it again."""
+        self._repeated = set(options.bold)
+        attempt = self._first(replace(options, try_bold=options.eager))
+        # Each round holds back more of a finite set of conversions, so the loop ends.
+        while True:
+            settled = self._settled(attempt)
+            attempt = self._mended(settled)
+            if attempt is settled:
+                bold = frozenset(c.as_bold for c in conversions_in(attempt.outcomes) if c.is_bold)
+                attempt = self._with(attempt, replace(attempt.options, try_bold=False, bold=bold))
+                if attempt.verification is settled.verification:
+                    return attempt
+
+    def _first(self, options: Options) -> Attempt:
+        outcomes = self._migrate(options)
+        idle = {
+            c.decision: Objection.UNTRIED for c in conversions_in(outcomes) if not c.eager_users
+        }
+        if idle:
+            options = replace(options, held_back=options.held_back.union(idle))
+            outcomes = self._migrate(options)
+        return Attempt(options, outcomes, self._check(outcomes, ()), idle)
+
+    def _settled(self, attempt: Attempt) -> Attempt:
+        while True:
+            evidence = self._evidence(attempt)
+            refused = evidence.refusals()
+            refused |= self._refused_by_other_seeds(attempt, evidence, refused)
+            lost = {each.key for each in refused}
+            idle = {c: Objection.UNTRIED for c in evidence.conversions if c.eager_users <= lost}
+            causes = {each.decision: cause for each, cause in (idle | refused).items()}
+            if causes.keys() <= attempt.options.held_back:
+                return attempt
+            attempt = self._holding_back(attempt, causes)
+
+    def _refused_by_other_seeds(
+        self, attempt: Attempt, evidence: Evidence, refused: Mapping[Conversion, Objection]
+    ) -> dict[Conversion, Objection]:
+        lost = {each.key for each in refused}
+        lost.update(user for each in refused for user in each.users)
+        drawing = {
+            each: {r.id for r in evidence.results_of(each.eager_users - lost) if r.draws}
+            for each in evidence.conversions
+            if each.is_bold and each not in refused and each.as_bold not in self._repeated
+        }
+        failed = not_repeatable(
+            set().union(*drawing.values()),
+            lambda tests, seed: self._check(attempt.outcomes, tests, seed).tests,
+        )
+        self._repeated.update(each.as_bold for each in drawing)
+
+        def answers(users: Iterable[str]) -> bool:
+            return any(result.id in failed for result in evidence.results_of(users))
+
+        # Shared code answers only for the users that have no conversion of their own.
+        own = {each.key for each in evidence.conversions}
+        return {
+            each: Objection.OTHER_SEED
+            for each in evidence.conversions
+            if answers(each.eager_users - own if each.is_shared else each.users)
+        }
+
+    def _mended(self, attempt: Attempt) -> Attempt:
+        """Holds back what harms other tests: the code that they share, or else their neighbours."""
+        evidence = self._evidence(attempt)
+        before = _standings(attempt)
+        ailing = {run for run, standing in before.items() if standing < _BEST}
+        ran_as = {
+            each: {(r.id, r.device) for r in evidence.results_of(each.users)}
+            for each in evidence.conversions
+        }
+
+        def suspects(runs: set[_Run], scope: Callable[[str], str], shared: bool) -> _Objections:
+            scopes = {scope(test) for test, _ in runs}
+            return {
+                each.decision: Objection.HARMS_OTHERS
+                for each, its_runs in ran_as.items()
+                if (each.is_shared or not shared) and any(scope(t) in scopes for t, _ in its_runs)
+            }
+
+        if not (everything := suspects(ailing, file_of, False)):
+            return attempt
+        best = _standings(self._holding_back(attempt, everything))
+        harmed = {run for run in ailing if best.get(run, 0) > before[run]}
+        guilty: _Objections = {}
+        for scope, shared in ((str, True), (_class_of, False)):
+            if causes := suspects(harmed, scope, shared):
+                found = _standings(self._holding_back(attempt, guilty | causes))
+                mended = {run for run in harmed if found.get(run, 0) >= best[run]}
+                guilty |= suspects(mended, scope, shared)
+                harmed -= mended
+        guilty |= suspects(harmed, file_of, False)
+        if guilty.keys() <= attempt.options.held_back:
+            return attempt
+        return self._holding_back(attempt, guilty)
+
+    def _holding_back(self, attempt: Attempt, causes: _Objections) -> Attempt:
+        options = replace(attempt.options, held_back=attempt.options.held_back.union(causes))
+        return self._with(replace(attempt, causes={**causes, **attempt.causes}), options)
+
+    def _with(self, attempt: Attempt, options: Options) -> Attempt:
+        """Whole files run again, since a test that changed may affect one that did not."""
+        if options == attempt.options:
+            return attempt
+        outcomes = self._migrate(options)
+        changed = {
+            path
+            for path in outcomes.keys() & attempt.outcomes.keys()
+            if outcomes[path].output != attempt.outcomes[path].output
+        }
+        verification = attempt.verification
+        if again := self._files_to_run_again(attempt, changed):
+            tests = [test for test in verification.tests if file_of(test.id) not in again]
+            tests += self._check(outcomes, tuple(sorted(again))).tests
+            verification = replace(verification, tests=sorted(tests, key=lambda t: file_of(t.id)))
+        return Attempt(options, outcomes, verification, attempt.causes)
+
+    def _files_to_run_again(self, attempt: Attempt, changed: set[str]) -> set[str]:
+        """The changed files, and those that name one of them, directly or through others."""
+        reached, newest = set(changed), changed
+        modules = [path for path in attempt.outcomes if path.endswith(".py")]
+        while newest:
+            names = [_module_name(path).encode() for path in newest]
+            folders = tuple(dirname(p) for p in newest if basename(p) in _LOADED_UNNAMED)
+            newest = {
+                path
+                for path in modules
+                if path not in reached
+                and (
+                    path.startswith(folders)
+                    or any(map((self._read(path) or b"").__contains__, names))
+                )
+            }
+            reached |= newest
+        return reached & {file_of(test.id) for test in attempt.verification.tests}
+
+    def _evidence(self, attempt: Attempt) -> Evidence:
+        index = TestIndex([outcome.result for outcome in attempt.outcomes.values()], self._read)
+        return Evidence(attempt.outcomes, attempt.verification.tests, index, attempt.options.bold)
+
+
+def _standings(attempt: Attempt) -> dict[_Run, int]:
+    """How well each test fares whose original passes."""
+    tests = attempt.verification.tests
+    return {(t.id, t.device): _standing(t) for t in tests if t.old_outcome == "passed"}
+
+
+def _standing(test: TestResult) -> int:
+    return int(test.new_outcome == "passed") if test.needs_attention else _BEST
+
+
+def _class_of(test: str) -> str:
+    return test.partition("[")[0].rpartition("::")[0]
+
+
+def _module_name(path: str) -> str:
+    return path.removesuffix(".py").removesuffix("/__init__").rpartition("/")[2]

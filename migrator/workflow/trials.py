@@ -1,0 +1,76 @@
+"""Runs the tests on one staged migration after another. TensorFlow is imported only once."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+
+from migrator.project.destination import Destination
+from migrator.project.errors import ProjectError
+from migrator.project.source import Source
+from migrator.project.stage import Stage
+from migrator.report.progress import progress
+from migrator.verify.checker import Checker
+from migrator.verify.model import Interrupted, Settings, VerifyError, VerifyResult
+from migrator.verify.run import check_trees
+from migrator.workflow.evidence import Outcomes
+
+
+class Trials:
+    """`selected` has, for each file to run, its path or the ids that were chosen in it."""
+
+    def __init__(
+        self,
+        source: Source,
+        destination: Destination | None,
+        stage: Stage,
+        selected: Mapping[str, list[str]],
+        settings: Settings,
+    ) -> None:
+        self._source, self._stage, self._selected = source, stage, selected
+        self._new = destination.path if destination else source.root
+        self._settings = replace(settings, trial=True)
+        with _as_project_error():
+            self._checker = Checker(source.context, stage.root, self._settings)
+
+    def __enter__(self) -> "Trials":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._checker.close()
+
+    def check(self, outcomes: Outcomes, tests: tuple[str, ...], seed: int = 0) -> VerifyResult:
+        self._stage.put(outcomes)
+        chosen = (id for test in tests or self._selected for id in self._selected.get(test, [test]))
+        paths = tuple(self._source.prefix + test for test in chosen)
+        return self._run(replace(self._settings, test_paths=paths, seed=seed))
+
+    def _run(self, settings: Settings) -> VerifyResult:
+        old, new = self._source.context, self._stage.root
+        try:
+            with _as_project_error(), progress("Verifying") as update:
+                result = check_trees(
+                    old, new, settings, lambda done, total, _: update(done, total), self._checker
+                )
+        except Interrupted as interruption:
+            raise Interrupted(self._as_the_user_knows_it(interruption.result)) from interruption
+        return self._as_the_user_knows_it(result)
+
+    def _as_the_user_knows_it(self, result: VerifyResult) -> VerifyResult:
+        prefix = self._source.prefix
+        tests = [
+            replace(
+                test,
+                id=test.id.removeprefix(prefix),
+                statements=tuple((p.removeprefix(prefix), n, c) for p, n, c in test.statements),
+            )
+            for test in result.tests
+        ]
+        return replace(result, old=self._source.root, new=self._new, tests=tests)
+
+
+@contextmanager
+def _as_project_error() -> Iterator[None]:
+    try:
+        yield
+    except VerifyError as error:
+        raise ProjectError(str(error)) from error
