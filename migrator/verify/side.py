@@ -126,6 +126,8 @@ class Side:
             ended = interpreter.run(replace(job, root=str(copy)))
         recording = self._read(folder)
         run = recording.tests.get(NAME) or _sudden_end(folder, ended, job)
+        if not run.passed and not run.detail:  # It printed why it exits.
+            run.detail = _text(folder / OUTPUT)[-_OUTPUT_SHOWN:]
         run.message, run.detail = map(self.copies.as_if_uncopied, (run.message, run.detail))
         self.versions = recording.versions or self.versions
         return run, recording.inputs, folder

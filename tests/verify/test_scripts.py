@@ -36,7 +36,11 @@ def batch():
 TRAIN = MODEL + "for step in range(6):\n    _, value = sess.run([train, loss], batch())\n"
 TRAIN_LINE = len((HEADER + TRAIN).splitlines())
 SILENT = MODEL + "for step in range(3):\n    sess.run(train, batch())\n"
-SAVE = "saver.save(sess, os.path.abspath(f'runs/{time.time_ns()}/model'))\n"
+SAVE = """\
+folder = os.path.abspath(f"runs/{time.time_ns()}")
+os.makedirs(folder)
+saver.save(sess, folder + "/model")
+"""
 CHAOS = """\
 x = tf.Variable(0.3)
 step = tf.assign(x, {})

@@ -84,6 +84,7 @@ class Causes:
         self._repeats: dict[Upset, _Repeat] = {}
         self._sizes: dict[Hashable, list[float]] = {}
         self._first: Split | None = None
+        self._jump: Finding | None = None
 
     def find(self) -> Finding | None:
         for _, of_one_run in groupby(self._comparison.splits(), lambda split: split.run):
@@ -91,9 +92,11 @@ class Causes:
             self._first = self._first or splits[0]
             findings = list(self._findings(splits))
             if findings:
-                return min(findings, key=self._rank)
-        first = self._first
-        return Finding(Cause.ROUNDING, first, first, is_slight=True) if first else None
+                found = min(findings, key=self._rank)
+                return found if found.cause is Cause.CHANGE else self._jump or found
+        if self._first is None:
+            return None
+        return self._jump or Finding(Cause.ROUNDING, self._first, self._first, is_slight=True)
 
     def _rank(self, finding: Finding) -> int:
         """Beside a value that varies, a count or an index may have repeated by luck."""
@@ -113,17 +116,20 @@ class Causes:
                     yield Finding(Cause.CHANCE, split, first, upset, self._repeats[upset].history)
                     break
             else:
-                is_rounding = is_nudge or self._may_have_tipped(split, first)
+                if self._may_have_jumped(split, first):  # What follows may yet show a change.
+                    self._jump = self._jump or Finding(Cause.ROUNDING, split, first)
+                    continue
+                is_rounding = is_nudge or self._may_have_tipped(split)
                 yield Finding(Cause.ROUNDING if is_rounding else Cause.CHANGE, split, first)
 
-    def _may_have_tipped(self, split: Split, first: Split) -> bool:
-        if split.gap == math.inf:
-            return False
-        # An accuracy or a label stands still, and then jumps once what it is made of has drifted.
-        if first.run < split.run and split.index and not self._repeats[_NUDGES[0]].moved(split):
-            return "float" in (form(split.old.values[0])[0] or "")
+    def _may_have_jumped(self, split: Split, first: Split) -> bool:
+        """An accuracy or a label stands still, and jumps once what it is made of has drifted."""
+        has_drifted = first.run < split.run < AT_THE_END and split.gap < math.inf
+        return has_drifted and not self._repeats[_NUDGES[0]].moved(split)
+
+    def _may_have_tipped(self, split: Split) -> bool:
         is_late = min(split.run, self._comparison.old.summary["runs"]) > _LONG_RUN
-        return is_late and self._explains(_ROUGH_NUDGE, split)
+        return is_late and split.gap < math.inf and self._explains(_ROUGH_NUDGE, split)
 
     def _explains(self, upset: Upset, split: Split) -> bool:
         repeat = self._repeats.get(upset)
