@@ -123,6 +123,16 @@ class SharedHelper:
     indent: str  # The unit of indentation of the file that uses it.
 
 
+@dataclass(frozen=True)
+class GraphFunction:
+    """A public function of a library, or `Class.method`, that works only in graph mode."""
+
+    name: str
+    line: int
+    cause: str  # A stable code.
+    reason: str
+
+
 @dataclass
 class FileResult:
     """The migration of one file. `path` is relative to the tree, with forward slashes."""
@@ -137,4 +147,5 @@ class FileResult:
     shared: list[SharedConversion] = field(default_factory=list)
     requirements: list[str] = field(default_factory=list)  # Packages the result now needs.
     helpers: list[SharedHelper] = field(default_factory=list)
+    graph_functions: list[GraphFunction] = field(default_factory=list)
     left_alone: str = ""  # Why it is taken for TensorFlow 2, if it is.

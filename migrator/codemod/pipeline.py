@@ -10,6 +10,7 @@ from migrator.analysis.names.project import Project
 from migrator.codemod.speller import Speller
 from migrator.model import Change, FileResult, Finding, Options, Status
 from migrator.planning.dialect import Dialect, Reading, choose_reading
+from migrator.planning.graph_functions import graph_functions
 from migrator.rules import all_rules
 from migrator.rules.base import File, Rewrite, Rule
 from migrator.syntax.edits import Edit
@@ -90,6 +91,8 @@ def _migrate(file: File) -> FileResult:
             rewrites.append((rule, outcome))
     result.findings = sorted(set(result.findings), key=lambda f: (f.line, f.rule, f.message))
     result.tests, result.shared = file.modes.tests, file.modes.shared
+    if not file.notebook:
+        result.graph_functions = graph_functions(file.modes)
     result.requirements = sorted({name for _, rewrite in rewrites for name in rewrite.requires})
     edits = [(rule.name, edit) for rule, rewrite in rewrites for edit in rewrite.edits]
     if edits:
