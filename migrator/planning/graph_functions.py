@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from migrator.analysis.effects.call_graph import Closure, combined
+from migrator.analysis.effects.call_graph import Closure
 from migrator.analysis.effects.kinds import BUILDS
 from migrator.analysis.effects.lineage import Definition, Lineage
 from migrator.analysis.effects.summary import Effects, Summary
@@ -19,7 +19,8 @@ from migrator.syntax.edits import HELPER_PREFIX
 from migrator.tables.effects import Effect
 
 _NEEDS_A_GRAPH = GRAPH_ERA | Effect.ITERATOR | Effect.GRAPH
-_WEAK_SIGNS = (".name", ".value")  # Enums, files and variables have these too.
+_EACH_NEED = tuple(_NEEDS_A_GRAPH)
+_WEAK_SIGNS = (".initializer", ".name", ".value")  # Enums, files and settings have these too.
 _PUBLIC_SPECIALS = ("__init__", "__call__")
 
 
@@ -31,7 +32,7 @@ def graph_functions(modes: Defaults) -> list[GraphFunction]:
     for name, node, summary, owner in _public(modes):
         why = _obstacle(summary.effects, module.path)
         if why is None:
-            closure = modes.reach.closure([(module.path, summary)], owner)
+            closure = modes.reach.closure([(module.path, summary)], owner, until=_is_settled)
             why = _obstacle(_past_weak_signs(closure), module.path)
         if why:
             found.append(GraphFunction(name, node.lineno, why.cause.code, str(why)))
@@ -48,10 +49,21 @@ def _may_have_some(modes: Defaults) -> bool:
 
 
 def _obstacle(effects: Effects, path: str) -> Obstacle | None:
+    needs = _needs(effects)
+    return obstacle_in(needs, _NEEDS_A_GRAPH, path) if needs else None
+
+
+def _is_settled(closure: Closure) -> bool:
+    return bool(_needs(closure.effects))
+
+
+def _needs(effects: Effects) -> Effects:
     """An attribute such as `.run` or `.graph` proves nothing in code that has no tensors."""
-    effects = {effect: site for effect, site in effects.items() if site.name not in _WEAK_SIGNS}
-    named = {e: site for e, site in effects.items() if site.name.startswith(("tensorflow.", "<"))}
-    return obstacle_in(effects, _NEEDS_A_GRAPH, path) if combined(named) & BUILDS else None
+    needs = {
+        e: effects[e] for e in _EACH_NEED if e in effects and effects[e].name not in _WEAK_SIGNS
+    }
+    named = (e for e, site in effects.items() if site.name.startswith(("tensorflow.", "<")))
+    return needs if needs and any(effect in BUILDS for effect in named if effect) else {}
 
 
 def _past_weak_signs(closure: Closure) -> Effects:

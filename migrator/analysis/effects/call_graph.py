@@ -1,6 +1,6 @@
 """The one walk through functions, methods and files that every question about callees takes."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
@@ -144,9 +144,18 @@ class CallGraph(Definitions):
         return summary.details
 
     def closure(
-        self, roots: Roots, case: Lineage | None, view: View = View.EVER, *, beyond: bool = False
+        self,
+        roots: Roots,
+        case: Lineage | None,
+        view: View = View.EVER,
+        *,
+        beyond: bool = False,
+        until: Callable[[Closure], object] | None = None,
     ) -> Closure:
-        """A method is taken to run if its class and its name both appear in code that runs."""
+        """A method is taken to run if its class and its name both appear in code that runs.
+
+        The walk ends early, with a part of the closure, once `until` holds for that part.
+        """
         total = Closure(classes={None: case} if case else {})
         for path, summary in roots:
             total.add(
@@ -163,6 +172,8 @@ class CallGraph(Definitions):
         ]:
             entered.update(methods)
             for key, name in methods:
+                if until and until(total):
+                    return total
                 for path, summary in total.classes[key].methods[name]:
                     total.add(self._by_name(view, path, summary))
         for name, site in total.own_calls.items():
