@@ -1,5 +1,8 @@
 """Dependency files follow the code. In each case, `old` is a file and `new` what it becomes."""
 
+import ast
+import random
+import tomllib
 from importlib import metadata
 from pathlib import Path
 
@@ -8,7 +11,11 @@ from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
 
+from migrator.model import FileResult, Status
 from migrator.project.dependencies import versions
+from migrator.project.dependencies.formats import read_declarations
+from migrator.project.dependencies.plan import plan_file
+from migrator.project.dependencies.rewriting import rewritten
 
 KERAS = "import tensorflow as tf\n\n\ndef head(x):\n    return tf.layers.dense(x, 1)\n"
 SLIM = KERAS + "\n\ndef flat(x):\n    return tf.contrib.layers.flatten(x)\n"
@@ -108,7 +115,9 @@ PIN = "tensorflow==1.15.5\n"
 
 
 def findings(run, path):
-    return [(finding["line"], finding["cause"]) for finding in run.files[path]["findings"]]
+    return [
+        (f["line"], f["cause"].removeprefix("dependencies:")) for f in run.files[path]["findings"]
+    ]
 
 
 @pytest.mark.parametrize("saved", SAVED)
@@ -227,3 +236,36 @@ def test_table_is_what_tensorflow_requires():
     }
     real["python"] = SpecifierSet(metadata.metadata("tensorflow")["Requires-Python"])
     assert {name: real[name] for name in versions.REQUIRED} == versions.REQUIRED
+
+
+def test_probability_brings_the_keras_that_it_imports(cli, write, old):
+    write({"p/m.py": old, "p/requirements.txt": PIN + "tensorflow_probability==0.8\n"})
+    cli("p", "--in-place")
+    expected = "tensorflow==2.22.*\ntf-keras>=2.16\ntensorflow_probability>=0.25.0\n"
+    assert Path("p/requirements.txt").read_text() == expected
+
+
+def renew(path, text):
+    plan = plan_file(text, read_declarations(path, text), ["tf-keras", "tf-slim"])
+    return rewritten(FileResult(path, Status.UNCHANGED, text, text), plan).after
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_mangled_file_is_refused_or_stays_valid_and_settles(case):
+    path, original, _ = CASES[case]
+    parse = {"setup.py": ast.parse, "pyproject.toml": tomllib.loads}.get(path, str)
+    draws, accepted = random.Random(0), 0
+    for _ in range(150):
+        at = draws.randrange(len(original))
+        text = (
+            original[:at] + draws.choice(["", *"\n #,;[]'="]) + original[at + draws.randrange(2) :]
+        )
+        try:
+            read_declarations(path, text)
+        except ValueError:
+            continue
+        accepted += 1
+        once = renew(path, text)
+        parse(once)
+        assert renew(path, once) == once, text
+    assert accepted > 20

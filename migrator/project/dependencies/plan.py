@@ -12,7 +12,7 @@ from migrator.project.dependencies.formats.text import lines
 from migrator.project.dependencies.model import Declarations, Declared, Notation, Slot
 from migrator.project.dependencies.versions import COMPANIONS, RELEASE, SUPPORTED, TENSORFLOW
 
-_SKIP = re.compile(r"[^\r\n]*#\s*migrator:\s*skip\b")
+_SKIP = re.compile(r"#\s*migrator:\s*skip\b")
 # A pin, a wheel or a checkout of TensorFlow, in whatever way it is written.
 _MENTION = re.compile(
     r"""(?i)(?<![\w.-])tensorflow(?:[-_][cg]pu|%s|\{\w*\})?(?:\[[\w,-]*\])?"""
@@ -54,11 +54,11 @@ def unread_mentions(text: str, declarations: Declarations) -> list[int]:
     """Where the file seems to pin TensorFlow in a way that its reader did not follow."""
     starts = sorted(declared.name_span[0] for declared in declarations.declared)
     found = []
-    for start, _, code in lines(text):
-        for mention in _MENTION.finditer(code):
+    for start, end, code in lines(text):
+        for mention in () if _SKIP.search(text, start, end) else _MENTION.finditer(code):
             offset = start + mention.start()
             index = bisect_right(starts, offset)
-            if (not index or starts[index - 1] != offset) and not _SKIP.match(text, offset):
+            if not index or starts[index - 1] != offset:
                 found.append(offset)
     return found
 
@@ -66,8 +66,14 @@ def unread_mentions(text: str, declarations: Declarations) -> list[int]:
 def plan_file(text: str, declarations: Declarations, needs: Collection[str]) -> Plan:
     """`needs` are the packages that this file has to declare."""
     plan = Plan()
+    skipped = [
+        edge
+        for start, end, _ in lines(text)
+        if _SKIP.search(text, start, end)
+        for edge in (start, end)
+    ]
     for declared in declarations.declared:
-        if not _SKIP.match(text, declared.name_span[0]):
+        if bisect_right(skipped, declared.name_span[0]) % 2 == 0:
             _renew(text, declared, plan)
     for offset in unread_mentions(text, declarations):
         message = f"this pin of TensorFlow cannot be rewritten; make it tensorflow{SUPPORTED}"

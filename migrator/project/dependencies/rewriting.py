@@ -12,6 +12,10 @@ from migrator.project.dependencies.plan import Plan
 _LINE_END = re.compile(r"\r\n?|\n")
 
 
+def finding(line: int, cause: str, message: str) -> Finding:
+    return Finding(line, RULE, message, cause=f"{RULE}:{cause}")
+
+
 def rewritten(result: FileResult, plan: Plan) -> FileResult:
     """`plan` is for `result.after`."""
     text = result.after
@@ -34,7 +38,7 @@ def rewritten(result: FileResult, plan: Plan) -> FileResult:
         moved = replace(change, new_line=change.new_line + shift)
         changes.append(replace(moved, new_end_line=change.new_end_line + shift))
     findings = [
-        Finding(original[bisect_right(starts, each.offset)], RULE, each.message, cause=each.cause)
+        finding(original[bisect_right(starts, each.offset)], each.cause, each.message)
         for each in plan.problems
     ]
     return replace(

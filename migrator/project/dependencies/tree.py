@@ -7,7 +7,6 @@ from functools import cached_property
 from posixpath import basename, dirname
 
 from migrator.model import FileResult, Finding, Status
-from migrator.project.dependencies.files import RULE
 from migrator.project.dependencies.formats import read_declarations
 from migrator.project.dependencies.model import Declarations
 from migrator.project.dependencies.plan import (
@@ -17,8 +16,8 @@ from migrator.project.dependencies.plan import (
     tensorflow_in,
     unread_mentions,
 )
-from migrator.project.dependencies.rewriting import rewritten
-from migrator.project.dependencies.versions import EXACT, SUPPORTED
+from migrator.project.dependencies.rewriting import finding, rewritten
+from migrator.project.dependencies.versions import EXACT, IMPLIED, SUPPORTED
 from migrator.project.model import Entry, Kind, Outcome
 from migrator.project.source import Source, read_module
 from migrator.project.writing import digest
@@ -67,7 +66,7 @@ class Tree:
         return found
 
     def _note(self, path: str, result: FileResult) -> None:
-        is_unsettled = any(finding.rule == "version" for finding in result.findings)
+        is_unsettled = any(each.rule == "version" for each in result.findings)
         if result.changes or result.left_alone or is_unsettled:
             for folder in _folders_above(path):
                 code = self._code[folder]
@@ -109,7 +108,9 @@ class Tree:
 
     def _needs(self, path: str, file: _File, code: _Code) -> list[str]:
         """A file that does not name TensorFlow gets them only where no other does."""
-        needs, declarations = sorted(code.needs), file.declarations
+        declarations = file.declarations
+        implied = {IMPLIED[each.name] for each in declarations.declared if each.name in IMPLIED}
+        needs = sorted(code.needs | implied)
         if file.names_tensorflow:
             return needs
         if declarations.reads_files or self._served.intersection(_folders_above(path)):
@@ -136,10 +137,10 @@ def _read(source: Source, entry: Entry, outcome: Outcome) -> _File:
         file.data, file.encoding = data, before.encoding
         file.result = replace(outcome.result, before=before.text, after=after)
         file.declarations = read_declarations(entry.path, after)
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         line = error.line if isinstance(error, EncodingError) else 1
         message = f"its dependencies were not migrated: {error}"
-        file.error = Finding(line, RULE, message, cause="unreadable")
+        file.error = finding(line, "unreadable", message)
         return file
     file.names_tensorflow = bool(
         tensorflow_in(file.declarations) or unread_mentions(after, file.declarations)

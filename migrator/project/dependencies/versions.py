@@ -22,6 +22,8 @@ COMPANIONS = {
     "tf-keras": f">={_OLDEST}",
     "tf-slim": f">={store.versions()['tf_slim']}",
 }
+# What a package imports without requiring it.
+IMPLIED = {"tensorflow-probability": "tf-keras"}
 # From TensorFlow's own metadata.
 REQUIRED = {
     "absl-py": ">=1.0.0",

@@ -21,11 +21,10 @@ _Key = tuple[str, ...]
 
 
 def read(text: str) -> Declarations:
-    document = tomllib.loads(text)
-    found = Declarations(
-        reads_files="dependencies" in document.get("project", {}).get("dynamic", ())
-    )
+    tomllib.loads(text)
+    found = Declarations()
     for key, start, end, in_list in _strings(text):
+        found.reads_files |= key == ("project", "dynamic") and "dependencies" in text[start:end]
         is_main = key == ("project", "dependencies")
         declared = slot = None
         if in_list and (is_main or key[:-1] in _STANDARD):
