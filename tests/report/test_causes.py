@@ -104,6 +104,18 @@ def test_a_removed_name_has_its_family_as_its_cause(cli, write):
     assert [finding["cause"] for finding in findings] == list(calls.values())
 
 
+def test_the_kinds_of_finding_in_a_notebook_have_causes_of_their_own(cli, write):
+    sources = ["!pip install tensorflow==1.15", "import tensorflow as tf\n%time tf.log(2.0)"]
+    cells = [{"cell_type": "code", "source": source} for source in sources]
+    write({"src/a.ipynb": json.dumps({"cells": cells}), "src/b.ipynb": "{"})
+    causes = json.loads(cli("src", "--check", "--json=-").stdout)["causes"]
+    assert [c["cause"] for c in causes] == [
+        "notebook:install",
+        "notebook:magic",
+        "notebook:refused",
+    ]
+
+
 def test_a_test_in_a_notebook_has_its_cell_and_so_has_its_cause(cli, write):
     sources = [
         "import tensorflow as tf\n\ndef make():\n    return tf.placeholder(tf.float32)",

@@ -35,7 +35,7 @@ def migrate_notebook(
             ), text
         result, sources = _migrate_cells(cells, path, project, options)
     except NotebookError as error:
-        finding = Finding(error.line, "notebook", str(error))
+        finding = Finding(error.line, "notebook", str(error), cause="notebook:refused")
         return FileResult(path, Status.FAILED, findings=[finding]), text
     result.before = code_view((cell.number, cell.source) for cell in cells)
     result.after = code_view((cell.number, sources.get(cell, cell.source)) for cell in cells)
@@ -103,13 +103,21 @@ def _beyond_python(cell: Cell, code: MaskedCell | None) -> Iterator[Finding]:
     """What is left for a person in shell lines and in cells that are not Python."""
     texts = [(1, cell.source)] if code is None else [(m.line, m.text) for m in code.magics]
     for first_line, text in texts:
-        for pattern, message in (
-            (_INSTALLS_VERSION_1, "installs TensorFlow 1; remove the line or ask for version 2"),
-            (_UNSEEN_CODE, "TensorFlow code inside a magic is not migrated; check it by hand"),
+        for kind, pattern, message in (
+            (
+                "install",
+                _INSTALLS_VERSION_1,
+                "installs TensorFlow 1; remove the line or ask for version 2",
+            ),
+            (
+                "magic",
+                _UNSEEN_CODE,
+                "TensorFlow code inside a magic is not migrated; check it by hand",
+            ),
         ):
             if match := pattern.search(text):
                 line = first_line + text.count("\n", 0, match.start())
-                yield Finding(line, "notebook", message, cell.number)
+                yield Finding(line, "notebook", message, cell.number, f"notebook:{kind}")
 
 
 def _split(

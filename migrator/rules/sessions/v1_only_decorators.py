@@ -47,7 +47,8 @@ class QueueTest(test_util.TensorFlowTestCase):
                     yield Rewrite.of(_run_in_graph(file, call))
                 elif not isinstance(module.parent(node), ast.Assign):
                     advice = "use test_util.run_deprecated_v1, which runs the test in a graph"
-                    yield self.finding(node, f"run_v1_only skips on TensorFlow 2: {advice}")
+                    message = f"run_v1_only skips on TensorFlow 2: {advice}"
+                    yield self.finding(node, message, kind="run-v1-only")
             elif reference.dotted == f"{_TEST_UTIL}.{_NOW_CALLED}":
                 if node in getattr(module.parent(node), "decorator_list", []):
                     yield Rewrite.of(insert(source.span(node).end, "()"))
@@ -56,7 +57,8 @@ class QueueTest(test_util.TensorFlowTestCase):
         for word in module.nodes(ast.keyword):
             if word.arg == "tf_api_version" and ast.unparse(word.value) in ("1", "[1]"):
                 advice = 'remove tf_api_version and pass mode="graph"'
-                yield self.finding(word, f"this combination is skipped on TensorFlow 2: {advice}")
+                message = f"this combination is skipped on TensorFlow 2: {advice}"
+                yield self.finding(word, message, kind="combination")
 
 
 def _is_now_bare(dotted: str) -> bool:
