@@ -24,6 +24,9 @@ def facts(migration: Migration, *, brief: bool = False) -> Iterator[tuple[str, s
     yield "Files", ", ".join(f"{statuses[s]} {words[s]}" for s in Status if statuses[s]) or "none"
     yield from _left_alone(files, 1 if brief else _REASONS_SHOWN)
     yield from _tests(files)
+    if names := [function.name for file in files for function in file.graph_functions]:
+        which = f"{counted(len(names), 'public function')}: {some(names, 1 if brief else 3)}"
+        yield "Library", f"a graph is needed to call {which}"
     yield from _changes(files, brief)
     if migration.requirements:
         yield "Needs", ", ".join(map(_requirement, migration.requirements))

@@ -71,6 +71,9 @@ def _file_document(file: FileResult) -> dict[str, Any]:
         ],
         "tests": [_test_document(file.path, test) for test in file.tests],
         "shared": [_fields(each, "name", "line", "rung", "users") for each in file.shared],
+        "graph_functions": [
+            _fields(each, "name", "line", "cause", "reason") for each in file.graph_functions
+        ],
     }
 
 

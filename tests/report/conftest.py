@@ -11,6 +11,7 @@ from migrator.model import (
     Change,
     FileResult,
     Finding,
+    GraphFunction,
     Mode,
     Rung,
     SharedConversion,
@@ -119,7 +120,13 @@ def sample_files():
         ),
         migrated("requirements.txt", ("tensorflow==1.15 # if", "tensorflow # if", "evaluate")),
         migrated("train.py", "def main():", rename("loss")),
-        migrated("util.py", "def run_it():", "    tf.Session()", rename("a")),
+        migrated(
+            "util.py",
+            "def run_it():",
+            "    tf.Session()",
+            rename("a"),
+            graph_functions=[GraphFunction("run_it", 1, "session", "line 2 opens one")],
+        ),
         migrated("words.py", ('expect("old")', 'expect("new")', "changed-message")),
         migrated("z.py", *FILLER, findings=[Finding(9, "syntax", "Mend")]),
     ]

@@ -69,7 +69,7 @@ def test_causes_are_ranked_by_the_tests_that_they_block():
         ("graph", "queue", 2, 1),
     ]
     assert causes[2]["places"] == [{"path": "util.py", "line": 7, "cell": None, "count": 4}]
-    assert causes[2]["message"].endswith("Return tensors, and evaluate them in the test.")
+    assert causes[2]["message"].endswith(Cause.SESSION.advice)
 
 
 def test_a_finding_outside_every_test_may_block_them_all():
@@ -105,7 +105,10 @@ def test_a_removed_name_has_its_family_as_its_cause(cli, write):
 
 
 def test_the_kinds_of_finding_in_a_notebook_have_causes_of_their_own(cli, write):
-    sources = ["!pip install tensorflow==1.15", "import tensorflow as tf\n%time tf.log(2.0)"]
+    sources = [
+        "!pip install tensorflow==1.15",
+        "%%script python\nimport tensorflow as tf\ntf.log(2.0)",
+    ]
     cells = [{"cell_type": "code", "source": source} for source in sources]
     write({"src/a.ipynb": json.dumps({"cells": cells}), "src/b.ipynb": "{"})
     causes = json.loads(cli("src", "--check", "--json=-").stdout)["causes"]
@@ -158,6 +161,16 @@ def test_every_report_says_that_estimators_run_through_a_bridge():
     assert "bridge" in note
     assert note in stream.getvalue()
     assert note.encode() in migration_page(migration)
+
+
+def test_a_library_s_functions_that_need_a_graph_are_counted_and_listed(cli, write):
+    write(
+        {"lib.py": "import tensorflow as tf\n\ndef inputs():\n    return tf.placeholder('int32')\n"}
+    )
+    run = cli("lib.py", "--check", "--json=-")
+    (function,) = run.files["lib.py"]["graph_functions"]
+    assert (function["name"], function["line"], function["cause"]) == ("inputs", 3, "placeholder")
+    assert "Library   a graph is needed to call 1 public function: inputs" in run.err
 
 
 def test_a_large_tree_fits_one_screen_and_opens_with_causes(terminal):

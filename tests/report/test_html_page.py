@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from migrator.model import Change, FileResult, Status
+from migrator.planning.causes import Cause
 from migrator.report.html import verification_page
 from migrator.verify.model import (
     Divergence,
@@ -47,7 +48,8 @@ def test_the_page_opens_with_causes_ranked_by_tests(page):
     expect(page.locator("#problems .cause").first).to_have_text("different")
     expect(page.locator("#graph-causes .cause")).to_have_text(["session", "placeholder"])
     session = page.locator("#graph-causes li").first
-    expect(session).to_contain_text("2sessionOpens or runs a session. Return tensors")
+    expect(session).to_contain_text("2session")
+    expect(session).to_contain_text(Cause.SESSION.advice.replace("`", ""))
     session.locator("summary").click()
     expect(session).to_contain_text("Mostly: tf.Session 1")
     session.get_by_text("util.py:2").click()
@@ -62,9 +64,15 @@ def test_a_finding_leads_to_its_line(page):
 
 
 def test_functions_that_hold_tests_lead_to_their_lines(page):
-    expect(page.locator("#holders li")).to_contain_text(["2run_itutil.py:2Opens or runs"])
+    expect(page.locator("#holders li")).to_contain_text(["2run_itutil.py:2"])
     page.locator("#holders a").click()
     expect(page.locator(".target")).to_contain_text("tf.Session()")
+
+
+def test_public_functions_that_need_a_graph_lead_to_their_lines(page):
+    expect(page.locator("#library li")).to_have_text(["run_itutil.py:1line 2 opens one"])
+    page.locator("#library a").click()
+    expect(page.locator(".target")).to_contain_text("def run_it():")
 
 
 def test_files_come_in_the_order_in_which_they_need_a_reader(page):

@@ -118,6 +118,10 @@ def _file(
             }
             for finding in file.findings
         ],
+        "graphFunctions": [
+            {"name": f.name, "reason": f.reason, "place": places.at(file.path, f.line, None)}
+            for f in file.graph_functions
+        ],
         "blocked": blocked_tests(file),
     }
 

@@ -164,3 +164,14 @@ function holderCard(held) {
     )
   );
 }
+
+const libraryCard = (functions) =>
+  functions.length > 0 &&
+  h(
+    "section.card",
+    { id: "library" },
+    h("h2", `Callers need a graph for ${plural(functions.length, "public function")}`),
+    shortList("ul.places", "library", functions, PLACES_SHOWN, ({ name, place, reason }) =>
+      h("li", h("b.cause", name), placeLink(place), h("span.reason", prose(reason))),
+    ),
+  );

@@ -56,6 +56,7 @@ function fileView(file) {
         h("h2", "Needs a person"),
         shortList("ul.problems", "findings", part.findings, 5, findingItem),
       ),
+    libraryCard(file.graphFunctions),
     units.filter(isScript).map((unit) => scriptCard(unit, goal)),
     units.some(isTest) && testList(file, units.filter(isTest), goal),
     file.text || file.changes.length

@@ -20,6 +20,7 @@ function overview(parts) {
     scriptList(units.filter(isScript)),
     graphCard(held),
     holderCard(held),
+    libraryCard(parts.flatMap((part) => (part.isNarrowed ? [] : part.file.graphFunctions))),
     tests.length > 0 && h("section.card", h("h2", "Where the tests stand"), chart(tests)),
     ruleTable(changes),
   ];
