@@ -213,6 +213,24 @@ def test_runs_that_a_framework_makes_are_steps(run):
     assert (damaged.verdict, damaged.script.parting.step) == (Verdict.DIFFERENT, 2)
 
 
+def test_a_keras_model_that_now_trains_eagerly_gets_the_same_draws(run, write):
+    fit = dedent("""
+        layers = keras.layers
+        model = keras.Sequential([layers.Dense(4, input_shape=[3]), layers.Dropout(0.2)])
+        model.add(layers.Dense(1))
+        model.compile("sgd", "mse")
+        model.fit(np.random.rand(8, 3), np.random.rand(8), batch_size=2, epochs=2, verbose=0)
+        model.predict(np.ones([1, 3]))
+    """)
+    eager = "import numpy as np\nimport tf_keras as keras\n" + fit
+    write({"new/same.py": eager, "new/other.py": eager.replace("0.2", "0.3")})
+    graph = "keras = tf.keras\n" + fit
+    same, other = run({"same.py": (graph, None), "other.py": (graph, None)})
+    assert (same.verdict, same.new_mode) == (Verdict.EQUIVALENT, "eager")
+    assert [len(curve.steps) for curve in same.script.curves] == [2]
+    assert (other.verdict, other.script.parting.step) == (Verdict.DIFFERENT, 1)
+
+
 def test_a_script_that_was_made_eager(run, write):
     graph = "x = tf.Variable(1.0)\nsess = tf.Session()\nsess.run(x.initializer)\n"
     graph += "for _ in range(3): print(sess.run(tf.assign(x, x * 2)))\n"

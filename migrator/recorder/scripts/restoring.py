@@ -31,7 +31,7 @@ _MILLISECONDS = 60_000
 
 def restore_and_compute(trace: Trace, saved: Saved, given: str, folder: str) -> None:
     """`given` is the original's checkpoint. Without one, this is the original."""
-    if saved.last is None or not (given or os.path.exists(saved.last[2] + ".index")):
+    if saved.last is None:
         return
     saver, graph, own = saved.last
     kept = given or _keep(own, os.path.join(folder, "checkpoint"))

@@ -123,6 +123,7 @@ class ScriptRun:
             {"unordered": False},
             runs=self._steps.count,
             stopped=stopped,
+            uses_keras=self._steps.keras.is_used,
             cell=self._notebook.cell,
             not_run=self._notebook.not_run,
             not_understood=self._notebook.not_understood,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections import deque
 from collections.abc import Iterator
 from typing import Any
 
@@ -16,6 +17,7 @@ from ..trace import Trace
 from ..values import opaque
 
 _INDEX = ".index"
+_SAVERS_KEPT = 4
 _MODELS = ("saved_model.pb", "saved_model.pbtxt")
 _OBJECT_GRAPH = "_CHECKPOINTABLE_OBJECT_GRAPH"  # Each version lays it out in its own way.
 _TABLE_MAGIC = bytes.fromhex("57fb808b247547db")  # How the index of a checkpoint ends.
@@ -23,27 +25,32 @@ _TABLE_MAGIC = bytes.fromhex("57fb808b247547db")  # How the index of a checkpoin
 
 class Saved:
     def __init__(self, trace: Trace, root: str, scratch: str) -> None:
-        self.last: tuple[Any, Any, str] | None = None  # A Saver, its graph, and what it wrote.
         self.restored: list[str] = []
         self.outside: list[str] = []  # Written where both sides, and any later run, will look.
         self._trace = trace
         self._root, self._folders = root, (root, scratch)
         self._before = dict(self._files())
         self._written: set[str] = set()
+        self._latest: deque[tuple[Any, Any, str]] = deque(maxlen=_SAVERS_KEPT)
         around(saver.Saver, "save")(self._save)
         around(saver.Saver, "restore")(self._restore)
+
+    @property
+    def last(self) -> tuple[Any, Any, str] | None:
+        """A Saver, its graph, and what it wrote. An export moves its files away."""
+        return next((each for each in self._latest if os.path.exists(each[2] + _INDEX)), None)
 
     def shown(self, path: str) -> str:
         path = os.path.abspath(path)
         if path.startswith(os.path.join(self._root, "")):
             return os.path.relpath(path, self._root).replace(os.sep, "/")
-        return self._trace.encoder.clean(path)
+        return self._trace.encoder.clean(path).replace("<varies>", "<temporary>")
 
     def _save(self, original: Function, owner: Any, sess: Any, *args: Any, **kwargs: Any) -> Any:
         written = original(owner, sess, *args, **kwargs)
         if isinstance(written, str) and sess is not None:
             prefix = os.path.abspath(written)
-            self.last = owner, sess.graph, prefix
+            self._latest.appendleft((owner, sess.graph, prefix))
             self._written.add(prefix)
             if not os.path.realpath(prefix).startswith(self._folders):
                 self.outside = sorted({*self.outside, os.path.dirname(self.shown(prefix))})

@@ -11,6 +11,7 @@ from types import FrameType
 from typing import Any, Callable
 
 from tensorflow.python.client import session
+from tensorflow.python.eager import context
 from tensorflow.python.framework import ops
 
 from ..hooks import Function, around, attached
@@ -19,6 +20,7 @@ from ..trace import Trace
 from ..values import eager_value
 from .cells import Notebook
 from .fetched import Fetched, describe_feeds, elements, is_step
+from .keras_models import KerasModels
 from .nudges import Nudges
 from .plan import Plan
 
@@ -54,6 +56,7 @@ class Steps:
         self._max_runs, self._stop = plan.max_runs, stop
         self._nudges = Nudges(plan.nudge, plan.last_places)
         self._thread = _PerThread()
+        self.keras = KerasModels(trace, self._returned)
         around(session.BaseSession, "_run")(self._run)
         around(session.BaseSession, "make_callable")(self._make_callable)
         around(session.BaseSession, "_make_callable_from_options")(self._make_from_options)
@@ -78,6 +81,16 @@ class Steps:
         self.count += 1
         place = fields.pop("place")
         self._trace.event_at("step", place, run=self.count, cell=self._notebook.cell, **fields)
+
+    def _returned(self, frame: FrameType, values: list[Any]) -> None:
+        """What a Keras model gives back. It is a run only where no session does the work."""
+        if not self._is_watching:
+            return
+        fields = {"eager": None, "feeds": {}, "values": values}
+        if context.executing_eagerly():
+            with self._step(frame, **fields):
+                return
+        self._trace.event("step", frame, run=self.count, cell=self._notebook.cell, **fields)
 
     def _run(
         self, original: Function, sess: Any, handle: Any, fetches: Any, feeds: Any, *args: Any
@@ -115,7 +128,7 @@ class Steps:
         wanted = elements(graph, self._own_part(fetches, fetches))
         if frame is None or not is_step(wanted, trace.on_main_thread):
             return run(feeds)
-        with self._step(frame, eager=False) as step:
+        with self._step(frame, eager=False, in_keras=bool(self.keras.depth)) as step:
             self._nudges.variables(sess)
             results = run(self._nudges.feeds(graph, feeds))
             own = self._own_part(fetches, fetches), self._own_part(fetches, results)
@@ -148,13 +161,17 @@ class Steps:
         by_steps = getattr(getattr(hook, "_timer", None), "_every_secs", None) is None
         return by_steps and type(hook).__name__ in ("LoggingTensorHook", "NanTensorHook")
 
+    def _is_keras(self, user: FrameType) -> bool:
+        """Whether a model reads for itself, and not the user's callback."""
+        return bool(self.keras.depth) and sys._getframe(3) is not user
+
     def _read(self, original: Function, tensor: Any, *args: Any, **kwargs: Any) -> Any:
         trace = self._trace
         # Off the main thread it is a `py_function`, which a pipeline calls as often as it likes.
         if not self._is_watching or not trace.on_main_thread:
             return original(tensor, *args, **kwargs)
         frame, called = trace.callers.nearest_user(sys._getframe())
-        if frame is None or called not in ("hooked", *_EAGER_READERS):
+        if frame is None or called not in ("hooked", *_EAGER_READERS) or self._is_keras(frame):
             return original(tensor, *args, **kwargs)
         with self._step(frame, eager=True, feeds={}) as step:
             self._placement.note_tensor(tensor)

@@ -92,7 +92,8 @@ class Causes:
             self._first = self._first or splits[0]
             findings = list(self._findings(splits))
             if findings:
-                found = min(findings, key=self._rank)
+                is_unanimous = len({finding.cause for finding in findings}) == 1
+                found = findings[0] if is_unanimous else min(findings, key=self._rank)
                 return found if found.cause is Cause.CHANGE else self._jump or found
         if self._first is None:
             return None

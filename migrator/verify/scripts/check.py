@@ -112,7 +112,8 @@ class _Check:
     def _suspects(self, comparison: Comparison, original: Outcome) -> list[Upset]:
         old, new = comparison.old, comparison.new
         seeds = [[draw[:2] for draw in side.run.draws] for side in (old, new)]
-        suspects = [OTHER_DRAWS] if seeds[0] != seeds[1] and all(seeds) else []
+        draws = seeds[0] or old.summary["uses_keras"]  # Which may take its seeds from NumPy.
+        suspects = [OTHER_DRAWS] if draws and seeds[0] != seeds[1] else []
         hashes_alike = old.summary["string_hash"] == new.summary["string_hash"]
         if not hashes_alike and self._old.may_order_by_hash(original):
             suspects.append(REHASHED)

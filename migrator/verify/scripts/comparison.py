@@ -109,6 +109,8 @@ class Comparison:
         is_eager = any(each.events[0]["eager"] for each in self.new.fetched.values())
         is_eager |= "session" not in self.new.run.used
         for lost in self.fetched.only_old:
+            if is_eager and self.new.summary["uses_keras"] and lost.events[0].get("in_keras"):
+                continue  # What the model returns stands for it.
             if not lost.is_op:
                 yield f"the migrated code never reads {lost.name or 'a value'} in step", lost
             elif not (is_eager and any(map(_changed, self.old.variables))):

@@ -56,8 +56,10 @@ def pair_series(
 
 def _is_comparable(old: Series, new: Series) -> bool:
     """Eager code reads a value when it needs it, so step need not stand for step."""
-    same_mode = old.events[0].get("eager") == new.events[0].get("eager")
-    return same_mode or len(old.values) == len(new.values)
+    before, after = old.events[0], new.events[0]
+    if before.get("in_keras", False) != after.get("in_keras", False):
+        return False
+    return before.get("eager") == after.get("eager") or len(old.values) == len(new.values)
 
 
 def _are_both_run(old: Series, new: Series) -> bool:
