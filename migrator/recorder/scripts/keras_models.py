@@ -54,7 +54,11 @@ class KerasModels:
                 continue
             self._hooked.add(id(owner))
             if name == "Model":
-                for method in (*_METHODS, *(f"{m}_generator" for m in _METHODS), *_METHODS_ON_BATCH):
+                for method in (
+                    *_METHODS,
+                    *(f"{m}_generator" for m in _METHODS),
+                    *_METHODS_ON_BATCH,
+                ):
                     around(owner, method)(self._call)
             elif name == "Dropout":
                 around(owner, "__init__")(self._seed_dropout)

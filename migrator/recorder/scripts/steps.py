@@ -86,7 +86,7 @@ class Steps:
         """What a Keras model gives back. It is a run only where no session does the work."""
         if not self._is_watching:
             return
-        fields = {"eager": None, "feeds": {}, "values": values}
+        fields: dict[str, Any] = {"eager": None, "feeds": {}, "values": values}
         if context.executing_eagerly():
             with self._step(frame, **fields):
                 return

@@ -23,7 +23,8 @@ class Reasons:
             return what + self._feeds(split)
         if finding.cause is Cause.CHANCE:
             return f"{what}; {self._chance(finding)}"
-        advice = ""
+        fetches_agree = first.run == AT_THE_END and self._comparison.fetched.pairs
+        advice = "; all that was fetched agrees" if fetches_agree else ""
         if 1 < split.run < AT_THE_END:
             advice = f"; --max-runs {int(split.run) - 1} compares the runs before it"
         since = f", which passed the tolerance {self._when(first)}" * (first.run < split.run)

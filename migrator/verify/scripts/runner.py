@@ -66,7 +66,9 @@ class Runner:
         )
         job = replace(job, file=self._command.file, script=asdict(plan))
         if upset.other_draws:
-            job = replace(job, draws=OTHER_DRAWS, redraw=job.redraw + 1, python_seed=job.python_seed + 1)
+            job = replace(
+                job, draws=OTHER_DRAWS, redraw=job.redraw + 1, python_seed=job.python_seed + 1
+            )
         visit = partial(self._handover.visit, collects=collects)
         run, inputs, folder = self._side.record_script(job, self._folder, visit, upset.rehashed)
         outcome = Outcome(run, History(run) if run.folder else None, inputs=inputs)
