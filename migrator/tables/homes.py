@@ -1,9 +1,6 @@
 """How a successor is imported, and which package it needs."""
 
-from functools import cache
-from pathlib import Path
-
-from migrator.tables import store
+from migrator.tables import stand_in_code, store
 from migrator.tables.overrides.estimator import BRIDGE, EXTRAS, PACKAGE
 from migrator.tables.store import COMPAT, KERAS_V1, ROOT
 
@@ -18,7 +15,6 @@ _SLIM_ATTRIBUTES = (
     *("evaluation", "learning", "losses", "metrics", "model_analyzer", "queues", "summaries"),
 )
 _PACKAGES = {
-    "_LSTMBlockCell": ("tf-keras",),
     BRIDGE: (PACKAGE, "tf-keras"),
     EXTRAS: (PACKAGE, "tf-keras"),
     "tensorboard": ("tensorboard",),
@@ -79,11 +75,12 @@ def is_in_v1_keras(dotted: str) -> bool:
 
 def packages(target: str) -> tuple[str, ...]:
     """What has to be installed, besides TensorFlow, to use `target`."""
-    return _PACKAGES.get(target.partition(".")[0].partition("(")[0], ())
+    root = target.partition(".")[0].partition("(")[0]
+    if root.startswith("_") and root in stand_in_code.shared_files():
+        return ("tf-keras",) * ("tf_keras" in stand_in_code.imported_packages(root))
+    return _PACKAGES.get(root, ())
 
 
-@cache
 def stand_in_source(name: str) -> str:
     """The definition that stands in for something removed, given its name in the overrides."""
-    path = Path(__file__).with_name("stand_ins") / f"{name.lstrip('_').lower()}.py"
-    return path.read_text(encoding="utf-8")
+    return stand_in_code.stand_in(name).code

@@ -1,6 +1,7 @@
 """Reads the generated tables, each on first use. Their keys leave out `tensorflow.`."""
 
 import json
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -52,8 +53,27 @@ def twin(name: str) -> str | None:
 
 
 def moves(area: str) -> dict[str, str | None]:
-    """The full name that succeeds a keras, estimator, private or contrib name; None if gone."""
+    """The full name that succeeds a keras, estimator, private, contrib or numpy name, if any."""
     return _load(f"moves_{area}")
+
+
+def probability_moves() -> dict[str, tuple[str, int | None] | None]:
+    """Each name that TensorFlow Probability lost, in full, with its successor.
+
+    The number, if there is one, is how many parameters kept their position.
+    """
+    return _load("moves_probability")
+
+
+def original(name: str) -> str:
+    """The name under which a contrib object, or a private one that is gone, was defined."""
+    originals: dict[str, str] = _load("originals")
+    return originals.get(name, name)
+
+
+def other_names() -> Iterable[str]:
+    """The names whose `original` is another."""
+    return _load("originals")
 
 
 def signatures() -> dict[str, list[str]]:

@@ -46,6 +46,13 @@ def has_changed_members(dotted: str) -> bool:
     return any(look_up(ROOT + name) for name in store.v1() if name.rpartition(".")[0] == short)
 
 
+def contrib_members(module: str) -> list[str]:
+    """The names right under a module of contrib that the tables list."""
+    short = module.removeprefix(ROOT)
+    names = {*store.moves(Area.CONTRIB), *MOVES} if _area(short) is Area.CONTRIB else ()
+    return sorted(ROOT + name for name in names if name.rpartition(".")[0] == short)
+
+
 def advice(dotted: str) -> str:
     """What a person can do about a name that has no successor."""
     short = dotted.removeprefix(COMPAT).removeprefix(ROOT)
@@ -104,13 +111,43 @@ def _find(short: str) -> Symbol | None:
             return Symbol(ROOT + name, area, (successor,), parse_signature(signature))
         if name in PREVIEW_NAMESPACES:
             return Symbol(ROOT + name, area, (Successor(PREVIEW_NAMESPACES[name]),), is_module=True)
+        entry = _entry_for(name, area)
+        if entry != name and (same := _find(entry)):
+            return replace(same, name=ROOT + name, area=area, survives=False)
         known = _known(name, area)
         if known is None:
             continue
+        if rest and (inner := _through_module(name, rest, known)):
+            return inner
         if not rest or not known.is_module or _is_foreign(known):
             return known
         return _unlisted(name + "." + rest.split(".")[1], area, known)
     return _unlisted(short.partition(".")[0], area, None)
+
+
+def _entry_for(short: str, area: Area) -> str:
+    """The name under which the overrides know the same object, or else `short`."""
+    if area not in (Area.CONTRIB, Area.PRIVATE) or short in MOVES:
+        return short
+    if short.startswith("contrib.slim.") and short in store.moves(area):
+        return short  # Code that uses slim needs that package anyway.
+    return _entries(area).get(store.original(short), short)
+
+
+@cache
+def _entries(area: Area) -> dict[str, str]:
+    return {store.original(name): name for name in (*MOVES, *RESHAPED) if _area(name) is area}
+
+
+def _through_module(short: str, rest: str, module: Symbol) -> Symbol | None:
+    """For `array_ops.ops.Tensor`, where one private module had merely imported another."""
+    if module.area is not Area.PRIVATE or not module.is_module or short in store.modules():
+        return None
+    target = (store.moves(Area.PRIVATE).get(short) or "").removeprefix(ROOT)
+    inner = _find(target + rest) if target in store.modules() else None
+    if inner is None or not inner.name.startswith(f"{ROOT}{target}."):
+        return module
+    return replace(inner, name=ROOT + short + inner.name[len(ROOT + target) :], survives=False)
 
 
 def _is_foreign(module: Symbol) -> bool:
@@ -267,6 +304,9 @@ def _is_module(short: str, area: Area, target: str) -> bool:
 
 @cache
 def _contrib_modules() -> frozenset[str]:
-    parents = {name.rpartition(".")[0] for name in (*store.moves(Area.CONTRIB), *MOVES)}
+    entries = _entries(Area.CONTRIB)
+    others = [name for name in store.other_names() if store.original(name) in entries]
+    names = (*store.moves(Area.CONTRIB), *MOVES, *entries, *others)
+    parents = {name.rpartition(".")[0] for name in names}
     modules = {prefix for name in parents for prefix in _prefixes(name)}
     return frozenset(modules | {"contrib.tensorboard.plugins.projector"})

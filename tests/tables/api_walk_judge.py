@@ -39,7 +39,7 @@ def signature_of(callee):
 
 def main(paths):
     warnings.simplefilter("ignore")
-    outcomes = {}
+    cases, outcomes = [], {}
     for path in paths:
         with open(path, encoding="utf-8") as file:
             tree = ast.parse(file.read())
@@ -47,10 +47,13 @@ def main(paths):
         exec(compile(tree, path, "exec"), namespace)
         for function in tree.body:
             if isinstance(function, ast.FunctionDef) and function.name.startswith("case_"):
-                try:
-                    outcomes[function.name] = judge(function, namespace)
-                except Exception as error:
-                    outcomes[function.name] = repr(error)
+                cases.append((function, namespace))
+    # The Estimator's bridge switches Keras for the process, which would hide a wrong entry.
+    for function, namespace in sorted(cases, key=lambda case: "estimator(" in ast.unparse(case[0])):
+        try:
+            outcomes[function.name] = judge(function, namespace)
+        except Exception as error:
+            outcomes[function.name] = repr(error)
     json.dump(outcomes, sys.stdout)
 
 

@@ -15,6 +15,7 @@ from migrator.model import Options, Status
 from migrator.tables import store
 from migrator.tables.generate.build import build_tables, render
 from migrator.tables.generate.effects import effect_tables, observe
+from migrator.tables.generate.libraries import numpy_moves, probability_moves
 from migrator.tables.generate.listing import Listing, is_public, is_under, last, parent
 from migrator.tables.signature import parse_signature
 from migrator.tables.symbols import look_up
@@ -55,6 +56,8 @@ def test_tables_are_not_stale(old):
     if new.versions["tensorflow"] != store.versions()["tensorflow"]:
         pytest.skip(f"the tables are for TensorFlow {store.versions()['tensorflow']}")
     tables = build_tables(old, new) | effect_tables(old, observe(Path(BASELINE), old))
+    tables["moves_numpy"] = numpy_moves(Path(BASELINE))
+    tables["moves_probability"] = probability_moves(Path(BASELINE))
     fresh = {f"{name}.json": render(table) for name, table in tables.items()}
     stored = {path.name: path.read_text() for path in store.DATA.glob("*.json")}
     stale = [name for name in fresh.keys() | stored.keys() if fresh.get(name) != stored.get(name)]

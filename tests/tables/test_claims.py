@@ -20,7 +20,7 @@ from migrator.analysis.names.project import Project
 from migrator.codemod import migrate_source
 from migrator.model import Options
 from migrator.rules.base import File
-from migrator.tables import homes
+from migrator.tables import stand_in_code
 from migrator.tables.overrides import equivalents, members, moves, numpy_names
 from migrator.tables.symbols import look_up
 
@@ -31,9 +31,10 @@ pytestmark = pytest.mark.xdist_group("claims")
 RULES = frozenset(
     {"moved-symbol", "changed-arguments", "private-symbol", "keras", "contrib", "estimator"}
     | {"no-successor", "changed-methods", "mend-slim", "numpy-aliases", "getargspec"}
+    | {"lookups-by-path"}
 )
-# It raises by design; `cases/removed` shows where.
-NO_CLAIM = {"_removed"}
+# The first raises by design; `cases/removed` shows where. `cases/estimators` has the others.
+NO_CLAIM = {"_removed", "_estimator", "_estimator_extras"}
 STOP_AT_TWO = "def stop_at_two(x):\n    if x == 2:\n        raise StopIteration\n    return x\n"
 # Makes the names of ops matter to the codemod.
 LOOK_UP = "def look_up(graph, name):\n    return graph.get_tensor_by_name(name)\n"
@@ -101,7 +102,8 @@ def test_every_entry_has_a_case():
 
 def test_every_stand_in_has_a_case():
     used = {name for case in CASES for name in re.findall(r"_tf1(_\w+)", migrated(case.source()))}
-    files = Path(homes.__file__).with_name("stand_ins").glob("*.py")
+    assert stand_in_code.shared_files().keys() - used == set()
+    files = stand_in_code.FOLDER.glob("*.py")
     assert {"_" + path.stem for path in files} - {name.lower() for name in used} == NO_CLAIM
 
 

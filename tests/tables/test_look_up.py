@@ -1,7 +1,7 @@
 """The tables and their overrides agree with each other. Needs no TensorFlow."""
 
-import ast
 import subprocess
+import symtable
 import sys
 
 import pytest
@@ -49,9 +49,35 @@ def test_equivalents_name_real_functions_and_parameters():
 def test_every_stand_in_is_one_definition_of_its_name():
     names = {target for target in MOVES.values() if target and target.startswith("_")}
     for name in names | {"_removed", "_mended", "_getargspec"}:
-        *imports, definition = ast.parse(homes.stand_in_source(name)).body
-        assert all(alias.asname.startswith("_tf1_") for each in imports for alias in each.names)
-        assert definition.name == "_tf1" + name
+        # Whatever else it binds would land in a user's file.
+        table = symtable.symtable(homes.stand_in_source(name), name, "exec")
+        bound = {s.get_name() for s in table.get_symbols() if s.is_assigned() or s.is_imported()}
+        assert "_tf1" + name in bound
+        assert all(each.startswith("_tf1_") for each in bound)
+
+
+@pytest.mark.parametrize(
+    ("name", "successor"),
+    [
+        ("contrib.eager.python.tfe.Iterator", "_eager_iterator"),
+        ("contrib.training.python.training.hparam.HParams", "_HParams"),
+        ("contrib.learn.io.read_batch_features", "_read_batch_features"),
+        ("contrib.testing.python.framework.util_test.latest_summaries", "_latest_summaries"),
+        ("contrib.layers.xavier_initializer_conv2d", "_xavier_initializer"),
+        ("contrib.slim.xavier_initializer", "tf_slim.xavier_initializer"),
+        ("python.keras.models.Network", "tf_keras.Model"),
+        ("python.ops.math_ops.compare_and_bitpack", "_compare_and_bitpack"),
+        ("python.tf2.os", "os"),
+        ("python.keras.metrics.tf_variables.VariableV1", "tensorflow.compat.v1.Variable"),
+        (
+            "python.saved_model.loader_impl._parse_saved_model",
+            "tensorflow.python.saved_model.loader_impl.parse_saved_model",
+        ),
+    ],
+)
+def test_an_object_is_found_by_each_of_its_names(name, successor):
+    symbol = look_up("tensorflow." + name)
+    assert (symbol.name, symbol.successors[-1].name) == ("tensorflow." + name, successor)
 
 
 def test_the_most_specific_advice_is_given():

@@ -21,6 +21,7 @@ from migrator.tables.overrides.members import (
 )
 
 _RESOURCE_VARIABLES = re.compile(r"use_resource|ResourceVariable|enable_resource_var|\bkeras\b")
+_NEW_VARIABLE = ("tensorflow.python.ops.variables.Variable", "tensorflow.compat.v2.Variable")
 _KERAS_LAYERS = ("tensorflow.keras.layers.", "tensorflow.python.keras.layers.")
 
 
@@ -56,7 +57,11 @@ options.autotune.enabled = False
                 yield Rewrite.of(Edit(span, [AUTOTUNE_OPTIONS[node.attr]]))
             elif _is_optimization(module, node.value):
                 advice = f"set options.{AUTOTUNE_OPTIONS[node.attr]} on the tf.data.Options"
-                yield self.finding(node, f"{node.attr} is no optimization option now: {advice}")
+                yield self.finding(
+                    node,
+                    f"{node.attr} is no optimization option now: {advice}",
+                    "optimization-option",
+                )
         for node in module.attributes(*REMOVED_MEMBERS.keys() - own):
             if not _is_self(node.value) and not _is_project_name(module, node):
                 advice = REMOVED_MEMBERS[node.attr]
@@ -67,7 +72,7 @@ options.autotune.enabled = False
                     start = source.span(word).start
                     yield Rewrite.of(Edit(Span(start, start + len(word.arg or "")), [new]))
         # Reference variables, which a pinned test has by default, still have the method.
-        if "initialized_value" not in own and _RESOURCE_VARIABLES.search(source.text):
+        if "initialized_value" not in own and _may_have_resource_variables(module):
             for call, method in module.method_calls("initialized_value"):
                 helper = stand_in("initialized_value")
                 yield Rewrite.of(replace(source, call, helper, "(", source.span(method.value), ")"))
@@ -77,7 +82,16 @@ options.autotune.enabled = False
                 if source.text[name.start : name.end] == ".apply":
                     yield Rewrite.of(Edit(name, []))
                 else:
-                    yield self.finding(call, "Keras layers have no .apply now: call the layer")
+                    yield self.finding(
+                        call, "Keras layers have no .apply now: call the layer", "layer-apply"
+                    )
+
+
+def _may_have_resource_variables(module: Module) -> bool:
+    if not module.attributes("initialized_value"):
+        return False
+    is_named = any(each.dotted in _NEW_VARIABLE for each in module.tensorflow_references)
+    return is_named or bool(_RESOURCE_VARIABLES.search(module.source.text))
 
 
 def _is_self(node: ast.expr) -> bool:

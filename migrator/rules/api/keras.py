@@ -45,4 +45,4 @@ def head(x):
         for alias in module.nodes(ast.alias):
             dotted = module.imported(alias)
             if is_within(dotted, "keras") and not file.project.locate(module.path, dotted):
-                yield self.finding(module.flow.statement_of(alias), _STANDALONE)
+                yield self.finding(module.flow.statement_of(alias), _STANDALONE, "standalone")

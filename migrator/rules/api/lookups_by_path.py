@@ -1,4 +1,4 @@
-"""Reports paths into TensorFlow that are kept as text, in code that imports by text."""
+"""Paths into TensorFlow that are kept as text, in code that imports by text."""
 
 import ast
 import re
@@ -7,48 +7,77 @@ from itertools import chain
 
 from migrator.model import Finding
 from migrator.rules.api.names_in_strings import BY_PATH
+from migrator.rules.api.renaming.aliases import respell
+from migrator.rules.api.renaming.locating import is_located, locating_helper
 from migrator.rules.api.renaming.uses import new_meaning
-from migrator.rules.base import File, Rule
+from migrator.rules.base import File, Rewrite, Rule
 from migrator.tables.symbols import has_changed_members
 
 _PATH = re.compile(r"tensorflow(\.\w+)+")
-_IMPORTS_BY_TEXT = re.compile(r"""\b(locate|import_module|__import__)\((?!["'][\w.]+["'][,)])""")
+_QUOTED = re.compile(r"""["'](tensorflow(?:\.\w+)+)\.?["']""")
+_COMPUTED = r"""\((?!["'][\w.]+["'][,)])"""
+_IMPORTS = re.compile(rf"\b(import_module|__import__){_COMPUTED}")
+_LOCATES = re.compile(rf"\b(_tf1_)?locate{_COMPUTED}")
 
 
 class LookupsByPath(Rule):
     name = "lookups-by-path"
-    summary = 'Reports a text such as "tensorflow.train" in code that imports by computed names.'
-    why_safe = "Nothing is changed. The text may also be data, or be stored outside the tree."
+    summary = 'Keeps pydoc.locate finding "tensorflow.train.X", and reports other imports by text.'
+    why_safe = (
+        "No text is changed, since it may also be data or be stored outside the tree. The "
+        "stand-in for pydoc.locate differs only for paths into TensorFlow."
+    )
     before = after = """\
-import pydoc
+import importlib
 
 SEARCHED = ["tensorflow.train", "mine.optimizers"]
 
 
-def find(name):
-    return next(filter(None, (pydoc.locate(f"{path}.{name}") for path in SEARCHED)))
+def homes():
+    return [importlib.import_module(path) for path in SEARCHED]
 """
 
-    def apply(self, file: File) -> Iterator[Finding]:
+    def apply(self, file: File) -> Iterator[Rewrite | Finding]:
+        if _LOCATES.search(file.source.text) and (paths := _paths_in_project(file)):
+            helper, packages = locating_helper(paths)
+            for rewrite in respell(file.module, {"pydoc.locate"}, lambda *_: [helper]):
+                yield Rewrite(rewrite.edits, packages)
+        if _QUOTED.search(file.source.text):
+            yield from self._findings(file)
+
+    def _findings(self, file: File) -> Iterator[Finding]:
         module = file.module
-        if not re.search(r"""["']tensorflow\.""", file.source.text):
-            return
         paths = [
             (node, node.value)
             for node in module.nodes(ast.Constant)
             if isinstance(node.value, str) and _PATH.fullmatch(node.value)
-            if not _is_patched(module.parent(node))
-            if has_changed_members(node.value) or new_meaning(file, node.value) != node.value
+            if not _is_patched(module.parent(node)) and _has_changed(file, node.value)
         ]
+        if not paths:
+            return
         others = map(file.project.text, file.modes.reach.imported_files())
-        if paths and any(map(_IMPORTS_BY_TEXT.search, chain([file.source.text], others))):
-            for node, path in paths:
+        texts = list(chain([file.source.text], others))
+        imports, locates = (any(map(how.search, texts)) for how in (_IMPORTS, _LOCATES))
+        for node, path in paths:
+            if imports or (locates and not is_located(path)):
                 target = new_meaning(file, path)
                 target = path.replace(".", ".compat.v1.", 1) if target == path else target
-                advice = f'write "{target}"' if target else "it has no successor, so take it out"
+                is_path = target and not target.startswith("_")
+                advice = f'write "{target}"' if is_path else "no path leads to it, so take it out"
                 yield self.finding(
                     node, f'"{path}" has changed in TensorFlow 2; if it is looked up, {advice}'
                 )
+
+
+def _has_changed(file: File, path: str) -> bool:
+    return has_changed_members(path) or new_meaning(file, path) != path
+
+
+def _paths_in_project(file: File) -> list[str]:
+    """The changed paths that any file spells, since a lookup is often far from its texts."""
+    texts = chain([file.source.text], map(file.project.text, sorted(file.project.paths)))
+    quoted = {path for text in texts for path in _QUOTED.findall(text)}
+    return sorted(path for path in quoted if _has_changed(file, path))
 
 
 def _is_patched(parent: ast.AST | None) -> bool:

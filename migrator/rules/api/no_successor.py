@@ -41,4 +41,8 @@ def train(model_fn, input_fn):
         for call in file.module.nodes(ast.Call):
             match call:
                 case ast.Call(ast.Name(callee), [ast.Constant(str(name))]) if callee == REMOVED:
-                    yield self.finding(call, gone(name.replace("tf.", "tensorflow.", 1)))
+                    is_foreign = name.startswith(("np.", "tfp."))
+                    message = gone(name.replace("tf.", "tensorflow.", 1))
+                    yield self.finding(
+                        call, f"{name} is gone: replace it" if is_foreign else message
+                    )

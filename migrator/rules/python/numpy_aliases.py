@@ -3,17 +3,21 @@
 import ast
 from collections.abc import Iterator
 from dataclasses import replace as with_changes
+from functools import cache
 
 from migrator.analysis.arrays.lists import is_ragged_literal
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.scopes import bound_name
 from migrator.model import Finding
-from migrator.rules.api.renaming.aliases import rename_aliases, steps_to
+from migrator.rules.api.renaming.aliases import imports_of, rename_aliases, respell, steps_to
+from migrator.rules.api.renaming.spelling import removed, stand_in
+from migrator.rules.api.renaming.uses import expects_absence
 from migrator.rules.base import File, Rewrite, Rule
 from migrator.rules.old_behavior import old_behavior
 from migrator.syntax.calls import Argument, arguments_of, bind, rewrite_call
-from migrator.syntax.edits import Edit, Part, Symbol, operand, rename_attribute, replace
+from migrator.syntax.edits import Edit, Part, Symbol, Template, operand, rename_attribute, replace
 from migrator.syntax.imports import rewrite_import
+from migrator.tables import store
 from migrator.tables.overrides.numpy_names import (
     ADVICE,
     ALIASES,
@@ -21,11 +25,11 @@ from migrator.tables.overrides.numpy_names import (
     CAME_BACK,
     NOT_IN_NUMPY_1,
     RENAMED_KEYWORDS,
+    STAND_INS,
 )
 
-_CALLS = dict.fromkeys(
-    f"numpy.{name}" for name in ("NINF", "array", "asfarray", "asscalar", "fromstring", "in1d")
-)
+# Still there, but not for all that they took.
+_CALLS = dict.fromkeys(("numpy.array", "numpy.fromstring"))
 
 
 class NumpyAliases(Rule):
@@ -50,15 +54,9 @@ raw = np.full(3, np.nan, dtype=float).tobytes()
         if "numpy" not in file.source.text and not module.tensorflow_references:
             return
         is_old = not file.modes.is_tensorflow_2
-        yield from rename_aliases(module, ALIASES | CAME_BACK if is_old else ALIASES)
-        yield from _on_either_numpy(module)
-        for _, node in steps_to(module, _CALLS | ADVICE):
-            dotted = module.resolve(node) or ""
-            if edit := _convert(module, node, dotted, is_old):
-                yield Rewrite.of(edit)
-            elif dotted in ADVICE and not _reads_text(module.call_of(node), dotted):
-                name = dotted.replace("numpy", "np")
-                yield self.finding(node, f"{name} is not in NumPy 2: {ADVICE[dotted]}")
+        yield from rename_aliases(module, _renamed() | CAME_BACK if is_old else _renamed())
+        yield from respell(module, NOT_IN_NUMPY_1, _on_either_numpy)
+        yield from self._removed(module, is_old)
         for reference in module.references:
             if call := module.call_of(reference.node):
                 edit = _with_new_keywords(module, call, reference.dotted)
@@ -67,6 +65,55 @@ raw = np.full(3, np.nan, dtype=float).tobytes()
             for call, method in module.method_calls("tostring"):
                 if not call.args and not call.keywords and not module.resolve(method.value):
                     yield Rewrite.of(rename_attribute(file.source, method, "tobytes"))
+
+    def _removed(self, module: Module, is_old: bool) -> Iterator[Rewrite | Finding]:
+        """Writes out a call where that is short, and otherwise names a stand-in."""
+        for reference, node in steps_to(module, _CALLS | _lost()):
+            dotted, call = module.resolve(node) or "", module.call_of(node)
+            is_bound_here = isinstance(node, ast.Name) and bool(reference.bindings)
+            if edit := _convert(module, node, dotted, is_old):
+                yield Rewrite.of(edit)
+            elif dotted == "numpy.array" or _reads_text(call, dotted):
+                continue
+            elif not expects_absence(module, node):
+                yield from self._report(node, dotted)
+                fails_in_time = dotted not in STAND_INS and module.function_of(node)
+                if dotted in _lost() and not (is_bound_here or fails_in_time):
+                    yield Rewrite.of(replace(module.source, node, *_in_place_of(dotted, node)))
+        for statement, old in imports_of(module, _lost()):
+            if not expects_absence(module, statement):
+                added: list[Template] = []
+                for alias in old:
+                    dotted = module.imported(alias)
+                    yield from self._report(statement, dotted)
+                    added.append([bound_name(alias), " = ", *_in_place_of(dotted, statement)])
+                yield Rewrite.of(rewrite_import(module.source, statement, old, added))
+
+    def _report(self, node: ast.AST, dotted: str) -> Iterator[Finding]:
+        if dotted not in STAND_INS and dotted != "numpy.NINF":
+            advice = ADVICE.get("numpy." + dotted.rpartition(".")[2], ADVICE["numpy."])
+            yield self.finding(node, f"{_shown(dotted)} is not in NumPy 2: {advice}")
+
+
+def _shown(dotted: str) -> str:
+    return dotted.replace("numpy", "np", 1)
+
+
+def _in_place_of(dotted: str, at: ast.AST) -> list[Part]:
+    if dotted == "numpy.NINF":
+        return ["-", Symbol("numpy", "inf", at)]
+    return [stand_in(STAND_INS[dotted])] if dotted in STAND_INS else removed(_shown(dotted))
+
+
+@cache
+def _renamed() -> dict[str, str]:
+    return {old: new for old, new in store.moves("numpy").items() if new} | ALIASES
+
+
+@cache
+def _lost() -> dict[str, None]:
+    mended = {*_renamed(), *NOT_IN_NUMPY_1, *CAME_BACK}
+    return dict.fromkeys(store.moves("numpy").keys() - mended)
 
 
 def _with_new_keywords(module: Module, call: ast.Call, dotted: str) -> Edit | None:
@@ -98,22 +145,12 @@ def _is_normed_unevenly(module: Module, call: ast.Call) -> bool:
     return len(call.args) > 5 or ("normed" in bound and ("density" in bound or not is_even))
 
 
-def _on_either_numpy(module: Module) -> Iterator[Rewrite]:
-    """Names whose successor NumPy 1.26 does not have yet are looked up when the code runs."""
-    source = module.source
-
-    def look_up(dotted: str, at: ast.AST) -> list[Part]:
-        numpy, old = Symbol("numpy", "", at), dotted.removeprefix("numpy.")
-        return ["getattr(", numpy, f', "{old}", None) or ', numpy, ".", NOT_IN_NUMPY_1[dotted]]
-
-    for reference, node in steps_to(module, NOT_IN_NUMPY_1):
-        if isinstance(node, ast.Attribute) or not reference.bindings:
-            parts = look_up(module.resolve(node) or "", node)
-            yield Rewrite.of(replace(source, node, "(", *parts, ")"))
-    for statement in module.nodes(ast.ImportFrom):
-        if old := [alias for alias in statement.names if module.imported(alias) in NOT_IN_NUMPY_1]:
-            added = [[bound_name(a), " = ", *look_up(module.imported(a), statement)] for a in old]
-            yield Rewrite.of(rewrite_import(source, statement, old, added))
+def _on_either_numpy(dotted: str, at: ast.AST) -> list[Part]:
+    """A name whose successor NumPy 1.26 does not have yet is looked up when the code runs."""
+    numpy, old = Symbol("numpy", "", at), dotted.removeprefix("numpy.")
+    parts: list[Part] = ["getattr(", numpy, f', "{old}", None) or ', numpy]
+    parts += [".", NOT_IN_NUMPY_1[dotted]]
+    return parts if isinstance(at, ast.ImportFrom) else ["(", *parts, ")"]
 
 
 def _reads_text(call: ast.Call | None, dotted: str) -> bool:

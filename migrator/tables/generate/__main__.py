@@ -8,6 +8,7 @@ import click
 from migrator.tables import messages
 from migrator.tables.generate.build import build_tables, render
 from migrator.tables.generate.effects import effect_tables, observe
+from migrator.tables.generate.libraries import numpy_moves, probability_moves
 from migrator.tables.generate.listing import Listing
 from migrator.tables.generate.wording import lost_phrases
 from migrator.tables.store import DATA
@@ -20,6 +21,8 @@ def main(baseline_python: Path) -> None:
     old = Listing.of(baseline_python)
     tables = build_tables(old, Listing.of(Path(sys.executable)))
     tables |= effect_tables(old, observe(baseline_python, old))
+    tables["moves_numpy"] = numpy_moves(baseline_python)
+    tables["moves_probability"] = probability_moves(baseline_python)
     for name, table in tables.items():
         (DATA / f"{name}.json").write_text(render(table), encoding="utf-8")
         click.echo(f"{name}.json: {len(table)} entries")

@@ -40,6 +40,10 @@ def build_tables(old: Listing, new: Listing) -> dict[str, Table]:
             f"moves_{area}": {name.removeprefix(ROOT): target for name, target in found.items()}
             for area, found in areas.items()
         },
+        "originals": {
+            name.removeprefix(ROOT): original.removeprefix(ROOT)
+            for name, original in successors.originals(areas["private"]).items()
+        },
         "signatures": _changed_signatures(old, new, moves),
         "modules": _modules(old, new),
     }

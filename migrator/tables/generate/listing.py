@@ -82,6 +82,10 @@ class Listing:
         """The module that defines the object, or that is the object; empty for a constant."""
         return str(self._objects[self._names[name]].get("home", ""))
 
+    def own_name(self, name: str) -> str:
+        """The `__name__` of a function or class."""
+        return str(self._objects[self._names[name]].get("name", ""))
+
     def shape(self, name: str) -> str:
         """The signature of a callable, else `MODULE` or `VALUE`."""
         facts = self._objects[self._names[name]]

@@ -19,7 +19,8 @@ from typing import Any
 
 # Importing these runs a program, or needs packages that TensorFlow does not install.
 _NOT_LIBRARY = re.compile(
-    r"_test$|\.(examples|benchmarks?|scripts|testdata|integration_tests?|__main__)(\.|$)"
+    r"(?<!testing\.python\.framework\.util)_test$"
+    r"|\.(examples|benchmarks?|scripts|testdata|integration_tests?|__main__)(\.|$)"
     r"|\.tools\.api\.|\.debug\.cli\.|_benchmark$|_main$|\.libs?_?tensorflow|\.lib_"
 )
 _PRIVATE_ROOTS = ("tensorflow.python", "tensorflow.core")

@@ -4,8 +4,10 @@ A successor that starts with `tensorflow.` and is itself a name of 1.15 stands f
 becomes of that name.
 """
 
+import sys
 from collections import Counter
 from collections.abc import Iterable
+from importlib import import_module
 
 from migrator.tables.generate.listing import Listing, is_public, is_under, last, parent
 from migrator.tables.store import COMPAT, KERAS_ROOTS, KERAS_V1, MODULE, ROOT, VALUE
@@ -13,6 +15,9 @@ from migrator.tables.store import COMPAT, KERAS_ROOTS, KERAS_V1, MODULE, ROOT, V
 Moves = dict[str, str | None]
 
 _PRIVATE = ("tensorflow.python", "tensorflow.core")
+_CONTRIB = "tensorflow.contrib"
+# What private modules had imported from elsewhere, and TensorFlow 2's users have as well.
+_STILL_THERE = {"numpy", "six", *sys.stdlib_module_names} - {"imp", "distutils"}
 _OLD_KERAS = "tensorflow.python.keras"
 _ESTIMATOR = "tensorflow.estimator"
 _OLD_LAYERS = (_OLD_KERAS, "tensorflow.python.layers", "tensorflow.python.ops.rnn_cell_impl")
@@ -84,6 +89,18 @@ class Successors:
                 moves[name] = target
         return moves | self._of_modules(modules, moves)
 
+    def originals(self, private: Moves) -> dict[str, str]:
+        """The other names of what the overrides may give a successor: contrib, and the lost."""
+        contrib = [
+            name
+            for name in self._old
+            if is_under(name, _CONTRIB) and is_under(self._old.home(name), _CONTRIB)
+            if not is_under(name, *_STAR_IMPORTERS)
+        ]
+        lost = [n for n in self._old if is_under(n, *_PRIVATE) and n not in self._new]
+        names = contrib + [n for n in lost if not private.get(n) and self._is_worth_listing(n)]
+        return {name: found for name in names if (found := self._original(name)) != name}
+
     def _in_keras(self, name: str) -> str | None:
         short = name.removeprefix(ROOT)
         if COMPAT + short not in self._new:
@@ -99,19 +116,10 @@ class Successors:
         return KERAS_V1 + path
 
     def _is_worth_listing(self, name: str) -> bool:
-        """Leaves out what a module merely imported, unless callers may rely on that."""
-        home = self._old.home(name)
-        if self._old.shape(name) == MODULE:
-            return parent(name) == "tensorflow.python" and home.startswith(ROOT)
-        if last(name).startswith("_"):
-            return home == parent(name) and not last(parent(name)).startswith("gen_")
-        if is_under(name, _OLD_KERAS) and parent(name).count(".") > 3 and home != parent(name):
-            return False
-        if "pywrap_tensorflow" in name:
+        """Leaves out only the glue that SWIG and the op generator put into each of their files."""
+        if "pywrap_tensorflow" in name and self._old.home(name) != parent(name):
             return last(parent(name)) == "pywrap_tensorflow" and not name.endswith("_swigregister")
-        if last(name).endswith("_eager_fallback") or last(name) in _PLUMBING:
-            return home == parent(name) and not last(parent(name)).startswith("gen_")
-        return home.startswith("tensorflow") or self._old.shape(name) == VALUE
+        return not (last(parent(name)).startswith("gen_") and last(name).startswith("_"))
 
     def _of_private(self, name: str) -> str | None:
         public = self._public_alias(name)
@@ -124,9 +132,34 @@ class Successors:
                 return found
         if name in self._new:
             return name
+        home = self._old.home(name)
         if self._old.shape(name) == MODULE:
-            return self._old.home(name)
-        return self._definition(name, name, *_PRIVATE)
+            return home if home in self._old.modules or home in _STILL_THERE else None
+        if home in _STILL_THERE and self._old.own_name(name) in dir(import_module(home)):
+            return f"{home}.{self._old.own_name(name)}"
+        original = self._original(name)
+        if original != name and (found := self._of_private(original)):
+            return found
+        return self._definition(name, name, *_PRIVATE) or self._surviving_alias(name)
+
+    def _original(self, name: str) -> str:
+        """The name under which the object was defined, if it is a function or a class."""
+        if not self._old.shape(name).startswith("("):
+            return name
+        home, own = self._old.home(name), self._old.own_name(name)
+        defined = [alias for alias in self._old.aliases(name) if parent(alias) == home]
+        return min(defined, key=lambda alias: (last(alias) != own, alias), default=name)
+
+    def _surviving_alias(self, name: str) -> str | None:
+        """Another name of the same function or class, which TensorFlow 2 still has."""
+        shape = self._old.shape(name)
+        kept = [
+            alias
+            for alias in self._old.aliases(name)
+            if is_under(alias, *_PRIVATE) and not is_under(alias, _OLD_KERAS)
+            if alias in self._new and _is_alike(shape, self._new.shape(alias))
+        ]
+        return _closest(name, kept) if kept and shape.startswith("(") else None
 
     def _public_alias(self, name: str) -> str | None:
         if self._old.shape(name) == MODULE:

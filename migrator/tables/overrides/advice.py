@@ -42,3 +42,24 @@ ADVICE = {
     "contrib.summary": "use tf.summary, with an explicit step",
     "contrib.tpu": "use tf.distribute.TPUStrategy",
 }
+
+# The same for TensorFlow Probability, by name or by its first part.
+PROBABILITY_ADVICE = {
+    "": "look for its replacement in that package's release notes",
+    "bijectors.Affine": "chain tfb.Shift and one of the tfb.ScaleMatvec bijectors",
+    "bijectors.AffineLinearOperator": "chain tfb.Shift and tfb.ScaleMatvecLinearOperator",
+    "bijectors.AffineScalar": "write tfb.Shift(shift)(tfb.Scale(scale))",
+    "bijectors.AutoregressiveLayer": "use tfb.AutoregressiveNetwork",
+    "bijectors.Gumbel": "use tfb.GumbelCDF",
+    "bijectors.Kumaraswamy": "write tfb.Invert(tfb.KumaraswamyCDF(...))",
+    "bijectors.Ordered": "write tfb.Invert(tfb.Ascending())",
+    "bijectors.ScaleTriL": "use tfb.FillScaleTriL",
+    "bijectors.Weibull": "use tfb.WeibullCDF",
+    "distributions.Wishart": "use tfd.WishartTriL",
+    "edward2": "use the edward2 package",
+    "math.matrix_rank": "use tf.linalg.matrix_rank",
+    "math.pinv": "use tf.linalg.pinv",
+    "math.random_rademacher": "use tfp.random.rademacher",
+    "math.random_rayleigh": "use tfp.random.rayleigh",
+    "positive_semidefinite_kernels": "use tfp.math.psd_kernels, where its parameters have changed",
+}

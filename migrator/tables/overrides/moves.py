@@ -4,6 +4,7 @@ A target that is itself a name of 1.15 stands for whatever becomes of that name.
 a generated successor that does not do the same.
 """
 
+from migrator.tables.overrides.contrib import STAND_INS
 from migrator.tables.signature import parse_signature
 from migrator.tables.successor import Successor
 
@@ -33,7 +34,9 @@ MOVES: dict[str, str | None] = {
     "python.framework.tensor_shape.matrix": "_matrix_shape",
     "python.framework.tensor_shape.scalar": "_scalar_shape",
     "python.framework.tensor_shape.vector": "_vector_shape",
+    "python.keras.engine.network.Network": "tf_keras.Model",
     "python.keras.utils.losses_utils.ReductionV2": "tf_keras.losses.Reduction",
+    "python.ops.gen_math_ops.compare_and_bitpack": "_compare_and_bitpack",
     "python.ops.math_ops.bincount": "tensorflow.compat.v2.math.bincount",
     "python.training.tracking": _PYTHON + "trackable",
     "python.util.nest.is_sequence": "tensorflow.nest.is_nested",
@@ -65,22 +68,17 @@ MOVES: dict[str, str | None] = {
     ),
     "contrib.lookup.index_table_from_tensor": _LOOKUP + "index_table_from_tensor",
     "contrib.rnn": "tensorflow.nn.rnn_cell",
-    "contrib.rnn.LSTMBlockCell": "_LSTMBlockCell",
     "contrib.rnn.LayerRNNCell": "tf_keras.src.layers.rnn.legacy_cells.LayerRNNCell",
-    "contrib.rnn.stack_bidirectional_dynamic_rnn": "_stack_bidirectional_dynamic_rnn",
-    "contrib.seq2seq.hardmax": "_hardmax",
     "contrib.seq2seq.python.ops.decoder._transpose_batch_time": (
         _PYTHON + "ops.rnn._transpose_batch_time"
     ),
-    "contrib.seq2seq.sequence_loss": "_sequence_loss",
-    "contrib.seq2seq.tile_batch": "_tile_batch",
     "contrib.slim.nets": "tf_slim.nets",
     "contrib.slim.python.slim.nets": "tf_slim.nets",
     **{f"contrib.slim.nets.{net}": f"tf_slim.nets.{net}" for net in _NETS},
     "contrib.tensorboard.plugins.projector": "tensorboard.plugins.projector",
     "contrib.tpu": "tensorflow.tpu",
     "contrib.training.HParams": "_HParams",
-    "contrib.training.python.training.hparam.HParams": "_HParams",
+    **STAND_INS,
 }
 
 # Old names whose arguments differ from their successor's in a way that names do not show.

@@ -79,24 +79,32 @@ RENAMED_KEYWORDS = {
     },
 }
 
+# These have a stand-in of the same name.
+STAND_INS = {
+    f"numpy.{name}": "_" + name
+    for name in (
+        *("NZERO", "PZERO", "asfarray", "asscalar", "cast", "in1d", "issctype", "issubclass_"),
+        *("issubsctype", "msort", "obj2sctype", "sctypes"),
+    )
+}
+
+_FINANCIAL = ("fv", "ipmt", "irr", "mirr", "nper", "npv", "pmt", "ppmt", "pv", "rate")
 ADVICE = {
     f"numpy.{name}": advice
     for name, advice in {
-        "NZERO": "write -0.0",
-        "PZERO": "write 0.0",
-        "asfarray": "use np.asarray with a float dtype",
-        "asscalar": "call .item() on the array",
-        "cast": "use np.asarray(x, dtype=...)",
+        "": "see the NumPy 2 migration guide",
+        "DataSource": "use np.lib.npyio.DataSource",
+        "MachAr": "use np.finfo",
+        "byte_bounds": "use np.lib.array_utils.byte_bounds",
+        "compat": "use Python 3's own types",
+        "dual": "use np.linalg and np.fft",
         "find_common_type": "use np.result_type",
         "fromstring": "use np.frombuffer for binary data",
-        "in1d": "use np.isin(...).ravel()",
-        "issctype": "use issubclass(x, np.generic)",
-        "issubclass_": "use issubclass",
-        "issubsctype": "use np.issubdtype",
         "maximum_sctype": "name the dtype",
-        "msort": "use np.sort(x, axis=0)",
-        "obj2sctype": "use np.dtype(x).type",
-        "sctypes": "list the dtypes, or test with np.issubdtype",
+        "recfromcsv": 'use np.genfromtxt with delimiter=","',
+        "recfromtxt": "use np.genfromtxt",
+        "safe_eval": "use ast.literal_eval",
         "set_string_function": "use np.set_printoptions",
+        **dict.fromkeys(_FINANCIAL, "use the numpy-financial package"),
     }.items()
 }

@@ -4,16 +4,42 @@ import tf_slim
 from tf_slim import l2_regularizer
 from tf_slim.nets import vgg
 from tensorflow.python.ops import lookup_ops
+from tf_keras.src.layers.rnn import legacy_cells
 
 
 def _tf1_batch_and_drop_remainder(batch_size):
     return lambda dataset: dataset.batch(batch_size, drop_remainder=True)
 
 
-from tf_keras.src.layers.rnn import legacy_cells as _tf1_cells
+class _tf1_SizedCell(legacy_cells.LayerRNNCell):
+    """A cell of `num_units`, which makes its variables in `build`."""
+
+    def __init__(self, num_units, activation, reuse, name, dtype):
+        super().__init__(name=name, dtype=dtype, _reuse=reuse)
+        self._num_units, self._activation = num_units, activation or tf.tanh
+
+    state_size = output_size = property(lambda self: self._num_units)
+
+    def _bias_of(self, name, size, value, initializer=None):
+        start = initializer or tf.compat.v1.constant_initializer(value)
+        return self.add_weight(name, [size], initializer=start)
+
+    def _independent(self, names, inputs_shape, gates, kernel_start, bias_start, bias=0.0):
+        """Weights for `gates` in which each unit sees only its own past."""
+        depth, size = int(inputs_shape[1]), gates * self._num_units
+        uniform = tf.compat.v1.random_uniform_initializer(-1, 1)
+        return (
+            self.add_weight(names[0], [depth, size], initializer=kernel_start),
+            self.add_weight(names[1], [1, size], initializer=uniform),
+            self._bias_of(names[2], size, bias, bias_start),
+        )
+
+    @staticmethod
+    def _mixed(weights, inputs, past, gates):
+        return tf.matmul(inputs, weights[0]) + tf.tile(past, [1, gates]) * weights[1] + weights[2]
 
 
-class _tf1_LSTMBlockCell(_tf1_cells.LayerRNNCell):
+class _tf1_LSTMBlockCell(_tf1_SizedCell):
     """The cell of tf.contrib.rnn, which clips otherwise than LSTMCell does."""
 
     def __init__(
@@ -26,31 +52,23 @@ class _tf1_LSTMBlockCell(_tf1_cells.LayerRNNCell):
         reuse=None,
         name="lstm_cell",
     ):
-        super().__init__(name=name, dtype=dtype, _reuse=reuse)
-        self._num_units, self._forget_bias = num_units, forget_bias
+        super().__init__(num_units, None, reuse, name, dtype)
+        self._forget_bias = forget_bias
         self._cell_clip, self._use_peephole = cell_clip or -1, use_peephole
 
     @property
     def state_size(self):
-        return _tf1_cells.LSTMStateTuple(self._num_units, self._num_units)
-
-    @property
-    def output_size(self):
-        return self._num_units
+        return legacy_cells.LSTMStateTuple(self._num_units, self._num_units)
 
     def build(self, inputs_shape):
-        import tensorflow as tf
-
-        units, zeros = self._num_units, tf.compat.v1.zeros_initializer()
+        units = self._num_units
         self._kernel = self.add_weight("kernel", [int(inputs_shape[1]) + units, 4 * units])
-        self._bias = self.add_weight("bias", [4 * units], initializer=zeros)
+        self._bias = self._bias_of("bias", 4 * units, 0.0)
         gates = "ifo" if self._use_peephole else ""
         self._peepholes = [self.add_weight(f"w_{gate}_diag", [units]) for gate in gates]
         self.built = True
 
     def call(self, inputs, state):
-        import tensorflow as tf
-
         memory, output = state
         into, keep, out = self._peepholes or (0.0, 0.0, 0.0)
         mixed = tf.matmul(tf.concat([inputs, output], 1), self._kernel) + self._bias
@@ -62,7 +80,7 @@ class _tf1_LSTMBlockCell(_tf1_cells.LayerRNNCell):
             clipped = tf.clip_by_value(memory, -self._cell_clip, self._cell_clip)
             memory += tf.stop_gradient(clipped - memory)
         output = tf.sigmoid(show + memory * out) * tf.tanh(memory)
-        return output, _tf1_cells.LSTMStateTuple(memory, output)
+        return output, legacy_cells.LSTMStateTuple(memory, output)
 
 
 slim = tf_slim

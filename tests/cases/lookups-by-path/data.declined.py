@@ -1,4 +1,4 @@
 import importlib
 
-DOCUMENTED = ["tensorflow.train", "tensorflow.contrib.opt"]
+DOCUMENTED = ["tensorflow.train", "tensorflow.contrib.image"]
 json = importlib.import_module("json")

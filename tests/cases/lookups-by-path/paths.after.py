@@ -2,7 +2,7 @@ import importlib
 
 HOMES = [
     "tensorflow.nn",  # finding
-    "tensorflow.contrib.opt",  # finding
+    "tensorflow.contrib.image",  # finding
     "tensorflow.bitwise",
 ]
 

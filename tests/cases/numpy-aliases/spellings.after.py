@@ -12,4 +12,4 @@ def describe(values, raw, int=0):
     (values + 1).item(), np.isin(values, [1]).ravel(), np.asarray(values, np.int32)
     np.frombuffer(raw, dtype=np.uint8).copy(), np.asarray(values, dtype=np.float64), array(
         values).tobytes()
-    return kinds, low, np.sctypes["int"]  # finding
+    return kinds, low, np.sctypeNA  # finding

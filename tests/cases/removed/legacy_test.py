@@ -7,6 +7,7 @@ class LegacyTest(tf.test.TestCase):
 
     def test_bystander(self):
         self.assertEqual(legacy_lib.double(2), 4)
+        self.assertTrue(legacy_lib.TRAINS)
 
     def test_bystander_with_tensors(self):
         self.assertEqual(self.evaluate(legacy_lib.double(tf.constant(2))), 4)

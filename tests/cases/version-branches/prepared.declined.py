@@ -6,7 +6,7 @@ if tf.__version__.startswith("2"):
 
 
 def decode(x):
-    return tf.contrib.crf.crf_decode(x) if tf.__version__ < "2" else x
+    return tf.contrib.image.translate(x) if tf.__version__ < "2" else x
 
 
 if LooseVersion(tf.__version__) < LooseVersion("2.0.0"):

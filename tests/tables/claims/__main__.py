@@ -7,6 +7,7 @@ import json
 import os
 import sys
 import tempfile
+import types
 import warnings
 from collections.abc import Mapping
 from pathlib import Path
@@ -88,7 +89,9 @@ def outcomes(source, is_run):
     for is_known in (True, False):
         inputs.state["rank_is_known"] = is_known
         try:
-            scope = dict(vars(inputs), __name__="case")
+            sys.modules["case"] = types.ModuleType("case")  # So that its classes can be pickled.
+            scope = vars(sys.modules["case"])
+            scope.update(vars(inputs), __name__="case")
             exec(source, scope)
             found.append(outcome(scope["case"], is_run))
         except Exception as error:

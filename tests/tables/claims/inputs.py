@@ -1,6 +1,7 @@
 """What the cases may use besides `tf` and `np`. It runs on both versions, and is not migrated."""
 
 import contextlib
+import itertools
 import os
 import unittest
 from pathlib import Path
@@ -133,3 +134,88 @@ def runs(decorator):
 
     within(v1.Graph().as_default(), lambda: Case("test").run(unittest.TestResult()))
     return seen
+
+
+def varied(build):
+    """Builds with variables that differ from one entry to the next, and are always the same."""
+
+    def wavy(shape, dtype=v1.float32, partition_info=None):
+        sizes = v1.TensorShape(shape).as_list()
+        return v1.constant(np.sin(1.7 * np.arange(np.prod(sizes)) + 1).reshape(sizes), dtype)
+
+    with v1.variable_scope("varied", initializer=wavy):
+        result = build()
+    for each in v1.global_variables():
+        if "random" in each.initial_value.name:  # It insisted on an initializer of its own.
+            v1.add_to_collection(v1.GraphKeys.TABLE_INITIALIZERS, each.assign(wavy(each.shape)))
+    return result
+
+
+def tensors(result):
+    """The tensors of a structure, under names that do not depend on how they were made."""
+    leaves = [x.stack() if isinstance(x, v1.TensorArray) else x for x in v1.nest.flatten(result)]
+    return [v1.identity(each, name="result") for each in leaves]
+
+
+def recurrent(make_cell, steps=X[0]):
+    """What a cell gives in a loop, and the gradient with respect to its inputs."""
+    given = v1.constant(steps)
+    outputs, final = varied(lambda: v1.nn.dynamic_rnn(make_cell(), given, dtype=v1.float32))
+    return tensors([outputs, final, v1.gradients(outputs * outputs, given)])
+
+
+def trained(make_optimizer, **options):
+    """Three steps for each kind of variable and of gradient, with every variable afterwards."""
+    results = []
+    for is_resource, is_sparse in itertools.product((False, True), repeat=2):
+        with v1.Graph().as_default(), v1.Session() as session:
+            made = [v1.Variable(M - 2, name=name, use_resource=is_resource) for name in "ab"]
+            step = v1.train.create_global_step()
+            # It does not read the variables, with which a weight decay would race.
+            rows = v1.placeholder(v1.int32, [None])
+            size, odd = v1.constant([2, 3]), v1.cast(v1.size(rows) % 2, v1.float32)
+            gradient = v1.IndexedSlices(v1.gather(M - 2.5, rows) * (1 - 3 * odd), rows, size)
+            if not is_sparse:
+                gradient = v1.unsorted_segment_sum(gradient.values, rows, 2)
+            optimizer, chosen = make_optimizer(), dict.fromkeys(options, made[:1])
+            try:
+                train = optimizer.apply_gradients([(gradient, x) for x in made], step, **chosen)
+            except NotImplementedError:
+                continue
+            session.run(v1.global_variables_initializer())
+            for fed in [0, 0], [1], [1, 0]:
+                session.run(train, {rows: fed})
+            if hasattr(optimizer, "swapping_saver"):
+                path = optimizer.swapping_saver().save(session, os.path.abspath("swapped"))
+                v1.train.Saver().restore(session, path)
+            results.append(session.run({each.name: each for each in v1.global_variables()}))
+    return results
+
+
+def served(input_fn, feed):
+    """The features for `feed`, with the names and shapes of the placeholders."""
+    with v1.Graph().as_default(), v1.Session() as session:
+        features, labels, inputs = input_fn()
+        fed = {key: (each.name, each.shape) for key, each in inputs.items()}
+        return session.run(features, dict.fromkeys(inputs.values(), feed)), labels, fed
+
+
+def queued(build):
+    """The batches that queue runners give, until they end or there are three."""
+    with v1.Graph().as_default():
+        batch, batches = build(), []
+        with v1.train.MonitoredSession() as session:
+            while len(batches) < 3 and not session.should_stop():
+                batches.append(session.run(batch))
+        return batches
+
+
+def events():
+    with v1.Graph().as_default(), v1.summary.FileWriter("log") as log:
+        for step, value in (2, 0.5), (3, 1.5), (1, 2.5):
+            log.add_summary(summary(value), step)
+    return "log"
+
+
+def summary(value):
+    return v1.Summary(value=[{"tag": "loss", "simple_value": value}]).SerializeToString()

@@ -2,20 +2,29 @@
 
 import ast
 import re
+from functools import cache
 
 from migrator import tables
 from migrator.analysis.names.module import Module, Reference, is_within
 from migrator.rules.api.renaming.bridge import spell_bridged
 from migrator.syntax.edits import HELPER_PREFIX, Edit, Helper, Part, Symbol, replace
 from migrator.syntax.source import Span
-from migrator.tables import homes
+from migrator.tables import homes, stand_in_code
 from migrator.tables.symbols import look_up
 
 REMOVED = HELPER_PREFIX + "removed"
 
 
+@cache
 def stand_in(name: str) -> Helper:
-    return Helper(HELPER_PREFIX + name.lstrip("_"), [homes.stand_in_source(name)])
+    found = stand_in_code.stand_in(name)
+    needed: dict[str, Part] = {alias: Symbol(module) for alias, module in found.modules.items()}
+    needed |= {HELPER_PREFIX + other[1:]: stand_in(other) for other in found.others}
+    # A module is only ever named for one of its attributes.
+    words = [word + (r"(?=\.\w)" if word in found.modules else r"\b") for word in needed]
+    pieces = re.split(rf"(?<![\w.])({'|'.join(words)})(?!\.contrib)", found.code) if words else []
+    code = [needed.get(piece, piece) for piece in pieces] or [found.code]
+    return Helper(HELPER_PREFIX + name.lstrip("_"), code)
 
 
 def removed(dotted: str) -> list[Part]:

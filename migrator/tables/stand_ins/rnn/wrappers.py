@@ -1,0 +1,107 @@
+import tensorflow as tf
+from tf_keras.src.layers.rnn import legacy_cells
+
+
+class _tf1_CellWrapper(legacy_cells.RNNCell):
+    """A cell with the state of the cell inside it."""
+
+    def __init__(self, cell, reuse=None):
+        super().__init__(_reuse=reuse)
+        self._cell, self._affine = cell, None
+
+    state_size = property(lambda self: self._cell.state_size)
+    output_size = property(lambda self: self._cell.output_size)
+
+    def zero_state(self, batch_size, dtype):
+        return self._cell.zero_state(batch_size, dtype)
+
+    def _projected(self, values, size, activation):
+        v1, values = tf.compat.v1, tf.concat(tf.nest.flatten(values), 1)
+        if self._affine is None:
+            kernel = v1.get_variable("kernel", [values.shape[1], size], values.dtype)
+            with v1.variable_scope(v1.get_variable_scope()) as scope:
+                scope.set_partitioner(None)
+                bias = v1.get_variable("bias", [size], values.dtype, v1.zeros_initializer())
+            self._affine = kernel, bias
+        values = v1.nn.xw_plus_b(values, *self._affine)
+        return activation(values) if activation else values
+
+
+class _tf1_InputProjectionWrapper(_tf1_CellWrapper):
+    """Puts a dense layer before `cell`."""
+
+    def __init__(self, cell, num_proj, activation=None, input_size=None, reuse=None):
+        super().__init__(cell, reuse)
+        self._num_proj, self._activation = num_proj, activation
+
+    def call(self, inputs, state):
+        return self._cell(self._projected(inputs, self._num_proj, self._activation), state)
+
+
+_tf1_InputProjectionWrapper.__name__ = "InputProjectionWrapper"  # It names the variables.
+
+
+class _tf1_OutputProjectionWrapper(_tf1_CellWrapper):
+    """Puts a dense layer after `cell`."""
+
+    def __init__(self, cell, output_size, activation=None, reuse=None):
+        super().__init__(cell, reuse)
+        self._output_size, self._activation = output_size, activation
+
+    output_size = property(lambda self: self._output_size)
+
+    def call(self, inputs, state):
+        output, state = self._cell(inputs, state)
+        return self._projected(output, self._output_size, self._activation), state
+
+
+_tf1_OutputProjectionWrapper.__name__ = "OutputProjectionWrapper"  # It names the variables.
+
+
+class _tf1_HighwayWrapper(_tf1_CellWrapper):
+    """Lets a learned share of the input go round `cell`."""
+
+    def __init__(self, cell, couple_carry_transform_gates=True, carry_bias_init=1.0):
+        super().__init__(cell)
+        self._is_coupled, self._carry_bias_init = couple_carry_transform_gates, carry_bias_init
+
+    def _blend(self, given, made):
+        v1, size = tf.compat.v1, given.shape[1]
+
+        def gate(name, start):
+            kernel = v1.get_variable(name + "_w", [size, size])
+            bias = v1.get_variable(name + "_b", [size], initializer=v1.constant_initializer(start))
+            return tf.sigmoid(v1.nn.xw_plus_b(given, kernel, bias))
+
+        carry = gate("carry", self._carry_bias_init)
+        change = 1 - carry if self._is_coupled else gate("transform", -self._carry_bias_init)
+        return carry * given + change * made
+
+    def __call__(self, inputs, state, scope=None):
+        outputs, state = self._cell(inputs, state, scope=scope)
+        return tf.nest.map_structure(self._blend, inputs, outputs), state
+
+
+def _tf1_stack_bidirectional_rnn(
+    cells_fw,
+    cells_bw,
+    inputs,
+    initial_states_fw=None,
+    initial_states_bw=None,
+    dtype=None,
+    sequence_length=None,
+    scope=None,
+):
+    """Unrolled layers, each of which reads both directions of the one below."""
+    v1, unset = tf.compat.v1, [None] * len(cells_fw)
+    starts = initial_states_fw or unset, initial_states_bw or unset
+    ends = []
+    with v1.variable_scope(scope or "stack_bidirectional_rnn"):
+        for depth, layer in enumerate(zip(cells_fw, cells_bw, *starts, strict=True)):
+            with v1.variable_scope(f"cell_{depth}") as own:
+                inputs, *states = v1.nn.static_bidirectional_rnn(
+                    *layer[:2], inputs, *layer[2:], dtype, sequence_length, own
+                )
+            ends.append(states)
+    forward, backward = zip(*ends, strict=True)
+    return inputs, forward, backward
