@@ -24,6 +24,11 @@ def _tf1_estimator(module=None):
         # The variable comes too late for whatever has been looked up already.
         tf.keras = tf.compat.v2.keras = v2
         tf.compat.v1.keras = v1
+        for root, keras in (("", v2), (".compat.v2", v2), (".compat.v1", v1)):
+            path = f"tensorflow{root}.keras"  # For import statements.
+            for name in [name for name in sys.modules if name.startswith(path + ".")]:
+                del sys.modules[name]
+            sys.modules[path] = keras
         tf.compat.v1.layers = v1.__internal__.legacy.layers
         tf.compat.v1.nn.rnn_cell = v1.__internal__.legacy.rnn_cell
         for name in ("initializers", "losses", "metrics", "optimizers"):
