@@ -19,6 +19,10 @@
     .map((element) => {
       const layers = behind(element);
       const [a, b] = [layers, [...layers, getComputedStyle(element).color]].map(luminance);
-      return [element.tagName, element.textContent, (Math.max(a, b) + 0.05) / (Math.min(a, b) + 0.05)];
+      return [
+        element.tagName,
+        element.textContent,
+        (Math.max(a, b) + 0.05) / (Math.min(a, b) + 0.05),
+      ];
     });
 }

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from migrator.model import Change, FileResult, Status
+from migrator.model import Change, FileResult, Mode, Status, TestMode
 from migrator.planning.causes import Cause
 from migrator.report.html import verification_page
 from migrator.verify.model import (
@@ -296,6 +296,20 @@ def test_an_added_helper_needs_review_once(show):
     expect(page.locator("nav summary")).to_have_text(
         ["Without evidence1", "Mechanical changes only1"]
     )
+    page.locator("tr", has_text="additions").get_by_text("Accept 1 mechanical").click()
+    expect(page.locator("#reviewed-count")).to_have_text("1 of 2 reviewed")
+
+
+def test_a_change_across_two_tests_has_the_evidence_of_the_weaker(show):
+    before, after = "def test_a(): a\ndef test_b(): b\n", "def test_a(): A\ndef test_b(): B\n"
+    tests = [
+        TestMode(f"test_{x}", n, Mode.EAGER, "", "", end_line=n) for n, x in enumerate("ab", 1)
+    ]
+    file = FileResult(
+        "t.py", Status.CHANGED, before, after, [Change("rename", 1, 2, 1, 2)], tests=tests
+    )
+    page = show([file], [TestResult("t.py::test_a", "cpu", Verdict.EQUIVALENT, "")])
+    expect(page.locator("a.tile")).to_have_text(["1without evidence"])
 
 
 def test_a_link_follows_its_change_or_says_that_it_is_gone(show, open_page):

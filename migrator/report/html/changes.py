@@ -45,7 +45,7 @@ class ChangeReader:
             texts = [(old.lines[start : start + count], added) for start, count, added in blocks]
             checksum = zlib.crc32(ascii((unit and unit.name, texts)).encode())
             seen[checksum] += 1
-            is_mechanical = self._is_mechanical(rewrite, new)
+            is_mechanical = self._is_mechanical(rewrite, old, new)
             has_evidence = unit.is_verified if unit else is_verified
             changes.append(
                 {
@@ -72,12 +72,12 @@ class ChangeReader:
             return "mechanical"
         return "verified" if has_evidence else "unverified"
 
-    def _is_mechanical(self, rewrite: Rewrite, new: Side) -> bool:
+    def _is_mechanical(self, rewrite: Rewrite, old: Side, new: Side) -> bool:
         if not rewrite.rules:
             return False
         if rewrite.rules <= self._mechanical:
             return True
-        if any(block.old for block in rewrite.blocks):
+        if any(old.lines[index].strip() for block in rewrite.blocks for index in block.old):
             return False
         added = (new.lines[index] for block in rewrite.blocks for index in block.new)
         code = "\n".join(line.strip() for line in added if not _IMPORT_OR_BLANK.match(line))
@@ -88,5 +88,8 @@ class ChangeReader:
 
 
 def _unit_of(rewrite: Rewrite, placed: list[Unit]) -> Unit | None:
-    lines = rewrite.blocks[0].old.start + 1, rewrite.blocks[-1].old.stop
-    return unit_at(placed, lines[0]) or unit_at(placed, lines[1])
+    """Of several that it touches, the one that most needs a reader."""
+    first, last = rewrite.blocks[0].old.start + 1, rewrite.blocks[-1].old.stop
+    lines = range(first, last + 1) or (first, last)  # An insertion lies between two lines.
+    touched = filter(None, (unit_at(placed, line) for line in lines))
+    return min(touched, key=lambda u: (u.rung is not Rung.BOLD, u.is_verified), default=None)

@@ -65,10 +65,16 @@ def rewrites(file: FileResult, old: Side, new: Side, eager_rules: Collection[str
         gap = old.lines[found[-1].blocks[-1].old.stop : block.old.start] if found else []
         follows_blanks = found and not "".join(gap).strip()
         goes_on = follows_blanks and (
-            is_blank(block, old, new)
+            _is_blank(block, old, new)
             or not (rules.isdisjoint(eager_rules) or found[-1].rules.isdisjoint(eager_rules))
         )
         if len(gap) <= _MOST_LINES_WITHIN_A_CHANGE and (numbers & last_edits or goes_on):
+            if follows_blanks and not _is_blank(block, old, new):
+                # A blank line that happens to match would push the two sides apart.
+                above = found[-1].blocks.pop()
+                block = Block(
+                    range(above.old.start, block.old.stop), range(above.new.start, block.new.stop)
+                )
             found[-1].blocks.append(block)
             found[-1].rules |= rules
         else:
@@ -77,7 +83,7 @@ def rewrites(file: FileResult, old: Side, new: Side, eager_rules: Collection[str
     return found
 
 
-def is_blank(block: Block, old: Side, new: Side) -> bool:
+def _is_blank(block: Block, old: Side, new: Side) -> bool:
     lines = *(old.lines[i] for i in block.old), *(new.lines[i] for i in block.new)
     return not "".join(lines).strip()
 

@@ -31,11 +31,16 @@ const setMarked = (file, value) => remember(`reviewed.${file.digest}`, value ? "
 /** A bold conversion or a changed message is never accepted unread. */
 const canBeAccepted = (change) => change.mechanical && KINDS[change.kind].group > 1;
 
+// An added import or helper is mechanical, though the rule that needs it may not be.
+const ADDITIONS = "additions";
+const acceptedAs = ({ rules }) =>
+  rules.every((rule) => report.rules[rule]?.mechanical) ? rules : [ADDITIONS];
+
 // The kind is part of the mark, so a change that has lost its evidence is no longer accepted.
 const acceptedIn = (file) => recall(`accepted.${file.digest}`)?.split(" ") ?? [];
 const hasAccepted = (change, rule) => acceptedIn(change.file).includes(`${change.kind}:${rule}`);
 const isAccepted = (change) =>
-  canBeAccepted(change) && change.rules.every((rule) => hasAccepted(change, rule));
+  canBeAccepted(change) && acceptedAs(change).every((rule) => hasAccepted(change, rule));
 
 function setAccepted(files, rule, kind, value) {
   for (const file of files) {

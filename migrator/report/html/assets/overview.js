@@ -142,10 +142,15 @@ function ruleTable(changes) {
     .map(([name, changes]) => ({ ...report.rules[name], name, changes }))
     .filter((rule) => rule.changes.length > 0 && [undefined, rule.name].includes(state.rule))
     .sort((a, b) => a.mechanical - b.mechanical || b.changes.length - a.changes.length);
+  const additions = changes.filter((c) => canBeAccepted(c) && acceptedAs(c)[0] === ADDITIONS);
+  if (additions.length) {
+    const summary = "Imports that the rules above added, and helpers that another file has too.";
+    rules.push({ name: ADDITIONS, summary, changes: additions });
+  }
   const row = (rule) =>
     h(
       "tr",
-      h("td.name", h("a", { href: link({ rule: rule.name }) }, rule.name)),
+      h("td.name", rule.why ? h("a", { href: link({ rule: rule.name }) }, rule.name) : rule.name),
       h("td.count", number(rule.changes.length)),
       h("td.reason", prose(rule.summary)),
       h(
@@ -161,7 +166,7 @@ function ruleTable(changes) {
 
 /** Accepts a rule in whole files, so it counts what the filters hide in those too. */
 function acceptButton({ name, changes }, kind) {
-  const isMeant = (c) => canBeAccepted(c) && c.kind === kind && c.rules.includes(name);
+  const isMeant = (c) => canBeAccepted(c) && c.kind === kind && acceptedAs(c).includes(name);
   const files = [...new Set(changes.filter(isMeant).map((change) => change.file))];
   const meant = files.flatMap((file) => file.changes.filter(isMeant));
   const isDone = meant.every((change) => hasAccepted(change, name));
