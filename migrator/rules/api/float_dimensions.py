@@ -5,9 +5,11 @@ import re
 from collections.abc import Callable, Iterator
 
 from migrator.analysis.names.module import Module
+from migrator.analysis.names.parameters import parameter_for, uses_of
+from migrator.analysis.names.references import is_builtin
 from migrator.model import Finding
 from migrator.rules.base import File, Rewrite, Rule
-from migrator.syntax.edits import operand, replace
+from migrator.syntax.edits import Part, operand, replace
 
 # The position and keyword of the shape, by the last part of the function's name.
 _SHAPE_ARGUMENTS = {
@@ -68,15 +70,19 @@ def initial_state(width):
         if has_arrays or (divides and module.tensorflow_references):
             yield from self._handed_on(file)
 
-    def _handed_on(self, file: File) -> Iterator[Finding]:
-        """The callee may do more with its argument than make a shape, so a person decides."""
+    def _handed_on(self, file: File) -> Iterator[Rewrite | Finding]:
+        """Where the callee does more with its argument than make a shape, a person decides."""
         module = file.module
         for call in module.nodes(ast.Call):
             arguments = [*enumerate(call.args), *((w.arg, w.value) for w in call.keywords)]
             for slot, value in arguments:
-                if _is_float_array(module, value) and slot in _slots(file, call.func, _shapes):
+                if _is_float_array(module, value) and _is_put_to(file, call, slot, _shapes):
+                    if _only_sizes(file, module, call, slot, _PATIENCE):
+                        whole: list[Part] = [*operand(file.source, value), ".astype(int)"]
+                        yield Rewrite.of(replace(file.source, value, *whole))
+                        continue
                     kind, advice = "an array of floats", "build the array with dtype=int"
-                elif _is_quotient(module, value) and slot in _slots(file, call.func, _sizes):
+                elif _is_quotient(module, value) and _is_put_to(file, call, slot, _sizes):
                     kind, advice = "a quotient", "divide with `//`"
                 else:
                     continue
@@ -140,32 +146,37 @@ def _is_float_array(module: Module, node: ast.expr) -> bool:
     return False
 
 
-def _slots(
-    file: File, callee: ast.expr, uses: Callable[[Module], Iterator[ast.expr]]
-) -> set[int | str]:
-    """The positions and names of the parameters that a function of the project puts to `uses`."""
-    module: Module | None = file.module
-    name = callee.id if isinstance(callee, ast.Name) else ""
-    if dotted := file.module.resolve(callee):
-        path, names = file.project.locate(file.module.path, dotted) or ("", [])
-        module, name = (file.project.module(path), names[0]) if len(names) == 1 else (None, "")
-    if module is None:
-        return set()
-    parameters = [p for node in module.index.top.bindings.get(name, []) for p in _parameters(node)]
-    shaped = {
-        binding
-        for shape in (uses(module) if parameters else ())
-        if isinstance(shape, ast.Name)
-        for binding in module.flow.reaching(shape)
-    }
-    return {slot for n, node in enumerate(parameters) if node in shaped for slot in (n, node.arg)}
+def _is_put_to(
+    file: File, call: ast.Call, slot: int | str | None, uses: Callable[[Module], Iterator[ast.expr]]
+) -> bool:
+    """Whether a function of the project puts this argument to one of `uses`."""
+    module, parameter = parameter_for(file.project, file.module, call, slot) or (None, None)
+    return module is not None and any(
+        isinstance(use, ast.Name) and parameter in module.flow.reaching(use) for use in uses(module)
+    )
 
 
-def _parameters(definition: ast.AST) -> list[ast.arg]:
-    """What a call of this function or class can pass by position."""
-    if isinstance(definition, ast.ClassDef):
-        methods = [node for node in definition.body if getattr(node, "name", "") == "__init__"]
-        return _parameters(methods[-1])[1:] if methods else []
-    if isinstance(definition, ast.FunctionDef):
-        return [*definition.args.posonlyargs, *definition.args.args]
-    return []
+def _only_sizes(
+    file: File, module: Module, call: ast.Call, slot: int | str | None, patience: int
+) -> bool:
+    """Whether the callee only makes shapes of the argument, or compares its entries."""
+    found = parameter_for(file.project, module, call, slot) if patience else None
+    if found is None:
+        return False
+    module, parameter = found
+    shapes = set(_shapes(module))
+    for use in uses_of(module, parameter):
+        user = module.parent(use)
+        if use in shapes:
+            continue
+        if isinstance(user, ast.Subscript) and isinstance(user.ctx, ast.Load):
+            user = module.parent(user)
+        elif isinstance(user, ast.Call) and use in user.args:
+            is_fine = is_builtin(module, user.func, "len") or _only_sizes(
+                file, module, user, user.args.index(use), patience - 1
+            )
+            if is_fine:
+                continue
+        if not isinstance(user, ast.Compare):
+            return False
+    return True
