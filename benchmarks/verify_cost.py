@@ -2,6 +2,7 @@
 
 import os
 import resource
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -96,7 +97,11 @@ def _compare_time(title: str, old: Path, new: Path, baseline: str) -> None:
         pytest += [f"--rootdir={tree}", f"--confcutdir={tree}"]
         plain += [([*pytest, str(file)], tree) for file in sorted(tree.rglob("*_test.py"))]
     theirs = _measure(plain)
-    ours = _measure([([*VERIFY, str(old), str(new), "--baseline-python", baseline], CORPUS)])
+    with tempfile.TemporaryDirectory() as folder:
+        # Without its settings, which add scripts that pytest does not run.
+        tests = Path(folder, old.name)
+        shutil.copytree(old, tests, ignore=shutil.ignore_patterns("pyproject.toml"))
+        ours = _measure([([*VERIFY, str(tests), str(new), "--baseline-python", baseline], CORPUS)])
     click.echo(f"\n| {title}, s | pytest, once per file | verify -n 1 | Ratio |\n|---|---|---|---|")
     for name, before in vars(theirs).items():
         after = getattr(ours, name)

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import NamedTuple
 
 # The file name of a support module. `stem` is that of the main one in its folder.
 SUPPORT_MODULE = re.compile(r"(?P<stem>_tf1_(?:\w+_)?support)(?:_[a-z]\w*)?\.py")
@@ -33,6 +34,15 @@ class Rung(StrEnum):
     DEFAULT = "default"
 
 
+class NewMessage(NamedTuple):
+    """A pattern for an error that TensorFlow has reworded, and the string that it replaces."""
+
+    place: str  # `path::Class::function`.
+    old: str
+    number: int  # How many strings there have that text before it.
+    new: str
+
+
 @dataclass(frozen=True)
 class Options:
     """What to migrate, and how far."""
@@ -47,6 +57,7 @@ class Options:
     try_bold: bool = False  # Write every bold conversion that is not held back, to test it.
     written_for: str | None = None  # "tf1" or "tf2", where the code's evidence does not say.
     inline_helpers: bool = False
+    messages: frozenset[NewMessage] = frozenset()
     # The name of the folder that is migrated. None where no support module can be written.
     tree: str | None = None
 

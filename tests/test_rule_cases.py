@@ -5,17 +5,25 @@ rule alone. A line on which the rule must report a finding carries the comment `
 files in the folder are the rest of the project.
 """
 
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from migrator.analysis.names.project import Project
 from migrator.codemod import migrate_source
-from migrator.model import Options, Status
+from migrator.model import NewMessage, Options, Status
 from migrator.rules import all_rules
 
 CASES = Path(__file__).parent / "cases"
 RULES = {rule.name: rule for rule in all_rules()}
+IN_PACK_TEST = "example.py::PackTest::test_needs_a_sequence"
+MESSAGES = frozenset(
+    [
+        NewMessage(IN_PACK_TEST, "flat_sequence must be a sequence", 0, "it is not a sequence"),
+        NewMessage(IN_PACK_TEST, "twice", 1, r"can't take \(1, 2\)"),
+    ]
+)
 
 
 def cases(suffix):
@@ -30,6 +38,7 @@ def migrate(rule, text, alone=True):
     # The conversions of `--eager` are all or nothing per test, so they run together.
     only = frozenset([rule.name] if alone and not rule.eager else [])
     options = Options(eager=rule.eager, try_bold=rule.is_bold, only=only, written_for="tf1")
+    options = replace(options, messages=MESSAGES if rule.name == "updated-message" else frozenset())
     result = migrate_source(text, "example.py", project, options)
     assert result.status is not Status.FAILED, result.findings
     return result

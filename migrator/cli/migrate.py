@@ -51,6 +51,24 @@ Exit status: 0 nothing is left to do; 1 something is left for a person,
     metavar="PATH",
     help="For --verify: run only this folder, file or test id. Repeatable.",
 )
+@click.option(
+    "--run",
+    "commands",
+    multiple=True,
+    metavar="COMMAND",
+    help='For --verify: a script to compare, as "train.py --steps 20". Repeatable.',
+)
+@click.option(
+    "--max-runs",
+    type=click.IntRange(1),
+    metavar="N",
+    help="For --verify: stop a script after N session runs.",
+)
+@click.option(
+    "--update-messages",
+    is_flag=True,
+    help="For --verify: apply the patterns proposed for reworded errors.",
+)
 @click.option("--only", multiple=True, metavar="RULE", help="Apply only this rule. Repeatable.")
 @click.option("--skip", multiple=True, metavar="RULE", help="Leave out this rule. Repeatable.")
 @click.option("--jobs", type=click.IntRange(1), metavar="N", help="Processes. Default: all cores.")
@@ -89,6 +107,9 @@ def _refuse_contradictions(request: Request) -> None:
         ("--baseline-python", request.baseline_python),
         ("--baseline-env", request.baseline_env),
         ("--test", request.test_paths),
+        ("--run", request.commands),
+        ("--max-runs", request.max_runs),
+        ("--update-messages", request.update_messages),
     ):
         if value and not request.verify:
             raise click.UsageError(f"{flag} needs --verify")

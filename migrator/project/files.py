@@ -25,7 +25,8 @@ class FileMigrator:
         self._too_large: dict[str, bool] = {}
         held_back = frozenset((source.prefix + test, code) for test, code in options.held_back)
         bold = frozenset((source.prefix + test, reach) for test, reach in options.bold)
-        self._options = replace(options, held_back=held_back, bold=bold)
+        messages = frozenset(m._replace(place=source.prefix + m.place) for m in options.messages)
+        self._options = replace(options, held_back=held_back, bold=bold, messages=messages)
 
     def migrate(self, entry: Entry) -> Outcome:
         """Never raises: whatever goes wrong costs this file its migration and no other."""

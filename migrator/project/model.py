@@ -77,6 +77,7 @@ class Migration:
     pending: list[str] = field(default_factory=list)  # Not, or not yet, as the migration has them.
     ignored: list[str] = field(default_factory=list)  # In the source, and not carried over.
     foreign: list[str] = field(default_factory=list)  # Code in the destination alone, left there.
+    edited: list[str] = field(default_factory=list)  # By hand, since their present migration.
     held_back: list[str] = field(default_factory=list)
     removed: list[str] = field(default_factory=list)  # Support modules that nothing uses.
     errors: list[str] = field(default_factory=list)  # Files that could not be written.

@@ -1,6 +1,6 @@
 """Migrates a whole source in memory."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import replace
 
 from migrator.model import Options
@@ -22,7 +22,20 @@ def migrate_all(
     progress: Progress = lambda done, total: None,
 ) -> dict[str, Outcome]:
     """The outcome of every file and link by its path, in the order of the tree."""
+    return with_the_rest(source, options, migrate_code(source, options, jobs, progress))
+
+
+def migrate_code(
+    source: Source,
+    options: Options,
+    jobs: int | None,
+    progress: Progress,
+    only: Container[str] | None = None,
+) -> dict[str, Outcome]:
+    """The outcomes of the modules and notebooks, or of `only` some of them."""
     entries = [entry for entry in source.entries if entry.kind in (Kind.PYTHON, Kind.NOTEBOOK)]
+    if only is not None:
+        entries = [entry for entry in entries if entry.path in only]
     if source.is_tree:
         options = replace(options, tree=source.context.name)
     cache = TreeCache(source, entries, options) if source.is_tree and entries else None
@@ -34,7 +47,13 @@ def migrate_all(
             progress(len(outcomes), len(entries))
         if cache:
             cache.store(outcomes)
-    migrated = {outcome.result.path: outcome for outcome in outcomes}
+    return {outcome.result.path: outcome for outcome in outcomes}
+
+
+def with_the_rest(
+    source: Source, options: Options, migrated: dict[str, Outcome]
+) -> dict[str, Outcome]:
+    """Adds what is copied, and the support modules and dependencies that the code needs."""
     everything = {
         entry.path: migrated.get(entry.path) or carried_over(source, entry)
         for entry in source.entries

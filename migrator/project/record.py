@@ -7,6 +7,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
+from migrator.model import NewMessage
 from migrator.project.errors import ProjectError
 from migrator.project.model import Decisions
 from migrator.project.writing import write_file
@@ -35,6 +36,7 @@ class Rulings:
     # With the objection, which released records do not give.
     held_back: Mapping[tuple[str, str], str] = field(default_factory=dict)
     bold: Decisions = frozenset()
+    messages: frozenset[NewMessage] = frozenset()
     tried: Container[str] = ()  # The files whose conversions this run has settled anew.
 
     def updated(self, new: "Rulings") -> "Rulings":
@@ -46,7 +48,8 @@ class Rulings:
             for decision, objection in self.held_back.items()
             if objection != Objection.UNTRIED or stands(decision)
         }
-        return Rulings({**held_back, **new.held_back}, new.bold.union(filter(stands, self.bold)))
+        bold = new.bold.union(filter(stands, self.bold))
+        return Rulings({**held_back, **new.held_back}, bold, self.messages | new.messages)
 
 
 @dataclass
@@ -70,7 +73,11 @@ def load_record(path: Path) -> Record:
             for item in document["held_back"]
         }
         bold = frozenset((str(i["test"]), str(i["reach"])) for i in document.get("bold", ()))
-        return Record(dict(document["files"]), Rulings(held_back, bold))
+        messages = frozenset(
+            NewMessage(str(i["place"]), str(i["old"]), int(i["number"]), str(i["new"]))
+            for i in document.get("messages", ())
+        )
+        return Record(dict(document["files"]), Rulings(held_back, bold, messages))
     except (FileNotFoundError, NotADirectoryError):
         return Record()
     except (ValueError, KeyError, TypeError, RecursionError) as error:
@@ -89,6 +96,8 @@ def save_record(path: Path, record: Record) -> None:
     document: dict[str, Any] = {"format": FORMAT, "held_back": held_back}
     if rulings.bold:
         document["bold"] = [{"test": test, "reach": reach} for test, reach in sorted(rulings.bold)]
+    if rulings.messages:
+        document["messages"] = [each._asdict() for each in sorted(rulings.messages)]
     document["files"] = dict(sorted(record.files.items()))
     path.parent.mkdir(parents=True, exist_ok=True)
     write_file(path, json.dumps(document, indent=1).encode() + b"\n")

@@ -2,7 +2,7 @@
 
 import os
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -12,12 +12,14 @@ from migrator.project.model import Outcome
 from migrator.project.record import Rulings
 from migrator.project.source import Source
 from migrator.project.sync import Sync
+from migrator.project.writing import write_file
 
 
 class Stage:
-    """`root` mirrors the source's `context`."""
+    """`root` mirrors the source's `context`. `kept` files take the place of any migration."""
 
-    def __init__(self, source: Source, root: Path) -> None:
+    def __init__(self, source: Source, root: Path, kept: Mapping[str, Path]) -> None:
+        self._kept = kept
         self._source = source
         self.root = root
 
@@ -26,6 +28,9 @@ class Stage:
         sync = Sync(self._source, folder, write=True, force=True)
         if errors := sync.run(outcomes, Rulings()).errors:
             raise ProjectError(f"the tests cannot be run: {errors[0]}")
+        for path, file in self._kept.items():
+            (folder.folder / path).parent.mkdir(parents=True, exist_ok=True)
+            write_file(folder.folder / path, file, file.stat().st_mode)
 
     def link_surroundings(self) -> None:
         """Makes present what is not migrated but will be there: ignored files, or neighbours."""
@@ -43,7 +48,7 @@ class Stage:
 
 
 @contextmanager
-def staged(source: Source) -> Iterator[Stage]:
+def staged(source: Source, kept: Mapping[str, Path]) -> Iterator[Stage]:
     with tempfile.TemporaryDirectory(prefix="migrator-run-", ignore_cleanup_errors=True) as folder:
         # The same name, because a tree that is a package is imported by it.
-        yield Stage(source, Path(folder).resolve() / (source.context.name or "tree"))
+        yield Stage(source, Path(folder).resolve() / (source.context.name or "tree"), kept)

@@ -91,7 +91,7 @@ class Sync:
                 self._blocked[entry.path] = path
             if outcome is not None:
                 self._migration.files.append(
-                    _kept(outcome.result, kept) if kept else outcome.result
+                    outcome.result if kept is None else _kept(outcome.result, kept)
                 )
 
     def _sync_folder(self, entry: Entry, path: Path) -> None:
@@ -106,7 +106,7 @@ class Sync:
             self._record.files.pop(self._name(path), None)
 
     def _sync_file(self, entry: Entry, outcome: Outcome, path: Path) -> str | None:
-        """Returns why the file that is there is kept, if it is."""
+        """Returns why the file that is there is kept, if it is; "" if that needs no finding."""
         target = self._link_target(entry) if entry.kind is Kind.LINK else None
         content = self._source.content(entry) if outcome.output is None else outcome.output
         wanted = _link_fingerprint(target) if target else digest(content)
@@ -116,6 +116,9 @@ class Sync:
             if found == _FOLDER:
                 return _IN_THE_WAY.format(path)
             if found not in (None, written) and not self._force:
+                if written == wanted and not target and path.is_file() and not path.is_symlink():
+                    self._migration.edited.append(entry.path)
+                    return ""
                 message = _FOREIGN if not written else _EDITED if written == wanted else _OUTDATED
                 return message.format(path)
             if self._write:
@@ -212,7 +215,7 @@ class Sync:
 
 
 def _kept(result: FileResult, message: str) -> FileResult:
-    findings = [Finding(1, "kept", message), *result.findings]
+    findings = [Finding(1, "kept", message)] * bool(message) + result.findings
     return replace(result, status=Status.KEPT, findings=findings)
 
 

@@ -116,9 +116,10 @@ class _Expectation:
         else:
             self._pattern = "<predicate>" if callable(pattern) else ""
 
-    def record(self, error: BaseException | None) -> None:
+    def record(self, error: BaseException | None, line: int = 0) -> None:
         fields = {"name": self._name, "surroundings": self._surroundings}
         described = describe_error(self._trace, self._expected, error)
+        described["raised_at"] = line
         self._trace.event_at("raises", self._place, pattern=self._pattern, **fields, **described)
         if self._pattern:
             # As if the test had gone on to search the message.
@@ -156,5 +157,5 @@ class _Watched:
         self, kind: type | None, error: BaseException | None, traceback: TracebackType | None
     ) -> Any:
         __tracebackhide__ = True
-        self._expectation.record(error)
+        self._expectation.record(error, traceback.tb_lineno if traceback else 0)
         return self._context.__exit__(kind, error, traceback)

@@ -46,7 +46,7 @@ def _lines(result: VerifyResult, limit: int) -> Iterator[str]:
     if result.reused:
         yield _fact("Reused", f"{result.reused} of the baseline's recordings")
     if result.resumed:
-        yield _fact("Resumed", f"{result.resumed} of the verdicts are from an interrupted run")
+        yield _fact("Resumed", f"{result.resumed} of the verdicts are from an earlier run")
     for device in result.devices:
         counts = Counter(test.verdict for test in result.tests if test.device == device)
         shown = [v for v in Verdict if counts[v] or v == Verdict.EQUIVALENT]

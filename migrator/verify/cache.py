@@ -25,9 +25,13 @@ _DEPENDENCIES = "dependencies.json"
 
 
 class RecordingCache:
-    """For one run over one tree. A cache that cannot be read or written is simply not there."""
+    """For one run over one tree. A cache that cannot be read or written is simply not there.
 
-    def __init__(self, tree: TreeState) -> None:
+    A recording that may have read files unseen is kept only for the rounds of one `series`.
+    """
+
+    def __init__(self, tree: TreeState, series: str = "") -> None:
+        self._series = series
         self.hits = 0
         self._tree = tree
         self._folder = user_cache_path("migrator") / "recordings"
@@ -36,6 +40,8 @@ class RecordingCache:
         entry = self._entry(job, interpreter)
         try:
             stored = json.loads((entry / _DEPENDENCIES).read_bytes())
+            if not stored["inputs"]["complete"] and stored["series"] != self._series:
+                return False
             if stored["state"] != self._tree.as_seen_by(stored["inputs"]):
                 return False
             for name in (EVENTS, VALUES):
@@ -51,7 +57,7 @@ class RecordingCache:
         return True
 
     def store(self, job: Job, interpreter: Interpreter, folder: Path, inputs: Record) -> None:
-        if not inputs["complete"]:
+        if not (inputs["complete"] or self._series):
             return
         with suppress(OSError):
             size = sum((folder / name).stat().st_size for name in (EVENTS, VALUES))
@@ -59,6 +65,7 @@ class RecordingCache:
                 return
             stored = {
                 "inputs": inputs,
+                "series": self._series,
                 "state": self._tree.as_seen_by(inputs),
                 "recording": _recording_digest(folder),
             }

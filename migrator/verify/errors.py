@@ -45,7 +45,7 @@ def _same_class(old: list[str], new: list[str]) -> bool:
 
 
 def _same_cause(old: Record, new: Record) -> bool:
-    if old["pattern"] == new["pattern"] and _fixed_length(old["pattern"]) >= 3:
+    if old["pattern"] == new["pattern"] and fixed_length(old["pattern"]) >= 3:
         return True
     shared = shared_wording(old["message"], new["message"])
     source = old["source"].partition(" ")[0] if old["source"] == new["source"] else ""
@@ -77,12 +77,12 @@ def pattern_fault(old: str, new: str, text: str) -> Fault | None:
         still_matches = bool(re.search(old, text))
     except re.error:
         still_matches = old in text
-    if still_matches or _fixed_length(new) < min(_SHORTEST_NEW_PATTERN, _fixed_length(old)):
+    if still_matches or fixed_length(new) < min(_SHORTEST_NEW_PATTERN, fixed_length(old)):
         return Fault(f"the text had to match {old!r}, and now only {new!r}", in_text=True)
     return None
 
 
-def _fixed_length(pattern: str) -> int:
+def fixed_length(pattern: str) -> int:
     """How many letters and digits a text needs in order to match."""
     fixed = re.sub(r"\\\w|\[.*?\]|\(.*?\)[?*]|.[?*]|\{.*?\}", "", pattern)
     return min(len(re.findall(r"\w", choice)) for choice in fixed.split("|"))

@@ -10,6 +10,8 @@ from fnmatch import fnmatch
 from functools import cache
 from pathlib import Path
 
+from migrator.project.record import RECORD_NAME
+from migrator.project.support import is_support_module
 from migrator.verify.copies import Copies
 from migrator.verify.discovery import files_under, test_file_patterns
 from migrator.verify.interpreter import BOOT, Interpreter
@@ -28,9 +30,11 @@ class TreeState:
         self._files = {
             os.path.relpath(path, self._root): _content(path)
             for path in files_under(self._root, leaving_out=beside)
+            if path.name != RECORD_NAME  # It changes with every other file.
         }
         patterns = test_file_patterns(self._root)
         tests = {p for p in self._files if any(fnmatch(Path(p).name, each) for each in patterns)}
+        tests |= set(filter(is_support_module, self._files))  # They, too, count only if read.
         self._whole = digest(self._files)
         self._but_tests = digest({p: "" if p in tests else s for p, s in self._files.items()})
         self._others: dict[str, str] = {}

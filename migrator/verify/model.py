@@ -63,7 +63,7 @@ class Settings:
     cache: bool = True  # Reuse recordings of the baseline while nothing it read has changed.
     baseline_env: Mapping[str, str] = field(default_factory=dict)  # For the old side alone.
     # NEW is a trial that is to replace OLD: it runs in OLD's surroundings, and as more trials may
-    # follow, the verdicts are kept for a rerun until the caller has them forgotten.
+    # follow, its verdicts are kept for as long as they hold.
     trial: bool = False
     seed: int = 0  # Unless 0, both sides get other draws, the same for the same number.
     old_is_migrated: bool = False  # OLD runs as NEW does, on the installed TensorFlow.
@@ -97,6 +97,19 @@ class Divergence:
     old_element: str = ""
     new_element: str = ""
     error: float | None = None  # Absolute, at the worst element.
+
+
+@dataclass(frozen=True)
+class Rewording:
+    """An expected error that came, and whose text the migrated test's pattern does not match."""
+
+    path: str
+    lines: tuple[int, ...]  # Where the original expects it, and the calls that led there.
+    pattern: str
+    message: str
+    # The line below the `with` at which each side raised it; 0 where a function was handed over.
+    old_raised_at: int
+    new_raised_at: int
 
 
 @dataclass(frozen=True)
@@ -200,6 +213,7 @@ class TestResult:
     compared: int = 0  # Assertions and fetched values that were compared.
     not_compared: int = 0  # Those left out because they do not repeat.
     packages: tuple[Package, ...] = ()  # Only for a test that differs.
+    rewording: Rewording | None = None  # If that is why the migrated test fails.
     draws: bool = False  # It takes random numbers that another seed would change.
     # In a trial, the path, line and column of each statement that ran in files of migrated tests.
     statements: tuple[tuple[str, int, int], ...] = ()
@@ -228,7 +242,7 @@ class VerifyResult:
     tests: list[TestResult] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # Such as why the GPU was not tested.
     reused: int = 0  # Recordings of the baseline that came from the cache.
-    resumed: int = 0  # Verdicts that came from an interrupted run.
+    resumed: int = 0  # Verdicts that came from an earlier run.
     interrupted: bool = False  # Then `tests` has only some of them.
 
     def counts(self) -> Counter[Verdict]:

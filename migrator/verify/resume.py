@@ -1,4 +1,7 @@
-"""Keeps each file's verdicts until the whole run has ended, so that a rerun goes on from them."""
+"""Keeps each file's verdicts, so that a rerun goes on from them.
+
+Most go when the whole run has ended. Those of a trial stay if all that they depend on is known.
+"""
 
 import pickle
 import shutil
@@ -38,14 +41,18 @@ class Unfinished:
         self._sides = (checker.old, checker.new)
         self._trees = (old, TreeState(checker.new.copies, beside=checker.old.root))
         self._folder = _folder_for(checker.old.root)
+        self._lasting = self._folder.with_suffix(".trials") if checker.settings.trial else None
 
     def load(self, job: Job) -> list[TestResult] | None:
-        with suppress(Exception):
-            entry: _Entry = pickle.loads(self._path(job).read_bytes())
-            if entry.states == self._states(entry.inputs):
-                for side, versions in zip(self._sides, entry.versions, strict=True):
-                    side.versions = side.versions or versions
-                return entry.results
+        for folder in filter(None, (self._folder, self._lasting)):
+            with suppress(Exception):
+                path = folder / self._name(job)
+                entry: _Entry = pickle.loads(path.read_bytes())
+                if entry.states == self._states(entry.inputs):
+                    for side, versions in zip(self._sides, entry.versions, strict=True):
+                        side.versions = side.versions or versions
+                    path.touch()
+                    return entry.results
         return None
 
     def store(self, job: Job, pair: FilePair, results: list[TestResult]) -> None:
@@ -55,31 +62,38 @@ class Unfinished:
         # A side that hung, crashed or ran out of memory has none, and deserves another try.
         if not all(inputs) or any(map(TreeState.changed_during_run, self._trees, inputs)):
             return
+        folder = self._folder
+        if self._lasting and inputs[0]["complete"]:
+            # Eager kernels read files unseen, but the original's graph has named those files.
+            folder, inputs[1] = self._lasting, {**inputs[1], "complete": True}
         entry = _Entry(results, inputs, self._states(inputs), [s.versions for s in self._sides])
         with suppress(OSError):
-            self._folder.mkdir(0o700, parents=True, exist_ok=True)
-            write_file(self._path(job), pickle.dumps(entry), 0o600)
+            folder.mkdir(0o700, parents=True, exist_ok=True)
+            write_file(folder / self._name(job), pickle.dumps(entry), 0o600)
 
     def _states(self, inputs: list[Record]) -> list[str]:
         return list(map(TreeState.as_seen_by, self._trees, inputs))
 
-    def _path(self, job: Job) -> Path:
+    def _name(self, job: Job) -> str:
         old, new = self._sides
         interpreters = [old.interpreter(job.file), new.interpreter(self._new_file or job.file)]
         tolerances = {dtype: asdict(t) for dtype, t in self._checker.settings.tolerances.items()}
         key = [asdict(job), self._new_file, str(new.copies.place), tolerances]
         # One migration after another may be checked against the same original.
         key += [self._trees[1].of_file(self._new_file or job.file), *map(identity, interpreters)]
-        return self._folder / digest(key)
+        return digest([*key, self._checker.settings.trial])
 
 
 def forget(old: Path) -> None:
-    """Drops the verdicts kept for an old tree, and any that nobody came back for."""
+    """Drops the verdicts of an unfinished run on an old tree, and any that nobody came back for."""
     folder = _folder_for(old)
-    with suppress(OSError):
-        for each in folder.parent.iterdir():
-            if each == folder or each.stat().st_mtime < time.time() - _SECONDS_KEPT:
-                shutil.rmtree(each, ignore_errors=True)
+    shutil.rmtree(folder, ignore_errors=True)
+    for each in [*folder.parent.glob("*/*"), *folder.parent.glob("*")]:
+        with suppress(OSError):
+            if each.is_dir():
+                each.rmdir()
+            elif each.stat().st_mtime < time.time() - _SECONDS_KEPT:
+                each.unlink()
 
 
 def _folder_for(old: Path) -> Path:

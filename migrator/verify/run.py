@@ -87,7 +87,7 @@ class _Run:
         unfinished = None
         if checker.settings.cache and selection.tests:
             tree = TreeState(checker.old.copies, beside=checker.new.root)
-            self._cache = RecordingCache(tree)
+            self._cache = RecordingCache(tree, str(checker.new.root) * checker.settings.trial)
             unfinished = Unfinished(checker, tree, self._new_file)
         self._jobs = [
             checker.job(file, on, only)

@@ -8,6 +8,7 @@ from migrator.verify.align import Alignment
 from migrator.verify.divergence import describe
 from migrator.verify.model import TestResult, Verdict
 from migrator.verify.recording import TestRun
+from migrator.verify.rewordings import rewording
 
 _SUDDEN_ENDS = {"timeout": Verdict.TIMEOUT, "crashed": Verdict.CRASHED}
 
@@ -49,6 +50,7 @@ def judge(evidence: Evidence, old_root: Path, new_root: Path) -> TestResult:
         new_mode=_mode(new),
         new_used_session="session" in new.used,
         new_ran_on=new.ran_on,
+        rewording=rewording(old, new),
         draws=any(run.draws or run.drew_in_python for run in (old, new)),
         statements=tuple((path, line, column) for path, line, column in new.statements),
     )

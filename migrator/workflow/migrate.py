@@ -1,33 +1,28 @@
 """One migration, from opening the source to reporting on what was written."""
 
 import sys
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
-from migrator.model import Options, Status
+from migrator.model import Finding, Options
 from migrator.project import in_place
 from migrator.project.destination import Destination, choose_destination
 from migrator.project.errors import ProjectError
 from migrator.project.model import Migration, Outcome, tests_held_back
 from migrator.project.outcomes import migrate_all
-from migrator.project.record import Objection, Rulings, load_record
+from migrator.project.record import Rulings, load_record
 from migrator.project.settings import Settings, load_settings
 from migrator.project.source import Source, open_source, piped_source
 from migrator.project.sync import Sync
 from migrator.report.progress import progress
 from migrator.report.terminal import print_error, print_summary, printable
+from migrator.workflow.findings import add_findings, judge_hand_edits
 from migrator.workflow.output import print_diffs, require_standard_output, write_reports
 
 if TYPE_CHECKING:
     from migrator.verify.model import VerifyResult
-    from migrator.workflow.ladder import Attempt
-
-_KEPT_NOT_VERIFIED = (
-    "These verdicts are for the migration, not for the files that were kept; "
-    "`migrator verify SRC DST` checks those."
-)
+    from migrator.workflow.verified import Verified
 
 
 @dataclass(frozen=True)
@@ -46,6 +41,9 @@ class Request:
     baseline_python: Path | None
     baseline_env: dict[str, str]
     test_paths: tuple[str, ...]
+    commands: tuple[str, ...]
+    max_runs: int | None
+    update_messages: bool
     only: tuple[str, ...]
     skip: tuple[str, ...]
     jobs: int | None
@@ -83,25 +81,22 @@ def run_migration(request: Request) -> Ending:
     settings = load_settings(Path() if request.src == "-" else Path(request.src))
     source = _open(request, settings)
     destination = choose_destination(source, request.dst) if request.dst else None
-    rulings = _stored_rulings(request, source, destination)
     options = settle_options(request, settings, source, destination)
-
-    def migrate(options: Options) -> dict[str, Outcome]:
-        with progress("Migrating") as update:
-            return migrate_all(source, options, request.jobs, update)
-
     verification: VerifyResult | None = None
+    found: list[tuple[str, Finding]] = []
     if request.verify:
-        attempt = _verified(request, settings, source, destination, options, migrate)
-        options, outcomes, verification = attempt.options, attempt.outcomes, attempt.verification
-        held_back = {**attempt.causes, **rulings.held_back}
-        rulings = Rulings(held_back, options.bold, tried=outcomes) if options.eager else Rulings()
+        verified = _verified(request, settings, source, destination, options)
+        options, outcomes, rulings = verified.options, verified.outcomes, verified.rulings
+        verification, found = verified.verification, verified.findings
     else:
-        outcomes = migrate(options)
+        rulings = _stored_rulings(source, destination)
+        with progress("Migrating") as update:
+            outcomes = migrate_all(source, options, request.jobs, update)
     if request.html:
         for outcome in outcomes.values():
             outcome.unpack_texts()
     migration = _deliver(request, source, destination, options, outcomes, rulings)
+    add_findings(migration, found)
     _report(request, migration, verification)
     differs = request.check and (migration.pending or migration.foreign)
     unverified = verification is not None and not verification.ok
@@ -114,21 +109,28 @@ def _verified(
     source: Source,
     destination: Destination | None,
     options: Options,
-    migrate: Callable[[Options], dict[str, Outcome]],
-) -> "Attempt":
+) -> "Verified":
     from migrator.report.verify_terminal import print_verify
     from migrator.verify.configured import checker_settings
     from migrator.verify.model import Interrupted
-    from migrator.workflow.verified import migrate_verified
+    from migrator.workflow.verified import VerifiedMigration
 
+    project = checker_settings(settings, Path(request.src))
     chosen = replace(
-        checker_settings(settings),
+        project,
+        commands=request.commands or project.commands,
+        max_runs=request.max_runs or project.max_runs,
         baseline_python=request.baseline_python,
         baseline_env=request.baseline_env,
         test_paths=request.test_paths,
     )
     try:
-        return migrate_verified(source, destination, options, migrate, chosen)
+        return VerifiedMigration(source, destination, chosen, request.jobs).run(
+            options,
+            _stored_rulings(source, destination),
+            force=request.force,
+            update_messages=request.update_messages,
+        )
     except Interrupted as interruption:
         interruption.result.notes.append("Nothing was written.")
         print_verify(interruption.result, request.summary_stream)
@@ -145,23 +147,18 @@ def _open(request: Request, settings: Settings) -> Source:
     return open_source(Path(request.src), settings, Path(request.dst) if request.dst else None)
 
 
-def _stored_rulings(request: Request, source: Source, destination: Destination | None) -> Rulings:
-    paths = [destination.record_path] if destination else []
-    if source.piped is None:
-        paths.append(in_place.record_path(source))
+def _stored_rulings(source: Source, destination: Destination | None) -> Rulings:
     stored = Rulings()
-    for record in map(load_record, reversed(paths)):
-        stored = stored.updated(record.rulings)
-    if not request.verify:
-        return stored
-    settled = {each: why for each, why in stored.held_back.items() if why != Objection.UNTRIED}
-    return Rulings(settled, stored.bold)
+    if source.piped is None:
+        # The source's own messages were for the tree that it was migrated from.
+        stored = replace(load_record(in_place.record_path(source)).rulings, messages=frozenset())
+    return stored.updated(load_record(destination.record_path).rulings) if destination else stored
 
 
 def settle_options(
     request: Request, settings: Settings, source: Source, destination: Destination | None
 ) -> Options:
-    rulings = _stored_rulings(request, source, destination)
+    rulings = _stored_rulings(source, destination)
     only = _rule_names(request.only or settings.only)
     skip = _rule_names(request.skip) | (_rule_names(settings.skip) - _rule_names(request.only))
     written_for = request.written_for or settings.written_for
@@ -175,6 +172,7 @@ def settle_options(
         rulings.bold,
         written_for=written_for,
         inline_helpers=inline,
+        messages=rulings.messages,
     )
 
 
@@ -197,6 +195,8 @@ def _deliver(
     if destination is not None:
         sync = Sync(source, destination, write=request.writes, force=request.force)
         migration = sync.run(outcomes, rulings)
+        if migration.edited:
+            judge_hand_edits(migration, source, destination, outcomes)
     elif request.in_place and source.piped is None:
         migration = in_place.write_in_place(source, outcomes, rulings)
     else:
@@ -213,8 +213,6 @@ def _deliver(
 
 
 def _report(request: Request, migration: Migration, verification: "VerifyResult | None") -> None:
-    if verification is not None and any(file.status is Status.KEPT for file in migration.files):
-        verification.notes.append(_KEPT_NOT_VERIFIED)
     try:
         _print_results(migration, verification, request)
     finally:  # A reader that stops early, such as `head`, must not cost the errors or the reports.

@@ -39,10 +39,22 @@ class Trials:
         self._checker.close()
 
     def check(self, outcomes: Outcomes, tests: tuple[str, ...], seed: int = 0) -> VerifyResult:
+        if not self._selected:
+            return VerifyResult(self._source.root, self._new, "", "", ())
         self._stage.put(outcomes)
         chosen = (id for test in tests or self._selected for id in self._selected.get(test, [test]))
         paths = tuple(self._source.prefix + test for test in chosen)
-        return self._run(replace(self._settings, test_paths=paths, seed=seed))
+        return self._run(replace(self._settings, test_paths=paths, commands=(), seed=seed))
+
+    def with_commands(self, outcomes: Outcomes, tests: VerifyResult) -> VerifyResult:
+        """Adds the verdicts on the scripts, which no rung affects."""
+        if not self._settings.commands:
+            return tests
+        self._stage.put(outcomes)
+        scripts = self._run(replace(self._settings, test_paths=(), find_tests=False))
+        notes = list(dict.fromkeys(tests.notes + scripts.notes))
+        whole = tests if self._selected else scripts
+        return replace(whole, tests=tests.tests + scripts.tests, notes=notes)
 
     def _run(self, settings: Settings) -> VerifyResult:
         old, new = self._source.context, self._stage.root
@@ -61,6 +73,8 @@ class Trials:
             replace(
                 test,
                 id=test.id.removeprefix(prefix),
+                rewording=test.rewording
+                and replace(test.rewording, path=test.rewording.path.removeprefix(prefix)),
                 statements=tuple((p.removeprefix(prefix), n, c) for p, n, c in test.statements),
             )
             for test in result.tests

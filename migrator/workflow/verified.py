@@ -1,85 +1,132 @@
 """`--verify`: checks a migration in a temporary folder before any of it is written."""
 
-import os
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from migrator.model import Options
+from migrator.model import Finding, Options
 from migrator.project.destination import Destination
-from migrator.project.errors import ProjectError
 from migrator.project.history import runs_on_tensorflow_2
+from migrator.project.kept import kept_files
 from migrator.project.model import tests_held_back
 from migrator.project.outcomes import migrate_all
-from migrator.project.record import Objection
+from migrator.project.record import Objection, Rulings
 from migrator.project.source import Source, read_module
 from migrator.project.stage import Stage, staged
-from migrator.verify.discovery import select_tests
-from migrator.verify.model import Settings, VerifyError
+from migrator.verify.model import Settings, VerifyResult
 from migrator.verify.resume import forget
-from migrator.workflow.evidence import Outcomes
+from migrator.workflow.evidence import Outcomes, file_of
+from migrator.workflow.failures import failure_findings
 from migrator.workflow.ladder import Attempt, Ladder
+from migrator.workflow.messages import Proposal, propose, with_updated_messages
+from migrator.workflow.rounds import Rounds
+from migrator.workflow.selected import selected_tests
 from migrator.workflow.trials import Trials
 
 _ITS_OWN_BASELINE = "The source was migrated already, so it is its own baseline, on TensorFlow 2."
 
 
-def migrate_verified(
-    source: Source,
-    destination: Destination | None,
-    options: Options,
-    migrate: Callable[[Options], Outcomes],
-    settings: Settings,
-) -> Attempt:
-    selected = _selected_tests(source, destination, settings.test_paths)
-    notes = []
-    if runs_on_tensorflow_2(source, options):
-        settings = replace(settings, baseline_python=None, old_is_migrated=True)
-        notes.append(_ITS_OWN_BASELINE)
-    with staged(source) as stage, Trials(source, destination, stage, selected, settings) as trials:
-        if destination is None or not source.is_tree:
-            stage.link_surroundings()
-        ladder = Ladder(migrate, trials.check, lambda path: read_module(source.root / path))
-        attempt = ladder.climb(options)
-        if destination is None and attempt.options.held_back:
-            attempt = _also_as_migrated(source, stage, attempt)
-    forget(source.context)
-    attempt.verification.notes += notes
-    return attempt
+@dataclass(frozen=True)
+class Verified:
+    options: Options
+    outcomes: Outcomes
+    verification: VerifyResult
+    rulings: Rulings
+    findings: list[tuple[str, Finding]]  # What only running the tests showed, with its file.
 
 
-def _selected_tests(
-    source: Source, destination: Destination | None, given: tuple[str, ...]
-) -> dict[str, list[str]]:
-    """For each file to run, its path or the ids of the tests that were chosen in it."""
-    root = source.root.resolve()
-    beside = destination.folder.resolve() if destination else root
-    paths = [_from_root(path, root) for path in given]
-    lone_file = [] if source.is_tree else [source.entries[0].path]
-    try:
-        found = select_tests(root, beside, paths or lone_file)
-    except VerifyError as error:
-        raise ProjectError(
-            f"{error}, so --verify has nothing to run; nothing was written"
-        ) from error
-    ignored = tuple(f"{path}/" for path in source.ignored)
-    selected = {
-        file: [f"{file}::{name}" for name in names] if names else [file]
-        for file, names in found.items()
-        if not f"{file}/".startswith(ignored)
-    }
-    if not selected:
-        raise ProjectError("each test file is ignored, so --verify has nothing to run")
-    return selected
+class VerifiedMigration:
+    def __init__(
+        self, source: Source, destination: Destination | None, settings: Settings, jobs: int | None
+    ) -> None:
+        self._source, self._destination, self._settings = source, destination, settings
+        self._rounds = Rounds(source, jobs)
+        self._kept: Mapping[str, Path] = {}
 
+    def run(
+        self, options: Options, stored: Rulings, *, force: bool, update_messages: bool
+    ) -> Verified:
+        """`options` are those of `stored`, the rulings of earlier runs."""
+        source, destination, settings = self._source, self._destination, self._settings
+        selected = selected_tests(source, destination, settings)
+        if is_migrated := runs_on_tensorflow_2(source, options):
+            settings = replace(settings, baseline_python=None, old_is_migrated=True)
+        if destination:
+            self._kept = kept_files(
+                source, destination, lambda: self._rounds.migrate(options), force=force
+            )
+        with (
+            staged(source, self._kept) as stage,
+            Trials(source, destination, stage, selected, settings) as trials,
+        ):
+            if destination is None or not source.is_tree:
+                stage.link_surroundings()
+            ladder = Ladder(self._sparing_kept_files(options), trials.check, self._read)
+            untried = {each for each, why in stored.held_back.items() if why == Objection.UNTRIED}
+            start = replace(options, held_back=options.held_back - untried)
+            attempt = ladder.climb(start)
+            if update_messages:
+                attempt = with_updated_messages(
+                    attempt, lambda new: ladder.climb(replace(start, messages=new)), self._proposals
+                )
+            verification = trials.with_commands(attempt.outcomes, attempt.verification)
+            attempt = replace(attempt, verification=verification)
+            if destination is None and attempt.options.held_back:
+                attempt = _also_as_migrated(source, stage, attempt)
+        forget(source.context)
+        verification.notes += [_ITS_OWN_BASELINE] * is_migrated
+        return self._result(attempt, options, stored)
 
-def _from_root(given: str, root: Path) -> str:
-    """A test's path is relative to SRC or, as a shell completes it, to the current folder."""
-    path, colons, name = given.partition("::")
-    place = root / path if (root / path).exists() else Path(path)
-    if place.is_relative_to(root) or not place.exists():
-        return given
-    return os.path.relpath(place.resolve(), root) + colons + name
+    def _read(self, path: str) -> bytes | None:
+        return read_module(self._source.root / path)
+
+    def _sparing_kept_files(self, stored: Options) -> Callable[[Options], Outcomes]:
+        """What a person has edited keeps its rungs, or its migration would change under them."""
+        fixed = {
+            path: replace(outcome, result=replace(outcome.result, tests=[], shared=[]))
+            for path, outcome in (self._rounds.migrate(stored) if self._kept else {}).items()
+            if path in self._kept and outcome.result.tests
+        }
+        return lambda options: self._rounds.migrate(options, fixed)
+
+    def _as_tested(self, outcomes: Outcomes) -> Outcomes:
+        return outcomes | {
+            path: replace(outcomes[path], output=read_module(file))
+            for path, file in self._kept.items()
+            if path in outcomes
+        }
+
+    def _proposals(self, attempt: Attempt) -> list[Proposal]:
+        found = propose(attempt.verification.tests, self._as_tested(attempt.outcomes), self._read)
+        return [replace(each, change=None) if each.path in self._kept else each for each in found]
+
+    def _result(self, attempt: Attempt, before: Options, stored: Rulings) -> Verified:
+        def of_kept(decisions: frozenset[tuple[str, str]]) -> frozenset[tuple[str, str]]:
+            return frozenset(each for each in decisions if file_of(each[0]) in self._kept)
+
+        options = replace(
+            attempt.options,
+            held_back=attempt.options.held_back | of_kept(before.held_back),
+            bold=attempt.options.bold | of_kept(before.bold),
+        )
+        outcomes = self._rounds.migrate(options) if self._kept else attempt.outcomes
+        objections = {**stored.held_back, **attempt.causes}
+        rulings = Rulings(
+            {each: objections[each] for each in options.held_back},
+            options.bold,
+            options.messages if self._destination else frozenset(),
+            tried=outcomes if options.eager else (),
+        )
+        findings = list(self._findings(replace(attempt, outcomes=outcomes)))
+        return Verified(options, outcomes, attempt.verification, rulings, findings)
+
+    def _findings(self, attempt: Attempt) -> Iterator[tuple[str, Finding]]:
+        proposals = self._proposals(attempt)
+        yield from ((each.path, each.finding()) for each in proposals)
+        explained = {test for each in proposals for test in each.tests}
+        others = [test for test in attempt.verification.tests if test.id not in explained]
+        root = self._source.context / self._source.prefix
+        yield from failure_findings(others, self._as_tested(attempt.outcomes), root, self._read)
 
 
 def _also_as_migrated(source: Source, stage: Stage, attempt: Attempt) -> Attempt:

@@ -21,10 +21,12 @@ def test_a_file_edited_by_hand_is_kept_until_forced(cli, write, old, new):
     write({"dst/a.py": "mine\n"})
     for _ in range(2):
         run = cli("src", "dst")
-        assert (run.status, Path("dst/a.py").read_text()) == (1, "mine\n")
-        assert "dst/a.py was edited" in run.out
+        assert (run.status, Path("dst/a.py").read_text()) == (0, "mine\n")
+        assert "1 kept" in run.out
+    assert cli("src", "dst", "--check").status == 1
     write({"src/a.py": old + "y = 1\n"})
-    assert "its migration has changed since" in cli("src", "dst").out
+    run = cli("src", "dst")
+    assert (run.status, "its migration has changed since" in run.out) == (1, True)
     assert "-mine\n" in cli("src", "dst", "--diff").out
     assert cli("src", "dst", "--force").status == 0
     assert Path("dst/a.py").read_text() == new + "y = 1\n"
@@ -36,7 +38,7 @@ def test_one_edited_file_is_kept_too(cli, write, old):
     write({"a.py": old + "y = 1\n"})
     assert cli("a.py", "b.py").status == 0
     write({"b.py": "mine\n"})
-    assert (cli("a.py", "b.py").status, Path("b.py").read_text()) == (1, "mine\n")
+    assert (cli("a.py", "b.py").status, Path("b.py").read_text()) == (0, "mine\n")
 
 
 def test_files_that_it_did_not_write_are_kept(cli, write, old):

@@ -39,7 +39,7 @@ RULES = {
     "evaluate": RuleInfo("evaluate", "Evaluates.", "It is the same session.", "", ""),
     "eager-feeds": RuleInfo("eager-feeds", "Feeds.", "It is cast.", "", "", eager=True),
     "eager-sessions": RuleInfo("eager-sessions", "Runs.", "It is pure.", "", "", eager=True),
-    "changed-message": RuleInfo("changed-message", "Rewords.", "It was seen.", "", ""),
+    "updated-message": RuleInfo("updated-message", "Rewords.", "It was seen.", "", ""),
 }
 FILLER = [f"    line_{number} = {number}" for number in range(20)]
 LONG_REASON = "util.py:2 opens or runs a session" + ", and goes on" * 30 + ": `tf.Session`"
@@ -127,7 +127,7 @@ def sample_files():
             rename("a"),
             graph_functions=[GraphFunction("run_it", 1, "session", "line 2 opens one")],
         ),
-        migrated("words.py", ('expect("old")', 'expect("new")', "changed-message")),
+        migrated("words.py", ('expect("old")', 'expect("new")', "updated-message")),
         migrated("z.py", *FILLER, findings=[Finding(9, "syntax", "Mend")]),
     ]
 

@@ -11,7 +11,7 @@ from migrator.project.catalog import RuleInfo
 from migrator.report.html.comparison import Rewrite, Side, rewrites
 from migrator.report.html.units import Unit, unit_at
 
-_MESSAGES = "changed-message"
+_MESSAGES = "updated-message"
 _IMPORT_OR_BLANK = re.compile(r"import |from |$")
 _DEFINITION = re.compile(r"^(def|class) ", re.MULTILINE)
 

@@ -39,14 +39,17 @@ class PackTest(tf.test.TestCase):
 """
 
     def apply(self, file: File) -> Iterator[Finding]:
+        updated = {
+            m.old for m in file.options.messages if m.place.startswith(f"{file.module.path}::")
+        }
         for call, pattern in _expected_texts(file.module):
             # A pattern with alternatives may have been written for both versions.
             lost = [_lost_phrase(file, branch) for branch in pattern.split("|")]
-            if all(lost) and file.modes.uses_tensorflow:
+            if all(lost) and pattern not in updated and file.modes.uses_tensorflow:
                 yield self.finding(
                     call,
                     f'this expects "{lost[0]}", which TensorFlow 1 said and TensorFlow 2 does '
-                    "not; run the test, and if the error is the same one, expect its new wording",
+                    "not; if the error is the same one, expect the wording that --verify proposes",
                 )
 
 

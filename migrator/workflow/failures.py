@@ -1,0 +1,95 @@
+"""Makes a finding of each test that passed before the migration and fails after it."""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from pathlib import Path
+
+from migrator.model import Finding
+from migrator.project.locate import TestIndex
+from migrator.project.support import is_support_module
+from migrator.syntax.edits import HELPER_PREFIX
+from migrator.verify.model import TestResult, Verdict
+from migrator.workflow.evidence import Outcomes, file_of
+from migrator.workflow.places import Versions
+
+RULE = "failing-test"
+_HEADER = "Traceback (most recent call last):\n"
+# As Python prints a frame, and as pytest does for a file that it cannot import.
+_FRAME = re.compile(r'(?m)^ *File "(.+)", line (\d+)(?:,? in (.+))?|^(\S.*\.py):(\d+): in (.+)')
+_CAUSES = {
+    "missing-name": (
+        r"ModuleNotFoundError|ImportError|AttributeError: module|NameError",
+        "A name or a package that it needs is not there; install or replace it",
+    ),
+    "needs-a-graph": (
+        r"(?i)eager execution is enabled|(compatible|supported) with eager|graph is empty",
+        "This code needs a graph; run it inside `tf.Graph().as_default()`",
+    ),
+    "changed-signature": (
+        r"unexpected keyword argument|positional arguments? but|required positional argument",
+        "The function takes other arguments now; adapt the call",
+    ),
+    "no-error": (r"not raised|DID NOT RAISE", "The error that it expects no longer comes"),
+    "assertion": (r"AssertionError", "What it checks has changed; find out which side is right"),
+}
+_SUDDEN = {Verdict.TIMEOUT: "hang", Verdict.CRASHED: "crash"}
+
+Place = tuple[str, int, int | None]  # A path, a line of its original, and a cell.
+
+
+def failure_findings(
+    tests: Iterable[TestResult],
+    outcomes: Outcomes,
+    root: Path,
+    read: Callable[[str], bytes | None],
+) -> Iterator[tuple[str, Finding]]:
+    """With their files. `root` is where the tests take the tree to be."""
+    index = TestIndex([outcome.result for outcome in outcomes.values()], read)
+
+    @cache
+    def versions(path: str) -> Versions:
+        return Versions(index.text(path), outcomes[path].output or index.text(path))
+
+    def place(test: TestResult) -> Place:
+        if test.script and test.script.cell is not None:
+            return test.script.path, 1, test.script.cell
+        for file, line, function in _frames_from_the_deepest(test):
+            path = Path(os.path.relpath(root / file, root)).as_posix()
+            is_ours = is_support_module(path) or function.startswith(HELPER_PREFIX)
+            if path in outcomes and not is_ours:
+                return path, versions(path).old_line(line), None
+        defined = [(path, each.line, None) for path, each in index.definitions(test.id)]
+        file = test.script.path if test.script else file_of(test.id)
+        return defined[0] if defined else (file, 1, None)
+
+    failing: dict[Place, dict[str, TestResult]] = defaultdict(dict)
+    for test in tests:
+        if test.old_outcome == "passed" != test.new_outcome and test.needs_attention:
+            failing[place(test)].setdefault(test.id, test)
+    for (path, line, cell), there in failing.items():
+        first, *others = there.values()
+        kind, advice = _cause(first)
+        who = first.id + (f" and {len(others)} more" if others else "")
+        packages = f" ({first.package_note})" if first.packages else ""
+        message = f"{who} passed before; {first.reason.rstrip('.')}{packages}. {advice}".strip()
+        if path in outcomes:
+            yield path, Finding(line, RULE, message, cell, f"{RULE}:{kind}" if kind else "")
+
+
+def _frames_from_the_deepest(test: TestResult) -> list[tuple[str, int, str]]:
+    text = test.detail
+    if test.verdict not in _SUDDEN and _HEADER in text:
+        # What follows the frames is the message, which may quote other stacks.
+        text = re.split(r"(?m)^\S", re.split(f"(?m)^{re.escape(_HEADER)}", text)[-1])[0] or text
+    found = [(a or d, int(b or e), c or f) for a, b, c, d, e, f in _FRAME.findall(text)]
+    return found if test.verdict in _SUDDEN else found[::-1]
+
+
+def _cause(test: TestResult) -> tuple[str, str]:
+    if test.verdict in _SUDDEN:
+        return _SUDDEN[test.verdict], ""
+    known = ((kind, says) for kind, (sign, says) in _CAUSES.items() if re.search(sign, test.reason))
+    return next(known, ("", ""))

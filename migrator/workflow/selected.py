@@ -1,0 +1,52 @@
+"""Which tests `--verify` runs."""
+
+import os
+from pathlib import Path
+
+from migrator.project.destination import Destination
+from migrator.project.errors import ProjectError
+from migrator.project.source import Source
+from migrator.verify.discovery import NoTests, select_tests
+from migrator.verify.model import Settings, VerifyError
+from migrator.verify.scripts.commands import parse_command
+from migrator.verify.scripts.finding import advice_on_scripts
+
+
+def selected_tests(
+    source: Source, destination: Destination | None, settings: Settings
+) -> dict[str, list[str]]:
+    """For each file to run, its path or the ids of the tests that were chosen in it."""
+    root = source.root.resolve()
+    beside = destination.folder.resolve() if destination else root
+    paths = [_from_root(path, root) for path in settings.test_paths]
+    if not source.is_tree and not paths and not settings.commands:
+        paths = [source.entries[0].path]
+    try:
+        for command in settings.commands:  # A mistake should not wait for the tests to end.
+            parse_command(command, source.context)
+        found = select_tests(root, beside, paths) if paths or source.is_tree else {}
+    except NoTests as error:
+        if settings.commands and not paths:
+            return {}
+        advice = advice_on_scripts(root, beside)
+        raise ProjectError(f"{error}, so nothing was verified or written\n{advice}") from error
+    except VerifyError as error:
+        raise ProjectError(f"{error}; nothing was written") from error
+    ignored = tuple(f"{path}/" for path in source.ignored)
+    selected = {
+        file: [f"{file}::{name}" for name in names] if names else [file]
+        for file, names in found.items()
+        if not f"{file}/".startswith(ignored)
+    }
+    if not selected and not settings.commands:
+        raise ProjectError("each test file is ignored, so --verify has nothing to run")
+    return selected
+
+
+def _from_root(given: str, root: Path) -> str:
+    """A test's path is relative to SRC or, as a shell completes it, to the current folder."""
+    path, colons, name = given.partition("::")
+    place = root / path if (root / path).exists() else Path(path)
+    if place.is_relative_to(root) or not place.exists():
+        return given
+    return os.path.relpath(place.resolve(), root) + colons + name
