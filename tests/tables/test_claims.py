@@ -31,7 +31,7 @@ pytestmark = pytest.mark.xdist_group("claims")
 RULES = frozenset(
     {"moved-symbol", "changed-arguments", "private-symbol", "keras", "contrib", "estimator"}
     | {"no-successor", "changed-methods", "mend-slim", "numpy-aliases", "getargspec"}
-    | {"lookups-by-path"}
+    | {"lookups-by-path", "keras-values"}
 )
 # The first raises by design; `cases/removed` shows where. `cases/estimators` has the others.
 NO_CLAIM = {"_removed", "_estimator", "_estimator_extras"}

@@ -1,14 +1,23 @@
-"""Losses and callbacks that tf-keras has under their old names, and that give other results."""
+"""What tf-keras has under its old name, and that gives other results."""
 
 import ast
 import re
 from collections.abc import Iterator
 
+from migrator.analysis.names.module import is_within
 from migrator.rules.base import File, Rewrite, Rule
 from migrator.rules.old_behavior import example_of, old_behavior
-from migrator.syntax.edits import replace
+from migrator.syntax.edits import Symbol, replace
 
 _KERAS = re.compile(r"tensorflow\.(?:compat\.v1\.|python\.|contrib\.)?keras\.(\w+\.\w+)")
+_KERAS_ROOT = re.compile(r"tensorflow\.(?:compat\.v1\.|python\.|contrib\.)?keras\b")
+_OPTIMIZERS = {
+    "adagrad": "Adagrad(initial_accumulator_value=0.0)",
+    **{
+        name.lower(): f"{name}()"
+        for name in ("Adadelta", "Adam", "Adamax", "Ftrl", "Nadam", "RMSprop", "SGD")
+    },
+}
 # The helper for each name, and the arguments without which nothing has changed, by position.
 _CHANGED: dict[str, tuple[str, dict[str, int]]] = {
     "callbacks.EarlyStopping": ("early_stopping", {"baseline": 5, "restore_best_weights": 6}),
@@ -26,7 +35,7 @@ _CHANGED: dict[str, tuple[str, dict[str, int]]] = {
 
 class KerasValues(Rule):
     name = "keras-values"
-    summary = "Keeps the sign of the cosine losses, the shape of Huber and the old EarlyStopping."
+    summary = "Keeps the cosine losses, Huber, EarlyStopping and optimizers given by name."
     why_safe = (
         "Each helper derives from what tf-keras has, and undoes the one change since 1.15. Huber "
         "and EarlyStopping are replaced only if they are given an argument that shows the change."
@@ -55,6 +64,24 @@ loss = _tf1_cosine_similarity()
                 call = module.call_of(reference.node)
                 if not arguments or (call and _may_be_given(call, arguments)):
                     edit = replace(file.source, reference.node, old_behavior(helper))
+                    yield Rewrite.of(edit, requires=["tf-keras"])
+        yield from _optimizers_by_name(file)
+
+
+def _optimizers_by_name(file: File) -> Iterator[Rewrite]:
+    """Outside a graph, such a name now means a rewritten optimizer with other checkpoint keys."""
+    module = file.module
+    calls = [call for call, method in module.method_calls("compile") if not module.resolve(method)]
+    names = [each.dotted for each in module.references] if calls else []
+    if not any(map(_KERAS_ROOT.match, names)) or any(is_within(name, "keras") for name in names):
+        return
+    for call in calls:
+        for given in call.args[:1] + [w.value for w in call.keywords if w.arg == "optimizer"]:
+            match given:
+                case ast.Constant(str(text)) if text.lower() in _OPTIMIZERS:
+                    kind, _, arguments = _OPTIMIZERS[text.lower()].partition("(")
+                    maker = Symbol("tf_keras", f"optimizers.legacy.{kind}", given)
+                    edit = replace(file.source, given, maker, f"({arguments}")
                     yield Rewrite.of(edit, requires=["tf-keras"])
 
 

@@ -29,6 +29,7 @@ _PARTS = {
         InferenceHelper LuongAttention SampleEmbeddingHelper ScheduledEmbeddingTrainingHelper
         TrainingHelper dynamic_decode gather_tree hardmax sequence_loss tile_batch
     """,
+    "sparsemax": "sparsemax",
     "testing": """
         FakeSummaryWriter latest_event_file latest_events latest_summaries
         simple_values_from_events to_summary_proto

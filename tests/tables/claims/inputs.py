@@ -219,3 +219,10 @@ def events():
 
 def summary(value):
     return v1.Summary(value=[{"tag": "loss", "simple_value": value}]).SerializeToString()
+
+
+def optimizer_settings(optimizer):
+    """Its class, and those of its settings that 1.15 has."""
+    known = "learning_rate momentum rho beta_1 beta_2 epsilon initial_accumulator_value"
+    settings = optimizer.get_config()
+    return type(optimizer).__name__, [float(settings.get(key, -1)) for key in known.split()]

@@ -1,0 +1,75 @@
+"""Reports uses of TensorFlow's internals that still resolve, and no longer do the same."""
+
+import ast
+from collections.abc import Iterator
+
+from migrator.analysis.names.module import Module
+from migrator.analysis.names.references import callee_name
+from migrator.model import Finding
+from migrator.rules.base import File, Rule
+from migrator.tables import store
+
+_COUNTS_OBJECTS = "assert_no_new_pyobjects_executing_eagerly"
+_DEFUNS = ("python.eager.function.defun", "contrib.eager.defun", "contrib.eager.python.tfe.defun")
+_LAST_YEAR_OF_1 = 2019
+
+
+class ChangedInternals(Rule):
+    name = "changed-internals"
+    summary = "Reports defuns that make variables, old compatibility dates and leak checks."
+    why_safe = "Nothing is changed. What such a test was about is gone, so a person has to decide."
+    before = after = """\
+import tensorflow as tf
+
+
+@tf.contrib.eager.defun
+def count():
+    return tf.Variable(0.0) + 1
+"""
+
+    def apply(self, file: File) -> Iterator[Finding]:
+        module = file.module
+        for reference in module.tensorflow_references:
+            name, node = reference.dotted.removeprefix(store.ROOT), reference.node
+            call = module.call_of(node)
+            function = module.parent(call or node)
+            if name.endswith(_COUNTS_OBJECTS) and isinstance(function, ast.FunctionDef):
+                advice = "it fails under pytest on Python 3.11 and later, so run this with unittest"
+                yield self.finding(function, f"{_COUNTS_OBJECTS}: {advice}", "leak-check")
+            elif name in _DEFUNS and isinstance(function, ast.FunctionDef):
+                for maker in _new_variables(module, function):
+                    advice = "make the variable outside, or only on the first call"
+                    message = f"tf.function, unlike defun, refuses a new variable: {advice}"
+                    yield self.finding(maker, message, "variable-in-defun")
+            elif call and name.endswith(("make_template", "make_template_internal")):
+                if any(_is_set(word, "create_graph_function_") for word in call.keywords):
+                    advice = "tf.function traces it twice and finds its variables taken; drop that"
+                    message = f"a template with create_graph_function_ has changed: {advice}"
+                    yield self.finding(call, message, "template-function")
+            elif call and name.endswith(".forward_compatibility_horizon") and _is_old(call):
+                advice = "the ops of before that date are gone, so delete what only tests them"
+                message = f"forward_compatibility_horizon has no effect here: {advice}"
+                yield self.finding(call, message, "old-horizon")
+
+
+def _new_variables(module: Module, function: ast.FunctionDef) -> Iterator[ast.Call]:
+    """Those that every call makes; one under an `if` may be made only once."""
+    for call in module.walk(function):
+        name = callee_name(module, call) if isinstance(call, ast.Call) else ""
+        if isinstance(call, ast.Call) and name.startswith(store.ROOT):
+            is_variable = name.endswith((".Variable", ".VariableV1", ".ResourceVariable"))
+            around = (each for each in module.ancestors(call) if isinstance(each, ast.stmt))
+            branches = [each for each in around if isinstance(each, ast.If)]
+            if is_variable and all(each.lineno < function.lineno for each in branches):
+                yield call
+
+
+def _is_set(word: ast.keyword, name: str) -> bool:
+    return word.arg == name and ast.unparse(word.value) != "False"
+
+
+def _is_old(call: ast.Call) -> bool:
+    match call.args:
+        case [ast.Constant(int(year)), *_]:
+            return year < _LAST_YEAR_OF_1
+    return False

@@ -1,0 +1,15 @@
+def _tf1_sparsemax(logits, name=None):
+    """The nearest point to each row whose entries are probabilities. A row with NaN gives NaN."""
+    import tensorflow as tf
+
+    with tf.compat.v1.name_scope(name, "sparsemax"):
+        logits = tf.convert_to_tensor(logits)
+        ranked = tf.nn.top_k(logits, tf.shape(logits)[1]).values
+        counts = tf.cast(tf.range(tf.shape(logits)[1]) + 1, logits.dtype)
+        # The level for the best k entries rises until k is the number that stay.
+        levels = (tf.cumsum(ranked, 1) - 1) / counts
+        kept = tf.reduce_sum(tf.cast(ranked > levels, tf.int32), 1, keepdims=True)
+        level = tf.gather(levels, tf.maximum(kept, 1) - 1, batch_dims=1)
+        is_broken = tf.logical_or(kept < 1, tf.math.is_nan(levels[:, -1:]))
+        nan = tf.constant(float("nan"), logits.dtype)
+        return tf.where(is_broken, nan, tf.nn.relu(logits - level))

@@ -1,0 +1,20 @@
+import tensorflow as tf
+from tensorflow.python.eager import function
+from tensorflow.python.framework import test_util
+
+
+class InternalsTest(tf.test.TestCase):
+    @test_util.assert_no_new_pyobjects_executing_eagerly
+    def test_leaks(self):  # finding
+        tf.constant(1)
+
+    def test_defun(self):
+        @function.defun
+        def make():
+            return tf.Variable(0.0)  # finding
+
+        tf.make_template("t", make, create_graph_function_=True)()  # finding
+
+    def test_old_op(self):
+        with tf.compat.forward_compatibility_horizon(2018, 8, 1):  # finding
+            tf.strings.regex_full_match("a", "a")
