@@ -139,3 +139,30 @@ def test_an_interruption_shows_the_verdicts_and_writes_nothing(cli, write, asked
     run = cli("src", "dst", "--verify", "--baseline-env", "stop=1", "--json=-")
     assert (run.status, f"different {SPOILT}" in run.err, os.listdir()) == (130, True, ["src"])
     assert json.loads(run.stdout)["verify"]["interrupted"]
+
+
+def test_a_migrated_source_is_its_own_baseline(cli, write, asked):
+    write({"src/sum_test.py": SUITE})
+    cli("src", "pinned", "--verify")
+    cli("pinned", "eager", "--eager", "--verify", "--baseline-python=no-such-python")
+    assert [asked[0].old_is_migrated, asked[-1].old_is_migrated] == [False, True]
+
+
+def test_a_released_record_still_holds_its_tests_back(cli, write, asked):
+    write({"src/sum_test.py": SUITE})
+    cli("src", "dst", "--eager", "--verify", "--test", SPOILT.replace("spoilt", "sound"))
+    record = json.loads(Path("dst/.migrator.json").read_text())
+    record["held_back"] = [{"test": SPOILT, "digest": record["held_back"][0]["digest"]}]
+    write({"dst/.migrator.json": json.dumps(record)})
+    run = cli("src", "dst", "--eager", "--verify", "--json=-")
+    assert converted(run) == {"SumTest::test_sound"}
+    assert json.loads(Path("dst/.migrator.json").read_text()) == record
+
+
+def test_the_tests_of_an_edited_file_keep_their_rungs(cli, write, asked):
+    write({"src/sum_test.py": SUITE})
+    cli("src", "dst", "--eager", "--verify", "--test", SPOILT.replace("spoilt", "sound"))
+    write({"dst/sum_test.py": Path("dst/sum_test.py").read_text() + "EDITED = True\n"})
+    run = cli("src", "dst", "--eager", "--verify", "--json=-")
+    assert (run.status, converted(run)) == (0, {"SumTest::test_sound"})
+    assert cli("src", "dst", "--eager").status == 0

@@ -1,0 +1,53 @@
+"""Bold conversions with the real codemod and checker, as a second step after the default level."""
+
+import json
+from pathlib import Path
+
+LIBRARY = """\
+import tensorflow as tf
+
+BIG = False
+OPS = {"negative": tf.negative, "draw": tf.random_uniform}
+"""
+SUITE = """\
+import tensorflow as tf
+
+import library
+
+
+class OpsTest(tf.test.TestCase):
+    def test_branch(self):
+        with self.test_session():
+            y = library.OPS["negative"](tf.constant(2))
+            self.assertEqual(-2, y.eval())
+            if library.BIG:
+                self.assertEqual(-2, y.eval())
+
+    def test_draws(self):
+        with self.test_session():
+            y = library.OPS["draw"]([3])
+            self.assertAllLess(y.eval(), 1)
+
+    def test_alike_by_chance(self):
+        with self.test_session():
+            y = library.OPS["draw"]([]) < 0.5
+            self.assertIn(y.eval(), (True, False))
+            self.assertIn(y.eval(), (True, False))
+"""
+
+
+def test_evidence_is_stored_and_goes_stale(cli, write):
+    write({"src/library.py": LIBRARY, "src/ops_test.py": SUITE})
+    cli("src", "pinned")
+    run = cli("pinned", "dst", "--eager", "--verify", "--json=-")
+    record = json.loads(Path("dst/.migrator.json").read_text())
+    causes = {each["test"].rpartition("::")[2]: each.get("cause") for each in record["held_back"]}
+    assert (run.status, causes["test_branch"]) == (0, "unrun-code")
+    assert causes["test_alike_by_chance"] == "other-seed"
+    assert "embedded" not in json.loads(run.stdout)["verify"]["baseline"]
+    assert "ops_test.py::OpsTest::test_draws" in [each["test"] for each in record["bold"]]
+    assert cli("pinned", "dst", "--eager", "--check").status == 0
+
+    write({"pinned/library.py": Path("pinned/library.py").read_text().replace("False", "0")})
+    tests = cli("pinned", "dst", "--eager", "--json=-").files["ops_test.py"]["tests"]
+    assert (tests[1]["rung"], tests[1]["cause"]) == ("default", "stale-evidence")
