@@ -64,7 +64,8 @@ class Draws:
         self._seed_python()
 
     def _get_seed(self, original: Function, op_seed: Any) -> Any:
-        if op_seed is not None:
+        # The pin only asks for the global seed, and draws nothing.
+        if op_seed is not None or sys._getframe(2).f_code.co_name == "_tf1_graph_mode":
             return original(op_seed)
         eager = context.executing_eagerly()
         graph = ops.get_default_graph()
