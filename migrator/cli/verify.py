@@ -9,7 +9,7 @@ from migrator.cli import DONE, LEFT_FOR_A_PERSON
 from migrator.cli.options import baseline_env
 from migrator.verify.model import DEVICES, Settings, Tolerance, VerifyError
 from migrator.verify.tolerances import parse_tolerance
-from migrator.workflow.verify import Request, run_verification
+from migrator.workflow.verify import VerifyRequest, run_verification
 
 _PATH = click.Path(path_type=Path)
 
@@ -82,4 +82,4 @@ def command(**arguments: Any) -> int:
     A TEST_PATH is a folder, a file or a test id. It is relative to both trees, as are
     notebooks and commands.
     """
-    return DONE if run_verification(Request(**arguments)).ok else LEFT_FOR_A_PERSON
+    return DONE if run_verification(VerifyRequest(**arguments)).ok else LEFT_FOR_A_PERSON

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from enum import Enum, StrEnum
 
 
-class Kind(StrEnum):
+class RefusalKind(StrEnum):
     UNWRITABLE = "unwritable"  # No conversion is known for it.
     UNPROVED = "unproved"  # One can be written, and the code does not show that it is right.
 
 
-_W, _P = Kind.UNWRITABLE, Kind.UNPROVED
+_W, _P = RefusalKind.UNWRITABLE, RefusalKind.UNPROVED
 _EVIDENCE = "Let `--eager --verify` try it."
 
 
@@ -150,7 +150,7 @@ class Cause(Enum):
     )
     SHADOWED_BUILTIN = _W, "has a variable that hides a builtin which is needed", "Rename it."
 
-    def __init__(self, kind: Kind, what: str, advice: str) -> None:
+    def __init__(self, kind: RefusalKind, what: str, advice: str) -> None:
         self.kind, self.what, self.advice = kind, what, advice
 
     @property
@@ -170,8 +170,8 @@ class Obstacle:
     is_doubt: bool = False  # It is on a path that a run may show not to be taken.
 
     @property
-    def kind(self) -> Kind:
-        return Kind.UNPROVED if self.is_doubt else self.cause.kind
+    def kind(self) -> RefusalKind:
+        return RefusalKind.UNPROVED if self.is_doubt else self.cause.kind
 
     @classmethod
     def at(cls, cause: Cause, node: ast.AST, construct: str = "") -> "Obstacle":

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.project import Project
 from migrator.analysis.versions.declared import declared_major
-from migrator.analysis.versions.evidence import Evidence, Sign, evidence_of
+from migrator.analysis.versions.evidence import Clues, Sign, evidence_of
 from migrator.analysis.versions.survey import Survey, survey, was_migrated
 
 # How many times the other version's evidence it takes to settle a project.
@@ -54,7 +54,7 @@ def choose_reading(module: Module, project: Project, stated: str | None) -> Read
     return _by_project(module, evidence, _project_dialect(module, project))
 
 
-def _by_project(module: Module, evidence: Evidence, around: Dialect | None) -> Reading:
+def _by_project(module: Module, evidence: Clues, around: Dialect | None) -> Reading:
     old = evidence.first(Sign.OLD, Sign.LEFTOVER, Sign.OLD_HINT)
     new = evidence.first(Sign.MIGRATED, Sign.NEW, Sign.NEW_HINT)
     if around is Dialect.TF2 and not evidence.first(Sign.OLD, Sign.LEFTOVER):

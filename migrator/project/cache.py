@@ -15,7 +15,7 @@ from pathlib import Path
 
 from migrator.model import Options
 from migrator.project.model import Entry, Outcome
-from migrator.project.source import Source, read_module
+from migrator.project.source import Input, read_module
 from migrator.project.writing import digest, write_file
 
 _TREES_KEPT = 8
@@ -30,7 +30,7 @@ def cache_folder() -> Path:
 class TreeCache:
     """A cache that cannot be read or written is simply not there."""
 
-    def __init__(self, source: Source, entries: list[Entry], options: Options) -> None:
+    def __init__(self, source: Input, entries: list[Entry], options: Options) -> None:
         self._inputs = (source, entries, options)
         self._path = cache_folder() / "trees" / _key(*self._inputs)
 
@@ -54,7 +54,7 @@ class TreeCache:
                 old.unlink()
 
 
-def _key(source: Source, entries: list[Entry], options: Options) -> str:
+def _key(source: Input, entries: list[Entry], options: Options) -> str:
     chosen = {
         name: sorted(v) if isinstance(v, frozenset) else v for name, v in vars(options).items()
     }

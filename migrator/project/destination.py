@@ -7,7 +7,7 @@ from pathlib import Path
 from migrator.project.cache import cache_folder
 from migrator.project.errors import ProjectError
 from migrator.project.record import RECORD_NAME
-from migrator.project.source import Source
+from migrator.project.source import Input
 from migrator.project.writing import digest
 
 
@@ -29,7 +29,7 @@ class Destination:
         return cache_folder() / "records" / f"{key}.json"
 
 
-def choose_destination(source: Source, given: str) -> Destination:
+def choose_destination(source: Input, given: str) -> Destination:
     """Like `cp`, puts one file into a folder that exists or is spelled with a final slash."""
     path = Path(given)
     if source.is_tree:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from migrator.model import SUPPORT_MODULE, FileResult, Finding, Options, Status
 from migrator.project.model import Entry, Kind, Outcome
 from migrator.project.size import TOO_MUCH_CODE, has_too_much_code
-from migrator.project.source import MAX_BYTES, Source, read_module
+from migrator.project.source import MAX_BYTES, Input, read_module
 from migrator.project.writing import digest
 from migrator.syntax.encoding import EncodingError, decode, decode_utf8, encode
 
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 class FileMigrator:
     """Holds what one process has learnt about the tree."""
 
-    def __init__(self, source: Source, options: Options) -> None:
+    def __init__(self, source: Input, options: Options) -> None:
         self._source = source
         self._too_large: dict[str, bool] = {}
         held_back = frozenset((source.prefix + test, code) for test, code in options.held_back)
@@ -110,7 +110,7 @@ def failed(path: str, rule: str, message: str, line: int = 1) -> Outcome:
     return Outcome(FileResult(path, Status.FAILED, findings=[Finding(line, rule, message)]))
 
 
-def carried_over(source: Source, entry: Entry) -> Outcome:
+def carried_over(source: Input, entry: Entry) -> Outcome:
     """The outcome of an entry that is not migrated."""
     if entry.problem:
         return failed(entry.path, "unreadable", f"cannot be listed: {entry.problem}")
@@ -121,7 +121,7 @@ def carried_over(source: Source, entry: Entry) -> Outcome:
     return Outcome(result)
 
 
-def _leads_to_tensorflow_code_elsewhere(source: Source, link: Entry) -> bool:
+def _leads_to_tensorflow_code_elsewhere(source: Input, link: Entry) -> bool:
     target = os.path.realpath(source.root / link.path)
     return (
         link.path.endswith((".py", ".ipynb"))

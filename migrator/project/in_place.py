@@ -5,16 +5,16 @@ from pathlib import Path
 
 from migrator.project.model import Migration, Outcome
 from migrator.project.record import RECORD_NAME, Rulings, load_record, save_record
-from migrator.project.source import Source
+from migrator.project.source import Input
 from migrator.project.support import is_support_module
 from migrator.project.writing import cannot_write, digest, write_file
 
 
-def record_path(source: Source) -> Path:
+def record_path(source: Input) -> Path:
     return source.root / RECORD_NAME
 
 
-def preview(source: Source, outcomes: dict[str, Outcome]) -> Migration:
+def preview(source: Input, outcomes: dict[str, Outcome]) -> Migration:
     """What writing in place would do."""
     return Migration(
         source.root,
@@ -26,7 +26,7 @@ def preview(source: Source, outcomes: dict[str, Outcome]) -> Migration:
     )
 
 
-def write_in_place(source: Source, outcomes: dict[str, Outcome], rulings: Rulings) -> Migration:
+def write_in_place(source: Input, outcomes: dict[str, Outcome], rulings: Rulings) -> Migration:
     migration = preview(source, outcomes)
     migration.written = True
     path = record_path(source)

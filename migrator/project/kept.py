@@ -7,14 +7,14 @@ from migrator.model import Status
 from migrator.project.destination import Destination
 from migrator.project.model import Kind, Outcome
 from migrator.project.record import RECORD_NAME, Rulings, load_record
-from migrator.project.source import Source
+from migrator.project.source import Input
 from migrator.project.sync import Sync
 from migrator.project.tree import list_tree
 from migrator.project.writing import digest
 
 
 def kept_files(
-    source: Source,
+    source: Input,
     destination: Destination,
     migrate: Callable[[], dict[str, Outcome]],
     *,

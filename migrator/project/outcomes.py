@@ -8,7 +8,7 @@ from migrator.project.cache import TreeCache
 from migrator.project.dependencies.files import dependency_outcomes
 from migrator.project.files import carried_over
 from migrator.project.model import Kind, Outcome
-from migrator.project.source import Source
+from migrator.project.source import Input
 from migrator.project.support import support_outcomes
 from migrator.project.workers import migrate_entries
 
@@ -16,7 +16,7 @@ Progress = Callable[[int, int], None]  # Files done, files in all.
 
 
 def migrate_all(
-    source: Source,
+    source: Input,
     options: Options,
     jobs: int | None = None,
     progress: Progress = lambda done, total: None,
@@ -26,7 +26,7 @@ def migrate_all(
 
 
 def migrate_code(
-    source: Source,
+    source: Input,
     options: Options,
     jobs: int | None,
     progress: Progress,
@@ -51,7 +51,7 @@ def migrate_code(
 
 
 def with_the_rest(
-    source: Source, options: Options, migrated: dict[str, Outcome]
+    source: Input, options: Options, migrated: dict[str, Outcome]
 ) -> dict[str, Outcome]:
     """Adds what is copied, and the support modules and dependencies that the code needs."""
     everything = {

@@ -15,7 +15,7 @@ _DTYPES = ("bfloat16", "float16", "float32", "float64", "complex64", "complex128
 
 
 @dataclass(frozen=True)
-class Settings:
+class ProjectSettings:
     """What a project has set. None and empty mean "not set". Flags take precedence."""
 
     root: Path | None = None  # The folder of the file, which `exclude` is relative to.
@@ -35,17 +35,17 @@ class Settings:
     written_for: str | None = None  # The key `from`.
 
 
-def load_settings(start: Path) -> Settings:
+def load_settings(start: Path) -> ProjectSettings:
     """The first `[tool.migrator]` at or above `start`, looking no further than its repository."""
     start = start.resolve()
     for folder in (start, *start.parents):
         file = folder / "pyproject.toml"
         if file.is_file() and (table := _read_table(file)) is not None:
             values = {key.replace("-", "_"): _checked(file, key, table[key]) for key in table}
-            return Settings(root=folder, written_for=values.pop("from", None), **values)
+            return ProjectSettings(root=folder, written_for=values.pop("from", None), **values)
         if (folder / ".git").exists():
             break
-    return Settings()
+    return ProjectSettings()
 
 
 def _read_table(file: Path) -> dict[str, Any] | None:

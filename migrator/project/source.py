@@ -9,14 +9,14 @@ from migrator.project.declarations import declarations_around, is_declaration
 from migrator.project.errors import ProjectError
 from migrator.project.ignore import Patterns
 from migrator.project.model import Entry, Kind, Outcome
-from migrator.project.settings import Settings
+from migrator.project.settings import ProjectSettings
 from migrator.project.tree import kind_of_file, list_tree
 
 MAX_BYTES = {Kind.PYTHON: 5_000_000, Kind.NOTEBOOK: 100_000_000}
 
 
 @dataclass(frozen=True)
-class Source:
+class Input:
     root: Path  # The folder that `entries` are relative to, as the user spelled it.
     entries: list[Entry]
     context: Path  # The folder that `modules` are relative to: `root`, or one above it.
@@ -53,7 +53,7 @@ def read_module(path: Path) -> bytes | None:
     return data if len(data) <= MAX_BYTES[Kind.PYTHON] else None
 
 
-def open_source(path: Path, settings: Settings, destination: Path | None = None) -> Source:
+def open_source(path: Path, settings: ProjectSettings, destination: Path | None = None) -> Input:
     if path.is_dir():
         return _open_tree(path, settings, destination)
     if path.is_file():
@@ -62,13 +62,13 @@ def open_source(path: Path, settings: Settings, destination: Path | None = None)
     raise ProjectError(f"{path}: {problem}")
 
 
-def piped_source(data: bytes) -> Source:
+def piped_source(data: bytes) -> Input:
     is_notebook = data.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{") and b'"nbformat"' in data
     entry = Entry("stdin.ipynb", Kind.NOTEBOOK) if is_notebook else Entry("stdin.py", Kind.PYTHON)
-    return Source(Path(), [entry], Path(), [], piped=data)
+    return Input(Path(), [entry], Path(), [], piped=data)
 
 
-def _open_tree(path: Path, settings: Settings, destination: Path | None) -> Source:
+def _open_tree(path: Path, settings: ProjectSettings, destination: Path | None) -> Input:
     root = path.resolve()
     leave_out = destination.resolve() if destination else None
     listing = list_tree(root, respect_gitignore=settings.respect_gitignore, leave_out=leave_out)
@@ -87,7 +87,7 @@ def _open_tree(path: Path, settings: Settings, destination: Path | None) -> Sour
         if is_declaration(entry.path.rpartition("/")[2]) and os.path.isfile(root / entry.path)
     ]
     declarations += listing.records + declarations_around(root, root)
-    return Source(
+    return Input(
         path,
         _apply_exclusions(root, entries, settings),
         root,
@@ -97,14 +97,14 @@ def _open_tree(path: Path, settings: Settings, destination: Path | None) -> Sour
     )
 
 
-def _open_file(path: Path, settings: Settings) -> Source:
+def _open_file(path: Path, settings: ProjectSettings) -> Input:
     folder = context = path.parent.resolve()
     while _is_package(context) and context != context.parent:
         context = context.parent
     prefix = "".join(f"{name}/" for name in folder.relative_to(context).parts)
     kind = kind_of_file(str(path)) if path.suffix else Kind.PYTHON
     entries = [Entry(path.name, kind, stat.S_IMODE(path.stat().st_mode))]
-    return Source(
+    return Input(
         path.parent,
         _apply_exclusions(folder, entries, settings),
         context,
@@ -137,7 +137,7 @@ def _modules(entries: list[Entry]) -> list[str]:
     return [e.path for e in entries if e.kind is Kind.PYTHON and e.path.endswith(".py")]
 
 
-def _apply_exclusions(root: Path, entries: list[Entry], settings: Settings) -> list[Entry]:
+def _apply_exclusions(root: Path, entries: list[Entry], settings: ProjectSettings) -> list[Entry]:
     if not settings.exclude or settings.root is None:
         return entries
     patterns = Patterns().with_lines(settings.root, settings.exclude)

@@ -10,7 +10,7 @@ from migrator.project.destination import Destination
 from migrator.project.errors import ProjectError
 from migrator.project.model import Outcome
 from migrator.project.record import Rulings
-from migrator.project.source import Source
+from migrator.project.source import Input
 from migrator.project.sync import Sync
 from migrator.project.writing import write_file
 
@@ -18,7 +18,7 @@ from migrator.project.writing import write_file
 class Stage:
     """`root` mirrors the source's `context`. `kept` files take the place of any migration."""
 
-    def __init__(self, source: Source, root: Path, kept: Mapping[str, Path]) -> None:
+    def __init__(self, source: Input, root: Path, kept: Mapping[str, Path]) -> None:
         self._kept = kept
         self._source = source
         self.root = root
@@ -48,7 +48,7 @@ class Stage:
 
 
 @contextmanager
-def staged(source: Source, kept: Mapping[str, Path]) -> Iterator[Stage]:
+def staged(source: Input, kept: Mapping[str, Path]) -> Iterator[Stage]:
     with tempfile.TemporaryDirectory(prefix="migrator-run-", ignore_cleanup_errors=True) as folder:
         # The same name, because a tree that is a package is imported by it.
         yield Stage(source, Path(folder).resolve() / (source.context.name or "tree"), kept)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from migrator.model import SUPPORT_MODULE, FileResult, SharedHelper, Status
 from migrator.project.errors import ProjectError
 from migrator.project.model import Kind, Outcome
-from migrator.project.source import Source, read_module
+from migrator.project.source import Input, read_module
 from migrator.project.writing import digest
 from migrator.syntax.encoding import EncodingError, decode, encode
 
@@ -16,7 +16,7 @@ def is_support_module(path: str) -> bool:
     return bool(SUPPORT_MODULE.fullmatch(path.rpartition("/")[2]))
 
 
-def support_outcomes(source: Source, outcomes: dict[str, Outcome]) -> dict[str, Outcome]:
+def support_outcomes(source: Input, outcomes: dict[str, Outcome]) -> dict[str, Outcome]:
     """The outcomes of the support modules that change, given those of all other files."""
     wanted: dict[str, list[SharedHelper]] = defaultdict(list)
     for outcome in outcomes.values():
@@ -52,7 +52,7 @@ def _note_uses(used: dict[str, set[str]], path: str, data: bytes | None) -> None
         used[stem] |= names - used.keys() or {"*"}
 
 
-def _code_after(source: Source, outcomes: dict[str, Outcome]) -> Iterator[tuple[str, bytes]]:
+def _code_after(source: Input, outcomes: dict[str, Outcome]) -> Iterator[tuple[str, bytes]]:
     """Excluded and ignored files too, and those that failed, since they may import a helper."""
     code = (Kind.PYTHON, Kind.NOTEBOOK)
     paths = [e.path for e in source.entries if e.kind in code or e.path.endswith((".py", ".ipynb"))]
@@ -65,7 +65,7 @@ def _code_after(source: Source, outcomes: dict[str, Outcome]) -> Iterator[tuple[
 
 
 def _outcome(
-    source: Source, path: str, helpers: list[SharedHelper], used: set[str] | None
+    source: Input, path: str, helpers: list[SharedHelper], used: set[str] | None
 ) -> Outcome | None:
     """`used` is None for a module that is new, or that we are told to leave alone."""
     from migrator.codemod.support_text import HELPER_NAME, renewed

@@ -13,7 +13,7 @@ from migrator.project.destination import Destination
 from migrator.project.intentions import Intentions
 from migrator.project.model import Entry, Kind, Migration, Outcome
 from migrator.project.record import Rulings, load_record, save_record
-from migrator.project.source import Source, read_module
+from migrator.project.source import Input, read_module
 from migrator.project.support import is_support_module
 from migrator.project.tree import list_tree
 from migrator.project.writing import cannot_write, digest, write_file, write_link
@@ -35,7 +35,7 @@ _ORPHAN = "{} has no source any more; delete it, or let --force do so"
 class Sync:
     """One pass over a destination. Without `write` it only finds out what would happen."""
 
-    def __init__(self, source: Source, destination: Destination, *, write: bool, force: bool):
+    def __init__(self, source: Input, destination: Destination, *, write: bool, force: bool):
         self._source = source
         self._destination = destination
         self._write = write

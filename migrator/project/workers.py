@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from migrator.model import Options
 from migrator.project.files import FileMigrator, failed
 from migrator.project.model import Entry, Outcome
-from migrator.project.source import Source
+from migrator.project.source import Input
 
 # Below this many files for each, starting a worker costs more than it saves.
 _FILES_PER_WORKER = 4
@@ -19,7 +19,7 @@ _migrator: FileMigrator  # Of this worker.
 
 
 def migrate_entries(
-    source: Source, entries: list[Entry], options: Options, jobs: int | None
+    source: Input, entries: list[Entry], options: Options, jobs: int | None
 ) -> Iterator[Outcome]:
     """An outcome for each entry, in their order."""
     workers = min(jobs or _usable_cores(), len(entries) // _FILES_PER_WORKER)
@@ -46,7 +46,7 @@ def _usable_cores() -> int:
 
 
 def _until_a_worker_dies(
-    source: Source, entries: list[Entry], options: Options, workers: int
+    source: Input, entries: list[Entry], options: Options, workers: int
 ) -> Iterator[Outcome]:
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 
@@ -62,7 +62,7 @@ def _until_a_worker_dies(
         pool.shutdown(cancel_futures=True)
 
 
-def _start_worker(source: Source, options: Options, threshold: tuple[int, int, int]) -> None:
+def _start_worker(source: Input, options: Options, threshold: tuple[int, int, int]) -> None:
     import signal
     import threading
 

@@ -9,7 +9,7 @@ from types import CodeType
 from typing import Any
 
 from .marks import marked
-from .origins import Origins, called_name
+from .origins import Provenance, called_name
 from .protocol import MAY_SWALLOW
 from .terms import Spot
 
@@ -37,7 +37,7 @@ class Instrumenter:
         self.surroundings: list[tuple[int, int, str]] = []
         self._spots = spots
         self._tree = tree
-        self.origins = Origins(tree)
+        self.origins = Provenance(tree)
         self._depth = 0
         self._is_test = is_test
         self._is_helper = is_helper

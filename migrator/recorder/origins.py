@@ -91,7 +91,7 @@ def _combined(step: str, parts: list[_Reading], is_call: bool = False) -> _Readi
     return _Reading(steps, literals, sources, calls if sources else frozenset())
 
 
-class Origins:
+class Provenance:
     """For one module."""
 
     def __init__(self, tree: ast.AST) -> None:

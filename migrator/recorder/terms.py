@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from tensorflow.python.framework import dtypes, ops
 
-from .origins import Origins
+from .origins import Provenance
 
 # Of one comprehension. Past it only their number is kept, and the last, which decided.
 MAX_PARTS = 1000
@@ -21,7 +21,7 @@ class Spot(NamedTuple):
     """A part of an expression in the source. Spots refer to each other by number."""
 
     node: ast.AST
-    origins: Origins
+    origins: Provenance
     parent: int
     root: int
 
@@ -68,7 +68,7 @@ def constant(value: Any) -> Term:
 
 
 _ZERO = ast.parse("0", mode="eval").body
-_IMPLIED = Spot(_ZERO, Origins(_ZERO), -1, -1)
+_IMPLIED = Spot(_ZERO, Provenance(_ZERO), -1, -1)
 
 
 def is_truth(value: Any) -> bool:
@@ -94,7 +94,7 @@ class Terms:
 
     def __init__(self) -> None:
         self.spots: list[Spot] = []
-        self.origins: dict[str, Origins] = {}  # By file of test code.
+        self.origins: dict[str, Provenance] = {}  # By file of test code.
         self._state = _InProgress()
 
     def handed_down(self, frame: FrameType) -> str:

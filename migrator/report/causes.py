@@ -13,7 +13,7 @@ from migrator.report.finding_causes import finding_cause
 GRAPH_MESSAGES = {c.code: f"{c.what[0].upper()}{c.what[1:]}. {c.advice}" for c in Cause}
 
 
-class Place(NamedTuple):
+class Occurrence(NamedTuple):
     """A line of the original. In a notebook, it counts from the start of its cell."""
 
     path: str
@@ -28,7 +28,7 @@ class RankedCause:
     code: str
     message: str = ""
     tests: int = 0
-    places: Counter[Place] = field(default_factory=Counter)
+    places: Counter[Occurrence] = field(default_factory=Counter)
 
 
 @dataclass
@@ -36,15 +36,15 @@ class HoldingFunction:
     """One of the project's own, with the line and the cause that hold most of its tests."""
 
     name: str
-    place: Place
+    place: Occurrence
     cause: str
     tests: list[str]
 
 
-def cause_place(path: str, test: TestMode) -> Place:
+def cause_place(path: str, test: TestMode) -> Occurrence:
     if test.cause_place is None:
-        return Place(path, test.line, test.cell)
-    return Place(*test.cause_place, test.cause_cell)
+        return Occurrence(path, test.line, test.cell)
+    return Occurrence(*test.cause_place, test.cause_cell)
 
 
 def graph_causes(files: Iterable[FileResult]) -> list[RankedCause]:
@@ -64,7 +64,7 @@ def finding_causes(files: Iterable[FileResult]) -> list[RankedCause]:
     for file in files:
         for finding in file.findings:
             code = finding_cause(finding)
-            place = Place(file.path, finding.line, finding.cell)
+            place = Occurrence(file.path, finding.line, finding.cell)
             causes.setdefault(code, RankedCause(code)).places[place] += 1
             messages[code][finding.message] += 1
         for code, count in blocked_tests(file).items():

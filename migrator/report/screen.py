@@ -12,7 +12,7 @@ from rich.text import Text
 
 from migrator.project.model import Migration
 from migrator.report.causes import (
-    Place,
+    Occurrence,
     RankedCause,
     finding_causes,
     graph_causes,
@@ -74,7 +74,7 @@ def print_screen(migration: Migration, stream: TextIO, *, check: bool, everythin
 
 
 def _sections(migration: Migration) -> Iterator[_Section]:
-    def shown(place: Place) -> str:
+    def shown(place: Occurrence) -> str:
         cell = "" if place.cell is None else f" (cell {place.cell})"
         return f"{migration.root / place.path}:{place.line}{cell}"
 

@@ -50,7 +50,7 @@ class Successor:
 
 
 @dataclass(frozen=True)
-class Symbol:
+class OldName:
     """A name of TensorFlow 1 and its successors, best first. None are left if it is gone."""
 
     name: str

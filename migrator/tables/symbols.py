@@ -18,11 +18,11 @@ from migrator.tables.overrides.moves import (
 )
 from migrator.tables.signature import Signature, parse_signature
 from migrator.tables.store import COMPAT, KERAS_ROOTS, MODULE, ROOT
-from migrator.tables.successor import Area, Successor, Symbol
+from migrator.tables.successor import Area, OldName, Successor
 
 
 @cache
-def look_up(dotted: str) -> Symbol | None:
+def look_up(dotted: str) -> OldName | None:
     """The symbol that `dotted` is or starts with; None if TensorFlow 2 takes it as it is.
 
     A name that neither version has gives a symbol without successors.
@@ -64,7 +64,7 @@ def _in_compat(short: str) -> str:
     return COMPAT + (short.removeprefix("app.") if short.startswith("app.flags") else short)
 
 
-def _is_unchanged(symbol: Symbol) -> bool:
+def _is_unchanged(symbol: OldName) -> bool:
     return symbol.successors[:1] == (Successor(symbol.name),)
 
 
@@ -85,7 +85,7 @@ def _area(short: str) -> Area:
     }.get(short.partition(".")[0], Area.PUBLIC)
 
 
-def _under_compat(short: str) -> Symbol | None:
+def _under_compat(short: str) -> OldName | None:
     """`compat.v1` keeps its meaning, but lost Keras, the Estimator and a few more."""
     symbol = _find(short) if short.partition(".")[0] not in ("python", "core", "compat") else None
     if symbol is None:
@@ -94,7 +94,7 @@ def _under_compat(short: str) -> Symbol | None:
     if symbol.area is not Area.PUBLIC:
         return replace(symbol, name=COMPAT + name, survives=False)
     if store.compat_v1(name) is None and name not in MOVES:
-        return Symbol(COMPAT + name, Area.PUBLIC, ()) if name in store.v1() else None
+        return OldName(COMPAT + name, Area.PUBLIC, ()) if name in store.v1() else None
     last = symbol.successors[-1] if symbol.successors else None
     if last is None or last.signature is None:
         return None
@@ -102,15 +102,17 @@ def _under_compat(short: str) -> Symbol | None:
     return replace(symbol, name=COMPAT + name, successors=successors, survives=True)
 
 
-def _find(short: str) -> Symbol | None:
+def _find(short: str) -> OldName | None:
     area = _area(short)
     for name in _prefixes(short):
         rest = short[len(name) :]
         if name in RESHAPED:
             signature, successor = RESHAPED[name]
-            return Symbol(ROOT + name, area, (successor,), parse_signature(signature))
+            return OldName(ROOT + name, area, (successor,), parse_signature(signature))
         if name in PREVIEW_NAMESPACES:
-            return Symbol(ROOT + name, area, (Successor(PREVIEW_NAMESPACES[name]),), is_module=True)
+            return OldName(
+                ROOT + name, area, (Successor(PREVIEW_NAMESPACES[name]),), is_module=True
+            )
         entry = _entry_for(name, area)
         if entry != name and (same := _find(entry)):
             return replace(same, name=ROOT + name, area=area, survives=False)
@@ -139,7 +141,7 @@ def _entries(area: Area) -> dict[str, str]:
     return {store.original(name): name for name in (*MOVES, *RESHAPED) if _area(name) is area}
 
 
-def _through_module(short: str, rest: str, module: Symbol) -> Symbol | None:
+def _through_module(short: str, rest: str, module: OldName) -> OldName | None:
     """For `array_ops.ops.Tensor`, where one private module had merely imported another."""
     if module.area is not Area.PRIVATE or not module.is_module or short in store.modules():
         return None
@@ -150,13 +152,13 @@ def _through_module(short: str, rest: str, module: Symbol) -> Symbol | None:
     return replace(inner, name=ROOT + short + inner.name[len(ROOT + target) :], survives=False)
 
 
-def _is_foreign(module: Symbol) -> bool:
+def _is_foreign(module: OldName) -> bool:
     """Whether the module's names are somebody else's, which the tables do not list."""
     target = module.successors[0].name if module.successors else ""
     return target.startswith("tensorboard.") or target.endswith((".flags", ".test.mock"))
 
 
-def _unlisted(short: str, area: Area, module: Symbol | None) -> Symbol | None:
+def _unlisted(short: str, area: Area, module: OldName | None) -> OldName | None:
     """A name that the tables of 1.15 do not have, in `module`."""
     if area is Area.PRIVATE:
         versions = store.modules()
@@ -170,11 +172,11 @@ def _unlisted(short: str, area: Area, module: Symbol | None) -> Symbol | None:
             return None
     elif area is Area.KERAS and short in store.v2():
         target = Successor("tf_keras" + short.removeprefix("keras"))
-        return Symbol(ROOT + short, area, (target,), survives=True)
+        return OldName(ROOT + short, area, (target,), survives=True)
     elif area is Area.KERAS and short.startswith("keras."):
         return None  # Perhaps new in Keras 3.
     is_gone = area in (Area.PRIVATE, Area.CONTRIB, Area.ESTIMATOR)
-    return Symbol(ROOT + short, area, (), is_unknown=not is_gone)
+    return OldName(ROOT + short, area, (), is_unknown=not is_gone)
 
 
 _NOT_API = frozenset({"compiler", "tools", "python", "dtensor", "v1", "v2", "tsl", "security"})
@@ -185,9 +187,9 @@ def _is_later(short: str) -> bool:
     return short.partition(".")[0] in ("losses", "metrics", "initializers", "optimizers")
 
 
-def _known(short: str, area: Area) -> Symbol | None:
+def _known(short: str, area: Area) -> OldName | None:
     if found := bridged(short):
-        return Symbol(ROOT + short, Area.ESTIMATOR, (Successor(found[0]),), is_module=found[1])
+        return OldName(ROOT + short, Area.ESTIMATOR, (Successor(found[0]),), is_module=found[1])
     if short in MOVES:
         return _moved(short, area, MOVES[short])
     if area is Area.PUBLIC:
@@ -197,20 +199,20 @@ def _known(short: str, area: Area) -> Symbol | None:
     if area is not Area.PRIVATE:
         is_listed = short in store.v1() or (area is Area.CONTRIB and short in _contrib_modules())
         is_module = store.v1().get(short, MODULE) == MODULE
-        return Symbol(ROOT + short, area, (), is_module=is_module) if is_listed else None
+        return OldName(ROOT + short, area, (), is_module=is_module) if is_listed else None
     if ROOT + short in store.signatures() and short not in TEST_DECORATORS:
         return _moved(short, area, ROOT + short)
     if short not in store.modules():
         return None
     survives = "2" in store.modules()[short]
     successors = (Successor(ROOT + short),) * survives
-    return Symbol(ROOT + short, area, successors, is_module=True, survives=survives)
+    return OldName(ROOT + short, area, successors, is_module=True, survives=survives)
 
 
-def _public(short: str) -> Symbol:
+def _public(short: str) -> OldName:
     shape = store.v1()[short]
     compat = store.compat_v1(short)
-    symbol = Symbol(ROOT + short, Area.PUBLIC, (), parse_signature(shape), shape == MODULE)
+    symbol = OldName(ROOT + short, Area.PUBLIC, (), parse_signature(shape), shape == MODULE)
     symbol = replace(symbol, survives=short in store.v2())
     if compat is None:
         return symbol
@@ -250,8 +252,8 @@ def _with_signature(short: str, target: str, old_shape: str, new_shape: str) -> 
     return Successor(target, new, renamed, DROPPED_ARGUMENTS.get(short, frozenset()))
 
 
-def _moved(short: str, area: Area, target: str | None) -> Symbol:
-    symbol = Symbol(ROOT + short, area, (), survives=_survives(short, area, target))
+def _moved(short: str, area: Area, target: str | None) -> OldName:
+    symbol = OldName(ROOT + short, area, (), survives=_survives(short, area, target))
     if target is None:
         return replace(symbol, is_module=store.v1().get(short) == MODULE)
     onward = _onward(short, target)
@@ -266,7 +268,7 @@ def _moved(short: str, area: Area, target: str | None) -> Symbol:
     return _renaming(short, replace(symbol, is_module=_is_module(short, area, target)))
 
 
-def _onward(short: str, target: str) -> Symbol | None:
+def _onward(short: str, target: str) -> OldName | None:
     """What becomes of `target`, where that is a name of 1.15 too."""
     name = target.removeprefix(ROOT)
     if name in (short, target) or target.startswith((COMPAT, "tensorflow.compat.v2.")):
@@ -275,7 +277,7 @@ def _onward(short: str, target: str) -> Symbol | None:
     return symbol if symbol and not symbol.is_unknown and symbol.name == target else None
 
 
-def _renaming(short: str, symbol: Symbol) -> Symbol:
+def _renaming(short: str, symbol: OldName) -> OldName:
     """Renames keywords where the tables have no pair of signatures to go by."""
     if short not in RENAMED_ARGUMENTS or not symbol.successors:
         return symbol

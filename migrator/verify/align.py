@@ -17,7 +17,7 @@ from migrator.verify.matching import Matching
 from migrator.verify.model import Tolerance
 from migrator.verify.recording import Record, TestRun
 from migrator.verify.states import guard_mismatches, required_guards, state_mismatches
-from migrator.verify.values import Comparer, Values, fingerprint
+from migrator.verify.values import Comparer, RecordedValues, fingerprint
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,9 @@ class Alignment:
         self._guards = self._matching("guard")
         ran_session = "session-run" in new.used
         self._guards.old = required_guards(list(self._guards.old), ran_session)
-        comparer = Comparer(Values(old.values_file), Values(new.values_file), tolerances)
+        comparer = Comparer(
+            RecordedValues(old.values_file), RecordedValues(new.values_file), tolerances
+        )
         self._comparer = replace(comparer, noise=_own_tolerance(self._checks.old, comparer))
         dtypes = {
             (event["value"] or {}).get("dtype", "")

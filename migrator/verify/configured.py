@@ -3,7 +3,7 @@
 from contextlib import suppress
 from pathlib import Path
 
-from migrator.project.settings import Settings as ProjectSettings
+from migrator.project.settings import ProjectSettings
 from migrator.verify.model import Settings, Tolerance, VerifyError
 from migrator.verify.scripts.commands import parse_command
 from migrator.verify.tolerances import DEFAULT_TOLERANCES

@@ -14,7 +14,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from migrator.verify.discovery import OUR_PREFIX
-from migrator.verify.layout import File, Folder, Layout, Link
+from migrator.verify.layout import Folder, LaidFile, Layout, Link
 from migrator.verify.model import VerifyError
 
 _PREFIX = f"{OUR_PREFIX}copy-"
@@ -91,7 +91,7 @@ class _Copy:
                 case Link(target):
                     if not _link(full, target):
                         continue
-                case File(source):
+                case LaidFile(source):
                     if not os.path.exists(source):
                         continue
                     shutil.copy2(source, full)

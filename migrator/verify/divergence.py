@@ -7,7 +7,7 @@ from pathlib import Path
 from migrator.verify.faults import Mismatch
 from migrator.verify.model import Divergence, Observation
 from migrator.verify.recording import Record, TestRun
-from migrator.verify.values import Value, Values
+from migrator.verify.values import RecordedValues, Value
 
 _SOURCE_SHOWN = 400
 
@@ -27,7 +27,7 @@ def describe(
 
 
 def _observation(event: Record, value: Value, root: Path, run: TestRun) -> Observation:
-    values = Values(run.values_file)
+    values = RecordedValues(run.values_file)
     value = value or event.get("value")
     if value:
         shown = values.show(value)

@@ -21,7 +21,7 @@ class Folder:
 
 
 @dataclass(frozen=True)
-class File:
+class LaidFile:
     source: str
     size: int
 
@@ -31,7 +31,7 @@ class Link:
     target: str
 
 
-Part = Folder | File | Link
+Part = Folder | LaidFile | Link
 
 
 class Layout:
@@ -82,7 +82,7 @@ class Layout:
         status = os.stat(source)
         self._sources[path] = source
         if stat.S_ISREG(status.st_mode) and os.access(source, os.R_OK):
-            self._tree[path] = File(source, status.st_size)
+            self._tree[path] = LaidFile(source, status.st_size)
         elif stat.S_ISDIR(status.st_mode) and _is_copied(source):
             self._tree[path] = Folder(stat.S_IMODE(status.st_mode) | stat.S_IRWXU)
             self._add_folder(source, path)
@@ -100,7 +100,7 @@ class Layout:
             if isinstance(part, Link) or path in with_code or path.endswith(".py"):
                 continue
             units[path] = units.get(os.path.dirname(path), path)
-            size = part.size if isinstance(part, File) else 0
+            size = part.size if isinstance(part, LaidFile) else 0
             weights[path if size > _LARGE_FILE_BYTES else units[path]] += size + _BYTES_PER_ENTRY
         shared, total = set(), weights.total()
         for path, weight in weights.most_common():

@@ -121,7 +121,7 @@ class Package:
     new: str
 
 
-class Cause(StrEnum):
+class Reason(StrEnum):
     """Why the values of a script part."""
 
     CHANGE = "change"
@@ -136,7 +136,7 @@ class Parting:
     name: str  # Of the tensor.
     step: int  # How often its statement had run, this time included.
     run: int  # The same count over all statements, as `max_runs` has it.
-    cause: Cause
+    cause: Reason
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from migrator.verify.matching import Matching
 from migrator.verify.recording import Record
-from migrator.verify.values import Comparer, Value, Values
+from migrator.verify.values import Comparer, RecordedValues, Value
 
 _BY_ELEMENT = {"equal", "less", "at most"}
 _MAX_PIECES = 5000
@@ -49,12 +49,12 @@ def is_covered(
     return not matching.unmatched_old()
 
 
-def _shape(check: Record, values: Values) -> object:
+def _shape(check: Record, values: RecordedValues) -> object:
     arrays = [values.dense(operand) for operand in check["operands"]]
     return [] if any(a is None for a in arrays) else max((a.ndim, a.shape) for a in arrays)  # type: ignore[union-attr]
 
 
-def _pieces(checks: list[Record], values: Values) -> list[Record]:
+def _pieces(checks: list[Record], values: RecordedValues) -> list[Record]:
     pieces: list[Record] = []
     for check in checks:
         if check.get("relation") in _BY_ELEMENT and len(check["operands"]) == 2:
@@ -65,7 +65,7 @@ def _pieces(checks: list[Record], values: Values) -> list[Record]:
     return pieces
 
 
-def _element_pairs(first: Value, second: Value, values: Values) -> list[list[Value]]:
+def _element_pairs(first: Value, second: Value, values: RecordedValues) -> list[list[Value]]:
     if first and second and first["type"] == second["type"] == "list":
         rows = zip(first["items"], second["items"], strict=False)
         return [pair for a, b in rows for pair in _element_pairs(a, b, values)]

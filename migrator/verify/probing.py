@@ -17,7 +17,7 @@ from migrator.verify.faults import Fault, Mismatch, doubt
 from migrator.verify.model import Tolerance
 from migrator.verify.pieces import is_covered
 from migrator.verify.recording import Record, TestRun
-from migrator.verify.values import Comparer, Values, fingerprint
+from migrator.verify.values import Comparer, RecordedValues, fingerprint
 
 _MAX_TRIPS = 3
 _ROUNDING = Tolerance(1e-4, 1e-6)  # Scrambled operands that disagree do so by far more.
@@ -154,7 +154,9 @@ class _Again:
 def _judge(test: Alignment, suspects: list[Suspect], old: TestRun, new: TestRun) -> list[Suspect]:
     """Returns the suspects that the probe did not reach."""
     before, after = _Again(test.old_events, old), _Again(test.new_events, new)
-    comparer = replace(test.operands, old=Values(old.values_file), new=Values(new.values_file))
+    comparer = replace(
+        test.operands, old=RecordedValues(old.values_file), new=RecordedValues(new.values_file)
+    )
     comparer = replace(comparer, floor=max(comparer.floor, _ROUNDING, key=lambda each: each.rtol))
     unreached = []
     for suspect in suspects:

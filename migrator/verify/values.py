@@ -42,7 +42,7 @@ class Difference:
 
 
 @dataclass(frozen=True)
-class Values:
+class RecordedValues:
     """The values of one run."""
 
     file: Path
@@ -126,8 +126,8 @@ def fingerprint(value: Value) -> object:
 
 @dataclass(frozen=True)
 class Comparer:
-    old: Values
-    new: Values
+    old: RecordedValues
+    new: RecordedValues
     tolerances: Mapping[str, Tolerance]
     # No finer than this for floats: Python and NumPy widen a float32 without making it better.
     floor: Tolerance = EXACT

@@ -16,7 +16,7 @@ Outcomes = dict[str, Outcome]
 
 
 @dataclass(frozen=True)
-class Conversion:
+class Candidate:
     """Of a test, or of code that tests share. Tests are named `path::Class::test`."""
 
     path: str
@@ -41,24 +41,24 @@ class Conversion:
         return self.key, self.reach
 
 
-def conversions_in(outcomes: Outcomes) -> Iterator[Conversion]:
+def conversions_in(outcomes: Outcomes) -> Iterator[Candidate]:
     for path, outcome in outcomes.items():
         tests = outcome.result.tests
         eager = {f"{path}::{t.name}" for t in tests if t.converted or t.mode is Mode.EAGER}
         for t in tests:
             if t.converted:
                 own = frozenset([f"{path}::{t.name}"])
-                yield Conversion(
+                yield Candidate(
                     path, t.name, t.digest, t.rung is Rung.BOLD, t.reach, False, own, own
                 )
         for s in outcome.result.shared:
             users = frozenset(f"{path}::{user}" for user in s.users)
-            yield Conversion(
+            yield Candidate(
                 path, s.name, s.digest, s.rung is Rung.BOLD, s.reach, True, users, users & eager
             )
 
 
-class Evidence:
+class Weighing:
     """`known` are the bold conversions that an earlier run found equivalent."""
 
     def __init__(
@@ -79,11 +79,11 @@ class Evidence:
     def results_of(self, tests: Iterable[str]) -> list[TestResult]:
         return [result for test in sorted(tests) for result in self._results[test]]
 
-    def refusals(self) -> dict[Conversion, Objection]:
+    def refusals(self) -> dict[Candidate, Objection]:
         found = {each: self._against(each) for each in self.conversions}
         return {each: cause for each, cause in found.items() if cause}
 
-    def _against(self, conversion: Conversion) -> Objection | None:
+    def _against(self, conversion: Candidate) -> Objection | None:
         results = self.results_of(conversion.users)
         has_run_whole = all(self._results[user] for user in conversion.users)
         if not results or (conversion.is_bold and not has_run_whole):

@@ -6,11 +6,11 @@ from dataclasses import replace
 from migrator.model import Finding
 from migrator.project.destination import Destination
 from migrator.project.model import Kind, Migration, Outcome
-from migrator.project.source import Source
+from migrator.project.source import Input
 
 
 def judge_hand_edits(
-    migration: Migration, source: Source, destination: Destination, outcomes: dict[str, Outcome]
+    migration: Migration, source: Input, destination: Destination, outcomes: dict[str, Outcome]
 ) -> None:
     from migrator.workflow.hand_edits import HandEdits
 

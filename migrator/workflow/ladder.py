@@ -9,7 +9,7 @@ from migrator.model import Options
 from migrator.project.locate import TestIndex
 from migrator.project.record import Objection
 from migrator.verify.model import TestResult, VerifyResult
-from migrator.workflow.evidence import Conversion, Evidence, Outcomes, conversions_in, file_of
+from migrator.workflow.evidence import Candidate, Outcomes, Weighing, conversions_in, file_of
 from migrator.workflow.other_seeds import not_repeatable
 
 _Run = tuple[str, str]  # The id of a test, and a device.
@@ -78,8 +78,8 @@ class Ladder:
             attempt = self._holding_back(attempt, causes)
 
     def _refused_by_other_seeds(
-        self, attempt: Attempt, evidence: Evidence, refused: Mapping[Conversion, Objection]
-    ) -> dict[Conversion, Objection]:
+        self, attempt: Attempt, evidence: Weighing, refused: Mapping[Candidate, Objection]
+    ) -> dict[Candidate, Objection]:
         lost = {each.key for each in refused}
         lost.update(user for each in refused for user in each.users)
         drawing = {
@@ -178,9 +178,9 @@ class Ladder:
             reached |= newest
         return reached & {file_of(test.id) for test in attempt.verification.tests}
 
-    def _evidence(self, attempt: Attempt) -> Evidence:
+    def _evidence(self, attempt: Attempt) -> Weighing:
         index = TestIndex([outcome.result for outcome in attempt.outcomes.values()], self._read)
-        return Evidence(attempt.outcomes, attempt.verification.tests, index, attempt.options.bold)
+        return Weighing(attempt.outcomes, attempt.verification.tests, index, attempt.options.bold)
 
 
 def _standings(attempt: Attempt) -> dict[_Run, int]:

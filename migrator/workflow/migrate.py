@@ -12,8 +12,8 @@ from migrator.project.errors import ProjectError
 from migrator.project.model import Migration, Outcome, tests_held_back
 from migrator.project.outcomes import migrate_all
 from migrator.project.record import Rulings, load_record
-from migrator.project.settings import Settings, load_settings
-from migrator.project.source import Source, open_source, piped_source
+from migrator.project.settings import ProjectSettings, load_settings
+from migrator.project.source import Input, open_source, piped_source
 from migrator.project.sync import Sync
 from migrator.report.progress import progress
 from migrator.report.terminal import print_error, print_summary, printable
@@ -105,8 +105,8 @@ def run_migration(request: Request) -> Ending:
 
 def _verified(
     request: Request,
-    settings: Settings,
-    source: Source,
+    settings: ProjectSettings,
+    source: Input,
     destination: Destination | None,
     options: Options,
 ) -> "Verified":
@@ -139,7 +139,7 @@ def _verified(
         raise
 
 
-def _open(request: Request, settings: Settings) -> Source:
+def _open(request: Request, settings: ProjectSettings) -> Input:
     if request.src == "-":
         if sys.__stdin__ is None:
             raise ProjectError("standard input is closed")
@@ -147,7 +147,7 @@ def _open(request: Request, settings: Settings) -> Source:
     return open_source(Path(request.src), settings, Path(request.dst) if request.dst else None)
 
 
-def _stored_rulings(source: Source, destination: Destination | None) -> Rulings:
+def _stored_rulings(source: Input, destination: Destination | None) -> Rulings:
     stored = Rulings()
     if source.piped is None:
         # The source's own messages were for the tree that it was migrated from.
@@ -156,7 +156,7 @@ def _stored_rulings(source: Source, destination: Destination | None) -> Rulings:
 
 
 def settle_options(
-    request: Request, settings: Settings, source: Source, destination: Destination | None
+    request: Request, settings: ProjectSettings, source: Input, destination: Destination | None
 ) -> Options:
     rulings = _stored_rulings(source, destination)
     only = _rule_names(request.only or settings.only)
@@ -186,7 +186,7 @@ def _rule_names(given: tuple[str, ...]) -> frozenset[str]:
 
 def _deliver(
     request: Request,
-    source: Source,
+    source: Input,
     destination: Destination | None,
     options: Options,
     outcomes: dict[str, Outcome],

@@ -8,7 +8,7 @@ from migrator.project.destination import Destination
 from migrator.project.errors import ProjectError
 from migrator.project.ignore import repository_of
 from migrator.project.model import Kind, Migration, Outcome
-from migrator.project.source import Source
+from migrator.project.source import Input
 from migrator.project.writing import write_report
 from migrator.report.terminal import use_colour
 
@@ -23,7 +23,7 @@ def require_standard_output() -> None:
 
 
 def print_diffs(
-    source: Source,
+    source: Input,
     destination: Destination | None,
     outcomes: dict[str, Outcome],
     migration: Migration,

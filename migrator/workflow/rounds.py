@@ -5,13 +5,13 @@ from dataclasses import replace
 from migrator.model import Options
 from migrator.project.model import Outcome
 from migrator.project.outcomes import migrate_code, with_the_rest
-from migrator.project.source import Source
+from migrator.project.source import Input
 from migrator.report.progress import progress
 from migrator.workflow.evidence import Outcomes, file_of
 
 
 class Rounds:
-    def __init__(self, source: Source, jobs: int | None) -> None:
+    def __init__(self, source: Input, jobs: int | None) -> None:
         self._source, self._jobs = source, jobs
         self._done: dict[tuple[str, Options], Outcome] = {}
         self._paths: list[str] = []

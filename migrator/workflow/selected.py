@@ -5,7 +5,7 @@ from pathlib import Path
 
 from migrator.project.destination import Destination
 from migrator.project.errors import ProjectError
-from migrator.project.source import Source
+from migrator.project.source import Input
 from migrator.verify.discovery import NoTests, select_tests
 from migrator.verify.model import Settings, VerifyError
 from migrator.verify.scripts.commands import parse_command
@@ -13,7 +13,7 @@ from migrator.verify.scripts.finding import advice_on_scripts
 
 
 def selected_tests(
-    source: Source, destination: Destination | None, settings: Settings
+    source: Input, destination: Destination | None, settings: Settings
 ) -> dict[str, list[str]]:
     """For each file to run, its path or the ids of the tests that were chosen in it."""
     root = source.root.resolve()

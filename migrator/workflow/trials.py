@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from migrator.project.destination import Destination
 from migrator.project.errors import ProjectError
-from migrator.project.source import Source
+from migrator.project.source import Input
 from migrator.project.stage import Stage
 from migrator.report.progress import progress
 from migrator.verify.checker import Checker
@@ -20,7 +20,7 @@ class Trials:
 
     def __init__(
         self,
-        source: Source,
+        source: Input,
         destination: Destination | None,
         stage: Stage,
         selected: Mapping[str, list[str]],

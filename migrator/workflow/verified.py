@@ -11,7 +11,7 @@ from migrator.project.kept import kept_files
 from migrator.project.model import tests_held_back
 from migrator.project.outcomes import migrate_all
 from migrator.project.record import Objection, Rulings
-from migrator.project.source import Source, read_module
+from migrator.project.source import Input, read_module
 from migrator.project.stage import Stage, staged
 from migrator.verify.model import Settings, VerifyResult
 from migrator.verify.resume import forget
@@ -37,7 +37,7 @@ class Verified:
 
 class VerifiedMigration:
     def __init__(
-        self, source: Source, destination: Destination | None, settings: Settings, jobs: int | None
+        self, source: Input, destination: Destination | None, settings: Settings, jobs: int | None
     ) -> None:
         self._source, self._destination, self._settings = source, destination, settings
         self._rounds = Rounds(source, jobs)
@@ -129,7 +129,7 @@ class VerifiedMigration:
         yield from failure_findings(others, self._as_tested(attempt.outcomes), root, self._read)
 
 
-def _also_as_migrated(source: Source, stage: Stage, attempt: Attempt) -> Attempt:
+def _also_as_migrated(source: Input, stage: Stage, attempt: Attempt) -> Attempt:
     """In place, a held-back test becomes its own migration, so the decision must know that too."""
     results = [outcome.result for outcome in attempt.outcomes.values()]
     held = set(tests_held_back(results, attempt.options.held_back))

@@ -15,7 +15,7 @@ from migrator.workflow.output import require_standard_output, write_verify_repor
 
 
 @dataclass(frozen=True)
-class Request:
+class VerifyRequest:
     """What was asked for, before the settings are read."""
 
     old: Path
@@ -35,7 +35,7 @@ class Request:
     html: str | None
 
 
-def run_verification(request: Request) -> VerifyResult:
+def run_verification(request: VerifyRequest) -> VerifyResult:
     if "-" in (request.json, request.html):
         require_standard_output()
     try:
@@ -54,7 +54,7 @@ def _report(result: VerifyResult, *, json: str | None, html: str | None) -> None
         write_verify_reports(result, json=json, html=html)
 
 
-def _settings(request: Request) -> Settings:
+def _settings(request: VerifyRequest) -> Settings:
     project = checker_settings(load_settings(request.old), request.old)
     return Settings(
         devices=request.devices or project.devices,

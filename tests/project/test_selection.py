@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from migrator.project.settings import Settings, load_settings
+from migrator.project.settings import ProjectSettings, load_settings
 
 TABLE = '[tool.migrator]\nexclude = ["données/"]\ndevices = ["cpu"]\nrtol = 1e-3\n'
 
@@ -23,7 +23,7 @@ TABLE = '[tool.migrator]\nexclude = ["données/"]\ndevices = ["cpu"]\nrtol = 1e-
 )
 def test_settings_are_found_above_the_source(workspace, write, content):
     write({"pyproject.toml": content, "a/pyproject.toml": "[project]\n", "a/b/x.py": ""})
-    expected = Settings(workspace, exclude=("données/",), devices=("cpu",), rtol=1e-3)
+    expected = ProjectSettings(workspace, exclude=("données/",), devices=("cpu",), rtol=1e-3)
     assert load_settings(Path("a/b/x.py")) == expected
 
 
@@ -34,7 +34,7 @@ def test_tolerances_by_dtype(write):
 
 def test_the_search_ends_at_the_repository(write):
     write({"pyproject.toml": TABLE, "repo/.git/HEAD": ""})
-    assert load_settings(Path("repo")) == Settings()
+    assert load_settings(Path("repo")) == ProjectSettings()
 
 
 @pytest.mark.parametrize(

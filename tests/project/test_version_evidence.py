@@ -4,7 +4,7 @@ import pytest
 
 import migrator.codemod
 from migrator.model import FileResult, Finding, Mode, Status, TestMode
-from migrator.project.settings import Settings
+from migrator.project.settings import ProjectSettings
 from migrator.project.source import open_source
 
 
@@ -37,7 +37,7 @@ def test_declarations_are_found_up_to_the_repository(write, workspace):
     expected = ["../requirements-dev.txt", "../setup.py", ".migrator.json"]
     expected += ["pkg/__init__.py", "pkg/a.py", "pkg/setup.cfg"]
     for given in ("repo/src", "repo/src/pkg/a.py"):
-        assert open_source(workspace / given, Settings()).modules == expected
+        assert open_source(workspace / given, ProjectSettings()).modules == expected
 
 
 def test_an_edited_declaration_is_read_again(cli, write, asked):

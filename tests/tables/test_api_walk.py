@@ -16,7 +16,7 @@ from migrator.tables import store
 from migrator.tables.generate.build import build_tables, render
 from migrator.tables.generate.effects import effect_tables, observe
 from migrator.tables.generate.libraries import numpy_moves, probability_moves
-from migrator.tables.generate.listing import Listing, is_public, is_under, last, parent
+from migrator.tables.generate.listing import ApiListing, is_public, is_under, last, parent
 from migrator.tables.signature import parse_signature
 from migrator.tables.symbols import look_up
 
@@ -48,11 +48,11 @@ class Case:
 
 @pytest.fixture(scope="module")
 def old():
-    return Listing.of(Path(BASELINE))
+    return ApiListing.of(Path(BASELINE))
 
 
 def test_tables_are_not_stale(old):
-    new = Listing.of(Path(sys.executable))
+    new = ApiListing.of(Path(sys.executable))
     if new.versions["tensorflow"] != store.versions()["tensorflow"]:
         pytest.skip(f"the tables are for TensorFlow {store.versions()['tensorflow']}")
     tables = build_tables(old, new) | effect_tables(old, observe(Path(BASELINE), old))

@@ -13,7 +13,7 @@ from migrator.verify.errors import pattern_fault
 from migrator.verify.model import Tolerance, VerifyError
 from migrator.verify.recording import TestRun, read_recording
 from migrator.verify.tolerances import DEFAULT_TOLERANCES, parse_tolerance
-from migrator.verify.values import Comparer, Values, ValuesNotKept
+from migrator.verify.values import Comparer, RecordedValues, ValuesNotKept
 from migrator.verify.verdicts import Evidence, judge
 
 
@@ -25,7 +25,7 @@ def encoded(value, dtype=None):
 
 
 def difference(old, new, tolerances=DEFAULT_TOLERANCES):
-    return Comparer(Values(None), Values(None), tolerances).difference(old, new)
+    return Comparer(RecordedValues(None), RecordedValues(None), tolerances).difference(old, new)
 
 
 @pytest.mark.parametrize(
@@ -67,7 +67,7 @@ def test_arrays(old, new, dtype, agree):
     ],
 )
 def test_only_the_tests_own_tolerance_makes_a_small_change_noise(old, new, noise, found):
-    comparer = Comparer(Values(None), Values(None), DEFAULT_TOLERANCES, noise=noise)
+    comparer = Comparer(RecordedValues(None), RecordedValues(None), DEFAULT_TOLERANCES, noise=noise)
     result = comparer.difference(encoded(old, "float32"), encoded(new, "float32"))
     assert (result and ("doubt" if result.may_be_noise else "difference")) == found
 

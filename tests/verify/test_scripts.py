@@ -9,7 +9,7 @@ from textwrap import dedent
 import pytest
 
 from migrator.verify import verify
-from migrator.verify.model import Cause, Settings, Tolerance, Verdict
+from migrator.verify.model import Reason, Settings, Tolerance, Verdict
 from migrator.verify.scripts.check import check_commands
 from migrator.verify.scripts.commands import parse_command
 
@@ -104,7 +104,7 @@ def test_a_change_is_found_at_its_step(run, old, new, step, words):
     assert f"at step {step} of train.py:{TRAIN_LINE}" in result.reason
     assert words in result.reason
     parting = result.script.parting
-    assert (parting.step, parting.cause) == (step, Cause.CHANGE)
+    assert (parting.step, parting.cause) == (step, Reason.CHANGE)
     assert result.script.curves[0].parts_at == step
 
 
@@ -115,7 +115,10 @@ def test_rounding_that_grows_is_told_from_a_change(run):
         "changed.py": (logistic, CHAOS.format("3.901 * x * (1 - x)")),
     }
     rounded, other = run(files)
-    assert (rounded.verdict, rounded.script.parting.cause) == (Verdict.INCONCLUSIVE, Cause.ROUNDING)
+    assert (rounded.verdict, rounded.script.parting.cause) == (
+        Verdict.INCONCLUSIVE,
+        Reason.ROUNDING,
+    )
     assert (other.verdict, other.script.parting.step) == (Verdict.DIFFERENT, 1)
 
     before_it = rounded.script.parting.run - 1

@@ -3,8 +3,8 @@
 import ast
 import re
 
-from migrator.analysis.arrays.numbers import Home, Numbers
-from migrator.analysis.arrays.origins import Origin, Origins, Path
+from migrator.analysis.arrays.numbers import Library, Numbers
+from migrator.analysis.arrays.origins import Path, Supplier, Suppliers
 from migrator.analysis.names.module import Module
 
 LISTS_OF_LISTS = re.compile(r"\],\s*\[|\.split\(|slice\(|zip\(")
@@ -17,7 +17,7 @@ def may_be_ragged(numbers: Numbers, module: Module, node: ast.expr) -> bool:
     """Whether something shows that the rows of `node`, at some depth, may differ in length."""
     origins = numbers.origins
     paths: list[Path] = [(None,) * depth for depth in range(1, _DEPTH)]
-    for whole in origins.of(Origin(module, node)):
+    for whole in origins.of(Supplier(module, node)):
         if _GIVE_ROWS.fullmatch(_method_of(whole.node)) or _pairs_unlike(numbers, whole):
             return True
         if isinstance(whole.node, ast.Subscript) and isinstance(whole.node.slice, ast.Slice):
@@ -40,7 +40,7 @@ def is_ragged_literal(module: Module, call: ast.Call) -> bool:
     return False
 
 
-def _pairs_unlike(numbers: Numbers, whole: Origin) -> bool:
+def _pairs_unlike(numbers: Numbers, whole: Supplier) -> bool:
     """`list(zip(inputs, labels))`, unless the items of both are known to be scalars."""
     match whole.node:
         case ast.Call(ast.Name("list"), [ast.Call(ast.Name("zip"), [_, _, *_] as columns)]):
@@ -49,10 +49,10 @@ def _pairs_unlike(numbers: Numbers, whole: Origin) -> bool:
     return False
 
 
-def _has_uneven_rows(origins: Origins, module: Module, node: ast.expr, paths: list[Path]) -> bool:
+def _has_uneven_rows(origins: Suppliers, module: Module, node: ast.expr, paths: list[Path]) -> bool:
     # Lists that different callers pass are never rows of one array.
-    wholes = [o for o in origins.of(Origin(module, node)) if getattr(o.node, "elts", None)]
-    for start in wholes or [Origin(module, node)]:
+    wholes = [o for o in origins.of(Supplier(module, node)) if getattr(o.node, "elts", None)]
+    for start in wholes or [Supplier(module, node)]:
         for path in paths:
             rows = origins.of(start._replace(path=(*start.path, *path)))
             rows = [row for row in rows if not row.path]
@@ -102,11 +102,11 @@ def _method_of(node: ast.AST) -> str:
     return getattr(node.func, "attr", "") if isinstance(node, ast.Call) else ""
 
 
-def lists_slices(origins: Origins, module: Module, index: ast.expr) -> bool:
+def lists_slices(origins: Suppliers, module: Module, index: ast.expr) -> bool:
     """Whether `index` may be a list that holds a slice, `...` or a new axis."""
-    wholes = origins.of(Origin(module, index))
+    wholes = origins.of(Supplier(module, index))
     return any(_is_list(whole) for whole in wholes) and any(
-        _holds_slice(origins, each) for each in [Origin(module, index), *wholes]
+        _holds_slice(origins, each) for each in [Supplier(module, index), *wholes]
     )
 
 
@@ -117,19 +117,19 @@ def lists_axes(numbers: Numbers, module: Module, index: ast.expr) -> bool:
         isinstance(value, ast.List)
         and len(value.elts) < 32
         and any(
-            number.home is Home.LIST or (number.home is Home.NUMPY and number.rank)
+            number.home is Library.LIST or (number.home is Library.NUMPY and number.rank)
             for item in value.elts
             for number in numbers.of(module, item)
         )
     )
 
 
-def is_always_sequence(origins: Origins, module: Module, index: ast.expr) -> bool:
-    wholes = origins.of(Origin(module, index))
+def is_always_sequence(origins: Suppliers, module: Module, index: ast.expr) -> bool:
+    wholes = origins.of(Supplier(module, index))
     return all(_is_list(whole) or isinstance(whole.node, ast.Tuple) for whole in wholes)
 
 
-def _is_list(value: Origin) -> bool:
+def _is_list(value: Supplier) -> bool:
     match value.node:
         case ast.List() | ast.ListComp() | ast.Call(ast.Name("list")):
             return not value.path
@@ -138,12 +138,12 @@ def _is_list(value: Origin) -> bool:
     return False
 
 
-def _holds_slice(origins: Origins, value: Origin) -> bool:
+def _holds_slice(origins: Suppliers, value: Supplier) -> bool:
     module, node, _ = value
     if isinstance(node, ast.BinOp | ast.AugAssign):
         sides = [node.left, node.right] if isinstance(node, ast.BinOp) else [node.value]
-        return any(_holds_slice(origins, Origin(module, side)) for side in sides)
-    for item in origins.of(Origin(module, node, (None,))):
+        return any(_holds_slice(origins, Supplier(module, side)) for side in sides)
+    for item in origins.of(Supplier(module, node, (None,))):
         match item.node:
             case ast.Call(ast.Name("slice")) | ast.Name("Ellipsis"):
                 return True

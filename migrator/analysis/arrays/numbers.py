@@ -7,7 +7,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from migrator.analysis.arrays import makers
-from migrator.analysis.arrays.origins import Origin, Origins, Path
+from migrator.analysis.arrays.origins import Path, Supplier, Suppliers
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.project import Project
 
@@ -17,7 +17,7 @@ _MAX_STEPS = 40
 _BYTE_DATASETS = re.compile(r".*\.datasets\.(\w*mnist|cifar\d+)\.load_data")
 
 
-class Home(Enum):
+class Library(Enum):
     PYTHON = auto()
     NUMPY = auto()
     TENSOR = auto()
@@ -27,7 +27,7 @@ class Home(Enum):
 class Number(NamedTuple):
     """Python's own numbers have the dtypes int64 and float64. An unknown dtype is empty."""
 
-    home: Home
+    home: Library
     dtype: str = ""
     rank: int | None = None
 
@@ -40,18 +40,18 @@ class Number(NamedTuple):
         return self._replace(rank=self.rank - 1 if self.rank and self.rank > 0 else None)
 
 
-INTEGER, FLOAT = Number(Home.PYTHON, "int64", 0), Number(Home.PYTHON, "float64", 0)
+INTEGER, FLOAT = Number(Library.PYTHON, "int64", 0), Number(Library.PYTHON, "float64", 0)
 
 
 class Numbers:
     def __init__(self, project: Project, clue: re.Pattern[str] = SMALL_INTEGERS) -> None:
-        self.origins = Origins(project, clue)
-        self._known: dict[Origin, set[Number]] = {}
+        self.origins = Suppliers(project, clue)
+        self._known: dict[Supplier, set[Number]] = {}
         self._steps = 0
 
     def of(self, module: Module, node: ast.AST, path: Path = ()) -> set[Number]:
         found: set[Number] = set()
-        for origin in self.origins.of(Origin(module, node, path)):
+        for origin in self.origins.of(Supplier(module, node, path)):
             if origin not in self._known and self._steps < _MAX_STEPS:
                 self._known[origin] = set()  # Ends cycles.
                 self._steps += 1
@@ -62,21 +62,23 @@ class Numbers:
 
     def _made_by(self, module: Module, node: ast.AST, path: Path) -> set[Number]:
         if isinstance(node, ast.Call) and (fetch := _fetch_of(module, node)):
-            fetched = self.of(module, fetch, path) or {Number(Home.NUMPY)}
-            return {n if n.home is Home.LIST else n._replace(home=Home.NUMPY) for n in fetched}
+            fetched = self.of(module, fetch, path) or {Number(Library.NUMPY)}
+            return {
+                n if n.home is Library.LIST else n._replace(home=Library.NUMPY) for n in fetched
+            }
         match node:
             case ast.Call(ast.Name("range")) | ast.Attribute(attr="shape") if path:
                 return {INTEGER}
             case ast.Call(ast.Attribute(attr="where" | "nonzero"), [_]) if len(path) == 1:
                 is_numpy = (module.resolve(node.func) or "").startswith("numpy.")
-                return {Number(Home.NUMPY, "int64", 1)} if is_numpy else set()
+                return {Number(Library.NUMPY, "int64", 1)} if is_numpy else set()
             case ast.Call(callee) if _BYTE_DATASETS.fullmatch(module.resolve(callee) or ""):
-                return {Number(Home.NUMPY, "uint8", SOME_AXES if len(path) == 2 else None)}
+                return {Number(Library.NUMPY, "uint8", SOME_AXES if len(path) == 2 else None)}
             case ast.Subscript(whole, index) if self.of(module, index) == {INTEGER}:
                 return self.of(module, whole, (None, *path))
         found = set(self._whole(module, node))
         for _ in path:
-            found = {number.item() for number in found if number.home is not Home.LIST}
+            found = {number.item() for number in found if number.home is not Library.LIST}
         return found
 
     def _whole(self, module: Module, node: ast.AST) -> Iterator[Number]:
@@ -86,7 +88,7 @@ class Numbers:
             case ast.Constant(float()) | ast.Attribute(attr="pi" | "e"):
                 yield FLOAT
             case ast.List() | ast.Tuple() | ast.ListComp():
-                yield Number(Home.LIST)
+                yield Number(Library.LIST)
             case ast.UnaryOp(ast.USub(), value) | ast.Attribute(value, "T"):
                 yield from self.of(module, value)
             case ast.Attribute(value, "flat"):
@@ -130,7 +132,7 @@ class Numbers:
     def _elements(self, module: Module, node: ast.expr, path: Path = ()) -> Iterator[Number]:
         """`node` as an array: a list adds an axis to what it holds."""
         for number in self.of(module, node, path):
-            if number.home is not Home.LIST:
+            if number.home is not Library.LIST:
                 yield number
                 continue
             for inner in set(self._elements(module, node, (*path, None))) or {number}:
@@ -140,7 +142,7 @@ class Numbers:
     def _returned(self, module: Module, call: ast.Call) -> Iterator[Number]:
         dotted = module.resolve(call.func) or ""
         root, name = dotted.partition(".")[0], dotted.rpartition(".")[2]
-        arguments, home = call.args, Home.TENSOR if root == "tensorflow" else Home.NUMPY
+        arguments, home = call.args, Library.TENSOR if root == "tensorflow" else Library.NUMPY
         if root not in ("numpy", "tensorflow") and isinstance(call.func, ast.Attribute):
             name, arguments = call.func.attr, [call.func.value, *call.args]
         given = set(self._elements(module, arguments[0])) if arguments else set()
@@ -151,14 +153,14 @@ class Numbers:
         if root in ("math", "random"):
             return
         if root not in ("numpy", "tensorflow"):
-            given = {number for number in given if number.home is Home.NUMPY}
+            given = {number for number in given if number.home is Library.NUMPY}
             if not (given or name in makers.FIXED or name in ("astype", "flatten", "ravel")):
                 return
         if name in makers.CONVERSIONS and arguments and _opens_image(module, arguments[0]):
             given = {Number(home, "uint8", SOME_AXES)}
         stated = _stated_dtype(module, call, arguments) or _dtype_named(name) or ""
-        for first in given or {Number(Home.PYTHON)}:
-            if first.home is Home.PYTHON and home is Home.TENSOR:
+        for first in given or {Number(Library.PYTHON)}:
+            if first.home is Library.PYTHON and home is Library.TENSOR:
                 first = first._replace(dtype=first.dtype.replace("64", "32"))
             if made := _made(home, name, first, call, arguments[1:]):
                 yield Number(home, stated or made[0], made[1])
@@ -171,12 +173,12 @@ def or_unknown(numbers: set[Number]) -> list[Number | None]:
 
 
 def _made(
-    home: Home, name: str, first: Number, call: ast.Call, rest: list[ast.expr]
+    home: Library, name: str, first: Number, call: ast.Call, rest: list[ast.expr]
 ) -> tuple[str, int | None] | None:
     """The dtype and rank that a function gives for its `first` argument, if it is known."""
     words = {word.arg: word.value for word in call.keywords}
-    is_tensor = home is Home.TENSOR
-    real = first.dtype if first.is_float or first.home is not Home.PYTHON else "float64"
+    is_tensor = home is Library.TENSOR
+    real = first.dtype if first.is_float or first.home is not Library.PYTHON else "float64"
     real = real if real[:1] in ("f", "") else "float64"
     if fixed := (makers.FIXED_IN_TENSORFLOW if is_tensor else {}).get(name):
         return fixed
@@ -197,7 +199,7 @@ def _made(
         return "float32", _rank_of(shape) if isinstance(shape, ast.List | ast.Tuple) else None
     if name in makers.REAL:
         # What does not show itself as an array is taken for a number, as in `np.sqrt(size)`.
-        is_number = first == Number(Home.PYTHON) and not is_tensor
+        is_number = first == Number(Library.PYTHON) and not is_tensor
         return ("" if is_tensor and not first.dtype else real), 0 if is_number else first.rank
     if name in makers.REARRANGED:
         is_scalar = name == "reshape" and bool(rest) and _rank_of(rest[0]) == 0
@@ -213,7 +215,7 @@ def _reduced(name: str, first: Number, real: str, is_tensor: bool) -> str:
     if is_tensor or name.endswith(("max", "min")) or first.is_float:
         return first.dtype
     if name in ("sum", "prod"):
-        is_integer = first.dtype or first.home is Home.PYTHON
+        is_integer = first.dtype or first.home is Library.PYTHON
         return "uint64" if first.dtype.startswith("u") else "int64" if is_integer else ""
     return real
 
@@ -244,30 +246,32 @@ def _rank_of(shape: ast.expr) -> int:
 
 
 def _are_arrays(numbers: set[Number]) -> bool:
-    return bool(numbers) and all(number.rank or number.home is Home.LIST for number in numbers)
+    return bool(numbers) and all(number.rank or number.home is Library.LIST for number in numbers)
 
 
 def _result(left: Number | None, operator: ast.operator, right: Number | None) -> Iterator[Number]:
     """What the operation gave on NumPy 1, where an array's dtype won over a scalar's."""
     known = [number for number in (left, right) if number]
     homes = {number.home for number in known}
-    if homes == {Home.LIST} or (Home.LIST in homes and homes <= {Home.LIST, Home.PYTHON}):
-        yield Number(Home.LIST)
+    if homes == {Library.LIST} or (
+        Library.LIST in homes and homes <= {Library.LIST, Library.PYTHON}
+    ):
+        yield Number(Library.LIST)
         return
-    known = [number for number in known if number.home is not Home.LIST]
-    if len(known) < 2 and homes <= {Home.PYTHON}:
+    known = [number for number in known if number.home is not Library.LIST]
+    if len(known) < 2 and homes <= {Library.PYTHON}:
         return
     ranks = [number.rank for number in known] + [None] * (2 - len(known))
     axes = [rank for rank in ranks if rank]
     rank = (SOME_AXES if SOME_AXES in axes else max(axes)) if axes else ranks[ranks[0] == 0]
-    if tensors := [number for number in known if number.home is Home.TENSOR]:
+    if tensors := [number for number in known if number.home is Library.TENSOR]:
         yield tensors[0]._replace(rank=rank)
         return
     leading = [number for number in known if number.rank != 0] or known
     dtype = max(leading, key=lambda n: (not n.dtype, n.is_float, len(n.dtype), n.dtype[-2:])).dtype
     if "int" in dtype and (isinstance(operator, ast.Div) or any(n.is_float for n in known)):
         dtype = "float64"
-    yield Number(Home.NUMPY if Home.NUMPY in homes else Home.PYTHON, dtype, rank)
+    yield Number(Library.NUMPY if Library.NUMPY in homes else Library.PYTHON, dtype, rank)
 
 
 def _fetch_of(module: Module, call: ast.Call) -> ast.expr | None:

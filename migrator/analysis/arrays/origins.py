@@ -18,7 +18,7 @@ _MAX_STEPS = 40
 _MAX_ORIGINS = 32
 
 
-class Origin(NamedTuple):
+class Supplier(NamedTuple):
     """The item at `path` of what `node` gives. A parameter stands for callers out of sight."""
 
     module: Module
@@ -26,17 +26,17 @@ class Origin(NamedTuple):
     path: Path = ()
 
 
-class Origins:
+class Suppliers:
     """Other files than the value's own are read only if their text matches `clue`."""
 
     def __init__(self, project: Project, clue: re.Pattern[str]) -> None:
         self._project = project
         self._clue = clue
-        self._found: dict[Origin, list[Origin]] = {}
+        self._found: dict[Supplier, list[Supplier]] = {}
         self._calls: dict[Module, dict[str, list[ast.Call]]] = {}
         self._steps = 0
 
-    def of(self, value: Origin) -> list[Origin]:
+    def of(self, value: Supplier) -> list[Supplier]:
         """What cannot be followed any further is its own origin."""
         if value in self._found:
             return self._found[value]
@@ -54,7 +54,7 @@ class Origins:
         project, clue = self._project, self._clue
         return project.remember((clue, path), lambda: bool(clue.search(project.text(path))))
 
-    def _earlier(self, module: Module, node: ast.AST, path: Path) -> Iterator[Origin]:
+    def _earlier(self, module: Module, node: ast.AST, path: Path) -> Iterator[Supplier]:
         match node:
             case ast.Name() | ast.Attribute() if module.resolve(node):
                 for home, binding in self._definitions(module, node):
@@ -70,26 +70,26 @@ class Origins:
                 stores = [a for a in module.attributes(name) if _is_own_store(a)]
                 yield from (_bound(module, store, path) for store in stores)
             case ast.IfExp(_, body, orelse):
-                yield from (Origin(module, branch, path) for branch in (body, orelse))
+                yield from (Supplier(module, branch, path) for branch in (body, orelse))
             case ast.List(items) | ast.Tuple(items) if path:
                 chosen = items if path[0] is None else items[path[0] :][:1]
-                yield from (Origin(module, item, path[1:]) for item in chosen)
+                yield from (Supplier(module, item, path[1:]) for item in chosen)
             case ast.ListComp(item) | ast.GeneratorExp(item) if path:
-                yield Origin(module, item, path[1:])
+                yield Supplier(module, item, path[1:])
             case ast.Subscript(whole, ast.Constant(int(position))):
-                yield Origin(module, whole, (position, *path))
+                yield Supplier(module, whole, (position, *path))
             case ast.Call(ast.Name("zip"), arguments) if len(path) > 1:
                 chosen = arguments if path[1] is None else arguments[path[1] :][:1]
-                yield from (Origin(module, each, (None, *path[2:])) for each in chosen)
+                yield from (Supplier(module, each, (None, *path[2:])) for each in chosen)
             case ast.Call(ast.Name("enumerate"), [whole]) if path[1:2] == (1,):
-                yield Origin(module, whole, (None, *path[2:]))
+                yield Supplier(module, whole, (None, *path[2:]))
             case ast.Call(ast.Name("list" | "tuple" | "sorted" | "reversed"), [whole]) if path:
-                yield Origin(module, whole, (None, *path[1:]))
+                yield Supplier(module, whole, (None, *path[1:]))
             case ast.Call(callee):
                 for home, function in self._definitions(module, callee):
                     for each in home.walk(function):
                         if isinstance(each, ast.Return) and home.function_of(each) is function:
-                            yield Origin(home, each.value or each, path)
+                            yield Supplier(home, each.value or each, path)
 
     def _definitions(self, module: Module, node: ast.expr) -> list[tuple[Module, ast.AST]]:
         """What a name, `self.method` or a name from another file of the project is bound to."""
@@ -106,7 +106,7 @@ class Origins:
                 return [(module, b) for scope in scopes for b in scope.bindings.get(name, [])]
         return []
 
-    def _arguments(self, module: Module, parameter: ast.arg, path: Path) -> Iterator[Origin]:
+    def _arguments(self, module: Module, parameter: ast.arg, path: Path) -> Iterator[Supplier]:
         signature = module.parent(parameter)
         assert isinstance(signature, ast.arguments)
         function = module.parent(signature)
@@ -114,7 +114,7 @@ class Origins:
             return
         position = signature.args.index(parameter)
         for default in signature.defaults[::-1][len(signature.args) - 1 - position :][:1]:
-            yield Origin(module, default, path)
+            yield Supplier(module, default, path)
         position -= signature.args[0].arg in ("self", "cls")
         for home in self._users(module, function.name):
             for call in self._calls_of(home, function.name):
@@ -122,7 +122,7 @@ class Origins:
                 if targets is None or (module, function) in targets:
                     values = [word.value for word in call.keywords if word.arg == parameter.arg]
                     values += call.args[position : position + 1]
-                    yield from (Origin(home, value, path) for value in values)
+                    yield from (Supplier(home, value, path) for value in values)
 
     def _users(self, module: Module, name: str) -> Iterator[Module]:
         project = self._project
@@ -135,11 +135,11 @@ class Origins:
         for file in project.remember(("callers", self._clue, module.path, name), callers):
             yield from filter(None, [project.module(file)])
 
-    def _appended(self, module: Module, name: str, use: ast.AST, path: Path) -> Iterator[Origin]:
+    def _appended(self, module: Module, name: str, use: ast.AST, path: Path) -> Iterator[Supplier]:
         owner = module.scope_of(use).owner(name)
         for call in self._calls_of(module, f"{name}.append"):
             if module.scope_of(call).owner(name) is owner:
-                yield from (Origin(module, item, path[1:]) for item in call.args)
+                yield from (Supplier(module, item, path[1:]) for item in call.args)
 
     def _calls_of(self, module: Module, name: str) -> list[ast.Call]:
         """The calls of any `name` or `x.name`; those of `x.append` are under both words."""
@@ -158,15 +158,15 @@ def _is_own_store(node: ast.Attribute) -> bool:
     return isinstance(node.ctx, ast.Store) and getattr(node.value, "id", "") in ("self", "cls")
 
 
-def _bound(module: Module, target: ast.AST, path: Path) -> Origin:
+def _bound(module: Module, target: ast.AST, path: Path) -> Supplier:
     """What an assignment or a loop gives to `target`."""
     match holder := module.parent(target):
         case ast.Tuple(targets) | ast.List(targets):
             return _bound(module, holder, (targets.index(target), *path))  # type: ignore[arg-type]
         case ast.Assign(value=value) | ast.AnnAssign(value=ast.expr() as value):
-            return Origin(module, value, path)
+            return Supplier(module, value, path)
         case ast.For(iter=whole) | ast.comprehension(iter=whole) if target is holder.target:
-            return Origin(module, whole, (None, *path))
+            return Supplier(module, whole, (None, *path))
         case ast.AugAssign():
-            return Origin(module, holder, path)
-    return Origin(module, target, path)
+            return Supplier(module, holder, path)
+    return Supplier(module, target, path)

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from enum import Enum, auto
 from typing import Any
 
-from migrator.analysis.arrays.numbers import Home, Number, Numbers, or_unknown
+from migrator.analysis.arrays.numbers import Library, Number, Numbers, or_unknown
 from migrator.analysis.names.module import Module
 
 _GROWING = (ast.Add, ast.Sub, ast.Mult, ast.Pow, ast.LShift)
@@ -25,7 +25,7 @@ _FOLDED: dict[type, Callable[[Any, Any], Any]] = {
 }
 
 
-class Change(Enum):
+class Promotion(Enum):
     NONE = auto()
     # 32 bits in place of 64, on numbers that the operation does not show to need more.
     RANGE = auto()
@@ -34,13 +34,13 @@ class Change(Enum):
     RESULT = auto()
 
 
-def change_in(numbers: Numbers, module: Module, node: ast.BinOp | ast.AugAssign) -> Change:
+def change_in(numbers: Numbers, module: Module, node: ast.BinOp | ast.AugAssign) -> Promotion:
     left, right = (
         (node.left, node.right) if isinstance(node, ast.BinOp) else (node.target, node.value)
     )
-    found = {Change.NONE}
+    found = {Promotion.NONE}
     for own, other in ((left, right), (right, left)):
-        narrow = [n for n in numbers.operand(module, own) if n.home is Home.NUMPY]
+        narrow = [n for n in numbers.operand(module, own) if n.home is Library.NUMPY]
         for beside in or_unknown(numbers.operand(module, other)) if narrow else ():
             found |= {_change(n, node.op, beside, constant_of(module, other)) for n in narrow}
     return max(found, key=lambda change: change.value)
@@ -49,7 +49,7 @@ def change_in(numbers: Numbers, module: Module, node: ast.BinOp | ast.AugAssign)
 def wraps_in_sum(numbers: Numbers, module: Module, items: ast.expr) -> bool:
     """Whether the builtin `sum`, which starts from Python's 0, now stays in a small dtype."""
     return any(
-        item.home is Home.NUMPY and not item.rank and item.dtype in (*_SMALL, "int32", "float16")
+        item.home is Library.NUMPY and not item.rank and item.dtype in (*_SMALL, "int32", "float16")
         for item in numbers.of(module, items, (None,))
     )
 
@@ -58,7 +58,7 @@ def is_rounded_beside(numbers: Numbers, module: Module, literal: ast.expr, other
     """Whether a comparison now rounds `literal` to the short float of `other`."""
     value = constant_of(module, literal)
     return isinstance(value, float) and any(
-        number.home is Home.NUMPY and number.rank == 0 and not _is_exact(value, number.dtype)
+        number.home is Library.NUMPY and number.rank == 0 and not _is_exact(value, number.dtype)
         for number in numbers.of(module, other)
     )
 
@@ -76,7 +76,7 @@ def dtype_to_hold(numbers: Numbers, module: Module, literal: ast.expr, array: as
     """The dtype that NumPy 1 gave to an integer that `array` cannot hold; otherwise empty."""
     value = constant_of(module, literal)
     if isinstance(value, int) and any(
-        number.home is Home.NUMPY and number.dtype in _SMALL and not _fits(value, number.dtype)
+        number.home is Library.NUMPY and number.dtype in _SMALL and not _fits(value, number.dtype)
         for number in numbers.of(module, array)
     ):
         kind = "int" if value < 0 else "uint"
@@ -99,47 +99,49 @@ def constant_of(module: Module, node: ast.expr, patience: int = 4) -> int | floa
     return None
 
 
-def _change(own: Number, op: ast.operator, other: Number | None, value: float | None) -> Change:
+def _change(own: Number, op: ast.operator, other: Number | None, value: float | None) -> Promotion:
     if other is None:  # Small integers seldom meet anything but Python's.
         is_at_risk = own.dtype in _SMALL and isinstance(op, _GROWING)
-        return Change.RESULT if is_at_risk else Change.NONE
-    if other.home is Home.PYTHON:
+        return Promotion.RESULT if is_at_risk else Promotion.NONE
+    if other.home is Library.PYTHON:
         return _with_python(own, op, other, value)
-    is_wide_scalar = other.home is Home.NUMPY and other.rank == 0 and other.dtype.endswith("64")
+    is_wide_scalar = other.home is Library.NUMPY and other.rank == 0 and other.dtype.endswith("64")
     is_narrow_array = own.rank != 0 and own.dtype[-2:] not in ("", "64")
     same_kind = own.is_float or not (other.is_float or isinstance(op, ast.Div))
-    return Change.RESULT if is_wide_scalar and is_narrow_array and same_kind else Change.NONE
+    return Promotion.RESULT if is_wide_scalar and is_narrow_array and same_kind else Promotion.NONE
 
 
-def _with_python(own: Number, op: ast.operator, other: Number, value: float | None) -> Change:
+def _with_python(own: Number, op: ast.operator, other: Number, value: float | None) -> Promotion:
     if own.is_float:
         return _float_with_python(own, op, value)
     if other.is_float or isinstance(op, ast.Div) or own.dtype == "int64":
-        return Change.NONE
+        return Promotion.NONE
     if isinstance(value, int) and not _fits(value, own.dtype or "int32"):
-        return Change.RESULT
+        return Promotion.RESULT
     if own.dtype in _SMALL:
         is_safe = value is not None and (own.rank or not isinstance(op, _GROWING))
-        return Change.NONE if is_safe else Change.RESULT
+        return Promotion.NONE if is_safe else Promotion.RESULT
     if own.rank != 0 or not own.dtype or not isinstance(op, _GROWING):
-        return Change.NONE
+        return Promotion.NONE
     is_large = abs(value or 0) >= 1000 or isinstance(op, ast.Pow | ast.LShift)
     may_be_negative = own.dtype.startswith("u") and isinstance(op, ast.Sub)
-    return Change.RESULT if is_large or may_be_negative else Change.RANGE
+    return Promotion.RESULT if is_large or may_be_negative else Promotion.RANGE
 
 
-def _float_with_python(own: Number, op: ast.operator, value: float | None) -> Change:
+def _float_with_python(own: Number, op: ast.operator, value: float | None) -> Promotion:
     if own.dtype == "float64":
-        return Change.NONE
+        return Promotion.NONE
     if own.rank != 0:
         # An integer that needs 32 bits made a float64 array.
         is_wide = isinstance(value, int) and abs(value) >= 2**16
         may_be_half = own.dtype == "float16" and own.rank is None
-        return Change.RESULT if is_wide or may_be_half else Change.NONE
+        return Promotion.RESULT if is_wide or may_be_half else Promotion.NONE
     if own.dtype == "float16":
-        return Change.RESULT
+        return Promotion.RESULT
     smallest, largest = (1e-7, 2**24) if isinstance(op, ast.Add | ast.Sub) else (1e-19, 1e19)
-    return Change.RESULT if value and not smallest < abs(value) < largest else Change.PRECISION
+    return (
+        Promotion.RESULT if value and not smallest < abs(value) < largest else Promotion.PRECISION
+    )
 
 
 def _fits(value: int, dtype: str) -> bool:

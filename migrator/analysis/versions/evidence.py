@@ -46,7 +46,7 @@ class Clue:
 
 
 @dataclass
-class Evidence:
+class Clues:
     """The first clue of each kind."""
 
     clues: dict[Sign, Clue] = field(default_factory=dict)
@@ -55,8 +55,8 @@ class Evidence:
         return next((self.clues[sign] for sign in signs if sign in self.clues), None)
 
 
-def evidence_of(module: Module) -> Evidence:
-    evidence, skipped = Evidence(), skipped_lines(module)
+def evidence_of(module: Module) -> Clues:
+    evidence, skipped = Clues(), skipped_lines(module)
     for sign, node, what in _signs(module):
         line: int = node.lineno  # type: ignore[attr-defined]
         is_news = sign not in evidence.clues

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from posixpath import basename
 
 from migrator.analysis.names.project import Project
-from migrator.analysis.versions.evidence import Evidence, Sign, evidence_of
+from migrator.analysis.versions.evidence import Clues, Sign, evidence_of
 from migrator.syntax.edits import HELPER_PREFIX
 
 # A sample keeps the cost the same for a tree of any size.
@@ -26,7 +26,7 @@ class Survey:
     needs_migration: bool = False  # Some file has an old name that a migration would rewrite.
     knows_of_2: bool = False
 
-    def add(self, evidence: Evidence) -> None:
+    def add(self, evidence: Clues) -> None:
         old = _weight(evidence, (Sign.OLD, Sign.LEFTOVER), Sign.OLD_HINT)
         new = _weight(evidence, (Sign.NEW, Sign.MIGRATED), Sign.NEW_HINT)
         self.old += old * (old >= new)
@@ -66,13 +66,13 @@ def was_migrated(project: Project) -> bool:
     return project.remember(("was migrated",), search)
 
 
-def _evidence_in(project: Project, path: str) -> Evidence:
-    def read() -> Evidence:
+def _evidence_in(project: Project, path: str) -> Clues:
+    def read() -> Clues:
         module = project.module(path) if "tensorflow" in project.text(path) else None
-        return evidence_of(module) if module else Evidence()
+        return evidence_of(module) if module else Clues()
 
     return project.remember(("evidence", path), read)
 
 
-def _weight(evidence: Evidence, proofs: tuple[Sign, ...], hint: Sign) -> int:
+def _weight(evidence: Clues, proofs: tuple[Sign, ...], hint: Sign) -> int:
     return _PROOF if evidence.first(*proofs) else _HINT * (hint in evidence.clues)

@@ -11,7 +11,7 @@ from migrator.analysis.effects.summary import Effects, Site
 from migrator.analysis.tensors.draws import asserted_draws
 from migrator.analysis.tensors.expectations import expected_error
 from migrator.analysis.tensors.values import Run, Values
-from migrator.planning.causes import Cause, Kind, Refusal
+from migrator.planning.causes import Cause, Refusal, RefusalKind
 from migrator.planning.eager.control import check_control_flow
 from migrator.planning.eager.errors import end_of_sequence, guards_of, mark_suspects
 from migrator.planning.eager.gradient_checks import GradientCheck, read_gradient_checks
@@ -128,7 +128,7 @@ def _check_effects(program: Program, effects: Effects, fine: Effect) -> None:
         if effect & ~fine:
             obstacle = obstacle_of(effect, effects[effect], program.module.path)
             # Only a run can show which paths through a library are taken.
-            if obstacle.cause.kind is Kind.UNWRITABLE and not obstacle.path:
+            if obstacle.cause.kind is RefusalKind.UNWRITABLE and not obstacle.path:
                 raise Refusal.of(obstacle)
             program.doubts.append(obstacle)
 

@@ -10,7 +10,7 @@ from migrator.analysis.effects.summaries import fixture_decorator
 from migrator.analysis.effects.summary import Effects, Summary
 from migrator.analysis.names.scopes import Function
 from migrator.analysis.suite.discovery import Case, Test, is_generator
-from migrator.planning.causes import Cause, Kind, Obstacle, Refusal
+from migrator.planning.causes import Cause, Obstacle, Refusal, RefusalKind
 from migrator.planning.eager.conversion import Conversion, plan_conversion
 from migrator.planning.eager.gradient_checks import CHECKERS
 from migrator.planning.effect_causes import obstacle_of
@@ -178,7 +178,7 @@ class SharedCode:
         obstacles += filter(None, [self._defaults.fixtures.hides_tests(case)])
         if self._defaults.project.is_named_elsewhere(path, case.node.name):
             obstacles.append(Obstacle.at(Cause.SHARED_CODE, case.node))
-        unwritable = (each for each in obstacles if each.cause.kind is Kind.UNWRITABLE)
+        unwritable = (each for each in obstacles if each.cause.kind is RefusalKind.UNWRITABLE)
         pin.refusal = pin.refusal or next(unwritable, None)
         # A pinned test cannot use the eager tensors of a `setUp`.
         built = self._hooks(case, View.NOW).effects

@@ -4,7 +4,7 @@ import re
 
 from migrator.model import Options
 from migrator.project.model import Entry, Kind, Outcome
-from migrator.project.source import Source
+from migrator.project.source import Input
 
 RULE = "dependencies"
 _FILES = re.compile(
@@ -14,7 +14,7 @@ _FILES = re.compile(
 
 
 def dependency_outcomes(
-    source: Source, outcomes: dict[str, Outcome], options: Options
+    source: Input, outcomes: dict[str, Outcome], options: Options
 ) -> dict[str, Outcome]:
     """The outcomes of the dependency files that change or get a finding, given all others."""
     if RULE in options.skip or (options.only and RULE not in options.only):

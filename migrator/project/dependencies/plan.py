@@ -37,7 +37,7 @@ class Problem:
 
 
 @dataclass
-class Plan:
+class DependencyPlan:
     replacements: list[Replacement] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
 
@@ -63,9 +63,9 @@ def unread_mentions(text: str, declarations: Declarations) -> list[int]:
     return found
 
 
-def plan_file(text: str, declarations: Declarations, needs: Collection[str]) -> Plan:
+def plan_file(text: str, declarations: Declarations, needs: Collection[str]) -> DependencyPlan:
     """`needs` are the packages that this file has to declare."""
-    plan = Plan()
+    plan = DependencyPlan()
     skipped = [
         edge
         for start, end, _ in lines(text)
@@ -82,7 +82,7 @@ def plan_file(text: str, declarations: Declarations, needs: Collection[str]) -> 
     return plan
 
 
-def _renew(text: str, declared: Declared, plan: Plan) -> None:
+def _renew(text: str, declared: Declared, plan: DependencyPlan) -> None:
     name, offset = declared.name, declared.name_span[0]
     if name not in TENSORFLOW and name not in COMPANIONS:
         if conflict := _conflict(declared):
@@ -139,7 +139,7 @@ def _conflict(declared: Declared) -> str:
     return ""
 
 
-def _add(declarations: Declarations, needs: Collection[str], plan: Plan) -> None:
+def _add(declarations: Declarations, needs: Collection[str], plan: DependencyPlan) -> None:
     """Beside TensorFlow, so that who installs without it does not get it through tf-keras."""
     present = {(declared.group, declared.name) for declared in declarations.declared}
     for group, offset, slot in _places(declarations):

@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 
 from migrator.model import Change, FileResult, Finding, Status
 from migrator.project.dependencies.files import RULE
-from migrator.project.dependencies.plan import Plan
+from migrator.project.dependencies.plan import DependencyPlan
 
 _LINE_END = re.compile(r"\r\n?|\n")
 
@@ -16,7 +16,7 @@ def finding(line: int, cause: str, message: str) -> Finding:
     return Finding(line, RULE, message, cause=f"{RULE}:{cause}")
 
 
-def rewritten(result: FileResult, plan: Plan) -> FileResult:
+def rewritten(result: FileResult, plan: DependencyPlan) -> FileResult:
     """`plan` is for `result.after`."""
     text = result.after
     starts = [0, *(end.end() for end in _LINE_END.finditer(text))]

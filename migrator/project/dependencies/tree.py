@@ -10,7 +10,7 @@ from migrator.model import FileResult, Finding, Status
 from migrator.project.dependencies.formats import read_declarations
 from migrator.project.dependencies.model import Declarations
 from migrator.project.dependencies.plan import (
-    Plan,
+    DependencyPlan,
     admits,
     plan_file,
     tensorflow_in,
@@ -19,7 +19,7 @@ from migrator.project.dependencies.plan import (
 from migrator.project.dependencies.rewriting import finding, rewritten
 from migrator.project.dependencies.versions import EXACT, IMPLIED, SUPPORTED
 from migrator.project.model import Entry, Kind, Outcome
-from migrator.project.source import Source, read_module
+from migrator.project.source import Input, read_module
 from migrator.project.writing import digest
 from migrator.syntax.encoding import EncodingError, decode, decode_utf8, encode
 
@@ -47,7 +47,7 @@ class _File:
 
 
 class Tree:
-    def __init__(self, source: Source, outcomes: dict[str, Outcome], entries: list[Entry]) -> None:
+    def __init__(self, source: Input, outcomes: dict[str, Outcome], entries: list[Entry]) -> None:
         self._code: dict[str, _Code] = defaultdict(_Code)
         for path, outcome in outcomes.items():
             self._note(path, outcome.result)
@@ -92,7 +92,7 @@ class Tree:
         elif any(pin.versions in (EXACT, SUPPORTED) for pin in pins):
             # An earlier run wrote this pin, and what conflicts with it is still work to do.
             problems = plan_file(file.result.after, file.declarations, ()).problems
-            plan = Plan(problems=[each for each in problems if each.cause == "conflict"])
+            plan = DependencyPlan(problems=[each for each in problems if each.cause == "conflict"])
         else:
             return None
         return rewritten(file.result, plan) if plan.replacements or plan.problems else None
@@ -126,7 +126,7 @@ def _folders_above(path: str) -> Iterator[str]:
         yield path
 
 
-def _read(source: Source, entry: Entry, outcome: Outcome) -> _File:
+def _read(source: Input, entry: Entry, outcome: Outcome) -> _File:
     file = _File(outcome.result)
     data = read_module(source.root / entry.path)
     try:

@@ -8,7 +8,7 @@ from typing import Any
 
 from migrator.model import FileResult, Rung
 from migrator.project.catalog import RuleInfo
-from migrator.report.html.comparison import Rewrite, Side, rewrites
+from migrator.report.html.comparison import Pane, Passage, rewrites
 from migrator.report.html.units import Unit, unit_at
 
 _MESSAGES = "updated-message"
@@ -26,7 +26,7 @@ class ChangeReader:
         self._helpers: set[str] = set()
 
     def changes(
-        self, file: FileResult, old: Side, new: Side, units: list[Unit], *, is_verified: bool
+        self, file: FileResult, old: Pane, new: Pane, units: list[Unit], *, is_verified: bool
     ) -> list[dict[str, Any]]:
         """`is_verified` is the evidence for what lies in none of the `units`."""
         placed = [unit for unit in units if unit.lines]
@@ -62,7 +62,7 @@ class ChangeReader:
         return changes
 
     def _kind(
-        self, rewrite: Rewrite, unit: Unit | None, is_mechanical: bool, has_evidence: bool
+        self, rewrite: Passage, unit: Unit | None, is_mechanical: bool, has_evidence: bool
     ) -> str:
         if unit and unit.rung is Rung.BOLD:
             return "bold"
@@ -72,7 +72,7 @@ class ChangeReader:
             return "mechanical"
         return "verified" if has_evidence else "unverified"
 
-    def _is_mechanical(self, rewrite: Rewrite, old: Side, new: Side) -> bool:
+    def _is_mechanical(self, rewrite: Passage, old: Pane, new: Pane) -> bool:
         if not rewrite.rules:
             return False
         if rewrite.rules <= self._mechanical:
@@ -87,7 +87,7 @@ class ChangeReader:
         return is_known
 
 
-def _unit_of(rewrite: Rewrite, placed: list[Unit]) -> Unit | None:
+def _unit_of(rewrite: Passage, placed: list[Unit]) -> Unit | None:
     """Of several that it touches, the one that most needs a reader."""
     first, last = rewrite.blocks[0].old.start + 1, rewrite.blocks[-1].old.stop
     lines = range(first, last + 1) or (first, last)  # An insertion lies between two lines.

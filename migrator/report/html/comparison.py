@@ -15,14 +15,14 @@ _MOST_LINES_WITHIN_A_CHANGE = 3
 
 
 @dataclass
-class Rewrite:
+class Passage:
     """Blocks that a reader takes for one change, and the rules behind them."""
 
     blocks: list[Block]
     rules: set[str]
 
 
-class Side:
+class Pane:
     """One version of a file. A notebook is its code cells, each under a heading."""
 
     def __init__(self, path: str, text: str) -> None:
@@ -42,7 +42,7 @@ class Side:
         return line if cell is None else self._headings.get(cell, 0) + line
 
 
-def rewrites(file: FileResult, old: Side, new: Side, eager_rules: Collection[str]) -> list[Rewrite]:
+def rewrites(file: FileResult, old: Pane, new: Pane, eager_rules: Collection[str]) -> list[Passage]:
     old_edits: dict[int, set[int]] = defaultdict(set)
     new_edits: dict[int, set[int]] = defaultdict(set)
     for number, change in enumerate(file.changes):
@@ -53,7 +53,7 @@ def rewrites(file: FileResult, old: Side, new: Side, eager_rules: Collection[str
             for index in range(side.line(first, change.cell) - 1, side.line(last, change.cell)):
                 edits[index].add(number)
 
-    found: list[Rewrite] = []
+    found: list[Passage] = []
     last_edits: set[int] = set()
     for block in changed_blocks(old.lines, new.lines):
         numbers = (
@@ -78,12 +78,12 @@ def rewrites(file: FileResult, old: Side, new: Side, eager_rules: Collection[str
             found[-1].blocks.append(block)
             found[-1].rules |= rules
         else:
-            found.append(Rewrite([block], rules))
+            found.append(Passage([block], rules))
         last_edits = numbers
     return found
 
 
-def _is_blank(block: Block, old: Side, new: Side) -> bool:
+def _is_blank(block: Block, old: Pane, new: Pane) -> bool:
     lines = *(old.lines[i] for i in block.old), *(new.lines[i] for i in block.new)
     return not "".join(lines).strip()
 

@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from typing import Any
 
 from migrator.model import FileResult
-from migrator.report.html.comparison import Side
+from migrator.report.html.comparison import Pane
 
 
 class Places:
     """Both sides of every file in a report."""
 
     def __init__(self, files: Iterable[FileResult]) -> None:
-        self.sides = {f.path: (Side(f.path, f.before), Side(f.path, f.after)) for f in files}
+        self.sides = {f.path: (Pane(f.path, f.before), Pane(f.path, f.after)) for f in files}
 
     def at(self, path: str, line: int, cell: int | None, *, is_new: bool = False) -> dict[str, Any]:
         """`file` is None for a place outside the report."""

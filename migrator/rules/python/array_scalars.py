@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 
-from migrator.analysis.arrays.numbers import Home, Numbers
+from migrator.analysis.arrays.numbers import Library, Numbers
 from migrator.analysis.names.module import Module
 from migrator.rules.base import File, Rewrite, Rule
 from migrator.rules.python.numpy_scope import ran_on_numpy_1
@@ -77,14 +77,14 @@ def _stored_in_one_element(numbers: Numbers, module: Module) -> Iterator[ast.exp
         match statement:
             case ast.Assign([ast.Subscript() as target], value):
                 places = {(place.home, place.rank) for place in numbers.of(module, target)}
-                if places == {(Home.NUMPY, 0)}:
+                if places == {(Library.NUMPY, 0)}:
                     yield value
 
 
 def _has_axes(numbers: Numbers, module: Module, node: ast.expr) -> bool:
     """An array that was taken for a number had one element."""
     found = numbers.of(module, node)
-    return any(number.rank and number.home in (Home.NUMPY, Home.TENSOR) for number in found)
+    return any(number.rank and number.home in (Library.NUMPY, Library.TENSOR) for number in found)
 
 
 def _is_all_ones(shape: ast.expr) -> bool:

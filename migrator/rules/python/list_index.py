@@ -4,8 +4,8 @@ import ast
 from collections.abc import Iterator
 
 from migrator.analysis.arrays import lists
-from migrator.analysis.arrays.numbers import Home, Numbers
-from migrator.analysis.arrays.origins import Origins
+from migrator.analysis.arrays.numbers import Library, Numbers
+from migrator.analysis.arrays.origins import Suppliers
 from migrator.model import Finding
 from migrator.rules.base import File, Rewrite, Rule
 from migrator.rules.python.numpy_scope import ran_on_numpy_1
@@ -36,7 +36,7 @@ def last(values, axis):
         module, source = file.module, file.source
         if not ran_on_numpy_1(file):
             return
-        origins, numbers = Origins(file.project, lists.LISTS_OF_LISTS), Numbers(file.project)
+        origins, numbers = Suppliers(file.project, lists.LISTS_OF_LISTS), Numbers(file.project)
         has_slices = any(word in source.text for word in ("slice(", "Ellipsis", "newaxis", "s_["))
         for node in module.nodes(ast.Subscript):
             index = node.slice
@@ -46,7 +46,7 @@ def last(values, axis):
                 has_slices and lists.lists_slices(origins, module, index)
             ):
                 continue
-            if {number.home for number in numbers.of(module, node.value)} == {Home.TENSOR}:
+            if {number.home for number in numbers.of(module, node.value)} == {Library.TENSOR}:
                 continue
             if lists.is_always_sequence(origins, module, index):
                 yield Rewrite.of(replace(source, index, "tuple(", source.span(index), ")"))

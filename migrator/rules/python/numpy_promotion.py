@@ -8,7 +8,7 @@ from itertools import permutations
 
 from migrator.analysis.arrays import makers, promotion
 from migrator.analysis.arrays.numbers import Numbers
-from migrator.analysis.arrays.promotion import Change
+from migrator.analysis.arrays.promotion import Promotion
 from migrator.analysis.names.import_habits import importers
 from migrator.analysis.names.module import Module
 from migrator.rules.base import File, Rewrite, Rule
@@ -112,11 +112,11 @@ def _operand(numbers: Numbers, module: Module, node: ast.BinOp | ast.AugAssign) 
 def _shows(file: File, numbers: Numbers, node: ast.BinOp | ast.AugAssign) -> bool:
     """Lost precision shows to a test without a tolerance, and to JSON, which takes no float32."""
     change = promotion.change_in(numbers, file.module, node)
-    if change is Change.RANGE:
+    if change is Promotion.RANGE:
         function = file.module.function_of(node) or file.module.flow.statement_of(node)
         return bool(_LARGE_NUMBER.search(file.source.code(function)))
-    if change is not Change.PRECISION:
-        return change is Change.RESULT
+    if change is not Promotion.PRECISION:
+        return change is Promotion.RESULT
     calls = (each.func for each in file.module.ancestors(node) if isinstance(each, ast.Call))
     is_tolerated = any(_APPROXIMATE.fullmatch(getattr(callee, "attr", "")) for callee in calls)
     is_observed = file.modes.suite.is_for_testing or file.module.attributes("dump", "dumps")

@@ -11,7 +11,7 @@ import libcst.matchers as m
 from migrator.syntax import blocks
 from migrator.syntax.cst.expressions import carry_out, comments_of, operands_of
 from migrator.syntax.cst.holes import Holes
-from migrator.syntax.cst.runs import Member, Run, gap_start, lines_of
+from migrator.syntax.cst.runs import Member, Stretch, gap_start, lines_of
 from migrator.syntax.edits import Edit, Template
 from migrator.syntax.reshapes import ReturnValue, reshape
 from migrator.syntax.source import Source, Span
@@ -30,7 +30,7 @@ _SPACE, _SEAM = cst.EmptyLine(indent=False), cst.EmptyLine(indent=False)
 
 
 class Restater:
-    def __init__(self, source: Source, run: Run, in_strings: Container[int]) -> None:
+    def __init__(self, source: Source, run: Stretch, in_strings: Container[int]) -> None:
         self._source = source
         self._run = run
         self._in_strings = in_strings

@@ -20,7 +20,7 @@ class Member:
 
 
 @dataclass
-class Run:
+class Stretch:
     """Members that follow each other in one block."""
 
     members: list[Member]
@@ -48,7 +48,7 @@ def gap_start(source: Source, start: int, in_strings: Container[int]) -> int:
 
 def find_runs(
     source: Source, edits: Mapping[int, BlockEdit], others: list[Span], in_strings: Container[int]
-) -> Iterator[Run]:
+) -> Iterator[Stretch]:
     """The wraps first. LibCST writes a run's gaps anew, so none holds an edge of the `others`."""
     members: dict[ast.stmt, Member] = {}
     edges = [edge for span in others for edge in span]
@@ -57,7 +57,7 @@ def find_runs(
         member = Member(edit.statements, lines, lines.start)
         if isinstance(edit, Wrap):
             edges += lines
-            yield Run([Member(edit.statements, lines, lines.start, {index: edit})])
+            yield Stretch([Member(edit.statements, lines, lines.start, {index: edit})])
         else:
             known = members.setdefault(edit.statements[0], member)
             if not isinstance(edit, Addition) and all(
@@ -67,7 +67,7 @@ def find_runs(
             known.edits[index] = edit
     edges.sort()
     unwrapped = {edit.statements[0] for edit in edits.values() if Body() in edit.new}
-    by_last: dict[ast.stmt | None, Run] = {}
+    by_last: dict[ast.stmt | None, Stretch] = {}
     runs = []
     for member in sorted(members.values(), key=lambda member: member.lines):
         owner, block, position = source.places[member.statements[0]]
@@ -78,7 +78,7 @@ def find_runs(
             is_line_start = source.line_start(edge) == edge
             member.start, run = edge if is_line_start else source.next_line_start(edge), None
         if run is None:
-            runs.append(run := Run([], opens_block=not position and owner not in unwrapped))
+            runs.append(run := Stretch([], opens_block=not position and owner not in unwrapped))
         run.members.append(member)
         by_last[member.statements[-1]] = run
     yield from runs

@@ -34,7 +34,7 @@ class Word:
         return bool(self.added_break) or "\n" in self.space or "\r" in self.space
 
 
-class Placement(NamedTuple):
+class Arrangement(NamedTuple):
     """For each word, its column, where its first line ends, and the indentation of its line."""
 
     columns: list[int]
@@ -92,7 +92,7 @@ class Statement:
                 if key in offsets:
                     word.indent = Indent(word.indent.bracket, True, offsets[key])
 
-    def place(self) -> Placement:
+    def place(self) -> Arrangement:
         columns: list[int] = []
         ends: list[int] = []
         margins: list[int] = []
@@ -113,7 +113,7 @@ class Statement:
                 column = len(_last_line(word.text))
             else:
                 ends.append(column)
-        return Placement(columns, ends, margins)
+        return Arrangement(columns, ends, margins)
 
     def by_first_lines(self) -> list[str]:
         """The text, parted into the lines that it came in."""

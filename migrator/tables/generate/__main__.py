@@ -9,7 +9,7 @@ from migrator.tables import messages
 from migrator.tables.generate.build import build_tables, render
 from migrator.tables.generate.effects import effect_tables, observe
 from migrator.tables.generate.libraries import numpy_moves, probability_moves
-from migrator.tables.generate.listing import Listing
+from migrator.tables.generate.listing import ApiListing
 from migrator.tables.generate.wording import lost_phrases
 from migrator.tables.store import DATA
 
@@ -18,8 +18,8 @@ from migrator.tables.store import DATA
 @click.argument("baseline_python", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 def main(baseline_python: Path) -> None:
     """Compare the TensorFlow 1.15 of BASELINE_PYTHON with this interpreter's TensorFlow 2."""
-    old = Listing.of(baseline_python)
-    tables = build_tables(old, Listing.of(Path(sys.executable)))
+    old = ApiListing.of(baseline_python)
+    tables = build_tables(old, ApiListing.of(Path(sys.executable)))
     tables |= effect_tables(old, observe(baseline_python, old))
     tables["moves_numpy"] = numpy_moves(baseline_python)
     tables["moves_probability"] = probability_moves(baseline_python)

@@ -4,14 +4,14 @@ import json
 import re
 from collections.abc import Mapping
 
-from migrator.tables.generate.listing import Listing, is_public, is_under, last, parent
+from migrator.tables.generate.listing import ApiListing, is_public, is_under, last, parent
 from migrator.tables.generate.successors import Successors
 from migrator.tables.store import COMPAT, FORMAT, KERAS_ROOTS, KERAS_V1, MODULE, ROOT, VALUE
 
 Table = Mapping[str, object]
 
 
-def build_tables(old: Listing, new: Listing) -> dict[str, Table]:
+def build_tables(old: ApiListing, new: ApiListing) -> dict[str, Table]:
     if not old.versions["tensorflow"].startswith("1.15."):
         raise ValueError(f"the baseline has TensorFlow {old.versions['tensorflow']}, not 1.15")
     successors = Successors(old, new)
@@ -55,16 +55,16 @@ def render(table: Table) -> str:
     return "{\n" + ",\n".join(lines) + "\n}\n"
 
 
-def _public(listing: Listing) -> dict[str, str]:
+def _public(listing: ApiListing) -> dict[str, str]:
     return {name.removeprefix(ROOT): _brief(listing, name) for name in listing if is_public(name)}
 
 
-def _brief(listing: Listing, name: str) -> str:
+def _brief(listing: ApiListing, name: str) -> str:
     # Raw ops take keywords only and never lose one; their signatures would double the tables.
     return "(**kwargs)" if ".raw_ops." in name else listing.shape(name)
 
 
-def _twins(old: Listing, new: Listing) -> dict[str, str | None]:
+def _twins(old: ApiListing, new: ApiListing) -> dict[str, str | None]:
     """The TensorFlow 2 name of each `compat.v1` object, unless that is the same name."""
     twins: dict[str, str | None] = {}
     for name in filter(is_public, old):
@@ -87,7 +87,7 @@ def _preference(name: str, alias: str) -> tuple[bool, bool, int, str]:
 
 
 def _changed_signatures(
-    old: Listing, new: Listing, moves: Mapping[str, str | None]
+    old: ApiListing, new: ApiListing, moves: Mapping[str, str | None]
 ) -> dict[str, list[str]]:
     """Both signatures by the new name, where a valid call could fail or change meaning."""
     changed = {}
@@ -114,7 +114,7 @@ def _extends(before: str, after: str) -> bool:
     return after == before or after.startswith(before[:-1] + ", ") or after == "(*args, **kwargs)"
 
 
-def _modules(old: Listing, new: Listing) -> dict[str, str]:
+def _modules(old: ApiListing, new: ApiListing) -> dict[str, str]:
     """For each private module, the major versions that have it."""
     return {
         name.removeprefix(ROOT): "1" * (name in old.modules) + "2" * (name in new.modules)

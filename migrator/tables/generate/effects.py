@@ -10,7 +10,7 @@ from typing import Any
 from migrator.tables.effects import Effect
 from migrator.tables.generate import subjects
 from migrator.tables.generate.build import Table
-from migrator.tables.generate.listing import Listing, is_under
+from migrator.tables.generate.listing import ApiListing, is_under
 from migrator.tables.store import MODULE, ROOT
 
 _HERE = Path(__file__).parent
@@ -56,7 +56,7 @@ _BUILDERS = tuple(
 _OF_OP = {"pure": Effect.TENSORS, "dataset": Effect.DATASET, "random": Effect.RANDOM}
 
 
-def observe(baseline_python: Path, old: Listing) -> dict[str, Any]:
+def observe(baseline_python: Path, old: ApiListing) -> dict[str, Any]:
     """Reads and traces each function in the baseline."""
     chiefs = {name for name in subjects.aliases(old).values() if old.shape(name) != MODULE}
     with tempfile.TemporaryDirectory() as folder:
@@ -70,7 +70,7 @@ def observe(baseline_python: Path, old: Listing) -> dict[str, Any]:
         return seen
 
 
-def effect_tables(old: Listing, seen: Mapping[str, Any]) -> dict[str, Table]:
+def effect_tables(old: ApiListing, seen: Mapping[str, Any]) -> dict[str, Table]:
     """The effect of each object by its chief name, and the chief name for its other names."""
     effects = {}
     for name, facts in seen["facts"].items():

@@ -36,7 +36,7 @@ def parent(name: str) -> str:
     return name.rpartition(".")[0]
 
 
-class Listing:
+class ApiListing:
     """Every name of one installation, and which names are the same object."""
 
     def __init__(self, found: dict[str, Any]) -> None:

@@ -28,7 +28,7 @@ _NOT_API = {"absolute_import", "division", "print_function", "annotations", "uni
 _NOT_PUBLIC = {"python", "core", "compiler", "tools", "contrib", "examples", "pywrap_tensorflow"}
 
 
-class Probe:
+class ApiProbe:
     """Gathers `names` (dotted name to object number) and `objects` (what each number is)."""
 
     def __init__(self) -> None:
@@ -194,7 +194,7 @@ def main(output: str) -> None:
     import tensorflow as tf
 
     tf.compat.v1.logging.set_verbosity(tf.compat.v1.logging.FATAL)
-    probe = Probe()
+    probe = ApiProbe()
     versions = {"tensorflow": tf.__version__}
     probe.add_namespace("tensorflow", tf)
     probe.add_namespace("tensorflow.compat.v1", tf.compat.v1)

@@ -1,6 +1,6 @@
 """Chooses the names whose effects are worked out, and one name for each object."""
 
-from migrator.tables.generate.listing import Listing, is_public, is_under, last, parent
+from migrator.tables.generate.listing import ApiListing, is_public, is_under, last, parent
 from migrator.tables.store import COMPAT, MODULE, ROOT, VALUE
 
 _V2 = "tensorflow.compat.v2."
@@ -18,7 +18,7 @@ _PRIVATE = tuple(
 _NAMESPACE_CLASSES = ("data.Dataset", "compat.v2.data.Dataset", "RaggedTensor")
 
 
-def aliases(old: Listing) -> dict[str, str]:
+def aliases(old: ApiListing) -> dict[str, str]:
     """The chief name of the object behind each name."""
     names = set(filter(lambda name: _is_covered(old, name), old))
     chiefs = {}
@@ -28,7 +28,7 @@ def aliases(old: Listing) -> dict[str, str]:
     return chiefs
 
 
-def members(old: Listing) -> list[str]:
+def members(old: ApiListing) -> list[str]:
     return [
         f"{ROOT}{owner}.{member}"
         for owner in _NAMESPACE_CLASSES
@@ -41,7 +41,7 @@ def is_api(name: str) -> bool:
     return is_public(name) or name.startswith(_V2)
 
 
-def _is_covered(old: Listing, name: str) -> bool:
+def _is_covered(old: ApiListing, name: str) -> bool:
     if name.startswith(COMPAT) or name.endswith("_eager_fallback"):
         return False
     if is_api(name):
@@ -56,7 +56,7 @@ def _is_covered(old: Listing, name: str) -> bool:
     return is_ours and not last(name).startswith("_") and not parent(name).endswith("_grad")
 
 
-def _rank(old: Listing, name: str) -> tuple[bool, bool, bool, bool, int, str]:
+def _rank(old: ApiListing, name: str) -> tuple[bool, bool, bool, bool, int, str]:
     is_own = old.home(name) in (parent(name), name)
     is_private = not is_api(name)
     is_borrowed = is_private and not is_own

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Iterable
 from importlib import import_module
 
-from migrator.tables.generate.listing import Listing, is_public, is_under, last, parent
+from migrator.tables.generate.listing import ApiListing, is_public, is_under, last, parent
 from migrator.tables.store import COMPAT, KERAS_ROOTS, KERAS_V1, MODULE, ROOT, VALUE
 
 Moves = dict[str, str | None]
@@ -42,7 +42,7 @@ _NEW_HOMES = {
 
 
 class Successors:
-    def __init__(self, old: Listing, new: Listing) -> None:
+    def __init__(self, old: ApiListing, new: ApiListing) -> None:
         self._old = old
         self._new = new
 

@@ -57,7 +57,7 @@ def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
 
 def pytest_configure(config: pytest.Config) -> None:
     if trees := _trees(config, config.getoption("migration")):
-        from migrator.verify.plugin.migration import Migration
+        from migrator.verify.plugin.migration import TreePair
 
         _hide_conftests(config, trees)
-        config.pluginmanager.register(Migration(config, *trees), "migrator-migration")
+        config.pluginmanager.register(TreePair(config, *trees), "migrator-migration")

@@ -25,7 +25,7 @@ parts = [os.path.splitext(os.path.basename(name))[0].split('-') for name in name
 print(*[p[1] for p in parts if p[0] in ('tensorflow', 'tensorflow_cpu', 'tensorflow_gpu')][:1])"""
 
 
-class Migration:
+class TreePair:
     def __init__(self, config: pytest.Config, old: Path, new: Path) -> None:
         self._config = config
         self._trees = (old, new)

@@ -10,7 +10,7 @@ from itertools import accumulate, groupby
 
 import numpy as np
 
-from migrator.verify.model import Cause
+from migrator.verify.model import Reason
 from migrator.verify.scripts.comparison import Comparison, Split, gap_between
 from migrator.verify.scripts.history import AT_THE_END, History, Series
 from migrator.verify.tolerances import DEFAULT_TOLERANCES, EXACT
@@ -43,8 +43,8 @@ Rerun = Callable[[Upset, int | None], History | None]
 
 
 @dataclass(frozen=True)
-class Finding:
-    cause: Cause
+class Diagnosis:
+    cause: Reason
     split: Split  # The one that decides.
     first: Split
     upset: Upset | None = None  # For chance: what showed it.
@@ -84,9 +84,9 @@ class Causes:
         self._repeats: dict[Upset, _Repeat] = {}
         self._sizes: dict[Hashable, list[float]] = {}
         self._first: Split | None = None
-        self._jump: Finding | None = None
+        self._jump: Diagnosis | None = None
 
-    def find(self) -> Finding | None:
+    def find(self) -> Diagnosis | None:
         for _, of_one_run in groupby(self._comparison.splits(), lambda split: split.run):
             splits = list(of_one_run)
             self._first = self._first or splits[0]
@@ -94,18 +94,18 @@ class Causes:
             if findings:
                 is_unanimous = len({finding.cause for finding in findings}) == 1
                 found = findings[0] if is_unanimous else min(findings, key=self._rank)
-                return found if found.cause is Cause.CHANGE else self._jump or found
+                return found if found.cause is Reason.CHANGE else self._jump or found
         if self._first is None:
             return None
-        return self._jump or Finding(Cause.ROUNDING, self._first, self._first, is_slight=True)
+        return self._jump or Diagnosis(Reason.ROUNDING, self._first, self._first, is_slight=True)
 
-    def _rank(self, finding: Finding) -> int:
+    def _rank(self, finding: Diagnosis) -> int:
         """Beside a value that varies, a count or an index may have repeated by luck."""
-        if finding.cause is not Cause.CHANGE:
+        if finding.cause is not Reason.CHANGE:
             return 1
         return 0 if 0 < self._repeats[_NUDGES[0]].moved(finding.split) < math.inf else 2
 
-    def _findings(self, splits: list[Split]) -> Iterator[Finding]:
+    def _findings(self, splits: list[Split]) -> Iterator[Diagnosis]:
         first = self._first
         assert first is not None
         for split in splits:
@@ -114,14 +114,16 @@ class Causes:
                 continue
             for upset in (PLAIN, *self._suspects) if is_nudge else self._suspects:
                 if self._explains(upset, split):
-                    yield Finding(Cause.CHANCE, split, first, upset, self._repeats[upset].history)
+                    yield Diagnosis(
+                        Reason.CHANCE, split, first, upset, self._repeats[upset].history
+                    )
                     break
             else:
                 if self._may_have_jumped(split, first):  # What follows may yet show a change.
-                    self._jump = self._jump or Finding(Cause.ROUNDING, split, first)
+                    self._jump = self._jump or Diagnosis(Reason.ROUNDING, split, first)
                     continue
                 is_rounding = is_nudge or self._may_have_tipped(split)
-                yield Finding(Cause.ROUNDING if is_rounding else Cause.CHANGE, split, first)
+                yield Diagnosis(Reason.ROUNDING if is_rounding else Reason.CHANGE, split, first)
 
     def _may_have_jumped(self, split: Split, first: Split) -> bool:
         """An accuracy or a label stands still, and jumps once what it is made of has drifted."""

@@ -15,7 +15,7 @@ from migrator.verify.scripts.comparison import Comparison
 from migrator.verify.scripts.curves import curves
 from migrator.verify.scripts.handover import Handover
 from migrator.verify.scripts.history import History
-from migrator.verify.scripts.runner import Outcome, Runner
+from migrator.verify.scripts.runner import CommandRun, Runner
 from migrator.verify.scripts.verdict import Judgement
 from migrator.verify.tolerances import DEFAULT_TOLERANCES
 from migrator.verify.values import ValuesNotKept
@@ -109,7 +109,7 @@ class _Check:
             return str(error)
         return ""
 
-    def _suspects(self, comparison: Comparison, original: Outcome) -> list[Upset]:
+    def _suspects(self, comparison: Comparison, original: CommandRun) -> list[Upset]:
         old, new = comparison.old, comparison.new
         seeds = [[draw[:2] for draw in side.run.draws] for side in (old, new)]
         draws = seeds[0] or old.summary["uses_keras"]  # Which may take its seeds from NumPy.
@@ -119,7 +119,7 @@ class _Check:
             suspects.append(REHASHED)
         return suspects
 
-    def _original_fails(self, result: TestResult, old: Outcome, job: Job) -> TestResult:
+    def _original_fails(self, result: TestResult, old: CommandRun, job: Job) -> TestResult:
         result = self._failed(result, "the original", old, Verdict.BASELINE_FAILED)
         if job.device == "cpu" or old.run.outcome == "timeout":
             return result
@@ -130,7 +130,9 @@ class _Check:
         reason = f"the original cannot run on {job.device}: {_summary(old)}"
         return replace(result, verdict=Verdict.SKIPPED, reason=reason)
 
-    def _failed(self, result: TestResult, who: str, side: Outcome, verdict: Verdict) -> TestResult:
+    def _failed(
+        self, result: TestResult, who: str, side: CommandRun, verdict: Verdict
+    ) -> TestResult:
         assert result.script is not None
         verdict = _SUDDEN_ENDS.get(side.run.outcome, verdict)
         fails = " fails" * (side.run.outcome == "failed")
@@ -145,11 +147,11 @@ class _Check:
         )
 
 
-def _summary(side: Outcome) -> str:
+def _summary(side: CommandRun) -> str:
     return " ".join(" ".join(side.run.message.strip().splitlines()[:2]).split())[:300]
 
 
-def _with_side(result: TestResult, side: str, outcome: Outcome) -> TestResult:
+def _with_side(result: TestResult, side: str, outcome: CommandRun) -> TestResult:
     assert result.script is not None
     run, script = outcome.run, result.script
     fields: dict[str, object] = {f"{side}_outcome": run.outcome, f"{side}_ran_on": run.ran_on}

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from migrator.verify.model import Tolerance
-from migrator.verify.scripts.history import History, SavedFile, Series, Source
+from migrator.verify.scripts.history import Channel, History, SavedFile, Series
 from migrator.verify.scripts.pairing import pair_files, pair_series
 from migrator.verify.values import Comparer, Difference, Value, fingerprint, form
 
@@ -137,7 +137,7 @@ def other_names(old: SavedFile, new: SavedFile) -> str:
 
 
 def _changed(variable: Series) -> bool:
-    return variable.source is Source.VARIABLE and bool(variable.events[0]["changed"])
+    return variable.source is Channel.VARIABLE and bool(variable.events[0]["changed"])
 
 
 def _has_value(value: Value) -> bool:

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from migrator.verify.model import Curve
 from migrator.verify.scripts.comparison import Comparison
 from migrator.verify.scripts.history import Series
-from migrator.verify.scripts.places import Places
-from migrator.verify.values import Values, fingerprint
+from migrator.verify.scripts.places import ScriptLines
+from migrator.verify.values import RecordedValues, fingerprint
 
 MAX_CURVES = 24
 MAX_POINTS = 400
 
 
-def curves(comparison: Comparison, places: Places) -> tuple[Curve, ...]:
+def curves(comparison: Comparison, places: ScriptLines) -> tuple[Curve, ...]:
     chosen = sorted(_worth_plotting(comparison), key=lambda pair: pair[0].is_summary)
     return tuple(_curve(comparison, places, *pair) for pair in chosen[:MAX_CURVES])
 
@@ -34,7 +34,7 @@ def _worth_plotting(comparison: Comparison) -> Iterator[tuple[Series, Series]]:
             yield old, new
 
 
-def _curve(comparison: Comparison, places: Places, old: Series, new: Series) -> Curve:
+def _curve(comparison: Comparison, places: ScriptLines, old: Series, new: Series) -> Curve:
     length = max(len(old.values), len(new.values))
     split = next(comparison.splits_of(old, new), None)
     kept = {*range(0, length, math.ceil(length / (MAX_POINTS - 2))), length - 1}
@@ -52,6 +52,6 @@ def _curve(comparison: Comparison, places: Places, old: Series, new: Series) -> 
     )
 
 
-def _number(values: Values, series: Series, index: int) -> float | None:
+def _number(values: RecordedValues, series: Series, index: int) -> float | None:
     number = values.number(series.values[index]) if index < len(series.values) else None
     return number if number is not None and math.isfinite(number) else None

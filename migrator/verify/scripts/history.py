@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from enum import Enum
 
 from migrator.verify.recording import Record, TestRun
-from migrator.verify.values import Value, Values, form
+from migrator.verify.values import RecordedValues, Value, form
 
 AT_THE_END = math.inf  # The run of what is read once the script has ended.
 
 
-class Source(Enum):
+class Channel(Enum):
     FETCHED = "fetch"
     SAVED = "checkpoint"
     VARIABLE = "variable"
@@ -19,7 +19,7 @@ class Source(Enum):
 
 @dataclass(eq=False)
 class Series:
-    source: Source
+    source: Channel
     key: Hashable  # The same in every run of one side.
     name: str
     part: str = ""
@@ -55,7 +55,7 @@ def site_of(event: Record) -> tuple[Hashable, ...]:
 class History:
     def __init__(self, run: TestRun) -> None:
         self.run = run
-        self.values = Values(run.values_file)
+        self.values = RecordedValues(run.values_file)
         self.fetched: dict[Hashable, Series] = {}
         self.saved: list[SavedFile] = []
         self.variables: list[Series] = []
@@ -72,18 +72,18 @@ class History:
                     key = (*site_of(event), each["part"])
                     if key not in self.fetched:
                         described = each["name"], each["part"], "summary" in each
-                        self.fetched[key] = Series(Source.FETCHED, key, *described)
+                        self.fetched[key] = Series(Channel.FETCHED, key, *described)
                     self.fetched[key].values.append(each["value"])
                     self.fetched[key].events.append(event)
             case "saved":
                 tensors = {
-                    name: _single(Source.SAVED, (len(self.saved), name), name, value, event)
+                    name: _single(Channel.SAVED, (len(self.saved), name), name, value, event)
                     for name, value in event.pop("values").items()
                 }
                 self.saved.append(SavedFile(event["what"], event["path"], tensors))
             case "state":
                 described_state = len(self.variables), event["name"], event["value"], event
-                self.variables.append(_single(Source.VARIABLE, *described_state))
+                self.variables.append(_single(Channel.VARIABLE, *described_state))
             case "computed":
                 for each in event["values"]:
                     self.computed[(*site_of(event), each["part"])] = each["value"]
@@ -103,5 +103,5 @@ class History:
         return next((path for path in reversed(paths) if not path.startswith("<")), "")
 
 
-def _single(source: Source, key: Hashable, name: str, value: Value, event: Record) -> Series:
+def _single(source: Channel, key: Hashable, name: str, value: Value, event: Record) -> Series:
     return Series(source, key, name, values=[value], events=[event])

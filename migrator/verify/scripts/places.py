@@ -7,11 +7,11 @@ from migrator.recorder.scripts.plan import CELL_MARK
 from migrator.verify.divergence import statement_at, statement_in
 from migrator.verify.model import Observation
 from migrator.verify.recording import Record
-from migrator.verify.scripts.history import History, Series, Source
+from migrator.verify.scripts.history import Channel, History, Series
 from migrator.verify.values import form
 
 
-class Places:
+class ScriptLines:
     """Of one side."""
 
     def __init__(self, root: Path, cells: Sequence[tuple[int, str]] | None) -> None:
@@ -30,7 +30,7 @@ class Places:
         if index >= len(series.values):
             return None
         seen, value = self.of(series.events[index], series.source.value), series.values[index]
-        source = series.name if series.source is Source.SAVED else seen.source
+        source = series.name if series.source is Channel.SAVED else seen.source
         shown = history.values.show(value) if value else ""
         dtype, shape = form(value)
         described = shown, dtype or "", shape if dtype else None, seen.cell

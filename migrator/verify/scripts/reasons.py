@@ -1,17 +1,17 @@
 """Puts into words where two runs of a script part, and why."""
 
-from migrator.verify.model import Cause
-from migrator.verify.scripts.causes import OTHER_DRAWS, REHASHED, SLIGHT, Finding
+from migrator.verify.model import Reason
+from migrator.verify.scripts.causes import OTHER_DRAWS, REHASHED, SLIGHT, Diagnosis
 from migrator.verify.scripts.comparison import Comparison, Split
-from migrator.verify.scripts.history import AT_THE_END, Source
-from migrator.verify.scripts.places import Places, in_words
+from migrator.verify.scripts.history import AT_THE_END, Channel
+from migrator.verify.scripts.places import ScriptLines, in_words
 
 
 class Reasons:
-    def __init__(self, comparison: Comparison, places: Places) -> None:
+    def __init__(self, comparison: Comparison, places: ScriptLines) -> None:
         self._comparison, self._places = comparison, places
 
-    def of(self, finding: Finding) -> str:
+    def of(self, finding: Diagnosis) -> str:
         split, first = finding.split, finding.first
         if finding.is_slight:
             return (
@@ -19,9 +19,9 @@ class Reasons:
                 f"in the original, and stays below {SLIGHT:.1%}"
             )
         what = f"{self._when(split)}, {self._what(split)}"
-        if finding.cause is Cause.CHANGE:
+        if finding.cause is Reason.CHANGE:
             return what + self._feeds(split)
-        if finding.cause is Cause.CHANCE:
+        if finding.cause is Reason.CHANCE:
             return f"{what}; {self._chance(finding)}"
         fetches_agree = first.run == AT_THE_END and self._comparison.fetched.pairs
         advice = "; all that was fetched agrees" if fetches_agree else ""
@@ -33,9 +33,9 @@ class Reasons:
     def _when(self, split: Split) -> str:
         old = split.old
         event = old.events[min(split.index, len(old.events) - 1)]
-        if old.source is Source.SAVED:
+        if old.source is Channel.SAVED:
             return f"in the {event['what']} {event['path']}"
-        if old.source is Source.VARIABLE:
+        if old.source is Channel.VARIABLE:
             return "at the end"
         run = f" (run {event['run']})" * (split.index < len(old.events))
         return f"at step {split.index + 1} of {in_words(self._places.of(event))}{run}"
@@ -45,11 +45,11 @@ class Reasons:
         if split.difference is None:
             counts = len(split.old.values), len(split.new.values)
             return f"only one side goes on: {name} is run {counts[1]} times, and was {counts[0]}"
-        variable = "the variable " * (split.old.source is Source.VARIABLE)
+        variable = "the variable " * (split.old.source is Channel.VARIABLE)
         return f"{variable}{name} differs: {split.difference.summary}"
 
     def _feeds(self, split: Split) -> str:
-        if split.old.source is not Source.FETCHED or split.difference is None:
+        if split.old.source is not Channel.FETCHED or split.difference is None:
             return ""
         old, new = (series.events[split.index]["feeds"] for series in (split.old, split.new))
         changed = [
@@ -59,7 +59,7 @@ class Reasons:
         ]
         return f"; what is fed differs too: {', '.join(changed[:3])}" if changed else ""
 
-    def _chance(self, finding: Finding) -> str:
+    def _chance(self, finding: Diagnosis) -> str:
         old, new = self._comparison.old, self._comparison.new
         if finding.upset == OTHER_DRAWS:
             return (

@@ -15,14 +15,14 @@ from migrator.verify.scripts.commands import NOTEBOOK, Command
 from migrator.verify.scripts.handover import Handover
 from migrator.verify.scripts.history import History
 from migrator.verify.scripts.notebooks import runnable_cells
-from migrator.verify.scripts.places import Places
+from migrator.verify.scripts.places import ScriptLines
 from migrator.verify.side import Side
 
 _MAY_ORDER_BY_HASH = re.compile(rb"set\(|\bhash\(|\{[^:{}]*(,|\bfor\b)[^:{}]*\}|\.keys\(\) *[-|&^]")
 
 
 @dataclass
-class Outcome:
+class CommandRun:
     run: TestRun
     history: History | None = None  # None if it hung or died.
     cell: int | None = None  # In which it failed.
@@ -42,8 +42,8 @@ class Runner:
         return runnable_cells(path) if self._command.is_notebook else None
 
     @property
-    def places(self) -> Places:
-        return Places(self._side.root, self.cells)
+    def places(self) -> ScriptLines:
+        return ScriptLines(self._side.root, self.cells)
 
     def run(
         self,
@@ -53,7 +53,7 @@ class Runner:
         *,
         restore: str = "",
         collects: bool = False,
-    ) -> Outcome:
+    ) -> CommandRun:
         plan = Plan(
             [self._handover.expand(word) for word in self._command.arguments],
             self._command.module,
@@ -71,13 +71,13 @@ class Runner:
             )
         visit = partial(self._handover.visit, collects=collects)
         run, inputs, folder = self._side.record_script(job, self._folder, visit, upset.rehashed)
-        outcome = Outcome(run, History(run) if run.folder else None, inputs=inputs)
+        outcome = CommandRun(run, History(run) if run.folder else None, inputs=inputs)
         if not run.passed:
             with suppress(OSError, ValueError):
                 outcome.cell = int((folder / CURRENT_CELL).read_text(encoding="ascii"))
         return outcome
 
-    def may_order_by_hash(self, outcome: Outcome) -> bool:
+    def may_order_by_hash(self, outcome: CommandRun) -> bool:
         paths = [self._command.file, *(outcome.inputs or {}).get("paths", ())]
         sources = [source.encode() for _, source in self.cells or ()]
         for path in paths:

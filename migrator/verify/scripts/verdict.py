@@ -3,19 +3,19 @@
 from dataclasses import replace
 
 from migrator.verify.model import (
-    Cause,
     Divergence,
     Parting,
+    Reason,
     Restore,
     ScriptResult,
     TestResult,
     Verdict,
 )
-from migrator.verify.scripts.causes import Finding
+from migrator.verify.scripts.causes import Diagnosis
 from migrator.verify.scripts.checkpoints import checkpoints, forced_restore
 from migrator.verify.scripts.comparison import Comparison, Split
-from migrator.verify.scripts.history import Source
-from migrator.verify.scripts.places import Places
+from migrator.verify.scripts.history import Channel
+from migrator.verify.scripts.places import ScriptLines
 from migrator.verify.scripts.reasons import Reasons
 
 _LINES_SHOWN = 3
@@ -23,7 +23,7 @@ _LINES_SHOWN = 3
 
 class Judgement:
     def __init__(
-        self, comparison: Comparison, finding: Finding | None, old: Places, new: Places
+        self, comparison: Comparison, finding: Diagnosis | None, old: ScriptLines, new: ScriptLines
     ) -> None:
         self._comparison, self._finding, self._places = comparison, finding, (old, new)
         self._restore = forced_restore(comparison)
@@ -45,10 +45,10 @@ class Judgement:
     def _decide(self, device: str) -> tuple[Verdict, str, Divergence | None]:
         comparison, finding, restore = self._comparison, self._finding, self._restore
         parted = Reasons(comparison, self._places[0]).of(finding) if finding else ""
-        if finding and finding.cause is Cause.CHANGE:
+        if finding and finding.cause is Reason.CHANGE:
             return Verdict.DIFFERENT, parted, self._divergence(finding.split)
         if lack := next(comparison.lacks(), None):
-            by_chance = finding and finding.cause is Cause.CHANCE
+            by_chance = finding and finding.cause is Reason.CHANCE
             if not by_chance:
                 return Verdict.DIFFERENT, lack, None
         if finding and not finding.is_slight:
@@ -118,7 +118,7 @@ class Judgement:
             checkpoints=tuple(checkpoints(comparison)),
             restores=(*restores, *filter(None, [self._restore])),
         )
-        if finding is None or finding.split.old.source is not Source.FETCHED:
+        if finding is None or finding.split.old.source is not Channel.FETCHED:
             return script
         split = finding.split
         event = split.old.events[min(split.index, len(split.old.events) - 1)]

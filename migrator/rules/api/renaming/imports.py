@@ -15,7 +15,7 @@ from migrator.syntax.edits import Edit, Template
 from migrator.syntax.imports import rewrite_import
 from migrator.syntax.statements import insert_after, owns_lines
 from migrator.tables import homes, store
-from migrator.tables.successor import Area, Successor, Symbol
+from migrator.tables.successor import Area, OldName, Successor
 
 
 @dataclass
@@ -23,7 +23,7 @@ class NewImports:
     """What takes the place of some names of one statement."""
 
     statement: ast.Import | ast.ImportFrom
-    symbols: list[Symbol] = field(default_factory=list)
+    symbols: list[OldName] = field(default_factory=list)
     dropped: list[ast.alias] = field(default_factory=list)
     from_imports: dict[str, list[str]] = field(default_factory=dict)
     others: list[Template] = field(default_factory=list)
@@ -124,7 +124,7 @@ def rewrite_imports(file: File, uses: Mapping[ast.AST, Sequence[Use]]) -> Iterat
                 new.symbols.append(symbol)
                 new.problems.append(gone(dotted))
             elif _is_shadowed(statement, alias, dotted):
-                new.symbols.append(Symbol(dotted, Area.PUBLIC, (Successor(dotted),)))
+                new.symbols.append(OldName(dotted, Area.PUBLIC, (Successor(dotted),)))
                 _replace(file, new, alias, dotted, uses.get(alias, ()))
         if new.symbols:
             yield new

@@ -13,7 +13,7 @@ from migrator.rules.api.renaming.uses import Use, decide, expects_absence
 from migrator.rules.base import File, Rewrite, Rule
 from migrator.syntax.statements import remove_statement
 from migrator.tables import homes
-from migrator.tables.successor import Area, Symbol
+from migrator.tables.successor import Area, OldName
 
 _RULES = {
     Area.PUBLIC: "moved-symbol",
@@ -71,7 +71,7 @@ def _plan(file: File) -> Iterator[Share]:
             yield _NO_SUCCESSOR, Finding(new.statement.lineno, _NO_SUCCESSOR, problem)
 
 
-def _rule_for(symbol: Symbol, is_moved: bool) -> str:
+def _rule_for(symbol: OldName, is_moved: bool) -> str:
     if not symbol.successors:
         return _NO_SUCCESSOR
     return _RULES[symbol.area] if is_moved or not symbol.survives else _ARGUMENTS

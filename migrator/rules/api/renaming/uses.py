@@ -13,7 +13,7 @@ from migrator.syntax.edits import Edit
 from migrator.syntax.edits import replace as replace_node
 from migrator.tables import homes
 from migrator.tables.store import COMPAT
-from migrator.tables.successor import Area, Successor, Symbol
+from migrator.tables.successor import Area, OldName, Successor
 from migrator.tables.symbols import advice, look_up
 
 _TYPE_CHECKS = {"isinstance", "issubclass", "assertIsInstance", "assertNotIsInstance"}
@@ -31,7 +31,7 @@ _ABSENCE = {"AttributeError", "ImportError", "ModuleNotFoundError", "Exception"}
 class Use:
     """The outcome for one reference."""
 
-    symbol: Symbol | None = None
+    symbol: OldName | None = None
     edits: Sequence[Edit] = ()
     target: str = ""  # What it names afterwards, if that was looked up.
     problem: str = ""
@@ -39,7 +39,7 @@ class Use:
     is_renamed: bool = False
 
 
-def symbol_in(file: File, dotted: str) -> Symbol | None:
+def symbol_in(file: File, dotted: str) -> OldName | None:
     """Like `look_up`, but in a TensorFlow 2 file only for names that no longer resolve."""
     symbol = look_up(dotted)
     if symbol and symbol.area is Area.CONTRIB and _is_hidden_by_project(file, symbol):
@@ -58,13 +58,13 @@ def symbol_in(file: File, dotted: str) -> Symbol | None:
     return replace(symbol, successors=tuple(successors))
 
 
-def _is_hidden_by_project(file: File, symbol: Symbol) -> bool:
+def _is_hidden_by_project(file: File, symbol: OldName) -> bool:
     """Whether the successor's package cannot be imported, as the project has one of that name."""
     targets = [each.name for each in symbol.successors if homes.packages(each.name)]
     return any(f"{name.partition('.')[0]}/__init__.py" in file.project.paths for name in targets)
 
 
-def drop_in(symbol: Symbol) -> Successor | None:
+def drop_in(symbol: OldName) -> Successor | None:
     """The successor that can be used without seeing the call."""
     return next((each for each in symbol.successors if not each.calls_only), None)
 
@@ -103,7 +103,7 @@ def decide(file: File, reference: Reference, is_rebound: bool) -> Use:
     root = module.resolve(reference.chain[0]) or ""
     if symbol is None and is_within(root, _OLD_KERAS) and new_meaning(file, root) != root:
         # Only TensorFlow's frozen copy of Keras has it, and that does not mix with tf-keras.
-        symbol = Symbol(reference.dotted, Area.PRIVATE, ())
+        symbol = OldName(reference.dotted, Area.PRIVATE, ())
     if symbol is None:
         return Use()
     node = reference.node_for(symbol.name) or reference.chain[0]
@@ -141,7 +141,7 @@ def decide(file: File, reference: Reference, is_rebound: bool) -> Use:
 
 
 def _candidates(
-    module: Module, reference: Reference, node: ast.expr, symbol: Symbol, unchanged: str
+    module: Module, reference: Reference, node: ast.expr, symbol: OldName, unchanged: str
 ) -> list[Successor]:
     successors = list(symbol.successors)
     if successors[0].name == "tensorflow.Variable" and _is_only_a_type(module, node):
@@ -157,14 +157,14 @@ def _candidates(
     return [each for each in successors if is_called or not each.calls_only]
 
 
-def patch_target(symbol: Symbol) -> Successor:
+def patch_target(symbol: OldName) -> Successor:
     """What ordinary calls go to, and so what has to be patched to intercept them."""
     first = symbol.successors[0]
     is_ordinary = not first.added and first.condition is None
     return first if is_ordinary else symbol.successors[-1]
 
 
-def _is_same(unchanged: str, target: str, base: str | None, symbol: Symbol) -> bool:
+def _is_same(unchanged: str, target: str, base: str | None, symbol: OldName) -> bool:
     if not unchanged or base is None:
         return False
     if unchanged == target:
@@ -183,7 +183,7 @@ def _is_only_a_type(module: Module, node: ast.AST) -> bool:
     return node in annotations
 
 
-def _old_dataset(file: File, reference: Reference) -> Symbol | None:
+def _old_dataset(file: File, reference: Reference) -> OldName | None:
     """Only the V1 class uses the `_as_variant_tensor` of a subclass, and lets a map end early."""
     name = next((name for name in _DATASETS if is_within(reference.dotted, name)), None)
     if name is None or file.modes.is_tensorflow_2:
@@ -191,10 +191,10 @@ def _old_dataset(file: File, reference: Reference) -> Symbol | None:
     is_base = isinstance(file.module.parent(reference.node), ast.ClassDef)
     if not is_base and not ends_in_a_map(file.module):
         return None
-    return Symbol(name, Area.PUBLIC, (Successor(_DATASETS[name]),))
+    return OldName(name, Area.PUBLIC, (Successor(_DATASETS[name]),))
 
 
-def _without_successor(file: File, reference: Reference, symbol: Symbol, is_rebound: bool) -> Use:
+def _without_successor(file: File, reference: Reference, symbol: OldName, is_rebound: bool) -> Use:
     module, node = file.module, reference.node
     if isinstance(getattr(node, "ctx", None), ast.Store | ast.Del):
         return Use() if symbol.is_unknown else Use(symbol, problem=gone(reference.dotted))
@@ -217,13 +217,13 @@ def _without_successor(file: File, reference: Reference, symbol: Symbol, is_rebo
     return Use(symbol, [edit], problem=gone(reference.dotted), keeps_binding=False)
 
 
-def _misfit(symbol: Symbol, successor: Successor, misfit: Misfit) -> str:
+def _misfit(symbol: OldName, successor: Successor, misfit: Misfit) -> str:
     old, new = spelling.display(symbol.name), spelling.display(successor.name)
     subject = f"{old} changed" if old == new else f"{old} became {new}"
     return f"{subject}, and {misfit.reason}: adapt this call to its new signature"
 
 
-def _needs_a_call(symbol: Symbol) -> str:
+def _needs_a_call(symbol: OldName) -> str:
     successor = symbol.successors[0]
     extra = ", ".join(f"{name}={value}" for name, value in successor.added.items())
     old, new = spelling.display(symbol.name), spelling.display(successor.name)
