@@ -54,6 +54,7 @@ class Options:
     held_back: frozenset[tuple[str, str]] = frozenset()
     # `(path::Class::test, reach)` of the bold conversions that were found equivalent.
     bold: frozenset[tuple[str, str]] = frozenset()
+    lists_graph_functions: bool = False  # It takes reading the library, so only for a report.
     try_bold: bool = False  # Write every bold conversion that is not held back, to test it.
     written_for: str | None = None  # "tf1" or "tf2", where the code's evidence does not say.
     inline_helpers: bool = False

@@ -91,7 +91,7 @@ def _migrate(file: File) -> FileResult:
             rewrites.append((rule, outcome))
     result.findings = sorted(set(result.findings), key=lambda f: (f.line, f.rule, f.message))
     result.tests, result.shared = file.modes.tests, file.modes.shared
-    if not file.notebook:
+    if file.options.lists_graph_functions and not file.notebook:
         result.graph_functions = graph_functions(file.modes)
     result.requirements = sorted({name for _, rewrite in rewrites for name in rewrite.requires})
     edits = [(rule.name, edit) for rule, rewrite in rewrites for edit in rewrite.edits]

@@ -173,6 +173,7 @@ def settle_options(
         written_for=written_for,
         inline_helpers=inline,
         messages=rulings.messages,
+        lists_graph_functions=bool(request.json or request.html),
     )
 
 

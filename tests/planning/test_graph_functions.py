@@ -41,7 +41,8 @@ class Model:
 
 
 def listed(texts, path):
-    result = migrate_source(texts[path], path, Project(texts, texts.get), Options())
+    options = Options(lists_graph_functions=True)
+    result = migrate_source(texts[path], path, Project(texts, texts.get), options)
     return [(each.name, each.line, each.cause) for each in result.graph_functions], result
 
 

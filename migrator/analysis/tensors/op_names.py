@@ -24,4 +24,4 @@ def are_seen(module: Module, project: Project, names: tuple[str, ...]) -> bool:
     def search() -> bool:
         return any(pattern.search(project.text(path)) for path in project.paths)
 
-    return bool(pattern.search(module.source.text)) or project.remember(("op", names), search)
+    return module.source.mentions(pattern) or project.remember(("op", names), search)
