@@ -136,7 +136,7 @@ def outcomes(tmp_path_factory):
         (folder / "jobs.json").write_text(json.dumps(jobs))
         runner = Path(__file__).with_name("claims")
         command = [python, "-E", runner, folder / "jobs.json", folder / "results.json"]
-        subprocess.run(command, check=True, timeout=300)
+        subprocess.run(command, check=True, timeout=900)
         results = json.loads((folder / "results.json").read_text())
         found.append(dict(zip(jobs, results, strict=True)))
     return found

@@ -18,6 +18,7 @@ from migrator.analysis.names.flow import start_of
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.references import callee_name, is_type_test, makers_of, name_of
 from migrator.analysis.names.scopes import Function
+from migrator.analysis.names.shape_entries import is_dimension_value
 from migrator.tables.effects import Effect, effect_of
 
 # These run code that the call graph cannot find, or run it outside the test's mode.
@@ -210,7 +211,7 @@ class _Summarizer:
         if name == "value":
             # May be a `Dimension` that no rule can see.
             is_plain = on_self or "FLAGS" in module.source.code(node)
-            if not is_plain and not _is_shape_entry(module, node.value):
+            if not is_plain and not is_dimension_value(module, node):
                 self._add(Effect.GRAPH, node)
         elif name != "session" or call:
             self._add(effect_of_attribute(name), node)
@@ -231,12 +232,3 @@ def _chooses_the_cpu(call: ast.Call | None) -> bool:
 
 def _raises_value_error(node: ast.Raise) -> bool:
     return getattr(getattr(node.exc, "func", None), "id", "") == "ValueError"
-
-
-def _is_shape_entry(module: Module, node: ast.expr) -> bool:
-    """Whether `node` is `x.shape[i]` or the like, whose `.value` the rules rewrite."""
-    if not isinstance(node, ast.Subscript):
-        return False
-    shape = module.value_of(node.value)
-    shape = shape.func if isinstance(shape, ast.Call) else shape
-    return isinstance(shape, ast.Attribute) and shape.attr in ("shape", "get_shape", "dims")

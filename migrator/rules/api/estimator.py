@@ -10,7 +10,8 @@ from migrator.rules.api.renaming.bridge import bridge_helper
 from migrator.rules.base import File, Rewrite
 from migrator.syntax.statements import insert_before
 from migrator.tables import homes
-from migrator.tables.overrides.estimator import BRIDGE
+from migrator.tables.effects import public_name
+from migrator.tables.overrides.estimator import BRIDGE, MOST_POSITIONALS
 
 _PACKAGE = "tensorflow_estimator"
 
@@ -36,6 +37,12 @@ hooks = [tf.compat.v1.train.StopAtStepHook(100)]
 
     def apply(self, file: File) -> Iterator[Rewrite | Finding]:
         yield from super().apply(file)
+        for reference in file.module.tensorflow_references:
+            most = MOST_POSITIONALS.get(public_name(reference.dotted) or "")
+            if most and (call := file.module.call_of(reference.node)) and len(call.args) > most:
+                name = reference.dotted.replace("tensorflow", "tf", 1)
+                advice = f"pass all but the first {most} arguments by keyword"
+                yield self.finding(call, f"{name} has gained a parameter: {advice}")
         if _PACKAGE in file.source.text:
             yield from _before_direct_imports(file)
 

@@ -13,6 +13,8 @@ NOTICE = (
     "off the bridge, train each model with Keras or a tf.GradientTape loop, until no call of "
     "_tf1_estimator() is left."
 )
+# The package has put a new parameter after this many, so later ones need their keywords.
+MOST_POSITIONALS = {"estimator.DNNLinearCombinedEstimator": 11}
 
 _TPU_MODULES = ("error_handling", "tpu_config", "tpu_context", "tpu_estimator", "util")
 # What the package has dropped since 1.15, by the start of its name.
