@@ -5,6 +5,11 @@ from pathlib import Path
 
 from benchmarks.suites import source_folders
 
+# Fixed, so that figures stay comparable as suites are added.
+_SUITES = (
+    *("t3f", "bert", "mesh", "object_detection", "tensor2tensor"),
+    *("gpflow", "privacy", "slim", "graphics", "agents"),
+)
 _HEAD = "import tensorflow as tf\n\n\nclass GrowingTest(tf.test.TestCase):\n"
 _STEP = """\
             x{n} = tf.random_uniform([{n}], seed={n})
@@ -15,8 +20,8 @@ _TEST = "    def test_{n}(self):\n        with self.test_session() as sess:\n"
 
 
 def real_tree(root: Path, copies: int) -> Path:
-    """The Python files of the real suites, `copies` times over."""
-    for name, folder in source_folders().items():
+    """The Python files of ten real suites, `copies` times over."""
+    for name, folder in source_folders(_SUITES).items():
         for file in folder.rglob("*.py"):
             for copy in range(copies):
                 target = root / f"copy{copy}" / name / file.relative_to(folder)

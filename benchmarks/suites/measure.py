@@ -1,6 +1,7 @@
 """Measures one suite: the baseline, the stock tool, and each of our two levels."""
 
 import json
+import re
 import shutil
 import sys
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -157,7 +158,7 @@ class _Measurement:
             self._say(f"pytest, {column} level")
             outcomes = self._pytest(_PYTHON, migration.new, suite_environment(self._needs))
         else:
-            outcomes = _outcomes_in(records)
+            outcomes = _outcomes_in(records, migration.new)
         return self._count(migration, baseline, outcomes, records)
 
     def _ladder(self, baseline: set[str]) -> Level:
@@ -166,7 +167,7 @@ class _Measurement:
         options += [word for path in self._suite.test_files for word in ("--test", path)]
         migration, document = self._migrate(Column.LADDER, options)
         records = {t["id"]: t for t in document["verify"]["tests"] if t["device"] == "cpu"}
-        return self._count(migration, baseline, _outcomes_in(records), records)
+        return self._count(migration, baseline, _outcomes_in(records, migration.new), records)
 
     def _count(
         self, migration: Migration, baseline: set[str], outcomes: Outcomes, records: Records | None
@@ -212,10 +213,16 @@ class _Measurement:
         return {test["id"]: test for test in document["tests"]}
 
 
-def _outcomes_in(records: Records) -> Outcomes:
+def _outcomes_in(records: Records, tree: Path) -> Outcomes:
+    frame = re.compile(rf'File "{re.escape(str(tree))}/([^"]+)", line (\d+)')
     return outcomes_of(
         [
-            {"id": test, "outcome": record["new_outcome"], "error": record["reason"]}
+            {
+                "id": test,
+                "outcome": record["new_outcome"],
+                "error": record["reason"],
+                "frames": [(path, int(line)) for path, line in frame.findall(record["detail"])],
+            }
             for test, record in records.items()
         ]
     )
