@@ -6,7 +6,7 @@ import shutil
 import sys
 from collections.abc import Callable, Collection, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cache, partial
 from pathlib import Path
@@ -95,6 +95,10 @@ class _Measurement:
 
     def row(self) -> Row:
         row = Row(self._suite, self._baseline())
+        # Only these count, and each test of another file may cost a whole timeout.
+        counted = {test.partition("::")[0] for test in row.baseline}
+        files = [path for path in self._suite.test_files if path in counted]
+        self._suite = replace(self._suite, test_files=files)
         columns = self._setup.columns
         if Column.STOCK in columns:
             row.stock = row.baseline & self._stock()
