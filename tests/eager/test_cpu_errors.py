@@ -2,6 +2,10 @@
 
 import pytest
 
+from migrator.analysis.names.project import Project
+from migrator.codemod import migrate_source
+from migrator.model import Options
+
 TEST = """\
 import tensorflow as tf
 
@@ -24,3 +28,23 @@ def test_converted_test_stays_on_the_cpu(cli, arguments, on_cpu):
         converted = cli("-", "--eager", stdin=text).out
         assert "_session" not in converted
         assert converted.count('self.enter_context(tf.device("CPU"))') == on_cpu
+
+
+LISTED = """\
+import tensorflow as tf
+
+
+class SegmentTest(tf.test.TestCase):
+    def test_unsorted_ids(self):
+        with self.test_session(use_gpu=False):
+            for reduce in [tf.segment_sum, tf.segment_max]:
+                with self.assertRaises(tf.errors.InvalidArgumentError):
+                    reduce([1, 2], [1, 0]).eval()
+"""
+
+
+def test_ops_that_are_listed_before_they_are_called_count():
+    options = Options(eager=True, try_bold=True, written_for="tf1")
+    converted = migrate_source(LISTED, "example.py", Project([], str), options).after
+    assert "_session" not in converted
+    assert 'self.enter_context(tf.device("CPU"))' in converted

@@ -27,10 +27,10 @@ def may_build_under(module: Module, session: ast.Call) -> bool:
 
 def expects_index_error(module: Module, function: ast.AST) -> bool:
     """Whether `function` expects an error, and has an op that checks indices only on the CPU."""
-    callees = [node.func for node in module.walk(function) if isinstance(node, ast.Call)]
-    return any(_EXPECTS_ERROR.match(getattr(callee, "attr", "")) for callee in callees) and any(
-        _CHECKS_INDICES.search(public_name(module.resolve(callee) or "") or "")
-        for callee in callees
+    # Not only callees: a test may list the ops that it tries.
+    names = [node for node in module.walk(function) if isinstance(node, ast.Name | ast.Attribute)]
+    return any(_EXPECTS_ERROR.match(getattr(name, "attr", "")) for name in names) and any(
+        _CHECKS_INDICES.search(public_name(module.resolve(name) or "") or "") for name in names
     )
 
 
