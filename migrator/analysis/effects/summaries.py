@@ -18,7 +18,7 @@ from migrator.analysis.names.flow import start_of
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.references import callee_name, is_type_test, makers_of, name_of
 from migrator.analysis.names.scopes import Function
-from migrator.analysis.names.shape_entries import is_dimension_value
+from migrator.analysis.names.shape_entries import is_dimension_value, is_listed_dimension
 from migrator.tables.effects import Effect, effect_of
 
 # These run code that the call graph cannot find, or run it outside the test's mode.
@@ -211,7 +211,8 @@ class _Summarizer:
         if name == "value":
             # May be a `Dimension` that no rule can see.
             is_plain = on_self or "FLAGS" in module.source.code(node)
-            if not is_plain and not is_dimension_value(module, node):
+            is_size = is_dimension_value(module, node) or is_listed_dimension(module, node.value)
+            if not is_plain and not is_size:
                 self._add(Effect.GRAPH, node)
         elif name != "session" or call:
             self._add(effect_of_attribute(name), node)

@@ -16,6 +16,16 @@ def is_dimension_value(module: Module, node: ast.Attribute) -> bool:
     return is_read and _is_ours(module) and _is_entry(module, node.value, _PATIENCE)
 
 
+def is_listed_dimension(module: Module, node: ast.expr) -> bool:
+    """Whether `node` is `shape.dims[i]`, which is a `Dimension` on TensorFlow 2 as well."""
+    if not isinstance(node, ast.Subscript) or isinstance(node.slice, ast.Slice):
+        return False
+    match module.value_of(node.value):
+        case ast.Attribute(value=shape, attr="dims"):
+            return _is_shape(module, shape, _PATIENCE)
+    return False
+
+
 def _is_ours(module: Module) -> bool:
     """Without TensorFlow in the file, only `get_shape()` tells its shapes from other things."""
     return bool(module.tensorflow_references or module.attributes("get_shape"))

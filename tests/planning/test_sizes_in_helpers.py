@@ -1,0 +1,42 @@
+"""A helper's `.value` holds a test in its graph only where it may be an unseen `Dimension`."""
+
+import pytest
+
+from migrator.analysis.names.project import Project
+from migrator.codemod import migrate_source
+from migrator.model import Options
+
+LIBRARY = """\
+import tensorflow as tf
+
+
+def scaled(x, size):
+    return tf.log(x) * {}
+"""
+TEST = """\
+import tensorflow as tf
+
+from library import scaled
+
+
+class ScaledTest(tf.test.TestCase):
+    def test_scaled(self):
+        with self.test_session():
+            self.assertAllClose([0.0], scaled(tf.ones([1]), None).eval())
+"""
+
+
+@pytest.mark.parametrize(
+    ("size", "is_converted"),
+    [
+        ("x.shape[0].value", True),
+        ("x.shape.dims[0].value", True),
+        ("size.dims[0].value", False),
+        ("size.value", False),
+    ],
+)
+def test_which_sizes_hold_a_test_back(size, is_converted):
+    files = {"library.py": LIBRARY.format(size), "scaled_test.py": TEST}
+    project = Project(list(files), files.__getitem__)
+    result = migrate_source(TEST, "scaled_test.py", project, Options(eager=True, written_for="tf1"))
+    assert [test.converted for test in result.tests] == [is_converted]
