@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-from benchmarks.suites import source_folders
+from benchmarks.suites.sources import source_folders
 
 # Fixed, so that figures stay comparable as suites are added.
 _SUITES = (

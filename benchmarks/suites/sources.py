@@ -22,8 +22,8 @@ sys.path.insert(0, os.path.join(os.path.dirname(__file__), side))
 """
 
 
-def source_folders(names: Sequence[str] = ()) -> dict[str, Path]:
-    """The unpacked source tree of each named suite, or of all. Treat them as read-only."""
+def source_folders(names: Sequence[str]) -> dict[str, Path]:
+    """The unpacked source tree of each named suite. Treat them as read-only."""
     return {suite.name: source_folder(suite) for suite in load_suites(names)}
 
 

@@ -29,9 +29,6 @@ class Span(NamedTuple):
     start: int
     end: int
 
-    def contains(self, other: "Span") -> bool:
-        return self.start <= other.start and other.end <= self.end
-
 
 class SourceError(Exception):
     """The text is not Python that can be migrated."""
