@@ -30,6 +30,7 @@ class Draws:
         self._job = job
         self._embedded = embedded
         self._replay: list[list[int]] = []
+        self._in_earlier_passes = 0
         self._counts: weakref.WeakKeyDictionary[Any, int] = weakref.WeakKeyDictionary()
         self._state_of: dict[Function, Function] = {
             random.seed: random.getstate,
@@ -61,6 +62,11 @@ class Draws:
     def start_test(self, name: str) -> None:
         self.given, self.reseeded = [], False
         self._replay = self._job.replay.get(name, [])
+        self.start_pass()
+
+    def start_pass(self) -> None:
+        """A test that runs in both modes draws eagerly what it would if it ran only so."""
+        self._in_earlier_passes = len(self.given)
         self._seed_python()
 
     def _get_seed(self, original: Function, op_seed: Any) -> Any:
@@ -83,12 +89,12 @@ class Draws:
         return seeds
 
     def _chosen(self, get_seed: Function, own: Any, graph: Any) -> Any:
-        position = len(self.given)
+        position = len(self.given) - self._in_earlier_passes
         has_global_seed = own[0] is not None
         if self._job.draws == OTHER_DRAWS:
             return _SEED, _OTHER_OP_SEEDS * (self._job.redraw + 1) + position
-        if position < len(self._replay):
-            graph_seed, op_seed = self._replay[position][:2]
+        if len(self.given) < len(self._replay):
+            graph_seed, op_seed = self._replay[len(self.given)][:2]
             return own[0] if has_global_seed else graph_seed, op_seed
         if not has_global_seed:
             return _SEED, position

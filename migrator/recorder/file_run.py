@@ -13,6 +13,7 @@ from .draws import Draws
 from .graph_runs import watch_runs
 from .guards import Guards
 from .inputs import Inputs
+from .passes import watch_passes
 from .protocol import IMPORT_SECONDS, STACKS, Job
 from .trace import Trace
 from .variables import Variables
@@ -36,7 +37,16 @@ class FileRun:
         statements.install(trace)
         self._variables = Variables(trace)
         watch_runs(trace, Guards(trace), self._variables)
+        watch_passes(self._start_eager_pass)
         self._started = 0.0
+        self._eager_pass: dict[str, int] | None = None
+
+    def _start_eager_pass(self) -> None:
+        if self._trace.active:
+            events, draws = self._trace.events_in_test, len(self._draws.given)
+            self._eager_pass = {"events": events, "draws": draws}
+            self._draws.start_pass()
+            self._variables.end_graph_pass()
 
     def _arm_watchdog(self, seconds: float) -> None:
         # Its thread is written in C, so it fires even while native code holds the GIL.
@@ -65,7 +75,8 @@ class FileRun:
 
     def start_test(self, name: str) -> None:
         self._trace.start_test(name)
-        self._arm_watchdog(self.job.timeout)
+        self._arm_watchdog(self.job.timeout_of(name))
+        self._eager_pass = None
         self._draws.start_test(name)
         self._placement.start_test()
         self._started = time.monotonic()
@@ -85,6 +96,7 @@ class FileRun:
             reseeded=self._draws.reseeded,
             drew_in_python=self._draws.drew_in_python(),
             statements=marks.take(),
+            eager_pass=self._eager_pass,
         )
         self._arm_watchdog(max(self.job.timeout, IMPORT_SECONDS))
 

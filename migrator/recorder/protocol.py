@@ -32,6 +32,7 @@ class Job:
     device: str = "cpu"
     timeout: float = 120.0
     only: list[str] | None = None  # Names or aliases of the tests to run; None is all.
+    timeouts: dict[str, float] = field(default_factory=dict)  # Shorter ones, by test.
     done: list[str] = field(default_factory=list)  # Left out: they ran before a crash.
     action: str = "run"  # Or "collect", or "probe" for the devices present.
     draws: str = SHARED_DRAWS
@@ -50,3 +51,6 @@ class Job:
     origin: str = ""  # The folder that `root`, a copy, stands in for.
     folder: str = ""  # Where the recording goes.
     script: dict[str, Any] | None = None  # The fields of a `Plan`, if the file is no test file.
+
+    def timeout_of(self, test: str | None) -> float:
+        return min(self.timeout, self.timeouts.get(test or "", self.timeout))

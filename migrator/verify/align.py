@@ -15,6 +15,7 @@ from migrator.verify.faults import Fault, Mismatch, Site, site
 from migrator.verify.fetches import Fetches, is_op
 from migrator.verify.matching import Matching
 from migrator.verify.model import Tolerance
+from migrator.verify.passes import lost_its_graph_pass, without_repeats
 from migrator.verify.recording import Record, TestRun
 from migrator.verify.states import guard_mismatches, required_guards, state_mismatches
 from migrator.verify.values import Comparer, RecordedValues, fingerprint
@@ -48,15 +49,18 @@ class Alignment:
         for events in (self.old_events, self.new_events):
             for position, event in enumerate(events):
                 event["position"] = position
+        comparer = Comparer(
+            RecordedValues(old.values_file), RecordedValues(new.values_file), tolerances
+        )
+        self._required = self.old_events
+        if lost_its_graph_pass(old, new):
+            self._required = without_repeats(old, self.old_events, comparer)
         self._checks = self._matching("check", "raises")
         self._fetched = self._matching("fetch")
         self._states = self._matching("state")
         self._guards = self._matching("guard")
         ran_session = "session-run" in new.used
         self._guards.old = required_guards(list(self._guards.old), ran_session)
-        comparer = Comparer(
-            RecordedValues(old.values_file), RecordedValues(new.values_file), tolerances
-        )
         self._comparer = replace(comparer, noise=_own_tolerance(self._checks.old, comparer))
         dtypes = {
             (event["value"] or {}).get("dtype", "")
@@ -85,7 +89,7 @@ class Alignment:
         self.mismatches = sorted([*self.mismatches, *found], key=rank)
 
     def _matching(self, *kinds: str) -> Matching:
-        old = [event for event in self.old_events if event["kind"] in kinds]
+        old = [event for event in self._required if event["kind"] in kinds]
         return Matching(old, [event for event in self.new_events if event["kind"] in kinds])
 
     def _is_steady(self, event: Record) -> bool:

@@ -4,11 +4,13 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from migrator.recorder.protocol import OTHER_DRAWS, Job
 from migrator.verify.align import Alignment, Unsteady
 from migrator.verify.cache import RecordingCache
 from migrator.verify.model import TestResult, Tolerance
+from migrator.verify.passes import draws_of_graph_pass
 from migrator.verify.probing import Probes, probe
 from migrator.verify.recording import Collected, Recording, TestRun
 from migrator.verify.side import Side
@@ -18,9 +20,10 @@ from migrator.verify.verdicts import Evidence, judge
 
 # A count or an index that depends on the draws can be the same for two seeds by chance.
 _REDRAWS = 4
-_PROBE_SECONDS = (
-    10.0  # A probe can make a test hang. It has this long, and five times its usual time.
-)
+# A probe can make a test hang. It has this long, and five times its usual time.
+_PROBE_SECONDS = 10.0
+# So can a conversion, and nobody would want one that is slower than this.
+_TRIAL_SECONDS, _TRIAL_FACTOR = 15.0, 10
 
 
 class FilePair:
@@ -37,6 +40,7 @@ class FilePair:
         new_file: str | None = None,
         also_new: Iterable[str] = (),
         cache: RecordingCache | None = None,
+        on_trial: tuple[str, ...] = (),
     ) -> None:
         self._old, self._new = old, new
         self._job = job
@@ -45,6 +49,7 @@ class FilePair:
         self._workspace = workspace
         self._tolerances = {**DEFAULT_TOLERANCES, **tolerances}
         self._cache = cache
+        self._on_trial = on_trial
 
     @cached_property
     def old(self) -> Recording:
@@ -56,12 +61,19 @@ class FilePair:
     def new(self) -> Recording:
         # After the old side, so that a clock that has moved on shows in a repeat of the old.
         aliases = [test.alias for test in self.old.collected or ()]
-        job = self._new_job
+        job = self._new_job = replace(self._new_job, timeouts=self._timeouts_on_trial())
         if not (self._new.root / job.file).is_file():
             return Recording(problem=TestRun("failed", f"there is no {job.file} in the new tree"))
         if job.only is not None:
             job = replace(job, only=[*job.only, *aliases, *self._also_new])
         return self._new.record(job, self._workspace)
+
+    def _timeouts_on_trial(self) -> dict[str, float]:
+        return {
+            name: _TRIAL_SECONDS + _TRIAL_FACTOR * run.seconds
+            for name, run in self.old.tests.items()
+            if name.partition("[")[0].rpartition("::")[2].startswith(self._on_trial)
+        }
 
     @cached_property
     def need_the_cpu(self) -> set[str]:
@@ -116,10 +128,14 @@ class FilePair:
         """Gives the original the seeds that the migrated test got by itself, as it does eagerly."""
         replay = {}
         for name, test in tests.items():
-            if _in_doubt(test) and test.new and test.old.draws != test.new.draws:
-                test.unshared_draws = bool(test.old.draws)
-                if _kinds(test.old) == _kinds(test.new) and test.new.draws[0][0] is not None:
-                    replay[name] = [draw[:2] for draw in test.new.draws]
+            if not (_in_doubt(test) and test.new):
+                continue
+            start = draws_of_graph_pass(test.old, test.new)
+            earlier, old, new = test.old.draws[:start], test.old.draws[start:], test.new.draws
+            if old != new:
+                test.unshared_draws = bool(old)
+                if _kinds(old) == _kinds(new) and new[0][0] is not None:
+                    replay[name] = [draw[:2] for draw in earlier + new]
         self._job = replace(self._job, replay=replay)
         for name, run in self._run_old(replay, self._job).items():
             tests[name].old, tests[name].unshared_draws = run, False
@@ -214,8 +230,8 @@ def _in_doubt(test: Evidence) -> bool:
     return bool(mismatches) and not mismatches[0].fault.in_text
 
 
-def _kinds(run: TestRun) -> list[str]:
-    return [draw[2] for draw in run.draws]
+def _kinds(draws: list[list[Any]]) -> list[str]:
+    return [draw[2] for draw in draws]
 
 
 def _twins(old: list[Collected], new: list[Collected]) -> dict[str, str]:

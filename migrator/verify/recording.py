@@ -31,6 +31,8 @@ class TestRun:
     reseeded: bool = False
     drew_in_python: bool = False
     statements: list[list[Any]] = field(default_factory=list)  # Path, line and column.
+    # If it ran in a graph and then eagerly, how many "events" and "draws" came before that pass.
+    eager_pass: dict[str, int] | None = None
     seconds: float = 0.0
     scrambled: int = 0  # Arrays that a probe changed.
     folder: Path | None = None

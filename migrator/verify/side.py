@@ -171,7 +171,8 @@ class Side:
             ended = self._run(interpreter, replace(job, folder=str(folder)))
             recording = self._read(folder)
             if recording.running is not None:
-                recording.tests[recording.running] = _sudden_end(folder, ended, job)
+                limited = replace(job, timeout=job.timeout_of(recording.running))
+                recording.tests[recording.running] = _sudden_end(folder, ended, limited)
             elif not recording.finished:
                 recording.problem = _sudden_end(folder, ended, job)
             elif recording.collected is None and job.action != "probe" and not recording.problem:

@@ -7,6 +7,7 @@ from migrator.model import Mode
 from migrator.verify.align import Alignment
 from migrator.verify.divergence import describe
 from migrator.verify.model import TestResult, Verdict
+from migrator.verify.passes import lost_its_graph_pass
 from migrator.verify.recording import TestRun
 from migrator.verify.rewordings import rewording
 
@@ -130,6 +131,8 @@ def _by_alignment(evidence: Evidence) -> tuple[Verdict, str]:
             cause = _why_not(evidence.new)
             return Verdict.SKIPPED, f"no op of the migrated test ran on {device}: {cause}"
         return Verdict.INCONCLUSIVE, f"no op of the migrated test ran on {device} ({agree})"
+    if lost_its_graph_pass(evidence.old, evidence.new):
+        agree += "; it runs eagerly, and no longer in a graph as well"
     return Verdict.EQUIVALENT, f"assertions and fetched values: {agree}"
 
 

@@ -44,7 +44,14 @@ class Trials:
         self._stage.put(outcomes)
         chosen = (id for test in tests or self._selected for id in self._selected.get(test, [test]))
         paths = tuple(self._source.prefix + test for test in chosen)
-        return self._run(replace(self._settings, test_paths=paths, commands=(), seed=seed))
+        on_trial = {
+            self._source.prefix + path: tuple(
+                test.name.rpartition("::")[2] for test in outcome.result.tests if test.converted
+            )
+            for path, outcome in outcomes.items()
+        }
+        settings = replace(self._settings, test_paths=paths, commands=(), on_trial=on_trial)
+        return self._run(replace(settings, seed=seed))
 
     def with_commands(self, outcomes: Outcomes, tests: VerifyResult) -> VerifyResult:
         """Adds the verdicts on the scripts, which no rung affects."""

@@ -10,6 +10,7 @@ from types import SimpleNamespace
 import pytest
 
 from migrator.verify import interpreter
+from migrator.verify.model import Settings
 from migrator.verify.pair import FilePair
 from migrator.verify.side import Side
 
@@ -243,3 +244,15 @@ def test_a_tree_that_is_a_package_imports_its_own_modules(check, write, statemen
 def test_a_path_beside_the_tree_is_the_same_in_every_copy(check):
     source = "def test_it():\n    assert os.path.abspath('../data') != ''\n"
     assert verdicts(check(source)) == {"test_it": "equivalent"}
+
+
+def test_a_conversion_on_trial_gets_a_limit_from_the_time_of_its_original(
+    check, checker, monkeypatch
+):
+    source = "def test_converted(): time.sleep({0}); assert 1\n"
+    source += "def test_other(): time.sleep({1}); assert 1\n"
+    monkeypatch.setattr("migrator.verify.pair._TRIAL_SECONDS", 0.5)
+    on_trial = Settings(on_trial={"a_test.py": ("test_converted",)})
+    monkeypatch.setattr(checker, "settings", on_trial)
+    results = check(source.format(0, 0), source.format(100, 2))
+    assert verdicts(results) == {"test_converted": "timeout", "test_other": "equivalent"}

@@ -1,4 +1,5 @@
 """Two interleaved spirals, and a small network that tells them apart."""
+
 import numpy as np
 import tensorflow as tf
 
@@ -6,17 +7,17 @@ HIDDEN = 8
 
 
 def sample(count):
-  """Points and their labels. Nothing here is seeded."""
-  labels = np.random.randint(2, size=count)
-  radius = np.random.RandomState().uniform(0.2, 1.0, count)
-  angle = 3 * radius + np.pi * labels
-  return np.stack([radius * np.cos(angle), radius * np.sin(angle)], 1), labels
+    """Points and their labels. Nothing here is seeded."""
+    labels = np.random.randint(2, size=count)
+    radius = np.random.RandomState().uniform(0.2, 1.0, count)
+    angle = 3 * radius + np.pi * labels
+    return np.stack([radius * np.cos(angle), radius * np.sin(angle)], 1), labels
 
 
 def logits(points, keep_prob):
-  with tf.variable_scope("hidden"):
-    weights = tf.Variable(tf.truncated_normal([2, HIDDEN]), name="weights")
-    bias = tf.get_variable("bias", [HIDDEN], initializer=tf.zeros_initializer())
-    hidden = tf.nn.dropout(tf.tanh(tf.nn.xw_plus_b(points, weights, bias)), keep_prob)
-  with tf.variable_scope("output"):
-    return tf.matmul(hidden, tf.get_variable("weights", [HIDDEN, 2]))
+    with tf.variable_scope("hidden"):
+        weights = tf.Variable(tf.truncated_normal([2, HIDDEN]), name="weights")
+        bias = tf.get_variable("bias", [HIDDEN], initializer=tf.zeros_initializer())
+        hidden = tf.nn.dropout(tf.tanh(tf.nn.xw_plus_b(points, weights, bias)), keep_prob)
+    with tf.variable_scope("output"):
+        return tf.matmul(hidden, tf.get_variable("weights", [HIDDEN, 2]))

@@ -1,4 +1,5 @@
 """Variable scopes, name scopes and collections."""
+
 import tensorflow as tf
 
 
@@ -9,7 +10,6 @@ def scaled(x, name):
 
 
 class ScopeTest(tf.test.TestCase):
-
     def testNestedNames(self):
         with tf.variable_scope("encoder"):
             with tf.variable_scope("layer_0"):
@@ -21,7 +21,7 @@ class ScopeTest(tf.test.TestCase):
 
     def testAutoReuseSharesOneVariable(self):
         out = scaled(scaled(tf.constant(1.5), "amp"), "amp")
-        gain, = tf.trainable_variables()
+        (gain,) = tf.trainable_variables()
         with self.test_session() as sess:
             sess.run(tf.global_variables_initializer())
             self.assertEqual(6.0, sess.run(out))
