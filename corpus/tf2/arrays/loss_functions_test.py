@@ -1,4 +1,5 @@
 """Losses, tested with pytest functions and no test case."""
+
 import math
 
 import numpy as np
@@ -18,7 +19,8 @@ def sess():
 @_tf1_graph_mode()
 def test_softmax_cross_entropy():
     loss = tf.compat.v1.nn.softmax_cross_entropy_with_logits_v2(
-        labels=[[0.0, 1.0, 0.0, 0.0]], logits=tf.zeros([1, 4]))
+        labels=[[0.0, 1.0, 0.0, 0.0]], logits=tf.zeros([1, 4])
+    )
     with tf.compat.v1.Session() as session:
         np.testing.assert_allclose(session.run(loss), [math.log(4)], rtol=1e-6)
 

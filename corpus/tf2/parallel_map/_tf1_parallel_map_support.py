@@ -1,4 +1,4 @@
-# migrator: support module, format 1, checksum 8fda1b4c
+# migrator: support module, format 1, checksum 46ffe779
 """What this project still needs of TensorFlow 1, for use on TensorFlow 2.
 
 Written by migrator, and needs nothing from it. Commit it, and ship it with the
@@ -11,45 +11,45 @@ import contextlib
 
 @contextlib.contextmanager
 def _tf1_graph_mode(*patches, keep=()):
-  """Runs code as TensorFlow 1 did, and restores TensorFlow 2 after it."""
-  import tensorflow.compat.v1 as v1
-  from tensorflow.python import tf2
-  from tensorflow.python.eager import context
+    """Runs code as TensorFlow 1 did, and restores TensorFlow 2 after it."""
+    import tensorflow.compat.v1 as v1
+    from tensorflow.python import tf2
+    from tensorflow.python.eager import context
 
-  with contextlib.ExitStack() as stack:
-    for patch in patches:  # Each brings back one more old behavior.
-      patch(stack)
-    if not (tf2.enabled() and v1.control_flow_v2_enabled()):
-      yield  # Already switched.
-      return
-    graph = v1.get_default_graph()
-    if graph.seed is None:
-      graph.seed = v1.get_seed(None)[0]  # The seed that setUp gave.
-    # Unlike graph.as_default(), this lets code reset the default graph.
-    stack.enter_context(context.graph_mode())
-    mode = context.default_execution_mode  # New threads start in it.
-    stack.callback(setattr, context, "default_execution_mode", mode)
-    context.default_execution_mode = context.GRAPH_MODE
-    # Otherwise a traced function would create its variables eagerly.
-    switches = context.context().context_switches
-    stack.callback(setattr, switches, "stack", switches.stack)
-    switches.stack = []
-    tf2.disable()  # Keras and tf.data choose by this.
-    stack.callback(tf2.enable)
-    names = "control_flow_v2 resource_variables tensor_equality v2_tensorshape"
-    for feature in sorted(set(names.split()) - set(keep)):
-      getattr(v1, "disable_" + feature)()
-      stack.callback(getattr(v1, "enable_" + feature))
-    yield
+    with contextlib.ExitStack() as stack:
+        for patch in patches:  # Each brings back one more old behavior.
+            patch(stack)
+        if not (tf2.enabled() and v1.control_flow_v2_enabled()):
+            yield  # Already switched.
+            return
+        graph = v1.get_default_graph()
+        if graph.seed is None:
+            graph.seed = v1.get_seed(None)[0]  # The seed that setUp gave.
+        # Unlike graph.as_default(), this lets code reset the default graph.
+        stack.enter_context(context.graph_mode())
+        mode = context.default_execution_mode  # New threads start in it.
+        stack.callback(setattr, context, "default_execution_mode", mode)
+        context.default_execution_mode = context.GRAPH_MODE
+        # Otherwise a traced function would create its variables eagerly.
+        switches = context.context().context_switches
+        stack.callback(setattr, switches, "stack", switches.stack)
+        switches.stack = []
+        tf2.disable()  # Keras and tf.data choose by this.
+        stack.callback(tf2.enable)
+        names = "control_flow_v2 resource_variables tensor_equality v2_tensorshape"
+        for feature in sorted(set(names.split()) - set(keep)):
+            getattr(v1, "disable_" + feature)()
+            stack.callback(getattr(v1, "enable_" + feature))
+        yield
 
 
 def _tf1_graph_mode_class(*patches, **options):
-  """Pins each test that a class defines, and none of its bases or heirs."""
+    """Pins each test that a class defines, and none of its bases or heirs."""
 
-  def decorate(cls):
-    for name, test in list(vars(cls).items()):
-      if name.startswith(("test", "benchmark")) and callable(test):
-        setattr(cls, name, _tf1_graph_mode(*patches, **options)(test))
-    return cls
+    def decorate(cls):
+        for name, test in list(vars(cls).items()):
+            if name.startswith(("test", "benchmark")) and callable(test):
+                setattr(cls, name, _tf1_graph_mode(*patches, **options)(test))
+        return cls
 
-  return decorate
+    return decorate

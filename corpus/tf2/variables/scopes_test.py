@@ -1,4 +1,5 @@
 """Variable scopes, name scopes and collections."""
+
 import tensorflow as tf
 
 from _tf1_variables_support import _tf1_graph_mode_class
@@ -13,7 +14,6 @@ def scaled(x, name):
 
 @_tf1_graph_mode_class()
 class ScopeTest(tf.test.TestCase):
-
     def testNestedNames(self):
         with tf.compat.v1.variable_scope("encoder"):
             with tf.compat.v1.variable_scope("layer_0"):
@@ -26,7 +26,7 @@ class ScopeTest(tf.test.TestCase):
 
     def testAutoReuseSharesOneVariable(self):
         out = scaled(scaled(tf.constant(1.5), "amp"), "amp")
-        gain, = tf.compat.v1.trainable_variables()
+        (gain,) = tf.compat.v1.trainable_variables()
         with self.cached_session(use_gpu=False):
             self.evaluate(tf.compat.v1.global_variables_initializer())
             self.assertEqual(6.0, self.evaluate(out))
