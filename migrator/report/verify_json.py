@@ -21,6 +21,7 @@ def verify_document(result: VerifyResult) -> dict[str, Any]:
         "reused": result.reused,
         "resumed": result.resumed,
         "interrupted": result.interrupted,
+        "refused": [asdict(each) for each in result.refused],
         "summary": {verdict.value: counts[verdict] for verdict in Verdict},
         "tests": [asdict(test) for test in result.tests],
     }

@@ -232,6 +232,17 @@ class TestResult:
         return self.verdict not in (Verdict.EQUIVALENT, Verdict.SKIPPED)
 
 
+@dataclass(frozen=True)
+class Refusal:
+    """Why a conversion that was tried is held back, in the checker's words."""
+
+    conversion: str  # Of a test or of shared code, as `dir/x_test.py::Class::function`.
+    cause: str
+    reason: str
+    source: str = ""  # The statement at fault, converted if there is such a one.
+    detail: str = ""  # The traceback of a failure.
+
+
 @dataclass
 class VerifyResult:
     """One whole run."""
@@ -246,6 +257,7 @@ class VerifyResult:
     reused: int = 0  # Recordings of the baseline that came from the cache.
     resumed: int = 0  # Verdicts that came from an earlier run.
     interrupted: bool = False  # Then `tests` has only some of them.
+    refused: list[Refusal] = field(default_factory=list)  # By the ladder, in this run.
 
     def counts(self) -> Counter[Verdict]:
         return Counter(test.verdict for test in self.tests)

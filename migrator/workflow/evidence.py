@@ -2,17 +2,25 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from migrator.model import Mode, Rung
 from migrator.project.locate import TestIndex
 from migrator.project.model import Decisions, Outcome
 from migrator.project.record import Objection
-from migrator.verify.model import TestResult, Verdict
+from migrator.verify.model import Refusal, TestResult, Verdict
 from migrator.workflow.unrun import MigratedFile
 
 Outcomes = dict[str, Outcome]
+
+_NO_PROOF_OF_HARM = (Verdict.INCONCLUSIVE, Verdict.BASELINE_FAILED, Verdict.SKIPPED)
+_REASONS = {
+    Objection.STILL_A_GRAPH: "it used a session or built a graph",
+    Objection.UNRUN_CODE: "a statement never ran",
+    Objection.OTHER_SEED: "it was not equivalent under other seeds",
+    Objection.HARMS_OTHERS: "another test does better without it",
+}
 
 
 @dataclass(frozen=True)
@@ -95,17 +103,29 @@ class Weighing:
             return cause
         elif conversion.is_bold and any(map(_needed_a_graph, results)):
             return Objection.STILL_A_GRAPH
-        if conversion.is_bold:
-            ran = {
-                (line, column)
-                for result in results
-                for path, line, column in result.statements
-                if path == conversion.path and result.new_outcome == "passed"
-            }
-            file = self._file(conversion.path)
-            if file.unrun(conversion.name, ran, is_shared=conversion.is_shared):
-                return Objection.UNRUN_CODE
-        return None
+        return Objection.UNRUN_CODE if conversion.is_bold and self._unrun(conversion) else None
+
+    def _unrun(self, conversion: Candidate) -> str:
+        ran = {
+            (line, column)
+            for result in self.results_of(conversion.users)
+            for path, line, column in result.statements
+            if path == conversion.path and result.new_outcome == "passed"
+        }
+        file = self._file(conversion.path)
+        return file.unrun(conversion.name, ran, is_shared=conversion.is_shared)
+
+    def explain(self, conversion: Candidate, cause: Objection) -> Refusal:
+        refusal = Refusal(conversion.key, cause, _REASONS.get(cause, ""))
+        if cause is Objection.UNRUN_CODE:
+            return replace(refusal, source=self._unrun(conversion))
+        faulty = [r for r in self.results_of(conversion.users) if r.verdict != Verdict.EQUIVALENT]
+        if refusal.reason or not faulty:
+            return replace(refusal, reason=refusal.reason or "no run is known to be of it")
+        worst = min(faulty, key=lambda result: result.verdict in _NO_PROOF_OF_HARM)
+        place = worst.divergence and (worst.divergence.new or worst.divergence.old)
+        source = place.source if place else ""
+        return replace(refusal, reason=worst.reason, source=source, detail=worst.detail)
 
     def _against_test(self, test: str) -> Objection | None:
         if not self._results[test] or test in self._ambiguous:
@@ -128,7 +148,7 @@ def verdicts_against(results: Iterable[TestResult]) -> dict[str, Objection | Non
 def _cause(verdicts: set[Verdict]) -> Objection | None:
     if verdicts == {Verdict.EQUIVALENT}:
         return None
-    if verdicts - {Verdict.EQUIVALENT, Verdict.INCONCLUSIVE, Verdict.BASELINE_FAILED}:
+    if verdicts - {Verdict.EQUIVALENT, *_NO_PROOF_OF_HARM}:
         return Objection.DIFFERENT
     return Objection.INCONCLUSIVE if Verdict.INCONCLUSIVE in verdicts else Objection.NO_EVIDENCE
 

@@ -8,7 +8,7 @@ from typing import Protocol
 from migrator.model import Options
 from migrator.project.locate import TestIndex
 from migrator.project.record import Objection
-from migrator.verify.model import TestResult, VerifyResult
+from migrator.verify.model import Refusal, TestResult, VerifyResult
 from migrator.workflow.evidence import Candidate, Outcomes, Weighing, conversions_in, file_of
 from migrator.workflow.other_seeds import not_repeatable
 
@@ -40,6 +40,7 @@ class Ladder:
     ) -> None:
         self._migrate, self._check, self._read = migrate, check, read
         self._repeated: set[tuple[str, str]] = set()  # The bold ones that other seeds left alike.
+        self._refusals: dict[tuple[str, str], Refusal] = {}
 
     def climb(self, options: Options) -> Attempt:
         """The result is what its options give, with no `try_bold`: a later run gives it again."""
@@ -53,7 +54,16 @@ class Ladder:
                 bold = frozenset(c.as_bold for c in conversions_in(attempt.outcomes) if c.is_bold)
                 attempt = self._with(attempt, replace(attempt.options, try_bold=False, bold=bold))
                 if attempt.verification is settled.verification:
-                    return attempt
+                    return self._explained(attempt)
+
+    def _explained(self, attempt: Attempt) -> Attempt:
+        refused = [self._refusals[each] for each in sorted(self._refusals.keys() & attempt.causes)]
+        return replace(attempt, verification=replace(attempt.verification, refused=refused))
+
+    def _note(self, evidence: Weighing, causes: _Objections) -> None:
+        for each in evidence.conversions:
+            if (cause := causes.get(each.decision, Objection.UNTRIED)) is not Objection.UNTRIED:
+                self._refusals.setdefault(each.decision, evidence.explain(each, cause))
 
     def _first(self, options: Options) -> Attempt:
         outcomes = self._migrate(options)
@@ -75,6 +85,7 @@ class Ladder:
             causes = {each.decision: cause for each, cause in (idle | refused).items()}
             if causes.keys() <= attempt.options.held_back:
                 return attempt
+            self._note(evidence, causes)
             attempt = self._holding_back(attempt, causes)
 
     def _refused_by_other_seeds(
@@ -136,6 +147,7 @@ class Ladder:
         guilty |= suspects(harmed, file_of, False)
         if guilty.keys() <= attempt.options.held_back:
             return attempt
+        self._note(evidence, guilty)
         return self._holding_back(attempt, guilty)
 
     def _holding_back(self, attempt: Attempt, causes: _Objections) -> Attempt:

@@ -22,13 +22,16 @@ class MigratedFile:
         with warnings.catch_warnings(action="ignore"):
             self._functions = dict(_functions(ast.parse(text), ""))
 
-    def unrun(self, name: str, ran: Container[Place], *, is_shared: bool) -> bool:
-        """In shared code only what evaluates counts, as the rest of it is as it was."""
+    def unrun(self, name: str, ran: Container[Place], *, is_shared: bool) -> str:
+        """The first such statement. In shared code only what evaluates counts: the rest is old."""
         if name.endswith(_LIFTED_PIN):
             hooks = (name.removesuffix(_LIFTED_PIN) + hook for hook in (*EACH_TEST, *OTHER_HOOKS))
-            return any(self.unrun(h, ran, is_shared=True) for h in hooks if h in self._functions)
-        function = self._functions.get(name)
-        return function is None or any(_unrun(function.body, ran, not is_shared, False))
+            found = (self.unrun(h, ran, is_shared=True) for h in hooks if h in self._functions)
+            return next(filter(None, found), "")
+        if (function := self._functions.get(name)) is None:
+            return f"def {name.rpartition('::')[2]}"
+        first = next(_unrun(function.body, ran, not is_shared, False), None)
+        return ast.unparse(first).partition("\n")[0] if first else ""
 
 
 def _functions(node: ast.AST, owner: str) -> Iterator[tuple[str, ast.FunctionDef]]:

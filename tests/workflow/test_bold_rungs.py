@@ -7,7 +7,7 @@ import pytest
 
 from migrator.model import FileResult, Mode, Options, Rung, SharedConversion, Status, TestMode
 from migrator.project.model import Outcome
-from migrator.verify.model import TestResult, Verdict, VerifyResult
+from migrator.verify.model import Refusal, TestResult, Verdict, VerifyResult
 from migrator.workflow.ladder import Ladder
 
 FILE = "a_test.py"
@@ -109,6 +109,18 @@ def test_a_bold_conversion_without_evidence_steps_down(fields, objection):
     attempt, objections, rounds = climb(lambda name, now, _: name == bold in now and fields)
     assert (converted(attempt.outcomes), objections) == (EVERY - {bold}, {bold: objection})
     assert (attempt.verification.ok, rounds) == (True, [((), 0), ((FILE,), 0)])
+
+
+@pytest.mark.parametrize(
+    ("fields", "told"),
+    [
+        ({"verdict": Verdict.DIFFERENT, "reason": "1 became 2"}, ("different", "1 became 2", "")),
+        ({"statements": ()}, ("unrun-code", "a statement never ran", "self.evaluate(1)")),
+    ],
+)
+def test_a_refusal_is_explained(fields, told):
+    attempt, _, _ = climb(lambda name, now, _: name == "A::test_bold" in now and fields)
+    assert attempt.verification.refused == [Refusal(key("A::test_bold"), *told)]
 
 
 def test_a_proved_conversion_need_not_run_whole_or_under_other_seeds():
