@@ -18,6 +18,7 @@ from migrator.verify.copies import Copies
 from migrator.verify.discovery import OUR_PREFIX
 from migrator.verify.model import DEVICES, Settings, VerifyError
 from migrator.verify.side import Side
+from migrator.verify.trial import Trial
 
 _NO_DRIVER = "this machine has no GPU driver"
 _SEEDS_OF_REPEATS = 100  # Past those with which a doubtful original is run again.
@@ -54,6 +55,7 @@ class Checker:
             shares_cards=shares,
         )
         self.new = Side(new_copies, None, shares_cards=shares, notes_statements=settings.trial)
+        self.trial = Trial() if settings.trial else None
         self._cards: list[str] = []
         self._turns = itertools.count()
 

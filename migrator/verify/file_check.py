@@ -44,7 +44,7 @@ class FileCheck:
             new_file=new_file,
             also_new=also_new,
             cache=cache,
-            on_trial=checker.settings.on_trial.get(job.file, ()),
+            trial=checker.trial,
         )
 
     def results(self) -> list[TestResult]:

@@ -65,8 +65,6 @@ class Settings:
     # NEW is a trial that is to replace OLD: it runs in OLD's surroundings, and as more trials may
     # follow, its verdicts are kept for as long as they hold.
     trial: bool = False
-    # In a trial, by file, the functions that will be held back unless they are equivalent.
-    on_trial: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     seed: int = 0  # Unless 0, both sides get other draws, the same for the same number.
     old_is_migrated: bool = False  # OLD runs as NEW does, on the installed TensorFlow.
     commands: tuple[str, ...] = ()  # Such as "train.py --steps 20". They run in this order.

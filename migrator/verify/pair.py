@@ -15,6 +15,7 @@ from migrator.verify.probing import Probes, probe
 from migrator.verify.recording import Collected, Recording, TestRun
 from migrator.verify.side import Side
 from migrator.verify.tolerances import DEFAULT_TOLERANCES
+from migrator.verify.trial import Trial, conduct
 from migrator.verify.values import ValuesNotKept
 from migrator.verify.verdicts import Evidence, judge
 
@@ -22,8 +23,6 @@ from migrator.verify.verdicts import Evidence, judge
 _REDRAWS = 4
 # A probe can make a test hang. It has this long, and five times its usual time.
 _PROBE_SECONDS = 10.0
-# So can a conversion, and nobody would want one that is slower than this.
-_TRIAL_SECONDS, _TRIAL_FACTOR = 15.0, 10
 
 
 class FilePair:
@@ -40,7 +39,7 @@ class FilePair:
         new_file: str | None = None,
         also_new: Iterable[str] = (),
         cache: RecordingCache | None = None,
-        on_trial: tuple[str, ...] = (),
+        trial: Trial | None = None,
     ) -> None:
         self._old, self._new = old, new
         self._job = job
@@ -49,7 +48,9 @@ class FilePair:
         self._workspace = workspace
         self._tolerances = {**DEFAULT_TOLERANCES, **tolerances}
         self._cache = cache
-        self._on_trial = on_trial
+        self._trial = trial
+        self._conduct: dict[str, str] = {}
+        self._recalled: dict[str, TestResult] = {}
 
     @cached_property
     def old(self) -> Recording:
@@ -69,11 +70,11 @@ class FilePair:
         return self._new.record(job, self._workspace)
 
     def _timeouts_on_trial(self) -> dict[str, float]:
-        return {
-            name: _TRIAL_SECONDS + _TRIAL_FACTOR * run.seconds
-            for name, run in self.old.tests.items()
-            if name.partition("[")[0].rpartition("::")[2].startswith(self._on_trial)
-        }
+        trial, runs = self._trial, self.old.tests
+        return {n: trial.timeout(runs[n]) for n in filter(self._is_on_trial, runs)} if trial else {}
+
+    def _is_on_trial(self, name: str) -> bool:
+        return bool(self._trial and self._trial.is_converted(f"{self._job.file}::{name}"))
 
     @cached_property
     def need_the_cpu(self) -> set[str]:
@@ -95,11 +96,26 @@ class FilePair:
             self._new_job = replace(self._new_job, keep_all_values=True)
             del self.old, self.new
             evidence = self._gather()
-        return [judge(each, self._old.root, self._new.root) for each in evidence.values()]
+        results = {
+            name: self._recalled.get(name) or judge(each, self._old.root, self._new.root)
+            for name, each in evidence.items()
+        }
+        if self._trial:
+            for name, key in self._conduct.items():
+                self._trial.remember(key, results[name])
+        return list(results.values())
+
+    def _recalls(self, name: str, test: Evidence) -> bool:
+        self._recalled.pop(name, None)
+        if self._trial and test.old.passed and test.new and test.new.passed:
+            self._conduct[name] = key = conduct(self._job, name, test.new)
+            if result := self._trial.recall(key, test.new):
+                self._recalled[name] = result
+        return name in self._recalled
 
     def _gather(self) -> dict[str, Evidence]:
         file, device = self._job.file, self._job.device
-        tests = {}
+        tests, self._conduct = {}, {}
         if self.old.problem and not self.old.collected:
             return {"": Evidence(file, device, self.old.problem, None)}
         for test in self.old.collected or ():
@@ -107,10 +123,13 @@ class FilePair:
             old = run_of(self.old, test.name)
             tests[test.name] = Evidence(f"{file}::{test.name}", device, old, new, self.new.problem)
             tests[test.name].old_passes_on_cpu = test.name in self.need_the_cpu
-            self._align(tests[test.name])
+            if not self._recalls(test.name, tests[test.name]):
+                self._align(tests[test.name])
         self._share_draws(tests)
-        self._repeat(tests)
-        self._repeat_migrated(tests)
+        # A repeat can make a test inconclusive at best.
+        repeated = {name: test for name, test in tests.items() if not self._is_on_trial(name)}
+        self._repeat(repeated)
+        self._repeat_migrated(repeated)
         self._probe(tests)
         return tests
 
@@ -158,8 +177,8 @@ class FilePair:
             if self._disagreements(tests[name].old, first[name])
             and not self._disagreements(first[name], second[name])
         ]
-        if dependent and len(doubtful) < len(tests):
-            whole = self._run_old(tests, self._job)
+        if dependent and len(doubtful) < len(self.old.tests):
+            whole = self._run_old(self.old.tests, self._job)
             for name in whole.keys() & dependent:
                 first[name] = second[name] = whole[name]
         for name in doubtful:
@@ -193,6 +212,7 @@ class FilePair:
             if test.alignment
             and not test.alignment.not_compared
             and all(each.fault.is_doubt for each in test.alignment.mismatches)
+            and not (test.alignment.mismatches and self._is_on_trial(name))
         }
 
         def job_for(probes: Probes, job: Job, names: Mapping[str, str]) -> tuple[list[str], Job]:

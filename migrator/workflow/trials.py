@@ -1,12 +1,13 @@
 """Runs the tests on one staged migration after another. TensorFlow is imported only once."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 
 from migrator.project.destination import Destination
 from migrator.project.errors import ProjectError
-from migrator.project.source import Input
+from migrator.project.locate import TestIndex
+from migrator.project.source import Input, read_module
 from migrator.project.stage import Stage
 from migrator.report.progress import progress
 from migrator.verify.checker import Checker
@@ -31,6 +32,9 @@ class Trials:
         self._settings = replace(settings, trial=True)
         with _as_project_error():
             self._checker = Checker(source.context, stage.root, self._settings)
+            if selected:  # Both load while the tree is migrated.
+                self._checker.old.interpreter().start()
+                self._checker.new.interpreter().start()
 
     def __enter__(self) -> "Trials":
         return self
@@ -44,14 +48,20 @@ class Trials:
         self._stage.put(outcomes)
         chosen = (id for test in tests or self._selected for id in self._selected.get(test, [test]))
         paths = tuple(self._source.prefix + test for test in chosen)
-        on_trial = {
-            self._source.prefix + path: tuple(
-                test.name.rpartition("::")[2] for test in outcome.result.tests if test.converted
-            )
-            for path, outcome in outcomes.items()
-        }
-        settings = replace(self._settings, test_paths=paths, commands=(), on_trial=on_trial)
-        return self._run(replace(settings, seed=seed))
+        assert self._checker.trial is not None
+        self._checker.trial.is_converted = self._converted_in(outcomes)
+        return self._run(replace(self._settings, test_paths=paths, commands=(), seed=seed))
+
+    def _converted_in(self, outcomes: Outcomes) -> Callable[[str], bool]:
+        source = self._source
+        results = [outcome.result for outcome in outcomes.values()]
+        index = TestIndex(results, lambda path: read_module(source.root / path))
+
+        def is_converted(test: str) -> bool:
+            found = index.definitions(test.removeprefix(source.prefix))
+            return bool(found) and all(definition.converted for _, definition in found)
+
+        return is_converted
 
     def with_commands(self, outcomes: Outcomes, tests: VerifyResult) -> VerifyResult:
         """Adds the verdicts on the scripts, which no rung affects."""

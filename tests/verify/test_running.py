@@ -10,9 +10,9 @@ from types import SimpleNamespace
 import pytest
 
 from migrator.verify import interpreter
-from migrator.verify.model import Settings
 from migrator.verify.pair import FilePair
 from migrator.verify.side import Side
+from migrator.verify.trial import Trial
 
 pytestmark = pytest.mark.xdist_group("running")
 
@@ -251,8 +251,29 @@ def test_a_conversion_on_trial_gets_a_limit_from_the_time_of_its_original(
 ):
     source = "def test_converted(): time.sleep({0}); assert 1\n"
     source += "def test_other(): time.sleep({1}); assert 1\n"
-    monkeypatch.setattr("migrator.verify.pair._TRIAL_SECONDS", 0.5)
-    on_trial = Settings(on_trial={"a_test.py": ("test_converted",)})
-    monkeypatch.setattr(checker, "settings", on_trial)
+    monkeypatch.setattr("migrator.verify.trial._SECONDS", 0.5)
+    monkeypatch.setattr(checker, "trial", Trial(lambda test: test.endswith("converted")))
     results = check(source.format(0, 0), source.format(100, 2))
     assert verdicts(results) == {"test_converted": "timeout", "test_other": "equivalent"}
+
+
+def test_a_later_round_probes_only_a_test_that_records_something_new(check, checker, monkeypatch):
+    source = """
+        {}
+        def test_it():
+            open(HERE + "/runs", "a").write("x")
+            with tf.Graph().as_default(), tf.compat.v1.Session() as sess:
+                got = sess.run(tf.constant([1.0, 2.0]))
+            assert {} == 2
+    """
+    monkeypatch.setattr(checker, "trial", Trial())
+
+    def verdict_and_runs(above, operand):
+        Path("runs").write_text("")
+        results = check(source.format("", "got[1]"), source.format(above, operand))
+        return results["test_it"].verdict, len(Path("runs").read_text())
+
+    verdict, runs = verdict_and_runs("", "got.tolist()[1]")
+    assert (verdict, runs > 2) == ("equivalent", True)
+    assert verdict_and_runs("\n" * 3, "got.tolist()[1]") == ("equivalent", 2)
+    assert verdict_and_runs("", "min(got[1], 2)")[0] != "equivalent"
