@@ -58,7 +58,7 @@ def _extended(text: str, helpers: Sequence[SharedHelper]) -> str:
     lines = f"{text.rstrip()}\n".split("\n")
     unit = Counter(helper.indent for helper in helpers).most_common(1)[0][0]
     wanted = {indented(code, unit) for helper in missing.values() for code in helper.imports}
-    imports = sorted((code for code in wanted if f"\n{code}\n" not in f"\n{text}"), key=_rank)
+    imports = sorted((c for c in sorted(wanted) if f"\n{c}\n" not in f"\n{text}"), key=_rank)
     head = 0
     for statement in body:
         if not isinstance(statement, ast.Import | ast.ImportFrom | ast.If) and (

@@ -1,5 +1,6 @@
 """Migrates the entries of a source one at a time, from bytes to bytes."""
 
+import gc
 import os
 from dataclasses import replace
 from functools import cached_property
@@ -40,6 +41,14 @@ class FileMigrator:
             return failed(
                 entry.path, "internal-error", f"migrator failed with {error!r}; migrate it by hand"
             )
+        finally:
+            gc.collect(1)  # A file's analyses refer to each other, and hold on to many trees.
+
+    def parsed_entries(self) -> list[str]:
+        """The paths of the files whose trees are at hand, first the one that will go soonest."""
+        prefix = self._source.prefix
+        paths = self.project.parsed_paths() if "project" in vars(self) else []
+        return [path.removeprefix(prefix) for path in paths if path.startswith(prefix)]
 
     def _migrate(self, entry: Entry) -> Outcome:
         if SUPPORT_MODULE.fullmatch(os.path.basename(entry.path)):
@@ -96,7 +105,7 @@ class FileMigrator:
         return Project(self._source.modules, self._module_text)
 
     def _module_text(self, path: str) -> str | None:
-        data = read_module(self._source.context / path)
+        data = read_module(f"{self._source.context}/{path}")
         try:
             text = None if data is None else decode(data).text
         except EncodingError:

@@ -41,10 +41,11 @@ def migrate_code(
     cache = TreeCache(source, entries, options) if source.is_tree and entries else None
     outcomes = cache.load() if cache else None
     if outcomes is None:
-        outcomes = []
+        done = {}
         for outcome in migrate_entries(source, entries, options, jobs):
-            outcomes.append(outcome)
-            progress(len(outcomes), len(entries))
+            done[outcome.result.path] = outcome
+            progress(len(done), len(entries))
+        outcomes = [done[entry.path] for entry in entries]
         if cache:
             cache.store(outcomes)
     return {outcome.result.path: outcome for outcome in outcomes}

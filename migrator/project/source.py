@@ -44,7 +44,7 @@ class Input:
         return _read_up_to(self.root / entry.path, MAX_BYTES[entry.kind] + 1)
 
 
-def read_module(path: Path) -> bytes | None:
+def read_module(path: Path | str) -> bytes | None:
     """None for a file that cannot be read or is past the size limit."""
     try:
         data = _read_up_to(path, MAX_BYTES[Kind.PYTHON] + 1)
@@ -150,6 +150,6 @@ def _apply_exclusions(root: Path, entries: list[Entry], settings: ProjectSetting
     ]
 
 
-def _read_up_to(path: Path, limit: int) -> bytes:
-    with path.open("rb") as file:
+def _read_up_to(path: Path | str, limit: int) -> bytes:
+    with open(path, "rb") as file:
         return file.read(min(limit, os.fstat(file.fileno()).st_size + 1))

@@ -1,44 +1,68 @@
 """Spreads files over processes, and survives a file that takes its process down."""
 
 import gc
+import math
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
+from contextlib import suppress
+from typing import Any
 
 from migrator.model import Options
+from migrator.project.backlog import Backlog, in_working_order
 from migrator.project.files import FileMigrator, failed
 from migrator.project.model import Entry, Outcome
 from migrator.project.source import Input
 
 # Below this many files for each, starting a worker costs more than it saves.
 _FILES_PER_WORKER = 4
-_LARGEST_BATCH = 16
+_LARGEST_BATCH = 8
 _MOST_WORKERS_ON_WINDOWS = 61  # ProcessPoolExecutor refuses more.
 
-_migrator: FileMigrator  # Of this worker.
+
+class _Worker:
+    """Each starts at its own part of the tree, so that two seldom analyse the same library."""
+
+    def __init__(self, source: Input, options: Options, entries: list[Entry], taken: Any) -> None:
+        self._migrator = FileMigrator(source, options)
+        self._entries = entries
+        self._taken = taken  # A `multiprocessing.Array` of flags.
+        self._backlog: Backlog | None = None
+
+    def migrate(self, count: int, start: int) -> list[Outcome]:
+        self._backlog = self._backlog or Backlog(self._entries, self._taken.get_obj(), start)
+        outcomes = []
+        for _ in range(count):
+            with self._taken.get_lock():
+                entry = self._backlog.take(self._migrator.parsed_entries())
+            if entry is not None:
+                outcomes.append(self._migrator.migrate(entry))
+        return outcomes
+
+
+_worker: _Worker  # Of this process.
 
 
 def migrate_entries(
     source: Input, entries: list[Entry], options: Options, jobs: int | None
 ) -> Iterator[Outcome]:
-    """An outcome for each entry, in their order."""
+    """An outcome for each entry, in any order."""
     workers = min(jobs or _usable_cores(), len(entries) // _FILES_PER_WORKER)
     if sys.platform == "win32":
         workers = min(workers, _MOST_WORKERS_ON_WINDOWS)
+    entries = in_working_order(entries)
     if workers <= 1:
-        yield from map(FileMigrator(source, options).migrate, entries)
+        migrator, backlog = FileMigrator(source, options), Backlog(entries, bytearray(len(entries)))
+        while entry := backlog.take(migrator.parsed_entries()):
+            yield migrator.migrate(entry)
         return
-    done = 0
-    while done < len(entries):
-        for outcome in _until_a_worker_dies(source, entries[done:], options, workers):
-            done += 1
-            yield outcome
-        # One of the files in flight is to blame. Alone in a process, it shows itself.
-        for entry in entries[done : done + workers * _LARGEST_BATCH]:
-            done += 1
-            alone = list(_until_a_worker_dies(source, [entry], options, 1))
-            message = "the process that migrated it died; migrate it by hand"
-            yield alone[0] if alone else failed(entry.path, "internal-error", message)
+    while entries:
+        in_flight, entries = yield from _until_a_worker_dies(source, entries, options, workers)
+        # One of these is to blame. Alone in a process, it shows itself.
+        for entry in in_flight:
+            if any((yield from _until_a_worker_dies(source, [entry], options, 1))):
+                message = "the process that migrated it died; migrate it by hand"
+                yield failed(entry.path, "internal-error", message)
 
 
 def _usable_cores() -> int:
@@ -47,27 +71,40 @@ def _usable_cores() -> int:
 
 def _until_a_worker_dies(
     source: Input, entries: list[Entry], options: Options, workers: int
-) -> Iterator[Outcome]:
+) -> Generator[Outcome, None, tuple[list[Entry], list[Entry]]]:
+    """Returns the entries that have no outcome: those that were in flight, and the rest."""
+    import multiprocessing
+    from concurrent.futures import as_completed
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 
-    # Neighbours share their imports, so a batch of them shares its analysis.
     batch = max(1, min(_LARGEST_BATCH, len(entries) // (workers * 8)))
-    arguments = (source, options, gc.get_threshold())
+    taken = multiprocessing.Array("b", len(entries))
+    arguments = (gc.get_threshold(), source, options, entries, taken)
     pool = ProcessPoolExecutor(workers, initializer=_start_worker, initargs=arguments)
+    batches, done = [], set[str]()
     try:
-        yield from pool.map(_migrate, entries, chunksize=batch)
-    except BrokenProcessPool:
-        return
+        with suppress(BrokenProcessPool):
+            for number in range(math.ceil(len(entries) / batch)):
+                start = number % workers * len(entries) // workers
+                batches.append(pool.submit(_migrate, batch, start))
+        for finished in as_completed(batches):
+            if not isinstance(finished.exception(), BrokenProcessPool):
+                done.update(outcome.result.path for outcome in finished.result())
+                yield from finished.result()
     finally:
         pool.shutdown(cancel_futures=True)
+    flags = taken.get_obj()
+    flags[0] = True  # So that workers which die before they take anything cannot stall the run.
+    left = [pair for pair in zip(entries, flags, strict=True) if pair[0].path not in done]
+    return [entry for entry, flag in left if flag], [entry for entry, flag in left if not flag]
 
 
-def _start_worker(source: Input, options: Options, threshold: tuple[int, int, int]) -> None:
+def _start_worker(threshold: tuple[int, int, int], *arguments: Any) -> None:
     import signal
     import threading
 
-    global _migrator
-    _migrator = FileMigrator(source, options)
+    global _worker
+    _worker = _Worker(*arguments)
     gc.set_threshold(*threshold)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
@@ -82,5 +119,5 @@ def _exit_with_parent() -> None:
         os._exit(1)
 
 
-def _migrate(entry: Entry) -> Outcome:
-    return _migrator.migrate(entry)
+def _migrate(count: int, start: int) -> list[Outcome]:
+    return _worker.migrate(count, start)

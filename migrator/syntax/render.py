@@ -4,12 +4,13 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 from migrator.syntax.blocks import BlockEdit
 from migrator.syntax.edits import Edit, Helper, Reindented, Symbol, Template, Verbatim
 from migrator.syntax.reshapes import Reshape
-from migrator.syntax.source import LINE_END, Source, Span
+from migrator.syntax.source import LINE_END, Source, Span, count_line_ends
 
 # Source never holds NUL, so marks made of it can travel inside the text until the end.
 _IN_STRING = "\0s\0"
@@ -131,8 +132,10 @@ class _Renderer:
 
     def original(self, start: int, end: int) -> str:
         breaks = self.string_breaks
-        cuts = [start, *breaks[bisect_right(breaks, start) : bisect_right(breaks, end)], end]
-        return _IN_STRING.join([self.source.text[a:b] for a, b in zip(cuts, cuts[1:])])  # noqa: B905, RUF007
+        inside = breaks[bisect_right(breaks, start) : bisect_right(breaks, end)]
+        if not inside:
+            return self.source.text[start:end]
+        return _IN_STRING.join([self.source.text[a:b] for a, b in pairwise([start, *inside, end])])
 
     def expand(self, parts: Template, offset: int) -> str:
         pieces = []
@@ -176,7 +179,7 @@ def _strip_marks(marked: str) -> Rendering:
     at_line_start = True
     for text, mark in zip(pieces[::2], pieces[1::2], strict=False):
         if text:
-            line += len(LINE_END.findall(text))
+            line += count_line_ends(text)
             at_line_start = text[-1] in "\r\n"
         if mark[0] == "<":
             opened[int(mark[1:])] = line

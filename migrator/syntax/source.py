@@ -6,14 +6,15 @@ import sys
 import warnings
 from bisect import bisect_right
 from functools import cached_property
-from itertools import count
+from itertools import accumulate, count
 from typing import NamedTuple
 
 from migrator.syntax.tokens import scan
 
 LINE_END = re.compile(r"\r\n|\r|\n")
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
-_F_STRING = re.compile(r"""(?i)\b(?:fr?|rf)["']""")
+_OTHER_BREAKS = "\v\f\x1c\x1d\x1e"
+_F_STRING = re.compile(r"""["'](?i:(?<=\bf.)|(?<=\bfr.)|(?<=\brf.))""")
 _INDENT = re.compile(r"[ \t\f]*")
 _PYTHON_2 = re.compile(
     r"""\b(print|exec)\s+[\w"'>]|\bexcept\s.*,\s*\w+\s*:|\braise\s+[\w.]+\s*,"""
@@ -41,7 +42,13 @@ class SourceError(Exception):
 
 def split_lines(text: str) -> list[str]:
     """With their line ends. Unlike `str.splitlines`, only where Python ends a line."""
+    if text.isascii() and not any(map(text.__contains__, _OTHER_BREAKS)):
+        return text.splitlines(keepends=True)
     return _LINE.findall(text)
+
+
+def count_line_ends(text: str) -> int:
+    return len(LINE_END.findall(text)) if "\r" in text else text.count("\n")
 
 
 def parse(text: str) -> tuple[ast.Module, str]:
@@ -96,7 +103,9 @@ class Source:
     def __init__(self, text: str) -> None:
         self.text = text
         self.tree, self._parsed = parse(text)
-        self._starts = [0, *(match.end() for match in LINE_END.finditer(text))]
+        self._starts = [0, *accumulate(map(len, split_lines(text)))]
+        if text[-1:] not in "\r\n":
+            self._starts.pop()
         self._ascii = self._parsed.isascii()
         self._relocated: dict[ast.AST, Span] = {}
         self._mentions: dict[re.Pattern[str], bool] = {}

@@ -22,9 +22,16 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _STRING_PART = re.compile(r"""\\N\{[^{}'"\r\n]*\}|\\\r\n|\\[^{}]|['"{}\r\n]""")
-_QUOTE_OR_COMMENT = re.compile(r"""(?P<quote>['"])|#[^\r\n]*""")
+_QUOTE_OR_COMMENT = re.compile(r"""['"#]""")
+# A comment, or a string that is closed and has no fields.
+_PLAIN = re.compile(
+    r"""\#[^\r\n]*|(?<![fFtT])(?<![fFtT][rR])(?:
+        \"\"\"(?:[^"\\]++|\\.|"(?!""))*+\"\"\" | \'\'\'(?:[^'\\]++|\\.|'(?!''))*+\'\'\'
+      | "(?!"")(?:[^"\\\r\n]++|\\.)*+" | '(?!'')(?:[^'\\\r\n]++|\\.)*+'
+    )""",
+    re.VERBOSE | re.DOTALL,
+)
 _PREFIX = re.compile(r"(?i)\b(?:[ft]r?|r[ft])\Z")
-_LINE_END = re.compile(r"\r\n?|\n")
 _FORMAT_SPEC_PART = re.compile(r"[{}]")
 _MAX_NESTING = 20  # Of fields in strings.
 OPENERS = frozenset("([{")
@@ -54,17 +61,19 @@ def scan(text: str, position: int = 0, nesting: int = 0) -> Iterator[Token]:
 
 
 def outline(text: str) -> str:
-    """`text` without comments, and with `()` around the line ends of each string in its place."""
+    """`text` without comments, and with `()` around the line feeds of each string in its place."""
     pieces, position = [], 0
     while match := _QUOTE_OR_COMMENT.search(text, position):
         pieces.append(text[position : match.start()])
-        position = match.end()
-        if match["quote"]:
+        if plain := _PLAIN.match(text, match.start()):
+            position = plain.end()
+        else:
             prefix = _PREFIX.search(text, max(match.start() - 3, 0), match.start())
             opening = _TOKEN.match(text, prefix.start() if prefix else match.start())
             assert opening
             position = _string_end(text, opening, [], 0)
-            pieces += ["(", *_LINE_END.findall(text, match.start(), position), ")"]
+        if match[0] != "#":
+            pieces += ["(", "\n" * text.count("\n", match.start(), position), ")"]
     return "".join(pieces) + text[position:]
 
 

@@ -14,6 +14,7 @@ import pytest
 
 from migrator.project import workers
 from migrator.project.files import FileMigrator
+from migrator.project.model import Entry, Kind
 from migrator.rules import all_rules
 
 MIGRATOR = [sys.executable, "-m", "migrator"]
@@ -85,11 +86,13 @@ def test_closed_streams(write, old, new, command, status, message):
 
 def test_windows_gets_no_more_workers_than_it_takes(monkeypatch):
     def pool(source, entries, options, count):
-        return [count] * len(entries)
+        yield count
+        return [], []
 
+    entries = [Entry("a.py", Kind.PYTHON)] * 1000
     monkeypatch.setattr(workers, "sys", SimpleNamespace(platform="win32"))
     monkeypatch.setattr(workers, "_until_a_worker_dies", pool)
-    assert set(workers.migrate_entries(None, [None] * 1000, None, 128)) == {61}
+    assert set(workers.migrate_entries(None, entries, None, 128)) == {61}
 
 
 def test_a_write_that_is_cut_short_leaves_the_old_file(write, old, new):

@@ -53,3 +53,8 @@ FIXED_IN_TENSORFLOW = {
     **{"eye": ("float32", 2), "linspace": ("float32", 1)},
 }
 CASTS = {"to_float": "float32", "to_double": "float64", "to_int32": "int32", "to_int64": "int64"}
+ALL = {
+    *(*FILLED, *CONVERSIONS, *SAME, *REAL, *REARRANGED, *FIXED, *FIXED_IN_TENSORFLOW, *CASTS),
+    *(f"{prefix}{name}" for name in REDUCTIONS for prefix in ("", "reduce_")),
+    *("dot", "placeholder", "get_variable"),
+}

@@ -3,7 +3,7 @@
 import ast
 import re
 from collections.abc import Iterator
-from enum import Enum, auto
+from enum import IntEnum, auto
 from typing import NamedTuple
 
 from migrator.analysis.arrays import makers
@@ -17,7 +17,7 @@ _MAX_STEPS = 40
 _BYTE_DATASETS = re.compile(r".*\.datasets\.(\w*mnist|cifar\d+)\.load_data")
 
 
-class Library(Enum):
+class Library(IntEnum):
     PYTHON = auto()
     NUMPY = auto()
     TENSOR = auto()
@@ -47,11 +47,40 @@ class Numbers:
     def __init__(self, project: Project, clue: re.Pattern[str] = SMALL_INTEGERS) -> None:
         self.origins = Suppliers(project, clue)
         self._known: dict[Supplier, set[Number]] = {}
+        self._may_be_numpy: dict[Supplier, bool] = {}
         self._steps = 0
 
     def of(self, module: Module, node: ast.AST, path: Path = ()) -> set[Number]:
+        return self._from(self.origins.of(Supplier(module, node, path)))
+
+    def may_be_numpy(self, module: Module, node: ast.AST) -> bool:
+        """Far cheaper than `operand` where it is false, as it is for most arithmetic."""
+        if type(node) is ast.Name and type(node.ctx) is ast.Store:
+            values = map(module.assigned_value, module.flow.reaching(node))
+            return any(self.may_be_numpy(module, value) for value in values if value)
+        for origin in self.origins.of(Supplier(module, node)):
+            if origin not in self._may_be_numpy:
+                self._may_be_numpy[origin] = False  # Ends cycles.
+                self._may_be_numpy[origin] = self._may_make_numpy(origin)
+            if self._may_be_numpy[origin]:
+                return True
+        return False
+
+    def _may_make_numpy(self, origin: Supplier) -> bool:
+        module, node, _ = origin
+        if type(node) is ast.BinOp and self._steps < _MAX_STEPS:
+            self._steps += 1
+            found = self.may_be_numpy(module, node.left) or self.may_be_numpy(module, node.right)
+            self._steps -= 1
+            return found
+        callee = (module.resolve(node.func) or "") if type(node) is ast.Call else ""
+        if callee.startswith("tensorflow.") and ".keras" not in callee:
+            return False
+        return any(number.home is Library.NUMPY for number in self._from([origin]))
+
+    def _from(self, origins: list[Supplier]) -> set[Number]:
         found: set[Number] = set()
-        for origin in self.origins.of(Supplier(module, node, path)):
+        for origin in origins:
             if origin not in self._known and self._steps < _MAX_STEPS:
                 self._known[origin] = set()  # Ends cycles.
                 self._steps += 1
@@ -145,20 +174,22 @@ class Numbers:
         arguments, home = call.args, Library.TENSOR if root == "tensorflow" else Library.NUMPY
         if root not in ("numpy", "tensorflow") and isinstance(call.func, ast.Attribute):
             name, arguments = call.func.attr, [call.func.value, *call.args]
-        given = set(self._elements(module, arguments[0])) if arguments else set()
-        if name == "dot" and given and min(number.rank or 0 for number in given) >= 2:
-            name = "matmul" if {n.rank for n in self.of(module, arguments[-1])} == {2} else "ravel"
         if root == "math":
             yield FLOAT
         if root in ("math", "random"):
             return
+        stated = _stated_dtype(module, call, arguments) or _dtype_named(name) or ""
+        if not stated and name not in makers.ALL:
+            return
+        given = set(self._elements(module, arguments[0])) if arguments else set()
+        if name == "dot" and given and min(number.rank or 0 for number in given) >= 2:
+            name = "matmul" if {n.rank for n in self.of(module, arguments[-1])} == {2} else "ravel"
         if root not in ("numpy", "tensorflow"):
             given = {number for number in given if number.home is Library.NUMPY}
             if not (given or name in makers.FIXED or name in ("astype", "flatten", "ravel")):
                 return
         if name in makers.CONVERSIONS and arguments and _opens_image(module, arguments[0]):
             given = {Number(home, "uint8", SOME_AXES)}
-        stated = _stated_dtype(module, call, arguments) or _dtype_named(name) or ""
         for first in given or {Number(Library.PYTHON)}:
             if first.home is Library.PYTHON and home is Library.TENSOR:
                 first = first._replace(dtype=first.dtype.replace("64", "32"))

@@ -2,7 +2,6 @@
 
 import ast
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
@@ -33,22 +32,23 @@ class Suppliers:
         self._project = project
         self._clue = clue
         self._found: dict[Supplier, list[Supplier]] = {}
-        self._calls: dict[Module, dict[str, list[ast.Call]]] = {}
         self._steps = 0
 
     def of(self, value: Supplier) -> list[Supplier]:
         """What cannot be followed any further is its own origin."""
-        if value in self._found:
-            return self._found[value]
+        if (known := self._found.get(value)) is not None:
+            return known
         if self._steps > _MAX_STEPS or len(value.path) > _MAX_PATH:
             return [value]
         self._found[value] = []  # Ends cycles.
         self._steps += 1
         earlier = list(islice(self._earlier(*value), _MAX_ORIGINS))
-        found = dict.fromkeys(origin for step in earlier for origin in self.of(step))
+        found = [origin for step in earlier for origin in self.of(step)] if earlier else earlier
         self._steps -= 1
-        self._found[value] = list(found)[:_MAX_ORIGINS] or [value]
-        return self._found[value]
+        if len(earlier) > 1:
+            found = list(dict.fromkeys(found))[:_MAX_ORIGINS]
+        found = self._found[value] = found or [value]
+        return found
 
     def has_clue(self, path: str) -> bool:
         project, clue = self._project, self._clue
@@ -117,7 +117,7 @@ class Suppliers:
             yield Supplier(module, default, path)
         position -= signature.args[0].arg in ("self", "cls")
         for home in self._users(module, function.name):
-            for call in self._calls_of(home, function.name):
+            for call in home.calls_by_name.get(function.name, ()):
                 targets = self._definitions(home, call.func) if home is module else None
                 if targets is None or (module, function) in targets:
                     values = [word.value for word in call.keywords if word.arg == parameter.arg]
@@ -129,7 +129,8 @@ class Suppliers:
 
         def callers() -> list[str]:
             files = filter(self.has_clue, importers(project, module.path))
-            return [file for file in files if f"{name}(" in project.text(file)]
+            call = re.compile(rf"{name}\((?<!\w{name}\()(?<!def {name}\()")
+            return [file for file in files if call.search(project.text(file))]
 
         yield module
         for file in project.remember(("callers", self._clue, module.path, name), callers):
@@ -137,21 +138,9 @@ class Suppliers:
 
     def _appended(self, module: Module, name: str, use: ast.AST, path: Path) -> Iterator[Supplier]:
         owner = module.scope_of(use).owner(name)
-        for call in self._calls_of(module, f"{name}.append"):
+        for call in module.calls_by_name.get(f"{name}.append", ()):
             if module.scope_of(call).owner(name) is owner:
                 yield from (Supplier(module, item, path[1:]) for item in call.args)
-
-    def _calls_of(self, module: Module, name: str) -> list[ast.Call]:
-        """The calls of any `name` or `x.name`; those of `x.append` are under both words."""
-        if module not in self._calls:
-            calls = self._calls[module] = defaultdict(list)
-            for call in module.nodes(ast.Call):
-                match call.func:
-                    case ast.Attribute(ast.Name(owner), "append"):
-                        calls[f"{owner}.append"].append(call)
-                    case ast.Name(last) | ast.Attribute(_, last):
-                        calls[last].append(call)
-        return self._calls[module][name]
 
 
 def _is_own_store(node: ast.Attribute) -> bool:

@@ -40,6 +40,8 @@ def change_in(numbers: Numbers, module: Module, node: ast.BinOp | ast.AugAssign)
     )
     found = {Promotion.NONE}
     for own, other in ((left, right), (right, left)):
+        if not numbers.may_be_numpy(module, own):
+            continue
         narrow = [n for n in numbers.operand(module, own) if n.home is Library.NUMPY]
         for beside in or_unknown(numbers.operand(module, other)) if narrow else ():
             found |= {_change(n, node.op, beside, constant_of(module, other)) for n in narrow}

@@ -3,7 +3,7 @@
 import ast
 from bisect import bisect_right
 
-from migrator.analysis.names.scopes import COMPREHENSIONS, Index, Scope
+from migrator.analysis.names.scopes import INLINE_SCOPES, Index, Scope
 
 Position = tuple[int, int]
 _END_OF_FILE = (1 << 60, 0)
@@ -24,8 +24,15 @@ class Flow:
     def __init__(self, index: Index) -> None:
         self._index = index
         self._timelines: dict[tuple[Scope, str], tuple[list[Position], list[ast.AST]]] = {}
+        self._reached: dict[ast.Name, list[ast.AST]] = {}
 
     def reaching(self, use: ast.Name) -> list[ast.AST]:
+        found = self._reached.get(use)
+        if found is None:
+            found = self._reached[use] = self._reaching(use)
+        return found
+
+    def _reaching(self, use: ast.Name) -> list[ast.AST]:
         scope = self._index.name_scopes[use]
         owner = scope.owner(use.id)
         if owner is None:
@@ -34,7 +41,7 @@ class Flow:
         in_class = isinstance(owner.node, ast.ClassDef)
         if len(bindings) == 1 and not in_class:
             return bindings
-        while scope is not owner and isinstance(scope.node, (*COMPREHENSIONS, ast.ClassDef)):
+        while scope is not owner and isinstance(scope.node, INLINE_SCOPES):
             scope = scope.parent or owner
         if scope is not owner:  # Inside a function, which may be called at any later time.
             return self.at_exit(owner, use.id) if owner.parent is None else bindings

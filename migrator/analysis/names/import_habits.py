@@ -5,12 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from posixpath import basename, dirname
 
-from migrator.analysis.names.project import Project
+from migrator.analysis.names.project import LISTED, Project
 
-_IMPORT = re.compile(
-    r"^[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import\b[ \t]*(\([^)]*\)|[^#\r\n]*)", re.MULTILINE
-)
-_LISTED = re.compile(r"(?m)(?:^|[,(])\s*([\w.]+|\*)")
+_IMPORT = re.compile(r"\n[ \t]*+(?:from[ \t]+([\w.]+)[ \t]+)?import\b[ \t]*(\([^)]*\)|[^#\r\n]*)")
 
 
 @dataclass
@@ -92,9 +89,9 @@ def importers(project: Project, path: str) -> list[str]:
 
 
 def _imports(text: str) -> Iterator[str]:
-    for package, listed in _IMPORT.findall(text):
+    for package, listed in _IMPORT.findall("\n" + text):
         prefix = package + "." * (package[-1:] not in ".")
-        yield from (prefix + name for name in _LISTED.findall(listed))
+        yield from (prefix + name for name in LISTED.findall(listed))
 
 
 def _spelled_out(project: Project, importer: str, parts: list[str]) -> tuple[str, int] | None:

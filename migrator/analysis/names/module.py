@@ -9,10 +9,19 @@ from typing import Protocol, TypeVar
 
 from migrator import tables
 from migrator.analysis.names.flow import Flow, Position, start_of
-from migrator.analysis.names.scopes import COMPREHENSIONS, Function, Index, Scope, children
+from migrator.analysis.names.scopes import (
+    COMPREHENSIONS,
+    INLINE_SCOPES,
+    Function,
+    Index,
+    Scope,
+    children,
+)
 from migrator.syntax.source import Source, Span
 
 Node = TypeVar("Node", bound=ast.AST)
+_ASSIGNMENTS = (ast.Assign, ast.AnnAssign)
+_DOTTED = (ast.Name, ast.Attribute)
 
 
 class Exports(Protocol):
@@ -110,29 +119,33 @@ class Module:
     def function_of(self, node: ast.AST) -> Function | ast.Lambda | None:
         """The innermost function in whose body `node` runs; None at import time."""
         scope = self.scope_of(node)
-        while scope.parent and isinstance(scope.node, (*COMPREHENSIONS, ast.ClassDef)):
+        while scope.parent and isinstance(scope.node, INLINE_SCOPES):
             scope = scope.parent
-        return scope.node if isinstance(scope.node, Function | ast.Lambda) else None
+        return scope.node if scope.parent else None  # type: ignore[return-value]
 
     def scope_of(self, node: ast.AST) -> Scope:
         if scope := self.index.name_scopes.get(node):
             return scope
-        for parent in self.ancestors(node):
-            in_body = isinstance(node, ast.stmt) or node is getattr(parent, "body", None)
-            if parent in self.index.scopes and (in_body or isinstance(parent, COMPREHENSIONS)):
-                return self.index.scopes[parent]
+        parents, scopes = self.index.parents, self.index.scopes
+        while parent := parents.get(node):
+            if parent in scopes and (
+                isinstance(node, ast.stmt)
+                or node is getattr(parent, "body", None)
+                or isinstance(parent, COMPREHENSIONS)
+            ):
+                return scopes[parent]
             node = parent
         return self.index.top
 
     def assigned_value(self, binding: ast.AST) -> ast.expr | None:
         """The right side of `name = value`, given its target."""
         parent = self.index.parents.get(binding)
-        return parent.value if isinstance(parent, ast.Assign | ast.AnnAssign) else None
+        return parent.value if isinstance(parent, _ASSIGNMENTS) else None
 
     def value_of(self, node: ast.expr) -> ast.expr:
         """Follows a name to the one expression that it was assigned, as far as that is certain."""
         seen = set()
-        while isinstance(node, ast.Name) and node not in seen:
+        while type(node) is ast.Name and node not in seen:
             seen.add(node)
             bindings = self.flow.reaching(node)
             node = (len(bindings) == 1 and self.assigned_value(bindings[0])) or node
@@ -142,11 +155,15 @@ class Module:
         """The imported thing that a name or attribute is, such as `tensorflow.nn.dropout`."""
         if node in self._resolved:
             return self._resolved[node]
-        self._resolved[node] = dotted = None  # Ends cycles of aliases.
-        if isinstance(node, ast.Attribute):
+        dotted = None
+        if type(node) is ast.Attribute:
+            self._resolved[node] = None  # Ends cycles of aliases.
             if owner := self.resolve(node.value):
                 dotted = self._exports.canonical(self.path, f"{owner}.{node.attr}")
-        elif isinstance(node, ast.Name) and type(node.ctx) is ast.Load:
+        elif type(node) is not ast.Name or type(node.ctx) is not ast.Load:
+            return None
+        elif node.id in self._alias_names or "*" in self._alias_names:
+            self._resolved[node] = None
             bindings = self.flow.reaching(node)
             dotted = self.meaning(bindings) if bindings else self.from_star(node.id)
         self._resolved[node] = dotted
@@ -170,13 +187,15 @@ class Module:
                 continue
             if isinstance(binding, ast.alias):
                 found.add(self._exports.canonical(self.path, self.imported(binding)))
-            elif isinstance(value, ast.Name | ast.Attribute):
+            elif isinstance(value, _DOTTED):
                 found.add(self.resolve(value))
             elif not (isinstance(value, ast.Constant) and value.value is None):
                 found.add(None)
         return found
 
     def meaning(self, bindings: list[ast.AST]) -> str | None:
+        if len(bindings) == 1 and bindings[0] in self._imports:
+            return self._exports.canonical(self.path, self._imports[bindings[0]])
         found = self.meanings(bindings)
         if found == {"tensorflow", "tensorflow.compat.v1"}:
             return "tensorflow"  # Chosen by version; what suits the first suits the second.
@@ -228,6 +247,25 @@ class Module:
         ]
 
     @cached_property
+    def calls_by_name(self) -> dict[str, list[ast.Call]]:
+        """The calls of any `name` or `x.name`. Those of `x.append` are under both words."""
+        calls: dict[str, list[ast.Call]] = {}
+        for call in self.nodes(ast.Call):
+            callee = call.func
+            if type(callee) is ast.Name:
+                calls.setdefault(callee.id, []).append(call)
+            elif type(callee) is ast.Attribute:
+                name = callee.attr
+                if name == "append" and type(callee.value) is ast.Name:
+                    name = f"{callee.value.id}.append"
+                calls.setdefault(name, []).append(call)
+        return calls
+
+    @cached_property
+    def _imports(self) -> dict[ast.AST, str]:
+        return {alias: self.imported(alias) for alias in self.nodes(ast.alias)}
+
+    @cached_property
     def _attributes(self) -> dict[str, list[ast.Attribute]]:
         by_name: dict[str, list[ast.Attribute]] = {}
         for node in self.nodes(ast.Attribute):
@@ -242,6 +280,5 @@ class Module:
             for scope in self.index.scopes.values()
             for name, bindings in scope.bindings.items()
             for binding in bindings
-            if type(binding) is ast.alias
-            or isinstance(self.assigned_value(binding), ast.Name | ast.Attribute)
+            if type(binding) is ast.alias or isinstance(self.assigned_value(binding), _DOTTED)
         }

@@ -6,23 +6,25 @@ import sys
 from collections import OrderedDict
 from collections.abc import Callable, Iterable
 from functools import cached_property, lru_cache
-from posixpath import dirname
 from typing import Any, TypeVar
+from weakref import WeakValueDictionary
 
 from migrator.analysis.names.module import Module
 from migrator.syntax.source import Source, SourceError
 
 T = TypeVar("T")
-# Parsed files take about 100 times the room of their text.
-_PARSED_CHARACTERS = 900_000
+# Parsed files take about 50 times the room of their text.
+_PARSED_CHARACTERS = 500_000
 _TEXTS_KEPT = 128
 _FOREIGN = {"tensorflow", "numpy", *sys.stdlib_module_names} - {"test"}
-_NAMING = re.compile(r"(?m)^[ \t]*(?:class \w+ ?(?=\()|from |import )([^(\n]*(?:\([^)]*)?)")
+# These start at a line break, which is found several times as fast as `^`.
+_NAMING = re.compile(r"\n[ \t]*+(?:class \w+ ?(?=\()|from |import )([^(\n]*(?:\([^)]*)?)")
+_IMPORTING = r"(?:from[ \t]+(\S+)[ \t]+)?import\b[ \t]*(\([^)]*\)|(?:.*\\\r?\n)*.*)"
+_IMPORT = re.compile(rf"\n[ \t]*+{_IMPORTING}")
 _IMPORT_OR_ALIAS = re.compile(
-    r"^[ \t]*(?:from[ \t]+(\S+)[ \t]+)?import\b[ \t]*(\([^)]*\)|(?:.*\\\r?\n)*.*)"
-    r"|^[ \t]*(\w+)[ \t]*=[ \t]*[A-Za-z_][\w.]*[ \t]*(?:#|\r|$)",
-    re.MULTILINE,
+    rf"\n[ \t]*+(?:{_IMPORTING}|(\w++)[ \t]*=[ \t]*[A-Za-z_][\w.]*+[ \t]*(?:#|\r|$))", re.MULTILINE
 )
+LISTED = re.compile(r"(?m)(?:^|[,(])\s*([\w.]+|\*)")
 
 
 class Project:
@@ -34,6 +36,8 @@ class Project:
         self._read = lru_cache(_TEXTS_KEPT)(read)
         self._parsed: OrderedDict[str, Module] = OrderedDict()
         self._parsed_size = 0
+        # An analysis may still hold a module that had to make room here.
+        self._in_use: WeakValueDictionary[str, Module] = WeakValueDictionary()
         self._memos: dict[tuple[Any, ...], Any] = {}
 
     def text(self, path: str) -> str:
@@ -51,13 +55,18 @@ class Project:
         module = self._parsed.pop(path, None)
         if module is not None:
             self._parsed_size -= len(module.source.text)
+        module = module or self._in_use.get(path)
         if module is None or module.source.text != text:
-            module = Module(path, Source(text), self)
+            module = self._in_use[path] = Module(path, Source(text), self)
         self._parsed[path] = module
         self._parsed_size += len(text)
         while self._parsed_size > _PARSED_CHARACTERS and len(self._parsed) > 1:
             self._parsed_size -= len(self._parsed.popitem(last=False)[1].source.text)
         return module
+
+    def parsed_paths(self) -> list[str]:
+        """The least recently used first."""
+        return list(self._parsed)
 
     def module(self, path: str) -> Module | None:
         """None if the file cannot be read or parsed."""
@@ -76,11 +85,12 @@ class Project:
         if level:
             folder = importer
             for _ in range(level):
-                folder = dirname(folder)
+                folder = _folder_of(folder)
             return self._descend(folder, parts, 0)
         if parts[0] in _FOREIGN:
             return None
-        for folder in self._import_roots(dirname(importer), parts[0]):
+        is_known = parts[0] in self._holders
+        for folder in self._import_roots(_folder_of(importer), parts[0]) if is_known else ():
             if found := self._descend(folder, parts, 1):
                 return found
         if "__init__.py" in self.paths:  # The tree is itself a package, under an unknown name.
@@ -91,7 +101,7 @@ class Project:
         """`dotted`, or the TensorFlow name that a project module passes on under it."""
         if dotted.partition(".")[0] in _FOREIGN:
             return dotted
-        key = ("canonical", dirname(importer), dotted)
+        key = ("canonical", _folder_of(importer), dotted)
         if key not in self._memos:
             self._memos[key] = dotted  # Ends cycles of imports.
             self._memos[key] = self._passed_on(importer, dotted) or dotted
@@ -125,8 +135,8 @@ class Project:
         def scan() -> list[str]:
             names = [
                 f"{package}{'.' * (not package.endswith('.'))}{name}" if package else name
-                for package, listed, _ in _IMPORT_OR_ALIAS.findall(self.text(path))
-                for name in re.findall(r"(?m)(?:^|[,(])\s*([\w.]+|\*)", listed)
+                for package, listed in _IMPORT.findall("\n" + self.text(path))
+                for name in LISTED.findall(listed)
             ]
             return sorted({found[0] for name in names if (found := self.locate(path, name))})
 
@@ -140,7 +150,8 @@ class Project:
     def _named(self) -> dict[str, list[str]]:
         named: dict[str, list[str]] = {}
         for path in self.paths:
-            for word in set(re.findall(r"\w+", " ".join(_NAMING.findall(self.text(path))))):
+            naming = " ".join(_NAMING.findall("\n" + self.text(path)))
+            for word in set(re.findall(r"\w+", naming)):
                 paths = named.setdefault(word, [])
                 if len(paths) < 2:
                     paths.append(path)
@@ -169,10 +180,10 @@ class Project:
 
     def _import_roots(self, folder: str, top_name: str) -> list[str]:
         """Folders from which `top_name` could be imported, nearest first."""
-        holders = self._holders.get(top_name, set())
+        holders = self._holders[top_name]
         chain = [folder]
         while chain[-1]:
-            chain.append(dirname(chain[-1]))
+            chain.append(_folder_of(chain[-1]))
         near = [f for f in chain if f in holders]
         # Inside a package a sibling is no top-level module, unless nothing else fits.
         roots = [f for f in near if not self._is_package(f)]
@@ -196,7 +207,11 @@ class Project:
         return holders
 
 
+def _folder_of(path: str) -> str:
+    return path.rpartition("/")[0]
+
+
 def _possible_aliases(text: str) -> frozenset[str]:
     """A cheap superset of the names that `text` imports or assigns from other names."""
-    found = (imported or assigned for _, imported, assigned in _IMPORT_OR_ALIAS.findall(text))
-    return frozenset(word for names in found for word in re.findall(r"\w+|\*", names))
+    found = (listed or assigned for _, listed, assigned in _IMPORT_OR_ALIAS.findall("\n" + text))
+    return frozenset(map(sys.intern, re.findall(r"\w+|\*", " ".join(found))))

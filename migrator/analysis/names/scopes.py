@@ -8,12 +8,16 @@ from migrator.syntax.source import MAX_DEPTH, TOO_DEEP, SourceError
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+INLINE_SCOPES = (*COMPREHENSIONS, ast.ClassDef)  # Their code runs where it stands.
 _SCOPES = {ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef, *COMPREHENSIONS}
 _LEAF_FIELDS = {"ctx", "op", "ops", "id", "attr", "kind", "type_comment", "arg", "level", "simple"}
 _FIELDS: dict[type, tuple[str, ...]] = {ast.Constant: ()}
+# Their lists may hold `None` or strings.
+_MIXED = {ast.Dict, ast.arguments, ast.Global, ast.Nonlocal, ast.MatchClass}
+_STATEMENTS = frozenset(ast.stmt.__subclasses__())
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Scope:
     """A namespace. Each name maps to the nodes that bind it, in source order.
 
@@ -30,8 +34,7 @@ class Scope:
         """The scope whose variable `name` is, seen from here."""
         scope: Scope | None = self
         while scope is not None:
-            visible = scope is self or not isinstance(scope.node, ast.ClassDef)
-            if visible and name in scope.bindings:
+            if name in scope.bindings and (scope is self or type(scope.node) is not ast.ClassDef):
                 return scope
             scope = scope.parent
         return None
@@ -40,6 +43,8 @@ class Scope:
 def children(node: ast.AST) -> list[ast.AST]:
     """Like `ast.iter_child_nodes`, faster, and without operators and contexts."""
     kind = type(node)
+    if type(node) is ast.Call:
+        return [node.func, *node.args, *node.keywords]
     names = _FIELDS.get(kind)
     if names is None:
         names = _FIELDS[kind] = tuple(f for f in kind._fields if f not in _LEAF_FIELDS)
@@ -47,7 +52,7 @@ def children(node: ast.AST) -> list[ast.AST]:
     for name in names:
         value = getattr(node, name)
         if type(value) is list:
-            found += [item for item in value if isinstance(item, ast.AST)]
+            found += [i for i in value if isinstance(i, ast.AST)] if kind in _MIXED else value
         elif isinstance(value, ast.AST):
             found.append(value)
     return found
@@ -74,33 +79,32 @@ class Index:
         if depth > MAX_DEPTH:
             raise SourceError(getattr(node, "lineno", 1), TOO_DEEP)
         kind = type(node)
-        order, parents = self.order, self.parents
         self.by_type[kind].append(node)
-        order.append(node)
-        if kind is ast.Constant:
-            return
+        self.order.append(node)
         if kind is ast.Name:
-            self._name(node, scope)  # type: ignore[arg-type]
-        elif kind is ast.Attribute:
-            parents[node.value] = node  # type: ignore[attr-defined]
-            self._visit(node.value, scope, depth + 1)  # type: ignore[attr-defined]
+            self.name_scopes[node] = scope
+            if type(node.ctx) is not ast.Load or node.id in ("locals", "vars"):  # type: ignore[attr-defined]
+                self._name(node, scope)  # type: ignore[arg-type]
+        elif kind is ast.Constant:
+            return
+        elif kind is ast.Attribute or kind is ast.keyword:
+            self.parents[value := node.value] = node  # type: ignore[attr-defined]
+            self._visit(value, scope, depth + 1)
         elif kind in _SCOPES:
             self._enter(node, scope, depth + 1)
         else:
             if kind in _BINDERS:
                 self._declare(node, scope)
-            start = len(order) - 1
+            parents, start = self.parents, len(self.order) - 1
             for child in children(node):
                 parents[child] = node
                 self._visit(child, scope, depth + 1)
-            if isinstance(node, ast.stmt):
-                self.extents[node] = slice(start, len(order))
+            if kind in _STATEMENTS:
+                self.extents[node] = slice(start, len(self.order))
 
     def _name(self, node: ast.Name, scope: Scope) -> None:
-        self.name_scopes[node] = scope
         if type(node.ctx) is ast.Load:
-            if node.id in ("locals", "vars") and getattr(self.parents[node], "func", None) is node:
-                scope.exposes_locals = True
+            scope.exposes_locals |= getattr(self.parents[node], "func", None) is node
             return
         if type(self.parents[node]) is ast.NamedExpr:
             while isinstance(scope.node, COMPREHENSIONS) and scope.parent:

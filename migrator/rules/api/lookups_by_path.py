@@ -38,11 +38,12 @@ def homes():
 """
 
     def apply(self, file: File) -> Iterator[Rewrite | Finding]:
-        if _LOCATES.search(file.source.text) and (paths := _paths_in_project(file)):
+        text = file.source.text
+        if "locate(" in text and _LOCATES.search(text) and (paths := _paths_in_project(file)):
             helper, packages = locating_helper(paths)
             for rewrite in respell(file.module, {"pydoc.locate"}, lambda *_: [helper]):
                 yield Rewrite(rewrite.edits, packages)
-        if _QUOTED.search(file.source.text):
+        if _QUOTED.search(text):
             yield from self._findings(file)
 
     def _findings(self, file: File) -> Iterator[Finding]:

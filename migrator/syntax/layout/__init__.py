@@ -17,7 +17,7 @@ def lay_out(source: Source, edits: Sequence[Edit], rendering: Rendering) -> Rend
     """Changes only white space inside brackets, or brackets a whole value: the code is the same."""
     old, new = Lines(source.text), Lines(rendering.text)
     width = old.width(source.indent_unit)
-    too_long = {line.strip() for line in old.lines if length(line) > width}
+    too_long = {line.strip() for line in old.longer_than(width)}
     origins = _origins(source, edits, rendering)
     pieces = list(new.lines)
     done = 0
@@ -32,7 +32,7 @@ def lay_out(source: Source, edits: Sequence[Edit], rendering: Rendering) -> Rend
             continue
         statement = Statement(text)
         came_from = {n for at in lines for n in origins.get(at, ()) if n < len(old.lines)}
-        for before in {old.statement_at(n) for n in came_from} if len(lines) > 1 else ():
+        for before in {old.statement_at(n) for n in came_from} if statement.may_align else ():
             statement.align_like(Statement(old.text_of(before)))
         related = [*(old.lines[n] for n in came_from), *split_lines(text)]
         if too_long.isdisjoint(map(str.strip, related)):

@@ -1,6 +1,5 @@
 """A text as lines: which of them make one statement, and how wide its author lets them be."""
 
-import re
 from bisect import bisect_right
 from functools import cached_property
 
@@ -8,8 +7,7 @@ from migrator.syntax.source import split_lines
 from migrator.syntax.tokens import outline
 
 TAB_WIDTH = 4
-# Style guides exempt what cannot be broken.
-_EXEMPT = re.compile(r"#|://|^\s*(from|import) ")
+_ROUND = bytes.maketrans(b"[{]}", b"(())")
 _CUSTOMARY_WIDTHS = (79, 80, 88, 100, 120)
 # A file keeps to a width if at most this share of its lines is wider.
 _EXCEPTIONS = 0.02
@@ -19,6 +17,11 @@ _TELLING_LENGTH = 72
 
 def length(line: str) -> int:
     return len(line.rstrip().expandtabs(TAB_WIDTH))
+
+
+def _is_exempt(line: str) -> bool:
+    """Style guides exempt what cannot be broken."""
+    return "#" in line or "://" in line or line.lstrip().startswith(("from ", "import "))
 
 
 class Lines:
@@ -45,18 +48,24 @@ class Lines:
     @cached_property
     def _starts(self) -> list[int]:
         starts, depth = [0], 0
-        code = outline(re.sub("\r\n?", "\n", self._text)).translate(str.maketrans("[{]}", "(())"))
-        for number, line in enumerate(code.split("\n"), start=1):
-            depth += line.count("(") - line.count(")")
-            if not depth and not line.endswith("\\"):
+        code = outline(self._text.replace("\r\n", "\n").replace("\r", "\n")).encode(
+            errors="replace"
+        )
+        for number, line in enumerate(code.translate(_ROUND).split(b"\n"), start=1):
+            depth += line.count(b"(") - line.count(b")")
+            if not depth and line[-1:] != b"\\":
                 starts.append(number)
         return starts
 
+    def longer_than(self, width: int) -> list[str]:
+        has_tabs = "\t" in self._text
+        return [x for x in self.lines if (has_tabs or len(x) > width) and length(x) > width]
+
     def width(self, indent_unit: str) -> int:
         """The narrowest customary width that the file keeps to."""
-        long = (line for line in self.lines if len(line) + 3 * line.count("\t") >= _TELLING_LENGTH)
-        lengths = sorted(length(line) for line in long if not _EXEMPT.search(line))
-        if not lengths or lengths[-1] < _TELLING_LENGTH:
+        long = self.longer_than(_TELLING_LENGTH - 1)
+        lengths = sorted(length(line) for line in long if not _is_exempt(line))
+        if not lengths:
             return 80 if indent_unit == "  " else 100  # Two spaces are Google's style.
         exceptions = int(len(self.lines) * _EXCEPTIONS)
         usual = lengths[-1 - exceptions] if exceptions < len(lengths) else 0

@@ -1,6 +1,6 @@
 """One logical line as tokens, with what each of its continuation lines is indented from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from migrator.syntax.layout.lines import TAB_WIDTH
@@ -16,7 +16,7 @@ class Indent(NamedTuple):
     columns: int
 
 
-@dataclass
+@dataclass(slots=True)
 class Word:
     text: str
     space: str  # Ahead of it, with any line ends.
@@ -24,14 +24,12 @@ class Word:
     depth: int
     indent: Indent | None = None  # If it starts a line that may move.
     added_break: str = ""
+    is_comment: bool = field(init=False)
+    starts_line: bool = field(init=False)
 
-    @property
-    def is_comment(self) -> bool:
-        return self.text[0] == "#"
-
-    @property
-    def starts_line(self) -> bool:
-        return bool(self.added_break) or "\n" in self.space or "\r" in self.space
+    def __post_init__(self) -> None:
+        self.is_comment = self.text[0] == "#"
+        self.starts_line = "\n" in self.space or "\r" in self.space or bool(self.added_break)
 
 
 class Arrangement(NamedTuple):
@@ -58,6 +56,7 @@ class Statement:
                     del brackets[-1:]
         self._rest = text[cursor:]
         self._margin = self.words[0].space.rpartition("\f")[2] if self.words else ""
+        self._placed: tuple[list[Word], Arrangement] | None = None
         columns, _, margins = self.place()
         for word, column in zip(self.words, columns, strict=True):
             if word.starts_line and word.bracket is not None and self._can_move(word):
@@ -67,6 +66,10 @@ class Statement:
         """Not a line that is indented otherwise than by the statement's margin and spaces."""
         indent = _last_line(word.space)
         return indent.startswith(self._margin) and not indent[len(self._margin) :].strip(" ")
+
+    @property
+    def may_align(self) -> bool:
+        return any(word.indent and not self.is_hanging(word.indent.bracket) for word in self.words)
 
     def is_hanging(self, bracket: int) -> bool:
         """Whether a bracket is the last code of its line."""
@@ -91,8 +94,14 @@ class Statement:
                 )
                 if key in offsets:
                     word.indent = Indent(word.indent.bracket, True, offsets[key])
+                    self._placed = None
 
     def place(self) -> Arrangement:
+        if self._placed is None or self._placed[0] is not self.words:
+            self._placed = self.words, self._place()
+        return self._placed[1]
+
+    def _place(self) -> Arrangement:
         columns: list[int] = []
         ends: list[int] = []
         margins: list[int] = []

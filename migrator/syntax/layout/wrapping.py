@@ -77,13 +77,15 @@ def _line_of(words: list[Word], at: int) -> range:
 def _excess(statement: Statement, width: int, among: range) -> int:
     """How far the lines reach past `width`, in all."""
     total = worst = 0
-    ends = statement.place().ends
+    words, ends = statement.words, statement.place().ends
+    if max(ends, default=0) <= width:
+        return 0
     for at in among:
-        word = statement.words[at]
+        word = words[at]
         if word.starts_line:
             total, worst = total + worst, 0
-        if not word.is_comment:
-            worst = max(worst, ends[at] - width)
+        if ends[at] - width > worst and not word.is_comment:
+            worst = ends[at] - width
     return total + worst
 
 
