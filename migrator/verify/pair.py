@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +9,7 @@ from migrator.recorder.protocol import OTHER_DRAWS, Job
 from migrator.verify.align import Alignment, Unsteady
 from migrator.verify.cache import RecordingCache
 from migrator.verify.model import TestResult, Tolerance
+from migrator.verify.once import once
 from migrator.verify.passes import draws_of_graph_pass
 from migrator.verify.probing import Probes, probe
 from migrator.verify.recording import Collected, Recording, TestRun
@@ -52,13 +52,13 @@ class FilePair:
         self._conduct: dict[str, str] = {}
         self._recalled: dict[str, TestResult] = {}
 
-    @cached_property
+    @once
     def old(self) -> Recording:
         if self._job.only == []:
             return Recording(collected=[])
         return self._old.record(self._job, self._workspace, self._cache)
 
-    @cached_property
+    @once
     def new(self) -> Recording:
         # After the old side, so that a clock that has moved on shows in a repeat of the old.
         aliases = [test.alias for test in self.old.collected or ()]
@@ -76,7 +76,7 @@ class FilePair:
     def _is_on_trial(self, name: str) -> bool:
         return bool(self._trial and self._trial.is_converted(f"{self._job.file}::{name}"))
 
-    @cached_property
+    @once
     def need_the_cpu(self) -> set[str]:
         """The originals that are not broken, but that this device cannot run."""
         if self._job.device == "cpu":
@@ -84,7 +84,7 @@ class FilePair:
         failed = [n for n, run in self.old.tests.items() if run.outcome in ("failed", "crashed")]
         return set(self._run_old(failed, replace(self._job, device="cpu")))
 
-    @cached_property
+    @once
     def twins(self) -> dict[str, str]:
         return _twins(self.old.collected or [], self.new.collected or [])
 

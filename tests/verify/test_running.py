@@ -3,6 +3,8 @@
 import os
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 from textwrap import dedent
 from types import SimpleNamespace
@@ -277,3 +279,24 @@ def test_a_later_round_probes_only_a_test_that_records_something_new(check, chec
     assert (verdict, runs > 2) == ("equivalent", True)
     assert verdict_and_runs("\n" * 3, "got.tolist()[1]") == ("equivalent", 2)
     assert verdict_and_runs("", "min(got[1], 2)")[0] != "equivalent"
+
+
+def test_two_files_run_side_by_side(checker, write, tmp_path):
+    source = """
+        import os, time
+        def test_meets_the_other():
+            open({0!r} + "/{1}", "w").close()
+            while not os.path.exists({0!r} + "/{2}"):
+                time.sleep(0.01)
+    """
+    for mine, other in ("ab", "ba"):
+        write({f"old/{mine}_test.py": dedent(source).format(str(tmp_path), mine, other)})
+    checker.turn_to(checker.old.root, checker.new.root)
+
+    def outcome(name):
+        job = replace(checker.job(f"{name}_test.py", "cpu", None), timeout=30)
+        pair = FilePair(checker.old, checker.new, job, tmp_path, {})
+        return pair.old.tests["test_meets_the_other"].outcome
+
+    with ThreadPoolExecutor(2) as pool:
+        assert list(pool.map(outcome, "ab")) == ["passed"] * 2
