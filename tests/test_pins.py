@@ -16,7 +16,8 @@ def test_pinned_classes_pass(cli):
         "FeedBenchmark",
     }
     assert re.findall(r"@_tf1_graph_mode\(\)\n +def (\w+)", text) == ["test_fed", "test_fed_again"]
+    assert '@_tf1_graph_mode_class(except_for=["test_eager"])\nclass MostlyFedTest' in text
     assert cli("out", "--check").status == 0
     command = [sys.executable, "-m", "pytest", "-q", "-k", "not test_session", "out"]
     report = subprocess.run(command, capture_output=True, text=True).stdout
-    assert re.search(r"^24 passed, \d+ deselected, 1 xfailed", report, re.MULTILINE), report
+    assert re.search(r"^29 passed, \d+ deselected, 1 xfailed", report, re.MULTILINE), report

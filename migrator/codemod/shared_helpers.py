@@ -12,6 +12,7 @@ from migrator.rules.base import File
 from migrator.syntax.edits import Helper, Symbol
 
 _TOP_LEVEL_IMPORT = re.compile(r"(?m)^(?:from|import) (\w+)")
+_OWN_IMPORT = re.compile(r"(?<=:\n|\"\n)    (import tensorflow as tf)\n\n")
 _CUSTOMARY = {"tensorflow": "tf", "numpy": "np"}
 _WIDTH = 79
 
@@ -89,6 +90,10 @@ class SharedHelpers:
             else:
                 assert isinstance(part, str)
                 code += part
+        # In a user's file a helper imports for itself; here the module does, once.
+        for found in _OWN_IMPORT.finditer(code):
+            imports.add(found[1])
+        code = _OWN_IMPORT.sub("", code)
         indent = self._file.source.indent_unit
         shared = SharedHelper(path, helper.name, code.strip("\n"), tuple(sorted(imports)), indent)
         self.helpers[path, helper.name] = shared

@@ -156,7 +156,10 @@ class Speller:
         found: dict[str, list[str]] = {}
         for scope in self._module.index.scopes.values():
             for name, bindings in scope.bindings.items():
-                if isinstance(bindings[0], ast.alias) and name != "*":
+                # `import tensorflow.python.x` binds `tensorflow`, but only by the way.
+                is_meant = any(not getattr(b, "name", "").startswith(f"{name}.") for b in bindings)
+                is_usable = name != "*" and (is_meant or name != "tensorflow")
+                if isinstance(bindings[0], ast.alias) and is_usable:
                     for meaning in self._module.meanings(bindings):
                         found.setdefault(meaning or "", []).append(name)
         return {

@@ -15,9 +15,8 @@ from migrator.syntax.source import parse
 _HEAD = '''\
 """What this project still needs of TensorFlow 1, for use on TensorFlow 2.
 
-Written by migrator, and needs nothing from it. Commit it, and ship it with the
-code that imports it. migrator removes a definition with its last use, unless
-this file has been edited; then it only adds what is missing.
+Commit and ship it; it does not need migrator, which wrote it. Unless you edit
+this file, migrator removes each definition with its last use.
 """
 '''
 _SEAL = re.compile(r"\A# migrator: support module, format 1, checksum (\w{8})\n")
@@ -59,6 +58,9 @@ def _extended(text: str, helpers: Sequence[SharedHelper]) -> str:
     unit = Counter(helper.indent for helper in helpers).most_common(1)[0][0]
     wanted = {indented(code, unit) for helper in missing.values() for code in helper.imports}
     imports = sorted((c for c in sorted(wanted) if f"\n{c}\n" not in f"\n{text}"), key=_rank)
+    for at in reversed(range(1, len(imports))):  # A blank line between two groups.
+        if _rank(imports[at])[:2] != _rank(imports[at - 1])[:2]:
+            imports.insert(at, "")
     head = 0
     for statement in body:
         if not isinstance(statement, ast.Import | ast.ImportFrom | ast.If) and (

@@ -27,6 +27,9 @@ class EvaluateOn:
 class PassReceiver:
     """`dataset.method(...)` or `dataset.property` to `<function>(dataset, ...)`."""
 
+    indent: str | None = None  # Of a line that the receiver is to start.
+    newline: str = "\n"
+
 
 @dataclass(frozen=True)
 class DropName:

@@ -73,6 +73,12 @@ def is_in_v1_keras(dotted: str) -> bool:
     return False
 
 
+def public_keras(dotted: str) -> str | None:
+    """The same path under `tf_keras`, for one in its old API. It may mean another thing."""
+    is_old = f"{dotted}.".startswith(KERAS_V1 + ".") and not dotted.startswith(_LEGACY)
+    return "tf_keras" + dotted.removeprefix(KERAS_V1) if is_old else None
+
+
 def packages(target: str) -> tuple[str, ...]:
     """What has to be installed, besides TensorFlow, to use `target`."""
     root = target.partition(".")[0].partition("(")[0]

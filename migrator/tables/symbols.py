@@ -108,7 +108,8 @@ def _find(short: str) -> OldName | None:
         rest = short[len(name) :]
         if name in RESHAPED:
             signature, successor = RESHAPED[name]
-            return OldName(ROOT + name, area, (successor,), parse_signature(signature))
+            otherwise = [Successor(target)] if (target := MOVES.get(name)) else []
+            return OldName(ROOT + name, area, (successor, *otherwise), parse_signature(signature))
         if name in PREVIEW_NAMESPACES:
             return OldName(
                 ROOT + name, area, (Successor(PREVIEW_NAMESPACES[name]),), is_module=True

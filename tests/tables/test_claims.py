@@ -33,8 +33,8 @@ RULES = frozenset(
     | {"no-successor", "changed-methods", "mend-slim", "numpy-aliases", "getargspec"}
     | {"lookups-by-path", "keras-values"}
 )
-# The first raises by design; `cases/removed` shows where. `cases/estimators` has the others.
-NO_CLAIM = {"_removed", "_estimator", "_estimator_extras"}
+# The first two raise by design. `cases/estimators` has the others.
+NO_CLAIM = {"_removed", "_removed_function", "_estimator", "_estimator_extras"}
 STOP_AT_TWO = "def stop_at_two(x):\n    if x == 2:\n        raise StopIteration\n    return x\n"
 # Makes the names of ops matter to the codemod.
 LOOK_UP = "def look_up(graph, name):\n    return graph.get_tensor_by_name(name)\n"

@@ -30,6 +30,8 @@ class Promotion(Enum):
     # 32 bits in place of 64, on numbers that the operation does not show to need more.
     RANGE = auto()
     PRECISION = auto()
+    # An array of integers gets more bits, and holds the same values.
+    WIDTH = auto()
     # It may wrap or raise, or an array gets another dtype.
     RESULT = auto()
 
@@ -110,7 +112,10 @@ def _change(own: Number, op: ast.operator, other: Number | None, value: float | 
     is_wide_scalar = other.home is Library.NUMPY and other.rank == 0 and other.dtype.endswith("64")
     is_narrow_array = own.rank != 0 and own.dtype[-2:] not in ("", "64")
     same_kind = own.is_float or not (other.is_float or isinstance(op, ast.Div))
-    return Promotion.RESULT if is_wide_scalar and is_narrow_array and same_kind else Promotion.NONE
+    if not (is_wide_scalar and is_narrow_array and same_kind):
+        return Promotion.NONE
+    are_signed = own.dtype.startswith("int") and other.dtype.startswith("int")
+    return Promotion.WIDTH if are_signed and isinstance(op, ast.Mod) else Promotion.RESULT
 
 
 def _with_python(own: Number, op: ast.operator, other: Number, value: float | None) -> Promotion:

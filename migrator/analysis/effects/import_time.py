@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from migrator.analysis.effects.call_graph import CallGraph
-from migrator.analysis.effects.kinds import PIN
+from migrator.analysis.effects.kinds import EXCEPTIONS, PIN
 from migrator.analysis.effects.summaries import summarize
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.scopes import Function
@@ -15,6 +15,13 @@ def is_pin(node: ast.AST) -> bool:
     """Whether `node` is a call of a graph-mode helper that an earlier run wrote."""
     name = getattr(node.func, "id", "") if isinstance(node, ast.Call) else ""
     return name.startswith(PIN)
+
+
+def pins_test(decorator: ast.expr, name: str) -> bool:
+    """Whether a decorator of a class is a pin that does not leave out its test `name`."""
+    lists = [word.value for word in getattr(decorator, "keywords", ()) if word.arg == EXCEPTIONS]
+    left_out = [getattr(item, "value", "") for each in lists for item in getattr(each, "elts", ())]
+    return is_pin(decorator) and name not in left_out
 
 
 class ImportTime:

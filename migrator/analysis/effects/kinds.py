@@ -6,6 +6,7 @@ from migrator.syntax.edits import HELPER_PREFIX
 from migrator.tables.effects import Effect
 
 PIN = f"{HELPER_PREFIX}graph_mode"  # How the names of the pins that we write start.
+EXCEPTIONS = "except_for"  # The keyword by which the pin of a class leaves tests out.
 
 # Calling these leaves something in the default graph.
 BUILDS = (

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from migrator import tables
 from migrator.analysis.effects.call_graph import CallGraph, combined, first_cause
-from migrator.analysis.effects.import_time import is_pin
+from migrator.analysis.effects.import_time import is_pin, pins_test
 from migrator.analysis.effects.kinds import USES_TENSORFLOW
 from migrator.analysis.effects.summary import Effects
 from migrator.analysis.names.module import Module
@@ -173,7 +173,8 @@ class Defaults:
     def _choose(self, test: Test) -> Choice:
         module = self.module
         decorators = test.node.decorator_list
-        if any(map(is_pin, [*decorators, *(test.case.node.decorator_list if test.case else ())])):
+        of_class = test.case.node.decorator_list if test.case else ()
+        if any(map(is_pin, decorators)) or any(pins_test(d, test.node.name) for d in of_class):
             return Choice(Obstacle.at(Cause.PINNED_ALREADY, test.node))
         if not self.uses_tensorflow:
             return Choice("it does not use TensorFlow")

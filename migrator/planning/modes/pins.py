@@ -16,13 +16,16 @@ from migrator.planning.modes.fixtures import wraps_plainly
 _GIVE_A_FUNCTION = ("unittest.", "mock.", "pytest.mark.", "absl.testing.flagsaver.", "ddt.")
 _WRAPPED = ("test", "benchmark")  # The names that a pin on a class takes for tests.
 _PARAMETERIZED = "absl.testing.parameterized."
+# Beyond these, a list of exceptions reads worse than a pin on each test.
+_MOST_EXCEPTIONS, _PINS_PER_EXCEPTION = 2, 4
 
 
 @dataclass
 class Pins:
     """A pin on a class wraps the tests that the class itself defines, and nothing else."""
 
-    classes: list[ast.ClassDef] = field(default_factory=list)
+    # Each with the names of the tests that it leaves out.
+    classes: dict[ast.ClassDef, list[str]] = field(default_factory=dict)
     functions: list[Function] = field(default_factory=list)
     set_ups: list[Case] = field(default_factory=list)
 
@@ -39,8 +42,9 @@ def place_pins(module: Module, modes: Modes) -> Pins:
         else:
             pins.set_ups.append(whole)
     for case, tests in by_case.items():
-        if case and len(tests) > 1 and _is_whole_class(module, modes, case, tests):
-            pins.classes.append(case.node)
+        others = _exceptions(module, modes, case, tests) if case else []
+        if case and len(tests) > 1 and _is_whole_class(module, modes, case, tests + others):
+            pins.classes[case.node] = [test.name for test in others]
         else:
             pins.functions += tests
     return pins
@@ -51,6 +55,19 @@ def _is_benchmark(case: Case) -> bool:
     return bool(bases) and all(
         b.startswith("tensorflow.") and b.endswith("Benchmark") for b in bases
     )
+
+
+def _exceptions(module: Module, modes: Modes, case: Case, pinned: list[Function]) -> list[Function]:
+    """The other tests of the class, if they are few and keep their names when it is made."""
+    others = [test.node for test in modes.choices if test.case is case and test.node not in pinned]
+    names = {test.name for test in pinned}
+    decorators = [each for node in [case.node, *others] for each in node.decorator_list]
+    is_clear = not any(test.name in names for test in others) and not any(
+        is_pin(each) or callee_name(module, each).startswith((_PARAMETERIZED, "ddt."))
+        for each in decorators
+    )
+    are_few = len(others) <= min(_MOST_EXCEPTIONS, len(pinned) // _PINS_PER_EXCEPTION)
+    return others if are_few and is_clear else []
 
 
 def _is_whole_class(module: Module, modes: Modes, case: Case, tests: list[Function]) -> bool:

@@ -3,8 +3,8 @@
 import ast
 from dataclasses import dataclass, field
 
-from migrator.analysis.effects.import_time import is_pin
-from migrator.analysis.effects.kinds import PIN
+from migrator.analysis.effects.import_time import is_pin, pins_test
+from migrator.analysis.effects.kinds import EXCEPTIONS, PIN
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.scopes import Function
 from migrator.analysis.suite.discovery import Case
@@ -43,13 +43,14 @@ def plan_unpinning(modes: Modes) -> Unpinning:
 
 def _lift_from_class(modes: Modes, case: Case, plan: Unpinning) -> None:
     tests = [test for test in modes.choices if test.case is case]
-    if not any(test in modes.plan.converted for test in tests):
-        return
     for pin in filter(is_pin, case.node.decorator_list):
         assert isinstance(pin, ast.Call)
-        plan.decorators.append(pin)
-        staying = (test.node for test in tests if test not in modes.plan.converted)
-        plan.repinned |= {node: [*pin.args, *pin.keywords] for node in staying}
+        pinned = [test for test in tests if pins_test(pin, test.node.name)]
+        staying = [test.node for test in pinned if test not in modes.plan.converted]
+        if len(staying) < len(pinned):
+            plan.decorators.append(pin)
+            options = [word for word in pin.keywords if word.arg != EXCEPTIONS]
+            plan.repinned |= {node: [*pin.args, *options] for node in staying}
 
 
 def _lift_from_hooks(modes: Modes, case: Case, plan: Unpinning) -> None:

@@ -9,6 +9,7 @@ from migrator.rules.base import File, Rewrite, Rule
 from migrator.syntax.edits import Edit, Symbol
 from migrator.syntax.reshapes import PassReceiver, reshape
 from migrator.syntax.source import Span
+from migrator.syntax.statements import comments_in
 
 _DATASET_OPS = "tensorflow.python.data.ops.dataset_ops"
 _MAKERS = ("make_one_shot_iterator", "make_initializable_iterator")
@@ -64,8 +65,16 @@ def first(dataset):
             advice = f"call `tf.compat.v1.data.{node.attr}(dataset)` in its place"
             return self.finding(node, f"datasets no longer have `{node.attr}`; {advice}")
         function = _helper(file, node.attr, node)
-        spare = _spare_brackets(file, call) if node.value.lineno == node.value.end_lineno else []
-        return Rewrite.of(reshape(source, call, PassReceiver(), function), *spare)
+        goal, spare = PassReceiver(), _spare_brackets(file, call)
+        if spare and node.value.lineno != node.value.end_lineno:
+            # A chain that hangs from the brackets keeps its lines, and hangs from the call's.
+            start = source.span(call).start
+            hangs = not source.text[source.line_start(start) : start].strip()
+            if hangs and not comments_in(source, source.span(call)):
+                goal = PassReceiver(source.indent_at(start), source.newline_at(start))
+            else:
+                spare = []
+        return Rewrite.of(reshape(source, call, goal, function), *spare)
 
 
 def _spare_brackets(file: File, call: ast.Call) -> list[Edit]:

@@ -35,12 +35,12 @@ def train(model_fn, input_fn):
 
     def apply(self, file: File) -> Iterator[Rewrite | Finding]:
         yield from super().apply(file)
-        if REMOVED not in file.module.index.top.bindings:
+        if file.module.index.top.bindings.keys().isdisjoint(REMOVED):
             return
         # The stand-ins of an earlier run are still work for a person.
         for call in file.module.nodes(ast.Call):
             match call:
-                case ast.Call(ast.Name(callee), [ast.Constant(str(name))]) if callee == REMOVED:
+                case ast.Call(ast.Name(callee), [ast.Constant(str(name))]) if callee in REMOVED:
                     is_foreign = name.startswith(("np.", "tfp."))
                     message = gone(name.replace("tf.", "tensorflow.", 1))
                     yield self.finding(

@@ -18,6 +18,7 @@ from migrator.syntax.edits import HELPER_PREFIX, Edit, Part, Symbol, replace
 from migrator.syntax.source import Span
 
 _ORDERING = ("assertGreater", "assertGreaterEqual", "assertLess", "assertLessEqual")
+_COMPARING = (*_ORDERING, "assertEqual", "assertNotEqual", "assertAllEqual")
 _PROMOTING = {
     f"numpy.{name}" for name in ("add", "maximum", "minimum", "multiply", "subtract", "where")
 }
@@ -115,6 +116,10 @@ def _shows(file: File, numbers: Numbers, node: ast.BinOp | ast.AugAssign) -> boo
     if change is Promotion.RANGE:
         function = file.module.function_of(node) or file.module.flow.statement_of(node)
         return bool(_LARGE_NUMBER.search(file.source.code(function)))
+    if change is Promotion.WIDTH:
+        user = file.module.parent(node)
+        method = getattr(user.func, "attr", "") if isinstance(user, ast.Call) else ""
+        return not isinstance(user, ast.Compare) and method not in _COMPARING
     if change is not Promotion.PRECISION:
         return change is Promotion.RESULT
     calls = (each.func for each in file.module.ancestors(node) if isinstance(each, ast.Call))

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from migrator.analysis.effects.kinds import EXCEPTIONS
 from migrator.analysis.names.project import Project
 from migrator.analysis.tensors.data_order import has_fused_shuffle
 from migrator.analysis.versions import process
@@ -29,8 +30,10 @@ class Pin:
         """A context manager, and a decorator of functions."""
         return self._call("graph_mode")
 
-    def of_class(self) -> list[Part]:
-        return self._call("graph_mode_class")
+    def of_class(self, exceptions: list[str]) -> list[Part]:
+        names = ", ".join(f'"{name}"' for name in exceptions)
+        arguments = [*self.arguments, [f"{EXCEPTIONS}=[{names}]"]] if names else self.arguments
+        return Pin(arguments)._call("graph_mode_class")
 
     def until_torn_down(self, test: str) -> list[Part]:
         return self._call("graph_mode_for", [test])

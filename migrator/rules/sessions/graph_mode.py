@@ -70,7 +70,8 @@ class DoubleTest(tf.test.TestCase):
         cases = [case for case in pins.set_ups if not _is_pinned_by_base(file, case)]
         if functions or cases or pins.classes:
             pin = pin_of(file)
-            yield from (Rewrite.of(_pin_class(file, node, pin)) for node in pins.classes)
+            for node, exceptions in pins.classes.items():
+                yield Rewrite.of(_pin_class(file, node, pin.of_class(exceptions)))
             yield from (self._pin_function(file, function, pin) for function in functions)
             yield from (self._pin_set_up(file, case, pin) for case in cases)
         if modes.suite.tests:
@@ -131,10 +132,10 @@ class DoubleTest(tf.test.TestCase):
                 yield Rewrite.of(remove_statement(file.source, statement, leave_pass=alone))
 
 
-def _pin_class(file: File, node: ast.ClassDef, pin: Pin) -> Edit:
+def _pin_class(file: File, node: ast.ClassDef, call: list[Part]) -> Edit:
     """Below any other decorator, which then finds the tests pinned, as if each had its own."""
     start = file.source.line_start(file.source.span(node).start)
-    return insert(start, file.source.indent_of(node), "@", *pin.of_class(), "\n")
+    return insert(start, file.source.indent_of(node), "@", *call, "\n")
 
 
 def _base_call(file: File, set_up: Function) -> ast.stmt | None:

@@ -122,7 +122,7 @@ def _rewrite(goal: Goal, node: cst.CSTNode, new_code: cst.Name) -> cst.CSTNode |
                 func=old.with_changes(value=cst.Name(case), attr=cst.Name("evaluate")),
                 args=[fetches.with_changes(keyword=None, equal=cst.MaybeSentinel.DEFAULT)],
             )
-        case PassReceiver(), cst.Call(
+        case PassReceiver(indent, newline), cst.Call(
             cst.Attribute(
                 attr=cst.Name("make_one_shot_iterator" | "make_initializable_iterator")
             ) as old,
@@ -130,6 +130,10 @@ def _rewrite(goal: Goal, node: cst.CSTNode, new_code: cst.Name) -> cst.CSTNode |
         ):
             call = node if args or comments_of(node) != comments_of(old) else cst.Call(old)
             receiver = _as_argument(old, is_last=not args)
+            if indent is not None:
+                end = cst.TrailingWhitespace(newline=cst.Newline(newline))
+                space = cst.ParenthesizedWhitespace(end, last_line=cst.SimpleWhitespace(indent))
+                call = call.with_changes(whitespace_before_args=space)
             return call.with_changes(func=new_code, args=[receiver, *args])
         case PassReceiver(), cst.Attribute(
             attr=cst.Name("output_types" | "output_shapes" | "output_classes")

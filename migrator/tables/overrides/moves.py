@@ -38,6 +38,12 @@ MOVES: dict[str, str | None] = {
     "python.keras.utils.losses_utils.ReductionV2": "tf_keras.losses.Reduction",
     "python.ops.gen_math_ops.compare_and_bitpack": "_compare_and_bitpack",
     "python.ops.math_ops.bincount": "tensorflow.compat.v2.math.bincount",
+    # `tf_logging` has these names too, but writes no events.
+    "python.training.tensorboard_logging": None,
+    **{
+        f"python.training.tensorboard_logging.{name}": None
+        for name in ("debug", "error", "fatal", "get_verbosity", "info", "log", "warn")
+    },
     "python.training.tracking": _PYTHON + "trackable",
     "python.util.nest.is_sequence": "tensorflow.nest.is_nested",
     "python.data.util.nest.is_sequence": _PYTHON + "data.util.nest.is_nested",
@@ -53,6 +59,10 @@ MOVES: dict[str, str | None] = {
     "contrib.eager.Iterator": "_eager_iterator",
     "contrib.eager.Variable": _PYTHON + "ops.resource_variable_ops.ResourceVariable",
     "contrib.framework.CriticalSection": "tensorflow.CriticalSection",
+    **{
+        f"contrib.framework.{name}_global_step": f"tensorflow.train.{name}_global_step"
+        for name in ("assert", "create", "get", "get_or_create")
+    },
     "contrib.framework.get_name_scope": "_get_name_scope",
     "contrib.framework.init_from_checkpoint": "tensorflow.train.init_from_checkpoint",
     "contrib.framework.list_variables": "tensorflow.train.list_variables",
@@ -156,6 +166,15 @@ RESHAPED: dict[str, tuple[str, Successor]] = {
             "tf_keras.api._v1.keras.__internal__.legacy.rnn_cell.GRUCell",
             parse_signature("(num_units, *, reuse=None, name=None)"),
             renamed={"cell_size": "num_units"},
+        ),
+    ),
+    "python.framework.tensor_shape.scalar": (
+        "()",
+        Successor(
+            _PYTHON + "framework.tensor_shape.TensorShape",
+            parse_signature("(dims)"),
+            added={"dims": "[]"},
+            calls_only=True,
         ),
     ),
     "python.data.experimental.ops.distribute._RebatchDataset": (

@@ -11,3 +11,12 @@ def read(dataset):
 def bracketed(squares):
     iterator = dataset_ops.make_one_shot_iterator(squares)
     return iterator
+
+
+def chained(dataset):
+    iterator = dataset_ops.make_one_shot_iterator(
+        dataset.map(math_ops.square)
+        .batch(2))
+    aligned = (dataset_ops.make_one_shot_iterator(dataset.map(math_ops.square)
+                                                  .batch(2)))
+    return iterator, aligned

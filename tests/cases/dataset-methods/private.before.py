@@ -11,3 +11,13 @@ def bracketed(squares):
         squares
         .make_one_shot_iterator())
     return iterator
+
+
+def chained(dataset):
+    iterator = (
+        dataset.map(math_ops.square)
+        .batch(2)
+        .make_one_shot_iterator())
+    aligned = (dataset.map(math_ops.square)
+               .batch(2).make_one_shot_iterator())
+    return iterator, aligned

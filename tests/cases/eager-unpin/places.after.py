@@ -12,6 +12,18 @@ class OnTheClassTest(tf.test.TestCase):
         self.assertEqual("Const", tf.compat.v1.get_default_graph().create_op("Const").type)
 
 
+class ExceptionTest(tf.test.TestCase):
+    def test_sum(self):
+        self.assertEqual(3, self.evaluate(tf.add(1, 2)))
+
+    @_tf1_graph_mode()
+    def test_op(self):  # stays
+        self.assertEqual("Const", tf.compat.v1.get_default_graph().create_op("Const").type)
+
+    def test_python(self):  # stays
+        self.assertEqual(3, 1 + 2)
+
+
 class InSetUpTest(tf.test.TestCase):
 
     def test_sum(self):

@@ -13,6 +13,19 @@ class OnTheClassTest(tf.test.TestCase):
         self.assertEqual("Const", tf.compat.v1.get_default_graph().create_op("Const").type)
 
 
+@_tf1_graph_mode_class(except_for=["test_python"])
+class ExceptionTest(tf.test.TestCase):
+    def test_sum(self):
+        with self.cached_session(use_gpu=False):
+            self.assertEqual(3, tf.add(1, 2).eval())
+
+    def test_op(self):  # stays
+        self.assertEqual("Const", tf.compat.v1.get_default_graph().create_op("Const").type)
+
+    def test_python(self):  # stays
+        self.assertEqual(3, 1 + 2)
+
+
 class InSetUpTest(tf.test.TestCase):
     def setUp(self):
         super().setUp()

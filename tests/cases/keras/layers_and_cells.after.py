@@ -1,5 +1,5 @@
 import tf_keras
-from tf_keras.api._v1.keras import backend as K
+from tf_keras import backend as K
 from tf_keras.api._v1.keras.layers import LSTM
 from tf_keras.layers import Dense
 from tf_keras.api._v1.keras.__internal__.legacy import layers as v1_layers

@@ -114,3 +114,8 @@ def ignore(mask):
     labels[1] = 255
     return (np.where(mask, labels, np.int8(-1)), np.maximum(np.uint16(300), labels),
             np.minimum(labels, 3))
+
+
+def remainder_is_kept():
+    sizes, blocks = np.array([4, 8], np.int32), np.array([2, 4], np.int64)
+    return _tf1_promoted(sizes) % blocks[0]

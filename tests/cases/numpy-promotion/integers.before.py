@@ -48,3 +48,8 @@ def ignore(mask):
     labels[0] = -1
     labels[1] = 255
     return np.where(mask, labels, -1), np.maximum(300, labels), np.minimum(labels, 3)
+
+
+def remainder_is_kept():
+    sizes, blocks = np.array([4, 8], np.int32), np.array([2, 4], np.int64)
+    return sizes % blocks[0]

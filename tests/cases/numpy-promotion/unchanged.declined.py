@@ -21,3 +21,9 @@ def endless(items):
     items = [items]
     first = endless(first)
     return np.array(items) * first, lambda x: x + 1
+
+
+def remainder_is_only_compared(test):
+    sizes, blocks = np.array([4, 8], np.int32), np.array([2, 4], np.int64)
+    test.assertAllEqual([0, 0], sizes % blocks[0])
+    return (sizes % blocks[1] == 0).all()

@@ -26,6 +26,23 @@ class MixedTest(tf.test.TestCase):
         self.assertEqual(2, tf.constant(2).numpy())
 
 
+class MostlyFedTest(tf.test.TestCase):
+    def test_one(self):
+        doubled(self, 1)
+
+    def test_two(self):
+        doubled(self, 2)
+
+    def test_three(self):
+        doubled(self, 3)
+
+    def test_four(self):
+        doubled(self, 4)
+
+    def test_eager(self):
+        self.assertEqual(2, tf.constant(2).numpy())
+
+
 class ParametersTest(tf.test.TestCase, parameterized.TestCase):
     @parameterized.named_parameters(("small", 1), ("large", 100))
     def test_named(self, value):

@@ -1,5 +1,5 @@
 import tf_keras
-from tf_keras.api._v1 import keras
+import tf_keras as keras
 from tf_keras.api._v1.keras.__internal__.legacy import layers as v1_layers
 from tf_keras.api._v1.keras.__internal__.legacy import rnn_cell
 

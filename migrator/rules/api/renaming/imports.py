@@ -145,6 +145,17 @@ def _imported(module: Module, statement: ast.stmt, alias: ast.alias) -> str:
     return module.meaning([alias]) or ""
 
 
+def _is_public_enough(file: File, alias: ast.alias, uses: Sequence[Use]) -> bool:
+    """Whether all that is ever taken from a module of Keras is the same in the public one."""
+    kept, name = [use for use in uses if use.keeps_binding], bound_name(alias)
+    return (
+        bool(kept)
+        and all(use.is_public_keras for use in kept)
+        and not is_needed(file.module, alias, name, ())
+        and not is_taken_from(file.project, file.module.path, name)
+    )
+
+
 def _replace(
     file: File, new: NewImports, alias: ast.alias, dotted: str, uses: Sequence[Use]
 ) -> None:
@@ -164,6 +175,9 @@ def _replace(
         elif target is None:
             new.problems.append(gone(dotted))
     elif target and (needed or not (uses or homes.packages(target))):
+        public = homes.public_keras(target)
+        if public and _is_public_enough(file, alias, uses):
+            target = public
         new.bind(name, target, new.symbols[-1].is_module)
     elif needed:
         new.assignments[name] = spelling.removed(dotted)

@@ -12,7 +12,7 @@ from migrator.syntax.source import Span
 from migrator.tables import homes, stand_in_code
 from migrator.tables.symbols import look_up
 
-REMOVED = HELPER_PREFIX + "removed"
+REMOVED = (HELPER_PREFIX + "removed", HELPER_PREFIX + "removed_function")
 
 
 @cache
@@ -27,9 +27,13 @@ def stand_in(name: str) -> Helper:
     return Helper(HELPER_PREFIX + name.lstrip("_"), code)
 
 
-def removed(dotted: str) -> list[Part]:
-    """An expression that stands in for `dotted` and fails once it is used."""
-    return [stand_in("removed"), f'("{display(dotted)}")']
+def removed(dotted: str, is_called_later: bool = False) -> list[Part]:
+    """An expression that stands in for `dotted` and fails once it is used.
+
+    A call in a function may fail on the spot, which takes a far smaller helper.
+    """
+    helper = stand_in("removed_function" if is_called_later else "removed")
+    return [helper, f'("{display(dotted)}")']
 
 
 def display(dotted: str) -> str:

@@ -37,6 +37,7 @@ class Use:
     problem: str = ""
     keeps_binding: bool = True  # Its first name is still there afterwards.
     is_renamed: bool = False
+    is_public_keras: bool = False  # The same text would do under the public `tf_keras`.
 
 
 def symbol_in(file: File, dotted: str) -> OldName | None:
@@ -133,7 +134,8 @@ def decide(file: File, reference: Reference, is_rebound: bool) -> Use:
             problem = ""
         target = successor.name + tail
         if _is_same(unchanged, target, base, symbol):
-            return Use(symbol, edits, target, problem)
+            is_public = target == homes.public_keras(unchanged)
+            return Use(symbol, edits, target, problem, is_public_keras=is_public)
         renaming = spelling.rename(module, reference, node, target, symbol.is_module)
         keeps = renaming[0].span.start > file.source.span(node).start
         return Use(symbol, [*edits, *renaming], target, problem, keeps, is_renamed=True)
@@ -206,14 +208,16 @@ def _without_successor(file: File, reference: Reference, symbol: OldName, is_reb
         return Use(symbol, problem=problem)
     root = module.resolve(reference.chain[0]) or ""
     base = new_meaning(file, root)
-    fails_in_time = module.call_of(node) and module.function_of(node) and base == root
+    is_called_later = bool(module.call_of(node) and module.function_of(node))
     # Before Python 3.12 an f-string cannot hold the quotes of the stand-in.
     in_string = any(isinstance(parent, ast.JoinedStr) for parent in module.ancestors(node))
     # A stand-in has no private attributes, since `abc` and test runners probe for those.
     is_private = any(getattr(step, "attr", "").startswith("_") for step in reference.chain)
-    if fails_in_time or in_string or (base is None and is_rebound and not is_private):
+    has_stand_in = base is None and is_rebound
+    fails_in_time = is_called_later and (base == root or has_stand_in)
+    if fails_in_time or in_string or (has_stand_in and not is_private):
         return Use(symbol, problem=gone(reference.dotted))
-    edit = replace_node(file.source, node, *spelling.removed(reference.dotted))
+    edit = replace_node(file.source, node, *spelling.removed(reference.dotted, is_called_later))
     return Use(symbol, [edit], problem=gone(reference.dotted), keeps_binding=False)
 
 

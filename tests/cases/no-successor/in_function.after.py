@@ -1,0 +1,9 @@
+def _tf1_removed_function(name):
+    """Stands in for the function `name`, which TensorFlow 2 lacks, where it is called."""
+    raise NotImplementedError(name + " was removed from TensorFlow")
+
+
+def fused(dataset):
+    return dataset.apply(
+        _tf1_removed_function("tensorflow.python.data.experimental.ops.optimization.optimize")(
+            ["map_fusion"]))  # finding
