@@ -2,7 +2,8 @@
 
 There, `X.before.py` must become `X.after.py`, and `X.declined.py` must stay as it is, with that
 rule alone. A line on which the rule must report a finding carries the comment `# finding`. Other
-files in the folder are the rest of the project.
+files in the folder are the rest of the project. Bold conversions are tried in `X.bold.before.py`,
+and in all files of a rule that is always bold.
 """
 
 from dataclasses import replace
@@ -31,13 +32,17 @@ def cases(suffix):
     return [pytest.param(path, id=f"{path.parent.name}/{path.name}") for path in paths]
 
 
-def migrate(rule, text, alone=True):
+def is_bold(path):
+    return RULES[path.parent.name].is_bold or ".bold." in path.name
+
+
+def migrate(rule, text, alone=True, bold=False):
     folder = CASES / rule.name
     paths = [path.relative_to(folder).as_posix() for path in folder.rglob("*.py")]
     project = Project(paths, lambda path: (folder / path).read_text())
     # The conversions of `--eager` are all or nothing per test, so they run together.
     only = frozenset([rule.name] if alone and not rule.eager else [])
-    options = Options(eager=rule.eager, try_bold=rule.is_bold, only=only, written_for="tf1")
+    options = Options(eager=rule.eager, try_bold=bold or rule.is_bold, only=only, written_for="tf1")
     options = replace(options, messages=MESSAGES if rule.name == "updated-message" else frozenset())
     result = migrate_source(text, "example.py", project, options)
     assert result.status is not Status.FAILED, result.findings
@@ -66,7 +71,7 @@ def test_rule_has_cases(name):
 
 @pytest.mark.parametrize("path", cases("before"))
 def test_before_becomes_after(path):
-    result = migrate(RULES[path.parent.name], path.read_text())
+    result = migrate(RULES[path.parent.name], path.read_text(), bold=is_bold(path))
     assert result.after == path.with_name(path.name.replace(".before.", ".after.")).read_text()
     assert result.changes or result.findings
     if RULES[path.parent.name].eager:
@@ -78,11 +83,11 @@ def test_before_becomes_after(path):
 @pytest.mark.parametrize("path", cases("before"))
 def test_second_run_changes_nothing(path):
     rule = RULES[path.parent.name]
-    once = migrate(rule, path.read_text(), alone=False).after
+    once = migrate(rule, path.read_text(), alone=False, bold=is_bold(path)).after
     # A bold conversion is known for one by the record that is written with it.
     recorded = Project([".migrator.json"], lambda path: None)
     again = migrate_source(once, "example.py", recorded, Options(eager=True))
-    assert (again if rule.is_bold else migrate(rule, once, alone=False)).after == once
+    assert (again if is_bold(path) else migrate(rule, once, alone=False)).after == once
 
 
 @pytest.mark.parametrize("path", cases("declined"))

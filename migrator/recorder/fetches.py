@@ -228,6 +228,11 @@ def _watch_eager_tensors(trace: Trace, placement: Placement) -> None:
             return element
 
 
+def _is_a_filler(source: Any) -> bool:
+    """Whether it only gave the old checker a shape, and has no values worth checking at."""
+    return bool(source.op.name.rpartition("/")[2].startswith(("ones", "zeros", "Fill")))
+
+
 def _watch_gradient_checkers(trace: Trace) -> None:
     """The error that a test asserts on is noise. The Jacobian says what was checked."""
 
@@ -245,7 +250,7 @@ def _watch_gradient_checkers(trace: Trace) -> None:
         # Unless told where, this checker picks a point at random. Its successor takes `x` itself.
         is_random = sys._getframe(2).f_locals.get("x_init_value") is None
         own = known_value(x) if is_random else None
-        if own is None or own.shape != at.shape:
+        if own is None or own.shape != at.shape or _is_a_filler(x):
             return record(original(x, shape, at, *args, **kw))
         if trace.probe.goes_past_failures:
             at[...] = own

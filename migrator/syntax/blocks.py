@@ -61,12 +61,19 @@ class Body:
 
 
 @dataclass(frozen=True)
+class Arm:
+    """One block of the edited `if` statement, which starts a line."""
+
+    statements: Sequence[ast.stmt]
+
+
+@dataclass(frozen=True)
 class Original:
     """The edited statements themselves, with all other edits to them."""
 
 
 Statement: TypeAlias = (
-    Line | Compound | Copy | Returned | CommentsAbove | Comments | Body | Original
+    Line | Compound | Copy | Returned | CommentsAbove | Comments | Body | Arm | Original
 )
 
 

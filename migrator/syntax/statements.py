@@ -59,6 +59,14 @@ def remove_statement(source: Source, statement: ast.stmt, *, leave_pass: bool = 
     return replace_statements(source, [statement], [Comments()])
 
 
+def remove_decorator(source: Source, decorator: ast.expr) -> Edit:
+    """Keeps its comments."""
+    start, end = source.span(decorator)
+    lines = Span(source.line_start(start), source.next_line_start(end))
+    indent = source.indent_at(start)
+    return Edit(lines, [f"{indent}{source.text[a:b]}\n" for a, b in comments_in(source, lines)])
+
+
 def insert_before(source: Source, statement: ast.stmt, parts: Template) -> Edit:
     """Adds a statement ahead of `statement`; a compound one needs `starts_line`."""
     start = source.statement_span(statement).start

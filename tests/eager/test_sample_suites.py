@@ -1,6 +1,7 @@
 """Suites on which the obvious rewrite is wrong still behave alike after the migration."""
 
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -10,9 +11,11 @@ import pytest
 from migrator.analysis.names.project import Project
 from migrator.codemod import migrate_source
 from migrator.model import Options
+from migrator.rules import all_rules
 from migrator.verify import verify
 from migrator.verify.model import Settings, Verdict
 
+STAYS = r"def (\w+)\(self\):  # stays"
 ROOT = Path(__file__).parents[2]
 # These assert the draws of an op without a seed, and get a finding for it.
 BEYOND_SAVING = ("testImplicitOpSeed", "testGraphSeedFromSetUp")
@@ -59,22 +62,29 @@ def test_suite_is_equivalent(tmp_path, suite, flags):
 def bold_tree(root, folder):
     """The cases of the rules whose conversions are bold, as test files."""
     (root / folder).mkdir()
-    for rule in ("training", "gradient-checks", "placement"):
-        for path in (ROOT / f"tests/cases/eager-{rule}").glob("*.before.py"):
-            text = path.read_text()
-            if folder == "new":
-                options = Options(eager=True, try_bold=True)
-                text = migrate_source(text, "a_test.py", Project([], {}.get), options).after
-            (root / folder / f"{rule.replace('-', '_')}_test.py").write_text(text)
+    cases = ROOT / "tests/cases"
+    rules = [*(rule.name for rule in all_rules() if rule.is_bold), "eager-placement"]
+    paths = [path for rule in rules for path in (cases / rule).glob("*.before.py")]
+    for path in [*paths, *cases.glob("*/*.bold.before.py")]:
+        text = path.read_text()
+        if folder == "new":
+            options = Options(eager=True, try_bold=True, written_for="tf1")
+            text = migrate_source(text, "a_test.py", Project([], {}.get), options).after
+        name = f"{path.parent.name.replace('-', '_')}_{path.name.partition('.')[0]}_test.py"
+        (root / folder / name).write_text(text)
     return root / folder
 
 
 def test_bold_conversions_are_equivalent_and_eager(tmp_path):
     old, new = bold_tree(tmp_path, "old"), bold_tree(tmp_path, "new")
     results = verify(old, new, Settings(workers=1)).tests
-    assert len(results) == 6
     assert [(r.id, r.reason) for r in results if r.verdict is not Verdict.EQUIVALENT] == []
-    assert {(r.new_mode, r.new_used_session) for r in results} == {("eager", False)}
+    staying = {n for path in old.glob("*.py") for n in re.findall(STAYS, path.read_text())}
+    in_graphs = {
+        r.id.rpartition("::")[2] for r in results if r.new_mode != "eager" or r.new_used_session
+    }
+    assert in_graphs == staying | {"test_size_1", "test_size_2"}
+    assert len(results) > 2 * len(in_graphs)
 
 
 def test_two_steps_free_what_one_step_frees(tmp_path):

@@ -1,9 +1,8 @@
-# migrator: support module, format 1, checksum d4a17120
+# migrator: support module, format 1, checksum 527a57d2
 """What this project still needs of TensorFlow 1, for use on TensorFlow 2.
 
-Written by migrator, and needs nothing from it. Commit it, and ship it with the
-code that imports it. migrator removes a definition with its last use, unless
-this file has been edited; then it only adds what is missing.
+Commit and ship it; it does not need migrator, which wrote it. Unless you edit
+this file, migrator removes each definition with its last use.
 """
 
 import contextlib

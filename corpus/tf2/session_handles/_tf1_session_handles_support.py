@@ -1,9 +1,8 @@
-# migrator: support module, format 1, checksum 46ffe779
+# migrator: support module, format 1, checksum 9eea4dbb
 """What this project still needs of TensorFlow 1, for use on TensorFlow 2.
 
-Written by migrator, and needs nothing from it. Commit it, and ship it with the
-code that imports it. migrator removes a definition with its last use, unless
-this file has been edited; then it only adds what is missing.
+Commit and ship it; it does not need migrator, which wrote it. Unless you edit
+this file, migrator removes each definition with its last use.
 """
 
 import contextlib
@@ -43,12 +42,13 @@ def _tf1_graph_mode(*patches, keep=()):
         yield
 
 
-def _tf1_graph_mode_class(*patches, **options):
+def _tf1_graph_mode_class(*patches, except_for=(), **options):
     """Pins each test that a class defines, and none of its bases or heirs."""
 
     def decorate(cls):
         for name, test in list(vars(cls).items()):
-            if name.startswith(("test", "benchmark")) and callable(test):
+            is_test = name.startswith(("test", "benchmark")) and callable(test)
+            if is_test and name not in except_for:
                 setattr(cls, name, _tf1_graph_mode(*patches, **options)(test))
         return cls
 

@@ -3,11 +3,11 @@
 import numpy as np
 import tensorflow as tf
 
-from _tf1_training_support import _tf1_graph_mode
+from _tf1_training_support import _tf1_graph_mode_class
 
 
+@_tf1_graph_mode_class(except_for=["testClipByGlobalNorm"])
 class GradientTest(tf.test.TestCase):
-    @_tf1_graph_mode()
     def testPolynomial(self):
         x = tf.constant([-1.0, 0.5, 2.0])
         y = x**3 - 2.0 * x
@@ -15,7 +15,6 @@ class GradientTest(tf.test.TestCase):
         with self.cached_session():
             self.assertAllClose([1.0, -1.25, 10.0], self.evaluate(slope))
 
-    @_tf1_graph_mode()
     def testTwoInputs(self):
         a = tf.constant([[1.0, 2.0]])
         b = tf.constant([[3.0], [5.0]])
@@ -24,7 +23,6 @@ class GradientTest(tf.test.TestCase):
             self.assertAllEqual([[3.0, 5.0]], grad_a.eval())
             self.assertAllEqual([[1.0], [2.0]], grad_b.eval())
 
-    @_tf1_graph_mode()
     def testSecondDerivative(self):
         x = tf.compat.v1.placeholder(tf.float32, [])
         (first,) = tf.gradients(tf.math.log(x), x)
@@ -33,7 +31,6 @@ class GradientTest(tf.test.TestCase):
             self.assertAllClose([0.5, -0.25], sess.run([first, second], {x: 2.0}))
             self.assertAllClose(-4.0, sess.run(second, {x: 0.5}))
 
-    @_tf1_graph_mode()
     def testStopGradient(self):
         x = tf.constant(3.0)
         unrelated = tf.constant(1.0)
@@ -42,7 +39,6 @@ class GradientTest(tf.test.TestCase):
         with self.cached_session(use_gpu=False):
             self.assertEqual(3.0, self.evaluate(grads[0]))
 
-    @_tf1_graph_mode()
     def testAgainstFiniteDifferences(self):
         start = np.array([0.3, -0.8])
         with self.cached_session(use_gpu=False):

@@ -13,6 +13,7 @@ from migrator.analysis.names.module import Module
 from migrator.analysis.names.references import callee_name, makers_of, name_of, source_of
 from migrator.analysis.names.scopes import Function, children
 from migrator.analysis.suite.discovery import Suite, Test, is_generator
+from migrator.analysis.suite.passed_sessions import PassedSession, PassedSessions
 from migrator.analysis.suite.sessions import RUN_PARAMETERS, Sessions
 from migrator.syntax.calls import bind
 from migrator.tables.effects import Effect, effect_of, public_name
@@ -22,6 +23,7 @@ EVALUATING = ("assertAll", "assertNotAll", "assertDTypeEqual", "assertDatasetPro
 _GIVE_PLAIN = STATIC_ATTRIBUTES | {"run", "eval", "evaluate", "numpy"}
 _COLLECTORS = ("append", "extend", "insert", "add", "update", "setdefault")
 _NOTHING = Closure()
+_TEST_CASE = "test_case"
 
 
 @dataclass(eq=False)
@@ -39,12 +41,19 @@ class Values:
     """Errs towards taking a value for part of the graph."""
 
     def __init__(
-        self, module: Module, test: Test, reach: CallGraph, suite: Suite, sessions: Sessions
+        self,
+        module: Module,
+        test: Test,
+        reach: CallGraph,
+        suite: Suite,
+        sessions: Sessions,
+        passed: PassedSessions,
     ) -> None:
         self.module = module
         self.test = test
         self.suite = suite
         self.sessions = sessions
+        self.passed = passed
         self.nodes = [node for statement in test.node.body for node in module.walk(statement)]
         self.calls = [node for node in self.nodes if isinstance(node, ast.Call)]
         self._reach = reach
@@ -52,6 +61,13 @@ class Values:
         self._graph_bindings: set[ast.AST] | None = None
         self._callees: dict[str, Closure] = {}
         self._runs: dict[ast.Call, Run | None] = {}
+
+    def without(self, nodes: set[ast.AST]) -> "Values":
+        """The same for a test that has lost these nodes."""
+        rest = Values(self.module, self.test, self._reach, self.suite, self.sessions, self.passed)
+        rest.nodes = [node for node in self.nodes if node not in nodes]
+        rest.calls = [call for call in self.calls if call not in nodes]
+        return rest
 
     def own_method(self, node: ast.AST) -> str:
         """`name` for `self.name` or `self.name(...)`, otherwise empty."""
@@ -107,7 +123,21 @@ class Values:
     def is_session(self, node: ast.expr) -> bool:
         made_by = self.module.value_of(node)
         is_made = isinstance(made_by, ast.Call) and self.tensorflow_name(made_by) == "Session"
-        return is_made or self.sessions.block_of(node) is not None
+        if is_made or self.sessions.block_of(node) is not None:
+            return True
+        is_given = isinstance(node, ast.Name) and self._is_parameter(node) and self.passed_session
+        return bool(is_given and self.module.flow.reaching(node) == [is_given.parameter])  # type: ignore[arg-type]
+
+    @property
+    def passed_session(self) -> PassedSession | None:
+        return self.passed.by_helper.get(self.test.node)
+
+    def evaluator(self, node: ast.AST) -> str | None:
+        """The name of the test case at `node`, once it is passed in place of a session."""
+        if (passed := self.passed_session) and not passed.is_of_method:
+            is_free = _TEST_CASE not in self.module.source.code(self.test.node)
+            return _TEST_CASE if is_free else None
+        return self.sessions.evaluator(node)
 
     @cached_property
     def own(self) -> Summary:

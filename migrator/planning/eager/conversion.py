@@ -14,6 +14,7 @@ from migrator.analysis.tensors.values import Run, Values
 from migrator.planning.causes import Cause, Refusal, RefusalKind
 from migrator.planning.eager.control import check_control_flow
 from migrator.planning.eager.errors import end_of_sequence, guards_of, mark_suspects
+from migrator.planning.eager.folds import Fold, dropped_by, plan_folds
 from migrator.planning.eager.gradient_checks import GradientCheck, read_gradient_checks
 from migrator.planning.eager.liveness import builds_directly, is_harmless, maybe_unrun
 from migrator.planning.eager.motion import check_repeatable, inputs_hold
@@ -42,6 +43,7 @@ _NOT_DENSE = re.compile(r"(?i)sparse|ragged|assert_|Assert\(|gradients|string_sp
 @dataclass
 class Conversion:
     program: Program
+    folds: list[Fold]
     scaffolding: Scaffolding
     resources: Resources
     tapes: list[Tape]
@@ -56,27 +58,38 @@ class Conversion:
     def suits_graphs(self) -> bool:
         """Whether the converted code also works in a graph, through `self.evaluate`."""
         values = self.program.values
-        has_state = self.resources.all or self.resources.initializer_runs or self.unrun
-        return not (has_state or self.tapes or self.gradient_checks) and all(
-            values.sessions.evaluator(run.call) for run in values.runs
+        has_state = (
+            self.resources.all
+            or self.resources.metrics
+            or self.resources.initializer_runs
+            or self.unrun
+        )
+        return not (has_state or self.tapes or self.gradient_checks or self.folds) and all(
+            values.evaluator(run.call) for run in values.runs
         )
 
 
-def plan_conversion(values: Values, beyond: Effects | None) -> Conversion:
+def plan_conversion(
+    values: Values, beyond: Effects | None, both_modes: ast.expr | None = None
+) -> Conversion:
     """Raises `Refusal` unless a conversion of the whole function can be written.
 
     `beyond` is what a test's callees do. For a helper it is None: its callers answer for that.
+    `both_modes` is a decorator that ran the test eagerly too, with its ops where they are.
     """
     if len(values.runs) > MAX_RUNS:
         raise Refusal(Cause.TOO_MANY_RUNS, values.test.node)
-    program = Program(values)
+    folds = plan_folds(values.module, values.test.node, ran_eagerly=both_modes is not None)
+    program = _folded(values, folds)
+    values = program.values
+    program.understood.update(values.module.walk(both_modes) if both_modes else ())
     _check_callees(program, beyond or {})
     scaffolding = read_scaffolding(program)
     resources = read_resources(program)
     mark_draws(program)
     restarted = _place_initializers(program, resources)
     tapes = read_tapes(program)
-    checks = read_gradient_checks(program)
+    checks = read_gradient_checks(program, scaffolding)
     effects = _check_own_code(program)
     check_control_flow(program)
 
@@ -84,7 +97,10 @@ def plan_conversion(values: Values, beyond: Effects | None) -> Conversion:
     runs = sorted(
         [*runs, *restarted], key=lambda run: (run.call.end_lineno, run.call.end_col_offset)
     )
-    mark_suspects(program, runs)
+    if both_modes:
+        program.origins = {n: kind for n, kind in program.origins.items() if kind is Origin.FEED}
+    else:
+        mark_suspects(program, runs)
     check_initialization(program, resources, [run for run in runs if run not in restarted])
     _check_one_session(program, scaffolding, resources, runs)
     _check_fetches(program, runs, is_helper=beyond is None)
@@ -98,8 +114,19 @@ def plan_conversion(values: Values, beyond: Effects | None) -> Conversion:
     if resources.iterators and _is_shadowed(program, "iter"):
         raise Refusal(Cause.SHADOWED_BUILTIN, resources.iterators[0].call, "iter")
     conversion = Conversion(
-        program, scaffolding, resources, tapes, checks, replays, restarted, unrun, ends, effects
+        program,
+        folds,
+        scaffolding,
+        resources,
+        tapes,
+        checks,
+        replays,
+        restarted,
+        unrun,
+        ends,
+        effects,
     )
+    _check_steps_stay(conversion)
     _check_no_block_is_emptied(conversion)
     if (
         beyond is not None and not program.doubts
@@ -108,6 +135,16 @@ def plan_conversion(values: Values, beyond: Effects | None) -> Conversion:
             None, [obstacle_in(values.tensor_uses, ~_EAGER_AS_WELL, values.module.path)]
         )
     return conversion
+
+
+def _folded(values: Values, folds: list[Fold]) -> Program:
+    dropped = {node for fold in folds for node in dropped_by(values.module, fold)}
+    program = Program(values.without(dropped) if folds else values)
+    program.understood |= dropped
+    for fold in folds:
+        program.doubt(Cause.ASKS_FOR_MODE, fold.statement)
+        program.unwrapped[fold.statement] = fold.kept
+    return program
 
 
 def _is_shadowed(program: Program, builtin: str) -> bool:
@@ -185,6 +222,8 @@ def _place_initializers(program: Program, resources: Resources) -> dict[Run, Res
             raise Refusal(Cause.ITERATOR, iterator.call)
         moved = [run for run in runs if program.context(run.call) != program.context(iterator.call)]
         if trace.origins or moved or len(runs) > 1:
+            if iterator.descriptions or iterator.is_described:
+                raise Refusal(Cause.ITERATOR, iterator.call)
             own: set[ast.AST] = {name for step in trace.steps for name in program.bound_by(step)}
             holds = all(inputs_hold(program, iterator.dataset, r.call, own=own) for r in runs)
             if not holds:
@@ -228,7 +267,7 @@ def _check_fetches(program: Program, runs: list[Run], *, is_helper: bool) -> Non
         parts = getattr(fetch, "elts", None) or getattr(fetch, "values", None) or [fetch]
         if not all(map(values.is_graph, parts)) and not (is_helper and run.kind != "op"):
             program.doubt(Cause.UNSEEN_FETCH, run.call)
-        needs_numpy = run.kind != "assertion" and not values.sessions.evaluator(run.call)
+        needs_numpy = run.kind != "assertion" and not values.evaluator(run.call)
         if needs_numpy and _NOT_DENSE.search(module.source.code(program.function)):
             raise Refusal(Cause.NO_NUMPY, run.call)
 
@@ -259,7 +298,8 @@ def _find_unrun(program: Program, replays: list[Replay]) -> list[ast.stmt]:
     for node, kind in program.origins.items():
         if kind in (Origin.ASSIGN, Origin.NEXT, Origin.FEED) and node not in needed:
             statement, name = program.statement_of(node), program.target_of(node)
-            is_unused = not program.uses.get(name) if name else module.parent(node) is statement
+            uses = program.uses.get(name, []) if name else []
+            is_unused = program.spent.issuperset(uses) if name else module.parent(node) is statement
             has_runs = any(run.call in module.walk(statement) for run in program.values.runs)
             if not is_unused or has_runs or not (name or isinstance(statement, ast.Expr)):
                 raise Refusal(Cause.IMMOVABLE, node)
@@ -268,14 +308,26 @@ def _find_unrun(program: Program, replays: list[Replay]) -> list[ast.stmt]:
     return unrun
 
 
+def _check_steps_stay(conversion: Conversion) -> None:
+    """What a gradient is taken of cannot be moved to a run as well."""
+    leaving = (r for r in conversion.replays if r.way is not Way.STAY)
+    moved = {s for replay in leaving for step in replay.trace.steps for s in step.statements}
+    for check in conversion.gradient_checks:
+        if moved.intersection(check.function.steps):
+            raise Refusal(Cause.GRADIENT_CHECKER, check.call)
+    for tape in conversion.tapes:
+        if tape.is_apart and moved & {*tape.recorded, conversion.program.statement_of(tape.call)}:
+            raise Refusal(Cause.GRADIENT, tape.call)
+
+
 def _check_no_block_is_emptied(conversion: Conversion) -> None:
     program = conversion.program
     leaving = [r for r in conversion.replays if r.way is not Way.STAY]
     gone = program.removed | {s for r in leaving for step in r.trace.steps for s in step.statements}
 
     def is_gone(statement: ast.stmt) -> bool:
-        if isinstance(statement, ast.With) and statement in program.unwrapped:
-            return all(map(is_gone, statement.body))
+        if statement in program.unwrapped:
+            return all(map(is_gone, program.unwrapped[statement]))
         return statement in gone
 
     for block in (

@@ -1,10 +1,12 @@
-"""Reads the old gradient checker, which took two tensors where the new one takes a function."""
+"""Reads the old gradient checker, which took tensors where the new one takes a function."""
 
 import ast
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from migrator.planning.causes import Cause, Refusal
-from migrator.planning.eager.steps import Program
+from migrator.planning.eager.motion import inputs_hold
+from migrator.planning.eager.scaffolding import Scaffolding
+from migrator.planning.eager.steps import Origin, Program
 from migrator.planning.eager.tapes import dependents_of
 from migrator.syntax.calls import bind
 from migrator.syntax.statements import owns_lines
@@ -14,61 +16,162 @@ _PARAMETERS = ("x", "x_shape", "y", "y_shape", "x_init_value", "delta")
 
 
 @dataclass(eq=False)
+class CheckedFunction:
+    """The steps that compute one name from the sources."""
+
+    sources: list[ast.Name]
+    result: ast.Name  # Its binding.
+    steps: list[ast.stmt]
+    leaving: list[ast.stmt] = field(default_factory=list)  # Nothing else needs them in place.
+    is_called_too: bool = False  # Its last step leaves, and other code reads the result.
+
+
+@dataclass(eq=False)
+class Point:
+    """Where the gradient is taken, for one source. Without a value the old checker drew one."""
+
+    source: ast.Name
+    shape: ast.expr
+    value: ast.expr | None
+    is_given: bool  # The source has values of its own, which serve where there is no `value`.
+    dtype: ast.expr | None  # That of a placeholder, which will be gone.
+
+
+@dataclass(eq=False)
 class GradientCheck:
     call: ast.Call
-    gives_error: bool  # The largest difference, and not the two Jacobians.
-    source: ast.Name
-    target: ast.Name
-    steps: list[ast.stmt]  # They compute the target from the source, and become the function.
-    point: ast.expr | None  # Where the gradient is taken; at the source if None.
+    gives_error: bool  # The largest difference, and not the Jacobians.
+    has_list: bool  # Of sources, so that it gives a list of pairs.
+    function: CheckedFunction
+    target: ast.expr  # The function's result, or an item of it.
+    points: list[Point]
     delta: ast.expr | None
 
 
-def read_gradient_checks(program: Program) -> list[GradientCheck]:
+def read_gradient_checks(program: Program, scaffolding: Scaffolding) -> list[GradientCheck]:
     values = program.values
-    return [
-        _read(program, call) for call in values.calls if values.tensorflow_name(call) in CHECKERS
-    ]
+    functions: dict[tuple[ast.AST | None, ...], CheckedFunction] = {}
+    calls = [call for call in values.calls if values.tensorflow_name(call) in CHECKERS]
+    program.opaque.update(calls)  # They give arrays.
+    checks = [_read(program, call, functions) for call in calls]
+    for function in functions.values():
+        others = {
+            step for other in functions.values() if other is not function for step in other.steps
+        }
+        _find_leaving(program, function, others, checks)
+    for check in checks:
+        _drop_placeholders(program, scaffolding, check, checks)
+    return checks
 
 
-def _read(program: Program, call: ast.Call) -> GradientCheck:
-    arguments = bind(call, _PARAMETERS) or {}
-    source, target = arguments.get("x"), arguments.get("y")
-    if not (isinstance(source, ast.Name) and isinstance(target, ast.Name)):
-        raise Refusal(Cause.GRADIENT_CHECKER, call)
-    statement = program.statement_of(call)
+def _read(
+    program: Program, call: ast.Call, functions: dict[tuple[ast.AST | None, ...], CheckedFunction]
+) -> GradientCheck:
+    arguments, statement = bind(call, _PARAMETERS) or {}, program.statement_of(call)
     is_simple = isinstance(statement, ast.Assign | ast.Expr | ast.Return | ast.Assert)
-    if not (is_simple and owns_lines(program.module.source, statement)) or (
-        program.context(call) != program.context(statement)
+    if not (
+        arguments.keys() >= {"x", "x_shape", "y"}
+        and is_simple
+        and owns_lines(program.module.source, statement)
+        and program.context(call) == program.context(statement)
     ):
         raise Refusal(Cause.GRADIENT_CHECKER, call)
-    binding = program.binding_of(source)
-    if binding is None or binding in program.opaque or program.trace(target).origins:
+    points, target = _read_points(program, call, arguments), arguments["y"]
+    sources = [point.source for point in points]
+    result = program.binding_of(target.value if isinstance(target, ast.Subscript) else target)
+    bindings = [program.binding_of(source) for source in sources]
+    if (
+        not isinstance(result, ast.Name)
+        or None in bindings
+        or program.opaque.intersection(bindings)
+    ):
         raise Refusal(Cause.GRADIENT_CHECKER, call)
-    behind = dependents_of(program, [binding]) & program.trace(target).statements
-    steps = sorted(behind, key=lambda step: step.lineno)
-    if not steps or not _can_be_a_function(program, steps, call):
+    if (key := (result, *bindings)) not in functions:
+        behind = dependents_of(program, list(filter(None, bindings)))
+        steps = sorted(behind & program.trace(target).statements, key=lambda step: step.lineno)
+        functions[key] = CheckedFunction(sources, result, steps)
+    if not _can_be_a_function(program, functions[key], call):
         raise Refusal(Cause.GRADIENT_CHECKER, call)
     program.doubt(Cause.GRADIENT_CHECKER, call)
     program.understood.add(call.func)
     gives_error = program.values.tensorflow_name(call).endswith("_error")
-    point, delta = arguments.get("x_init_value"), arguments.get("delta")
-    return GradientCheck(call, gives_error, source, target, steps, point, delta)
+    has_list = isinstance(arguments["x"], ast.List)
+    delta = arguments.get("delta")
+    return GradientCheck(call, gives_error, has_list, functions[key], target, points, delta)
 
 
-def _can_be_a_function(program: Program, steps: list[ast.stmt], call: ast.Call) -> bool:
-    """Whether the steps stand together, and nothing but the check needs what they compute."""
-    module = program.module
-    block = module.flow.block_of(steps[0])
-    start = block.index(steps[0])
-    inside = {node for part in [*steps, call] for node in module.walk(part)}
-    return block[start : start + len(steps)] == steps and all(
-        isinstance(step, ast.Assign)
-        and owns_lines(module.source, step)
-        and program.always_precedes(step, call)
-        and all(
-            inside.issuperset(program.uses.get(name, []))
-            for name in program.bound_by(program.step(step))
-        )
+def _read_points(program: Program, call: ast.Call, arguments: dict[str, ast.expr]) -> list[Point]:
+    given = [arguments[name] for name in ("x", "x_shape", "x_init_value") if name in arguments]
+    is_list = isinstance(given[0], ast.List)
+    columns = [getattr(each, "elts", []) if is_list else [each] for each in given]
+    is_named = all(isinstance(source, ast.Name) for source in columns[0])
+    if not is_named or len(set(map(len, columns))) > 1:
+        raise Refusal(Cause.GRADIENT_CHECKER, call)
+    return [
+        Point(x, shape, next(iter(at), None), _has_values(program, x), None)
+        for x, shape, *at in zip(*columns, strict=True)
+    ]
+
+
+def _has_values(program: Program, source: ast.Name) -> bool:
+    made_by = program.module.value_of(source)
+    return program.values.tensorflow_name(made_by) in ("constant", "convert_to_tensor")
+
+
+def _can_be_a_function(program: Program, function: CheckedFunction, call: ast.Call) -> bool:
+    """Whether the steps give the same when the check executes them."""
+    steps = function.steps
+    own: set[ast.AST] = {name for step in steps for name in program.bound_by(program.step(step))}
+    own.update(filter(None, map(program.binding_of, function.sources)))
+    starts = (program.module.assigned_value(binding) for binding in own)
+    changing = {
+        node
         for step in steps
+        for node, kind in program.trace(step).origins.items()
+        if kind is not Origin.DRAW
+    }
+    return (
+        steps[-1:] == [program.statement_of(function.result)]
+        and not changing.difference(starts)
+        and all(
+            isinstance(step, ast.Assign)
+            and owns_lines(program.module.source, step)
+            and program.always_precedes(step, call)
+            and inputs_hold(program, step.value, call, own=own)
+            for step in steps
+        )
     )
+
+
+def _find_leaving(
+    program: Program, function: CheckedFunction, others: set[ast.stmt], checks: list[GradientCheck]
+) -> None:
+    module = program.module
+    inside = {n for c in checks if c.function is function for n in module.walk(c.target)}
+    for step in reversed(function.steps):
+        names = program.bound_by(program.step(step))
+        wanted = [name for name in names if not inside.issuperset(program.uses.get(name, []))]
+        is_result = wanted == names == [function.result]
+        if step not in others and (is_result or not wanted):
+            function.leaving.append(step)
+            function.is_called_too |= is_result
+            inside.update(module.walk(step))
+    if function.is_called_too and len(function.leaving) < len(function.steps):
+        function.leaving, function.is_called_too = [], False  # The call would repeat the rest.
+
+
+def _drop_placeholders(
+    program: Program, scaffolding: Scaffolding, check: GradientCheck, checks: list[GradientCheck]
+) -> None:
+    """One that only the checker feeds becomes the function's parameter."""
+    gone = [
+        *(each.call for each in checks),
+        *(s for each in checks if not each.function.is_called_too for s in each.function.leaving),
+    ]
+    inside = {node for part in gone for node in program.module.walk(part)}
+    for point in check.points:
+        if placeholder := scaffolding.placeholders.get(program.binding_of(point.source)):  # type: ignore[arg-type]
+            if not inside.issuperset(program.uses[placeholder.name]):
+                raise Refusal(Cause.GRADIENT_CHECKER, check.call)
+            point.dtype = placeholder.dtype
+            program.spent.update(program.uses[placeholder.name])

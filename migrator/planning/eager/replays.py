@@ -60,7 +60,7 @@ def plan_replays(
             if _can_stay(program, group[0], earlier):
                 continue
         try:
-            _check_can_leave(program, scaffolding, group)
+            _check_can_leave(program, group)
             for replay in group:
                 replay.way = _way(program, replay, alone=len(group) == 1 and not replay.training)
             _check_copies(program, group)
@@ -82,9 +82,12 @@ def _may_stay_on_trial(replay: Replay) -> bool:
 
 def _read(program: Program, scaffolding: Scaffolding, run: Run) -> Replay:
     trace = program.trace(run.fetch)
-    feed = scaffolding.feeds.get(run.call, {})
-    if {placeholder.call for placeholder in feed} != set(trace.of_kind(Origin.FEED)):
+    given = scaffolding.feeds.get(run.call, {})
+    feed = {each: value for each, value in given.items() if each.call in trace.origins}
+    if len(feed) < len(trace.of_kind(Origin.FEED)):
         raise Refusal(Cause.FEED, run.call)
+    if len(feed) < len(given):  # The run may need it in a way that the trace does not see.
+        program.doubt(Cause.FEED, run.call)
     if trace.origins and program.module.function_of(run.call) is not program.function:
         if feed or trace.of_kind(Origin.NEXT):
             raise Refusal(Cause.IMMOVABLE, run.call)
@@ -157,6 +160,8 @@ def _can_stay(program: Program, replay: Replay, earlier: Replay | None) -> bool:
     call, trace = replay.run.call, replay.trace
     if trace.of_kind(Origin.ERROR) or (replay.run.kind == "iterate" and not replay.feed):
         return False
+    if replay.run.kind == "op" and trace.of_kind(Origin.ASSIGN) and trace.steps:
+        return False  # Nothing would be left of the run but a name.
     here = program.context(call)
     for step in trace.steps:
         there = program.context(step.first)
@@ -175,11 +180,11 @@ def _can_stay(program: Program, replay: Replay, earlier: Replay | None) -> bool:
     )
 
 
-def _check_can_leave(program: Program, scaffolding: Scaffolding, group: list[Replay]) -> None:
+def _check_can_leave(program: Program, group: list[Replay]) -> None:
     module = program.module
     steps = list(dict.fromkeys(step for replay in group for step in replay.trace.steps))
     code = [*(s for step in steps for s in step.statements), *(r.run.fetch for r in group)]
-    allowed = {node for part in code for node in module.walk(part)} | scaffolding.feed_keys
+    allowed = {node for part in code for node in module.walk(part)} | program.spent
     for draw in (node for replay in group for node in replay.trace.of_kind(Origin.DRAW)):
         if any(word.arg == "seed" for word in getattr(draw, "keywords", [])):
             program.doubt(Cause.SHARED_SEED, draw)
@@ -209,7 +214,8 @@ def _way(program: Program, replay: Replay, *, alone: bool) -> Way:
     if len(steps) == len(replay.names) == 1 and value and program.target_of(value):
         kind = program.origins.get(value)
         once_per_run = program.context(replay.names[0]) == program.context(run.call)
-        if once_per_run and (kind is Origin.NEXT or (alone and kind is Origin.ASSIGN)):
+        is_short = alone and kind is Origin.ASSIGN and value.lineno == value.end_lineno
+        if once_per_run and (kind is Origin.NEXT or is_short):
             return Way.INLINE
     statement = program.statement_of(run.call)
     calls = [n for n in module.walk(statement) if isinstance(n, ast.Call)]

@@ -7,6 +7,8 @@ from migrator.analysis.names.flow import start_of
 from migrator.analysis.names.references import callee_name
 from migrator.analysis.tensors.values import Run
 from migrator.planning.causes import Cause, Refusal
+from migrator.planning.eager.descriptions import find_descriptions
+from migrator.planning.eager.metrics import Metric, read_metrics
 from migrator.planning.eager.steps import Origin, Program
 from migrator.syntax.calls import bind
 from migrator.tables.effects import Effect
@@ -14,11 +16,17 @@ from migrator.tables.effects import Effect
 _ASSIGNS = ("assign", "assign_add", "assign_sub")
 _MAKERS = ("make_one_shot_iterator", "make_initializable_iterator")
 _TABLES = ("lookup.StaticHashTable", "lookup.StaticHashTableV1", "lookup.HashTable")
+_QUEUES = ("FIFOQueue", "PaddingFIFOQueue", "PriorityQueue", "RandomShuffleQueue")
+_QUEUE_METHODS = {
+    **dict.fromkeys(("enqueue", "enqueue_many", "close"), Origin.ASSIGN),
+    **dict.fromkeys(("dequeue", "dequeue_many", "dequeue_up_to", "size", "is_closed"), Origin.NEXT),
+}
+_OF_ITERATORS = ("output_shapes", "output_types", "output_classes", "element_spec")
 
 
 @dataclass(eq=False)
 class Resource:
-    """`kind` is `variable`, `table` or `iterator`."""
+    """`kind` is `variable`, `table`, `queue` or `iterator`."""
 
     kind: str
     call: ast.Call
@@ -27,6 +35,8 @@ class Resource:
     initializers: list[Run] = field(default_factory=list)
     dataset: ast.expr | None = None
     reads: list[ast.Call] = field(default_factory=list)  # An iterator's `get_next()`.
+    descriptions: list[ast.Name] = field(default_factory=list)  # Its elements, for their types.
+    is_described: bool = False  # The iterator itself is asked for them.
 
 
 @dataclass(eq=False)
@@ -52,6 +62,7 @@ class Resources:
     all: list[Resource] = field(default_factory=list)
     assignments: list[Assignment] = field(default_factory=list)
     training_steps: list[TrainingStep] = field(default_factory=list)
+    metrics: list[Metric] = field(default_factory=list)
     initializer_runs: list[Run] = field(default_factory=list)
     initializer_statements: set[ast.stmt] = field(default_factory=set)  # Those that build one.
 
@@ -61,13 +72,14 @@ class Resources:
 
 
 def read_resources(program: Program) -> Resources:
-    found = Resources()
+    found = Resources(metrics=read_metrics(program))
     for call in program.values.calls:
         if resource := _read_resource(program, call):
             found.all.append(resource)
     named: dict[ast.AST | None, Resource] = {r.name: r for r in found.all if r.name}
     for call in program.values.calls:
         _read_use(program, call, named, found)
+        _read_queue_use(program, call, named)
     for call in program.values.calls:
         if getattr(call.func, "attr", "") in ("apply_gradients", "minimize") and not callee_name(
             program.module, call
@@ -96,6 +108,9 @@ def _read_resource(program: Program, call: ast.Call) -> Resource | None:
             return _claim(program, resource)
     elif name in _TABLES:
         resource = Resource("table", call, target)
+    elif name and maker in _QUEUES:
+        program.doubt(Cause.QUEUE, call)
+        resource = Resource("queue", call, target, needs_initializer=False)
     elif name == "get_variable":
         program.doubt(Cause.VARIABLE_SCOPE, call)
         resource = Resource("variable", call, target)
@@ -139,6 +154,8 @@ def _read_use(
     if method == "get_next":
         resource.reads.append(call)
         program.origins[call] = Origin.NEXT
+        resource.descriptions += find_descriptions(program, call)
+        program.spent.update(resource.descriptions)
     else:
         plain = bind(call, ("ref", "value") if function else ("value",)) is not None
         if not plain and {word.arg for word in call.keywords} - {"use_locking", "name"}:
@@ -150,6 +167,15 @@ def _read_use(
         reads = program.uses.get(resource.name, []) if resource.name else []
         program.origins |= dict.fromkeys(reads, Origin.READ)
     program.understood.add(call.func)
+
+
+def _read_queue_use(
+    program: Program, call: ast.Call, named: dict[ast.AST | None, Resource]
+) -> None:
+    if isinstance(call.func, ast.Attribute) and call.func.attr in _QUEUE_METHODS:
+        resource = named.get(program.binding_of(call.func.value))
+        if resource and resource.kind == "queue":
+            program.origins[call] = _QUEUE_METHODS[call.func.attr]
 
 
 def _read_training_step(program: Program, call: ast.Call, found: Resources) -> None:
@@ -223,7 +249,11 @@ def _check_uses(program: Program, resource: Resource, found: Resources) -> None:
     for use in program.uses.get(resource.name, []):
         if program.binding_of(use) is None:
             program.doubt(Cause.VARIABLE, use)
-        if resource.kind == "iterator" and program.module.parent(use) not in program.understood:
+        member = program.module.parent(use)
+        if resource.kind == "iterator" and getattr(member, "attr", "") in _OF_ITERATORS:
+            program.doubt(Cause.STATIC_SHAPE, use)
+            resource.is_described = True
+        elif resource.kind == "iterator" and member not in program.understood:
             raise Refusal(Cause.ITERATOR, use)
     for assignment in found.assignments:
         program.origins.pop(assignment.variable, None)

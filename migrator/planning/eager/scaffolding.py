@@ -25,11 +25,10 @@ class Scaffolding:
     sessions: list[SessionBlock] = field(default_factory=list)
     placeholders: dict[ast.AST, Placeholder] = field(default_factory=dict)  # By binding.
     feeds: dict[ast.Call, dict[Placeholder, ast.expr]] = field(default_factory=dict)
-    feed_keys: set[ast.AST] = field(default_factory=set)
     feed_statements: set[ast.stmt] = field(default_factory=set)
     graph_statements: list[ast.stmt] = field(default_factory=list)  # They make or reset one.
     graphs: set[ast.AST] = field(default_factory=set)  # The bindings of their names.
-    # The sessions that are opened with and without the GPU in turn, each with its `use_gpu`.
+    # The sessions whose device is a choice, each with its `use_gpu`.
     placements: dict[ast.withitem, ast.expr] = field(default_factory=dict)
 
 
@@ -76,8 +75,8 @@ def _read_with(program: Program, statement: ast.With, found: Scaffolding) -> Non
         if block := program.values.sessions.blocks.get(item):
             found.sessions.append(block)
             program.understood.add(block.call.func)
-            use_gpu = (bind(block.call, SESSION_PARAMETERS) or {}).get("use_gpu")
-            if use_gpu and not isinstance(use_gpu, ast.Constant):
+            use_gpu = _use_gpu(block)
+            if not isinstance(use_gpu, ast.Constant) or _is_for_the_cpu(program, block):
                 found.placements[item] = use_gpu
                 continue
         elif _enters_own_graph(program, call, found):
@@ -88,7 +87,24 @@ def _read_with(program: Program, statement: ast.With, found: Scaffolding) -> Non
     if found.items.get(statement) == statement.items:
         if not starts_line(program.module.source, statement.body[0]):
             raise Refusal(Cause.ONE_LINE_BLOCK, statement)
-        program.unwrapped.add(statement)
+        program.unwrapped[statement] = statement.body
+
+
+def _use_gpu(block: SessionBlock) -> ast.expr:
+    return (bind(block.call, SESSION_PARAMETERS) or {}).get("use_gpu") or ast.Constant(None)
+
+
+def _is_for_the_cpu(program: Program, block: SessionBlock) -> bool:
+    """Most sessions took the CPU only because it was the default. This tells the others."""
+    if (
+        not block.method
+        or getattr(_use_gpu(block), "value", True)
+        or "force_gpu" in program.module.source.code(block.call)
+    ):
+        return False
+    blocks = filter(None, map(program.values.sessions.blocks.get, program.values.nodes))  # type: ignore[arg-type]
+    has_twin = any(getattr(_use_gpu(other), "value", None) is True for other in blocks)
+    return has_twin or "cpu" in program.function.name.lower()
 
 
 def _enters_own_graph(program: Program, call: ast.expr, found: Scaffolding) -> bool:
@@ -105,6 +121,8 @@ def _is_new_graph(program: Program, node: ast.expr) -> bool:
 
 def _check_sessions(program: Program, found: Scaffolding) -> None:
     spent: set[ast.AST | None] = {run.session for run in program.values.runs}
+    if found.sessions:
+        spent |= program.values.passed.arguments
     dropped = [item for items in found.items.values() for item in items]
     for block in found.sessions:
         arguments = bind(block.call, SESSION_PARAMETERS if block.method else ("target", "graph"))
@@ -121,6 +139,15 @@ def _check_sessions(program: Program, found: Scaffolding) -> None:
             if not (is_own or _is_new_graph(program, graph)):
                 raise Refusal(Cause.EXPLICIT_GRAPH, block.call)
             program.understood.update(program.module.walk(graph))
+    if passed := program.values.passed_session:
+        program.doubt(Cause.HIDDEN_RUN, passed.parameter)
+        uses = program.uses.get(passed.parameter, [])
+        if (
+            found.sessions
+            or not spent.issuperset(uses)
+            or not program.values.evaluator(program.function.body[0])
+        ):
+            raise Refusal(Cause.SESSION, passed.parameter)
     names = [item.optional_vars for item in [*dropped, *found.placements] if item.optional_vars]
     for name in [*names, *found.graphs]:
         if not isinstance(name, ast.Name):
@@ -161,5 +188,5 @@ def _read_feed(program: Program, run: Run, found: Scaffolding) -> dict[Placehold
         ):
             raise Refusal(Cause.FEED, value)
         fed[placeholder] = value
-        found.feed_keys.add(key)
+        program.spent.add(key)
     return fed

@@ -65,8 +65,10 @@ class Program:
         self.origins: dict[ast.AST, Origin] = {}
         self.understood: set[ast.AST] = set()  # Constructs of TensorFlow 1 that will be gone.
         self.opaque: set[ast.AST] = set()  # Traces end at these: they hold state of their own.
-        self.unwrapped: set[ast.AST] = set()  # `with` statements that will be gone.
+        self.unwrapped: dict[ast.AST, list[ast.stmt]] = {}  # What stays of blocks that go.
         self.removed: set[ast.stmt] = set()
+        self.spent: set[ast.AST] = set()  # Uses of a name that will be gone.
+        self.targets: dict[ast.AST, ast.Name] = {}  # Of values that will have one name alone.
         self._steps: dict[ast.stmt, Step] = {}
         self._direct: dict[ast.AST, tuple[list[ast.AST], list[ast.stmt]]] = {}
         self.uses: dict[ast.AST, list[ast.Name]] = {}
@@ -96,6 +98,8 @@ class Program:
 
     def target_of(self, value: ast.AST) -> ast.Name | None:
         """`name`, if `name = value` is a statement of the test's own body."""
+        if value in self.targets:
+            return self.targets[value]
         statement = self.module.parent(value)
         if isinstance(statement, ast.Assign) and self.module.function_of(value) is self.function:
             only = statement.targets[0]
@@ -114,6 +118,7 @@ class Program:
             for node in self.module.walk(statement)
             if isinstance(node, ast.Name)
             and isinstance(node.ctx, ast.Store)
+            and node not in self.opaque
             and self.module.scope_of(node).node is self.function
         ]
 

@@ -2,12 +2,16 @@
 
 import ast
 from dataclasses import dataclass
+from itertools import pairwise
 
+from migrator.analysis.names.flow import end_of, start_of
 from migrator.planning.causes import Cause, Refusal
 from migrator.planning.eager.steps import Program
 from migrator.syntax.calls import bind
 from migrator.syntax.statements import owns_lines
 from migrator.tables.effects import Effect
+
+_LISTS = (ast.List, ast.Tuple, ast.ListComp)
 
 
 @dataclass(eq=False)
@@ -15,56 +19,113 @@ class Tape:
     call: ast.Call
     target: ast.expr
     sources: ast.expr
+    is_list: bool  # Of sources.
+    weights: ast.expr | None  # `grad_ys`.
     watched: list[ast.Name]  # The sources that a tape does not watch by itself.
-    recorded: list[ast.stmt]  # They end right before the statement of `call`.
+    recorded: list[ast.stmt]
+    is_apart: bool = False  # `recorded` does not end right before the statement of `call`.
+    is_persistent: bool = False
 
 
 def read_tapes(program: Program) -> list[Tape]:
     calls = [c for c in program.values.calls if program.values.tensorflow_name(c) == "gradients"]
-    return [_read_tape(program, call) for call in calls]
+    tapes = [_read_tape(program, call) for call in calls]
+    for tape, later in pairwise(tapes):
+        # They have one name, and one statement cannot be under two of them.
+        start = later.recorded[0] if later.recorded else later.call
+        if start_of(start) < end_of(tape.call):
+            raise Refusal(Cause.GRADIENT, later.call)
+    return tapes
 
 
 def _read_tape(program: Program, call: ast.Call) -> Tape:
-    module = program.module
-    arguments, statement = bind(call, ("ys", "xs")), program.statement_of(call)
-    if arguments is None or len(arguments) != 2:
-        raise Refusal(Cause.GRADIENT, call)
-    if program.context(call) != program.context(statement) or not isinstance(statement, ast.Assign):
+    module, values = program.module, program.values
+    arguments = bind(call, ("ys", "xs", "grad_ys")) or {}
+    if not arguments.keys() >= {"ys", "xs"} or module.function_of(call) is not program.function:
         raise Refusal(Cause.GRADIENT, call)
     sources = arguments["xs"]
-    names = sources.elts if isinstance(sources, ast.List | ast.Tuple) else [sources]
-    bindings = [program.binding_of(name) for name in names]
-    for binding in bindings:
-        value = module.assigned_value(binding) if binding else None
-        if not (isinstance(value, ast.Call) and program.values.tensorflow_name(value)):
-            raise Refusal(Cause.GRADIENT, call)
-
-    block = module.flow.block_of(statement)
-    end = block.index(statement)
-    dependents = dependents_of(program, [binding for binding in bindings if binding])
-    dependents = {s for s in dependents if s.lineno < statement.lineno}
-    if not dependents <= set(block):
+    names = _source_names(call, sources)
+    bindings = [binding for name in names if (binding := program.binding_of(name))]
+    if len(bindings) < len(names):
         raise Refusal(Cause.GRADIENT, call)
+    made_by = (module.value_of(name) for name in names)
+    if "grad_ys" in arguments or not all(
+        isinstance(v, ast.Call) and values.tensorflow_name(v) for v in made_by
+    ):
+        program.doubt(Cause.GRADIENT, call)
+    is_list = isinstance(sources, ast.BinOp) or isinstance(module.value_of(sources), _LISTS)
+    watched = [name for name in names if not _is_trainable(program, name)]
+    tape = Tape(call, arguments["ys"], sources, is_list, arguments.get("grad_ys"), watched, [])
+    statement = program.statement_of(call)
+    dependents = {s for s in dependents_of(program, [*bindings]) if s.lineno < statement.lineno}
+    if not _record_up_to_call(program, tape, dependents, bindings):
+        _record_apart(program, tape, dependents, bindings)
+    parts = (node for member in [*tape.recorded, call] for node in module.walk(member))
+    if any(isinstance(n, ast.Call) and values.effect(n.func) & Effect.CONTROL for n in parts):
+        program.doubt(Cause.GRADIENT_THROUGH_CONTROL, call)
+    program.understood.add(call.func)
+    return tape
+
+
+def _source_names(call: ast.Call, sources: ast.expr) -> list[ast.Name]:
+    match sources:
+        case ast.Name():
+            return [sources]
+        case ast.List(parts) | ast.Tuple(parts):
+            return [name for part in parts for name in _source_names(call, part)]
+        case ast.BinOp(left, ast.Add(), right):
+            return _source_names(call, left) + _source_names(call, right)
+    raise Refusal(Cause.GRADIENT, call)
+
+
+def _record_up_to_call(
+    program: Program, tape: Tape, dependents: set[ast.stmt], bindings: list[ast.AST]
+) -> bool:
+    """Makes one step of the recording and the gradient, which can then be moved to a run."""
+    module, statement = program.module, program.statement_of(tape.call)
+    block = module.flow.block_of(statement)
+    if program.context(tape.call) != program.context(statement) or not dependents <= set(block):
+        return False
+    end = block.index(statement)
     recorded = block[min(map(block.index, dependents), default=end) : end]
     for member in [*recorded, statement]:
-        runs = any(
-            isinstance(n, ast.Call) and program.values.run_of(n) for n in module.walk(member)
-        )
-        makes_source = any(
-            node in bindings or node in program.opaque for node in module.walk(member)
-        )
+        nodes = module.walk(member)
+        runs = any(isinstance(n, ast.Call) and program.values.run_of(n) for n in nodes)
+        makes_source = any(node in bindings or node in program.opaque for node in nodes)
         plain = isinstance(member, ast.Assign) and owns_lines(module.source, member)
         if runs or makes_source or not plain or member in program.removed:
-            raise Refusal(Cause.GRADIENT, member)
-    calls = [
-        n for member in [*recorded, call] for n in module.walk(member) if isinstance(n, ast.Call)
-    ]
-    if any(program.values.effect(each.func) & Effect.CONTROL for each in calls):
-        program.doubt(Cause.GRADIENT_THROUGH_CONTROL, call)
+            return False
     program.merge([*recorded, statement])
-    program.understood.add(call.func)
-    watched = [n for n in names if isinstance(n, ast.Name) and not _is_trainable(program, n)]
-    return Tape(call, arguments["ys"], sources, watched, recorded)
+    tape.recorded = recorded
+    return True
+
+
+def _record_apart(
+    program: Program, tape: Tape, dependents: set[ast.stmt], bindings: list[ast.AST]
+) -> None:
+    """Records only what the target needs, wherever that is."""
+    module = program.module
+    needed = sorted(dependents & program.trace(tape.target).statements, key=start_of)
+    if not needed or not is_named(tape.target):
+        raise Refusal(Cause.GRADIENT, tape.call)
+    block = module.flow.block_of(needed[0])
+    if not set(block).issuperset(needed) or max(map(start_of, bindings)) > start_of(needed[0]):
+        raise Refusal(Cause.GRADIENT, tape.call)
+    tape.recorded = block[block.index(needed[0]) : block.index(needed[-1]) + 1]
+    for member in tape.recorded:
+        is_plain = owns_lines(module.source, member) and not isinstance(member, ast.With)
+        is_before = program.always_precedes(member, tape.call)
+        if not (is_plain and is_before) or member in program.removed:
+            raise Refusal(Cause.GRADIENT, member)
+    program.doubt(Cause.GRADIENT, tape.call)
+    tape.is_apart = True
+    tape.is_persistent = program.context(tape.call) != program.context(needed[0])
+
+
+def is_named(target: ast.expr) -> bool:
+    """Whether the target is there already, and need not be computed under the tape."""
+    parts = target.elts if isinstance(target, ast.List | ast.Tuple) else [target]
+    return all(isinstance(part, ast.Name) for part in parts)
 
 
 def _is_trainable(program: Program, name: ast.Name) -> bool:

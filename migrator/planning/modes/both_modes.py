@@ -37,3 +37,13 @@ def why_pin_both_modes(values: Values) -> Obstacle | None:
     return obstacle_in(effects, wanted, module.path) or obstacle_in(
         values.tensor_uses, ~Effect.SHAPE, module.path
     )
+
+
+def can_be_dropped(decorator: ast.expr) -> bool:
+    """Whether the decorator's eager pass is a plain call of the test."""
+    if not isinstance(decorator, ast.Call):
+        return True
+    return not decorator.args and all(
+        word.arg == "use_gpu" and getattr(word.value, "value", None) is True
+        for word in decorator.keywords
+    )

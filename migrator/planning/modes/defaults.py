@@ -17,6 +17,7 @@ from migrator.analysis.names.scopes import Function
 from migrator.analysis.skips import skipped_lines
 from migrator.analysis.suite.discovery import Case, Suite, Test
 from migrator.analysis.suite.evaluators import evaluating_helpers
+from migrator.analysis.suite.passed_sessions import PassedSessions
 from migrator.analysis.suite.sessions import Sessions
 from migrator.analysis.tensors.values import Values
 from migrator.analysis.versions import process
@@ -63,6 +64,7 @@ class Defaults:
         self.reach = CallGraph(module, project)
         self.suite = Suite(module, self.reach)
         self.sessions = Sessions(module, self.suite)
+        self._passed = PassedSessions(module, self.sessions)
         self.fixtures = Fixtures(module, self.reach, self.suite)
         self.policy = Policy(module, project, options, self.reach, self.suite)
         self._values: dict[Test, Values] = {}
@@ -104,7 +106,9 @@ class Defaults:
 
     def values(self, test: Test) -> Values:
         if test not in self._values:
-            self._values[test] = Values(self.module, test, self.reach, self.suite, self.sessions)
+            self._values[test] = Values(
+                self.module, test, self.reach, self.suite, self.sessions, self._passed
+            )
         return self._values[test]
 
     def class_pins(self, decorated: dict[Test, Obstacle], freed: set[Case]) -> dict[Case, Obstacle]:

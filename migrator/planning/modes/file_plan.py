@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass, field
 
+from migrator.analysis.names.scopes import Function
 from migrator.analysis.suite.discovery import Case, Test
 from migrator.model import Mode
 from migrator.planning.causes import Cause, Obstacle, Refusal
 from migrator.planning.eager.conversion import Conversion, plan_conversion
-from migrator.planning.modes.both_modes import runs_in_both_modes
+from migrator.planning.modes.both_modes import can_be_dropped, runs_in_both_modes
 from migrator.planning.modes.defaults import Choice, Defaults, decorated_in
 from migrator.planning.modes.fixtures import is_transparent
 from migrator.planning.modes.shared import Shared, SharedCode
@@ -24,6 +25,15 @@ class FilePlan:
     def freed(self) -> set[Case]:
         """The classes that need no pin in their `setUp` any more."""
         return {case for each in self.shared for case in each.cases}
+
+    @property
+    def set_up_again(self) -> set[Case]:
+        """The freed classes whose pinned tests need `setUp` to run in their graph."""
+        return {case for each in self.shared if each.builds_in_set_up for case in each.cases}
+
+    def sets_up_again(self, function: Function) -> bool:
+        shared = (each for each in self.shared if each.builds_in_set_up)
+        return any(test.node is function for each in shared for test in each.users)
 
     def choice(self, test: Test, default: Choice) -> Choice:
         if test in self.converted:
@@ -63,10 +73,15 @@ class _Planner:
 
     def _is_worth_a_try(self, test: Test) -> bool:
         defaults = self._defaults
-        if defaults.default_choices[test].mode is Mode.GRAPH:
+        if self._enters_a_graph(test):
             return True
-        is_settled = defaults.is_eager_throughout or runs_in_both_modes(defaults.module, test)
+        is_settled = defaults.is_eager_throughout
         return not is_settled and Effect.SESSION in defaults.values(test).own.effects
+
+    def _enters_a_graph(self, test: Test) -> bool:
+        """Whether it does so unless it is converted."""
+        is_pinned = self._defaults.default_choices[test].mode is Mode.GRAPH
+        return is_pinned or runs_in_both_modes(self._defaults.module, test) is not None
 
     def _refuse(self, test: Test, obstacle: Obstacle) -> None:
         self._plan.converted.pop(test, None)
@@ -82,14 +97,15 @@ class _Planner:
             return obstacle
         values = defaults.values(test)
         try:
-            conversion = plan_conversion(values, self._code.effects_after(values.beyond))
+            beyond = self._code.effects_after(values.beyond)
+            conversion = plan_conversion(values, beyond, runs_in_both_modes(defaults.module, test))
         except Refusal as refusal:
             return refusal.obstacle
         doubts = [*self._doubts_around(test), *conversion.program.doubts]
         doubts += (doubt for shared in required for doubt in shared.doubts)
         if doubts:
             # A test that runs eagerly as it is has nothing to gain from a risk.
-            if defaults.default_choices[test].mode is Mode.EAGER:
+            if not self._enters_a_graph(test):
                 return doubts[0]
             if obstacle := self._policy.lacks_evidence(test.name, node, doubts[0]):
                 return obstacle
@@ -103,18 +119,21 @@ class _Planner:
             return obstacle
         if defaults.is_skipped(test.node):
             return Obstacle.at(Cause.SKIP_COMMENT, test.node)
-        if decorator := runs_in_both_modes(defaults.module, test):
+        decorator = runs_in_both_modes(defaults.module, test)
+        if decorator and not can_be_dropped(decorator):
             return Obstacle.at(Cause.BOTH_MODES, decorator)
         need = defaults.fixtures.for_function(test.node, test.case)
         return need.obstacle if need else None
 
     def _doubts_around(self, test: Test) -> list[Obstacle]:
         module, node = self._defaults.module, test.node
-        doubts = [
+        both_modes = runs_in_both_modes(module, test)
+        doubts = [Obstacle.at(Cause.BOTH_MODES, both_modes)] if both_modes else []
+        doubts += (
             Obstacle.at(Cause.UNKNOWN_DECORATOR, decorator)
             for decorator in node.decorator_list
             if not is_transparent(module, decorator)
-        ]
+        )
         # Converted code is wrong in a graph, where a subclass or a caller might run it.
         is_inherited = test.case and self._defaults.project.is_named_elsewhere(
             module.path, test.case.node.name
@@ -156,11 +175,7 @@ class _Planner:
         defaults, plan = self._defaults, self._plan
         if obstacle := self._policy.forbids(shared.name, shared.node):
             return obstacle
-        pinned = [
-            test
-            for test in shared.users
-            if test not in plan.converted and defaults.default_choices[test].mode is Mode.GRAPH
-        ]
+        pinned = [t for t in shared.users if t not in plan.converted and self._enters_a_graph(t)]
         doubts = list(shared.doubts)
         if pinned or shared.has_other_users:
             in_the_way = Obstacle.at(Cause.SHARED_CODE, shared.node).within(shared.name)

@@ -1,6 +1,7 @@
 """What the code around a class's tests needs: set-up, tear-down, decorators and class values."""
 
 import ast
+import re
 from dataclasses import dataclass
 
 from migrator.analysis.effects.call_graph import CallGraph, first_cause
@@ -47,6 +48,10 @@ def wraps_plainly(module: Module, decorator: ast.expr) -> bool:
     )
 
 
+def _starts_with_test(module: Module, name: ast.expr) -> bool:
+    return re.match(r"""\(?f?["']test""", module.source.code(module.value_of(name))) is not None
+
+
 class Fixtures:
     def __init__(self, module: Module, reach: CallGraph, suite: Suite) -> None:
         self._module = module
@@ -54,11 +59,10 @@ class Fixtures:
         self._suite = suite
         self._needs: dict[Case, Need | None] = {}
         self._fixtures: dict[Case, list[tuple[str, Summary]]] = {}
-        self._filled = {
-            getattr(call.args[0], "id", None)
-            for call in module.nodes(ast.Call)
-            if getattr(call.func, "id", "") == "setattr" and call.args
-        }
+        self._filled: dict[str | None, list[ast.Call]] = {}
+        for call in module.nodes(ast.Call):
+            if getattr(call.func, "id", "") == "setattr" and call.args:
+                self._filled.setdefault(getattr(call.args[0], "id", None), []).append(call)
 
     def need(self, case: Case) -> Need | None:
         """Why every test of this class needs a graph."""
@@ -138,11 +142,23 @@ class Fixtures:
         effects = self._reach.effects(code, case.lineage if case else None) if code else {}
         return first_cause(effects, (BUILDS | Effect.UNKNOWN) & ~harmless)
 
+    def added_tests(self, case: Case) -> list[ast.expr]:
+        """The functions that `setattr` makes tests of the class; none if it hides others too."""
+        calls = self._filled.get(case.node.name, [])
+        is_plain = all(
+            len(call.args) == 3 and _starts_with_test(self._module, call.args[1]) for call in calls
+        )
+        return (
+            [call.args[2] for call in calls] if is_plain and not self._assigns_tests(case) else []
+        )
+
+    def _assigns_tests(self, case: Case) -> bool:
+        bindings = self._module.index.scopes[case.node].bindings
+        return any(name.startswith("test") and name not in case.methods for name in bindings)
+
     def hides_tests(self, case: Case) -> Obstacle | None:
         module = self._module
-        bindings = module.index.scopes[case.node].bindings
-        assigned = any(name.startswith("test") and name not in case.methods for name in bindings)
-        if assigned or case.node.name in self._filled:
+        if self._assigns_tests(case) or case.node.name in self._filled:
             everything = [(module.path, summarize(module, module.index.order, None))]
             if first_cause(self._reach.effects(everything, None), USES_TENSORFLOW):
                 return Obstacle.at(Cause.GENERATED_TESTS, case.node)

@@ -43,7 +43,8 @@ def place_pins(module: Module, modes: Modes) -> Pins:
             pins.set_ups.append(whole)
     for case, tests in by_case.items():
         others = _exceptions(module, modes, case, tests) if case else []
-        if case and len(tests) > 1 and _is_whole_class(module, modes, case, tests + others):
+        is_plain = len(tests) > 1 and not modes.plan.sets_up_again(tests[0])
+        if case and is_plain and _is_whole_class(module, modes, case, tests + others):
             pins.classes[case.node] = [test.name for test in others]
         else:
             pins.functions += tests

@@ -1,6 +1,7 @@
 """The code that several tests run: helpers with sessions, and what is set up around a class."""
 
 import ast
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -37,6 +38,7 @@ class Shared:
     is_required: bool = True  # Its users cannot run eagerly without it.
     suits_graphs: bool = False  # It can be tried under users that stay pinned.
     is_safe_in_graphs: bool = False  # That needs no trying.
+    builds_in_set_up: bool = False  # Users that stay pinned must be set up in their graph.
     has_other_users: bool = False  # Code that is no test of this file runs it.
     users: list[Test] = field(default_factory=list)
 
@@ -147,8 +149,10 @@ class SharedCode:
             found.setdefault(name.id, []).append(name)
         return found
 
-    def _hooks(self, case: Case, view: View = View.EVER) -> Closure:
-        code = [each for hook in (*EACH_TEST, *OTHER_HOOKS) for each in case.lineage.members(hook)]
+    def _hooks(
+        self, case: Case, hooks: Sequence[str] = (*EACH_TEST, *OTHER_HOOKS), view: View = View.EVER
+    ) -> Closure:
+        code = [each for hook in hooks for each in case.lineage.members(hook)]
         return self._defaults.reach.closure(code, case.lineage, view)
 
     def _pin(self, case: Case, need: Need) -> Shared:
@@ -176,15 +180,23 @@ class SharedCode:
             pin.doubts.append(need.obstacle)
             obstacles.append(need.obstacle)
         obstacles += filter(None, [self._defaults.fixtures.hides_tests(case)])
+        if self._defaults.fixtures.added_tests(case):  # Each gets a pin of its own.
+            obstacles = [each for each in obstacles if each.cause is not Cause.GENERATED_TESTS]
+            pin.has_other_users = True
         if self._defaults.project.is_named_elsewhere(path, case.node.name):
             obstacles.append(Obstacle.at(Cause.SHARED_CODE, case.node))
-        unwritable = (each for each in obstacles if each.cause.kind is RefusalKind.UNWRITABLE)
+        # Only a run can show which paths through a library are taken.
+        own = (each for each in obstacles if not each.path)
+        unwritable = (each for each in own if each.cause.kind is RefusalKind.UNWRITABLE)
         pin.refusal = pin.refusal or next(unwritable, None)
-        # A pinned test cannot use the eager tensors of a `setUp`.
-        built = self._hooks(case, View.NOW).effects
-        pin.suits_graphs &= not case.unseen_bases and all(
-            effect is Effect.SEED or site.name.endswith("reset_default_graph")
-            for effect, site in built.items()
+        # A pinned test cannot use eager tensors, and only `setUp` can be repeated for it.
+        pin.builds_in_set_up |= self._builds(case, EACH_TEST)
+        pin.suits_graphs &= not (case.unseen_bases or self._builds(case, OTHER_HOOKS))
+        pin.is_safe_in_graphs = pin.suits_graphs and not (pin.doubts or pin.builds_in_set_up)
+
+    def _builds(self, case: Case, hooks: Sequence[str]) -> bool:
+        return any(
+            effect is not Effect.SEED and not site.name.endswith("reset_default_graph")
+            for effect, site in self._hooks(case, hooks, View.NOW).effects.items()
             if effect & BUILDS
         )
-        pin.is_safe_in_graphs = pin.suits_graphs and not pin.doubts

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from migrator.planning.eager.conversion import Conversion
 from migrator.planning.eager.replays import Way
 from migrator.planning.eager.steps import Program
-from migrator.planning.eager.tapes import Tape
+from migrator.planning.eager.tapes import Tape, is_named
 from migrator.rules.eager.writing import EagerRule, example, fresh_name, tape_block
 from migrator.syntax.blocks import Original, Statement, replace_statements, surround
-from migrator.syntax.edits import Edit, replace
+from migrator.syntax.edits import Edit, Part, replace
 from migrator.syntax.source import Source
 
 
@@ -43,8 +43,9 @@ self.assertEqual(6.0, self.evaluate(slope))
             for step in replay.trace.steps
         }
         for tape in conversion.tapes:
-            is_named = isinstance(tape.target, ast.Name)
-            target = source.code(tape.target) if is_named else fresh_name(program, "target")
+            target = (
+                source.code(tape.target) if is_named(tape.target) else fresh_name(program, "target")
+            )
             yield _gradient(program, tape, f"{name}.gradient({target}, ")
             if (statement := program.statement_of(tape.call)) in leaving:
                 continue  # The tape is written where the step goes.
@@ -58,9 +59,10 @@ self.assertEqual(6.0, self.evaluate(slope))
 def _gradient(program: Program, tape: Tape, opening: str) -> Edit:
     source, parent = program.module.source, program.module.parent(tape.call)
     sources = source.span(tape.sources)
-    if not isinstance(tape.sources, ast.Name):
-        return replace(source, tape.call, opening, sources, ")")
+    weights: list[Part] = [", output_gradients=", source.span(tape.weights)] if tape.weights else []
+    if tape.is_list:
+        return replace(source, tape.call, opening, sources, *weights, ")")
     # `tf.gradients` gives a list even for one source.
     if isinstance(parent, ast.Subscript) and getattr(parent.slice, "value", None) == 0:
-        return replace(source, parent, opening, sources, ")")
-    return replace(source, tape.call, opening, "[", sources, "])")
+        return replace(source, parent, opening, sources, *weights, ")")
+    return replace(source, tape.call, opening, "[", sources, "]", *weights, ")")

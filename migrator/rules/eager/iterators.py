@@ -50,6 +50,8 @@ with self.assertRaises(StopIteration):
             for read in iterator.reads:
                 subject: list[Part] = [names[iterator]] if iterator in names else made
                 yield replace(source, read, *_read(conversion, subject))
+            for element in iterator.descriptions:
+                yield replace(source, element, f"{names[iterator]}.element_spec")
         if conversion.resources.iterators and not _base_name(conversion):
             for expected in conversion.ends or []:
                 yield replace(source, expected, "StopIteration")
@@ -94,7 +96,7 @@ def _base_name(conversion: Conversion) -> str | None:
     values = conversion.program.values
     bases = values.test.case.lineage.foreign if values.test.case else []
     is_base = any(base.endswith(".DatasetTestBase") for base in bases)
-    if is_base and not any(iterator.name for iterator in conversion.resources.iterators):
+    if is_base and not any(i.name or i.descriptions for i in conversion.resources.iterators):
         return values.sessions.evaluator(values.test.node.body[0])
     return None
 

@@ -18,10 +18,11 @@ from migrator.syntax.statements import insert_before, is_docstring
 
 class EagerPlacement(EagerRule):
     name = "eager-placement"
-    summary = "A session that is opened with and without the GPU in turn becomes a device scope."
+    summary = "A session that chooses between the CPU and the GPU becomes a device scope."
     why_safe = (
-        "`use_gpu=False` put ops on the CPU, and `True` left their place open. A test that expects "
-        "an index error stays on the CPU, since a GPU raises none."
+        "`use_gpu=False` put ops on the CPU, and `True` left their place open. The CPU stays where "
+        "it is in the function's name, where another session takes the GPU, and where a test "
+        "expects an index error, which a GPU does not raise."
     )
     before = example("""\
 for use_gpu in (False, True):
@@ -44,6 +45,9 @@ for use_gpu in (False, True):
             start = source.span(item.context_expr).start
             span = Span(start, source.span(item.optional_vars or item.context_expr).end)
             device = tensorflow("device", item.context_expr)
+            if isinstance(use_gpu, ast.Constant):
+                yield Edit(span, [device, '("/cpu:0")'])
+                continue
             is_loose = isinstance(use_gpu, ast.IfExp)
             test = operand(source, use_gpu) if is_loose else [source.span(use_gpu)]
             yield Edit(span, [device, "(None if ", *test, ' else "/cpu:0")'])

@@ -73,9 +73,10 @@ self.assertEqual(6, self.evaluate(total * 2))
 
 def _evaluate(program: Program, replay: Replay, fetch: list[Part], is_call: bool) -> Edit:
     source, run = program.module.source, replay.run
-    if run.kind == "op" and replay.trace.of_kind(Origin.ASSIGN):
+    is_built_here = replay.way in (Way.INLINE, Way.CALL) or isinstance(run.fetch, ast.Call)
+    if run.kind == "op" and replay.trace.of_kind(Origin.ASSIGN) and is_built_here:
         return replace(source, run.call, *fetch)
-    if this := program.values.sessions.evaluator(run.call):
+    if this := program.values.evaluator(run.call):
         if run.call.args == [run.fetch] and not run.call.keywords and not is_call:
             if getattr(run.call.func, "attr", "") == "run":
                 return reshape(source, run.call, EvaluateOn(this))

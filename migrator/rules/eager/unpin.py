@@ -12,7 +12,7 @@ from migrator.rules.eager.writing import EagerRule
 from migrator.rules.old_behavior import old_behavior
 from migrator.syntax.edits import Edit, Part, insert
 from migrator.syntax.source import Source, Span
-from migrator.syntax.statements import comments_in, remove_statement
+from migrator.syntax.statements import remove_decorator, remove_statement
 
 
 class EagerUnpin(EagerRule):
@@ -47,11 +47,7 @@ class SumTest(tf.test.TestCase):
 
 def _edits(file: File, plan: Unpinning) -> Iterator[Edit]:
     source = file.source
-    for decorator in plan.decorators:
-        start, end = source.span(decorator)
-        lines = Span(source.line_start(start), source.next_line_start(end))
-        indent = source.indent_at(start)
-        yield Edit(lines, [f"{indent}{source.text[a:b]}\n" for a, b in comments_in(source, lines)])
+    yield from (remove_decorator(source, decorator) for decorator in plan.decorators)
     for statement in plan.statements:
         alone = len(file.module.flow.block_of(statement)) == 1
         yield remove_statement(source, statement, leave_pass=alone)
@@ -65,7 +61,8 @@ def _pin(file: File, function: Function, arguments: list[ast.expr | ast.keyword]
     listed: list[Part] = [", ".join(map(source.code, arguments))]
     inner = next((d for d in function.decorator_list if wraps_plainly(file.module, d)), function)
     start = source.line_start(source.span(inner).start)
-    call = [old_behavior("graph_mode"), "(", *listed, ")\n"]
+    name = "graph_mode_from_set_up" if file.modes.plan.sets_up_again(function) else "graph_mode"
+    call = [old_behavior(name), "(", *listed, ")\n"]
     return insert(start, source.indent_of(function), "@", *call)
 
 

@@ -10,7 +10,7 @@ from migrator.planning.eager.conversion import Conversion
 from migrator.planning.eager.resources import TrainingStep
 from migrator.planning.eager.scaffolding import Placeholder
 from migrator.planning.eager.steps import Program, Step
-from migrator.planning.eager.tapes import Tape
+from migrator.planning.eager.tapes import Tape, is_named
 from migrator.rules.base import File, Rewrite, Rule
 from migrator.syntax.blocks import CommentsAbove, Compound, Copy, Line, Statement
 from migrator.syntax.edits import Edit, Part, Reindented, Symbol
@@ -99,10 +99,11 @@ def tape_block(program: Program, tape: Tape, recorded: Sequence[Statement]) -> C
     name = fresh_name(program, "tape")
     body: list[Statement] = [Line([f"{name}.watch({watched.id})"]) for watched in tape.watched]
     body += recorded
-    if not isinstance(tape.target, ast.Name):
+    if not is_named(tape.target):
         value = at_margin(program.module.source, tape.target)
         body.append(Line([f"{fresh_name(program, 'target')} = ", value]))
-    return Compound(["with ", tensorflow("GradientTape", tape.call), f"() as {name}:"], body)
+    rest = f"({'persistent=True' * tape.is_persistent}) as {name}:"
+    return Compound(["with ", tensorflow("GradientTape", tape.call), rest], body)
 
 
 def moved_step(

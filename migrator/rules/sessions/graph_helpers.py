@@ -26,14 +26,14 @@ class Pin:
 
     arguments: list[list[Part]]
 
-    def call(self) -> list[Part]:
-        """A context manager, and a decorator of functions."""
-        return self._call("graph_mode")
+    def call(self, *, from_set_up: bool = False) -> list[Part]:
+        """A decorator of functions, and a context manager unless it starts `from_set_up`."""
+        return self._call("graph_mode_from_set_up" if from_set_up else "graph_mode")
 
     def of_class(self, exceptions: list[str]) -> list[Part]:
         names = ", ".join(f'"{name}"' for name in exceptions)
-        arguments = [*self.arguments, [f"{EXCEPTIONS}=[{names}]"]] if names else self.arguments
-        return Pin(arguments)._call("graph_mode_class")
+        listed: list[list[Part]] = [[f"{EXCEPTIONS}=[{names}]"]] if names else []
+        return Pin([*self.arguments, *listed])._call("graph_mode_class")
 
     def until_torn_down(self, test: str) -> list[Part]:
         return self._call("graph_mode_for", [test])

@@ -91,7 +91,8 @@ class DoubleTest(tf.test.TestCase):
         # A decorator that switches modes must do so inside ours, as it did inside TensorFlow 1.
         inner = next((d for d in function.decorator_list if wraps_plainly(module, d)), function)
         start = source.line_start(source.span(inner).start)
-        return Rewrite.of(insert(start, source.indent_of(function), "@", *pin.call(), "\n"))
+        call = pin.call(from_set_up=file.modes.plan.sets_up_again(function))
+        return Rewrite.of(insert(start, source.indent_of(function), "@", *call, "\n"))
 
     def _pin_set_up(self, file: File, case: Case, pin: Pin) -> Rewrite | Finding:
         source, set_up = file.source, case.methods.get("setUp")

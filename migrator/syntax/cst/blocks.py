@@ -66,14 +66,20 @@ class Restater:
     def _excerpt(self, member: Member) -> str:
         source, statement = self._source, member.statements[0]
         code = source.text[member.start : member.lines.start] + self._indent
-        if not any(blocks.Body() in edit.new for edit in member.edits.values()):
+        new = [part for edit in member.edits.values() for part in edit.new]
+        arm = next((part for part in new if isinstance(part, blocks.Arm)), None)
+        if arm is None and blocks.Body() not in new:
             return code + self._lines_hole(member.lines, self._indent)
-        assert isinstance(statement, ast.With)
-        body = lines_of(source, statement.body)
+        assert isinstance(statement, ast.With | ast.If)
+        block = arm.statements if arm else statement.body
+        body = lines_of(source, block)
         body = Span(gap_start(source, body.start, self._in_strings), body.end)
-        header = Span(source.span(statement).start, body.start)
-        code += self._holes.excerpt(header, operands_of(source, statement))
-        return f"{code}{self._indent} {self._lines_hole(body, source.indent_of(statement.body[0]))}"
+        if isinstance(statement, ast.If):
+            code += f"if _:{self._newline}"
+        else:
+            header = Span(source.span(statement).start, body.start)
+            code += self._holes.excerpt(header, operands_of(source, statement))
+        return f"{code}{self._indent} {self._lines_hole(body, source.indent_of(block[0]))}"
 
     def _lines_hole(self, lines: Span, indent: str) -> str:
         ending = "" if self._source.text[lines.end - 1] in "\r\n" else "\n"
@@ -131,6 +137,8 @@ class Restater:
                 case blocks.Body():
                     yield from map(_comment, comments_of(node))
                     yield from cst.ensure_type(node, cst.With).body.body  # type: ignore[misc]
+                case blocks.Arm():
+                    yield from cst.ensure_type(node, cst.If).body.body  # type: ignore[misc]
                 case blocks.Compound(header, body):
                     items = [i for i in self._build(body, member, node) if i is not _SPACE]
                     compound = self._compound(header, items)

@@ -9,9 +9,9 @@ class GradientTest(tf.test.TestCase):
 
         def compute_y(x):
             doubled = tf.concat([x, x], 0)
-            y = tf.square(doubled)
-            return y
+            return tf.square(doubled)
 
+        y = compute_y(x)
         point_2 = tf.constant(point, x.dtype)
         jacobians = tf.test.compute_gradient(compute_y, [point_2], delta=1e-4)
         exact, numeric = [jacobian.T for [jacobian] in jacobians]
@@ -24,8 +24,64 @@ class GradientTest(tf.test.TestCase):
         x = tf.zeros([3], tf.float64)
 
         def compute_y(x):
-            y = tf.sin(x)
-            return y
+            return tf.sin(x)
 
-        jacobians = tf.test.compute_gradient(compute_y, [x], delta=1e-3)
+        point = tf.constant(np.random.random_sample([3]), x.dtype)
+        jacobians = tf.test.compute_gradient(compute_y, [point], delta=1e-3)
         self.assertLess(gradient_checker_v2.max_error(*jacobians), 1e-4)
+
+    def test_value_is_used_too(self):
+        x = tf.ones([1], tf.float64)
+
+        def compute_y(x):
+            return x * x
+
+        y = compute_y(x)
+        self.assertAllEqual([1], self.evaluate(y))
+        point = tf.constant(np.random.random_sample([1]), x.dtype)
+        jacobians = tf.test.compute_gradient(compute_y, [point], delta=1e-3)
+        self.assertLess(gradient_checker_v2.max_error(*jacobians), 1e-6)
+
+    def test_two_sources(self):
+        left, right = np.array([1.0, 2.0]), np.array([3.0, 5.0])
+        x = tf.constant(left)
+        w = tf.constant(right)
+
+        def compute_y(x, w):
+            # Not a polynomial.
+            curved = tf.tanh(x)
+            return curved * w
+
+        x_point = tf.constant(left, x.dtype)
+        w_point = tf.constant(right, w.dtype)
+        jacobians = tf.test.compute_gradient(compute_y, [x_point, w_point], delta=1e-3)
+        pairs = [(exact.T, numeric.T) for exact, numeric in zip(*jacobians)]
+        for exact, numeric in pairs:
+            self.assertAllClose(exact, numeric, atol=1e-5)
+
+    def test_placeholder(self):
+        def compute_y(x):
+            return tf.exp(x)
+
+        point = tf.constant(np.random.random_sample([2]), tf.float64)
+        jacobians = tf.test.compute_gradient(compute_y, [point], delta=1e-3)
+        self.assertLess(gradient_checker_v2.max_error(*jacobians), 1e-4)
+
+    def test_each_source_and_each_item(self):
+        x, w = tf.ones([2], tf.float64), tf.ones([2], tf.float64)
+        parts = tf.unstack(x * w)
+
+        def compute_parts(x):
+            return tf.unstack(x * w)
+
+        def compute_parts_2(w):
+            return tf.unstack(x * w)
+
+        for i in range(2):
+            point = tf.constant(np.random.random_sample([2]), x.dtype)
+            jacobians = tf.test.compute_gradient(lambda x: compute_parts(x)[i], [point], delta=1e-3)
+            self.assertLess(gradient_checker_v2.max_error(*jacobians), 1e-6)
+            point = tf.constant(np.random.random_sample([2]), w.dtype)
+            jacobians = tf.test.compute_gradient(lambda w: compute_parts_2(w)[i], [point],
+                                                 delta=1e-3)
+            self.assertLess(gradient_checker_v2.max_error(*jacobians), 1e-6)

@@ -9,3 +9,17 @@ class SumTest(tf.test.TestCase):
     def test_both(self):
         self.check([1, 2], 3)
         self.check([1, 2], 3, cpu_only=True)
+
+    def compare_cpu(self, value):
+        with tf.device("/cpu:0"):
+            self.assertEqual(-value, self.evaluate(tf.negative(value)))
+
+    def test_helper_is_named_for_the_cpu(self):
+        self.compare_cpu(1)
+        with tf.device("/cpu:0"):
+            self.assertEqual(2, self.evaluate(tf.negative(-2)))
+
+    def test_once_on_each(self):
+        with tf.device("/cpu:0"):
+            on_cpu = self.evaluate(tf.add(1, 2))
+        self.assertEqual(on_cpu, self.evaluate(tf.add(1, 2)))

@@ -1,0 +1,77 @@
+"""Finds the helpers that are handed the default session by every caller."""
+
+import ast
+from dataclasses import dataclass
+from functools import cached_property
+
+from migrator.analysis.names.module import Module
+from migrator.analysis.names.scopes import Function
+from migrator.analysis.suite.sessions import Sessions
+from migrator.syntax.calls import bind
+
+
+@dataclass(eq=False)
+class PassedSession:
+    parameter: ast.arg
+    is_of_method: bool
+    arguments: dict[ast.Call, ast.expr]  # What each caller passes for it.
+
+
+class PassedSessions:
+    def __init__(self, module: Module, sessions: Sessions) -> None:
+        self._module = module
+        self._sessions = sessions
+
+    @cached_property
+    def by_helper(self) -> dict[Function, PassedSession]:
+        module = self._module
+        holders = (module.parent(u) for block in self._sessions.blocks.values() for u in block.uses)
+        calls = (module.parent(h) if isinstance(h, ast.keyword) else h for h in holders)
+        names = {_last_name(call.func) for call in calls if isinstance(call, ast.Call)}
+        helpers: dict[str, list[ast.FunctionDef]] = {}
+        for function in module.nodes(ast.FunctionDef):
+            if function.name in names:
+                helpers.setdefault(function.name, []).append(function)
+        found = ((only, self._read(only)) for only, *others in helpers.values() if not others)
+        return {helper: passed for helper, passed in found if passed}
+
+    @cached_property
+    def arguments(self) -> set[ast.expr]:
+        return {each for passed in self.by_helper.values() for each in passed.arguments.values()}
+
+    def _read(self, helper: ast.FunctionDef) -> PassedSession | None:
+        module, sessions = self._module, self._sessions
+        is_method = isinstance(module.parent(helper), ast.ClassDef)
+        calls = self._calls(helper.name, is_method=is_method)
+        is_plain = not (helper.decorator_list or helper.args.posonlyargs)
+        if not (calls and is_plain) or module.function_of(helper):
+            return None
+        parameters = helper.args.args[is_method:]
+        bound = {call: bind(call, [each.arg for each in parameters]) or {} for call in calls}
+        for parameter in parameters[: len(parameters) - len(helper.args.defaults)]:
+            given = {
+                c: words[parameter.arg] for c, words in bound.items() if parameter.arg in words
+            }
+            if len(given) == len(calls) and all(
+                (block := sessions.block_of(argument)) and block is sessions.default_at(call)
+                for call, argument in given.items()
+            ):
+                return PassedSession(parameter, is_method, given)
+        return None
+
+    def _calls(self, name: str, *, is_method: bool) -> list[ast.Call]:
+        """All calls of it, or none unless each mention is a call from a test case's method."""
+        module = self._module
+        calls = []
+        names = (each for each in module.nodes(ast.Name) if each.id == name)
+        for mention in [*names, *module.attributes(name)]:
+            call, this = module.call_of(mention), self._sessions.evaluator(mention)
+            wanted = f"{this}.{name}" if is_method else name
+            if not (call and this and module.source.code(mention) == wanted):
+                return []
+            calls.append(call)
+        return calls
+
+
+def _last_name(callee: ast.expr) -> str:
+    return getattr(callee, "attr", None) or getattr(callee, "id", "")

@@ -1,0 +1,58 @@
+"""Writes a streaming metric as an object of Keras."""
+
+from collections.abc import Iterator
+
+from migrator.planning.eager.conversion import Conversion
+from migrator.planning.eager.metrics import Metric
+from migrator.rules.eager.writing import EagerRule, at_margin, example
+from migrator.syntax.blocks import Line, put_before
+from migrator.syntax.calls import Argument, rewrite_call
+from migrator.syntax.edits import Edit, Part, Symbol, replace
+from migrator.syntax.source import Source
+
+
+class EagerMetrics(EagerRule):
+    name = "eager-metrics"
+    summary = "A streaming metric becomes a Keras metric, which each run of its update calls."
+    why_safe = (
+        "Calling the metric takes one update and gives the new value, as the update op did. The "
+        "two differ at the edges, so it is only written where `--verify` finds the same values."
+    )
+    is_bold = True
+    before = example("""\
+mean, update = tf.metrics.mean([1.0, 3.0])
+with self.test_session() as sess:
+    sess.run(tf.local_variables_initializer())
+    for _ in range(3):
+        sess.run(update)
+    self.assertEqual(2.0, sess.run(mean))
+""")
+    after = example("""\
+mean = tf.keras.metrics.Mean()
+for _ in range(3):
+    self.evaluate(mean([1.0, 3.0]))
+self.assertEqual(2.0, self.evaluate(mean.result()))
+""")
+
+    def edits(self, conversion: Conversion, source: Source) -> Iterator[Edit]:
+        program = conversion.program
+        for metric in conversion.resources.metrics:
+            name = metric.name.id
+            yield put_before(source, program.statement_of(metric.call), [_made(source, metric)])
+            yield replace(source, program.module.index.parents[metric.name], metric.update.id)
+            arguments = [Argument([source.span(each)], node=each) for each in metric.data]
+            if weights := metric.weights:
+                arguments.append(Argument([source.span(weights)], "sample_weight", node=weights))
+            yield rewrite_call(source, metric.call, arguments, [name])
+            for read in program.uses.get(metric.name, []):
+                yield replace(source, read, f"{name}.result()")
+
+
+def _made(source: Source, metric: Metric) -> Line:
+    successor = Symbol("tensorflow", f"keras.metrics.{metric.successor}", metric.call)
+    settings: list[Part] = [
+        part
+        for name, value in metric.settings.items()
+        for part in (", ", f"{name}=", at_margin(source, value))
+    ]
+    return Line([f"{metric.name.id} = ", successor, "(", *settings[1:], ")"])
