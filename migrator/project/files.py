@@ -1,6 +1,5 @@
 """Migrates the entries of a source one at a time, from bytes to bytes."""
 
-import gc
 import os
 from dataclasses import replace
 from functools import cached_property
@@ -41,8 +40,6 @@ class FileMigrator:
             return failed(
                 entry.path, "internal-error", f"migrator failed with {error!r}; migrate it by hand"
             )
-        finally:
-            gc.collect(1)  # A file's analyses refer to each other, and hold on to many trees.
 
     def parsed_entries(self) -> list[str]:
         """The paths of the files whose trees are at hand, first the one that will go soonest."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar
 
+from migrator.analysis.arrays.numbers import Numbers
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.project import Project
 from migrator.model import Finding, Options
@@ -42,6 +43,10 @@ class File:
     @cached_property
     def modes(self) -> Modes:
         return Modes(self.module, self.project, self.options, self.read_as)
+
+    @cached_property
+    def numbers(self) -> Numbers:
+        return Numbers(self.project)
 
     def is_skipped(self, node: ast.expr | ast.stmt) -> bool:
         return node.lineno in self.modes.skipped_lines

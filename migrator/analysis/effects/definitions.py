@@ -1,7 +1,7 @@
 """Finds the definition behind a name, and the ancestors of a class, in any file of the project."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain
 from posixpath import dirname
 
@@ -21,20 +21,25 @@ class Definitions:
     def __init__(self, module: Module, project: Project) -> None:
         self._module = module
         self._project = project
-        self._own: FileSummary | None = None
+        self._files: dict[str, FileSummary] = {}
         self._found: dict[tuple[str, str], Found] = {}
         self._lineages: dict[Definition, Lineage] = {}
 
     def file(self, path: str) -> FileSummary:
+        if path not in self._files:
+            self._files[path] = self._summary_of(path)
+        return self._files[path]
+
+    def _summary_of(self, path: str) -> FileSummary:
+        parse = partial(self._project.module, path)
         if path == self._module.path:
-            self._own = self._own or summarize_file(self._module)
-            return self._own
+            return summarize_file(self._module, parse)
 
         def summarize() -> FileSummary:
-            module = self._project.module(path)
-            return summarize_file(module) if module else FileSummary()
+            module = parse()
+            return summarize_file(module, parse) if module else FileSummary()
 
-        return self._project.remember(("summary", path), summarize)
+        return self._project.remember_for_a_while("summary", path, summarize)
 
     def look_up(self, path: str, name: str) -> Found:
         """What a name of `Code.names` stands for in the file at `path`."""

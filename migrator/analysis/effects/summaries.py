@@ -2,9 +2,10 @@
 
 import ast
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from migrator.analysis.effects.kinds import BUILDS, PIN, effect_of_attribute, is_plain_package
+from migrator.analysis.effects.on_demand import OnDemand
 from migrator.analysis.effects.summary import (
     ANY_ATTRIBUTE,
     CLASS_HEADER,
@@ -28,23 +29,37 @@ _THE_CPU = re.compile(r"(?i)/?(device:)?cpu:0")
 _OUTLASTS_A_TEST = re.compile(r"autouse|scope\s*=\s*.(?!function)")
 
 
-def summarize_file(module: Module) -> FileSummary:
-    summary = FileSummary()
+def summarize_file(module: Module, again: Callable[[], Module | None]) -> FileSummary:
+    """Each definition is summarized on first use. `again` parses the file anew, if need be."""
+    definitions = OnDemand(module, again, _of_definition)
+    classes = OnDemand(module, again, _of_class)
+    summary = FileSummary(definitions, classes)
     for name, bindings in module.index.top.bindings.items():
         last = bindings[-1]
         if name == "*":
             summary.stars = [module.imported(b)[:-1] for b in bindings if isinstance(b, ast.alias)]
         elif name.startswith(PIN):
-            summary.definitions[name] = Summary()
+            definitions.offer(name)
         elif meaning := module.meaning(bindings):
             summary.imports[name] = meaning
         elif isinstance(last, ast.ClassDef):
-            summary.classes[name] = summarize_class(module, last)
+            classes.offer(name)
         else:
-            summary.definitions[name] = _summarize_bindings(module, bindings)
+            definitions.offer(name)
             if isinstance(last, Function) and (fixture := fixture_decorator(module, last)):
                 summary.fixtures[name] = bool(_OUTLASTS_A_TEST.search(module.source.code(fixture)))
     return summary
+
+
+def _of_definition(module: Module, name: str) -> Summary:
+    bindings = module.index.top.bindings[name]
+    return Summary() if name.startswith(PIN) else _summarize_bindings(module, bindings)
+
+
+def _of_class(module: Module, name: str) -> ClassSummary:
+    node = module.index.top.bindings[name][-1]
+    assert isinstance(node, ast.ClassDef)
+    return summarize_class(module, node)
 
 
 def fixture_decorator(module: Module, function: Function) -> ast.expr | None:
@@ -75,7 +90,7 @@ def _summarize_bindings(module: Module, bindings: list[ast.AST]) -> Summary:
     summary = summarize(module, nodes, last if isinstance(last, Function) else None)
     summary.is_value = not isinstance(last, Function | ast.ClassDef)
     summary.nodes, summary.statements = None, tuple(map(start_of, statements))
-    returns = (n for n in nodes if type(n) is ast.Return and module.function_of(n) is last)
+    returns = [n for n in nodes if type(n) is ast.Return and module.function_of(n) is last]
     makers = {maker for node in returns for maker in makers_of(module, node.value)}
     summary.result = result_of(makers or {"?"})
     return summary

@@ -1,6 +1,7 @@
 """What is known of each definition of a file. None of it holds on to the file's tree."""
 
 import ast
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
@@ -118,8 +119,8 @@ class ClassSummary:
 class FileSummary:
     """`imports` maps a top-level name to what it was imported from."""
 
-    definitions: dict[str, Summary] = field(default_factory=dict)
-    classes: dict[str, ClassSummary] = field(default_factory=dict)
+    definitions: Mapping[str, Summary] = field(default_factory=dict)
+    classes: Mapping[str, ClassSummary] = field(default_factory=dict)
     imports: dict[str, str] = field(default_factory=dict)
     stars: list[str] = field(default_factory=list)
     fixtures: dict[str, bool] = field(default_factory=dict)  # Whether each reaches every test.

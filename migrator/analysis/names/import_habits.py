@@ -72,7 +72,10 @@ def is_taken_from(project: Project, path: str, name: str) -> bool:
         return False
     listing = rf"\b{re.escape(stem)}\s+import\s*(?:\([^)]*|(?:.*\\\r?\n)*.*)(?:\*|\b{name}\b)"
     pattern = re.compile(rf"^(?![ \t]*(?:from|import) ).*\.{name}\b|{listing}", re.MULTILINE)
-    return any(pattern.search(project.text(other)) for other in importers(project, path))
+    texts = map(project.text, importers(project, path))
+    # Only a file that lists names from this one, or has the attribute, is worth the search.
+    sign = re.compile(rf"{re.escape(stem)}\s+import")
+    return any(pattern.search(text) for text in texts if f".{name}" in text or sign.search(text))
 
 
 def importers(project: Project, path: str) -> list[str]:

@@ -16,6 +16,7 @@ T = TypeVar("T")
 # Parsed files take about 50 times the room of their text.
 _PARSED_CHARACTERS = 500_000
 _TEXTS_KEPT = 128
+_LARGE_FACTS_KEPT = 160
 _FOREIGN = {"tensorflow", "numpy", *sys.stdlib_module_names} - {"test"}
 # These start at a line break, which is found several times as fast as `^`.
 _NAMING = re.compile(r"\n[ \t]*+(?:class \w+ ?(?=\()|from |import )([^(\n]*(?:\([^)]*)?)")
@@ -39,6 +40,7 @@ class Project:
         # An analysis may still hold a module that had to make room here.
         self._in_use: WeakValueDictionary[str, Module] = WeakValueDictionary()
         self._memos: dict[tuple[Any, ...], Any] = {}
+        self._recent: OrderedDict[tuple[str, str], Any] = OrderedDict()
 
     def text(self, path: str) -> str:
         parsed = self._parsed.get(path)
@@ -49,6 +51,14 @@ class Project:
         if key not in self._memos:
             self._memos[key] = compute()
         return self._memos[key]  # type: ignore[no-any-return]
+
+    def remember_for_a_while(self, kind: str, path: str, compute: Callable[[], T]) -> T:
+        """Keeps a larger fact about a file, until those about many others have been used."""
+        fact = self._recent.pop((kind, path), None) or compute()
+        self._recent[kind, path] = fact
+        if len(self._recent) > _LARGE_FACTS_KEPT:
+            self._recent.popitem(last=False)
+        return fact
 
     def parse(self, path: str, text: str) -> Module:
         """Raises `SourceError` if `text` cannot be parsed."""

@@ -28,6 +28,7 @@ _SIZED_FIRST = re.compile(r".*\.((Basic)?(RNN|LSTM|GRU)\w*Cell|Dense|Conv\dD\w*)
 _SIZED_SECOND = re.compile(r".*\.(layers|slim)\.(dense|fully_connected|conv\dd\w*)")
 _FLOAT_FUNCTIONS = {"math.pow", "math.sqrt", "numpy.ceil", "numpy.floor", "numpy.sqrt"}
 _FLOAT_ARRAYS = {"numpy.ones", "numpy.zeros"}
+_MAY_BE_FLOATS = (ast.Name, ast.Call, ast.BinOp)
 _PATIENCE = 8  # Operators and assignments followed from a use, which also ends cycles.
 
 
@@ -74,8 +75,12 @@ def initial_state(width):
         """Where the callee does more with its argument than make a shape, a person decides."""
         module = file.module
         for call in module.nodes(ast.Call):
+            if (module.resolve(call.func) or "").startswith(("tensorflow.", "numpy.")):
+                continue
             arguments = [*enumerate(call.args), *((w.arg, w.value) for w in call.keywords)]
             for slot, value in arguments:
+                if not isinstance(module.value_of(value), _MAY_BE_FLOATS):
+                    continue
                 if _is_float_array(module, value) and _is_put_to(file, call, slot, _shapes):
                     if _only_sizes(file, module, call, slot, _PATIENCE):
                         whole: list[Part] = [*operand(file.source, value), ".astype(int)"]

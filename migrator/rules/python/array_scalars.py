@@ -40,7 +40,7 @@ shift = float(np.squeeze(np.random.rand(1)))
 
     def apply(self, file: File) -> Iterator[Rewrite]:
         module, source = file.module, file.source
-        numbers = Numbers(file.project) if ran_on_numpy_1(file) else None
+        numbers = file.numbers if ran_on_numpy_1(file) else None
         if "numpy" not in source.text and not numbers:
             return
         stored = _stored_in_one_element(numbers, module) if numbers else ()
@@ -55,13 +55,13 @@ shift = float(np.squeeze(np.random.rand(1)))
 
 
 def _used_as_numbers(module: Module) -> Iterator[ast.expr]:
-    for call in module.nodes(ast.Call):
+    for call in (c for n in ("float", "int", "complex") for c in module.calls_by_name.get(n, ())):
         match call:
-            case ast.Call(ast.Name("float" | "int" | "complex") as name, [value], []):
-                if not module.flow.reaching(name):
-                    yield value
-            case ast.Call(callee, values) if _TAKES_NUMBERS.fullmatch(module.resolve(callee) or ""):
-                yield from values
+            case ast.Call(ast.Name() as name, [value], []) if not module.flow.reaching(name):
+                yield value
+    for reference in module.references:
+        if _TAKES_NUMBERS.fullmatch(reference.dotted) and (use := module.call_of(reference.node)):
+            yield from use.args
     for operation in module.nodes(ast.BinOp):
         match operation:
             case ast.BinOp(ast.Constant(str(template)), ast.Mod(), right):

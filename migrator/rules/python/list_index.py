@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from migrator.analysis.arrays import lists
-from migrator.analysis.arrays.numbers import Library, Numbers
+from migrator.analysis.arrays.numbers import Library
 from migrator.analysis.arrays.origins import Suppliers
 from migrator.model import Finding
 from migrator.rules.base import File, Rewrite, Rule
@@ -36,7 +36,7 @@ def last(values, axis):
         module, source = file.module, file.source
         if not ran_on_numpy_1(file):
             return
-        origins, numbers = Suppliers(file.project, lists.LISTS_OF_LISTS), Numbers(file.project)
+        origins, numbers = Suppliers(file.project, lists.LISTS_OF_LISTS), file.numbers
         has_slices = any(word in source.text for word in ("slice(", "Ellipsis", "newaxis", "s_["))
         for node in module.nodes(ast.Subscript):
             index = node.slice

@@ -53,7 +53,7 @@ def classes(sess, png):
 """
 
     def apply(self, file: File) -> Iterator[Rewrite]:
-        module, numbers = file.module, Numbers(file.project)
+        module, numbers = file.module, file.numbers
         sees_arrays = _GETS_ARRAYS.search(file.source.text) or any(
             map(numbers.origins.has_clue, importers(file.project, module.path))
         )
@@ -63,7 +63,7 @@ def classes(sess, png):
         for node in [*operations, *module.nodes(ast.AugAssign)]:
             if (operand := _operand(numbers, module, node)) and _shows(file, numbers, node):
                 yield _wrap(file, old_behavior("promoted"), operand)
-        for call in module.nodes(ast.Call):
+        for call in module.calls_by_name.get("sum", ()):
             match call:
                 case ast.Call(ast.Name("sum") as name, [items, *_]):
                     is_builtin = not module.resolve(name) and not module.flow.reaching(name)

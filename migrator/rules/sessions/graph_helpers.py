@@ -80,10 +80,10 @@ def _reaches(file: File, holds: Callable[..., bool], *arguments: object) -> bool
     def holds_of(path: str) -> bool:
         return project.remember((holds, *arguments, path), lambda: holds(project, path, *arguments))
 
-    classes = [case.node.name for case in file.modes.suite.cases]
+    suite = file.modes.suite
+    classes = [] if suite.tests else [case.node.name for case in suite.cases]
     has_heirs = any(project.is_named_elsewhere(module.path, name) for name in classes)
-    is_shared = module.path.endswith("conftest.py") or (has_heirs and not file.modes.suite.tests)
-    if is_shared:  # The tests that will run in it are in other files.
+    if has_heirs or module.path.endswith("conftest.py"):  # Its tests are in other files.
         return project.remember((holds, *arguments), lambda: any(map(holds_of, project.paths)))
     return any(map(holds_of, file.modes.reach.imported_files()))
 

@@ -163,6 +163,8 @@ def _uses(file: File, nodes: list[ast.AST], wanted: Effect) -> bool:
     code = [(module.path, summarize(module, nodes, None))]
     if main := file.modes.reach.file(module.path).definitions.get("main"):
         code.append((module.path, main))
+    if module.tensorflow_references and any(first_cause(s.effects, wanted) for _, s in code):
+        return True
     effects = file.modes.reach.effects(code, None)
     # Attributes such as `.run` and `.name` prove nothing in a program without tensors.
     certain = Effect.TENSORS | Effect.PLACEHOLDER | Effect.VARIABLE | Effect.DATASET
