@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 # The file name of a support module. `stem` is that of the main one in its folder.
 SUPPORT_MODULE = re.compile(r"(?P<stem>_tf1_(?:\w+_)?support)(?:_[a-z]\w*)?\.py")
@@ -161,3 +161,16 @@ class FileResult:
     helpers: list[SharedHelper] = field(default_factory=list)
     graph_functions: list[GraphFunction] = field(default_factory=list)
     left_alone: str = ""  # Why it is taken for TensorFlow 2, if it is.
+
+
+@dataclass
+class Footprint:
+    """What the migration of some files took from the others."""
+
+    read: set[str] = field(default_factory=set)
+    # The answers that were drawn from the whole tree, each by its function and arguments.
+    facts: dict[tuple[Any, ...], Any] = field(default_factory=dict)
+
+    def add(self, other: "Footprint") -> None:
+        self.read |= other.read
+        self.facts |= other.facts

@@ -75,14 +75,18 @@ def _by_project(module: Module, evidence: Clues, around: Dialect | None) -> Read
 
 def _project_dialect(module: Module, project: Project) -> Dialect | None:
     """None where the evidence is split, or there is none."""
+    top, slash, _ = module.path.partition("/")
+    return project.overall(_dialect_in, top + slash if slash else "")
+
+
+def _dialect_in(project: Project, folder: str) -> Dialect | None:
     whole = survey(project)
     if was_migrated(project):
         return None if whole.needs_migration else Dialect.TF2
     declared = project.remember(("declared",), lambda: declared_major(project))
     dialect = _weigh(whole, declared)
     # One repository may hold a package for each version.
-    top, slash, _ = module.path.partition("/")
-    near = _weigh(survey(project, top + slash), declared) if slash else None
+    near = _weigh(survey(project, folder), declared) if folder else None
     return dialect if near in (dialect, None) or dialect is None else None
 
 

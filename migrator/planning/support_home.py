@@ -36,7 +36,7 @@ def choose_home(module: Module, project: Project, tree: str, is_test: bool) -> H
     found = _Chooser(module, project, tree, is_test).choose()
     if found is None:
         return None
-    stems = project.remember(("support modules",), lambda: _stems(project))
+    stems = project.overall(_stems)
     return Home(found[0], stems[found[0]], found[1])
 
 

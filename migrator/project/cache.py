@@ -1,7 +1,10 @@
-"""Remembers the outcomes of a tree while nothing that they depend on has changed.
+"""Remembers the outcome of each file of a tree while nothing that it depends on has changed.
 
-A file's outcome can depend on any other module and on what the project declares, so the key covers
-all of those, the options, our own code, libcst and the interpreter. That also stands in for a
+An outcome can depend on any other module and on what the project declares, so an edit mostly voids
+them all. The exception is a file that no other looked into, as a test file is: while the facts
+that were drawn from the whole tree still hold, an edit to it voids its own outcome alone.
+
+The key covers the options, our own code, libcst and the interpreter. That also stands in for a
 format version.
 """
 
@@ -9,16 +12,25 @@ import hashlib
 import os
 import pickle
 import sys
+from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from importlib.util import find_spec
+from itertools import chain
 from pathlib import Path
 
-from migrator.model import Options
+from migrator.model import Footprint, Options
+from migrator.project.files import FileMigrator
 from migrator.project.model import Entry, Outcome
 from migrator.project.source import Input, read_module
 from migrator.project.writing import digest, write_file
 
 _TREES_KEPT = 8
+_RULINGS = ("held_back", "bold", "messages")
+_LOADED_UNNAMED = ("conftest.py", "__init__.py")
+
+_Stored = tuple[str, str, bytes]  # A path, its rulings, and its outcome.
 
 
 def cache_folder() -> Path:
@@ -28,47 +40,104 @@ def cache_folder() -> Path:
 
 
 class TreeCache:
-    """A cache that cannot be read or written is simply not there."""
+    """`entries` are all the code of the tree. A cache that cannot be used is simply not there."""
 
     def __init__(self, source: Input, entries: list[Entry], options: Options) -> None:
-        self._inputs = (source, entries, options)
-        self._path = cache_folder() / "trees" / _key(*self._inputs)
+        self._source, self._entries, self._options = source, entries, options
+        self._contents = self._read_contents()
+        self._rulings = _rulings_by_file(options)
+        self._path = cache_folder() / "trees" / _key(source, list(self._contents), options)
+        self._footprint = Footprint()
+        self._others: list[_Stored] = []
 
-    def load(self) -> list[Outcome] | None:
-        with suppress(Exception), self._path.open("rb") as file:
-            outcomes = [pickle.load(file) for _ in self._inputs[1]]
+    def load(self, wanted: set[str]) -> dict[str, Outcome]:
+        """Those of the outcomes that still hold."""
+        with suppress(Exception):
+            found, others = {}, []
+            for path, rulings, outcome in self._still_valid():
+                if path not in wanted:
+                    others.append((path, rulings, outcome))
+                elif rulings == self._rulings[path]:
+                    found[path] = pickle.loads(outcome)
+            self._others = others
             self._path.touch()
-            return outcomes
-        return None
+            return found
+        self._footprint = Footprint()
+        return {}
 
-    def store(self, outcomes: list[Outcome]) -> None:
-        findings = (finding for outcome in outcomes for finding in outcome.result.findings)
+    def _still_valid(self) -> Iterator[_Stored]:
+        with self._path.open("rb") as file:
+            contents, footprint, count = pickle.load(file)
+            edited = {path for path, now in self._contents.items() if contents[path] != now}
+            if edited and self._reach_others(edited, footprint):
+                return
+            self._footprint = footprint
+            for _ in range(count):
+                stored: _Stored = pickle.load(file)
+                if self._source.prefix + stored[0] not in edited:
+                    yield stored
+
+    def _reach_others(self, edited: set[str], footprint: Footprint) -> bool:
+        from migrator.analysis.names.import_habits import importers
+
+        if edited & footprint.read or any(os.path.basename(p) in _LOADED_UNNAMED for p in edited):
+            return True
+        project = FileMigrator(self._source, self._options).project
+        # What one file has learnt of another is remembered, so an importer may not have read it.
+        return any(importers(project, path) for path in edited) or any(
+            project.overall(*question) != answer for question, answer in footprint.facts.items()
+        )
+
+    def take_footprint(self, outcome: Outcome) -> None:
+        if outcome.footprint:
+            self._footprint.add(outcome.footprint)
+            outcome.footprint = None
+
+    def store(self, outcomes: dict[str, Outcome]) -> None:
+        """`outcomes` are all that `load` was asked for."""
+        findings = (finding for each in outcomes.values() for finding in each.result.findings)
         if any(finding.rule == "internal-error" for finding in findings):
             return  # It may have been a lack of memory.
-        if _key(*self._inputs) != self._path.name:
+        if self._read_contents() != self._contents:
             return  # A file was edited during the run.
+        header = (self._contents, self._footprint, len(self._others) + len(outcomes))
+        new = ((path, self._rulings[path], pickle.dumps(each)) for path, each in outcomes.items())
         with suppress(OSError):
             self._path.parent.mkdir(0o700, parents=True, exist_ok=True)
-            write_file(self._path, map(pickle.dumps, outcomes), 0o600)
+            write_file(self._path, map(pickle.dumps, chain([header], self._others, new)), 0o600)
             for old in sorted(self._path.parent.iterdir(), key=os.path.getmtime)[:-_TREES_KEPT]:
                 old.unlink()
 
+    def _read_contents(self) -> dict[str, str]:
+        source, contents = self._source, {}
+        for entry in self._entries:
+            try:
+                contents[source.prefix + entry.path] = digest(source.read(entry))
+            except OSError:
+                contents[source.prefix + entry.path] = "unreadable"
+        for consulted in sorted(set(source.modules) - contents.keys()):
+            contents[consulted] = digest(read_module(source.context / consulted) or b"")
+        return contents
 
-def _key(source: Input, entries: list[Entry], options: Options) -> str:
+
+def _rulings_by_file(options: Options) -> defaultdict[str, str]:
+    found: defaultdict[str, str] = defaultdict(str)
+    if options.try_bold:  # Then the evidence for a bold conversion is not asked for.
+        options = replace(options, bold=frozenset())
+    for name in _RULINGS:
+        for ruling in sorted(getattr(options, name)):
+            found[ruling[0].partition("::")[0]] += ascii((name, ruling))
+    return found
+
+
+def _key(source: Input, paths: list[str], options: Options) -> str:
     chosen = {
-        name: sorted(v) if isinstance(v, frozenset) else v for name, v in vars(options).items()
+        name: sorted(v) if isinstance(v, frozenset) else v
+        for name, v in vars(options).items()
+        if name not in _RULINGS
     }
-    key = hashlib.sha256(ascii((sys.version, _installed_code(), chosen)).encode())
-    for entry in entries:
-        try:
-            content = digest(source.read(entry))
-        except OSError:
-            content = "unreadable"
-        key.update(ascii((entry.path, content)).encode())
-    for consulted in sorted(set(source.modules) - {entry.path for entry in entries}):
-        content = digest(read_module(source.context / consulted) or b"")
-        key.update(ascii(("consulted", consulted, content)).encode())
-    return key.hexdigest()
+    key = (sys.version, _installed_code(), chosen, source.prefix, paths)
+    return hashlib.sha256(ascii(key).encode()).hexdigest()
 
 
 def _installed_code() -> list[tuple[str, int, int]]:

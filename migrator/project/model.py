@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
 
-from migrator.model import FileResult, Finding
+from migrator.model import FileResult, Finding, Footprint
 
 Decisions = frozenset[tuple[str, str]]  # As `Options.held_back`.
 
@@ -53,6 +53,7 @@ class Outcome:
     # Only a support module comes or goes.
     is_new: bool = False
     is_removed: bool = False
+    footprint: Footprint | None = field(default=None, compare=False)  # Until the cache takes it.
 
     def pack_texts(self) -> None:
         """Only the HTML report needs the result's texts, and they would be most of the memory."""

@@ -34,21 +34,20 @@ def migrate_code(
 ) -> dict[str, Outcome]:
     """The outcomes of the modules and notebooks, or of `only` some of them."""
     entries = [entry for entry in source.entries if entry.kind in (Kind.PYTHON, Kind.NOTEBOOK)]
-    if only is not None:
-        entries = [entry for entry in entries if entry.path in only]
+    wanted = [entry for entry in entries if only is None or entry.path in only]
     if source.is_tree:
         options = replace(options, tree=source.context.name)
-    cache = TreeCache(source, entries, options) if source.is_tree and entries else None
-    outcomes = cache.load() if cache else None
-    if outcomes is None:
-        done = {}
-        for outcome in migrate_entries(source, entries, options, jobs):
+    cache = TreeCache(source, entries, options) if source.is_tree and wanted else None
+    done = cache.load({entry.path for entry in wanted}) if cache else {}
+    if missing := [entry for entry in wanted if entry.path not in done]:
+        for outcome in migrate_entries(source, missing, options, jobs):
+            if cache:
+                cache.take_footprint(outcome)
             done[outcome.result.path] = outcome
-            progress(len(done), len(entries))
-        outcomes = [done[entry.path] for entry in entries]
+            progress(len(done), len(wanted))
         if cache:
-            cache.store(outcomes)
-    return {outcome.result.path: outcome for outcome in outcomes}
+            cache.store(done)
+    return {entry.path: done[entry.path] for entry in wanted}
 
 
 def with_the_rest(

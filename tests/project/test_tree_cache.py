@@ -57,3 +57,49 @@ def test_workers_give_what_one_process_gives(cli, write, old, monkeypatch, tmp_p
     alone = cli("src", "--diff", "--jobs", "1")
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "other"))
     assert cli("src", "--diff", "--jobs", "2") == alone
+
+
+TREE = {
+    "src/compat.py": "import tensorflow as tf\n",
+    "src/lib.py": "import tensorflow as tf\n\n\ndef f(x):\n    return tf.to_int32(tf.log(x))\n",
+    "src/setup.py": "from setuptools import setup\n\nsetup(install_requires=['tensorflow<2'])\n",
+    "src/a_test.py": USER,
+    "src/b_test.py": (
+        "import tensorflow as tf\n\nimport lib\n\n\nclass BTest(tf.test.TestCase):\n"
+        "    def test_b(self):\n        with self.test_session():\n"
+        "            self.assertEqual(0, lib.f(1.0).eval())\n"
+    ),
+}
+
+
+def test_an_edit_to_a_file_that_no_other_reads_costs_that_file_alone(cli, write, migrated_paths):
+    write(TREE)
+    cli("src", "--check", "--jobs", "1")
+    migrated_paths.clear()
+    write({"src/a_test.py": USER + "\n\ndef g(x):\n    return tf.ceil(x)\n"})
+    assert "tf.math.ceil" in cli("src", "--diff", "--jobs", "1").out
+    assert migrated_paths == ["a_test.py"]
+
+
+@pytest.mark.parametrize(
+    ("path", "addition"),
+    [
+        ("a_test.py", "\n\nfrom b_test import BTest\n\n\nclass Heir(BTest):\n    pass\n"),
+        ("a_test.py", "\n\nNAME = 'ToInt32:0'\n"),
+        ("a_test.py", "\n\nfrom lib import tf as other\n"),
+        ("lib.py", "\n\ndef f(x):\n    return tf.placeholder_with_default(x, [])\n"),
+        ("compat.py", "import tensorfake as tf\n"),
+        ("setup.py", "setup(install_requires=['tensorflow>=2'])\n"),
+    ],
+)
+def test_after_an_edit_the_cache_gives_what_a_first_run_gives(
+    cli, write, monkeypatch, tmp_path, path, addition
+):
+    arguments = ("src", "--eager", "--diff", "--jobs", "1")
+    write(TREE)
+    before = cli(*arguments)
+    write({f"src/{path}": TREE[f"src/{path}"] + addition})
+    cached = cli(*arguments)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "other"))
+    assert cached == cli(*arguments)
+    assert cached != before or path == "setup.py"

@@ -51,8 +51,11 @@ class Suppliers:
         return found
 
     def has_clue(self, path: str) -> bool:
-        project, clue = self._project, self._clue
-        return project.remember((clue, path), lambda: bool(clue.search(project.text(path))))
+        return _has_clue(self._project, self._clue, path)
+
+    def may_be_given(self, path: str) -> bool:
+        """Whether a file that imports this one has the clue."""
+        return self._project.overall(_importer_has_clue, self._clue, path)
 
     def _earlier(self, module: Module, node: ast.AST, path: Path) -> Iterator[Supplier]:
         match node:
@@ -125,16 +128,9 @@ class Suppliers:
                     yield from (Supplier(home, value, path) for value in values)
 
     def _users(self, module: Module, name: str) -> Iterator[Module]:
-        project = self._project
-
-        def callers() -> list[str]:
-            files = filter(self.has_clue, importers(project, module.path))
-            call = re.compile(rf"{name}\((?<!\w{name}\()(?<!def {name}\()")
-            return [file for file in files if call.search(project.text(file))]
-
         yield module
-        for file in project.remember(("callers", self._clue, module.path, name), callers):
-            yield from filter(None, [project.module(file)])
+        for file in self._project.overall(_callers, self._clue, module.path, name):
+            yield from filter(None, [self._project.module(file)])
 
     def _appended(self, module: Module, name: str, use: ast.AST, path: Path) -> Iterator[Supplier]:
         owner = module.scope_of(use).owner(name)
@@ -159,3 +155,17 @@ def _bound(module: Module, target: ast.AST, path: Path) -> Supplier:
         case ast.AugAssign():
             return Supplier(module, holder, path)
     return Supplier(module, target, path)
+
+
+def _has_clue(project: Project, clue: re.Pattern[str], path: str) -> bool:
+    return project.remember((clue, path), lambda: bool(clue.search(project.text(path))))
+
+
+def _importer_has_clue(project: Project, clue: re.Pattern[str], path: str) -> bool:
+    return any(_has_clue(project, clue, file) for file in importers(project, path))
+
+
+def _callers(project: Project, clue: re.Pattern[str], path: str, name: str) -> list[str]:
+    files = (file for file in importers(project, path) if _has_clue(project, clue, file))
+    call = re.compile(rf"{name}\((?<!\w{name}\()(?<!def {name}\()")
+    return [file for file in files if call.search(project.text(file))]

@@ -52,24 +52,27 @@ def habits_of_file(project: Project, path: str, tree: str) -> ImportHabits:
 
 
 def habits_of_project(project: Project, tree: str) -> ImportHabits:
-    def add_up() -> ImportHabits:
-        total = ImportHabits()
-        for path in sorted(project.paths):
-            habits = habits_of_file(project, path, tree)
-            for folder, name in habits.names.items():
-                total.names.setdefault(folder, name)
-            total.on_path |= habits.on_path
-            total.relative |= habits.relative
-        return total
+    return project.overall(_add_up, tree)
 
-    return project.remember(("import habits", tree), add_up)
+
+def _add_up(project: Project, tree: str) -> ImportHabits:
+    total = ImportHabits()
+    for path in sorted(project.paths):
+        habits = habits_of_file(project, path, tree)
+        for folder, name in habits.names.items():
+            total.names.setdefault(folder, name)
+        total.on_path |= habits.on_path
+        total.relative |= habits.relative
+    return total
 
 
 def is_taken_from(project: Project, path: str, name: str) -> bool:
     """Whether another file may look `name` up in the one at `path`."""
     stem = basename(path).removesuffix(".py")
-    if not project.is_named_elsewhere(path, stem):
-        return False
+    return project.is_named_elsewhere(path, stem) and project.overall(_is_taken, path, stem, name)
+
+
+def _is_taken(project: Project, path: str, stem: str, name: str) -> bool:
     listing = rf"\b{re.escape(stem)}\s+import\s*(?:\([^)]*|(?:.*\\\r?\n)*.*)(?:\*|\b{name}\b)"
     pattern = re.compile(rf"^(?![ \t]*(?:from|import) ).*\.{name}\b|{listing}", re.MULTILINE)
     texts = map(project.text, importers(project, path))
@@ -80,7 +83,10 @@ def is_taken_from(project: Project, path: str, name: str) -> bool:
 
 def importers(project: Project, path: str) -> list[str]:
     """The files of the project that import the one at `path`."""
+    return project.overall(_importers, path)
 
+
+def _importers(project: Project, path: str) -> list[str]:
     def invert() -> dict[str, list[str]]:
         found: dict[str, list[str]] = {}
         for importer in sorted(project.paths):

@@ -20,8 +20,8 @@ def are_seen(module: Module, project: Project, names: tuple[str, ...]) -> bool:
     if any(getattr(each.value, "id", "") not in ("self", "os") for each in reads):
         return True
     pattern = re.compile(rf"""["'/^]({"|".join(names)})(_\d+)?["'/:]|{_EXPOSES_NAMES.pattern}""")
+    return module.source.mentions(pattern) or project.overall(_is_anywhere, pattern)
 
-    def search() -> bool:
-        return any(pattern.search(project.text(path)) for path in project.paths)
 
-    return module.source.mentions(pattern) or project.remember(("op", names), search)
+def _is_anywhere(project: Project, pattern: re.Pattern[str]) -> bool:
+    return any(pattern.search(project.text(path)) for path in project.paths)

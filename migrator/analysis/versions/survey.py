@@ -37,33 +37,36 @@ class Survey:
 
 
 def survey(project: Project, folder: str = "") -> Survey:
-    """Of the files below `folder`, which is empty or ends with a slash."""
+    """Of the files below `folder`, which is empty or ends with a slash.
 
-    def take() -> Survey:
-        total, voters = Survey(), 0
-        paths = (path for path in project.paths if path.startswith(folder))
-        for path in sorted(paths, key=lambda path: (zlib.crc32(ascii(path).encode()), path)):
-            evidence = _evidence_in(project, path)
-            total.add(evidence)
-            voters += bool(evidence.clues.keys() - {Sign.COMPAT})
-            is_alike = not total.old or (total.needs_migration and not total.new)
-            if voters >= (_ENOUGH_IF_ALIKE if is_alike and total.has_proof else _ENOUGH):
-                break
-        return total
+    Any edit can change the weights, so the cache is given what is concluded from them.
+    """
+    return project.remember(("survey", folder), lambda: _take(project, folder))
 
-    return project.remember(("survey", folder), take)
+
+def _take(project: Project, folder: str) -> Survey:
+    total, voters = Survey(), 0
+    paths = (path for path in project.paths if path.startswith(folder))
+    for path in sorted(paths, key=lambda path: (zlib.crc32(ascii(path).encode()), path)):
+        evidence = _evidence_in(project, path)
+        total.add(evidence)
+        voters += bool(evidence.clues.keys() - {Sign.COMPAT})
+        is_alike = not total.old or (total.needs_migration and not total.new)
+        if voters >= (_ENOUGH_IF_ALIKE if is_alike and total.has_proof else _ENOUGH):
+            break
+    return total
 
 
 def was_migrated(project: Project) -> bool:
     """Whether an earlier migration left its record or one of its helpers."""
+    return project.overall(_has_traces)
 
-    def search() -> bool:
-        if any(basename(path) == ".migrator.json" for path in project.all_paths):
-            return True
-        texts = map(project.text, project.paths)
-        return any(HELPER_PREFIX in text and _DEFINES_HELPER.search(text) for text in texts)
 
-    return project.remember(("was migrated",), search)
+def _has_traces(project: Project) -> bool:
+    if any(basename(path) == ".migrator.json" for path in project.all_paths):
+        return True
+    texts = map(project.text, project.paths)
+    return any(HELPER_PREFIX in text and _DEFINES_HELPER.search(text) for text in texts)
 
 
 def _evidence_in(project: Project, path: str) -> Clues:

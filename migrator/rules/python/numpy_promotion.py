@@ -9,7 +9,6 @@ from itertools import permutations
 from migrator.analysis.arrays import makers, promotion
 from migrator.analysis.arrays.numbers import Numbers
 from migrator.analysis.arrays.promotion import Promotion
-from migrator.analysis.names.import_habits import importers
 from migrator.analysis.names.module import Module
 from migrator.rules.base import File, Rewrite, Rule
 from migrator.rules.old_behavior import example_of, old_behavior
@@ -54,8 +53,8 @@ def classes(sess, png):
 
     def apply(self, file: File) -> Iterator[Rewrite]:
         module, numbers = file.module, file.numbers
-        sees_arrays = _GETS_ARRAYS.search(file.source.text) or any(
-            map(numbers.origins.has_clue, importers(file.project, module.path))
+        sees_arrays = _GETS_ARRAYS.search(file.source.text) or numbers.origins.may_be_given(
+            module.path
         )
         if not sees_arrays or not ran_on_numpy_1(file):
             return

@@ -76,16 +76,20 @@ def _reaches_text(file: File, pattern: re.Pattern[str]) -> bool:
 def _reaches(file: File, holds: Callable[..., bool], *arguments: object) -> bool:
     """Whether `holds` is true of another file whose code may run under this file's pin."""
     project, module = file.project, file.module
-
-    def holds_of(path: str) -> bool:
-        return project.remember((holds, *arguments, path), lambda: holds(project, path, *arguments))
-
     suite = file.modes.suite
     classes = [] if suite.tests else [case.node.name for case in suite.cases]
     has_heirs = any(project.is_named_elsewhere(module.path, name) for name in classes)
     if has_heirs or module.path.endswith("conftest.py"):  # Its tests are in other files.
-        return project.remember((holds, *arguments), lambda: any(map(holds_of, project.paths)))
-    return any(map(holds_of, file.modes.reach.imported_files()))
+        return project.overall(_of_any_file, holds, *arguments)
+    return any(_of(project, path, holds, *arguments) for path in file.modes.reach.imported_files())
+
+
+def _of_any_file(project: Project, holds: Callable[..., bool], *arguments: object) -> bool:
+    return any(_of(project, path, holds, *arguments) for path in project.paths)
+
+
+def _of(project: Project, path: str, holds: Callable[..., bool], *arguments: object) -> bool:
+    return project.remember((holds, *arguments, path), lambda: holds(project, path, *arguments))
 
 
 def _mentions(project: Project, path: str, pattern: re.Pattern[str]) -> bool:
