@@ -21,15 +21,20 @@ def may_be_ragged(numbers: Numbers, module: Module, node: ast.expr) -> bool:
         if _GIVE_ROWS.fullmatch(_method_of(whole.node)) or _pairs_unlike(numbers, whole):
             return True
         if isinstance(whole.node, ast.Subscript) and isinstance(whole.node.slice, ast.Slice):
-            return _has_uneven_rows(origins, whole.module, whole.node.value, paths)
-    return _has_uneven_rows(origins, module, node, paths)
+            return _may_have_uneven_rows(origins, whole.module, whole.node.value, paths)
+    return _may_have_uneven_rows(origins, module, node, paths)
 
 
 def is_ragged_literal(module: Module, call: ast.Call) -> bool:
     """Whether `np.array` or `np.asarray` is given just a literal whose rows differ in length."""
     if module.resolve(call.func) not in ("numpy.array", "numpy.asarray") or call.keywords:
         return False
-    level = [module.value_of(node) for node in call.args if len(call.args) == 1]
+    return len(call.args) == 1 and has_uneven_rows(module, call.args[0])
+
+
+def has_uneven_rows(module: Module, node: ast.expr) -> bool:
+    """Whether it is a literal whose rows differ in length."""
+    level = [module.value_of(node)]
     while level and all(isinstance(row, ast.List | ast.Tuple) for row in level):
         rows = [getattr(row, "elts", []) for row in level]
         level = [item for row in rows for item in row]
@@ -49,7 +54,9 @@ def _pairs_unlike(numbers: Numbers, whole: Supplier) -> bool:
     return False
 
 
-def _has_uneven_rows(origins: Suppliers, module: Module, node: ast.expr, paths: list[Path]) -> bool:
+def _may_have_uneven_rows(
+    origins: Suppliers, module: Module, node: ast.expr, paths: list[Path]
+) -> bool:
     # Lists that different callers pass are never rows of one array.
     wholes = [o for o in origins.of(Supplier(module, node)) if getattr(o.node, "elts", None)]
     for start in wholes or [Supplier(module, node)]:

@@ -1,6 +1,7 @@
 """Reports uses of TensorFlow's internals that still resolve, and no longer do the same."""
 
 import ast
+import re
 from collections.abc import Iterator
 
 from migrator.analysis.names.module import Module
@@ -12,11 +13,12 @@ from migrator.tables import store
 _COUNTS_OBJECTS = "assert_no_new_pyobjects_executing_eagerly"
 _DEFUNS = ("python.eager.function.defun", "contrib.eager.defun", "contrib.eager.python.tfe.defun")
 _LAST_YEAR_OF_1 = 2019
+_LONG_FLOAT = re.compile(r"\d\.\d{7}")
 
 
 class ChangedInternals(Rule):
     name = "changed-internals"
-    summary = "Reports defuns that make variables, old compatibility dates and leak checks."
+    summary = "Reports defuns that make variables, old dates, leak checks and rounded protos."
     why_safe = "Nothing is changed. What such a test was about is gone, so a person has to decide."
     before = after = """\
 import tensorflow as tf
@@ -29,6 +31,11 @@ def count():
 
     def apply(self, file: File) -> Iterator[Finding]:
         module = file.module
+        for check, _ in module.method_calls("assertProtoEquals"):
+            if any(_has_long_float(module, argument) for argument in check.args[:1]):
+                cause = "TensorFlow 2.22 cannot round a message's floats under protobuf 7"
+                advice = "install protobuf 6, or expect the exact numbers"
+                yield self.finding(check, f"{cause}: {advice}", "rounded-proto")
         for reference in module.tensorflow_references:
             name, node = reference.dotted.removeprefix(store.ROOT), reference.node
             call = module.call_of(node)
@@ -62,6 +69,12 @@ def _new_variables(module: Module, function: ast.FunctionDef) -> Iterator[ast.Ca
             branches = [each for each in around if isinstance(each, ast.If)]
             if is_variable and all(each.lineno < function.lineno for each in branches):
                 yield call
+
+
+def _has_long_float(module: Module, expected: ast.expr) -> bool:
+    """The comparison rounds to seven places only where the messages differ."""
+    text = getattr(module.value_of(expected), "value", None)
+    return isinstance(text, str) and bool(_LONG_FLOAT.search(text))
 
 
 def _is_set(word: ast.keyword, name: str) -> bool:

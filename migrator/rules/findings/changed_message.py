@@ -7,7 +7,8 @@ from itertools import chain
 from migrator.analysis.names.module import Module
 from migrator.model import Finding
 from migrator.rules.base import File, Rule
-from migrator.tables.messages import is_lost, phrases
+from migrator.tables import store
+from migrator.tables.messages import is_lost, phrases_of_pattern, said_by
 
 # The position of the expected text.
 _EXPECTING = {
@@ -44,7 +45,8 @@ class PackTest(tf.test.TestCase):
         }
         for call, pattern in _expected_texts(file.module):
             # A pattern with alternatives may have been written for both versions.
-            lost = [_lost_phrase(file, branch) for branch in pattern.split("|")]
+            called = _guarded_functions(file.module, call)
+            lost = [_lost_phrase(file, branch, called) for branch in pattern.split("|")]
             if all(lost) and pattern not in updated and file.modes.uses_tensorflow:
                 yield self.finding(
                     call,
@@ -64,9 +66,22 @@ def _expected_texts(module: Module) -> Iterator[tuple[ast.Call, str]]:
                     yield call, text
 
 
-def _lost_phrase(file: File, pattern: str) -> str | None:
-    lost = [phrase for phrase in phrases(pattern) if is_lost(phrase)]
-    return lost[0] if lost and not _is_projects_own(file, lost) else None
+def _guarded_functions(module: Module, expectation: ast.Call) -> set[str]:
+    """The last parts of the names of TensorFlow that the error is expected from."""
+    item = module.parent(expectation)
+    guarded = module.parent(item) if isinstance(item, ast.withitem) else expectation
+    nodes = module.walk(guarded or expectation)
+    names = (module.resolve(node) for node in nodes if isinstance(node, ast.Attribute | ast.Name))
+    return {name.rpartition(".")[2] for name in names if name and name.startswith(store.ROOT)}
+
+
+def _lost_phrase(file: File, pattern: str, called: set[str]) -> str | None:
+    lost = [
+        phrase
+        for phrase in phrases_of_pattern(pattern)
+        if is_lost(phrase) or any(is_lost(said_by(function, phrase)) for function in called)
+    ]
+    return lost[0].strip() if lost and not _is_projects_own(file, lost) else None
 
 
 def _is_projects_own(file: File, words: list[str]) -> bool:
@@ -74,4 +89,5 @@ def _is_projects_own(file: File, words: list[str]) -> bool:
     raised = map(file.source.code, file.module.nodes(ast.Raise))
     others = (p for p in file.modes.reach.imported_files() if p != file.module.path)
     texts = chain(raised, map(file.project.text, others))
-    return any(phrase in text for text in texts for phrase in words)
+    parts = [max(phrase.split("#"), key=len).strip() for phrase in words]
+    return any(part in text for text in texts for part in parts)

@@ -18,3 +18,7 @@ class InternalsTest(tf.test.TestCase):
     def test_old_op(self):
         with tf.compat.forward_compatibility_horizon(2018, 8, 1):  # finding
             tf.strings.regex_full_match("a", "a")
+
+    def test_summary(self):
+        self.assertProtoEquals("value { simple_value: 0.5 }", self.half)
+        self.assertProtoEquals("value { simple_value: 0.33333333 }", self.third)  # finding

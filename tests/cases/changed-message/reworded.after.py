@@ -13,6 +13,10 @@ class ErrorsTest(tf.test.TestCase):
         with self.assertRaisesOpError("Error while reading resource variable"):  # finding
             self.evaluate(tf.Variable(1, use_resource=True))
 
+    def test_only_the_signs_changed(self):
+        with self.assertRaisesRegex(ValueError, r"axis = -3 not in \[-2, 2\)"):  # finding
+            tf.unstack([[1]], axis=-3)
+
 
 def test_under_pytest():
     with pytest.raises(TypeError, match="flat_sequence must be a sequence"):  # finding
