@@ -23,8 +23,7 @@ def covered_by_pieces(
     alike: Callable[[Record, Record], bool],
 ) -> Iterator[tuple[Record, list[Record]]]:
     """Each old check whose every element some of the new ones check, and which those are."""
-    matching = Matching(_pieces(old, comparer.old), _pieces(new, comparer.new) if old else [])
-    matching.pair_alike(alike)
+    matching = _match(_pieces(old, comparer.old), _pieces(new, comparer.new) if old else [], alike)
     covers: dict[int, dict[int, Record]] = {}
     covered: dict[int, set[int]] = {}
     for i, j in matching.partner.items():
@@ -44,9 +43,17 @@ def covered_by_pieces(
 def is_covered(
     old: Record, new: list[Record], comparer: Comparer, alike: Callable[[Record, Record], bool]
 ) -> bool:
-    matching = Matching(_pieces([old], comparer.old), _pieces(new, comparer.new))
-    matching.pair_alike(alike)
+    matching = _match(_pieces([old], comparer.old), _pieces(new, comparer.new), alike)
     return not matching.unmatched_old()
+
+
+def _match(
+    old: list[Record], new: list[Record], alike: Callable[[Record, Record], bool]
+) -> Matching:
+    matching = Matching(old, new)
+    # One piece without a partner settles it for its whole check, and each miss is a long search.
+    matching.pair_alike(alike, lambda p: p["follows"] is None or p["follows"] in matching.partner)
+    return matching
 
 
 def _shape(check: Record, values: RecordedValues) -> object:
@@ -61,7 +68,9 @@ def _pieces(checks: list[Record], values: RecordedValues) -> list[Record]:
             pairs = _element_pairs(check["operands"][0], check["operands"][1], values)
             if len(pieces) + len(pairs) <= _MAX_PIECES:
                 whole = {key: value for key, value in check.items() if key != "also"}
-                pieces += [{**whole, "operands": pair, "whole": check} for pair in pairs]
+                for number, pair in enumerate(pairs):
+                    follows = len(pieces) - 1 if number else None
+                    pieces.append({**whole, "operands": pair, "whole": check, "follows": follows})
     return pieces
 
 
