@@ -2,11 +2,12 @@
 
 import argparse
 from collections.abc import Sequence
-from dataclasses import fields, replace
+from dataclasses import fields
 from pathlib import Path
 
 import libcst
 from libcst.codemod import CodemodCommand, CodemodContext
+from msgspec.structs import replace
 
 from migrator.cli.migrate import command
 from migrator.model import Status

@@ -1,9 +1,10 @@
 """The plain types that cross from the codemod to projects and reports."""
 
 import re
-from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, NamedTuple
+
+from msgspec import Struct, field
 
 # The file name of a support module. `stem` is that of the main one in its folder.
 SUPPORT_MODULE = re.compile(r"(?P<stem>_tf1_(?:\w+_)?support)(?:_[a-z]\w*)?\.py")
@@ -43,8 +44,7 @@ class NewMessage(NamedTuple):
     new: str
 
 
-@dataclass(frozen=True)
-class Options:
+class Options(Struct, frozen=True):
     """What to migrate, and how far."""
 
     eager: bool = False
@@ -63,8 +63,7 @@ class Options:
     tree: str | None = None
 
 
-@dataclass(frozen=True)
-class Change:
+class Change(Struct, frozen=True):
     """One rewrite. Lines count from 1 and include both ends."""
 
     rule: str
@@ -75,8 +74,7 @@ class Change:
     cell: int | None = None
 
 
-@dataclass(frozen=True)
-class Finding:
+class Finding(Struct, frozen=True):
     """Something left for a person: the cause and what to do, at a line of the original."""
 
     line: int
@@ -86,8 +84,7 @@ class Finding:
     cause: str = ""  # A stable code, where the rule has several kinds of finding.
 
 
-@dataclass(frozen=True)
-class TestMode:
+class TestMode(Struct, frozen=True):
     """The mode chosen for one test, named `Class::test` or `test`, and why."""
 
     __test__ = False
@@ -109,8 +106,7 @@ class TestMode:
     cause_cell: int | None = None
 
 
-@dataclass(frozen=True)
-class SharedConversion:
+class SharedConversion(Struct, frozen=True):
     """A converted helper, or a `setUp` that no longer pins its class. It is named as a test is.
 
     Holding it back takes the conversions of its users with it.
@@ -124,8 +120,7 @@ class SharedConversion:
     users: tuple[str, ...]  # The tests of its file that run it, converted or not.
 
 
-@dataclass(frozen=True)
-class SharedHelper:
+class SharedHelper(Struct, frozen=True):
     """A definition that the support module at `path` must hold."""
 
     path: str
@@ -135,8 +130,7 @@ class SharedHelper:
     indent: str  # The unit of indentation of the file that uses it.
 
 
-@dataclass(frozen=True)
-class GraphFunction:
+class GraphFunction(Struct, frozen=True):
     """A public function of a library, or `Class.method`, that works only in graph mode."""
 
     name: str
@@ -145,8 +139,7 @@ class GraphFunction:
     reason: str
 
 
-@dataclass
-class FileResult:
+class FileResult(Struct):
     """The migration of one file. `path` is relative to the tree, with forward slashes."""
 
     path: str
@@ -163,8 +156,7 @@ class FileResult:
     left_alone: str = ""  # Why it is taken for TensorFlow 2, if it is.
 
 
-@dataclass
-class Footprint:
+class Footprint(Struct):
     """What the migration of some files took from the others."""
 
     read: set[str] = field(default_factory=set)

@@ -6,10 +6,10 @@ files in the folder are the rest of the project. Bold conversions are tried in `
 and in all files of a rule that is always bold.
 """
 
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 from migrator.analysis.names.project import Project
 from migrator.codemod import migrate_source

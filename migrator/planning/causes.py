@@ -1,8 +1,10 @@
 """Every reason for which a test stays in a graph. The codes are stable; the wording is not."""
 
 import ast
-from dataclasses import dataclass, replace
 from enum import Enum, StrEnum
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 
 class RefusalKind(StrEnum):
@@ -158,8 +160,7 @@ class Cause(Enum):
         return self.name.lower().replace("_", "-")
 
 
-@dataclass(frozen=True)
-class Obstacle:
+class Obstacle(Struct, frozen=True):
     """A cause at a place. An empty `path` is the file that is being migrated."""
 
     cause: Cause

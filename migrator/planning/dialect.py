@@ -1,7 +1,8 @@
 """Decides which TensorFlow a file is read as."""
 
-from dataclasses import dataclass
 from enum import Enum, auto
+
+from msgspec import Struct
 
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.project import Project
@@ -20,8 +21,7 @@ class Dialect(Enum):
     TF2 = auto()
 
 
-@dataclass(frozen=True)
-class Reading:
+class Reading(Struct, frozen=True):
     """With a `rival`, the file may be migrated only if both dialects give the same result."""
 
     dialect: Dialect

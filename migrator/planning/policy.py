@@ -3,8 +3,9 @@
 import ast
 import hashlib
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import cached_property
+
+from msgspec.structs import replace
 
 from migrator.analysis.effects.definitions import Definitions
 from migrator.analysis.names.module import Module

@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
 from posixpath import basename, dirname, join
+
+from msgspec import Struct
 
 from migrator.analysis.names.import_habits import (
     ImportHabits,
@@ -21,8 +22,7 @@ _PLAIN = f"{HELPER_PREFIX}support"
 _BUILDS_A_WHEEL = re.compile(r"\bsetup\(|^\[(?:build-system|project|options|tool\.poetry)\]", re.M)
 
 
-@dataclass(frozen=True)
-class Home:
+class Home(Struct, frozen=True):
     folder: str
     stem: str
     # What stands before the stem in an import. With two, `__package__` chooses between them.

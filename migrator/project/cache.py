@@ -15,10 +15,11 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from importlib.util import find_spec
 from itertools import chain
 from pathlib import Path
+
+from msgspec.structs import asdict, replace
 
 from migrator.model import Footprint, Options
 from migrator.project.files import FileMigrator
@@ -133,7 +134,7 @@ def _rulings_by_file(options: Options) -> defaultdict[str, str]:
 def _key(source: Input, paths: list[str], options: Options) -> str:
     chosen = {
         name: sorted(v) if isinstance(v, frozenset) else v
-        for name, v in vars(options).items()
+        for name, v in asdict(options).items()
         if name not in _RULINGS
     }
     key = (sys.version, _installed_code(), chosen, source.prefix, paths)

@@ -1,13 +1,13 @@
 """Every rule that a user can name: those of the codemod, and two for other kinds of file."""
 
-from dataclasses import dataclass
 from difflib import get_close_matches
+
+from msgspec import Struct
 
 from migrator.project.errors import ProjectError
 
 
-@dataclass(frozen=True)
-class RuleInfo:
+class RuleInfo(Struct, frozen=True):
     name: str
     summary: str
     why_safe: str

@@ -1,8 +1,9 @@
 """Where a migration goes, and whether it may go there."""
 
 import os
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from migrator.project.cache import cache_folder
 from migrator.project.errors import ProjectError
@@ -11,8 +12,7 @@ from migrator.project.source import Input
 from migrator.project.writing import digest
 
 
-@dataclass(frozen=True)
-class Destination:
+class Destination(Struct, frozen=True):
     folder: Path
     name: str | None = None  # Of the one file to write, where the user named a file.
 

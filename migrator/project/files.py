@@ -1,10 +1,11 @@
 """Migrates the entries of a source one at a time, from bytes to bytes."""
 
 import os
-from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
 
 from migrator.model import SUPPORT_MODULE, FileResult, Finding, Options, Status
 from migrator.project.model import Entry, Kind, Outcome

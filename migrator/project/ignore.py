@@ -3,16 +3,16 @@
 import os
 from collections.abc import Container, Iterable
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
 
-@dataclass(frozen=True)
-class Patterns:
+class Patterns(Struct, frozen=True):
     """Lists of patterns, each with the folder that it applies to. The innermost comes first."""
 
     layers: tuple[tuple[str, "GitIgnoreSpec"], ...] = ()
@@ -49,8 +49,7 @@ class Patterns:
         return False
 
 
-@dataclass(frozen=True)
-class GitsAnswer:
+class GitsAnswer(Struct, frozen=True):
     """The absolute paths that git ignores in one repository."""
 
     paths: frozenset[str]

@@ -2,9 +2,10 @@
 
 import marshal
 import zlib
-from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
+
+from msgspec import Struct, field
 
 from migrator.model import FileResult, Finding, Footprint
 
@@ -31,8 +32,7 @@ class Kind(Enum):
     FOLDER = auto()
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(Struct, frozen=True):
     """One path of a tree, relative to it and with forward slashes."""
 
     path: str
@@ -42,8 +42,7 @@ class Entry:
     is_excluded: bool = False
 
 
-@dataclass
-class Outcome:
+class Outcome(Struct):
     """A result, with the bytes to write for it."""
 
     result: FileResult
@@ -53,7 +52,7 @@ class Outcome:
     # Only a support module comes or goes.
     is_new: bool = False
     is_removed: bool = False
-    footprint: Footprint | None = field(default=None, compare=False)  # Until the cache takes it.
+    footprint: Footprint | None = None  # Until the cache takes it.
 
     def pack_texts(self) -> None:
         """Only the HTML report needs the result's texts, and they would be most of the memory."""
@@ -67,8 +66,7 @@ class Outcome:
             )
 
 
-@dataclass
-class Migration:
+class Migration(Struct):
     """What a run did or, if nothing was `written`, would do."""
 
     root: Path  # The folder that the paths of `files` are relative to, as the user spelled it.

@@ -1,7 +1,8 @@
 """Migrates a whole source in memory."""
 
 from collections.abc import Callable, Container
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from migrator.model import Options
 from migrator.project.cache import TreeCache

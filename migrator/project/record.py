@@ -2,10 +2,11 @@
 
 import json
 from collections.abc import Container, Mapping
-from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 from typing import Any
+
+from msgspec import Struct, field
 
 from migrator.model import NewMessage
 from migrator.project.errors import ProjectError
@@ -29,8 +30,7 @@ class Objection(StrEnum):
     HARMS_OTHERS = "harms-others"
 
 
-@dataclass(frozen=True)
-class Rulings:
+class Rulings(Struct, frozen=True):
     """What `--verify` has decided. A test that is in neither has its proved rung, if any."""
 
     # With the objection, which released records do not give.
@@ -52,8 +52,7 @@ class Rulings:
         return Rulings({**held_back, **new.held_back}, bold, self.messages | new.messages)
 
 
-@dataclass
-class Record:
+class Record(Struct):
     files: dict[str, str] = field(default_factory=dict)  # The digest of what was written.
     rulings: Rulings = field(default_factory=Rulings)
 

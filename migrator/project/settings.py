@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+
+from msgspec import Struct, field
 
 from migrator.project.errors import ProjectError
 from migrator.syntax.encoding import EncodingError, decode_utf8
@@ -14,8 +15,7 @@ _DEVICES = ("cpu", "gpu", "xla_cpu")
 _DTYPES = ("bfloat16", "float16", "float32", "float64", "complex64", "complex128")
 
 
-@dataclass(frozen=True)
-class ProjectSettings:
+class ProjectSettings(Struct, frozen=True):
     """What a project has set. None and empty mean "not set". Flags take precedence."""
 
     root: Path | None = None  # The folder of the file, which `exclude` is relative to.

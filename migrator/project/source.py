@@ -2,8 +2,10 @@
 
 import os
 import stat
-from dataclasses import dataclass, field, replace
 from pathlib import Path
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from migrator.project.declarations import declarations_around, is_declaration
 from migrator.project.errors import ProjectError
@@ -15,8 +17,7 @@ from migrator.project.tree import kind_of_file, list_tree
 MAX_BYTES = {Kind.PYTHON: 5_000_000, Kind.NOTEBOOK: 100_000_000}
 
 
-@dataclass(frozen=True)
-class Input:
+class Input(Struct, frozen=True):
     root: Path  # The folder that `entries` are relative to, as the user spelled it.
     entries: list[Entry]
     context: Path  # The folder that `modules` are relative to: `root`, or one above it.

@@ -5,8 +5,9 @@ import os
 import stat
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from migrator.model import FileResult, Finding, Status
 from migrator.project.destination import Destination

@@ -2,8 +2,9 @@
 
 import os
 import stat
-from dataclasses import dataclass, field
 from pathlib import Path
+
+from msgspec import Struct, field
 
 from migrator.project.ignore import Ignored, Patterns, ignored_in
 from migrator.project.intentions import SUFFIX
@@ -19,8 +20,7 @@ _NEVER_LISTED = frozenset(
 _KIND_BY_SUFFIX = {".py": Kind.PYTHON, ".pyw": Kind.PYTHON, ".ipynb": Kind.NOTEBOOK}
 
 
-@dataclass
-class Listing:
+class Listing(Struct):
     entries: list[Entry] = field(default_factory=list)  # Sorted; a folder before its content.
     ignored: list[str] = field(default_factory=list)
     records: list[str] = field(default_factory=list)  # Left by earlier migrations.

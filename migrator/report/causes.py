@@ -3,8 +3,9 @@
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from msgspec import Struct, field
 
 from migrator.model import FileResult, Mode, TestMode
 from migrator.planning.causes import Cause
@@ -21,8 +22,7 @@ class Occurrence(NamedTuple):
     cell: int | None = None
 
 
-@dataclass
-class RankedCause:
+class RankedCause(Struct):
     """`message` says what is the matter and what to do. `places` counts the times at each."""
 
     code: str
@@ -31,8 +31,7 @@ class RankedCause:
     places: Counter[Occurrence] = field(default_factory=Counter)
 
 
-@dataclass
-class HoldingFunction:
+class HoldingFunction(Struct):
     """One of the project's own, with the line and the cause that hold most of its tests."""
 
     name: str

@@ -2,9 +2,10 @@
 
 import ast
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar
+
+from msgspec import Struct
 
 from migrator.analysis.arrays.numbers import Numbers
 from migrator.analysis.names.module import Module
@@ -15,8 +16,7 @@ from migrator.planning.modes.choices import Modes
 from migrator.syntax.edits import Edit
 
 
-@dataclass(frozen=True)
-class Rewrite:
+class Rewrite(Struct, frozen=True):
     """Edits that stand or fall together, and the packages that the result needs."""
 
     edits: Sequence[Edit]

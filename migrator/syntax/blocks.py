@@ -6,69 +6,61 @@ lines between them are seen to.
 
 import ast
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import TypeAlias
+
+from msgspec import Struct
 
 from migrator.syntax.edits import Edit, Template
 from migrator.syntax.source import Source, Span
 
 
-@dataclass(frozen=True)
-class Line:
+class Line(Struct, frozen=True):
     """A new simple statement, written as if at the margin."""
 
     parts: Template
 
 
-@dataclass(frozen=True)
-class Compound:
+class Compound(Struct, frozen=True):
     """A new compound statement. `header` is written as if at the margin, and ends in its colon."""
 
     header: Template
     body: Sequence["Statement"]
 
 
-@dataclass(frozen=True)
-class Copy:
+class Copy(Struct, frozen=True):
     """Consecutive statements from elsewhere in the function, with the edits inside them."""
 
     statements: Sequence[ast.stmt]
 
 
-@dataclass(frozen=True)
-class Returned:
+class Returned(Struct, frozen=True):
     """A copy of an assignment that returns the value instead."""
 
     statement: ast.Assign
 
 
-@dataclass(frozen=True)
-class CommentsAbove:
+class CommentsAbove(Struct, frozen=True):
     """The comments that touch a statement, or `all` lines since the statement before."""
 
     statement: ast.stmt
     all: bool = False
 
 
-@dataclass(frozen=True)
-class Comments:
+class Comments(Struct, frozen=True):
     """The comments inside and behind the edited statements, each on a line of its own."""
 
 
-@dataclass(frozen=True)
-class Body:
+class Body(Struct, frozen=True):
     """The body of the edited `with` statement, after the comments of its header."""
 
 
-@dataclass(frozen=True)
-class Arm:
+class Arm(Struct, frozen=True):
     """One block of the edited `if` statement, which starts a line."""
 
     statements: Sequence[ast.stmt]
 
 
-@dataclass(frozen=True)
-class Original:
+class Original(Struct, frozen=True):
     """The edited statements themselves, with all other edits to them."""
 
 
@@ -77,8 +69,7 @@ Statement: TypeAlias = (
 )
 
 
-@dataclass(frozen=True)
-class BlockEdit(Edit):
+class BlockEdit(Edit, frozen=True):
     """Puts `new` in the place of consecutive statements, which have their lines to themselves."""
 
     statements: Sequence[ast.stmt]
@@ -86,19 +77,19 @@ class BlockEdit(Edit):
     moves_comments: bool  # Those that touch the first statement are written elsewhere.
 
 
-class Addition(BlockEdit):
+class Addition(BlockEdit, frozen=True):
     """Leaves its statement to other edits."""
 
 
-class Preface(Addition):
+class Preface(Addition, frozen=True):
     """Puts `new` ahead of a statement and of the comments that touch it."""
 
 
-class Sequel(Addition):
+class Sequel(Addition, frozen=True):
     """Puts `new` behind a statement."""
 
 
-class Wrap(BlockEdit):
+class Wrap(BlockEdit, frozen=True):
     """Has `Original` inside a `Compound`, so other edits of these statements end up there too."""
 
 

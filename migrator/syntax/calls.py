@@ -7,8 +7,9 @@ fails on deep ones, and edits inside the operands still apply afterwards.
 import ast
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from migrator.syntax.edits import Edit, Part, Template
 from migrator.syntax.source import Source, Span
@@ -20,8 +21,7 @@ _HOLE = re.compile(r"_hole(\d+)_")
 _COMMENT = re.compile(r"#[^\r\n]*")
 
 
-@dataclass(frozen=True)
-class Argument:
+class Argument(Struct, frozen=True):
     """One argument. Change those of `arguments_of` with `dataclasses.replace`, or make new ones."""
 
     value: Template

@@ -6,16 +6,16 @@ without knowing of each other. Write line breaks as `\\n`; they become the file'
 
 import ast
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import TypeAlias
+
+from msgspec import Struct
 
 from migrator.syntax.source import Source, Span
 
 HELPER_PREFIX = "_tf1_"
 
 
-@dataclass(frozen=True)
-class Symbol:
+class Symbol(Struct, frozen=True):
     """`attribute` of `module`, spelled as the file allows at `at`, and imported if need be.
 
     `Symbol("tensorflow", "compat.v1.div", node)` is `tf.compat.v1.div`, or `tf.div` where `tf`
@@ -29,8 +29,7 @@ class Symbol:
     same_in_v1: bool = False
 
 
-@dataclass(frozen=True)
-class Helper:
+class Helper(Struct, frozen=True):
     """The name of a top-level definition that is written once, when it is used.
 
     `name` starts with `HELPER_PREFIX`; later runs leave such definitions alone. `code` is
@@ -45,8 +44,7 @@ class Helper:
     module: str = ""
 
 
-@dataclass(frozen=True)
-class Reindented:
+class Reindented(Struct, frozen=True):
     """`parts`, with indentation `old` changed to `new` on each line after the first.
 
     With `whole_lines` the parts start with their own indentation, which changes too.
@@ -58,8 +56,7 @@ class Reindented:
     whole_lines: bool = False
 
 
-@dataclass(frozen=True)
-class Verbatim:
+class Verbatim(Struct, frozen=True):
     """Text whose line ends are the file's own already."""
 
     text: str
@@ -69,8 +66,7 @@ Part: TypeAlias = str | Verbatim | Span | Symbol | Helper | Reindented
 Template: TypeAlias = Sequence[Part]
 
 
-@dataclass(frozen=True)
-class Edit:
+class Edit(Struct, frozen=True):
     """Replaces `span` by `parts`. An empty span inserts."""
 
     span: Span

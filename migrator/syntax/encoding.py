@@ -3,7 +3,8 @@
 import codecs
 import re
 import tokenize
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 _FIRST_TWO_LINES = re.compile(rb"[^\r\n]*(?:\r\n?|\n)?[^\r\n]*")
 _WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
@@ -17,8 +18,7 @@ class EncodingError(ValueError):
         self.line = line
 
 
-@dataclass(frozen=True)
-class Decoded:
+class Decoded(Struct, frozen=True):
     """Text without its byte order mark and with its line ends as they were."""
 
     text: str

@@ -3,9 +3,10 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from migrator.syntax.blocks import BlockEdit
 from migrator.syntax.edits import Edit, Helper, Reindented, Symbol, Template, Verbatim
@@ -26,8 +27,7 @@ class Landing(NamedTuple):
     last: int
 
 
-@dataclass(frozen=True)
-class Rendering:
+class Rendering(Struct, frozen=True):
     text: str
     landings: list[Landing]
 

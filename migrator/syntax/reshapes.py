@@ -1,58 +1,52 @@
 """Edits of one expression or header that LibCST carries out. See `cst/expressions.py`."""
 
 import ast
-from dataclasses import dataclass
 from typing import TypeAlias
+
+from msgspec import Struct
 
 from migrator.syntax.edits import Edit, Part
 from migrator.syntax.source import Source, Span
 from migrator.syntax.tokens import scan
 
 
-@dataclass(frozen=True)
-class OpenSessionWith:
+class OpenSessionWith(Struct, frozen=True):
     """`self.test_session(...)` to `self.<method>(...)`."""
 
     method: str
 
 
-@dataclass(frozen=True)
-class EvaluateOn:
+class EvaluateOn(Struct, frozen=True):
     """`sess.run(x)` to `<case>.evaluate(x)`."""
 
     case: str
 
 
-@dataclass(frozen=True)
-class PassReceiver:
+class PassReceiver(Struct, frozen=True):
     """`dataset.method(...)` or `dataset.property` to `<function>(dataset, ...)`."""
 
     indent: str | None = None  # Of a line that the receiver is to start.
     newline: str = "\n"
 
 
-@dataclass(frozen=True)
-class DropName:
+class DropName(Struct, frozen=True):
     """`manager as name` to `manager`."""
 
 
-@dataclass(frozen=True)
-class DropItems:
+class DropItems(Struct, frozen=True):
     """Takes the items at these positions out of a `with`."""
 
     positions: frozenset[int]
 
 
-@dataclass(frozen=True)
-class ReturnValue:
+class ReturnValue(Struct, frozen=True):
     """`name = value` to `return value`."""
 
 
 Goal: TypeAlias = OpenSessionWith | EvaluateOn | PassReceiver | DropName | DropItems | ReturnValue
 
 
-@dataclass(frozen=True)
-class Reshape(Edit):
+class Reshape(Edit, frozen=True):
     """Brings `node` to `goal`. `parts` is the new code that the goal calls for, if any."""
 
     node: ast.AST

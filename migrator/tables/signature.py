@@ -1,13 +1,13 @@
 """The parameters of a function, as the tables write them: `(a, b=1, *rest, c=?, **more)`."""
 
-from dataclasses import dataclass
 from functools import cache
+
+from msgspec import Struct
 
 UNKNOWN_DEFAULT = "?"
 
 
-@dataclass(frozen=True, eq=False)
-class Signature:
+class Signature(Struct, frozen=True, eq=False):
     positional: tuple[str, ...]
     names: frozenset[str]  # Of every parameter that can be given by keyword.
     defaults: dict[str, str]  # As source text.

@@ -7,16 +7,16 @@ in a subfolder is an ordinary module of several, each of which is copied with on
 import ast
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
+
+from msgspec import Struct, field
 
 FOLDER = Path(__file__).with_name("stand_ins")
 _DEFINED = re.compile(r"(?m)^(?:def |class )?_tf1(_\w+)(?:[(:]| = )")
 
 
-@dataclass(frozen=True)
-class StandIn:
+class StandIn(Struct, frozen=True):
     code: str
     modules: Mapping[str, str] = field(default_factory=dict)  # By their names in `code`.
     others: frozenset[str] = frozenset()  # The stand-ins that `code` names.

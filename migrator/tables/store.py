@@ -1,10 +1,11 @@
 """Reads the generated tables, each on first use. Their keys leave out `tensorflow.`."""
 
-import json
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from typing import Any
+
+from msgspec.json import decode
 
 DATA = Path(__file__).with_name("data")
 FORMAT = 1
@@ -21,7 +22,7 @@ VALUE = "value"
 
 @cache
 def _load(name: str) -> dict[str, Any]:
-    table: dict[str, Any] = json.loads((DATA / f"{name}.json").read_bytes())
+    table: dict[str, Any] = decode((DATA / f"{name}.json").read_bytes())
     return table
 
 

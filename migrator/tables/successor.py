@@ -1,8 +1,9 @@
 """The answer that the tables give about one name."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from enum import StrEnum
+
+from msgspec import Struct, field
 
 from migrator.tables.signature import Signature
 
@@ -28,8 +29,7 @@ class Condition(StrEnum):
     PLAIN_BRANCHES = "evidently no branch returns a list of one"
 
 
-@dataclass(frozen=True)
-class Successor:
+class Successor(Struct, frozen=True):
     """One way to say in TensorFlow 2 what a name said in 1.15."""
 
     name: str  # Dotted, or the name of a stand-in, which starts with an underscore.
@@ -49,8 +49,7 @@ class Successor:
         return self.name.startswith("_")
 
 
-@dataclass(frozen=True)
-class OldName:
+class OldName(Struct, frozen=True):
     """A name of TensorFlow 1 and its successors, best first. None are left if it is gone."""
 
     name: str

@@ -1,8 +1,9 @@
 """Looks up what becomes of a TensorFlow 1 name, from the generated facts and the overrides."""
 
-from dataclasses import replace
 from functools import cache
 from itertools import takewhile
+
+from msgspec.structs import replace
 
 from migrator.tables import store
 from migrator.tables.overrides.advice import ADVICE

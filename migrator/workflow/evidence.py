@@ -2,8 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
+
+from msgspec import Struct
 
 from migrator.model import Mode, Rung
 from migrator.project.locate import TestIndex
@@ -23,8 +25,7 @@ _REASONS = {
 }
 
 
-@dataclass(frozen=True)
-class Candidate:
+class Candidate(Struct, frozen=True):
     """Of a test, or of code that tests share. Tests are named `path::Class::test`."""
 
     path: str

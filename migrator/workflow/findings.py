@@ -1,7 +1,8 @@
 """Brings a migration's findings in line with people's edits and with what the tests showed."""
 
 from collections.abc import Iterable
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from migrator.model import Finding
 from migrator.project.destination import Destination

@@ -1,9 +1,12 @@
 """The loop of `--verify`: try every conversion, hold back each without evidence, check again."""
 
+import dataclasses
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field, replace
 from posixpath import basename, dirname
 from typing import Protocol
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from migrator.model import Options
 from migrator.project.locate import TestIndex
@@ -23,8 +26,7 @@ class Check(Protocol):
         """Runs the given files or ids, or all of them, on a migration; on request, reseeded."""
 
 
-@dataclass(frozen=True)
-class Attempt:
+class Attempt(Struct, frozen=True):
     options: Options
     outcomes: Outcomes
     verification: VerifyResult
@@ -58,7 +60,9 @@ class Ladder:
 
     def _explained(self, attempt: Attempt) -> Attempt:
         refused = [self._refusals[each] for each in sorted(self._refusals.keys() & attempt.causes)]
-        return replace(attempt, verification=replace(attempt.verification, refused=refused))
+        return replace(
+            attempt, verification=dataclasses.replace(attempt.verification, refused=refused)
+        )
 
     def _note(self, evidence: Weighing, causes: _Objections) -> None:
         for each in evidence.conversions:
@@ -168,7 +172,9 @@ class Ladder:
         if again := self._files_to_run_again(attempt, changed):
             tests = [test for test in verification.tests if file_of(test.id) not in again]
             tests += self._check(outcomes, tuple(sorted(again))).tests
-            verification = replace(verification, tests=sorted(tests, key=lambda t: file_of(t.id)))
+            verification = dataclasses.replace(
+                verification, tests=sorted(tests, key=lambda t: file_of(t.id))
+            )
         return Attempt(options, outcomes, verification, attempt.causes)
 
     def _files_to_run_again(self, attempt: Attempt, changed: set[str]) -> set[str]:

@@ -4,8 +4,9 @@ import ast
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from functools import cache
+
+from msgspec import Struct
 
 from migrator.analysis.suite.literals import named_strings
 from migrator.model import Finding, NewMessage
@@ -18,8 +19,7 @@ from migrator.workflow.places import Versions, parsed, statement_at
 RULE = "changed-message"
 
 
-@dataclass(frozen=True)
-class Proposal:
+class Proposal(Struct, frozen=True):
     path: str
     lines: range  # Of the statement that expects the error.
     tests: frozenset[str]

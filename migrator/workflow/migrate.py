@@ -1,9 +1,12 @@
 """One migration, from opening the source to reporting on what was written."""
 
+import dataclasses
 import sys
-from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from migrator.model import Finding, Options
 from migrator.project import in_place
@@ -25,8 +28,7 @@ if TYPE_CHECKING:
     from migrator.workflow.verified import Verified
 
 
-@dataclass(frozen=True)
-class Request:
+class Request(Struct, frozen=True):
     """What was asked for, before the settings are read."""
 
     src: str
@@ -69,8 +71,7 @@ class Request:
         return sys.stderr if self.takes_standard_output else sys.stdout
 
 
-@dataclass(frozen=True)
-class Ending:
+class Ending(Struct, frozen=True):
     failed_to_write: bool
     left_for_a_person: bool
 
@@ -116,7 +117,7 @@ def _verified(
     from migrator.workflow.verified import VerifiedMigration
 
     project = checker_settings(settings, Path(request.src))
-    chosen = replace(
+    chosen = dataclasses.replace(
         project,
         commands=request.commands or project.commands,
         max_runs=request.max_runs or project.max_runs,

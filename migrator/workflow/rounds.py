@@ -1,6 +1,6 @@
 """Migrates a source again and again, each time only the files whose options have changed."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from migrator.model import Options
 from migrator.project.model import Outcome

@@ -1,8 +1,11 @@
 """`--verify`: checks a migration in a temporary folder before any of it is written."""
 
+import dataclasses
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
 from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from migrator.model import Finding, Options
 from migrator.project.destination import Destination
@@ -26,8 +29,7 @@ from migrator.workflow.trials import Trials
 _ITS_OWN_BASELINE = "The source was migrated already, so it is its own baseline, on TensorFlow 2."
 
 
-@dataclass(frozen=True)
-class Verified:
+class Verified(Struct, frozen=True):
     options: Options
     outcomes: Outcomes
     verification: VerifyResult
@@ -50,7 +52,7 @@ class VerifiedMigration:
         source, destination, settings = self._source, self._destination, self._settings
         selected = selected_tests(source, destination, settings)
         if is_migrated := runs_on_tensorflow_2(source, options):
-            settings = replace(settings, baseline_python=None, old_is_migrated=True)
+            settings = dataclasses.replace(settings, baseline_python=None, old_is_migrated=True)
         if destination:
             self._kept = kept_files(
                 source, destination, lambda: self._rounds.migrate(options), force=force

@@ -1,8 +1,9 @@
 """One comparison of two trees, from their settings to the reports."""
 
 import sys
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from migrator.project.errors import ProjectError
 from migrator.project.settings import load_settings
@@ -14,8 +15,7 @@ from migrator.verify.model import Interrupted, Settings, Tolerance, VerifyError,
 from migrator.workflow.output import require_standard_output, write_verify_reports
 
 
-@dataclass(frozen=True)
-class VerifyRequest:
+class VerifyRequest(Struct, frozen=True):
     """What was asked for, before the settings are read."""
 
     old: Path

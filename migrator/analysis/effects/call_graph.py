@@ -1,8 +1,10 @@
 """The one walk through functions, methods and files that every question about callees takes."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
 from enum import Enum, auto
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from migrator.analysis.effects.carriers import Carriers
 from migrator.analysis.effects.definitions import Definitions
@@ -40,8 +42,7 @@ class View(Enum):
         return summary if self is View.EVER else summary.now if self is View.NOW else summary.result
 
 
-@dataclass
-class Closure:
+class Closure(Struct):
     """The sum of several summaries, and the classes that they name."""
 
     effects: Effects = field(default_factory=dict)

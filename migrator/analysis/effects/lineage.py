@@ -1,8 +1,9 @@
 """A class together with its ancestors, across files."""
 
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
+
+from msgspec import Struct, field
 
 from migrator.analysis.effects.summary import ClassSummary, Summary
 
@@ -12,8 +13,7 @@ class Definition(NamedTuple):
     name: str
 
 
-@dataclass
-class Lineage:
+class Lineage(Struct, dict=True):
     """A class and its ancestors in the project, nearest first, and the bases beyond those."""
 
     classes: list[tuple[str, ClassSummary]] = field(default_factory=list)

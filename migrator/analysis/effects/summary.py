@@ -2,8 +2,9 @@
 
 import ast
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from enum import Enum, auto
+
+from msgspec import Struct, field
 
 from migrator.analysis.names.flow import Position
 from migrator.analysis.names.module import Module
@@ -19,8 +20,7 @@ HASHED = "<hashed>"
 PLAIN_BRANCH = "<branch without a tensor>"
 
 
-@dataclass(frozen=True, slots=True)
-class Site:
+class Site(Struct, frozen=True):
     """The construct that has an effect."""
 
     what: str
@@ -68,8 +68,7 @@ FALLBACK = "?"  # `?source` stands in for a static size that is unknown.
 UNLESS = "|"  # `source|@name` does not count if a class of the project has that member.
 
 
-@dataclass(eq=False, slots=True)
-class Details:
+class Details(Struct, eq=False):
     """How values move through a piece of code, and what it does besides giving its result."""
 
     parameters: tuple[str, ...] = ()  # Those that a caller can give by position.
@@ -84,8 +83,7 @@ class Details:
     yields: bool = False
 
 
-@dataclass(eq=False, slots=True)
-class Code:
+class Code(Struct, eq=False):
     """A node of the call graph. `names` are dotted imports, or `:name` for the file's top level."""
 
     effects: Effects = field(default_factory=dict)
@@ -95,8 +93,7 @@ class Code:
     uncalled: frozenset[str] = frozenset()  # Functions among these names do not run.
 
 
-@dataclass(eq=False, slots=True)
-class Summary(Code):
+class Summary(Code, eq=False):
     """All that a definition, or a part of one, may ever do."""
 
     now: Code = field(default_factory=Code)  # What happens as soon as it runs.
@@ -109,14 +106,12 @@ class Summary(Code):
     details: Details | None = None
 
 
-@dataclass
-class ClassSummary:
+class ClassSummary(Struct):
     bases: list[str]
     members: dict[str, Summary]
 
 
-@dataclass
-class FileSummary:
+class FileSummary(Struct):
     """`imports` maps a top-level name to what it was imported from."""
 
     definitions: Mapping[str, Summary] = field(default_factory=dict)

@@ -1,7 +1,8 @@
 """Reads, within one definition, where each value may come from and where it goes."""
 
 import ast
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from migrator.analysis.effects.habits import habits_of
 from migrator.analysis.effects.kinds import BUILDS, STATIC_ATTRIBUTES, is_plain_package

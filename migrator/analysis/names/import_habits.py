@@ -2,16 +2,16 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from posixpath import basename, dirname
+
+from msgspec import Struct, field
 
 from migrator.analysis.names.project import LISTED, Project
 
 _IMPORT = re.compile(r"\n[ \t]*+(?:from[ \t]+([\w.]+)[ \t]+)?import\b[ \t]*(\([^)]*\)|[^#\r\n]*)")
 
 
-@dataclass
-class ImportHabits:
+class ImportHabits(Struct):
     """Folders are relative to the tree, whose own is the empty one."""
 
     names: dict[str, str] = field(default_factory=dict)  # Folders, as absolute imports name them.

@@ -3,9 +3,10 @@
 import ast
 import builtins
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol, TypeVar
+
+from msgspec import Struct
 
 from migrator import tables
 from migrator.analysis.names.flow import Flow, Position, start_of
@@ -32,8 +33,7 @@ class Exports(Protocol):
     def star_provides(self, importer: str, module: str, name: str) -> bool | None: ...
 
 
-@dataclass(frozen=True)
-class Reference:
+class Reference(Struct, frozen=True):
     """A longest chain of attributes that starts at something imported.
 
     For `tf.nn.dropout`, `chain` is the nodes `tf`, `tf.nn` and `tf.nn.dropout`, and `dotted` is

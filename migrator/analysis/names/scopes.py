@@ -2,7 +2,8 @@
 
 import ast
 from collections import defaultdict
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from migrator.syntax.source import MAX_DEPTH, TOO_DEEP, SourceError
 
@@ -17,8 +18,7 @@ _MIXED = {ast.Dict, ast.arguments, ast.Global, ast.Nonlocal, ast.MatchClass}
 _STATEMENTS = frozenset(ast.stmt.__subclasses__())
 
 
-@dataclass(eq=False, slots=True)
-class Scope:
+class Scope(Struct, eq=False):
     """A namespace. Each name maps to the nodes that bind it, in source order.
 
     A binding is a `Name`, `alias`, `arg`, definition, exception handler or match pattern.

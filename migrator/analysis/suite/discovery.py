@@ -2,8 +2,9 @@
 
 import ast
 import re
-from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct
 
 from migrator.analysis.effects.call_graph import CallGraph
 from migrator.analysis.effects.lineage import Lineage
@@ -17,8 +18,7 @@ _TENSORFLOW_CASE = re.compile(r"(tensorflow|tf_keras)\..*(TestCase|TestBase)$")
 _PLAIN_BASE = re.compile(r"(unittest|absl|abc|six|parameterized)\.")
 
 
-@dataclass(eq=False)
-class Case:
+class Case(Struct, eq=False):
     """A class of this file."""
 
     node: ast.ClassDef
@@ -40,8 +40,7 @@ class Case:
         return [b for b in foreign if not (_TENSORFLOW_CASE.match(b) or _PLAIN_BASE.match(b))]
 
 
-@dataclass(eq=False)
-class Test:
+class Test(Struct, eq=False):
     node: Function
     case: Case | None
 

@@ -1,15 +1,15 @@
 """Finds the branches by which a test written for both modes asks which one it runs in."""
 
 import ast
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.references import callee_name
 from migrator.analysis.names.scopes import Function
 
 
-@dataclass(eq=False)
-class ModeBranch:
+class ModeBranch(Struct, eq=False):
     statement: ast.If
     eager: list[ast.stmt]
     graph: list[ast.stmt]

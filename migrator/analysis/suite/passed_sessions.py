@@ -1,8 +1,9 @@
 """Finds the helpers that are handed the default session by every caller."""
 
 import ast
-from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct
 
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.scopes import Function
@@ -10,8 +11,7 @@ from migrator.analysis.suite.sessions import Sessions
 from migrator.syntax.calls import bind
 
 
-@dataclass(eq=False)
-class PassedSession:
+class PassedSession(Struct, eq=False):
     parameter: ast.arg
     is_of_method: bool
     arguments: dict[ast.Call, ast.expr]  # What each caller passes for it.

@@ -1,8 +1,9 @@
 """Which values are sessions, and which of their runs `self.evaluate` can stand for."""
 
 import ast
-from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct
 
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.references import callee_name
@@ -17,8 +18,7 @@ RUN_PARAMETERS = ("fetches", "feed_dict", "options", "run_metadata")
 _NEUTRAL_SCOPES = {"device", "name_scope", "variable_scope", "control_dependencies", "GradientTape"}
 
 
-@dataclass(eq=False)
-class SessionBlock:
+class SessionBlock(Struct, eq=False):
     """`with <call> [as <name>]`, where the call opens a session."""
 
     statement: ast.With

@@ -1,8 +1,10 @@
 """Within one test: which expressions build the graph, and which run it."""
 
 import ast
-from dataclasses import dataclass, replace
 from functools import cached_property
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from migrator.analysis.effects.call_graph import CallGraph, Closure, combined
 from migrator.analysis.effects.kinds import BUILDS, STATIC_ATTRIBUTES, effect_of_attribute
@@ -26,8 +28,7 @@ _NOTHING = Closure()
 _TEST_CASE = "test_case"
 
 
-@dataclass(eq=False)
-class Run:
+class Run(Struct, eq=False):
     """A call that runs the graph. `kind` is `run`, `eval`, `op`, `evaluate` or `assertion`."""
 
     call: ast.Call

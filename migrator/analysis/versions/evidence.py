@@ -3,8 +3,9 @@
 import ast
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from enum import Enum, auto
+
+from msgspec import Struct, field
 
 from migrator.analysis.names.module import Module, Reference, is_within
 from migrator.analysis.skips import skipped_lines
@@ -36,8 +37,7 @@ class Sign(Enum):
     MIGRATED = auto()
 
 
-@dataclass(frozen=True)
-class Clue:
+class Clue(Struct, frozen=True):
     what: str
     line: int
 
@@ -45,8 +45,7 @@ class Clue:
         return f"`{self.what}` (line {self.line})"
 
 
-@dataclass
-class Clues:
+class Clues(Struct):
     """The first clue of each kind."""
 
     clues: dict[Sign, Clue] = field(default_factory=dict)

@@ -2,8 +2,9 @@
 
 import re
 import zlib
-from dataclasses import dataclass
 from posixpath import basename
+
+from msgspec import Struct
 
 from migrator.analysis.names.project import Project
 from migrator.analysis.versions.evidence import Clues, Sign, evidence_of
@@ -16,8 +17,7 @@ _PROOF, _HINT = 3, 1
 _DEFINES_HELPER = re.compile(rf"(?m)^(?:def|class|from|import) [^\n]*\b{HELPER_PREFIX}")
 
 
-@dataclass
-class Survey:
+class Survey(Struct):
     """The weight of the evidence for each version, and whether any of it is proof."""
 
     old: int = 0

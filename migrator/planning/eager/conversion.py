@@ -2,8 +2,9 @@
 
 import ast
 import re
-from dataclasses import dataclass
 from itertools import groupby
+
+from msgspec import Struct
 
 from migrator.analysis.effects.kinds import BUILDS
 from migrator.analysis.effects.summaries import summarize
@@ -40,8 +41,7 @@ _EAGER_AS_WELL = (
 _NOT_DENSE = re.compile(r"(?i)sparse|ragged|assert_|Assert\(|gradients|string_split")
 
 
-@dataclass
-class Conversion:
+class Conversion(Struct):
     program: Program
     folds: list[Fold]
     scaffolding: Scaffolding

@@ -2,7 +2,8 @@
 
 import ast
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from migrator.analysis.tensors.expectations import expected_error, is_op_error
 from migrator.analysis.tensors.values import Run
@@ -15,8 +16,7 @@ _GRAPH_WORDING = re.compile(r"(?i)assert|condition|node|\[|:0")
 _MAY_BUILD = (ast.Call, ast.BinOp, ast.UnaryOp, ast.Subscript, ast.Compare, ast.AugAssign)
 
 
-@dataclass(frozen=True)
-class Guard:
+class Guard(Struct, frozen=True):
     """A `with assertRaises` or a `try`, and one kind of error that it takes."""
 
     statement: ast.stmt

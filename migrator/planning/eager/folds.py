@@ -1,7 +1,8 @@
 """Decides which arm stays of each branch on the mode, in code that will only run eagerly."""
 
 import ast
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.scopes import Function
@@ -9,8 +10,7 @@ from migrator.analysis.suite.mode_branches import ModeBranch, mode_branches
 from migrator.syntax.statements import owns_lines
 
 
-@dataclass(eq=False)
-class Fold:
+class Fold(Struct, eq=False):
     statement: ast.If
     kept: list[ast.stmt]
 

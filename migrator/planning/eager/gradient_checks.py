@@ -1,7 +1,8 @@
 """Reads the old gradient checker, which took tensors where the new one takes a function."""
 
 import ast
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from migrator.planning.causes import Cause, Refusal
 from migrator.planning.eager.motion import inputs_hold
@@ -15,8 +16,7 @@ CHECKERS = ("test.compute_gradient", "test.compute_gradient_error")
 _PARAMETERS = ("x", "x_shape", "y", "y_shape", "x_init_value", "delta")
 
 
-@dataclass(eq=False)
-class CheckedFunction:
+class CheckedFunction(Struct, eq=False):
     """The steps that compute one name from the sources."""
 
     sources: list[ast.Name]
@@ -26,8 +26,7 @@ class CheckedFunction:
     is_called_too: bool = False  # Its last step leaves, and other code reads the result.
 
 
-@dataclass(eq=False)
-class Point:
+class Point(Struct, eq=False):
     """Where the gradient is taken, for one source. Without a value the old checker drew one."""
 
     source: ast.Name
@@ -37,8 +36,7 @@ class Point:
     dtype: ast.expr | None  # That of a placeholder, which will be gone.
 
 
-@dataclass(eq=False)
-class GradientCheck:
+class GradientCheck(Struct, eq=False):
     call: ast.Call
     gives_error: bool  # The largest difference, and not the Jacobians.
     has_list: bool  # Of sources, so that it gives a list of pairs.

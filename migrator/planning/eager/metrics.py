@@ -1,7 +1,8 @@
 """Reads streaming metrics, whose successors in Keras hold their state themselves."""
 
 import ast
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from migrator.planning.causes import Cause, Refusal
 from migrator.planning.eager.steps import Origin, Program
@@ -42,8 +43,7 @@ _SUCCESSORS = {
 }
 
 
-@dataclass(eq=False)
-class Metric:
+class Metric(Struct, eq=False):
     """`name, update = tf.metrics.old(...)`."""
 
     call: ast.Call

@@ -5,8 +5,10 @@ whose value can differ between runs therefore stay where they are only if that c
 """
 
 import ast
-from dataclasses import dataclass, field, replace
 from enum import Enum, auto
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from migrator.analysis.names.flow import LOOPS, start_of
 from migrator.analysis.names.scopes import COMPREHENSIONS, Function
@@ -33,8 +35,7 @@ class Way(Enum):
     CALL = auto()  # The steps become a local function that the run calls.
 
 
-@dataclass(eq=False)
-class Replay:
+class Replay(Struct, eq=False):
     run: Run
     trace: Dependencies
     feed: dict[Placeholder, ast.expr]

@@ -1,7 +1,8 @@
 """Reads what holds state between runs: variables, tables and iterators, and their initializers."""
 
 import ast
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from migrator.analysis.names.flow import start_of
 from migrator.analysis.names.references import callee_name
@@ -24,8 +25,7 @@ _QUEUE_METHODS = {
 _OF_ITERATORS = ("output_shapes", "output_types", "output_classes", "element_spec")
 
 
-@dataclass(eq=False)
-class Resource:
+class Resource(Struct, eq=False):
     """`kind` is `variable`, `table`, `queue` or `iterator`."""
 
     kind: str
@@ -39,15 +39,13 @@ class Resource:
     is_described: bool = False  # The iterator itself is asked for them.
 
 
-@dataclass(eq=False)
-class Assignment:
+class Assignment(Struct, eq=False):
     call: ast.Call
     variable: ast.expr
     method: str
 
 
-@dataclass(eq=False)
-class TrainingStep:
+class TrainingStep(Struct, eq=False):
     """`name = optimizer.minimize(loss)`."""
 
     call: ast.Call
@@ -57,8 +55,7 @@ class TrainingStep:
     variables: ast.expr | None
 
 
-@dataclass
-class Resources:
+class Resources(Struct):
     all: list[Resource] = field(default_factory=list)
     assignments: list[Assignment] = field(default_factory=list)
     training_steps: list[TrainingStep] = field(default_factory=list)

@@ -1,7 +1,8 @@
 """Reads what is there only for the graph: session blocks, fresh graphs, placeholders and feeds."""
 
 import ast
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from migrator.analysis.suite.sessions import SESSION_PARAMETERS, SessionBlock
 from migrator.analysis.tensors.values import Run
@@ -11,16 +12,14 @@ from migrator.syntax.calls import bind
 from migrator.syntax.statements import starts_line
 
 
-@dataclass(eq=False)
-class Placeholder:
+class Placeholder(Struct, eq=False):
     call: ast.Call
     name: ast.Name
     dtype: ast.expr
     shape: ast.expr | None
 
 
-@dataclass
-class Scaffolding:
+class Scaffolding(Struct):
     items: dict[ast.With, list[ast.withitem]] = field(default_factory=dict)
     sessions: list[SessionBlock] = field(default_factory=list)
     placeholders: dict[ast.AST, Placeholder] = field(default_factory=dict)  # By binding.

@@ -2,8 +2,9 @@
 
 import ast
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
 from enum import Enum, auto
+
+from msgspec import Struct, field
 
 from migrator.analysis.effects.kinds import STATIC_ATTRIBUTES
 from migrator.analysis.names.flow import start_of
@@ -27,8 +28,7 @@ class Origin(Enum):
     ERROR = auto()  # It may be the op that an expected error comes from.
 
 
-@dataclass(eq=False)
-class Step:
+class Step(Struct, eq=False):
     """One statement that builds part of the graph, or several that cannot be parted."""
 
     statements: list[ast.stmt]
@@ -42,8 +42,7 @@ class Step:
         return self.statements[-1]
 
 
-@dataclass
-class Dependencies:
+class Dependencies(Struct):
     """What a value depends on: `steps` are only those that lead to one of the `origins`."""
 
     origins: dict[ast.AST, Origin] = field(default_factory=dict)

@@ -1,8 +1,9 @@
 """Reads each `tf.gradients`, and finds the statements that a tape must record for it."""
 
 import ast
-from dataclasses import dataclass
 from itertools import pairwise
+
+from msgspec import Struct
 
 from migrator.analysis.names.flow import end_of, start_of
 from migrator.planning.causes import Cause, Refusal
@@ -14,8 +15,7 @@ from migrator.tables.effects import Effect
 _LISTS = (ast.List, ast.Tuple, ast.ListComp)
 
 
-@dataclass(eq=False)
-class Tape:
+class Tape(Struct, eq=False):
     call: ast.Call
     target: ast.expr
     sources: ast.expr

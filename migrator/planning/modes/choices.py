@@ -1,8 +1,9 @@
 """Chooses graph or eager execution for each test of a file."""
 
 import ast
-from dataclasses import replace
 from functools import cached_property
+
+from msgspec.structs import replace
 
 from migrator.analysis.names.scopes import Function
 from migrator.analysis.suite.discovery import Case, Test

@@ -2,8 +2,9 @@
 
 import ast
 import re
-from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct
 
 from migrator import tables
 from migrator.analysis.effects.call_graph import CallGraph, combined, first_cause
@@ -40,8 +41,7 @@ from migrator.tables.effects import Effect
 _ENTERS_GRAPH = re.compile(r"InteractiveSession\([^)]*graph|\.__enter__\(|enter_context\(")
 
 
-@dataclass(frozen=True)
-class Choice:
+class Choice(Struct, frozen=True):
     why: Obstacle | str  # What keeps it in a graph, or why it can run eagerly.
     decorate: bool = False  # Nothing else puts this test in graph mode.
     conversion: Conversion | None = None

@@ -1,6 +1,6 @@
 """Which tests of a file are converted, given that they stand or fall with the code they share."""
 
-from dataclasses import dataclass, field
+from msgspec import Struct, field
 
 from migrator.analysis.names.scopes import Function
 from migrator.analysis.suite.discovery import Case, Test
@@ -14,8 +14,7 @@ from migrator.planning.modes.shared import Shared, SharedCode
 from migrator.tables.effects import Effect
 
 
-@dataclass
-class FilePlan:
+class FilePlan(Struct):
     converted: dict[Test, Conversion] = field(default_factory=dict)
     refused: dict[Test, Obstacle] = field(default_factory=dict)
     shared: list[Shared] = field(default_factory=list)

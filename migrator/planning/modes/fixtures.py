@@ -2,7 +2,8 @@
 
 import ast
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from migrator.analysis.effects.call_graph import CallGraph, first_cause
 from migrator.analysis.effects.import_time import is_pin
@@ -26,8 +27,7 @@ OTHER_HOOKS = (
 _TRANSPARENT = ("unittest.", "pytest.", "absl.", "mock.", "parameterized.", "ddt.", "six.")
 
 
-@dataclass(frozen=True)
-class Need:
+class Need(Struct, frozen=True):
     obstacle: Obstacle
     # Graph mode must start in `setUp`, since decorating the tests would not be enough.
     from_set_up: bool = False

@@ -2,7 +2,8 @@
 
 import ast
 from collections import defaultdict
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from migrator.analysis.effects.import_time import is_pin
 from migrator.analysis.names.module import Module
@@ -20,8 +21,7 @@ _PARAMETERIZED = "absl.testing.parameterized."
 _MOST_EXCEPTIONS, _PINS_PER_EXCEPTION = 2, 4
 
 
-@dataclass
-class Pins:
+class Pins(Struct):
     """A pin on a class wraps the tests that the class itself defines, and nothing else."""
 
     # Each with the names of the tests that it leaves out.

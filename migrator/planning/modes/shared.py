@@ -2,8 +2,10 @@
 
 import ast
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
 from functools import cached_property
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from migrator.analysis.effects.call_graph import Closure, View, combined
 from migrator.analysis.effects.kinds import BUILDS
@@ -25,8 +27,7 @@ _SCAFFOLDING = (
 )
 
 
-@dataclass(eq=False)
-class Shared:
+class Shared(Struct, eq=False):
     """A helper's conversion or, without one, the pin of some classes that can be lifted."""
 
     name: str

@@ -1,7 +1,8 @@
 """Which pins of an earlier migration go, and which tests then need one of their own."""
 
 import ast
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from migrator.analysis.effects.import_time import is_pin, pins_test
 from migrator.analysis.effects.kinds import EXCEPTIONS, PIN
@@ -11,8 +12,7 @@ from migrator.analysis.suite.discovery import Case
 from migrator.planning.modes.choices import Modes
 
 
-@dataclass
-class Unpinning:
+class Unpinning(Struct):
     decorators: list[ast.expr] = field(default_factory=list)
     statements: list[ast.stmt] = field(default_factory=list)  # In a `setUp`, or all of one.
     # Each with the arguments of the pin that it was under.

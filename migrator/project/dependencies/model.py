@@ -1,8 +1,8 @@
 """What a dependency file declares, whatever its format."""
 
-from dataclasses import dataclass, field
 from enum import Enum, auto
 
+from msgspec import Struct, field
 from packaging.specifiers import SpecifierSet
 
 
@@ -12,8 +12,7 @@ class Notation(Enum):
     POETRY = auto()
 
 
-@dataclass(frozen=True)
-class Slot:
+class Slot(Struct, frozen=True):
     """Where one more requirement can go, and what surrounds it there."""
 
     offset: int
@@ -23,8 +22,7 @@ class Slot:
     opening: str = ""  # What starts the list, if there is none yet.
 
 
-@dataclass(frozen=True)
-class Declared:
+class Declared(Struct, frozen=True):
     name: str  # Canonical.
     versions: SpecifierSet
     # The offsets of the name and of the versions. Extras lie between them.
@@ -36,8 +34,7 @@ class Declared:
     obstacle: str = ""  # Why it cannot be rewritten.
 
 
-@dataclass
-class Declarations:
+class Declarations(Struct):
     declared: list[Declared] = field(default_factory=list)
     slot: Slot | None = None  # At the end of what is always installed.
     pip_slot: Slot | None = None  # In a conda file, for what only PyPI has.

@@ -3,8 +3,8 @@
 import re
 from bisect import bisect_right
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field
 
+from msgspec import Struct, field
 from packaging.specifiers import SpecifierSet
 
 from migrator.project.dependencies import versions
@@ -22,22 +22,19 @@ _SPACED = re.compile(r"[<>=~!]+ ")
 _ON_CONDA = ("tensorflow", "tensorboard", "tf-keras")
 
 
-@dataclass(frozen=True)
-class Replacement:
+class Replacement(Struct, frozen=True):
     start: int
     end: int
     text: str
 
 
-@dataclass(frozen=True)
-class Problem:
+class Problem(Struct, frozen=True):
     offset: int
     cause: str
     message: str
 
 
-@dataclass
-class DependencyPlan:
+class DependencyPlan(Struct):
     replacements: list[Replacement] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
 

@@ -2,8 +2,9 @@
 
 import re
 from bisect import bisect_right
-from dataclasses import replace
 from difflib import SequenceMatcher
+
+from msgspec.structs import replace
 
 from migrator.model import Change, FileResult, Finding, Status
 from migrator.project.dependencies.files import RULE

@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
 from functools import cached_property
 from posixpath import basename, dirname
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from migrator.model import FileResult, Finding, Status
 from migrator.project.dependencies.formats import read_declarations
@@ -27,8 +29,7 @@ _MAX_BYTES = 1_000_000
 _MAIN_FILES = ("requirements.txt", "requirements.in", "environment.yml", "environment.yaml")
 
 
-@dataclass
-class _Code:
+class _Code(Struct):
     """What became of the code in a folder and below it."""
 
     needs: set[str] = field(default_factory=set)
@@ -36,8 +37,7 @@ class _Code:
     may_be_on_2: bool = False
 
 
-@dataclass
-class _File:
+class _File(Struct):
     result: FileResult  # With its texts.
     data: bytes = b""
     encoding: str = ""

@@ -3,8 +3,9 @@
 import json
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 _DECODER = json.JSONDecoder()
 _PUNCTUATION = re.compile(r"[ \t\r\n,:]*")
@@ -18,8 +19,7 @@ class NotebookError(ValueError):
         self.line = line
 
 
-@dataclass(frozen=True)
-class Cell:
+class Cell(Struct, frozen=True):
     number: int  # Among cells of all types, from 1.
     source: str
     start: int  # Of the source's JSON value in the notebook's text.

@@ -4,7 +4,8 @@ import ast
 import re
 import warnings
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from migrator.project.notebook.document import NotebookError
 from migrator.syntax.newer_syntax import mask_newer_syntax
@@ -28,8 +29,7 @@ _VERSION_1 = re.compile(r"%tensorflow_version[ \t]+['\"]?1\b")
 _MASK = re.compile(r"_migrator_magic_(\d+)_")
 
 
-@dataclass(frozen=True)
-class Magic:
+class Magic(Struct, frozen=True):
     line: int
     text: str  # Whole lines; for a timer, only the part before its statement.
     indent: str
@@ -41,8 +41,7 @@ class Magic:
         return bool(_VERSION_1.match(self.text.lstrip()))
 
 
-@dataclass
-class MaskedCell:
+class MaskedCell(Struct):
     """`lines` is Python. Each comes with the number of the cell's line that it stands for."""
 
     head: str = ""  # A cell magic, such as `%%time`.

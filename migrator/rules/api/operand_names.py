@@ -2,7 +2,8 @@
 
 import ast
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from migrator.analysis.names.module import Module
 from migrator.rules.base import File, Rewrite, Rule

@@ -2,8 +2,9 @@
 
 import ast
 from collections.abc import Iterator
-from dataclasses import replace as with_changes
 from functools import cache
+
+from msgspec.structs import replace as with_changes
 
 from migrator.analysis.arrays.lists import is_ragged_literal
 from migrator.analysis.names.module import Module

@@ -3,7 +3,8 @@
 import ast
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from migrator.analysis.effects.kinds import EXCEPTIONS
 from migrator.analysis.names.project import Project
@@ -20,8 +21,7 @@ _CHANGED_NAMES = re.compile(r"""["'](?:(?i:adagrad)|cosine_proximity|cosine_simi
 _KERAS = re.compile(r"\bkeras\b")
 
 
-@dataclass(frozen=True)
-class Pin:
+class Pin(Struct, frozen=True):
     """The calls that give code the world of TensorFlow 1. `arguments` say what a file adds."""
 
     arguments: list[list[Part]]

@@ -3,14 +3,14 @@
 import ast
 from bisect import bisect_right
 from collections.abc import Container, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from migrator.syntax.blocks import Addition, BlockEdit, Body, Wrap
 from migrator.syntax.source import Source, Span
 
 
-@dataclass
-class Member:
+class Member(Struct):
     """Statements that are edited as one."""
 
     statements: Sequence[ast.stmt]
@@ -19,8 +19,7 @@ class Member:
     edits: dict[int, BlockEdit] = field(default_factory=dict)
 
 
-@dataclass
-class Stretch:
+class Stretch(Struct):
     """Members that follow each other in one block."""
 
     members: list[Member]

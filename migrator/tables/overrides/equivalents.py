@@ -5,7 +5,7 @@ deliberate for `div`, `case`, `embedding_lookup`, `softmax_cross_entropy_with_lo
 `strings.split`, `image.resize`, the initializers, losses, metrics and summaries.
 """
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from migrator.tables.successor import Condition, Successor
 

@@ -1,8 +1,8 @@
 """A conda `environment.yml`, with its list for pip."""
 
 import re
-from dataclasses import replace
 
+from msgspec.structs import replace
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
 from packaging.utils import canonicalize_name
 

@@ -1,8 +1,10 @@
 """Fits the arguments of a TensorFlow 1 call to a successor."""
 
 import ast
-from dataclasses import dataclass, replace
 from decimal import Decimal
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from migrator.analysis.tensors import op_names
 from migrator.rules.api.renaming.conditions import holds, is_text
@@ -15,8 +17,7 @@ from migrator.tables.signature import Signature
 from migrator.tables.successor import Successor
 
 
-@dataclass(frozen=True)
-class Misfit:
+class Misfit(Struct, frozen=True):
     """Why a successor cannot take a call."""
 
     reason: str

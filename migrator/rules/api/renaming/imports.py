@@ -2,8 +2,9 @@
 
 import ast
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from itertools import takewhile
+
+from msgspec import Struct, field
 
 from migrator.analysis.names.import_habits import is_taken_from
 from migrator.analysis.names.module import Module, is_within
@@ -18,8 +19,7 @@ from migrator.tables import homes, store
 from migrator.tables.successor import Area, OldName, Successor
 
 
-@dataclass
-class NewImports:
+class NewImports(Struct):
     """What takes the place of some names of one statement."""
 
     statement: ast.Import | ast.ImportFrom

@@ -3,8 +3,9 @@
 import ast
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from weakref import WeakKeyDictionary
+
+from msgspec.structs import replace
 
 from migrator.analysis.names.module import Module, Reference
 from migrator.model import Finding

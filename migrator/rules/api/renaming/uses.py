@@ -2,7 +2,9 @@
 
 import ast
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from migrator.analysis.names.module import Module, Reference, is_within
 from migrator.analysis.tensors.early_end import ends_in_a_map
@@ -27,8 +29,7 @@ _DATASETS = {
 _ABSENCE = {"AttributeError", "ImportError", "ModuleNotFoundError", "Exception"}
 
 
-@dataclass(frozen=True)
-class Use:
+class Use(Struct, frozen=True):
     """The outcome for one reference."""
 
     symbol: OldName | None = None
