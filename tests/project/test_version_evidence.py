@@ -40,12 +40,12 @@ def test_declarations_are_found_up_to_the_repository(write, workspace):
         assert open_source(workspace / given, ProjectSettings()).modules == expected
 
 
-def test_an_edited_declaration_is_read_again(cli, write, asked):
-    write({"src/a.py": "", ".git/HEAD": ""})
-    for text in ("tensorflow<2", "tensorflow>2"):
-        write({"requirements.txt": text.encode("utf-8-sig")})
-        cli("src", "--check")
-        assert asked.pop()[0].text("../requirements.txt") == text
+def test_an_edited_declaration_is_read_again(cli, write, workspace):
+    write({"src/a.py": "import tensorflow as tf\n\nx = tf.keras.Sequential()\n", ".git/HEAD": ""})
+    for declared, is_old in (("<2", True), (">2", False), ("<2", True)):
+        write({"requirements.txt": f"tensorflow{declared}".encode("utf-8-sig")})
+        cli("src", "dst")
+        assert ("tf_keras" in (workspace / "dst/a.py").read_text()) == is_old
 
 
 def test_the_summary_says_why_files_were_left_alone(cli, write, asked):
