@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from migrator.model import SUPPORT_MODULE, FileResult, Finding, Options, Status
-from migrator.project.model import Entry, Kind, Outcome
+from migrator.project.model import Entry, Kind, Outcome, pack
 from migrator.project.size import TOO_MUCH_CODE, has_too_much_code
 from migrator.project.source import MAX_BYTES, Input, read_module
 from migrator.project.writing import digest
@@ -80,7 +80,7 @@ class FileMigrator:
             text = result.after
         result.path = entry.path
         if result.status is Status.CHANGED:
-            outcome = Outcome(result, encode(text, decoded.encoding), digest(data))
+            outcome = Outcome(result, pack(encode(text, decoded.encoding)), digest(data))
         else:
             # The report shows an unchanged file only for the sake of its findings and tests.
             result.after = result.before = result.before if result.findings or result.tests else ""

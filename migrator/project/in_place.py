@@ -20,7 +20,7 @@ def preview(source: Input, outcomes: dict[str, Outcome]) -> Migration:
         source.root,
         None,
         [outcome.result for outcome in outcomes.values()],
-        pending=[path for path, outcome in outcomes.items() if outcome.output is not None],
+        pending=[path for path, outcome in outcomes.items() if outcome.packed_output],
         ignored=source.ignored,
         removed=[path for path, outcome in outcomes.items() if outcome.is_removed],
     )
@@ -37,7 +37,7 @@ def write_in_place(source: Input, outcomes: dict[str, Outcome], rulings: Rulings
     except OSError as error:
         migration.errors.append(cannot_write(path, error))
     # Whenever the run ends, each file finds what it imports: modules grow first, and shrink last.
-    changed = {name: outcome for name, outcome in outcomes.items() if outcome.output is not None}
+    changed = {name: outcome for name, outcome in outcomes.items() if outcome.packed_output}
     imported = {helper.path for outcome in changed.values() for helper in outcome.result.helpers}
     unwritten: set[str] = set()
     for name in sorted(changed, key=lambda name: (name not in imported, is_support_module(name))):

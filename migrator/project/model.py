@@ -42,21 +42,30 @@ class Entry(Struct, frozen=True):
     is_excluded: bool = False
 
 
+def pack(data: bytes | None) -> bytes | None:
+    """A tree's output is held whole until it is written."""
+    return None if data is None else zlib.compress(data, 1)
+
+
 class Outcome(Struct):
     """A result, with the bytes to write for it."""
 
     result: FileResult
-    output: bytes | None = None  # None: the original bytes.
+    packed_output: bytes | None = None  # From `pack`. None: the original bytes.
     read_digest: str = ""  # Of the bytes that `output` was made from.
-    packed_texts: bytes = b""
+    packed_texts: bytes | None = None
     # Only a support module comes or goes.
     is_new: bool = False
     is_removed: bool = False
     footprint: Footprint | None = None  # Until the cache takes it.
 
+    @property
+    def output(self) -> bytes | None:
+        return None if self.packed_output is None else zlib.decompress(self.packed_output)
+
     def pack_texts(self) -> None:
         """Only the HTML report needs the result's texts, and they would be most of the memory."""
-        self.packed_texts = zlib.compress(marshal.dumps((self.result.before, self.result.after)), 1)
+        self.packed_texts = pack(marshal.dumps((self.result.before, self.result.after)))
         self.result.before = self.result.after = ""
 
     def unpack_texts(self) -> None:

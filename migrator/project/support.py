@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from migrator.model import SUPPORT_MODULE, FileResult, SharedHelper, Status
 from migrator.project.errors import ProjectError
-from migrator.project.model import Kind, Outcome
+from migrator.project.model import Kind, Outcome, pack
 from migrator.project.source import Input, read_module
 from migrator.project.writing import digest
 from migrator.syntax.encoding import EncodingError, decode, encode
@@ -94,7 +94,7 @@ def _outcome(
     after = (text or "").replace("\n", "\r\n" if "\r\n" in decoded.text else "\n")
     outcome = Outcome(
         FileResult(path, Status.CHANGED, decoded.text, after),
-        encode(after, decoded.encoding),
+        pack(encode(after, decoded.encoding)),
         digest(data or b""),
         is_new=data is None,
         is_removed=text is None,

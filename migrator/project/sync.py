@@ -109,7 +109,8 @@ class Sync:
     def _sync_file(self, entry: Entry, outcome: Outcome, path: Path) -> str | None:
         """Returns why the file that is there is kept, if it is; "" if that needs no finding."""
         target = self._link_target(entry) if entry.kind is Kind.LINK else None
-        content = self._source.content(entry) if outcome.output is None else outcome.output
+        output = outcome.output
+        content = self._source.content(entry) if output is None else output
         wanted = _link_fingerprint(target) if target else digest(content)
         found, written = _fingerprint(path), self._written(path)
         if found != wanted:

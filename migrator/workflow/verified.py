@@ -11,7 +11,7 @@ from migrator.model import Finding, Options
 from migrator.project.destination import Destination
 from migrator.project.history import runs_on_tensorflow_2
 from migrator.project.kept import kept_files
-from migrator.project.model import tests_held_back
+from migrator.project.model import pack, tests_held_back
 from migrator.project.outcomes import migrate_all
 from migrator.project.record import Objection, Rulings
 from migrator.project.source import Input, read_module
@@ -93,7 +93,7 @@ class VerifiedMigration:
 
     def _as_tested(self, outcomes: Outcomes) -> Outcomes:
         return outcomes | {
-            path: replace(outcomes[path], output=read_module(file))
+            path: replace(outcomes[path], packed_output=pack(read_module(file)))
             for path, file in self._kept.items()
             if path in outcomes
         }

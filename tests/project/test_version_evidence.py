@@ -41,7 +41,9 @@ def test_declarations_are_found_up_to_the_repository(write, workspace):
 
 
 def test_an_edited_declaration_is_read_again(cli, write, workspace):
-    write({"src/a.py": "import tensorflow as tf\n\nx = tf.keras.Sequential()\n", ".git/HEAD": ""})
+    names = {"a": "keras.Sequential", "b": "Session", "c": "Session", "d": "random.Generator"}
+    write({f"src/{a}.py": f"import tensorflow as tf\n\ntf.{b}()\n" for a, b in names.items()})
+    write({".git/HEAD": ""})
     for declared, is_old in (("<2", True), (">2", False), ("<2", True)):
         write({"requirements.txt": f"tensorflow{declared}".encode("utf-8-sig")})
         cli("src", "dst")

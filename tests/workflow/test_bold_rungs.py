@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from migrator.model import FileResult, Mode, Options, Rung, SharedConversion, Status, TestMode
-from migrator.project.model import Outcome
+from migrator.project.model import Outcome, pack
 from migrator.verify.model import Refusal, TestResult, Verdict, VerifyResult
 from migrator.workflow.ladder import Ladder
 
@@ -52,7 +52,7 @@ def migrate(options):
     ]
     names = [each.name for each in [*shared, *(test for test in tests if test.converted)]]
     result = FileResult(FILE, Status.CHANGED, tests=tests, shared=shared)
-    return {FILE: Outcome(result, f"{TEXT}# {' '.join(names)}".encode())}
+    return {FILE: Outcome(result, pack(f"{TEXT}# {' '.join(names)}".encode()))}
 
 
 def key(name):

@@ -6,7 +6,7 @@ import pytest
 
 from migrator.model import FileResult, Mode, Options, Status, TestMode
 from migrator.project.locate import TestIndex
-from migrator.project.model import Outcome
+from migrator.project.model import Outcome, pack
 from migrator.verify.model import TestResult, Verdict, VerifyResult
 from migrator.workflow.ladder import Ladder
 
@@ -38,7 +38,9 @@ def migrate(options):
             for name in names
         ]
         output = " ".join(f"{path}::{test.name}" for test in tests if test.converted)
-        outcomes[path] = Outcome(FileResult(path, Status.CHANGED, tests=tests), output.encode())
+        outcomes[path] = Outcome(
+            FileResult(path, Status.CHANGED, tests=tests), pack(output.encode())
+        )
     return outcomes
 
 

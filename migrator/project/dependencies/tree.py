@@ -20,7 +20,7 @@ from migrator.project.dependencies.plan import (
 )
 from migrator.project.dependencies.rewriting import finding, rewritten
 from migrator.project.dependencies.versions import EXACT, IMPLIED, SUPPORTED
-from migrator.project.model import Entry, Kind, Outcome
+from migrator.project.model import Entry, Kind, Outcome, pack
 from migrator.project.source import Input, read_module
 from migrator.project.writing import digest
 from migrator.syntax.encoding import EncodingError, decode, decode_utf8, encode
@@ -61,7 +61,7 @@ class Tree:
             if result := self._migrate(path, file):
                 is_changed = result.status is Status.CHANGED
                 output = encode(result.after, file.encoding) if is_changed else None
-                found[path] = Outcome(result, output, digest(file.data))
+                found[path] = Outcome(result, pack(output), digest(file.data))
                 found[path].pack_texts()
         return found
 
