@@ -18,7 +18,7 @@ _LONG_FLOAT = re.compile(r"\d\.\d{7}")
 
 class ChangedInternals(Rule):
     name = "changed-internals"
-    summary = "Reports defuns that make variables, old dates, leak checks and rounded protos."
+    summary = "Reports internals that still resolve and act otherwise, such as defun and old dates."
     why_safe = "Nothing is changed. What such a test was about is gone, so a person has to decide."
     before = after = """\
 import tensorflow as tf
@@ -36,6 +36,11 @@ def count():
                 cause = "TensorFlow 2.22 cannot round a message's floats under protobuf 7"
                 advice = "install protobuf 6, or expect the exact numbers"
                 yield self.finding(check, f"{cause}: {advice}", "rounded-proto")
+        for read in module.attributes("device") if module.tensorflow_references else ():
+            match read.value:
+                case ast.Call(ast.Attribute(attr="value"), [], []):
+                    cause = "a resource variable's value() is no longer placed on its device"
+                    yield self.finding(read, f"{cause}: ask read_value()", "value-device")
         for reference in module.tensorflow_references:
             name, node = reference.dotted.removeprefix(store.ROOT), reference.node
             call = module.call_of(node)

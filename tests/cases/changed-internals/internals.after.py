@@ -22,3 +22,7 @@ class InternalsTest(tf.test.TestCase):
     def test_summary(self):
         self.assertProtoEquals("value { simple_value: 0.5 }", self.half)
         self.assertProtoEquals("value { simple_value: 0.33333333 }", self.third)  # finding
+
+    def test_placement(self):
+        self.assertEqual(self.weight.device, self.weight.value().device)  # finding
+        self.assertEqual(self.weight.device, self.weight.read_value().device)
