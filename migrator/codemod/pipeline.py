@@ -102,10 +102,10 @@ def _migrate(file: File) -> FileResult:
 
 def _outcomes(file: File) -> Iterator[tuple[Rule, Rewrite | Finding]]:
     options = file.options
-    for rule in all_rules():
+    for rule in all_rules(eager=options.eager):
         if rule.name in options.skip or (options.only and rule.name not in options.only):
             continue
-        if (rule.eager and not options.eager) or (rule.tensorflow and file.read_as is Dialect.TF2):
+        if rule.tensorflow and file.read_as is Dialect.TF2:
             continue
         try:
             yield from [(rule, outcome) for outcome in rule.apply(file)]

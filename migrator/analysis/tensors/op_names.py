@@ -7,10 +7,10 @@ from migrator.analysis.names.module import Module
 from migrator.analysis.names.project import Project
 
 # Each finds ops by a name that may be computed, or hands all names to someone out of sight.
-_EXPOSES_NAMES = re.compile(
-    r"\b(get_(tensor|operation)_by_name|get_operations|as_graph_def|graph_def|write_graph"
-    r"|export_meta_graph|import_meta_graph|import_graph_def|convert_variables_to_constants"
-    r"|simple_save|SavedModelBuilder)\b"
+_EXPOSES_NAMES = (
+    *("get_tensor_by_name", "get_operation_by_name", "get_operations", "as_graph_def", "graph_def"),
+    *("write_graph", "export_meta_graph", "import_meta_graph", "import_graph_def", "simple_save"),
+    *("convert_variables_to_constants", "SavedModelBuilder"),
 )
 
 
@@ -19,9 +19,16 @@ def are_seen(module: Module, project: Project, names: tuple[str, ...]) -> bool:
     reads = (each for each in module.attributes("name") if isinstance(each.ctx, ast.Load))
     if any(getattr(each.value, "id", "") not in ("self", "os") for each in reads):
         return True
-    pattern = re.compile(rf"""["'/^]({"|".join(names)})(_\d+)?["'/:]|{_EXPOSES_NAMES.pattern}""")
-    return module.source.mentions(pattern) or project.overall(_is_anywhere, pattern)
+    return module.source.mentions(_pattern(names)) or project.overall(_is_anywhere, names)
 
 
-def _is_anywhere(project: Project, pattern: re.Pattern[str]) -> bool:
-    return any(pattern.search(project.text(path)) for path in project.paths)
+def _pattern(names: tuple[str, ...]) -> re.Pattern[str]:
+    spelled, exposing = "|".join(names), "|".join(_EXPOSES_NAMES)
+    return re.compile(rf"""["'/^]({spelled})(_\d+)?["'/:]|\b({exposing})\b""")
+
+
+def _is_anywhere(project: Project, names: tuple[str, ...]) -> bool:
+    words, pattern = names + _EXPOSES_NAMES, _pattern(names)
+    texts = map(project.text, project.paths)
+    # `in` is many times as fast as the pattern.
+    return any(any(word in text for word in words) and pattern.search(text) for text in texts)

@@ -2,6 +2,7 @@
 
 import ast
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -9,9 +10,11 @@ from migrator.analysis.names.scopes import Function
 from migrator.analysis.suite.discovery import Case, Test
 from migrator.model import Mode, Rung, SharedConversion, TestMode
 from migrator.planning.causes import Obstacle
-from migrator.planning.eager.conversion import Conversion
 from migrator.planning.modes.defaults import Choice, Defaults, decorated_in
-from migrator.planning.modes.file_plan import FilePlan, plan_file
+from migrator.planning.modes.file_plan import FilePlan
+
+if TYPE_CHECKING:
+    from migrator.planning.eager.conversion import Conversion
 
 
 class Modes(Defaults):
@@ -19,7 +22,11 @@ class Modes(Defaults):
 
     @cached_property
     def plan(self) -> FilePlan:
-        return plan_file(self) if self.options.eager and self.suite.tests else FilePlan()
+        if not (self.options.eager and self.suite.tests):
+            return FilePlan()
+        from migrator.planning.modes.file_planner import plan_file
+
+        return plan_file(self)
 
     @cached_property
     def choices(self) -> dict[Test, Choice]:
@@ -58,7 +65,7 @@ class Modes(Defaults):
         return {f: evals for f, evals in self.evaluators.items() if f not in self._converted}
 
     @cached_property
-    def conversions(self) -> list[Conversion]:
+    def conversions(self) -> "list[Conversion]":
         shared = (each.conversion for each in self.plan.shared)
         return [*self.plan.converted.values(), *filter(None, shared)]
 

@@ -3,6 +3,7 @@
 import ast
 import re
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
@@ -25,7 +26,6 @@ from migrator.analysis.versions import process
 from migrator.model import Mode, Options
 from migrator.planning.causes import Cause, Obstacle
 from migrator.planning.dialect import Dialect
-from migrator.planning.eager.conversion import Conversion
 from migrator.planning.effect_causes import obstacle_at
 from migrator.planning.modes.both_modes import is_both_modes, runs_in_both_modes, why_pin_both_modes
 from migrator.planning.modes.fixtures import Fixtures, Need, is_transparent, wraps_plainly
@@ -38,13 +38,16 @@ from migrator.planning.modes.needs import (
 from migrator.planning.policy import Policy, allows_all
 from migrator.tables.effects import Effect
 
+if TYPE_CHECKING:
+    from migrator.planning.eager.conversion import Conversion
+
 _ENTERS_GRAPH = re.compile(r"InteractiveSession\([^)]*graph|\.__enter__\(|enter_context\(")
 
 
 class Choice(Struct, frozen=True):
     why: Obstacle | str  # What keeps it in a graph, or why it can run eagerly.
     decorate: bool = False  # Nothing else puts this test in graph mode.
-    conversion: Conversion | None = None
+    conversion: "Conversion | None" = None
 
     @property
     def mode(self) -> Mode:

@@ -1,0 +1,158 @@
+"""Which tests of a file are converted, given that they stand or fall with the code they share."""
+
+from migrator.analysis.suite.discovery import Test
+from migrator.model import Mode
+from migrator.planning.causes import Cause, Obstacle, Refusal
+from migrator.planning.eager.conversion import plan_conversion
+from migrator.planning.modes.both_modes import can_be_dropped, runs_in_both_modes
+from migrator.planning.modes.defaults import Defaults, decorated_in
+from migrator.planning.modes.file_plan import FilePlan
+from migrator.planning.modes.fixtures import is_transparent
+from migrator.planning.modes.shared import Shared, SharedCode
+from migrator.tables.effects import Effect
+
+
+def plan_file(defaults: Defaults) -> FilePlan:
+    return _Planner(defaults).plan()
+
+
+class _Planner:
+    def __init__(self, defaults: Defaults) -> None:
+        self._defaults = defaults
+        self._policy = defaults.policy
+        self._code = SharedCode(defaults)
+        self._plan = FilePlan()
+        self._needs: dict[Test, list[Shared]] = {}
+
+    def plan(self) -> FilePlan:
+        defaults = self._defaults
+        candidates = [test for test in defaults.default_choices if self._is_worth_a_try(test)]
+        for test in defaults.default_choices if candidates or defaults.evaluators else ():
+            self._needs[test] = self._code.of(test)
+            for shared in self._needs[test]:
+                shared.users.append(test)
+        for test in candidates:
+            if obstacle := self._convert(test):
+                self._refuse(test, obstacle)
+        # Each round takes back some of a finite set of conversions, so the loop ends.
+        while self._take_back():
+            pass
+        return self._plan
+
+    def _is_worth_a_try(self, test: Test) -> bool:
+        defaults = self._defaults
+        if self._enters_a_graph(test):
+            return True
+        is_settled = defaults.is_eager_throughout
+        return not is_settled and Effect.SESSION in defaults.values(test).own.effects
+
+    def _enters_a_graph(self, test: Test) -> bool:
+        """Whether it does so unless it is converted."""
+        is_pinned = self._defaults.default_choices[test].mode is Mode.GRAPH
+        return is_pinned or runs_in_both_modes(self._defaults.module, test) is not None
+
+    def _refuse(self, test: Test, obstacle: Obstacle) -> None:
+        self._plan.converted.pop(test, None)
+        self._plan.bold.discard(test)
+        self._plan.refused[test] = obstacle
+
+    def _convert(self, test: Test) -> Obstacle | None:
+        """Adds the test's conversion to the plan, or says why not."""
+        defaults, node = self._defaults, test.node
+        required = [shared for shared in self._needs[test] if shared.is_required]
+        refusals = (shared.refusal for shared in required if shared.refusal)
+        if obstacle := self._never(test) or next(refusals, None):
+            return obstacle
+        values = defaults.values(test)
+        try:
+            beyond = self._code.effects_after(values.beyond)
+            conversion = plan_conversion(values, beyond, runs_in_both_modes(defaults.module, test))
+        except Refusal as refusal:
+            return refusal.obstacle
+        doubts = [*self._doubts_around(test), *conversion.program.doubts]
+        doubts += (doubt for shared in required for doubt in shared.doubts)
+        if doubts:
+            # A test that runs eagerly as it is has nothing to gain from a risk.
+            if not self._enters_a_graph(test):
+                return doubts[0]
+            if obstacle := self._policy.lacks_evidence(test.name, node, doubts[0]):
+                return obstacle
+            self._plan.bold.add(test)
+        self._plan.converted[test] = conversion
+        return None
+
+    def _never(self, test: Test) -> Obstacle | None:
+        defaults = self._defaults
+        if obstacle := self._policy.forbids(test.name, test.node):
+            return obstacle
+        if defaults.is_skipped(test.node):
+            return Obstacle.at(Cause.SKIP_COMMENT, test.node)
+        decorator = runs_in_both_modes(defaults.module, test)
+        if decorator and not can_be_dropped(decorator):
+            return Obstacle.at(Cause.BOTH_MODES, decorator)
+        need = defaults.fixtures.for_function(test.node, test.case)
+        return need.obstacle if need else None
+
+    def _doubts_around(self, test: Test) -> list[Obstacle]:
+        module, node = self._defaults.module, test.node
+        both_modes = runs_in_both_modes(module, test)
+        doubts = [Obstacle.at(Cause.BOTH_MODES, both_modes)] if both_modes else []
+        doubts += (
+            Obstacle.at(Cause.UNKNOWN_DECORATOR, decorator)
+            for decorator in node.decorator_list
+            if not is_transparent(module, decorator)
+        )
+        # Converted code is wrong in a graph, where a subclass or a caller might run it.
+        is_inherited = test.case and self._defaults.project.is_named_elsewhere(
+            module.path, test.case.node.name
+        )
+        if is_inherited or module.attributes(node.name):
+            doubts.append(Obstacle.at(Cause.SHARED_TEST, node))
+        return doubts
+
+    def _take_back(self) -> bool:
+        """Settles the shared code, and says whether that cost a test its conversion."""
+        plan, count = self._plan, len(self._plan.converted)
+        plan.shared = []
+        plan.bold = {each for each in plan.bold if isinstance(each, Test)}
+        choices = self._defaults.default_choices
+        eager = (t for t in self._needs if t in plan.converted or choices[t].mode is Mode.EAGER)
+        used = (
+            s for t in eager for s in self._needs[t] if t in plan.converted or not s.is_required
+        )
+        for shared in dict.fromkeys(used):
+            if (obstacle := self._why_not(shared)) is None:
+                plan.shared.append(shared)
+            elif shared.is_required:
+                for test in plan.converted.keys() & shared.users:
+                    self._refuse(test, obstacle)
+        if len(plan.converted) == count:
+            self._take_back_in_pinned_classes()
+        return len(plan.converted) < count
+
+    def _take_back_in_pinned_classes(self) -> None:
+        defaults, plan = self._defaults, self._plan
+        choices = {test: plan.choice(test, c) for test, c in defaults.default_choices.items()}
+        pins = defaults.class_pins(decorated_in(choices), plan.freed)
+        for test in list(plan.converted):
+            users = defaults.suite.users(test.case) if test.case else []
+            if pinned := [user for user in users if user in pins]:
+                self._refuse(test, pins[pinned[0]])
+
+    def _why_not(self, shared: Shared) -> Obstacle | None:
+        defaults, plan = self._defaults, self._plan
+        if obstacle := self._policy.forbids(shared.name, shared.node):
+            return obstacle
+        pinned = [t for t in shared.users if t not in plan.converted and self._enters_a_graph(t)]
+        doubts = list(shared.doubts)
+        if pinned or shared.has_other_users:
+            in_the_way = Obstacle.at(Cause.SHARED_CODE, shared.node).within(shared.name)
+            can_be_pinned = not shared.cases or all(map(defaults.can_decorate, pinned))
+            if not (shared.suits_graphs and can_be_pinned):
+                return in_the_way
+            doubts += [] if shared.is_safe_in_graphs else [in_the_way]
+        if not doubts:
+            return None
+        obstacle = self._policy.lacks_evidence(shared.name, shared.node, doubts[0])
+        plan.bold.update([] if obstacle else [shared])
+        return obstacle
