@@ -53,6 +53,8 @@ class Metric(Struct, eq=False):
     settings: dict[str, ast.expr]
     data: list[ast.expr]
     weights: ast.expr | None
+    update_method: str  # The old update gave the new value, as a call does, unless this is set.
+    lacks_an_axis: bool  # For a list of one threshold, Keras gives a scalar.
 
 
 def read_metrics(program: Program) -> list[Metric]:
@@ -89,4 +91,7 @@ def _read(program: Program, call: ast.Call, function: str) -> Metric:
     program.origins |= dict.fromkeys(reads, Origin.READ)
     weights = arguments.pop("weights", None)
     data = [arguments.pop(each) for each in _DATA if each in arguments]
-    return Metric(call, name, update, successor, arguments, data, weights)
+    method = "update_state" if function == "mean_iou" else ""  # It gives the confusion matrix.
+    thresholds = arguments.get("thresholds")
+    is_single = len(getattr(thresholds and program.module.value_of(thresholds), "elts", ())) == 1
+    return Metric(call, name, update, successor, arguments, data, weights, method, is_single)

@@ -43,9 +43,12 @@ self.assertEqual(2.0, self.evaluate(mean.result()))
             arguments = [Argument([source.span(each)], node=each) for each in metric.data]
             if weights := metric.weights:
                 arguments.append(Argument([source.span(weights)], "sample_weight", node=weights))
-            yield rewrite_call(source, metric.call, arguments, [name])
+            callee = f"{name}.{metric.update_method}" if metric.update_method else name
+            axis = "[None]" if metric.lacks_an_axis else ""
+            update = rewrite_call(source, metric.call, arguments, [callee])
+            yield Edit(update.span, [*update.parts, axis])
             for read in program.uses.get(metric.name, []):
-                yield replace(source, read, f"{name}.result()")
+                yield replace(source, read, f"{name}.result(){axis}")
 
 
 def _made(source: Source, metric: Metric) -> Line:

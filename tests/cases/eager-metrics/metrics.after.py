@@ -8,8 +8,10 @@ class MetricsTest(tf.test.TestCase):
         def compute_update(guesses):
             return accuracy(tf.constant([1, 2]), guesses)
 
-        self.assertEqual(1.0, self.evaluate(compute_update(tf.constant([1, 2], tf.int32))))
-        self.assertEqual(0.75, self.evaluate(compute_update(tf.constant([1, 0], tf.int32))))
+        self.assertEqual(1.0,
+                         self.evaluate(compute_update(tf.constant([1, 2], tf.int32))))
+        self.assertEqual(0.75,
+                         self.evaluate(compute_update(tf.constant([1, 0], tf.int32))))
         self.assertEqual(0.75, self.evaluate(accuracy.result()))
 
     def test_settings_and_weights(self):
@@ -31,3 +33,17 @@ class MetricsTest(tf.test.TestCase):
             self.assertEqual(left, self.evaluate(queue.size()))
             self.evaluate(mean(queue.dequeue()))
         self.assertEqual(3.0, self.evaluate(mean.result()))
+
+    def test_update_gives_the_confusion_matrix(self):
+        overlap = tf.keras.metrics.MeanIoU(num_classes=2)
+        update = overlap.update_state([0, 1, 1], [0, 1, 0])
+        self.assertAllEqual([[1, 0], [1, 1]], self.evaluate(update))
+        self.assertEqual(0.5, self.evaluate(overlap.result()))
+
+    def test_one_threshold_gives_a_vector(self):
+        labels, scores = tf.constant([1, 0]), tf.constant([0.9, 0.7])
+        cuts = [0.5]
+        found = tf.keras.metrics.TruePositives(thresholds=cuts)
+        update = found(labels, scores)[None]
+        self.assertAllEqual([1], self.evaluate(update))
+        self.assertAllEqual([1], self.evaluate(found.result()[None]))

@@ -35,3 +35,19 @@ class MetricsTest(tf.test.TestCase):
                 self.assertEqual(left, size.eval())
                 sess.run(update)
             self.assertEqual(3.0, sess.run(mean))
+
+    def test_update_gives_the_confusion_matrix(self):
+        overlap, update = tf.metrics.mean_iou([0, 1, 1], [0, 1, 0], 2)
+        with self.test_session() as sess:
+            sess.run(tf.local_variables_initializer())
+            self.assertAllEqual([[1, 0], [1, 1]], sess.run(update))
+            self.assertEqual(0.5, sess.run(overlap))
+
+    def test_one_threshold_gives_a_vector(self):
+        labels, scores = tf.constant([1, 0]), tf.constant([0.9, 0.7])
+        cuts = [0.5]
+        found, update = tf.metrics.true_positives_at_thresholds(labels, scores, cuts)
+        with self.test_session() as sess:
+            sess.run(tf.local_variables_initializer())
+            self.assertAllEqual([1], sess.run(update))
+            self.assertAllEqual([1], sess.run(found))
