@@ -71,7 +71,7 @@ class Cause(Enum):
         "uses queues, accumulators or readers",
         "Read with `tf.data`, and keep state in variables.",
     )
-    COLLECTION = _P, "uses the graph's collections", "Keep the objects in lists of your own."
+    COLLECTION = _W, "uses the graph's collections", "Keep the objects in lists of your own."
     VARIABLE_SCOPE = _P, "makes or shares variables by name", "Hold them in a `tf.Module`."
     VARIABLE = _P, "makes or assigns variables", _EVIDENCE
     SAVER = _P, "saves or restores a graph's variables", "Use `tf.train.Checkpoint`."

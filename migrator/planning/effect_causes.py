@@ -29,7 +29,7 @@ _BY_EFFECT = {
     Effect.ASKS_FOR_MODE: Cause.ASKS_FOR_MODE,
     Effect.UNKNOWN: Cause.UNKNOWN_CODE,
 }
-# These only word the reason. Whether a name needs a graph comes from the table of effects.
+# These only choose the cause. Whether a name needs a graph comes from the table of effects.
 _BY_NAME = [
     (re.compile(pattern), cause)
     for pattern, cause in (
@@ -51,7 +51,9 @@ _BY_NAME = [
         (r"^tensorflow[\w.]*\.metrics(_impl)?\.[a-z]|\.streaming_", Cause.METRIC),
         (r"[Dd]efun", Cause.GRAPH_FUNCTION),
         (r"_to_device$", Cause.DEVICE),
-        (r"collection|_variables$|get_\w*loss", Cause.COLLECTION),
+        (r"partitioned_variables$", Cause.VARIABLE_SCOPE),
+        # Eagerly these find nothing, so a test that expects nothing would stay green.
+        (r"collection|_variables$|variables_initialized$|get_\w*loss", Cause.COLLECTION),
         (
             r"get_variable|variable_scope|make_template|_slot$|_rnn$|_initializer$|layers\.|slim\.",
             Cause.VARIABLE_SCOPE,

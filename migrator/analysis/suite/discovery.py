@@ -11,6 +11,7 @@ from migrator.analysis.effects.lineage import Lineage
 from migrator.analysis.effects.summaries import fixture_decorator, summarize_class
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.scopes import Function
+from migrator.syntax.calls import bind
 from migrator.syntax.edits import HELPER_PREFIX
 
 _TEST_FILE = re.compile(r"(^|/)(test[^/]*|[^/]*_?tests?|[^/]*Test)\.py$|^-$|^<?stdin")
@@ -117,6 +118,40 @@ class Suite:
             return None
         owner = self._module.scope_of(method).node
         return self.case(owner) if isinstance(owner, ast.ClassDef) else None
+
+    def cases_in(self, node: ast.expr) -> list[Case]:
+        """The classes that `node` is the `self` of, here or in every caller of its function."""
+        if case := self.case_of_self(node):
+            return [case]
+        bindings = self._module.flow.reaching(node) if isinstance(node, ast.Name) else []
+        is_parameter = len(bindings) == 1 and isinstance(bindings[0], ast.arg)
+        return self._cases_passed(bindings[0]) if is_parameter else []
+
+    def _cases_passed(self, parameter: ast.AST) -> list[Case]:
+        module = self._module
+        helper = module.parent(module.index.parents[parameter])
+        if (
+            not isinstance(helper, ast.FunctionDef)
+            or module.index.top.bindings.get(helper.name) != [helper]
+            or helper.decorator_list
+            or helper.args.posonlyargs
+        ):
+            return []
+        names, cases = [each.arg for each in helper.args.args], []
+        for mention in self._mentions.get(helper.name, []):
+            call = module.call_of(mention)
+            given = ((call and bind(call, names)) or {}).get(getattr(parameter, "arg", ""))
+            if not (given and (case := self.case_of_self(given))):
+                return []
+            cases.append(case)
+        return list(dict.fromkeys(cases))
+
+    @cached_property
+    def _mentions(self) -> dict[str, list[ast.Name]]:
+        found: dict[str, list[ast.Name]] = {}
+        for name in self._module.nodes(ast.Name):
+            found.setdefault(name.id, []).append(name)
+        return found
 
     def self_of(self, method: Function) -> ast.arg | None:
         decorators = {getattr(decorator, "id", "") for decorator in method.decorator_list}

@@ -8,7 +8,7 @@ from msgspec import Struct
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.references import callee_name
 from migrator.analysis.names.scopes import Function
-from migrator.analysis.suite.discovery import Suite, is_generator
+from migrator.analysis.suite.discovery import Case, Suite, is_generator
 from migrator.syntax.calls import bind
 from migrator.tables.effects import public_name
 
@@ -38,15 +38,16 @@ class Sessions:
         callee = call.func if isinstance(call, ast.Call) else None
         if not isinstance(callee, ast.Attribute) or callee.attr not in SESSION_METHODS:
             return None
-        case = self._suite.case_of_self(callee.value)
-        if case is None or self._suite.overrides(case, callee.attr):
-            return None
-        users = self._suite.users(case)
-        # Only TensorFlow has the two longer names, so they need no base in sight.
-        inherited = any(user.is_tensorflow_case for user in users) or (
-            callee.attr != "session" and case in self._suite.cases
-        )
+        cases = self._suite.cases_in(callee.value)
+        inherited = cases and all(self._inherits(case, callee.attr) for case in cases)
         return callee.attr if inherited else None
+
+    def _inherits(self, case: Case, method: str) -> bool:
+        # Only TensorFlow has the two longer names, so they need no base in sight.
+        return not self._suite.overrides(case, method) and (
+            any(user.is_tensorflow_case for user in self._suite.users(case))
+            or (method != "session" and case in self._suite.cases)
+        )
 
     @cached_property
     def blocks(self) -> dict[ast.withitem, SessionBlock]:
@@ -122,12 +123,29 @@ class Sessions:
             function = outer
         if not isinstance(function, Function) or is_generator(module, function):
             return None
-        this, scope = self._suite.self_of(function), module.scope_of(function)
+        if this := self._suite.self_of(function):
+            scope = module.scope_of(function).node
+            assert isinstance(scope, ast.ClassDef)
+            cases = [self._suite.case(scope)]
+        else:
+            this, cases = self._handed_cases.get(function, (None, []))
         owner = module.scope_of(node).owner(this.arg) if this else None
         if this is None or owner is None or owner.bindings[this.arg] != [this]:
             return None
-        assert isinstance(scope.node, ast.ClassDef)
-        return this.arg if self._suite.has_stock(self._suite.case(scope.node), "evaluate") else None
+        return this.arg if all(self._suite.has_stock(case, "evaluate") for case in cases) else None
+
+    @cached_property
+    def _handed_cases(self) -> dict[ast.AST | None, tuple[ast.arg, list[Case]]]:
+        """By helper, the parameter on which it opens a session: a test case, whoever calls it."""
+        module, found = self._module, {}
+        for block in self.blocks.values():
+            match block.call.func:
+                case ast.Attribute(ast.Name() as receiver) if block.method:
+                    (parameter,) = module.flow.reaching(receiver)
+                    assert isinstance(parameter, ast.arg)
+                    helper = module.parent(module.index.parents[parameter])
+                    found[helper] = parameter, self._suite.cases_in(receiver)
+        return found
 
     @cached_property
     def _has_interactive_session(self) -> bool:

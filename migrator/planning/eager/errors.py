@@ -62,8 +62,23 @@ def mark_suspects(program: Program, runs: list[Run]) -> None:
             # A loop over the functions to try builds nothing itself.
             value = statement.iter if isinstance(statement, ast.For) else statement
             builds = any(isinstance(n, _MAY_BUILD) for n in program.module.walk(value))
-            if builds and not is_harmless(program, statement):
+            is_set_up = program.doubts and _only_makes_inputs(program, statement, run)
+            if builds and not is_set_up and not is_harmless(program, statement):
                 program.origins[statement] = Origin.ERROR
+
+
+def _only_makes_inputs(program: Program, statement: ast.stmt, run: Run) -> bool:
+    """A helper of the test's own that takes no tensor, and whose result is not yet the fetch."""
+    call = getattr(statement, "value", None)
+    return (
+        isinstance(call, ast.Call)
+        and bool(program.values.own_method(call))
+        and not program.trace(call).statements
+        and any(
+            other is not statement and statement in program.trace(other).statements
+            for other in program.trace(run.fetch).statements
+        )
+    )
 
 
 def _quotes_the_graph(program: Program, guard: Guard) -> bool:

@@ -44,6 +44,7 @@ class GradientCheck(Struct, eq=False):
     target: ast.expr  # The function's result, or an item of it.
     points: list[Point]
     delta: ast.expr | None
+    target_shape: ast.expr | None  # The new checker needs none.
 
 
 def read_gradient_checks(program: Program, scaffolding: Scaffolding) -> list[GradientCheck]:
@@ -94,8 +95,8 @@ def _read(
     program.understood.add(call.func)
     gives_error = program.values.tensorflow_name(call).endswith("_error")
     has_list = isinstance(arguments["x"], ast.List)
-    delta = arguments.get("delta")
-    return GradientCheck(call, gives_error, has_list, functions[key], target, points, delta)
+    delta, shape = arguments.get("delta"), arguments.get("y_shape")
+    return GradientCheck(call, gives_error, has_list, functions[key], target, points, delta, shape)
 
 
 def _read_points(program: Program, call: ast.Call, arguments: dict[str, ast.expr]) -> list[Point]:
@@ -145,7 +146,8 @@ def _find_leaving(
     program: Program, function: CheckedFunction, others: set[ast.stmt], checks: list[GradientCheck]
 ) -> None:
     module = program.module
-    inside = {n for c in checks if c.function is function for n in module.walk(c.target)}
+    own = (part for c in checks if c.function is function for part in (c.target, c.target_shape))
+    inside = {node for part in own if part for node in module.walk(part)}
     for step in reversed(function.steps):
         names = program.bound_by(program.step(step))
         wanted = [name for name in names if not inside.issuperset(program.uses.get(name, []))]

@@ -7,8 +7,9 @@ from migrator.planning.eager.metrics import Metric
 from migrator.rules.eager.writing import EagerRule, at_margin, example
 from migrator.syntax.blocks import Line, put_before
 from migrator.syntax.calls import Argument, rewrite_call
-from migrator.syntax.edits import Edit, Part, Symbol, replace
+from migrator.syntax.edits import Edit, Part, Symbol, Template, replace
 from migrator.syntax.source import Source
+from migrator.syntax.statements import comments_in
 
 
 class EagerMetrics(EagerRule):
@@ -40,15 +41,28 @@ self.assertEqual(2.0, self.evaluate(mean.result()))
             name = metric.name.id
             yield put_before(source, program.statement_of(metric.call), [_made(source, metric)])
             yield replace(source, program.module.index.parents[metric.name], metric.update.id)
-            arguments = [Argument([source.span(each)], node=each) for each in metric.data]
-            if weights := metric.weights:
-                arguments.append(Argument([source.span(weights)], "sample_weight", node=weights))
-            callee = f"{name}.{metric.update_method}" if metric.update_method else name
             axis = "[None]" if metric.lacks_an_axis else ""
-            update = rewrite_call(source, metric.call, arguments, [callee])
-            yield Edit(update.span, [*update.parts, axis])
+            yield replace(source, metric.call, *_update(source, metric), axis)
             for read in program.uses.get(metric.name, []):
                 yield replace(source, read, f"{name}.result(){axis}")
+
+
+def _update(source: Source, metric: Metric) -> Template:
+    name, weights = metric.name.id, metric.weights
+    callee = f"{name}.{metric.update_method}" if metric.update_method else name
+    arguments = [Argument([source.span(each)], node=each) for each in metric.data]
+    if weights:
+        arguments.append(Argument([source.span(weights)], "sample_weight", node=weights))
+    spreads = any(each.lineno != each.end_lineno for each in filter(None, [*metric.data, weights]))
+    if spreads or list(comments_in(source, source.span(metric.call))):
+        return rewrite_call(source, metric.call, arguments, [callee]).parts
+    # The call is much shorter than it was, so its line breaks are chosen anew.
+    listed: list[Part] = [
+        part
+        for each in arguments
+        for part in (", ", f"{each.keyword}=" if each.keyword else "", *each.value)
+    ]
+    return [callee, "(", *listed[1:], ")"]
 
 
 def _made(source: Source, metric: Metric) -> Line:

@@ -108,7 +108,8 @@ def _may_clash(file: File, call: ast.Call) -> bool:
     if any(isinstance(ancestor, LOOPS) for ancestor in module.ancestors(call)):
         return True
     case = file.modes.suite.case_of_self(call.func.value)  # type: ignore[attr-defined]
-    assert case
+    if case is None:  # It was handed in, and its callers may have opened a session.
+        return True
     members = [m for _, m in [*case.lineage.members("setUp"), *case.lineage.members("tearDown")]]
     for node in module.walk(function):
         if isinstance(node, ast.Attribute) and node is not call.func:

@@ -25,8 +25,9 @@ _SPARE_BLANK = m.EmptyLine(comment=None, whitespace=m.SimpleWhitespace(m.MatchRe
 _OWN_COMMENT = m.EmptyLine(indent=True, whitespace=m.SimpleWhitespace(""), comment=m.Comment())
 _BLANK_LINES = re.compile(r"(?:[ \t\f]*(?:\r\n?|\n))*")
 
-# Two marks among the items, told by identity: a blank line is wanted; a statement has gone.
-_SPACE, _SEAM = cst.EmptyLine(indent=False), cst.EmptyLine(indent=False)
+# Marks among the items, told by identity: a blank line is wanted; a statement has gone; what
+# follows brings its own blank line.
+_SPACE, _SEAM, _GAP = (cst.EmptyLine(indent=False) for _ in range(3))
 
 
 class Restater:
@@ -98,6 +99,7 @@ class Restater:
         yield from above
         yield from added(blocks.Preface)
         yield from [] if edit and edit.moves_comments else touching
+        yield from [_GAP] if member.opens_with_a_gap else []
         yield from self._replacement(edit, member, node) if edit else [node]
         yield from added(blocks.Sequel)
 
@@ -180,6 +182,11 @@ class Restater:
                 is_apart = held or (m.matches(above, _BLANK) if above else has_room)
                 if item is _SPACE and not is_apart:
                     held = [cst.EmptyLine(indent=False)]
+            elif item is _GAP:
+                done += held + behind
+                held, behind = [], []
+                if done and m.matches(done[-1], _SPARE_BLANK):
+                    done.pop()
             elif m.matches(item, _BLANK):
                 del held[:1]
                 behind.append(item)

@@ -6,8 +6,9 @@ from collections.abc import Container, Iterator, Mapping, Sequence
 
 from msgspec import Struct, field
 
-from migrator.syntax.blocks import Addition, BlockEdit, Body, Wrap
+from migrator.syntax.blocks import Addition, BlockEdit, Body, Comments, Wrap
 from migrator.syntax.source import Source, Span
+from migrator.syntax.statements import comments_in
 
 
 class Member(Struct):
@@ -17,6 +18,7 @@ class Member(Struct):
     lines: Span
     start: int  # Of the blank lines and comments above.
     edits: dict[int, BlockEdit] = field(default_factory=dict)
+    opens_with_a_gap: bool = False  # It is unwrapped, and what is left starts with a blank line.
 
 
 class Stretch(Struct):
@@ -45,6 +47,21 @@ def gap_start(source: Source, start: int, in_strings: Container[int]) -> int:
     return start
 
 
+def _is_gap_uncovered(source: Source, first: ast.stmt, members: Mapping[ast.stmt, Member]) -> bool:
+    """Whether the statements from `first` on that go without a trace reach a blank line."""
+    _, block, position = source.places[first]
+    while position < len(block) and (member := members.get(block[position])):
+        above = source.text[source.line_start(member.lines.start - 1) : member.lines.start]
+        is_replaced = any(new != Comments() for e in member.edits.values() for new in e.new)
+        if is_replaced or "#" in above or comments_in(source, member.lines):
+            break
+        position += len(member.statements)
+        below = source.text[member.lines.end : source.next_line_start(member.lines.end)]
+        if position < len(block) and not below.strip():
+            return True
+    return False
+
+
 def find_runs(
     source: Source, edits: Mapping[int, BlockEdit], others: list[Span], in_strings: Container[int]
 ) -> Iterator[Stretch]:
@@ -71,6 +88,8 @@ def find_runs(
     for member in sorted(members.values(), key=lambda member: member.lines):
         owner, block, position = source.places[member.statements[0]]
         member.start = gap_start(source, member.lines.start, in_strings)
+        if (first := member.statements[0]) in unwrapped and isinstance(first, ast.With):
+            member.opens_with_a_gap = _is_gap_uncovered(source, first.body[0], members)
         run = by_last.get(block[position - 1] if position else None)
         passed = bisect_right(edges, member.lines.start)
         if passed and (edge := edges[passed - 1]) >= member.start:

@@ -125,7 +125,7 @@ class Bodies(tf.test.TestCase):
 
     @test_util.run_in_graph_and_eager_modes
     def test_both_modes(self):
-        self.assertEqual(1, tf.ones([1]).shape.dims[0].value + len(tf.get_collection("none")))
+        self.assertEqual(1, tf.ones([1]).shape.dims[0].value + len(library.weights().shape) - 1)
 
     def both(self, x):
         with self.test_session() as sess:

@@ -11,7 +11,6 @@ class GradientTest(tf.test.TestCase):
             doubled = tf.concat([x, x], 0)
             return tf.square(doubled)
 
-        y = compute_y(x)
         point_2 = tf.constant(point, x.dtype)
         jacobians = tf.test.compute_gradient(compute_y, [point_2], delta=1e-4)
         exact, numeric = [jacobian.T for [jacobian] in jacobians]

@@ -19,9 +19,7 @@ class MetricsTest(tf.test.TestCase):
         missed = tf.keras.metrics.FalseNegatives(thresholds=[0.2, 0.5])
         self.assertAllEqual([0, 0], self.evaluate(missed.result()))
         # Missed at each threshold.
-        update = missed(
-            labels, scores, sample_weight=[1.0, 3.0, 1.0]
-        )
+        update = missed(labels, scores, sample_weight=[1.0, 3.0, 1.0])
         self.assertAllEqual([0, 3], self.evaluate(update))
         self.assertAllEqual([0, 3], self.evaluate(missed.result()))
 
