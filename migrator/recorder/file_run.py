@@ -8,7 +8,7 @@ import re
 import time
 from typing import Any
 
-from . import assertions, fetches, marks, placement, statements
+from . import assertions, collections_read, fetches, marks, placement, statements
 from .draws import Draws
 from .graph_runs import watch_runs
 from .guards import Guards
@@ -32,6 +32,7 @@ class FileRun:
         self._draws = Draws(job, embedded)
         self._placement = placement.Placement(job)
         fetches.install(trace, self._placement, self._inputs)
+        collections_read.install(trace)
         assertions.install(trace)
         marks.install(job)
         statements.install(trace)

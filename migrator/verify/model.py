@@ -204,7 +204,7 @@ class TestResult:
     detail: str = ""  # A traceback, or the stack of each thread of a hang.
     old_outcome: str = ""  # passed, failed, skipped, timeout, crashed; empty if it did not run.
     new_outcome: str = ""
-    old_mode: Mode | None = None  # GRAPH: it ran a session, or built an op outside a function.
+    old_mode: Mode | None = None  # GRAPH: a session, an op outside a function, or a collection.
     new_mode: Mode | None = None
     old_used_session: bool = False
     new_used_session: bool = False

@@ -18,7 +18,7 @@ Outcomes = dict[str, Outcome]
 
 _NO_PROOF_OF_HARM = (Verdict.INCONCLUSIVE, Verdict.BASELINE_FAILED, Verdict.SKIPPED)
 _REASONS = {
-    Objection.STILL_A_GRAPH: "it used a session or built a graph",
+    Objection.STILL_A_GRAPH: "it used a session, a graph or its collections",
     Objection.UNRUN_CODE: "a statement never ran",
     Objection.OTHER_SEED: "it was not equivalent under other seeds",
     Objection.HARMS_OTHERS: "another test does better without it",

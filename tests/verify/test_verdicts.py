@@ -102,7 +102,7 @@ def test_everything_else_is_equivalent(run):
         if device == "cpu" and name not in OTHERS and not name.startswith("Damaged")
     }
     assert rest == dict.fromkeys(rest, "equivalent")
-    assert len(rest) == 25
+    assert len(rest) == 26
 
 
 def test_a_device_result_needs_ops_on_that_device(run):
@@ -129,6 +129,7 @@ def test_modes_are_those_of_the_run(run):
     for name, expected in {
         "feed_becomes_argument": ("graph", True, "eager", False),
         "unseeded_draws_in_a_graph": ("graph", True, "graph", True),
+        "nothing_is_collected": ("graph", False, "graph", False),
         "shapes_and_dtypes": ("graph", False, "eager", False),
     }.items():
         test = run["tests"][f"Faithful::test_{name}", "cpu"]
@@ -137,7 +138,7 @@ def test_modes_are_those_of_the_run(run):
 
 def test_reports(run):
     assert run["report"]["format"] == 1
-    assert f"25 equivalent, {len(DAMAGED)} different, 1 missing, 4 inconclusive" in run["out"]
+    assert f"26 equivalent, {len(DAMAGED)} different, 1 missing, 4 inconclusive" in run["out"]
     assert "test_one_element_of_many" in (run["folder"] / "report.html").read_text()
 
 

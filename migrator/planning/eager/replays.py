@@ -134,14 +134,13 @@ def _relies_on_unknown_shapes(program: Program, replay: Replay) -> bool:
             # There an unknown size is None, on which arithmetic fails; a `Dimension` bore it.
             if site.path != module.path:
                 program.doubts.append(obstacle_at(Cause.STATIC_SHAPE, site, module.path))
-                return False
             relies = True
         has_checks |= isinstance(node, ast.Call) and bool(
             program.values.effect(node.func) & Effect.CHECK
         )
     if relies and has_checks:
         program.doubt(Cause.STATIC_SHAPE, replay.run.call)
-    return relies and not has_checks
+    return relies
 
 
 def _groups(replays: list[Replay]) -> list[list[Replay]]:

@@ -79,6 +79,10 @@ class Faithful(tf.test.TestCase, parameterized.TestCase):
         self.assertEqual([5], self.evaluate(sparse).values.tolist())
         self.assertEqual([[0, 1], [0]], self.evaluate(tf.ragged.range([2, 1])).to_list())
 
+    def test_nothing_is_collected(self):
+        tf.Variable(1.0, trainable=False)
+        self.assertEqual([], tf.compat.v1.trainable_variables())
+
     def test_shapes_and_dtypes(self):
         x = tf.zeros([2, 3])
         self.assertEqual(x.shape, [2, 3])
