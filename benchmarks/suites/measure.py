@@ -43,6 +43,7 @@ class Column(StrEnum):
     EAGER = "eager"
     VERIFY_EAGER = "verify-eager"
     LADDER = "ladder"  # `--eager --verify`
+    TWO_STEPS = "two-steps"  # The same on the tree of the default level.
 
 
 @dataclass(frozen=True)
@@ -106,8 +107,11 @@ class _Measurement:
         for level, checked in (Column.DEFAULT, Column.VERIFY), (Column.EAGER, Column.VERIFY_EAGER):
             if level in columns or checked in columns:
                 row.levels[level] = self._level(level, checked, row.baseline)
-        if Column.LADDER in columns:
-            row.levels[Column.LADDER] = self._ladder(row.baseline)
+        if Column.LADDER in columns or Column.TWO_STEPS in columns:
+            migration, records = self._ladder(Column.LADDER, self._source)
+            row.levels[Column.LADDER] = self._count_checked(migration, row.baseline, records)
+            if Column.TWO_STEPS in columns:
+                row.levels[Column.TWO_STEPS] = self._two_steps(row.baseline, records)
         return row
 
     def _say(self, step: str) -> None:
@@ -156,7 +160,8 @@ class _Measurement:
     def _level(self, column: Column, checked: Column, baseline: set[str]) -> Level:
         """Passes are counted by plain pytest, or by the checker if only that was asked for."""
         self._say(f"migrate, {column} level")
-        migration, _ = self._migrate(column, ["--eager"] if column is Column.EAGER else [])
+        flags = ["--eager"] if column is Column.EAGER else []
+        migration, _ = self._migrate(column, flags, self._source)
         records = self._verify(migration.new) if checked in self._setup.columns else None
         if records is None or column in self._setup.columns:
             self._say(f"pytest, {column} level")
@@ -165,12 +170,23 @@ class _Measurement:
             outcomes = _outcomes_in(records, migration.new)
         return self._count(migration, baseline, outcomes, records)
 
-    def _ladder(self, baseline: set[str]) -> Level:
-        self._say("migrate with --eager --verify")
+    def _ladder(self, column: Column, source: Path) -> tuple[Migration, Records]:
+        self._say(f"migrate with --eager --verify ({column})")
         options = ["--eager", "--verify", "--baseline-python", str(self._setup.baseline_python)]
         options += [word for path in self._suite.test_files for word in ("--test", path)]
-        migration, document = self._migrate(Column.LADDER, options)
-        records = {t["id"]: t for t in document["verify"]["tests"] if t["device"] == "cpu"}
+        migration, document = self._migrate(column, options, source)
+        return migration, {t["id"]: t for t in document["verify"]["tests"] if t["device"] == "cpu"}
+
+    def _two_steps(self, baseline: set[str], in_one_step: Records) -> Level:
+        first, _ = self._migrate(Column.DEFAULT, [], self._source)
+        migration, records = self._ladder(Column.TWO_STEPS, first.new)
+        # Its baseline is the first step's tree, and session tests are those of the original.
+        for test in records.keys() & in_one_step.keys():
+            was = in_one_step[test]["old_used_session"]
+            records[test] = {**records[test], "old_used_session": was}
+        return self._count_checked(migration, baseline, records)
+
+    def _count_checked(self, migration: Migration, baseline: set[str], records: Records) -> Level:
         return self._count(migration, baseline, _outcomes_in(records, migration.new), records)
 
     def _count(
@@ -189,18 +205,18 @@ class _Measurement:
             level.failed_with_session = sum(bool(each.get("old_used_session")) for each in failed)
         return level
 
-    def _migrate(self, column: Column, flags: list[str]) -> tuple[Migration, Any]:
+    def _migrate(self, column: Column, flags: list[str], source: Path) -> tuple[Migration, Any]:
         tree = self._setup.work / f"{self._suite.name}-{column}"
         shutil.rmtree(tree, ignore_errors=True)
         report = tree.with_suffix(".migrate.json")
         options = ["--json", str(report), "--jobs", str(self._setup.jobs), *flags]
-        command = [*_MIGRATOR, str(self._source), str(tree), *options]
+        command = [*_MIGRATOR, str(source), str(tree), *options]
         document = _reported(command, report, suite_environment(self._needs))
         findings = {
             file["path"]: [(finding["line"], finding["message"]) for finding in file["findings"]]
             for file in document["files"]
         }
-        return Migration(self._source, tree, findings), document
+        return Migration(source, tree, findings), document
 
     def _verify(self, tree: Path) -> Records:
         self._say("verify")

@@ -83,6 +83,7 @@ _FIGURES = (
         _of_level(Column.LADDER, _running_eagerly),
         shows_total=True,
     ),
+    _Figure("In two steps", _of_level(Column.TWO_STEPS, _running_eagerly), shows_total=True),
 )
 
 
