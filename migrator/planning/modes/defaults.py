@@ -230,7 +230,8 @@ class Defaults:
         needs = [self.fixtures.need(user) for user in users]
         if found := [need for need in needs if need]:
             # A class that enters graph mode in `setUp` does so for itself alone.
-            return found[0] if len(set(needs)) == 1 else Need(found[0].obstacle)
+            is_alike = len(set(needs)) == 1 or all(need and need.is_met for need in needs)
+            return found[0] if is_alike else Need(found[0].obstacle)
         return self.fixtures.for_function(test.node, test.case)
 
 
