@@ -231,7 +231,7 @@ class TestResult:
 
 
 @dataclass(frozen=True)
-class Refusal:
+class RefusedConversion:
     """Why a conversion that was tried is held back, in the checker's words."""
 
     conversion: str  # Of a test or of shared code, as `dir/x_test.py::Class::function`.
@@ -255,7 +255,7 @@ class VerifyResult:
     reused: int = 0  # Recordings of the baseline that came from the cache.
     resumed: int = 0  # Verdicts that came from an earlier run.
     interrupted: bool = False  # Then `tests` has only some of them.
-    refused: list[Refusal] = field(default_factory=list)  # By the ladder, in this run.
+    refused: list[RefusedConversion] = field(default_factory=list)  # By the ladder, in this run.
 
     def counts(self) -> Counter[Verdict]:
         return Counter(test.verdict for test in self.tests)

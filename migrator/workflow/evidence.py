@@ -11,7 +11,7 @@ from migrator.model import Mode, Rung
 from migrator.project.locate import TestIndex
 from migrator.project.model import Decisions, Outcome
 from migrator.project.record import Objection
-from migrator.verify.model import Refusal, TestResult, Verdict
+from migrator.verify.model import RefusedConversion, TestResult, Verdict
 from migrator.workflow.unrun import MigratedFile
 
 Outcomes = dict[str, Outcome]
@@ -116,8 +116,8 @@ class Weighing:
         file = self._file(conversion.path)
         return file.unrun(conversion.name, ran, is_shared=conversion.is_shared)
 
-    def explain(self, conversion: Candidate, cause: Objection) -> Refusal:
-        refusal = Refusal(conversion.key, cause, _REASONS.get(cause, ""))
+    def explain(self, conversion: Candidate, cause: Objection) -> RefusedConversion:
+        refusal = RefusedConversion(conversion.key, cause, _REASONS.get(cause, ""))
         if cause is Objection.UNRUN_CODE:
             return replace(refusal, source=self._unrun(conversion))
         faulty = [r for r in self.results_of(conversion.users) if r.verdict != Verdict.EQUIVALENT]

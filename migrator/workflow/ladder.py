@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from migrator.model import Options
 from migrator.project.locate import TestIndex
 from migrator.project.record import Objection
-from migrator.verify.model import Refusal, TestResult, VerifyResult
+from migrator.verify.model import RefusedConversion, TestResult, VerifyResult
 from migrator.workflow.evidence import Candidate, Outcomes, Weighing, conversions_in, file_of
 from migrator.workflow.other_seeds import not_repeatable
 
@@ -42,7 +42,7 @@ class Ladder:
     ) -> None:
         self._migrate, self._check, self._read = migrate, check, read
         self._repeated: set[tuple[str, str]] = set()  # The bold ones that other seeds left alike.
-        self._refusals: dict[tuple[str, str], Refusal] = {}
+        self._refusals: dict[tuple[str, str], RefusedConversion] = {}
 
     def climb(self, options: Options) -> Attempt:
         """The result is what its options give, with no `try_bold`: a later run gives it again."""

@@ -7,7 +7,7 @@ import pytest
 
 from migrator.model import FileResult, Mode, Options, Rung, SharedConversion, Status, TestMode
 from migrator.project.model import Outcome, pack
-from migrator.verify.model import Refusal, TestResult, Verdict, VerifyResult
+from migrator.verify.model import RefusedConversion, TestResult, Verdict, VerifyResult
 from migrator.workflow.ladder import Ladder
 
 FILE = "a_test.py"
@@ -120,7 +120,7 @@ def test_a_bold_conversion_without_evidence_steps_down(fields, objection):
 )
 def test_a_refusal_is_explained(fields, told):
     attempt, _, _ = climb(lambda name, now, _: name == "A::test_bold" in now and fields)
-    assert attempt.verification.refused == [Refusal(key("A::test_bold"), *told)]
+    assert attempt.verification.refused == [RefusedConversion(key("A::test_bold"), *told)]
 
 
 def test_a_proved_conversion_need_not_run_whole_or_under_other_seeds():

@@ -8,10 +8,8 @@ class MetricsTest(tf.test.TestCase):
         def compute_update(guesses):
             return accuracy(tf.constant([1, 2]), guesses)
 
-        self.assertEqual(1.0,
-                         self.evaluate(compute_update(tf.constant([1, 2], tf.int32))))
-        self.assertEqual(0.75,
-                         self.evaluate(compute_update(tf.constant([1, 0], tf.int32))))
+        self.assertEqual(1.0, self.evaluate(compute_update(tf.constant([1, 2], tf.int32))))
+        self.assertEqual(0.75, self.evaluate(compute_update(tf.constant([1, 0], tf.int32))))
         self.assertEqual(0.75, self.evaluate(accuracy.result()))
 
     def test_settings_and_weights(self):
@@ -34,7 +32,7 @@ class MetricsTest(tf.test.TestCase):
 
     def test_update_gives_the_confusion_matrix(self):
         overlap = tf.keras.metrics.MeanIoU(num_classes=2)
-        update = overlap.update_state([0, 1, 1], [0, 1, 0])
+        update = overlap.update_state(tf.constant([0, 1, 1]), tf.constant([0, 1, 0]))
         self.assertAllEqual([[1, 0], [1, 1]], self.evaluate(update))
         self.assertEqual(0.5, self.evaluate(overlap.result()))
 

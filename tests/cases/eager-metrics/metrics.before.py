@@ -37,7 +37,7 @@ class MetricsTest(tf.test.TestCase):
             self.assertEqual(3.0, sess.run(mean))
 
     def test_update_gives_the_confusion_matrix(self):
-        overlap, update = tf.metrics.mean_iou([0, 1, 1], [0, 1, 0], 2)
+        overlap, update = tf.metrics.mean_iou(tf.constant([0, 1, 1]), tf.constant([0, 1, 0]), 2)
         with self.test_session() as sess:
             sess.run(tf.local_variables_initializer())
             self.assertAllEqual([[1, 0], [1, 1]], sess.run(update))

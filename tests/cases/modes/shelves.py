@@ -15,12 +15,12 @@ def is_same(a, b):
 
 
 def sign(x):
-    cases = {tf.less(x, 0): lambda: tf.constant(-1)}
+    cases = {tf.less(x, 0): lambda: tf.constant(-1), tf.equal(x, 0): lambda: tf.constant(0)}
     return tf.case(cases, default=lambda: tf.constant(1))
 
 
 def clip(x):
-    return tf.case({x > 5: lambda: tf.constant(5)}, default=lambda: x)
+    return tf.case({x > 5: lambda: tf.constant(5), x < -99: lambda: -x}, default=lambda: x)
 
 
 def labelled(x):
