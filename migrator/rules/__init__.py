@@ -18,4 +18,5 @@ def all_rules(*, eager: bool = True) -> list[Rule]:
             is_rule = isinstance(value, type) and issubclass(value, Rule)
             if is_rule and value.__module__ == info.name and "name" in vars(value):
                 rules.append(value())
-    return sorted(rules, key=lambda rule: (rule.order, rule.name))
+    wanted = (rule for rule in rules if eager or not rule.eager)
+    return sorted(wanted, key=lambda rule: (rule.order, rule.name))

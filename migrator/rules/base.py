@@ -67,7 +67,7 @@ class Rule:
     after: ClassVar[str]
     # A reviewer can pass over its changes.
     mechanical: ClassVar[bool] = False
-    # Runs only with `--eager`, and stands in `rules.eager`.
+    # Runs only with `--eager`.
     eager: ClassVar[bool] = False
     # Its conversions are all bold, so only `--verify` has them written.
     is_bold: ClassVar[bool] = False

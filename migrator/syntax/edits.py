@@ -5,7 +5,7 @@ without knowing of each other. Write line breaks as `\\n`; they become the file'
 """
 
 import ast
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TypeAlias
 
 from msgspec import Struct
@@ -79,6 +79,12 @@ def replace(source: Source, node: ast.AST, *parts: Part) -> Edit:
 
 def insert(offset: int, *parts: Part) -> Edit:
     return Edit(Span(offset, offset), parts)
+
+
+def in_brackets(arguments: Iterable[Template]) -> list[Part]:
+    """`(a, b)`, as behind a callee."""
+    listed = [part for argument in arguments for part in (", ", *argument)]
+    return ["(", *listed[1:], ")"]
 
 
 def rename_attribute(source: Source, node: ast.Attribute, name: str) -> Edit:

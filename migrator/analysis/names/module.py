@@ -79,6 +79,10 @@ class Module:
         """Every node of exactly this type."""
         return self.index.by_type.get(kind, [])  # type: ignore[return-value]
 
+    def names(self, name: str) -> list[ast.Name]:
+        """Every mention of a bare name, in any scope."""
+        return self._names.get(name, [])
+
     def attributes(self, *names: str) -> list[ast.Attribute]:
         """Every `x.name` with one of these names."""
         return [node for name in names for node in self._attributes.get(name, [])]
@@ -264,6 +268,13 @@ class Module:
     @cached_property
     def _imports(self) -> dict[ast.AST, str]:
         return {alias: self.imported(alias) for alias in self.nodes(ast.alias)}
+
+    @cached_property
+    def _names(self) -> dict[str, list[ast.Name]]:
+        found: dict[str, list[ast.Name]] = {}
+        for name in self.nodes(ast.Name):
+            found.setdefault(name.id, []).append(name)
+        return found
 
     @cached_property
     def _attributes(self) -> dict[str, list[ast.Attribute]]:

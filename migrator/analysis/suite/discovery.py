@@ -138,20 +138,13 @@ class Suite:
         ):
             return []
         names, cases = [each.arg for each in helper.args.args], []
-        for mention in self._mentions.get(helper.name, []):
+        for mention in module.names(helper.name):
             call = module.call_of(mention)
             given = ((call and bind(call, names)) or {}).get(getattr(parameter, "arg", ""))
             if not (given and (case := self.case_of_self(given))):
                 return []
             cases.append(case)
         return list(dict.fromkeys(cases))
-
-    @cached_property
-    def _mentions(self) -> dict[str, list[ast.Name]]:
-        found: dict[str, list[ast.Name]] = {}
-        for name in self._module.nodes(ast.Name):
-            found.setdefault(name.id, []).append(name)
-        return found
 
     def self_of(self, method: Function) -> ast.arg | None:
         decorators = {getattr(decorator, "id", "") for decorator in method.decorator_list}

@@ -63,8 +63,7 @@ class PassedSessions:
         """All calls of it, or none unless each mention is a call from a test case's method."""
         module = self._module
         calls = []
-        names = (each for each in module.nodes(ast.Name) if each.id == name)
-        for mention in [*names, *module.attributes(name)]:
+        for mention in [*module.names(name), *module.attributes(name)]:
             call, this = module.call_of(mention), self._sessions.evaluator(mention)
             wanted = f"{this}.{name}" if is_method else name
             if not (call and this and module.source.code(mention) == wanted):

@@ -128,7 +128,7 @@ class SharedCode:
         """Whether code that the file's tests do not account for names it: a benchmark, say."""
         module, name = self._module, helper.node.name
         seen.add(helper.node)
-        for use in [*module.attributes(name), *self._names.get(name, [])]:
+        for use in [*module.attributes(name), *module.names(name)]:
             holder = next((a for a in module.ancestors(use) if a in self._holders), None)
             if holder is None:
                 return True
@@ -142,13 +142,6 @@ class SharedCode:
         """Helpers by their node, and None for tests."""
         found: dict[ast.AST, Test | None] = {each.node: each for each in self._functions.values()}
         return found | dict.fromkeys(test.node for test in self._defaults.suite.tests)
-
-    @cached_property
-    def _names(self) -> dict[str, list[ast.Name]]:
-        found: dict[str, list[ast.Name]] = {}
-        for name in self._module.nodes(ast.Name):
-            found.setdefault(name.id, []).append(name)
-        return found
 
     def _hooks(
         self, case: Case, hooks: Sequence[str] = (*EACH_TEST, *OTHER_HOOKS), view: View = View.EVER

@@ -7,7 +7,7 @@ from migrator.planning.eager.metrics import Metric
 from migrator.rules.eager.writing import EagerRule, at_margin, example
 from migrator.syntax.blocks import Line, put_before
 from migrator.syntax.calls import Argument, rewrite_call
-from migrator.syntax.edits import Edit, Part, Symbol, Template, replace
+from migrator.syntax.edits import Edit, Symbol, Template, in_brackets, replace
 from migrator.syntax.source import Source
 from migrator.syntax.statements import comments_in
 
@@ -54,22 +54,16 @@ def _update(source: Source, metric: Metric) -> Template:
     if weights:
         arguments.append(Argument([source.span(weights)], "sample_weight", node=weights))
     spreads = any(each.lineno != each.end_lineno for each in filter(None, [*metric.data, weights]))
-    if spreads or list(comments_in(source, source.span(metric.call))):
+    if spreads or comments_in(source, source.span(metric.call)):
         return rewrite_call(source, metric.call, arguments, [callee]).parts
     # The call is much shorter than it was, so its line breaks are chosen anew.
-    listed: list[Part] = [
-        part
-        for each in arguments
-        for part in (", ", f"{each.keyword}=" if each.keyword else "", *each.value)
-    ]
-    return [callee, "(", *listed[1:], ")"]
+    written = ([f"{each.keyword}=" if each.keyword else "", *each.value] for each in arguments)
+    return [callee, *in_brackets(written)]
 
 
 def _made(source: Source, metric: Metric) -> Line:
     successor = Symbol("tensorflow", f"keras.metrics.{metric.successor}", metric.call)
-    settings: list[Part] = [
-        part
-        for name, value in metric.settings.items()
-        for part in (", ", f"{name}=", at_margin(source, value))
-    ]
-    return Line([f"{metric.name.id} = ", successor, "(", *settings[1:], ")"])
+    settings = in_brackets(
+        [f"{name}=", at_margin(source, value)] for name, value in metric.settings.items()
+    )
+    return Line([f"{metric.name.id} = ", successor, *settings])

@@ -12,7 +12,7 @@ from migrator.analysis.tensors.data_order import has_fused_shuffle
 from migrator.analysis.versions import process
 from migrator.rules.base import File
 from migrator.rules.old_behavior import old_behavior
-from migrator.syntax.edits import Helper, Part
+from migrator.syntax.edits import Helper, Part, in_brackets
 
 _FEATURES = ("control_flow_v2", "resource_variables", "tensor_equality", "v2_tensorshape")
 _REPEATS = re.compile(r"\.repeat\b|shuffle_and_repeat|shuffle_seed")
@@ -39,8 +39,7 @@ class Pin(Struct, frozen=True):
         return self._call("graph_mode_for", [test])
 
     def _call(self, name: str, *first: list[Part]) -> list[Part]:
-        listed = [part for argument in [*first, *self.arguments] for part in (", ", *argument)]
-        return [old_behavior(name), "(", *listed[1:], ")"]
+        return [old_behavior(name), *in_brackets([*first, *self.arguments])]
 
 
 def pin_of(file: File) -> Pin:
