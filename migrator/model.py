@@ -56,11 +56,15 @@ class Options(Struct, frozen=True):
     bold: frozenset[tuple[str, str]] = frozenset()
     lists_graph_functions: bool = False  # It takes reading the library, so only for a report.
     try_bold: bool = False  # Write every bold conversion that is not held back, to test it.
+    untested: frozenset[str] = frozenset()  # Files that no test of this `--verify` can run.
     written_for: str | None = None  # "tf1" or "tf2", where the code's evidence does not say.
     inline_helpers: bool = False
     messages: frozenset[NewMessage] = frozenset()
     # The name of the folder that is migrated. None where no support module can be written.
     tree: str | None = None
+
+    def tries_bold_in(self, path: str) -> bool:
+        return self.try_bold and path not in self.untested
 
 
 class Change(Struct, frozen=True):

@@ -43,7 +43,7 @@ class Policy:
 
     def lacks_evidence(self, name: str, node: ast.stmt, doubt: Obstacle) -> Obstacle | None:
         """Why a conversion with this doubt is not written; None if it may be bold."""
-        if self._options.try_bold:
+        if self._options.tries_bold_in(self._module.path):
             return None
         if self._id(name) not in self._once_bold:
             return replace(doubt, is_doubt=True)

@@ -12,26 +12,33 @@ import hashlib
 import os
 import pickle
 import sys
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from importlib.util import find_spec
-from itertools import chain
+from itertools import chain, starmap
 from pathlib import Path
+from typing import NamedTuple
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict
 
 from migrator.model import Footprint, Options
+from migrator.project.file_options import FileOptions
 from migrator.project.files import FileMigrator
 from migrator.project.model import Entry, Outcome
 from migrator.project.source import Input, read_module
 from migrator.project.writing import digest, write_file
 
 _TREES_KEPT = 8
-_RULINGS = ("held_back", "bold", "messages")
+_OUTCOMES_KEPT = 4  # Of one file. `--verify` migrates it with and without what is on trial.
 _LOADED_UNNAMED = ("conftest.py", "__init__.py")
 
-_Stored = tuple[str, str, bytes]  # A path, its rulings, and its outcome.
+
+class _Stored(NamedTuple):
+    path: str
+    has_tests: bool
+    options: Options
+    outcome: bytes
 
 
 def cache_folder() -> Path:
@@ -46,8 +53,8 @@ class TreeCache:
     def __init__(self, source: Input, entries: list[Entry], options: Options) -> None:
         self._source, self._entries, self._options = source, entries, options
         self._contents = self._read_contents()
-        self._rulings = _rulings_by_file(options)
-        self._path = cache_folder() / "trees" / _key(source, list(self._contents), options)
+        self._own = FileOptions(options)
+        self._path = cache_folder() / "trees" / _key(source, list(self._contents), self._own.common)
         self._footprint = Footprint()
         self._others: list[_Stored] = []
 
@@ -55,11 +62,12 @@ class TreeCache:
         """Those of the outcomes that still hold."""
         with suppress(Exception):
             found, others = {}, []
-            for path, rulings, outcome in self._still_valid():
-                if path not in wanted:
-                    others.append((path, rulings, outcome))
-                elif rulings == self._rulings[path]:
-                    found[path] = pickle.loads(outcome)
+            for each in self._still_valid():
+                options = self._own.of(each.path, has_tests=each.has_tests)
+                if each.path in wanted and each.options == options:
+                    found[each.path] = pickle.loads(each.outcome)
+                else:
+                    others.append(each)
             self._others = others
             self._path.touch()
             return found
@@ -75,7 +83,7 @@ class TreeCache:
             self._footprint = footprint
             for _ in range(count):
                 stored: _Stored = pickle.load(file)
-                if self._source.prefix + stored[0] not in edited:
+                if self._source.prefix + stored.path not in edited:
                     yield stored
 
     def _reach_others(self, edited: set[str], footprint: Footprint) -> bool:
@@ -101,13 +109,22 @@ class TreeCache:
             return  # It may have been a lack of memory.
         if self._read_contents() != self._contents:
             return  # A file was edited during the run.
-        header = (self._contents, self._footprint, len(self._others) + len(outcomes))
-        new = ((path, self._rulings[path], pickle.dumps(each)) for path, each in outcomes.items())
+        count, others = Counter(outcomes.keys()), []
+        for each in self._others:  # The most recently used come first.
+            count[each.path] += 1
+            others += [each] * (count[each.path] <= _OUTCOMES_KEPT)
+        header = (self._contents, self._footprint, len(outcomes) + len(others))
+        new = starmap(self._as_stored, outcomes.items())
         with suppress(OSError):
             self._path.parent.mkdir(0o700, parents=True, exist_ok=True)
-            write_file(self._path, map(pickle.dumps, chain([header], self._others, new)), 0o600)
+            write_file(self._path, map(pickle.dumps, chain([header], new, others)), 0o600)
             for old in sorted(self._path.parent.iterdir(), key=os.path.getmtime)[:-_TREES_KEPT]:
                 old.unlink()
+
+    def _as_stored(self, path: str, outcome: Outcome) -> _Stored:
+        has_tests = bool(outcome.result.tests)
+        options = self._own.of(path, has_tests=has_tests)
+        return _Stored(path, has_tests, options, pickle.dumps(outcome))
 
     def _read_contents(self) -> dict[str, str]:
         source, contents = self._source, {}
@@ -121,21 +138,9 @@ class TreeCache:
         return contents
 
 
-def _rulings_by_file(options: Options) -> defaultdict[str, str]:
-    found: defaultdict[str, str] = defaultdict(str)
-    if options.try_bold:  # Then the evidence for a bold conversion is not asked for.
-        options = replace(options, bold=frozenset())
-    for name in _RULINGS:
-        for ruling in sorted(getattr(options, name)):
-            found[ruling[0].partition("::")[0]] += ascii((name, ruling))
-    return found
-
-
 def _key(source: Input, paths: list[str], options: Options) -> str:
     chosen = {
-        name: sorted(v) if isinstance(v, frozenset) else v
-        for name, v in asdict(options).items()
-        if name not in _RULINGS
+        name: sorted(v) if isinstance(v, frozenset) else v for name, v in asdict(options).items()
     }
     key = (sys.version, _installed_code(), chosen, source.prefix, paths)
     return hashlib.sha256(ascii(key).encode()).hexdigest()

@@ -27,7 +27,10 @@ class FileMigrator:
         held_back = frozenset((source.prefix + test, code) for test, code in options.held_back)
         bold = frozenset((source.prefix + test, reach) for test, reach in options.bold)
         messages = frozenset(m._replace(place=source.prefix + m.place) for m in options.messages)
-        self._options = replace(options, held_back=held_back, bold=bold, messages=messages)
+        untested = frozenset(source.prefix + path for path in options.untested)
+        self._options = replace(
+            options, held_back=held_back, bold=bold, messages=messages, untested=untested
+        )
 
     def migrate(self, entry: Entry) -> Outcome:
         """Never raises: whatever goes wrong costs this file its migration and no other."""

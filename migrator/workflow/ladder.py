@@ -2,7 +2,6 @@
 
 import dataclasses
 from collections.abc import Callable, Iterable, Mapping
-from posixpath import basename, dirname
 from typing import Protocol
 
 from msgspec import Struct, field
@@ -13,12 +12,12 @@ from migrator.project.locate import TestIndex
 from migrator.project.record import Objection
 from migrator.verify.model import RefusedConversion, TestResult, VerifyResult
 from migrator.workflow.evidence import Candidate, Outcomes, Weighing, conversions_in, file_of
+from migrator.workflow.naming import Naming
 from migrator.workflow.other_seeds import not_repeatable
 
 _Run = tuple[str, str]  # The id of a test, and a device.
 _Objections = dict[tuple[str, str], Objection]
 _BEST = 2
-_LOADED_UNNAMED = ("conftest.py", "__init__.py")
 
 
 class Check(Protocol):
@@ -72,7 +71,9 @@ class Ladder:
     def _first(self, options: Options) -> Attempt:
         outcomes = self._migrate(options)
         idle = {
-            c.decision: Objection.UNTRIED for c in conversions_in(outcomes) if not c.eager_users
+            c.decision: Objection.UNTRIED
+            for c in conversions_in(outcomes)
+            if not c.eager_users or (c.path in options.untested and c.as_bold not in options.bold)
         }
         if idle:
             options = replace(options, held_back=options.held_back.union(idle))
@@ -169,32 +170,14 @@ class Ladder:
             if outcomes[path].output != attempt.outcomes[path].output
         }
         verification = attempt.verification
-        if again := self._files_to_run_again(attempt, changed):
+        ran = {file_of(test.id) for test in verification.tests}
+        if again := ran & Naming(outcomes, self._read).loading(changed):
             tests = [test for test in verification.tests if file_of(test.id) not in again]
             tests += self._check(outcomes, tuple(sorted(again))).tests
             verification = dataclasses.replace(
                 verification, tests=sorted(tests, key=lambda t: file_of(t.id))
             )
         return Attempt(options, outcomes, verification, attempt.causes)
-
-    def _files_to_run_again(self, attempt: Attempt, changed: set[str]) -> set[str]:
-        """The changed files, and those that name one of them, directly or through others."""
-        reached, newest = set(changed), changed
-        modules = [path for path in attempt.outcomes if path.endswith(".py")]
-        while newest:
-            names = [_module_name(path).encode() for path in newest]
-            folders = tuple(dirname(p) for p in newest if basename(p) in _LOADED_UNNAMED)
-            newest = {
-                path
-                for path in modules
-                if path not in reached
-                and (
-                    path.startswith(folders)
-                    or any(map((self._read(path) or b"").__contains__, names))
-                )
-            }
-            reached |= newest
-        return reached & {file_of(test.id) for test in attempt.verification.tests}
 
     def _evidence(self, attempt: Attempt) -> Weighing:
         index = TestIndex([outcome.result for outcome in attempt.outcomes.values()], self._read)
@@ -213,7 +196,3 @@ def _standing(test: TestResult) -> int:
 
 def _class_of(test: str) -> str:
     return test.partition("[")[0].rpartition("::")[0]
-
-
-def _module_name(path: str) -> str:
-    return path.removesuffix(".py").removesuffix("/__init__").rpartition("/")[2]

@@ -1,7 +1,7 @@
 """`--verify`: checks a migration in a temporary folder before any of it is written."""
 
 import dataclasses
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 
 from msgspec import Struct
@@ -11,7 +11,7 @@ from migrator.model import Finding, Options
 from migrator.project.destination import Destination
 from migrator.project.history import runs_on_tensorflow_2
 from migrator.project.kept import kept_files
-from migrator.project.model import pack, tests_held_back
+from migrator.project.model import Kind, pack, tests_held_back
 from migrator.project.outcomes import migrate_all
 from migrator.project.record import Objection, Rulings
 from migrator.project.source import Input, read_module
@@ -22,6 +22,7 @@ from migrator.workflow.evidence import Outcomes, file_of
 from migrator.workflow.failures import failure_findings
 from migrator.workflow.ladder import Attempt, Ladder
 from migrator.workflow.messages import Proposal, propose, with_updated_messages
+from migrator.workflow.naming import Naming
 from migrator.workflow.rounds import Rounds
 from migrator.workflow.selected import selected_tests
 from migrator.workflow.trials import Trials
@@ -64,8 +65,7 @@ class VerifiedMigration:
             if destination is None or not source.is_tree:
                 stage.link_surroundings()
             ladder = Ladder(self._sparing_kept_files(options), trials.check, self._read)
-            untried = {each for each, why in stored.held_back.items() if why == Objection.UNTRIED}
-            start = replace(options, held_back=options.held_back - untried)
+            start = self._trying_again(options, stored, selected)
             attempt = ladder.climb(start)
             if update_messages:
                 attempt = with_updated_messages(
@@ -78,6 +78,17 @@ class VerifiedMigration:
         forget(source.context)
         verification.notes += [_ITS_OWN_BASELINE] * is_migrated
         return self._result(attempt, options, stored)
+
+    def _trying_again(self, options: Options, stored: Rulings, selected: Iterable[str]) -> Options:
+        """Lets go of what is untried, in the files that the selected ones can load."""
+        paths = {entry.path for entry in self._source.entries if entry.kind is Kind.PYTHON}
+        untested = frozenset(paths - Naming(paths, self._read).loaded_by(selected))
+        untried = {
+            each
+            for each, why in stored.held_back.items()
+            if why == Objection.UNTRIED and file_of(each[0]) not in untested
+        }
+        return replace(options, held_back=options.held_back - untried, untested=untested)
 
     def _read(self, path: str) -> bytes | None:
         return read_module(self._source.root / path)

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import migrator.codemod
+from migrator.project.files import FileMigrator
 from migrator.verify.model import Interrupted, TestResult, Verdict, VerifyResult
 
 SUITE = """\
@@ -166,3 +167,28 @@ def test_the_tests_of_an_edited_file_keep_their_rungs(cli, write, asked):
     run = cli("src", "dst", "--eager", "--verify", "--json=-")
     assert (run.status, converted(run)) == (0, {"SumTest::test_sound"})
     assert cli("src", "dst", "--eager").status == 0
+
+
+def test_a_rerun_migrates_only_the_edited_file(cli, write, asked, monkeypatch):
+    write({"src/sum_test.py": SUITE, "src/other_test.py": SUITE, "src/small_test.py": ""})
+    arguments = ("src", "dst", "--eager", "--verify", "--jobs=1", "--test=sum_test.py")
+    cli(*arguments, "--test=small_test.py")
+    record = json.loads(Path("dst/.migrator.json").read_text())
+    assert len(asked) == 1
+
+    paths, migrate = set(), FileMigrator.migrate
+    monkeypatch.setattr(FileMigrator, "migrate", lambda s, e: paths.add(e.path) or migrate(s, e))
+    write({"src/small_test.py": "def test_added():\n    assert True\n"})
+    cli(*arguments, "--test=small_test.py")
+    assert (paths, len(asked)) == ({"small_test.py"}, 2)
+    assert json.loads(Path("dst/.migrator.json").read_text())["held_back"] == record["held_back"]
+
+
+def test_an_inherited_test_is_tried_through_a_selected_heir(cli, write):
+    base = SUITE[: SUITE.index("\n    @parameterized")]
+    heir = "import bases\n\n\nclass HeirTest(bases.SumTest):\n    pass\n"
+    write({"src/bases.py": base, "src/heir_test.py": heir})
+    write({"src/sum_test.py": base.replace("SumTest", "OtherTest")})
+    run = cli("src", "dst", "--eager", "--verify", "--test=heir_test.py", "--json=-")
+    assert [test["converted"] for test in run.files["bases.py"]["tests"]] == [True]
+    assert converted(run) == set()

@@ -1,6 +1,7 @@
 """Tells which files the rules about NumPy's changed behaviour apply to."""
 
 from migrator.analysis.names.import_habits import importers
+from migrator.analysis.names.project import Project
 from migrator.analysis.versions.process import imports_tensorflow
 from migrator.rules.base import File
 
@@ -9,8 +10,9 @@ def ran_on_numpy_1(file: File) -> bool:
     """TensorFlow 1 takes no newer NumPy, so its code did, and so did what that code imports."""
     project, modes = file.project, file.modes
     return not modes.is_tensorflow_2 and (
-        modes.uses_tensorflow
-        or any(
-            imports_tensorflow(project.text(path)) for path in importers(project, file.module.path)
-        )
+        modes.uses_tensorflow or project.overall(_an_importer_uses_tensorflow, file.module.path)
     )
+
+
+def _an_importer_uses_tensorflow(project: Project, path: str) -> bool:
+    return any(imports_tensorflow(project.text(each)) for each in importers(project, path))
