@@ -6,6 +6,7 @@ import math
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ from migrator.verify.tolerances import DEFAULT_TOLERANCES, EXACT
 Value = dict[str, Any] | None
 
 _CHUNK = 1 << 20
+_REREAD_BYTES = 64 << 10
 _SHOWN_CHARACTERS = 300
 _EXACT_COUNTS_BELOW = 1 << 19  # Above it, rounding alone can make a float32 a whole number.
 _NEARLY = 50  # Times the relative tolerance.
@@ -48,16 +50,13 @@ class RecordedValues:
     file: Path
 
     def array(self, value: dict[str, Any]) -> NDArray[Any]:
-        data: Any
+        dtype = None if value["type"] == "text" else value["as"]
         if "data" in value:
-            data = base64.b64decode(value["data"])
-        elif value["offset"] is None:
+            return _decoded(base64.b64decode(value["data"]), dtype).reshape(value["shape"])
+        if value["offset"] is None:
             raise ValuesNotKept
-        else:
-            data = np.fromfile(self.file, np.uint8, value["size"], offset=value["offset"])
-        if value["type"] == "text":
-            return np.array(json.loads(bytes(data)), dtype=object).reshape(value["shape"])
-        return np.frombuffer(data, value["as"]).reshape(value["shape"])
+        read = _read_again if value["size"] <= _REREAD_BYTES else _read
+        return read(self.file, value["offset"], value["size"], dtype).reshape(value["shape"])
 
     def dense(self, value: Value) -> NDArray[Any] | None:
         """The value as one array, if it is one or is a regular list of them."""
@@ -94,6 +93,19 @@ class RecordedValues:
         return " ".join(
             np.array2string(self.array(value), separator=", ", threshold=24, edgeitems=2).split()
         )
+
+
+def _decoded(data: Any, dtype: str | None) -> NDArray[Any]:
+    """Text has no `dtype`."""
+    return np.frombuffer(data, dtype) if dtype else np.array(json.loads(bytes(data)), dtype=object)
+
+
+def _read(file: Path, offset: int, size: int, dtype: str | None) -> NDArray[Any]:
+    return _decoded(np.fromfile(file, np.uint8, size, offset=offset), dtype)
+
+
+# A value that is out of order is compared with hundreds of its neighbours.
+_read_again = lru_cache(512)(_read)
 
 
 def leaves(value: Value) -> Iterator[dict[str, Any]]:
