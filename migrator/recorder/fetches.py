@@ -196,7 +196,6 @@ def _watch_eager_tensors(trace: Trace, placement: Placement) -> None:
             value = probe.fetched(value)
         if not is_read or frame is None:
             return value
-        trace.read_eagerly = True
         placement.note_tensor(tensor)
         role = "seen"
         # Off the main thread it is a `py_function`, which a pipeline calls as often as it likes.

@@ -5,6 +5,7 @@ from __future__ import annotations
 import builtins
 import contextlib
 import ctypes
+import functools
 import glob
 import importlib
 import io
@@ -19,6 +20,7 @@ from typing import Any
 from tensorflow.python.framework import dtypes
 from tensorflow.python.lib.io import file_io
 
+from .eager_strings import watch_eager_strings
 from .hooks import Function, around
 from .packages import attributes, imported_by, version_of
 from .trace import Trace
@@ -31,6 +33,7 @@ _FILE_IO_READERS += ["is_directory_v2", "stat_v2"]
 _NATIVE_READERS = (
     ("h5py.h5f", "open"),
     ("sqlite3", "connect"),
+    ("pandas._libs.parsers", "TextReader"),
     ("tensorflow.python.client.pywrap_tf_session", "TF_LoadLibrary"),
     ("tensorflow_core.python.pywrap_tensorflow", "PyRecordReader_New"),
     ("tensorflow_core.python.pywrap_tensorflow", "TF_LoadLibrary"),
@@ -43,6 +46,8 @@ _NATIVE_READER_CLASSES = (
 # Packages whose native code reads no file, or none that is not noted here.
 _UNDERSTOOD = {"tensorflow", "tensorflow_core", "keras", "tf_keras", "google", "numpy", "scipy"}
 _UNDERSTOOD |= {"h5py", "ml_dtypes", "wrapt"}
+# So it is with these, but they may hand a path to another package, as pandas does to pyarrow.
+_HARMLESS_ALONE = {"pandas", "yaml", "regex", "charset_normalizer", "tree"}
 _NATIVE_SUFFIXES = tuple(machinery.EXTENSION_SUFFIXES)
 _STANDARD_LIBRARY = (sysconfig.get_path("stdlib"), os.path.join(sys.base_prefix, "DLLs"))
 
@@ -60,7 +65,7 @@ class Inputs:
         self._mentioned: set[str] = set()
         self._loaded: set[str] = set()
         self._searched_before = set(sys.path_importer_cache)
-        self._traceable = True
+        self._traceable = watch_eager_strings(self._mention)
         for module in (builtins, io):
             around(module, "open")(self._open)
         around(os, "open")(self._open_descriptor)
@@ -82,6 +87,7 @@ class Inputs:
         for name in ("exec_module", "get_code"):
             around(machinery.SourceFileLoader, name)(self._load_source)
         around(machinery.ExtensionFileLoader, "create_module")(self._load_native)
+        around(machinery.ExtensionFileLoader, "exec_module")(self._watch_late_readers)
         around(ctypes.CDLL, "__init__")(self._leave_our_sight)
         around(subprocess.Popen, "__init__")(self._leave_our_sight)
         for name in ("system", "fork", "posix_spawn"):
@@ -120,6 +126,12 @@ class Inputs:
             self._traceable = False
         return original(loader, *args)
 
+    def _watch_late_readers(self, original: Function, loader: Any, module: Any) -> None:
+        original(loader, module)
+        for owner, name in _NATIVE_READERS:
+            if owner == loader.name:
+                around(module, name)(self._mention_first)
+
     def _is_loaded_for_user(self) -> bool:
         """Whether the user's code set off an import, other than through a package that we know."""
         frame: Any = sys._getframe()
@@ -155,11 +167,8 @@ class Inputs:
     def _mention(self, texts: Iterable[Any]) -> None:
         """Kernels open files out of our sight, so any string that could be a path counts."""
         for text in texts:
-            path = os.fsdecode(text) if _is_short(text) else ""
-            # The rest of the tree counts whether it is read or not.
-            matters = os.path.isabs(path) or ".." in path.split(os.sep) or path.endswith(".py")
-            if matters and "\0" not in path:
-                self._mentioned.add(os.path.abspath(path))
+            if _is_short(text) and _may_matter(os.fspath(text)):
+                self._mentioned.add(os.path.abspath(os.fsdecode(text)))
 
     def note_op(self, op: Any) -> None:
         if op.type == "Const" and op.outputs[0].dtype == dtypes.string:
@@ -181,8 +190,7 @@ class Inputs:
         modules = {name: path for name, path in files.items() if isinstance(path, str)}
         is_users = self._trace.callers.is_users_file
         imported = imported_by(filter(is_users, self._loaded))
-        complete = self._traceable and not self._trace.read_eagerly
-        complete &= not any(
+        complete = self._traceable and not any(
             name.partition(".")[0] in imported and _may_read_unseen(name, path)
             for name, path in modules.items()
         )
@@ -211,10 +219,19 @@ def _is_short(text: Any) -> bool:
     return 1 < len(text) < MAX_PATH if is_text else isinstance(text, os.PathLike)
 
 
+@functools.lru_cache(4096)  # Each eager op comes with the names of its attributes.
+def _may_matter(text: str | bytes) -> bool:
+    """The rest of the tree counts whether it is read or not."""
+    path = os.fsdecode(text)
+    is_outside = os.path.isabs(path) or ".." in path.split(os.sep)
+    return (is_outside or path.endswith(".py")) and "\0" not in path
+
+
 def _is_standard(path: str) -> bool:
     return path.startswith(_STANDARD_LIBRARY) and "-packages" + os.sep not in path
 
 
 def _may_read_unseen(module: str, path: str) -> bool:
-    is_foreign = module.partition(".")[0] not in _UNDERSTOOD
+    package = module.partition(".")[0]
+    is_foreign = package not in _UNDERSTOOD and package not in _HARMLESS_ALONE
     return is_foreign and path.endswith(_NATIVE_SUFFIXES) and not _is_standard(path)

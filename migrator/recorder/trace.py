@@ -36,7 +36,6 @@ class Trace:
         self.active = False
         self.events_in_test = 0
         self.used: set[str] = set()  # Of "graph", "session" and "session-run".
-        self.read_eagerly = False
         self._events = open(os.path.join(job.folder, EVENTS), "a", encoding="ascii")  # noqa: SIM115
         self._values = open(os.path.join(job.folder, VALUES), "ab")  # noqa: SIM115
         self._keep_all = job.keep_all_values

@@ -1,7 +1,7 @@
 """Keeps recordings of the baseline for as long as nothing that they depend on changes.
 
 A recording depends on the job, the interpreter, the environment, our own code, the whole tree but
-for other test files, and every file, inside the tree or out, that the run imported or opened.
+for its modules, and every file, inside the tree or out, that the run imported or opened.
 """
 
 import json

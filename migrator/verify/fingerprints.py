@@ -6,14 +6,13 @@ import os
 import stat
 import time
 from contextlib import suppress
-from fnmatch import fnmatch
 from functools import cache
 from pathlib import Path
 
 from migrator.project.record import RECORD_NAME
 from migrator.project.support import is_support_module
 from migrator.verify.copies import Copies
-from migrator.verify.discovery import files_under, test_file_patterns
+from migrator.verify.discovery import files_under
 from migrator.verify.interpreter import BOOT, Interpreter
 from migrator.verify.recording import Record
 
@@ -32,16 +31,15 @@ class TreeState:
             for path in files_under(self._root, leaving_out=beside)
             if path.name != RECORD_NAME  # It changes with every other file.
         }
-        patterns = test_file_patterns(self._root)
-        tests = {p for p in self._files if any(fnmatch(Path(p).name, each) for each in patterns)}
-        tests |= set(filter(is_support_module, self._files))  # They, too, count only if read.
         self._whole = digest(self._files)
-        self._but_tests = digest({p: "" if p in tests else s for p, s in self._files.items()})
+        # Support modules come and go between trials, and only an import looks for one.
+        users = {p: state for p, state in self._files.items() if not is_support_module(p)}
+        self._but_code = digest({p: "" if _counts_if_read(p) else s for p, s in users.items()})
         self._others: dict[str, str] = {}
 
     def as_seen_by(self, inputs: Record) -> str:
-        """Covers the whole tree, but for test files that the run is known not to have read."""
-        tree = self._but_tests if inputs["complete"] else self._whole
+        """Covers the whole tree, but for the modules that the run is known not to have read."""
+        tree = self._but_code if inputs["complete"] else self._whole
         return digest([tree, *map(self.of_file, inputs["paths"])])
 
     def of_file(self, path: str) -> str:
@@ -61,6 +59,11 @@ class TreeState:
             status = os.stat(os.path.join(self._root, path))
             return not stat.S_ISDIR(status.st_mode) and status.st_ctime_ns > self._started
         return False
+
+
+def _counts_if_read(path: str) -> bool:
+    # pytest can load a `conftest.py` from its bytecode, and then drop it from `sys.modules`.
+    return path.endswith(".py") and os.path.basename(path) != "conftest.py"
 
 
 def identity(interpreter: Interpreter) -> str:

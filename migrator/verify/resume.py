@@ -62,10 +62,8 @@ class Unfinished:
         # A side that hung, crashed or ran out of memory has none, and deserves another try.
         if not all(inputs) or any(map(TreeState.changed_during_run, self._trees, inputs)):
             return
-        folder = self._folder
-        if self._lasting and inputs[0]["complete"]:
-            # Eager kernels read files unseen, but the original's graph has named those files.
-            folder, inputs[1] = self._lasting, {**inputs[1], "complete": True}
+        is_known = all(each["complete"] for each in inputs)
+        folder = self._lasting if self._lasting and is_known else self._folder
         entry = _Entry(results, inputs, self._states(inputs), [s.versions for s in self._sides])
         with suppress(OSError):
             folder.mkdir(0o700, parents=True, exist_ok=True)

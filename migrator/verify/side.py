@@ -102,7 +102,9 @@ class Side:
         ]
         if upset and job.draws == SHARED_DRAWS and not job.replay:
             retry = replace(job, only=upset, draws=OWN_DRAWS)
-            recording.tests.update(self._record_with_room(retry, workspace, cache).tests)
+            again = self._record_with_room(retry, workspace, cache)
+            recording.tests.update(again.tests)
+            recording.inputs = _both(recording.inputs, again.inputs)
         return recording
 
     def record_script(
@@ -201,6 +203,14 @@ class Side:
             paths = (path.removeprefix(tree) for path in real if path + os.sep != tree)
             recording.inputs["paths"] = [path for path in paths if path]
         return recording
+
+
+def _both(first: Record, second: Record) -> Record:
+    """The inputs of two runs. A test that got further the second time may have read more."""
+    if not (first and second):
+        return {}
+    paths = sorted({*first["paths"], *second["paths"]})
+    return first | {"paths": paths, "complete": first["complete"] and second["complete"]}
 
 
 def _starved(job: Job, recording: Recording) -> bool:

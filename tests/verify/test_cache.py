@@ -1,6 +1,7 @@
 """A recording of the baseline is reused only while all that it depends on is unchanged."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 from textwrap import dedent, indent
 
@@ -74,6 +75,44 @@ def test_an_edit_that_keeps_size_and_time_is_seen(ran_old):
         Path(path).write_text(Path(path).read_text().replace("1", "2"))
         os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
         assert ran_old(), path
+
+
+def test_a_module_counts_only_if_it_was_read(ran_old, write):
+    write({"old/unread.py": "", "old/sub/conftest.py": "", "old/unread.txt": ""})
+    assert ran_old()
+    write({"old/unread.py": "N = 2", "old/sub/_tf1_sub_support.py": ""})
+    assert not ran_old()
+    for path in ("old/unread.txt", "old/sub/conftest.py"):
+        write({path: "N = 2"})
+        assert ran_old(), path
+
+
+READS_EAGERLY = """
+import tensorflow as tf
+
+
+def test_it():
+    read = tf.function(tf.io.read_file)
+    assert tf.io.read_file("../plain.txt").numpy()
+    assert read(tf.strings.join(["..", "/computed.txt"])).numpy()
+    assert tf.function(lambda: tf.io.read_file("../traced.txt"))().numpy()
+    assert list(tf.data.Dataset.from_tensor_slices(["../listed.txt"]).map(tf.io.read_file))
+"""
+
+
+def test_what_eager_kernels_read_is_known(checker, write, tmp_path):
+    names = ["plain.txt", "computed.txt", "traced.txt", "listed.txt"]
+    write(dict.fromkeys(names, "text") | {"old/a_test.py": "", "new/a_test.py": READS_EAGERLY})
+    checker.turn_to(checker.old.root, checker.new.root)
+    job = replace(checker.job("a_test.py", "cpu", None), root=str(checker.new.root))
+    recording = checker.new.record(job, tmp_path)
+    assert recording.tests["test_it"].passed, recording.tests["test_it"].detail
+    assert recording.inputs["complete"]
+    assert set(map(os.path.abspath, names)) <= set(recording.inputs["paths"])
+
+
+def test_native_code_that_opens_no_file_is_no_obstacle(ran_old):
+    assert (ran_old("import tree, yaml"), ran_old("import tree, yaml")) == (True, False)
 
 
 def test_a_new_file_is_seen(ran_old, write):
