@@ -10,8 +10,9 @@ from pathlib import Path
 
 import click
 
+from benchmarks.rerun import add_a_test
+
 CORPUS = Path(__file__).parents[1] / "corpus" / "tf1"
-NEW_TEST = "\n\ndef test_added():\n    assert 1 + 1 == 2\n"
 
 
 def _seconds(arguments: list[str], folder: Path, cache: str) -> float:
@@ -38,9 +39,7 @@ def main(baseline_python: str) -> None:
         click.echo(f"| Run | Seconds | Ratio |\n|---|---|---|\n| `verify` | {verify:.1f} | |")
         first = _seconds(ladder, folder, "second")
         click.echo(f"| `--eager --verify` | {first:.1f} | {first / verify:.2f} of `verify` |")
-        tests = sorted((folder / "old").rglob("*_test.py"), key=lambda p: (p.stat().st_size, p))
-        edited = tests[len(tests) // 2]
-        edited.write_text(edited.read_text() + NEW_TEST)
+        edited = add_a_test((folder / "old").rglob("*_test.py"))
         again = _seconds(ladder, folder, "second")
         click.echo(
             f"| After an edit to {edited.name} | {again:.1f} | {again / first:.2f} of that |"

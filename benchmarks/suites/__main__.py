@@ -12,7 +12,7 @@ import click
 from benchmarks.suites.catalog import BenchmarkError, Suite, load_suites
 from benchmarks.suites.commands import run_tool
 from benchmarks.suites.measure import Column, Setup, measure
-from benchmarks.suites.table import markdown_table, problem_lines, shortfalls
+from benchmarks.suites.table import cost_table, markdown_table, problem_lines, shortfalls
 
 
 def _chosen(names: Sequence[str], file_part: str, clone: Path | None) -> list[Suite]:
@@ -23,6 +23,11 @@ def _chosen(names: Sequence[str], file_part: str, clone: Path | None) -> list[Su
     if chosen := [suite for suite in narrowed if suite.test_files]:
         return chosen
     raise BenchmarkError(f"no test file has {file_part!r} in its path")
+
+
+def _with_what_they_need(names: Sequence[str]) -> set[Column]:
+    columns = set(map(Column, names or Column))
+    return columns | {Column.VERIFY, Column.LADDER} if Column.COST in columns else columns
 
 
 def _built_baseline() -> Path:
@@ -92,7 +97,7 @@ def main(
             suites = _chosen(names, file_part, clone)
             setup = Setup(
                 baseline_python=(baseline_python or _built_baseline()).absolute(),
-                columns=[Column(name) for name in columns] or list(Column),
+                columns=_with_what_they_need(columns),
                 work=keep or Path(scratch),
                 jobs=jobs,
                 progress=_note,
@@ -106,6 +111,8 @@ def main(
             _note(f"error: {error}")
             sys.exit(2)
     click.echo(markdown_table(rows))
+    if Column.COST in setup.columns:
+        click.echo(f"\n{cost_table(rows)}")
     if missed := list(shortfalls(rows, minimum)):
         _note("\n".join(missed))
         sys.exit(1)

@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 import sys
+import time
 from collections.abc import Callable, Collection, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
@@ -13,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 import migrator
+from benchmarks.rerun import add_a_test
 from benchmarks.suites.cache import built_once, cache_folder, digest, folder_digest, remembered
 from benchmarks.suites.catalog import BenchmarkError, Suite
 from benchmarks.suites.causes import FailedTest, Migration, finding_for
@@ -44,6 +46,7 @@ class Column(StrEnum):
     VERIFY_EAGER = "verify-eager"
     LADDER = "ladder"  # `--eager --verify`
     TWO_STEPS = "two-steps"  # The same on the tree of the default level.
+    COST = "cost"  # The times of `verify`, of the ladder, and of the ladder after an edit.
 
 
 @dataclass(frozen=True)
@@ -67,6 +70,15 @@ class Level:
     failed_with_session: int = 0  # Of `failed`, those that opened a session on the baseline.
 
 
+@dataclass(frozen=True)
+class Cost:
+    """In seconds. Only `rerun` finds anything in the cache."""
+
+    verify: float
+    ladder: float
+    rerun: float
+
+
 @dataclass
 class Row:
     """The results of one suite. What was not measured is None or absent."""
@@ -76,6 +88,7 @@ class Row:
     stock: set[str] | None = None
     stock_v1_behavior: set[str] | None = None
     levels: dict[Column, Level] = field(default_factory=dict)
+    cost: Cost | None = None
 
 
 @cache
@@ -93,6 +106,8 @@ class _Measurement:
         self._setup = setup
         self._source = source_folder(suite)
         self._needs = needs_folder(suite, setup.baseline_python)
+        self._is_timed = Column.COST in setup.columns
+        self._seconds: dict[Column, float] = {}
 
     def row(self) -> Row:
         row = Row(self._suite, self._baseline())
@@ -104,6 +119,8 @@ class _Measurement:
         if Column.STOCK in columns:
             row.stock = row.baseline & self._stock()
             row.stock_v1_behavior = row.baseline & self._stock("--disable-v2-behavior")
+        if self._is_timed:
+            self._source = shutil.copytree(self._source, self._emptied("source"))
         for level, checked in (Column.DEFAULT, Column.VERIFY), (Column.EAGER, Column.VERIFY_EAGER):
             if level in columns or checked in columns:
                 row.levels[level] = self._level(level, checked, row.baseline)
@@ -112,7 +129,33 @@ class _Measurement:
             row.levels[Column.LADDER] = self._count_checked(migration, row.baseline, records)
             if Column.TWO_STEPS in columns:
                 row.levels[Column.TWO_STEPS] = self._two_steps(row.baseline, records)
+        if self._is_timed:
+            row.cost = Cost(
+                self._seconds[Column.VERIFY], self._seconds[Column.LADDER], self._rerun()
+            )
         return row
+
+    def _place(self, name: str) -> Path:
+        return self._setup.work / f"{self._suite.name}-{name}"
+
+    def _emptied(self, name: str) -> Path:
+        shutil.rmtree(self._place(name), ignore_errors=True)
+        return self._place(name)
+
+    def _timed(self, column: Column, command: list[str], report: Path, cache: Path) -> Any:
+        variables = {"XDG_CACHE_HOME": str(cache)} if self._is_timed else {}
+        started = time.perf_counter()
+        document = _reported(command, report, suite_environment(self._needs, **variables))
+        self._seconds[column] = time.perf_counter() - started
+        return document
+
+    def _rerun(self) -> float:
+        edited = add_a_test(self._source / path for path in self._suite.test_files)
+        self._say(f"again, after an edit to {edited.name}")
+        tree, report = self._place(Column.LADDER), self._place("rerun.json")
+        command = self._migration(self._source, tree, report, self._ladder_options())
+        self._timed(Column.COST, command, report, self._place(f"{Column.LADDER}-cache"))
+        return self._seconds[Column.COST]
 
     def _say(self, step: str) -> None:
         self._setup.progress(f"{self._suite.name}: {step}")
@@ -162,7 +205,7 @@ class _Measurement:
         self._say(f"migrate, {column} level")
         flags = ["--eager"] if column is Column.EAGER else []
         migration, _ = self._migrate(column, flags, self._source)
-        records = self._verify(migration.new) if checked in self._setup.columns else None
+        records = self._verify(checked, migration.new) if checked in self._setup.columns else None
         if records is None or column in self._setup.columns:
             self._say(f"pytest, {column} level")
             outcomes = self._pytest(_PYTHON, migration.new, suite_environment(self._needs))
@@ -172,10 +215,12 @@ class _Measurement:
 
     def _ladder(self, column: Column, source: Path) -> tuple[Migration, Records]:
         self._say(f"migrate with --eager --verify ({column})")
-        options = ["--eager", "--verify", "--baseline-python", str(self._setup.baseline_python)]
-        options += [word for path in self._suite.test_files for word in ("--test", path)]
-        migration, document = self._migrate(column, options, source)
+        migration, document = self._migrate(column, self._ladder_options(), source)
         return migration, {t["id"]: t for t in document["verify"]["tests"] if t["device"] == "cpu"}
+
+    def _ladder_options(self) -> list[str]:
+        options = ["--eager", "--verify", "--baseline-python", str(self._setup.baseline_python)]
+        return options + [word for path in self._suite.test_files for word in ("--test", path)]
 
     def _two_steps(self, baseline: set[str], in_one_step: Records) -> Level:
         first, _ = self._migrate(Column.DEFAULT, [], self._source)
@@ -206,19 +251,21 @@ class _Measurement:
         return level
 
     def _migrate(self, column: Column, flags: list[str], source: Path) -> tuple[Migration, Any]:
-        tree = self._setup.work / f"{self._suite.name}-{column}"
-        shutil.rmtree(tree, ignore_errors=True)
+        tree = self._emptied(column)
         report = tree.with_suffix(".migrate.json")
-        options = ["--json", str(report), "--jobs", str(self._setup.jobs), *flags]
-        command = [*_MIGRATOR, str(source), str(tree), *options]
-        document = _reported(command, report, suite_environment(self._needs))
+        command = self._migration(source, tree, report, flags)
+        document = self._timed(column, command, report, self._emptied(f"{column}-cache"))
         findings = {
             file["path"]: [(finding["line"], finding["message"]) for finding in file["findings"]]
             for file in document["files"]
         }
         return Migration(source, tree, findings), document
 
-    def _verify(self, tree: Path) -> Records:
+    def _migration(self, source: Path, tree: Path, report: Path, flags: list[str]) -> list[str]:
+        options = ["--json", str(report), "--jobs", str(self._setup.jobs), *flags]
+        return [*_MIGRATOR, str(source), str(tree), *options]
+
+    def _verify(self, column: Column, tree: Path) -> Records:
         self._say("verify")
         report = tree.with_suffix(".verify.json")
         command = [*_MIGRATOR, "verify", str(self._source), str(tree), *self._suite.test_files]
@@ -227,8 +274,9 @@ class _Measurement:
         checker = [folder_digest(_PRODUCT / part) for part in ("recorder", "verify")]
         sides = [self._source.name, folder_digest(tree), self._needs.name, self._suite.test_files]
         versions = [_versions(self._setup.baseline_python), _versions(_PYTHON)]
-        check = partial(_reported, command, report, suite_environment(self._needs))
-        document = remembered(digest(checker, sides, versions), check)
+        check = partial(self._timed, column, command, report, self._emptied(f"{column}-cache"))
+        key = digest(checker, sides, versions)
+        document = check() if self._is_timed else remembered(key, check)
         report.write_text(json.dumps(document, indent=1), encoding="utf-8")  # For `--keep`.
         return {test["id"]: test for test in document["tests"]}
 

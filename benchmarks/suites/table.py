@@ -113,6 +113,23 @@ def markdown_table(rows: Sequence[Row]) -> str:
     return "\n".join([header, "|---|" + "--:|" * (len(columns) - 1), *body])
 
 
+def cost_table(rows: Sequence[Row]) -> str:
+    def line(name: str, *cells: object) -> str:
+        return f"| {' | '.join(map(str, (name, *cells)))} |"
+
+    titles = ("Test files", "`verify`", "`--eager --verify`", "Ratio", "After the edit", "Ratio")
+    lines, ratios = [line("Suite", *titles), "|---|" + "--:|" * len(titles)], []
+    for suite, cost in ((row.suite, row.cost) for row in rows if row.cost):
+        ratios.append((cost.ladder / cost.verify, cost.rerun / cost.ladder))
+        first = (f"{cost.verify:.1f}", f"{cost.ladder:.1f}", f"{ratios[-1][0]:.2f}")
+        again = (f"{cost.rerun:.1f}", f"{ratios[-1][1]:.1%}")
+        lines.append(
+            line(suite.requirement.replace("==", " "), len(suite.test_files), *first, *again)
+        )
+    ladder, rerun = map(mean, zip(*ratios, strict=True))
+    return "\n".join([*lines, line("Mean", "", "", "", f"{ladder:.2f}", "", f"{rerun:.1%}")])
+
+
 def problem_lines(row: Row) -> Iterator[str]:
     """Each level's failures by cause, then the passing tests that the checker objects to."""
     for column, level in row.levels.items():

@@ -14,10 +14,10 @@ from benchmarks.suites.__main__ import main
 from benchmarks.suites.cache import built_once
 from benchmarks.suites.catalog import BenchmarkError, Suite, load_suites
 from benchmarks.suites.causes import FailedTest, Migration, by_cause, finding_for
-from benchmarks.suites.measure import Column, Level, Row
+from benchmarks.suites.measure import Column, Cost, Level, Row
 from benchmarks.suites.pytest_runs import Failure, outcomes_of, run_file, suite_environment
 from benchmarks.suites.sources import unpack
-from benchmarks.suites.table import markdown_table, problem_lines, shortfalls
+from benchmarks.suites.table import cost_table, markdown_table, problem_lines, shortfalls
 
 SUITE = Suite("toy", "toy==1.0", "toy.whl", "", ["toy"], ["toy/a_test.py"])
 
@@ -140,6 +140,13 @@ def test_the_table_gives_means_and_pooled_shares(rows):
         "| Mean |  | 75.0% | 25.0% | 50.0% | 25.0% | 50.0% | 25.0% |",
         "| Pooled | 5 | 60.0% | 33.3% | 33.3% | 33.3% | 50.0% | 33.3% |",
     ]
+
+
+def test_the_mean_cost_is_that_of_the_ratios(rows):
+    rows[0].cost, rows[1].cost = Cost(100, 200, 10), Cost(10, 10, 5)
+    first, _, mean = cost_table(rows).splitlines()[2:]
+    assert first.endswith("| 100.0 | 200.0 | 2.00 | 10.0 | 5.0% |")
+    assert mean.endswith("| 1.50 |  | 27.5% |")
 
 
 def test_a_pass_that_the_checker_rejects_is_listed_and_not_counted(rows):
