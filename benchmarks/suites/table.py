@@ -102,32 +102,36 @@ def _cells(figure: _Figure, shares: Sequence[tuple[int, int]]) -> list[str]:
 def markdown_table(rows: Sequence[Row]) -> str:
     sizes = [len(row.baseline) for row in rows]
     columns = [
-        ["Suite", *(row.suite.requirement.replace("==", " ") for row in rows), "Mean", "Pooled"],
+        ["Suite", *map(_title, rows), "Mean", "Pooled"],
         ["1.15.5", *map(str, sizes), "", str(sum(sizes))],
     ]
     for figure in _FIGURES:
         shares = [share for row in rows if (share := figure.of_row(row)) is not None]
         if shares:
             columns.append([figure.title, *_cells(figure, shares)])
-    header, *body = ("| " + " | ".join(line) + " |" for line in zip(*columns, strict=True))
-    return "\n".join([header, "|---|" + "--:|" * (len(columns) - 1), *body])
+    return _markdown(list(zip(*columns, strict=True)))
 
 
 def cost_table(rows: Sequence[Row]) -> str:
-    def line(name: str, *cells: object) -> str:
-        return f"| {' | '.join(map(str, (name, *cells)))} |"
-
-    titles = ("Test files", "`verify`", "`--eager --verify`", "Ratio", "After the edit", "Ratio")
-    lines, ratios = [line("Suite", *titles), "|---|" + "--:|" * len(titles)], []
-    for suite, cost in ((row.suite, row.cost) for row in rows if row.cost):
-        ratios.append((cost.ladder / cost.verify, cost.rerun / cost.ladder))
-        first = (f"{cost.verify:.1f}", f"{cost.ladder:.1f}", f"{ratios[-1][0]:.2f}")
-        again = (f"{cost.rerun:.1f}", f"{ratios[-1][1]:.1%}")
-        lines.append(
-            line(suite.requirement.replace("==", " "), len(suite.test_files), *first, *again)
-        )
+    titles = ["Test files", "`verify`", "`--eager --verify`", "Ratio", "After the edit", "Ratio"]
+    lines, ratios = [["Suite", *titles]], []
+    for row, cost in ((row, row.cost) for row in rows if row.cost):
+        ladder, rerun = cost.ladder / cost.verify, cost.rerun / cost.ladder
+        ratios.append((ladder, rerun))
+        first = [f"{cost.verify:.1f}", f"{cost.ladder:.1f}", f"{ladder:.2f}"]
+        again = [f"{cost.rerun:.1f}", f"{rerun:.1%}"]
+        lines.append([_title(row), str(len(row.suite.test_files)), *first, *again])
     ladder, rerun = map(mean, zip(*ratios, strict=True))
-    return "\n".join([*lines, line("Mean", "", "", "", f"{ladder:.2f}", "", f"{rerun:.1%}")])
+    return _markdown([*lines, ["Mean", "", "", "", f"{ladder:.2f}", "", f"{rerun:.1%}"]])
+
+
+def _title(row: Row) -> str:
+    return row.suite.requirement.replace("==", " ")
+
+
+def _markdown(lines: Sequence[Sequence[str]]) -> str:
+    header, *body = ("| " + " | ".join(line) + " |" for line in lines)
+    return "\n".join([header, "|---|" + "--:|" * (len(lines[0]) - 1), *body])
 
 
 def problem_lines(row: Row) -> Iterator[str]:

@@ -26,12 +26,11 @@ from migrator.model import Footprint, Options
 from migrator.project.file_options import FileOptions
 from migrator.project.files import FileMigrator
 from migrator.project.model import Entry, Outcome
-from migrator.project.source import Input, read_module
+from migrator.project.source import LOADED_UNNAMED, Input, read_module
 from migrator.project.writing import digest, write_file
 
 _TREES_KEPT = 8
 _OUTCOMES_KEPT = 4  # Of one file. `--verify` migrates it with and without what is on trial.
-_LOADED_UNNAMED = ("conftest.py", "__init__.py")
 
 
 class _Stored(NamedTuple):
@@ -89,7 +88,7 @@ class TreeCache:
     def _reach_others(self, edited: set[str], footprint: Footprint) -> bool:
         from migrator.analysis.names.import_habits import importers
 
-        if edited & footprint.read or any(os.path.basename(p) in _LOADED_UNNAMED for p in edited):
+        if edited & footprint.read or any(os.path.basename(p) in LOADED_UNNAMED for p in edited):
             return True
         project = FileMigrator(self._source, self._options).project
         # What one file has learnt of another is remembered, so an importer may not have read it.
@@ -112,7 +111,8 @@ class TreeCache:
         count, others = Counter(outcomes.keys()), []
         for each in self._others:  # The most recently used come first.
             count[each.path] += 1
-            others += [each] * (count[each.path] <= _OUTCOMES_KEPT)
+            if count[each.path] <= _OUTCOMES_KEPT:
+                others.append(each)
         header = (self._contents, self._footprint, len(outcomes) + len(others))
         new = starmap(self._as_stored, outcomes.items())
         with suppress(OSError):

@@ -22,7 +22,7 @@ class FileOptions:
             for ruling in getattr(options, name):
                 self._rulings[ruling[0].partition("::")[0]][name].add(ruling)
 
-    def of(self, path: str, *, has_tests: bool = True) -> Options:
+    def of(self, path: str, *, has_tests: bool) -> Options:
         own: dict[str, Any] = {n: frozenset(r) for n, r in self._rulings.get(path, {}).items()}
         if has_tests and self._options.tries_bold_in(path):
             own |= {"try_bold": True, "bold": frozenset()}  # No evidence is asked for.

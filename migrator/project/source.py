@@ -15,6 +15,7 @@ from migrator.project.settings import ProjectSettings
 from migrator.project.tree import kind_of_file, list_tree
 
 MAX_BYTES = {Kind.PYTHON: 5_000_000, Kind.NOTEBOOK: 100_000_000}
+LOADED_UNNAMED = ("conftest.py", "__init__.py")  # No import has to name these.
 
 
 class Input(Struct, frozen=True):

@@ -21,7 +21,7 @@ def watch_eager_strings(notice: Callable[[Iterable[Any]], None]) -> bool:
     native = getattr(execute, "pywrap_tfe", None) or getattr(execute, "pywrap_tensorflow", None)
 
     def run(original: Function, *args: Any) -> Any:
-        notice(_strings_in(args))
+        notice(strings_in(args))
         return original(*args)
 
     for name in _ENTRANCES:
@@ -29,7 +29,7 @@ def watch_eager_strings(notice: Callable[[Iterable[Any]], None]) -> bool:
     return all(hasattr(native, name) for name in _ENTRANCES)
 
 
-def _strings_in(values: Iterable[Any]) -> Iterator[Any]:
+def strings_in(values: Iterable[Any]) -> Iterator[Any]:
     for value in values:
         kind = type(value)  # Not `isinstance`, which asks a proxy for its `__class__`.
         if kind is ops.EagerTensor:
@@ -39,6 +39,6 @@ def _strings_in(values: Iterable[Any]) -> Iterator[Any]:
             yield value
         elif issubclass(kind, (list, tuple)):
             if value and type(value[0]) not in (int, float):  # It may be a long list of numbers.
-                yield from _strings_in(value)
+                yield from strings_in(value)
         elif issubclass(kind, np.ndarray) and value.dtype.kind in "OSU":
             yield from value.flat

@@ -20,7 +20,7 @@ from typing import Any
 from tensorflow.python.framework import dtypes
 from tensorflow.python.lib.io import file_io
 
-from .eager_strings import watch_eager_strings
+from .eager_strings import strings_in, watch_eager_strings
 from .hooks import Function, around
 from .packages import attributes, imported_by, version_of
 from .trace import Trace
@@ -175,9 +175,7 @@ class Inputs:
             self._mention(op.get_attr("value").string_val)
 
     def note_feeds(self, arrays: Iterable[Any]) -> None:
-        for array in arrays:
-            if array.dtype.kind in "OSU":
-                self._mention(array.ravel().tolist())
+        self._mention(strings_in(arrays))
 
     def summary(self) -> dict[str, Any]:
         """`paths` are files and folders, present or not; unless `complete`, others were read too.

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable
 from pathlib import PurePosixPath
 from posixpath import basename, dirname
 
-_LOADED_UNNAMED = ("conftest.py", "__init__.py")
+from migrator.project.source import LOADED_UNNAMED
+
 _WORD = re.compile(rb"[\w\x80-\xff]+")
 
 
@@ -28,7 +29,7 @@ class Naming:
             words = set(_WORD.findall(self._read(path) or b""))
             found = {module for word in words for module in by_name.pop(word, ())}
             folders = PurePosixPath(path).parents
-            found.update(str(folder / name) for folder in folders for name in _LOADED_UNNAMED)
+            found.update(str(folder / name) for folder in folders for name in LOADED_UNNAMED)
             waiting += (new := (found & self._modules) - reached)
             reached |= new
         return reached
@@ -37,7 +38,7 @@ class Naming:
         reached, newest = set(files), files
         while newest:
             names = list(map(_name_of, newest))
-            folders = tuple(dirname(p) for p in newest if basename(p) in _LOADED_UNNAMED)
+            folders = tuple(dirname(p) for p in newest if basename(p) in LOADED_UNNAMED)
             newest = {
                 path
                 for path in self._modules - reached
