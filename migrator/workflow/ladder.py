@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from migrator.model import Options
 from migrator.project.locate import TestIndex
 from migrator.project.record import Objection
-from migrator.verify.model import RefusedConversion, TestResult, VerifyResult
+from migrator.verify.model import RefusedConversion, TestResult, Verdict, VerifyResult
 from migrator.workflow.evidence import Candidate, Outcomes, Weighing, conversions_in, file_of
 from migrator.workflow.naming import Naming
 from migrator.workflow.other_seeds import not_repeatable
@@ -124,7 +124,8 @@ class Ladder:
         """Holds back what harms other tests: the code that they share, or else their neighbours."""
         evidence = self._evidence(attempt)
         before = _standings(attempt)
-        ailing = {run for run, standing in before.items() if standing < _BEST}
+        beyond_help = {(t.id, t.device) for t in attempt.verification.tests if _checks_nothing(t)}
+        ailing = {run for run, standing in before.items() if standing < _BEST} - beyond_help
         ran_as = {
             each: {(r.id, r.device) for r in evidence.results_of(each.users)}
             for each in evidence.conversions
@@ -192,6 +193,12 @@ def _standings(attempt: Attempt) -> dict[_Run, int]:
 
 def _standing(test: TestResult) -> int:
     return int(test.new_outcome == "passed") if test.needs_attention else _BEST
+
+
+def _checks_nothing(test: TestResult) -> bool:
+    """Then it is inconclusive, however it and its neighbours are written."""
+    has_evidence = test.compared or test.not_compared or test.divergence
+    return test.verdict is Verdict.INCONCLUSIVE and not has_evidence
 
 
 def _class_of(test: str) -> str:

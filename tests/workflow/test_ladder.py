@@ -44,7 +44,7 @@ def migrate(options):
     return outcomes
 
 
-def step_back(verdict_of):
+def step_back(verdict_of, compared=1):
     """`verdict_of(id, device, converted)`. Gives the held tests, the verdicts and the rounds."""
     rounds = []
 
@@ -58,6 +58,7 @@ def step_back(verdict_of):
                 verdict_of(test, device, converted) or Verdict.EQUIVALENT,
                 "",
                 old_outcome="passed",
+                compared=compared,
             )
             for test in IDS
             for device in ("cpu", "gpu")
@@ -120,6 +121,12 @@ def test_a_test_broken_by_its_neighbour_holds_back_the_file():
 def test_a_test_that_no_level_saves_is_reported_and_costs_no_neighbour(verdict):
     held, result, _ = step_back(lambda test, *_: test == IDS[3] and verdict)
     assert (held, result.counts()[verdict]) == ({IDS[3]}, 2)
+
+
+@pytest.mark.parametrize(("compared", "trials"), [(0, 0), (1, 1)])
+def test_no_neighbour_is_put_on_trial_for_a_test_that_checks_nothing(compared, trials):
+    held, _, rounds = step_back(lambda test, *_: test == IDS[3] and Verdict.INCONCLUSIVE, compared)
+    assert (held, rounds[2:]) == ({IDS[3]}, [("b_test.py",)] * trials)
 
 
 def test_a_file_that_cannot_be_imported_keeps_no_conversion():
