@@ -17,6 +17,18 @@ def rows(x):
 
 def total(x):
     return tf.reduce_sum(x)
+
+
+def apply(function, x):
+    return function(x)
+
+
+class Layer:
+    def __call__(self, x):
+        return {inner}(x)
+
+    def forward(self, x):
+        return {inner}(x)
 """
 TEST = """\
 import tensorflow as tf
@@ -25,23 +37,87 @@ import library
 
 
 class RowsTest(tf.test.TestCase):
+    def setUp(self):
+        {set_up}
+
     def test_it(self):
+        {before}
         x = tf.placeholder(tf.int32, {shape})
-        found = library.{function}(x)
+        found = {call}
         with self.test_session() as sess:
             self.assertEqual(2, sess.run(found, {{x: [1, 1]}}))
 """
+WAYS_TO_CALL = {
+    "by name": ("pass", "pass", "library.F(x)"),
+    "as an argument": ("pass", "pass", "library.apply(library.F, x)"),
+    "through a variable": ("pass", "function = library.F", "function(x)"),
+    "through a list": ("pass", "functions = [library.F]", "functions[0](x)"),
+    "through a field": ("self.function = library.F", "pass", "self.function(x)"),
+    "as an object": ("pass", "layer = library.Layer()", "layer(x)"),
+    "as a new object": ("pass", "pass", "library.Layer()(x)"),
+    "as a method": ("pass", "layer = library.Layer()", "layer.forward(x)"),
+    "as a method of a field": ("self.layer = library.Layer()", "pass", "self.layer.forward(x)"),
+}
 
 
+@pytest.mark.parametrize("way", WAYS_TO_CALL)
 @pytest.mark.parametrize(
     ("shape", "function", "is_traced"),
     [("[None]", "rows", True), ("[2]", "rows", False), ("[None]", "total", False)],
 )
-def test_only_a_size_that_is_hidden_and_looked_at_is_traced(shape, function, is_traced):
-    project = Project(["library.py"], {"library.py": LIBRARY}.get)
-    text = TEST.format(shape=shape, function=function)
+def test_only_a_size_that_is_hidden_and_looked_at_is_traced(way, shape, function, is_traced):
+    project = Project(["library.py"], {"library.py": LIBRARY.format(inner=function)}.get)
+    set_up, before, call = (code.replace("F", function) for code in WAYS_TO_CALL[way])
+    text = TEST.format(shape=shape, set_up=set_up, before=before, call=call)
     result = migrate_source(text, "rows_test.py", project, Options(eager=True, try_bold=True))
     (test,) = result.tests
     assert test.converted
     assert ("input_signature=[tf.TensorSpec([None], tf.int32)]" in result.after) == is_traced
     assert test.rung is Rung.BOLD or not is_traced
+
+
+HELPER = """\
+import tensorflow as tf
+from absl.testing import parameterized
+
+import library
+
+SHAPE = [{size}]
+
+
+class RowsTest(tf.test.TestCase, parameterized.TestCase):
+    def setUp(self):
+        self.size = {size}
+
+    @parameterized.parameters(([{size}],))
+    def test_it(self, given):
+        self._check([{size}], library.rows)
+
+    def _check(self, given, function):
+        for each in [[2], [{size}]]:
+            x = tf.placeholder(tf.int32, {shape})
+            found = {function}(x)
+            with self.test_session() as sess:
+                self.assertEqual(2, sess.run(found, {{x: [1, 1]}}))
+"""
+
+
+def is_traced(text):
+    project = Project(["library.py"], {"library.py": LIBRARY.format(inner="rows")}.get)
+    result = migrate_source(text, "rows_test.py", project, Options(eager=True, try_bold=True))
+    assert "placeholder" not in result.after
+    return "input_signature" in result.after
+
+
+@pytest.mark.parametrize("size", ["None", "2"])
+@pytest.mark.parametrize("function", ["library.rows", "function"])
+@pytest.mark.parametrize("shape", ["SHAPE", "[self.size]", "given", "each", "[] + SHAPE[:1]"])
+def test_a_size_is_followed_to_where_it_is_written(shape, function, size):
+    assert is_traced(HELPER.format(shape=shape, function=function, size=size)) == (size == "None")
+
+
+@pytest.mark.parametrize("size", ["None", "2"])
+def test_a_size_may_come_from_a_decorator(size):
+    text = HELPER.format(shape="given", function="library.rows", size=size)
+    inline = text[: text.index("        self._check")] + text[text.index("        for each") :]
+    assert is_traced(inline) == (size == "None")

@@ -137,7 +137,7 @@ class CallGraph(Definitions):
 
     def details(self, path: str, summary: Summary) -> Details:
         if summary.details is None:
-            module = self._module if path == self._module.path else self._project.module(path)
+            module = self._module if path == self._module.path else self.project.module(path)
             assert module, "it was parsed for its summary"
             statements = map(module.statement_at, summary.statements)
             nodes = summary.nodes or [node for each in statements for node in module.walk(each)]

@@ -20,7 +20,7 @@ class Definitions:
 
     def __init__(self, module: Module, project: Project) -> None:
         self._module = module
-        self._project = project
+        self.project = project
         self._files: dict[str, FileSummary] = {}
         self._found: dict[tuple[str, str], Found] = {}
         self._lineages: dict[Definition, Lineage] = {}
@@ -31,7 +31,7 @@ class Definitions:
         return self._files[path]
 
     def _summary_of(self, path: str) -> FileSummary:
-        parse = partial(self._project.module, path)
+        parse = partial(self.project.module, path)
         if path == self._module.path:
             return summarize_file(self._module, parse)
 
@@ -39,7 +39,7 @@ class Definitions:
             module = parse()
             return summarize_file(module, parse) if module else FileSummary()
 
-        return self._project.remember_for_a_while("summary", path, summarize)
+        return self.project.remember_for_a_while("summary", path, summarize)
 
     def look_up(self, path: str, name: str) -> Found:
         """What a name of `Code.names` stands for in the file at `path`."""
@@ -49,7 +49,7 @@ class Definitions:
         return self._found[path, name]
 
     def _look_up(self, path: str, name: str) -> Found:
-        found = (path, [name[1:]]) if name[0] == ":" else self._project.locate(path, name)
+        found = (path, [name[1:]]) if name[0] == ":" else self.project.locate(path, name)
         if found is None or not found[1]:
             return name, ()
         path, (first, *rest) = found
@@ -83,17 +83,17 @@ class Definitions:
     def imported_files(self) -> Iterator[str]:
         """The project files that importing this one may load, and the `conftest.py` above it."""
         seen = {self._module.path}
-        pending = sorted([*self._project.imported_paths(self._module), *self._conftests()])
+        pending = sorted([*self.project.imported_paths(self._module), *self._conftests()])
         while pending:
             if (path := pending.pop()) not in seen:
                 seen.add(path)
                 yield path
-                pending += self._project.scan_imports(path)
+                pending += self.project.scan_imports(path)
 
     @cached_property
     def defines_eval(self) -> bool:
         """Whether `x.eval()` may be a method of the project, which `evaluate` would not call."""
-        others = map(self._project.text, self.imported_files())
+        others = map(self.project.text, self.imported_files())
         return any("def eval(" in text for text in chain([self._module.source.text], others))
 
     def _conftests(self) -> list[str]:
@@ -101,7 +101,7 @@ class Definitions:
         folder = self._module.path
         while folder:
             folder = dirname(folder)
-            paths += {f"{folder}/conftest.py".lstrip("/")} & self._project.paths
+            paths += {f"{folder}/conftest.py".lstrip("/")} & self.project.paths
         return paths
 
     def fixtures(self, requested: list[str]) -> list[tuple[str, Summary]]:

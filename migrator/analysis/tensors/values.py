@@ -12,7 +12,13 @@ from migrator.analysis.effects.lineage import Definition
 from migrator.analysis.effects.summaries import summarize
 from migrator.analysis.effects.summary import ANY_ATTRIBUTE, HASHED, Effects, Habit, Site, Summary
 from migrator.analysis.names.module import Module
-from migrator.analysis.names.references import callee_name, makers_of, name_of, source_of
+from migrator.analysis.names.references import (
+    callee_name,
+    is_builtin,
+    makers_of,
+    name_of,
+    source_of,
+)
 from migrator.analysis.names.scopes import Function, children
 from migrator.analysis.suite.discovery import Suite, Test, is_generator
 from migrator.analysis.suite.passed_sessions import PassedSession, PassedSessions
@@ -51,6 +57,7 @@ class Values:
         passed: PassedSessions,
     ) -> None:
         self.module = module
+        self.project = reach.project
         self.test = test
         self.suite = suite
         self.sessions = sessions
@@ -195,12 +202,46 @@ class Values:
             self._reach.details(path, summary).yields for summary, path in reached
         )
 
-    def reads_shapes(self, node: ast.expr) -> Site | None:
-        """Where the code behind `node` looks at the static shape of a tensor."""
-        closure = self._callee(node)
-        uses = self._reach.tensor_uses(closure, given_tensors=True) if closure.reached else []
-        shapes = (site for _, effect, site in uses if effect is Effect.SHAPE)
-        return closure.effects.get(Effect.SHAPE) or next(shapes, None)
+    def reads_shapes(self, call: ast.Call) -> Site | None:
+        """Where the project's code that a call may run looks at the static shape of a tensor."""
+        operands = [*call.args, *(word.value for word in call.keywords)]
+        named = [node for node in operands if isinstance(node, ast.Name | ast.Attribute)]
+        closures = [self._callee(node) for node in (call.func, *named)]
+        if any(map(self.is_graph, operands)):
+            if self._is_parameter(call.func):  # Its callers may give any function.
+                return Site.of(self.module, call)
+            closures.append(self._unnamed_callee(call.func))
+        for closure in closures:
+            uses = self._reach.tensor_uses(closure, given_tensors=True) if closure.reached else []
+            shapes = (site for _, effect, site in uses if effect is Effect.SHAPE)
+            if site := closure.effects.get(Effect.SHAPE) or next(shapes, None):
+                return site
+        return None
+
+    def _unnamed_callee(self, node: ast.expr) -> Closure:
+        """What may run behind a variable, a field of `self`, or the method of some object."""
+        if name_of(self.module, node) or is_builtin(self.module, node, getattr(node, "id", "")):
+            return _NOTHING
+        name, reach = getattr(node, "attr", ""), self._with_fields
+        if any(lineage.assigns(name) for lineage in reach.classes.values()) or not name:
+            return reach
+        code = [member for lineage in reach.classes.values() for member in lineage.members(name)]
+        return _NOTHING if self.own_method(node) else self._reach.closure(code, None)
+
+    @cached_property
+    def _with_fields(self) -> Closure:
+        """`beyond`, and what the members reach that may have set a field which the test uses."""
+        total = Closure()
+        total.add(self.beyond)
+        for user in self.suite.users(self.test.case) if self.test.case else []:
+            setters = [
+                (path, replace(member, attributes=member.attributes | self._attributes))
+                for members in user.lineage.methods.values()
+                for path, member in members
+                if not self._attributes.isdisjoint(member.assigned)
+            ]
+            total.add(self._reach.closure(setters, user.lineage, beyond=True))
+        return total
 
     def _key(self, node: ast.expr) -> str | None:
         key = f"@{self.own_method(node)}" if self.own_method(node) else name_of(self.module, node)

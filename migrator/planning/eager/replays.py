@@ -10,6 +10,7 @@ from enum import Enum, auto
 from msgspec import Struct, field
 from msgspec.structs import replace
 
+from migrator.analysis.arrays.open_shapes import may_be_open
 from migrator.analysis.names.flow import LOOPS, start_of
 from migrator.analysis.names.scopes import COMPREHENSIONS, Function
 from migrator.analysis.tensors.values import Run
@@ -118,19 +119,14 @@ def _check_order_is_defined(program: Program, run: Run, trace: Dependencies) -> 
 
 
 def _relies_on_unknown_shapes(program: Program, replay: Replay) -> bool:
-    module = program.module
-
-    def is_open(shape: ast.expr | None) -> bool:
-        parts = module.walk(module.value_of(shape)) if shape else [ast.Constant(None)]
-        return any(isinstance(part, ast.Constant) and part.value is None for part in parts)
-
-    if not any(is_open(placeholder.shape) for placeholder in replay.feed):
+    module, project = program.module, program.values.project
+    if not any(may_be_open(project, module, placeholder.shape) for placeholder in replay.feed):
         return False
     code = [replay.run.fetch, *(s for step in replay.trace.steps for s in step.statements)]
     relies = has_checks = False
     for node in (node for part in code for node in module.walk(part)):
         relies |= getattr(node, "attr", "") in ("shape", "get_shape") and not module.resolve(node)
-        if isinstance(node, ast.Call) and (site := program.values.reads_shapes(node.func)):
+        if isinstance(node, ast.Call) and (site := program.values.reads_shapes(node)):
             # There an unknown size is None, on which arithmetic fails; a `Dimension` bore it.
             if site.path != module.path:
                 program.doubts.append(obstacle_at(Cause.STATIC_SHAPE, site, module.path))
