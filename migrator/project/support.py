@@ -2,7 +2,8 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 from migrator.model import SUPPORT_MODULE, FileResult, SharedHelper, Status
 from migrator.project.errors import ProjectError
@@ -28,25 +29,45 @@ def support_outcomes(source: Input, outcomes: dict[str, Outcome]) -> dict[str, O
     used: dict[str, set[str]] = {_stem(path): set() for path in present}
     for path, data in _code_after(source, outcomes) if present else ():
         if path not in present:
-            _note_uses(used, path, data)
+            _note_uses(used, path, helper_names(data))
     found = {}
     # A module for one package may import the main one, whose name is the start of its own.
     for path in sorted({*wanted, *present}, reverse=True):
         if change := _outcome(source, path, wanted[path], used.get(_stem(path))):
             found[path] = change
-        _note_uses(used, path, change.output if change else read_module(source.root / path))
+        after = change.output if change else read_module(source.root / path)
+        _note_uses(used, path, helper_names(after))
     return found
+
+
+def part_in_use(path: str, data: bytes, users: Iterable[frozenset[str]]) -> str:
+    """What some files can reach of a support module, given the `helper_names` of each."""
+    from migrator.codemod.support_text import renewed
+    from migrator.syntax.source import SourceError
+
+    used: dict[str, set[str]] = {_stem(path): set()}
+    for names in users:
+        _note_uses(used, "", names)
+    text, (wanted,) = data.decode("latin-1"), used.values()
+    with suppress(SourceError):
+        if wanted and "*" not in wanted:
+            return renewed(text, [], wanted) or text
+    return text
+
+
+def helper_names(data: bytes | None) -> frozenset[str]:
+    """Those of the support modules too."""
+    from migrator.codemod.support_text import HELPER_NAME
+
+    return frozenset(HELPER_NAME.findall((data or b"").decode("latin-1")))
 
 
 def _stem(path: str) -> str:
     return path.rpartition("/")[2].removesuffix(".py")
 
 
-def _note_uses(used: dict[str, set[str]], path: str, data: bytes | None) -> None:
+def _note_uses(used: dict[str, set[str]], path: str, names: frozenset[str]) -> None:
     """Adds the helpers' names in a file to each of the stems that it mentions."""
-    from migrator.codemod.support_text import HELPER_NAME
-
-    names = set(HELPER_NAME.findall((data or b"").decode("latin-1")))
     for stem in used.keys() & names - {_stem(path)}:
         # One that takes the whole module may use any of it.
         used[stem] |= names - used.keys() or {"*"}

@@ -10,7 +10,8 @@ from functools import cache
 from pathlib import Path
 
 from migrator.project.record import RECORD_NAME
-from migrator.project.support import is_support_module
+from migrator.project.source import read_module
+from migrator.project.support import helper_names, is_support_module, part_in_use
 from migrator.verify.copies import Copies
 from migrator.verify.discovery import files_under
 from migrator.verify.interpreter import BOOT, Interpreter
@@ -36,11 +37,23 @@ class TreeState:
         users = {p: state for p, state in self._files.items() if not is_support_module(p)}
         self._but_code = digest({p: "" if _counts_if_read(p) else s for p, s in users.items()})
         self._others: dict[str, str] = {}
+        self._helpers_in = cache(lambda path: helper_names(read_module(self._root / path)))
 
     def as_seen_by(self, inputs: Record) -> str:
         """Covers the whole tree, but for the modules that the run is known not to have read."""
         tree = self._but_code if inputs["complete"] else self._whole
-        return digest([tree, *map(self.of_file, inputs["paths"])])
+        return digest([tree, *(self._as_read(path, inputs) for path in inputs["paths"])])
+
+    def _as_read(self, path: str, inputs: Record) -> str:
+        """A support module gains and loses helpers for other files, which this run cannot reach."""
+        if not (is_support_module(path) and path in self._files):
+            return self.of_file(path)
+        others = (
+            p for p in inputs["paths"] if p in self._files and p.endswith(".py") and p != path
+        )
+        return part_in_use(
+            path, read_module(self._root / path) or b"", map(self._helpers_in, others)
+        )
 
     def of_file(self, path: str) -> str:
         """`path` is relative if it is in the tree."""

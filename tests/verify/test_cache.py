@@ -7,6 +7,8 @@ from textwrap import dedent, indent
 
 import pytest
 
+from migrator.codemod.support_text import renewed
+from migrator.model import SharedHelper
 from migrator.verify.cache import RecordingCache
 from migrator.verify.fingerprints import TreeState
 
@@ -85,6 +87,27 @@ def test_a_module_counts_only_if_it_was_read(ran_old, write):
     for path in ("old/unread.txt", "old/sub/conftest.py"):
         write({path: "N = 2"})
         assert ran_old(), path
+
+
+def support_module(**bodies):
+    code = {name: f"def _tf1_{name}():\n    return {body}" for name, body in bodies.items()}
+    return renewed(
+        None, [SharedHelper("", f"_tf1_{n}", c, (), "    ") for n, c in code.items()], ()
+    )
+
+
+def test_of_a_support_module_only_the_helpers_in_reach_count(ran_old, write):
+    uses = "from _tf1_support import _tf1_used\nN = 1\n"
+    text = support_module(inner="1", used="_tf1_inner()")
+    write({"old/helper.py": uses, "old/_tf1_support.py": text})
+    assert ran_old()
+    write({"old/_tf1_support.py": support_module(inner="1", other="1", used="_tf1_inner()")})
+    assert not ran_old()
+    write({"old/_tf1_support.py": (text := support_module(inner="2", used="_tf1_inner()"))})
+    assert ran_old()
+    # Once a person has edited it, it may do anything on import.
+    write({"old/_tf1_support.py": f"{text}\n\nunused = print()\n"})
+    assert ran_old()
 
 
 READS_EAGERLY = """
