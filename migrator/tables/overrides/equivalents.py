@@ -126,7 +126,12 @@ _special(
     "nn.dropout",
     Successor("nn.dropout", renamed={"keep_prob": "rate"}, complemented=frozenset({"keep_prob"})),
 )
-_special("Variable", Successor("Variable", condition=Condition.EAGER))
+_special(
+    "Variable",
+    Successor(
+        "Variable", dropped=frozenset({"expected_shape", "use_resource"}), condition=Condition.EAGER
+    ),
+)
 _special("cond", Successor("cond", condition=Condition.PLAIN_BRANCHES))
 _special("constant", Successor("constant", condition=Condition.SHAPE_IS_FILLED))
 _special(

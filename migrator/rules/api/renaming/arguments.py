@@ -57,7 +57,7 @@ def fit(file: File, call: ast.Call, old: Signature | None, to: Successor) -> lis
             after.append(argument)
         elif name not in to.dropped:
             new_name = to.renamed.get(name, name)
-            if new_name in given or (to.signature and not to.signature.accepts(new_name)):
+            if new_name in given or not _takes(to, new_name, old):
                 return Misfit(f"it no longer takes `{name}`")
             given.add(new_name)
             after.append(_carry(file, argument, name, to, after))
@@ -69,6 +69,13 @@ def fit(file: File, call: ast.Call, old: Signature | None, to: Successor) -> lis
         if missing := _missing(to.signature, given):
             return Misfit(f"it now needs `{missing[0]}`")
     return [] if after == before else [rewrite_call(file.source, call, after)]
+
+
+def _takes(to: Successor, name: str, old: Signature | None) -> bool:
+    """In a function that was written anew, `**kwargs` may swallow what the old one named."""
+    if to.signature and to.calls_only and old and name in old.names:
+        return name in to.signature.names
+    return to.signature is None or to.signature.accepts(name)
 
 
 def _maybe_none(
