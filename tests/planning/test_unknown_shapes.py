@@ -105,7 +105,7 @@ class RowsTest(tf.test.TestCase, parameterized.TestCase):
 def is_traced(text):
     project = Project(["library.py"], {"library.py": LIBRARY.format(inner="rows")}.get)
     result = migrate_source(text, "rows_test.py", project, Options(eager=True, try_bold=True))
-    assert "placeholder" not in result.after
+    assert "placeholder(" not in result.after
     return "input_signature" in result.after
 
 
@@ -121,3 +121,20 @@ def test_a_size_may_come_from_a_decorator(size):
     text = HELPER.format(shape="given", function="library.rows", size=size)
     inline = text[: text.index("        self._check")] + text[text.index("        for each") :]
     assert is_traced(inline) == (size == "None")
+
+
+@pytest.mark.parametrize(
+    ("name", "comment", "expected"),
+    [
+        ("test_sum", "Of two.", False),
+        ("test_dynamic_stitch", "Of two.", False),
+        ("testDynamicallyShapedWeight", "Of two.", True),
+        ("test_placeholder_sum", "Of two.", True),
+        ("test_sum", "It has an unknown size.", True),
+    ],
+)
+def test_a_size_stays_hidden_from_tensorflow_where_the_test_is_about_that(name, comment, expected):
+    text = TEST.format(
+        shape="[None]", set_up="pass", before=f"# {comment}", call="tf.reduce_sum(x)"
+    )
+    assert is_traced(text.replace("test_it", name)) == expected

@@ -10,7 +10,7 @@ from enum import Enum, auto
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from migrator.analysis.arrays.open_shapes import may_be_open
+from migrator.analysis.arrays.open_shapes import may_be_open, says_it_hides_shapes
 from migrator.analysis.names.flow import LOOPS, start_of
 from migrator.analysis.names.scopes import COMPREHENSIONS, Function
 from migrator.analysis.tensors.values import Run
@@ -123,7 +123,7 @@ def _relies_on_unknown_shapes(program: Program, replay: Replay) -> bool:
     if not any(may_be_open(project, module, placeholder.shape) for placeholder in replay.feed):
         return False
     code = [replay.run.fetch, *(s for step in replay.trace.steps for s in step.statements)]
-    relies = has_checks = False
+    relies, has_checks = says_it_hides_shapes(module, program.function), False
     for node in (node for part in code for node in module.walk(part)):
         relies |= getattr(node, "attr", "") in ("shape", "get_shape") and not module.resolve(node)
         if isinstance(node, ast.Call) and (site := program.values.reads_shapes(node)):

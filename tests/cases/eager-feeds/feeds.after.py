@@ -4,7 +4,7 @@ import tensorflow as tf
 
 class CasesTest(tf.test.TestCase):
 
-    def test_two_placeholders(self):
+    def test_two_feeds(self):
         # left
         def compute_doubled(a, b):
             # The sum comes first.

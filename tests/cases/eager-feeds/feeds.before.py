@@ -4,7 +4,7 @@ import tensorflow as tf
 
 class CasesTest(tf.test.TestCase):
 
-    def test_two_placeholders(self):
+    def test_two_feeds(self):
         a = tf.placeholder(tf.int32)  # left
         b = tf.placeholder(tf.int32)
         # The sum comes first.
