@@ -48,3 +48,10 @@ def test_ops_that_are_listed_before_they_are_called_count():
     converted = migrate_source(LISTED, "example.py", Project([], str), options).after
     assert "_session" not in converted
     assert 'self.enter_context(tf.device("CPU"))' in converted
+
+
+def test_a_device_scope_that_stays_needs_no_second_one(cli):
+    text = TEST.format("use_gpu=False").replace("test_out_of_range", "test_out_of_range_on_cpu")
+    converted = cli("-", "--eager", stdin=text.encode()).out
+    assert "_session" not in converted
+    assert converted.count("tf.device(") == 1

@@ -151,7 +151,7 @@ def _find_leaving(
     for step in reversed(function.steps):
         names = program.bound_by(program.step(step))
         wanted = [name for name in names if not inside.issuperset(program.uses.get(name, []))]
-        is_result = wanted == names == [function.result]
+        is_result = wanted == [function.result]
         if step not in others and (is_result or not wanted):
             function.leaving.append(step)
             function.is_called_too |= is_result

@@ -1,6 +1,7 @@
 """Reads datasets with `iter` and `next`."""
 
 import ast
+import re
 from collections.abc import Iterator
 
 from migrator.analysis.tensors.values import Run
@@ -8,9 +9,11 @@ from migrator.planning.eager.conversion import Conversion
 from migrator.planning.eager.replays import Way
 from migrator.planning.eager.resources import Resource
 from migrator.rules.eager.writing import EagerRule, example, fresh_name
-from migrator.syntax.edits import Edit, Part, replace
-from migrator.syntax.source import Source
-from migrator.syntax.statements import remove_statement
+from migrator.syntax.edits import Edit, Part, insert, replace
+from migrator.syntax.source import Source, Span
+from migrator.syntax.statements import comments_in, remove_statement
+
+_HANGING = re.compile(r"\w+ *= *(\()[ \t]*[#\r\n]")
 
 
 class EagerIterators(EagerRule):
@@ -40,11 +43,14 @@ with self.assertRaises(StopIteration):
         program = conversion.program
         names = _names(conversion)
         for iterator in conversion.resources.iterators:
-            assert iterator.dataset
-            made = _make(conversion, [source.span(iterator.dataset)])
+            dataset = _dataset(source, iterator)
+            made = _make(conversion, dataset)
             statement = program.statement_of(iterator.call)
             if iterator in conversion.restarted.values():
                 yield remove_statement(source, statement)
+            elif iterator.name and (bracket := _hanging_bracket(source, statement, iterator.call)):
+                yield insert(bracket, "iter")
+                yield replace(source, iterator.call, *dataset)
             elif iterator.name:
                 yield replace(source, iterator.call, *made)
             for read in iterator.reads:
@@ -55,6 +61,26 @@ with self.assertRaises(StopIteration):
         if conversion.resources.iterators and not _base_name(conversion):
             for expected in conversion.ends or []:
                 yield replace(source, expected, "StopIteration")
+
+
+def _dataset(source: Source, iterator: Resource) -> list[Part]:
+    """With the comments of the call that made the iterator, each up to the next line's code."""
+    assert iterator.dataset
+    call, dataset = source.span(iterator.call), source.span(iterator.dataset)
+    around = (Span(call.start, dataset.start), Span(dataset.end, call.end))
+    comments = [
+        Span(start, call.end - len(source.text[end : call.end].lstrip()))
+        for part in around
+        for start, end in comments_in(source, part)
+    ]
+    return [dataset, "  ", *comments] if comments else [dataset]
+
+
+def _hanging_bracket(source: Source, statement: ast.stmt, value: ast.expr) -> int | None:
+    """Where a bracket opens that is only there to put the value on the next line."""
+    before = Span(source.span(statement).start, source.span(value).start)
+    found = _HANGING.match(source.text, *before)
+    return found.start(1) if found else None
 
 
 def restart(conversion: Conversion, run: Run, dataset: list[Part]) -> list[Part]:
@@ -68,7 +94,7 @@ def preludes(conversion: Conversion) -> dict[ast.stmt, list[Part]]:
     return {
         conversion.program.statement_of(iterator.call): [
             f"{name} = ",
-            *_make(conversion, [source.span(iterator.dataset)]),
+            *_make(conversion, _dataset(source, iterator)),
         ]
         for iterator, name in _names(conversion).items()
         if iterator.name is None and iterator.dataset

@@ -56,10 +56,12 @@ for use_gpu in (False, True):
 def _keep_errors_of_the_cpu(file: File) -> Iterator[Rewrite]:
     """A converted test has no session left to place its ops."""
     module, modes = file.module, file.modes
+    scoped = {item.context_expr for c in modes.conversions for item in c.scaffolding.placements}
     on_cpu = {
         module.function_of(call): call
         for call, _ in module.method_calls(*SESSION_METHODS)
-        if modes.sessions.method_of(call) and modes.is_converted(call) and _took_the_cpu(file, call)
+        if modes.sessions.method_of(call) and modes.is_converted(call)
+        if call not in scoped and _took_the_cpu(file, call)
     }
     for test, call in on_cpu.items():
         if isinstance(test, Function) and expects_index_error(module, test):
