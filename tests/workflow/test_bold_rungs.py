@@ -73,7 +73,7 @@ def climb(differences=lambda *_: None, options=None, selected=RUNGS):
         for name in selected:
             if not tests or key(name).startswith(tests):
                 ran = [name.partition("::")[2], *["helper"] * (name in USERS)]
-                result = TestResult(key(name), "cpu", Verdict.EQUIVALENT, "")
+                result = TestResult(key(name), "cpu", Verdict.EQUIVALENT, "", compared=1)
                 result = replace(result, old_outcome="passed", new_outcome="passed")
                 result = replace(result, statements=tuple(STATEMENTS[each] for each in ran))
                 changed = differences(name, converted(outcomes), seed)
