@@ -105,7 +105,7 @@ class RowsTest(tf.test.TestCase, parameterized.TestCase):
 def is_traced(text):
     project = Project(["library.py"], {"library.py": LIBRARY.format(inner="rows")}.get)
     result = migrate_source(text, "rows_test.py", project, Options(eager=True, try_bold=True))
-    assert "placeholder(" not in result.after
+    assert "placeholder" not in result.after
     return "input_signature" in result.after
 
 
@@ -129,7 +129,7 @@ def test_a_size_may_come_from_a_decorator(size):
         ("test_sum", "Of two.", False),
         ("test_dynamic_stitch", "Of two.", False),
         ("testDynamicallyShapedWeight", "Of two.", True),
-        ("test_placeholder_sum", "Of two.", True),
+        ("testPlaceholderSum", "Of two.", True),
         ("test_sum", "It has an unknown size.", True),
     ],
 )
