@@ -9,11 +9,11 @@ from pathlib import Path
 
 from migrator.model import Finding
 from migrator.project.locate import TestIndex
+from migrator.project.places import Versions
 from migrator.project.support import is_support_module
 from migrator.syntax.edits import HELPER_PREFIX
 from migrator.verify.model import TestResult, Verdict
 from migrator.workflow.evidence import Outcomes, file_of
-from migrator.workflow.places import Versions
 
 RULE = "failing-test"
 _HEADER = "Traceback (most recent call last):\n"

@@ -11,9 +11,9 @@ from migrator.analysis.names.project import Project
 from migrator.codemod import migrate_source
 from migrator.codemod.review import review
 from migrator.model import Finding, Options, Status
+from migrator.project.places import Versions, parsed, statement_at
 from migrator.project.source import read_module
 from migrator.syntax.encoding import EncodingError, decode
-from migrator.workflow.places import Versions, parsed, statement_at
 
 _STILL_OLD = "line {} of {} was edited by hand, and needs the rule {}; migrate that file in place"
 

@@ -10,11 +10,11 @@ from msgspec import Struct
 
 from migrator.analysis.suite.literals import named_strings
 from migrator.model import Finding, NewMessage
+from migrator.project.places import Versions, parsed, statement_at
 from migrator.verify.model import Rewording, TestResult
 from migrator.workflow.evidence import Outcomes
 from migrator.workflow.ladder import Attempt
 from migrator.workflow.patterns import new_pattern
-from migrator.workflow.places import Versions, parsed, statement_at
 
 RULE = "changed-message"
 

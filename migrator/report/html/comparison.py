@@ -8,7 +8,7 @@ from functools import cached_property
 
 from migrator.model import FileResult
 from migrator.project.notebook.view import heading_lines
-from migrator.report.line_diff import Block, changed_blocks
+from migrator.syntax.line_diff import Block, changed_blocks
 
 _LINE_END = re.compile(r"\r\n?|\n")
 _MOST_LINES_WITHIN_A_CHANGE = 3

@@ -5,7 +5,7 @@ import re
 import warnings
 from contextlib import suppress
 
-from migrator.report.line_diff import changed_blocks
+from migrator.syntax.line_diff import changed_blocks
 
 _COMMENT = re.compile(rb"(^|\s)#(?!\s*migrator:)[^'\"]*$")
 
