@@ -1,5 +1,7 @@
 """How a successor is imported, and which package it needs."""
 
+import re
+
 from migrator.tables import stand_in_code, store
 from migrator.tables.overrides.estimator import BRIDGE, EXTRAS, PACKAGE
 from migrator.tables.store import COMPAT, KERAS_V1, ROOT
@@ -22,6 +24,12 @@ _PACKAGES = {
     "tf_keras": ("tf-keras",),
     "tf_slim": ("tf-slim",),
 }
+# TensorFlow 1 installed TensorBoard along with itself, and TensorFlow 2 does not. Only these
+# call into it: the summaries of `tf.compat.v1`, and the writers of both versions, do not.
+_NEEDS_TENSORBOARD = re.compile(
+    r"(?:tensorboard|tensorflow(?:\.compat\.v2)?\.summary\.(?:audio|histogram|image|scalar|text)"
+    r"|(?:tensorflow|tf_keras|keras)\.(?:[\w.]+\.)?callbacks(?:_v1)?\.TensorBoard)(?:\.|$)"
+)
 
 
 def split(target: str, is_module: bool = False) -> tuple[str, str]:
@@ -85,6 +93,11 @@ def packages(target: str) -> tuple[str, ...]:
     if root.startswith("_") and root in stand_in_code.shared_files():
         return ("tf-keras",) * ("tf_keras" in stand_in_code.imported_packages(root))
     return _PACKAGES.get(root, ())
+
+
+def needs_tensorboard(dotted: str) -> bool:
+    """`dotted` is a name in migrated code."""
+    return _NEEDS_TENSORBOARD.match(dotted) is not None
 
 
 def stand_in_source(name: str) -> str:

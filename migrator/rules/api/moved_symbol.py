@@ -1,18 +1,15 @@
 """Public names that moved, or that mean something else in TensorFlow 2."""
 
+import re
 from collections.abc import Iterator
 
 from migrator.model import Finding
 from migrator.rules.api.renaming import RenamingRule
+from migrator.rules.api.renaming.uses import new_meaning
 from migrator.rules.base import File, Rewrite
+from migrator.tables import homes
 
-# TensorFlow 1 installed TensorBoard along with itself; TensorFlow 2 no longer does.
-_NEEDS_TENSORBOARD = (
-    "tensorboard",
-    "tensorflow.summary.",
-    "tensorflow.compat.v2.summary.",
-    "tensorflow.keras.callbacks.TensorBoard",
-)
+_ABOUT_SUMMARIES = re.compile(r"(?i)summary|tensorboard")
 
 
 class MovedSymbol(RenamingRule):
@@ -39,6 +36,9 @@ rows = tf.compat.v1.where([True, False], noise, tf.cast([[1, 2], [3, 4]], tf.flo
 
     def apply(self, file: File) -> Iterator[Rewrite | Finding]:
         yield from super().apply(file)
-        names = (reference.dotted for reference in file.module.references)
-        if not file.modes.is_tensorflow_2 and any(n.startswith(_NEEDS_TENSORBOARD) for n in names):
+        if file.modes.is_tensorflow_2:
+            return
+        old = {reference.dotted for reference in file.module.references}
+        names = (new_meaning(file, name) or "" for name in old if _ABOUT_SUMMARIES.search(name))
+        if any(map(homes.needs_tensorboard, names)):
             yield Rewrite.of(requires=["tensorboard"])
