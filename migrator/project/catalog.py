@@ -29,8 +29,8 @@ VERSION_MAGIC = RuleInfo(
 DEPENDENCIES = RuleInfo(
     name="dependencies",
     summary="Renews the TensorFlow pin in dependency files, and adds what the output needs.",
-    why_safe="Only TensorFlow and the packages released with it are changed, and only for code "
-    "that moves from TensorFlow 1. Any other pin that cannot live with TensorFlow 2 is reported.",
+    why_safe="Only what the new TensorFlow rules out is changed, and only for code that moves from "
+    "TensorFlow 1. A pin whose next release may change results, such as NumPy's, is reported.",
     before="tensorflow==1.15.5\n",
     after="tensorflow==2.22.*\ntf-keras>=2.16\n",
 )

@@ -1,17 +1,15 @@
 """Finds the files in which a project says what it depends on, or that it has been migrated."""
 
 import os
-from fnmatch import fnmatchcase
 from pathlib import Path
 
 from migrator.project.ignore import repository_of
 from migrator.project.record import RECORD_NAME
-
-_NAMES = {"setup.py", "setup.cfg", "pyproject.toml", "environment.yml", "environment.yaml"}
+from migrator.tables.dependency_files import is_dependency_file
 
 
 def is_declaration(name: str) -> bool:
-    return name in _NAMES or name == RECORD_NAME or fnmatchcase(name, "requirements*.txt")
+    return name == RECORD_NAME or is_dependency_file(name)
 
 
 def declarations_around(folder: Path, context: Path) -> list[str]:

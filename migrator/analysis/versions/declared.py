@@ -1,11 +1,10 @@
 """The major version of TensorFlow that a project's dependency files ask for."""
 
 import re
-from posixpath import basename
 
 from migrator.analysis.names.project import Project
+from migrator.tables.dependency_files import is_dependency_file
 
-_FILES = re.compile(r"requirements.*\.txt|setup\.(py|cfg)|pyproject\.toml|environment\.ya?ml")
 # As pip, conda and Poetry write it.
 _REQUIREMENT = re.compile(
     r"""(?m)^[^#\n]*?(?<![\w-])tensorflow(?:[-_](?:[cg]pu|macos))?(?:\[[\w,-]*\])?"""
@@ -16,7 +15,7 @@ _BOUND = re.compile(r"([<>=~!^]*)\s*(\d+)((?:\.\d+)*)")
 
 def declared_major(project: Project) -> int | None:
     """1 or 2, if the files that name a version agree on one."""
-    texts = (project.text(path) for path in project.all_paths if _FILES.fullmatch(basename(path)))
+    texts = (project.text(path) for path in project.all_paths if is_dependency_file(path))
     majors = {_major(bounds) for text in texts for bounds in _REQUIREMENT.findall(text)} - {None}
     return majors.pop() if len(majors) == 1 else None
 

@@ -1,32 +1,24 @@
 """Finds the dependency files of a tree. It is cheap, for the sake of trees that have none."""
 
-import re
-
 from migrator.model import Options
-from migrator.project.model import Entry, Kind, Outcome
+from migrator.project.catalog import DEPENDENCIES
+from migrator.project.model import Kind, Outcome
 from migrator.project.source import Input
-
-RULE = "dependencies"
-_FILES = re.compile(
-    r"(?:^|/)(?:setup\.(?:py|cfg)|pyproject\.toml|environment\.ya?ml"
-    r"|(?:[^/]*[-_.])?requirements(?:[^/]*|/[^/]+)\.(?:txt|in))$"
-)
+from migrator.tables.dependency_files import LOCKS, is_dependency_file
 
 
 def dependency_outcomes(
     source: Input, outcomes: dict[str, Outcome], options: Options
 ) -> dict[str, Outcome]:
     """The outcomes of the dependency files that change or get a finding, given all others."""
-    if RULE in options.skip or (options.only and RULE not in options.only):
+    rule = DEPENDENCIES.name
+    if rule in options.skip or (options.only and rule not in options.only):
         return {}
-    entries = list(filter(_is_dependency_file, source.entries))
-    if not entries:
+    files = [e for e in source.entries if e.kind is not Kind.FOLDER and not e.is_excluded]
+    paths = [entry.path for entry in files if is_dependency_file(entry.path)]
+    locks = [e.path for e in files if e.kind is Kind.OTHER and e.path.rpartition("/")[2] in LOCKS]
+    if not paths and not locks:
         return {}
     from migrator.project.dependencies.tree import Tree
 
-    return Tree(source, outcomes, entries).outcomes()
-
-
-def _is_dependency_file(entry: Entry) -> bool:
-    is_file = entry.kind in (Kind.PYTHON, Kind.OTHER) and not entry.is_excluded
-    return is_file and _FILES.search(entry.path) is not None
+    return Tree(source, outcomes, paths).outcomes(locks)

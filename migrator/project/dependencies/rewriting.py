@@ -1,62 +1,67 @@
-"""Applies a plan to the text of a dependency file, on top of what the codemod did to it."""
+"""Turns a plan for a dependency file into a result, on top of what the codemod did to the file."""
 
-import re
-from bisect import bisect_right
-from difflib import SequenceMatcher
+from collections.abc import Callable, Iterable, Iterator
 
 from msgspec.structs import replace
 
 from migrator.model import Change, FileResult, Finding, Status
-from migrator.project.dependencies.files import RULE
-from migrator.project.dependencies.plan import DependencyPlan
+from migrator.project.catalog import DEPENDENCIES
+from migrator.project.dependencies.formats import read_document
+from migrator.project.dependencies.formats.text import LINE_END
+from migrator.project.dependencies.model import DependencyError, DependencyPlan, Document, Problem
+from migrator.project.places import Versions
+from migrator.syntax.line_diff import changed_blocks
 
-_LINE_END = re.compile(r"\r\n?|\n")
+_RULE = DEPENDENCIES.name
 
 
-def finding(line: int, cause: str, message: str) -> Finding:
-    return Finding(line, RULE, message, cause=f"{RULE}:{cause}")
-
-
-def rewritten(result: FileResult, plan: DependencyPlan) -> FileResult:
-    """`plan` is for `result.after`."""
-    text = result.after
-    starts = [0, *(end.end() for end in _LINE_END.finditer(text))]
-    original = _original_lines(result.before, text)
-    pieces: list[str] = []
-    changes: list[Change] = []
-    growth: list[tuple[int, int]] = []
-    cursor = grown = 0
-    for each in sorted(plan.replacements, key=lambda each: (each.start, each.end)):
-        line, added = bisect_right(starts, each.start), len(_LINE_END.findall(each.text))
-        first = line + grown + (each.text[0] in "\r\n")
-        grown += added
-        changes.append(Change(RULE, original[line], original[line], first, line + grown))
-        growth.append((line, added))
-        pieces += [text[cursor : each.start], each.text]
-        cursor = each.end
-    for change in result.changes:
-        shift = sum(added for line, added in growth if line < change.new_line)
-        moved = replace(change, new_line=change.new_line + shift)
-        changes.append(replace(moved, new_end_line=change.new_end_line + shift))
-    findings = [
-        finding(original[bisect_right(starts, each.offset)], each.cause, each.message)
-        for each in plan.problems
+def rewritten(result: FileResult, document: Document, plan: DependencyPlan) -> FileResult:
+    """`document` is `result.after`."""
+    try:
+        text = document.edited(plan) if plan.has_edits else document.text
+        if text != document.text:
+            read_document(result.path, text)
+    except DependencyError as error:
+        line = min((each.line for each in [*plan.renewed, *plan.removed]), default=1)
+        message = (
+            f"it is left as it was, as its rewrite was malformed ({error}); migrate it by hand"
+        )
+        return with_problems(result, [*plan.problems, Problem(line, "unwritable", message)])
+    original, moved = _line_map(result.before, result.after), _line_map(text, result.after)
+    changes = [
+        Change(_RULE, original(line), original(line), new_line, new_line)
+        for line, new_line in _changed_lines(result.after, text)
+    ]
+    changes += [
+        replace(each, new_line=moved(each.new_line), new_end_line=moved(each.new_end_line))
+        for each in result.changes
     ]
     return replace(
-        result,
+        with_problems(result, plan.problems),
         status=Status.CHANGED if changes else Status.UNCHANGED,
-        after="".join(pieces) + text[cursor:],
+        after=text,
         changes=sorted(dict.fromkeys(changes), key=lambda change: change.new_line),
-        findings=sorted(dict.fromkeys([*result.findings, *findings]), key=lambda f: f.line),
     )
 
 
-def _original_lines(before: str, after: str) -> list[int]:
-    """For each line of `after`, counted from 1, the line of `before` that it stands for."""
-    old, new = _LINE_END.split(before), _LINE_END.split(after)
-    if before == after:
-        return list(range(len(new) + 1))
-    found = [0]
-    for _, start, end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes():
-        found += [max(1, min(start + step + 1, end)) for step in range(new_end - new_start)]
-    return found
+def with_problems(result: FileResult, problems: Iterable[Problem]) -> FileResult:
+    original = _line_map(result.before, result.after)
+    findings = [
+        Finding(original(each.line), _RULE, each.message, None, f"{_RULE}:{each.cause}")
+        for each in problems
+    ]
+    everything = dict.fromkeys([*result.findings, *findings])
+    return replace(result, findings=sorted(everything, key=lambda finding: finding.line))
+
+
+def _line_map(old: str, new: str) -> Callable[[int], int]:
+    """For a line of `new`, the line of `old` that it stands for."""
+    return Versions(old.encode(), new.encode()).old_line
+
+
+def _changed_lines(before: str, after: str) -> Iterator[tuple[int, int]]:
+    """Pairs of an old line and a new one. What came or went is paired with the line before."""
+    for block in changed_blocks(LINE_END.split(before), LINE_END.split(after)):
+        for step in range(1, max(map(len, block)) + 1):
+            old, new = (max(1, min(lines.start + step, lines.stop)) for lines in block)
+            yield old, new

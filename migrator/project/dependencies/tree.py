@@ -1,148 +1,189 @@
-"""Matches each dependency file of a tree with the code that it is for."""
+"""Matches each dependency file of a tree with its code, and with the files installed with it."""
 
-from collections import defaultdict
 from collections.abc import Iterator
-from functools import cached_property
 from posixpath import basename, dirname
 
-from msgspec import Struct, field
 from msgspec.structs import replace
 
-from migrator.model import FileResult, Finding, Status
-from migrator.project.dependencies.formats import read_declarations
-from migrator.project.dependencies.model import Declarations
-from migrator.project.dependencies.plan import (
-    DependencyPlan,
-    admits,
-    plan_file,
-    tensorflow_in,
-    unread_mentions,
-)
-from migrator.project.dependencies.rewriting import finding, rewritten
+from migrator.model import FileResult, Status
+from migrator.project.dependencies.code import CodeTree, FolderCode, folders_above
+from migrator.project.dependencies.locks import stale_lock
+from migrator.project.dependencies.model import DependencyPlan, Problem
+from migrator.project.dependencies.plan import plan_file
+from migrator.project.dependencies.plan.draft import Company, tensorflow_in
+from migrator.project.dependencies.reading import DependencyFile, read_files
+from migrator.project.dependencies.rewriting import rewritten, with_problems
 from migrator.project.dependencies.versions import EXACT, IMPLIED, SUPPORTED
-from migrator.project.model import Entry, Kind, Outcome, pack
+from migrator.project.model import Outcome, pack
 from migrator.project.source import Input, read_module
 from migrator.project.writing import digest
-from migrator.syntax.encoding import EncodingError, decode, decode_utf8, encode
+from migrator.syntax.encoding import encode
 
-_MAX_BYTES = 1_000_000
-_MAIN_FILES = ("requirements.txt", "requirements.in", "environment.yml", "environment.yaml")
-
-
-class _Code(Struct):
-    """What became of the code in a folder and below it."""
-
-    needs: set[str] = field(default_factory=set)
-    rules: set[str] = field(default_factory=set)  # Those that changed it.
-    may_be_on_2: bool = False
-
-
-class _File(Struct):
-    result: FileResult  # With its texts.
-    data: bytes = b""
-    encoding: str = ""
-    declarations: Declarations = field(default_factory=Declarations)
-    names_tensorflow: bool = False
-    error: Finding | None = None
+_MAIN_FILES = ("requirements.in", "requirements.txt", "environment.yml", "environment.yaml")
 
 
 class Tree:
-    def __init__(self, source: Input, outcomes: dict[str, Outcome], entries: list[Entry]) -> None:
-        self._code: dict[str, _Code] = defaultdict(_Code)
-        for path, outcome in outcomes.items():
-            self._note(path, outcome.result)
-        readable = (e for e in entries if outcomes[e.path].result.status is not Status.FAILED)
-        self._files = {e.path: _read(source, e, outcomes[e.path]) for e in readable}
-        self._served = {self._scope(p) for p, file in self._files.items() if file.names_tensorflow}
+    def __init__(self, source: Input, outcomes: dict[str, Outcome], paths: list[str]) -> None:
+        self._root = source.root
+        self._files = read_files(source, outcomes, paths)
+        self._code = CodeTree(source, outcomes)
+        self._reach = {file: file.reach() for file in self._files}
+        self._served = {
+            self._code.scope_of(file.path)
+            for file in self._files
+            if any(each.names_tensorflow and not each.is_constraint for each in self._reach[file])
+        }
+        self._recipients = list(self._choose_recipients())
 
-    def outcomes(self) -> dict[str, Outcome]:
-        found = {}
-        for path, file in self._files.items():
-            if result := self._migrate(path, file):
+    def outcomes(self, locks: list[str]) -> dict[str, Outcome]:
+        found = {path: outcome for path in locks if (outcome := self._stale_lock(path))}
+        for file in self._files:
+            if file.is_writable and (result := self._migrate(file)):
                 is_changed = result.status is Status.CHANGED
                 output = encode(result.after, file.encoding) if is_changed else None
-                found[path] = Outcome(result, pack(output), digest(file.data))
-                found[path].pack_texts()
+                found[file.path] = Outcome(result, pack(output), digest(file.data))
+                found[file.path].pack_texts()
         return found
 
-    def _note(self, path: str, result: FileResult) -> None:
-        is_unsettled = any(each.rule == "version" for each in result.findings)
-        if result.changes or result.left_alone or is_unsettled:
-            for folder in _folders_above(path):
-                code = self._code[folder]
-                code.needs.update(result.requirements)
-                code.rules.update(change.rule for change in result.changes)
-                code.may_be_on_2 |= bool(result.left_alone) or is_unsettled
+    def _choose_recipients(self) -> Iterator[DependencyFile]:
+        """Where no file names TensorFlow, one gets it, and from then on serves its folder."""
+        for file in sorted(filter(_is_main, self._files), key=_precedence):
+            is_free = self._served.isdisjoint(folders_above(file.path))
+            can_take = file.is_writable and file.document and not file.is_constraint
+            if is_free and can_take and self._is_for_tensorflow(file) and self._is_moving(file):
+                self._served.add(self._code.scope_of(file.path))
+                yield file
 
-    def _scope(self, path: str) -> str:
-        """A file in a folder such as `requirements/` or `docker/` is for the code around that."""
-        return next((folder for folder in _folders_above(path) if folder in self._code), "")
+    def _stale_lock(self, path: str) -> Outcome | None:
+        code = self._code.at(self._code.scope_of(path))
+        if code.may_be_on_2 and not code.is_moving:
+            return None
+        text = (read_module(self._root / path) or b"").decode(errors="replace")
+        if not (problem := stale_lock(path, text, code.needs)):
+            return None
+        outcome = Outcome(with_problems(FileResult(path, Status.COPIED, text, text), [problem]))
+        outcome.pack_texts()
+        return outcome
 
-    def _migrate(self, path: str, file: _File) -> FileResult | None:
-        code = self._code.get(self._scope(path), _Code())
-        pins = tensorflow_in(file.declarations)
-        is_on_1 = any(not admits(pin, ">=2") for pin in pins) and not code.may_be_on_2
-        is_moving = is_on_1 or self._is_moving(code)
-        is_near = file.names_tensorflow or self._scope(path) == dirname(path)
+    def _migrate(self, file: DependencyFile) -> FileResult | None:
         if file.error:
-            is_wanted = is_moving and is_near and file.result.status is not Status.CHANGED
-            return replace(file.result, findings=[file.error]) if is_wanted else None
-        if is_moving and (is_near or "requirements" in dirname(path)):
-            plan = plan_file(file.result.after, file.declarations, self._needs(path, file, code))
-        elif any(pin.versions in (EXACT, SUPPORTED) for pin in pins):
+            is_wanted = self._is_moving(file) and self._is_for_tensorflow(file)
+            is_wanted &= file.result.status is not Status.CHANGED
+            return with_problems(file.result, [file.error]) if is_wanted else None
+        assert file.document
+        if self._is_moving(file) and self._is_for_tensorflow(file):
+            plan = self._plan(file)
+            plan.problems += self._problems_elsewhere(file)
+        elif any(
+            p.written in (EXACT, SUPPORTED) for p in tensorflow_in(self._company(file).declared)
+        ):
             # An earlier run wrote this pin, and what conflicts with it is still work to do.
-            problems = plan_file(file.result.after, file.declarations, ()).problems
+            problems = self._plan(file).problems
             plan = DependencyPlan(problems=[each for each in problems if each.cause == "conflict"])
         else:
             return None
-        return rewritten(file.result, plan) if plan.replacements or plan.problems else None
+        return (
+            rewritten(file.result, file.document, plan) if plan.has_edits or plan.problems else None
+        )
 
-    def _is_moving(self, code: _Code) -> bool:
-        return bool(code.needs or (code.rules and code.rules & self._tensorflow_rules))
+    def _plan(self, file: DependencyFile) -> DependencyPlan:
+        assert file.document
+        company = self._company(file)
+        company.needs = {need for code in self._code_for(file) for need in code.needs}
+        company.needs |= {IMPLIED[name] for name in IMPLIED if company.installs(name)}
+        company.additions = self._additions(file, company) if file.is_writable else []
+        return plan_file(file.document, company)
 
-    @cached_property
-    def _tensorflow_rules(self) -> set[str]:
-        from migrator.rules import all_rules
+    def _problems_elsewhere(self, file: DependencyFile) -> Iterator[Problem]:
+        """A file that is not ours to write is reported where it is included."""
+        for inclusion, other in file.included:
+            outside = [each for each in self._reach[other] if not each.entry and not other.entry]
+            plans = (self._plan(each) for each in outside if each.document)
+            if any(plan.has_edits or plan.problems for plan in plans):
+                message = (
+                    f"{inclusion.path} has to change too, but is no part of this tree; migrate the "
+                    "folder that holds both, or renew its pins by hand"
+                )
+                yield Problem(inclusion.line, "unwritable", message)
 
-        return {rule.name for rule in all_rules() if rule.tensorflow}
+    def _users(self, file: DependencyFile) -> list[DependencyFile]:
+        """Itself, and the files that include it."""
+        return [other for other in self._files if file in self._reach[other]]
 
-    def _needs(self, path: str, file: _File, code: _Code) -> list[str]:
+    def _together(self, file: DependencyFile) -> list[DependencyFile]:
+        return list(dict.fromkeys(each for user in self._users(file) for each in self._reach[user]))
+
+    def _alongside(self, file: DependencyFile) -> list[DependencyFile]:
+        """For one such as `requirements-dev.txt`, the files that choose its TensorFlow."""
+        if any(other.names_tensorflow for other in self._together(file)):
+            return []
+        folder = dirname(file.path)
+        near = (other for other in self._files if dirname(other.path) == folder)
+        return [each for other in near for each in self._reach[other] if each.names_tensorflow]
+
+    def _code_for(self, file: DependencyFile) -> list[FolderCode]:
+        """A file that serves only others is for their code."""
+        own = self._code.scope_of(file.path)
+        users = [user for user in self._users(file) if user is not file and user.entry]
+        if not users or (file.entry and own == dirname(file.path)):
+            return [self._code.at(own)]
+        return [self._code.at(self._code.scope_of(user.path)) for user in users]
+
+    def _is_moving(self, file: DependencyFile) -> bool:
+        codes, pins = self._code_for(file), tensorflow_in(self._company(file).declared)
+        is_on_1 = any(not pin.admits(">=2") for pin in pins) and not any(
+            pin.written and not pin.admits("<2") for pin in pins if pin in file.declared
+        )
+        is_on_1 &= not any(code.may_be_on_2 for code in codes)
+        return is_on_1 or any(code.is_moving for code in codes)
+
+    def _is_for_tensorflow(self, file: DependencyFile) -> bool:
+        """Not so the requirements of a folder such as `docs/`."""
+        return any(other.names_tensorflow for other in self._together(file)) or any(
+            self._code.scope_of(user.path) == dirname(user.path)
+            or "requirements" in dirname(user.path).lower()
+            for user in self._users(file)
+        )
+
+    def _company(self, file: DependencyFile) -> Company:
+        company = Company([], is_constraint=file.is_constraint)
+        together = self._together(file)
+        for other in together + self._alongside(file):
+            spared = other.spared()
+            is_bound_only = other.is_constraint or other not in together
+            company.spared += spared
+            company.declared += [
+                replace(each, is_constraint=True) if is_bound_only else each
+                for each in other.declared
+                if each not in spared
+            ]
+        for other in file.reach(always=True)[1:]:
+            if other.is_writable and file not in self._reach[other]:
+                company.included += other.declared
+            else:
+                company.included += set(other.declared) - set(tensorflow_in(other.declared))
+        return company
+
+    def _additions(self, file: DependencyFile, company: Company) -> list[str]:
         """A file that does not name TensorFlow gets them only where no other does."""
-        declarations = file.declarations
-        implied = {IMPLIED[each.name] for each in declarations.declared if each.name in IMPLIED}
-        needs = sorted(code.needs | implied)
+        assert file.document
+        needs = sorted(company.needs)
         if file.names_tensorflow:
             return needs
-        if declarations.reads_files or self._served.intersection(_folders_above(path)):
+        installed = file.reach(always=True)
+        if any(other.names_tensorflow for other in installed):
+            # They go beside that pin, unless it is in a file that we may not write.
+            return [] if any(o.names_tensorflow and o.is_writable for o in installed) else needs
+        if file in self._recipients:
+            return ["tensorflow", *needs]
+        if file.document.is_environment or not self._served.isdisjoint(folders_above(file.path)):
             return []
-        if declarations.is_environment:
-            return ["tensorflow", *needs] if basename(path) in _MAIN_FILES else []
-        return needs if declarations.slot or basename(path) == "setup.py" else []
+        return needs if file.document.notation or basename(file.path) == "setup.py" else []
 
 
-def _folders_above(path: str) -> Iterator[str]:
-    while path:
-        path = dirname(path)
-        yield path
+def _is_main(file: DependencyFile) -> bool:
+    return basename(file.path).lower() in _MAIN_FILES
 
 
-def _read(source: Input, entry: Entry, outcome: Outcome) -> _File:
-    file = _File(outcome.result)
-    data = read_module(source.root / entry.path)
-    try:
-        if data is None or len(data) > _MAX_BYTES:
-            raise ValueError("it cannot be read, or is larger than the limit of 1 MB")
-        decoder = decode if entry.kind is Kind.PYTHON else decode_utf8
-        before, after = decoder(data), decoder(outcome.output or data).text
-        file.data, file.encoding = data, before.encoding
-        file.result = replace(outcome.result, before=before.text, after=after)
-        file.declarations = read_declarations(entry.path, after)
-    except (ValueError, RecursionError) as error:
-        line = error.line if isinstance(error, EncodingError) else 1
-        message = f"its dependencies were not migrated: {error}"
-        file.error = finding(line, "unreadable", message)
-        return file
-    file.names_tensorflow = bool(
-        tensorflow_in(file.declarations) or unread_mentions(after, file.declarations)
-    )
-    return file
+def _precedence(file: DependencyFile) -> tuple[int, int]:
+    return file.path.count("/"), _MAIN_FILES.index(basename(file.path).lower())

@@ -1,20 +1,25 @@
-"""Reads what each kind of dependency file declares, and where."""
+"""Reads what each kind of dependency file declares, and carries out a plan in its text."""
 
-from collections.abc import Callable
 from posixpath import basename
 
-from migrator.project.dependencies.formats import conda, pyproject, requirements, setup_py
-from migrator.project.dependencies.model import Declarations
-
-_READERS: dict[str, Callable[[str], Declarations]] = {
-    "environment.yaml": conda.read,
-    "environment.yml": conda.read,
-    "pyproject.toml": pyproject.read,
-    "setup.cfg": requirements.read_setup_cfg,
-    "setup.py": setup_py.read,
-}
+from migrator.project.dependencies.formats.requirements import RequirementsFile
+from migrator.project.dependencies.formats.setup_cfg import SetupCfg
+from migrator.project.dependencies.formats.setup_py import SetupPy
+from migrator.project.dependencies.model import Document
 
 
-def read_declarations(path: str, text: str) -> Declarations:
-    """Raises `ValueError` for a file that its own tool would refuse."""
-    return _READERS.get(basename(path), requirements.read)(text)
+def read_document(path: str, text: str) -> Document:
+    """Raises `DependencyError` for a file that its own tool would refuse."""
+    name = basename(path).lower()
+    # These two load a parser each, which most trees can do without.
+    if name.endswith(".toml"):
+        from migrator.project.dependencies.formats.pyproject import Pyproject
+
+        return Pyproject(text)
+    if name.endswith((".yml", ".yaml")):
+        from migrator.project.dependencies.formats.conda import CondaFile
+
+        return CondaFile(text)
+    if name == "setup.py":
+        return SetupPy(text)
+    return SetupCfg(text) if name == "setup.cfg" else RequirementsFile(text)

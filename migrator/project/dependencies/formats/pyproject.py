@@ -1,101 +1,125 @@
-"""`pyproject.toml`: the standard lists, and Poetry's tables."""
+"""`pyproject.toml`: the lists of requirements in pip's notation, and Poetry's tables."""
 
 import re
-import tomllib
 from collections.abc import Iterator
+from typing import Any
 
-from packaging.specifiers import InvalidSpecifier, SpecifierSet
-from packaging.utils import canonicalize_name
+import tomlkit
+from msgspec.structs import replace
+from tomlkit.exceptions import TOMLKitError
+from tomlkit.items import Array, String
 
-from migrator.project.dependencies.formats.text import beside_item, newline, requirement
-from migrator.project.dependencies.model import Declarations, Declared, Notation, Slot
-
-# tomllib gives no positions, so these are found in a file that it has accepted.
-_TOKEN = re.compile(
-    r'''"""(?:\\.|[^\\])*?"{3,5}|\'\'\'.*?'{3,5}|"(?:\\.|[^"\\])*"|'[^']*'|#[^\n]*|[\w-]+|\n|\S''',
-    re.DOTALL,
+from migrator.project.dependencies.formats import poetry
+from migrator.project.dependencies.formats.pip import (
+    added_requirement,
+    read_python_bound,
+    read_requirement,
+    renewed_requirement,
 )
-_REST_OF_LINE = re.compile(r"[^\r\n]*")
-_STANDARD = {("project", "optional-dependencies"), ("dependency-groups",)}
-_Key = tuple[str, ...]
+from migrator.project.dependencies.formats.toml import (
+    Key,
+    insert_item,
+    lines_of,
+    matching,
+    string_like,
+)
+from migrator.project.dependencies.model import (
+    Declared,
+    DependencyError,
+    DependencyPlan,
+    Document,
+    Inclusion,
+    Notation,
+)
+from migrator.project.dependencies.versions import TENSORFLOW
+
+_MAIN = ("project", "dependencies")
+_PYTHON = ("project", "requires-python")
+_BUILD = ("build-system", "requires")
+_CONSTRAINTS = (("tool", "uv", "constraint-dependencies"), ("tool", "uv", "override-dependencies"))
+_LISTS = (
+    _MAIN,
+    ("project", "optional-dependencies", "*"),
+    ("dependency-groups", "*"),
+    ("tool", "flit", "metadata", "requires"),
+    ("tool", "hatch", "envs", "*", "dependencies"),
+    ("tool", "pdm", "dev-dependencies", "*"),
+    ("tool", "uv", "dev-dependencies"),
+    _BUILD,
+    *_CONSTRAINTS,
+)
+_FILES = (
+    ("tool", "setuptools", "dynamic", "dependencies", "file"),
+    ("tool", "setuptools", "dynamic", "optional-dependencies", "*", "file"),
+)
 
 
-def read(text: str) -> Declarations:
-    tomllib.loads(text)
-    found = Declarations()
-    for key, start, end, in_list in _strings(text):
-        found.reads_files |= key == ("project", "dynamic") and "dependencies" in text[start:end]
-        is_main = key == ("project", "dependencies")
-        declared = slot = None
-        if in_list and (is_main or key[:-1] in _STANDARD):
-            slot = beside_item(text, start, end)
-            group = "" if is_main else ".".join(key)
-            declared = requirement(text[start + 1 : end - 1], start + 1, group, slot)
-        elif key[:2] == ("tool", "poetry") and not in_list:
-            key = key[:-1] if key[-1] == "version" else key
-            if key[-2].endswith("dependencies"):
-                is_main = key[2] == "dependencies"
-                declared = _poetry(text, key[-1], start, end, "" if is_main else key[-3] + key[-2])
-                slot = declared.slot if declared else None
-        found.slot = slot if is_main and slot else found.slot
-        found.declared += filter(None, [declared])
-    return found
+class Pyproject(Document):
+    is_solved_for_all_pythons = True
+
+    def __init__(self, text: str) -> None:
+        super().__init__(text)
+        try:
+            self._toml = tomlkit.parse(text)
+        except TOMLKitError as error:
+            raise DependencyError(getattr(error, "line", 1), str(error)) from error
+        self._keys: dict[Declared, Key] = {}
+        strings, entries = dict(self._strings()), list(poetry.entries(self._toml))
+        files = [(key, paths) for pattern in _FILES for key, paths in matching(self._toml, pattern)]
+        lines = lines_of(text, [*strings, *entries, *(key for key, _ in files)])
+        for key, code in strings.items():
+            if declared := _declared(key, code, lines[key]):
+                self.declared.append(declared)
+                self._keys[declared] = key
+        self._poetry = poetry.PoetryTables(self._toml, {key: lines[key] for key in entries})
+        self.declared += self._poetry.declared
+        for key, paths in files:
+            group = "" if key == _FILES[0] else str(key[-2])
+            named = paths if isinstance(paths, list) else [paths]
+            self.inclusions += [Inclusion(lines[key], str(path), group=group) for path in named]
+        if isinstance(dict(matching(self._toml, _MAIN)).get(_MAIN), Array):
+            self.notation = Notation.PIP
+        elif self._poetry.has_main_table:
+            self.notation = Notation.POETRY
+
+    def edited(self, plan: DependencyPlan) -> str:
+        lists = {key: array for each in _LISTS for key, array in matching(self._toml, each)}
+        # From the end, so that the indexes still hold.
+        for declared, key in reversed(self._keys.items()):
+            holder: Any = self._toml["project"] if key == _PYTHON else lists[key[:-1]]
+            item, renewal = holder[key[-1]], plan.renewed.get(declared)
+            if renewal:
+                holder[key[-1]] = string_like(item, renewed_requirement(item, renewal))
+            elif declared in plan.removed:
+                del holder[key[-1]]
+            for addition in reversed([each for each in plan.added if each.beside is declared]):
+                code = added_requirement(addition, item, renewal)
+                insert_item(holder, int(key[-1]) + 1, string_like(item, code))
+        for addition in plan.added:
+            if addition.notation is Notation.PIP and not addition.beside:
+                insert_item(lists[_MAIN], len(lists[_MAIN]), str(addition))
+        self._poetry.edit(plan)
+        text = self._toml.as_string()
+        has_only_crlf = self.text.count("\r\n") == self.text.count("\n") > 0
+        return re.sub(r"\r?\n", "\r\n", text) if has_only_crlf else text
+
+    def _strings(self) -> Iterator[tuple[Key, str]]:
+        for key, value in matching(self._toml, _PYTHON):
+            if isinstance(value, String):
+                yield key, value
+        for pattern in _LISTS:
+            for key, items in matching(self._toml, pattern):
+                for index, item in enumerate(items if isinstance(items, Array) else ()):
+                    if isinstance(item, String):
+                        yield (*key, index), item
 
 
-def _strings(text: str) -> Iterator[tuple[_Key, int, int, bool]]:
-    """The whole key of each string value, its offsets, and whether it is an item of a list."""
-    table: _Key = ()
-    key: list[str] = []
-    brackets: list[tuple[str, _Key]] = []  # Those that are open, each with the key of its value.
-    in_value = in_header = False
-    for token in _TOKEN.finditer(text):
-        word = token[0]
-        whole = (*(brackets[-1][1] if brackets else table), *key)
-        if word == "\n" and not brackets:
-            table = tuple(key) if in_header else table
-            key, in_value, in_header = [], False, False
-        elif word == "[" and not in_value:
-            in_header = True
-        elif word in ("[", "{"):
-            brackets.append((word, whole))
-            key, in_value = [], word == "["
-        elif word in ("]", "}") and brackets:
-            brackets.pop()
-            key, in_value = [], True
-        elif word == "," and brackets[-1][0] == "{":
-            key, in_value = [], False
-        elif word == "=":
-            in_value = True
-        elif in_value and word[0] in "\"'":
-            yield whole, *token.span(), bool(brackets) and brackets[-1][0] == "["
-        elif not in_value and word[0] not in "#.]\n":
-            key.append(word.strip("\"'"))
-
-
-def _poetry(text: str, name: str, start: int, end: int, group: str) -> Declared | None:
-    versions = text[start + 1 : end - 1].strip()
-    if short := re.fullmatch(r"([\^~]?)\s*(\d+)((?:\.\d+)*)", versions):
-        operator, major, rest = short.groups()
-        fixed = [major, *rest.split(".")[1:2]][: 1 if operator == "^" and major != "0" else 2]
-        versions = f">={major}{rest},=={'.'.join(fixed)}.*" if operator else f"=={versions}"
-    elif versions[:1].isdigit():
-        versions = f"=={versions}"
-    line_start = text.rfind("\n", 0, start) + 1
-    rest_of_line = _REST_OF_LINE.match(text, end)
-    key = re.compile(rf"""[ \t]*["']?({re.escape(name)})["']?\s*=""").match(text, line_start)
-    try:
-        admitted = SpecifierSet("" if versions == "*" else versions)
-    except InvalidSpecifier:
+def _declared(key: Key, code: str, line: int) -> Declared | None:
+    if key == _PYTHON:
+        return read_python_bound(code, line)
+    holder = key[:-1]
+    declared = read_requirement(code, line, "" if holder == _MAIN else ".".join(map(str, holder)))
+    # A package is built in an environment of its own, where nothing else of ours is installed.
+    if declared is None or (holder == _BUILD and declared.name not in TENSORFLOW):
         return None
-    assert rest_of_line
-    slot = Slot(rest_of_line.end(), newline(text), notation=Notation.POETRY)
-    return Declared(
-        canonicalize_name(name),
-        admitted,
-        key.span(1) if key else (start, start),
-        (start + 1, end - 1),
-        Notation.POETRY,
-        group,
-        slot if key else None,
-        "" if key else "it is spread over several lines",
-    )
+    return replace(declared, is_constraint=holder in (_BUILD, *_CONSTRAINTS))

@@ -1,57 +1,38 @@
-"""Files with one requirement a line: `requirements.txt` and `setup.cfg`."""
+"""pip's files of requirements and of constraints."""
 
 import re
 
-from migrator.project.dependencies.formats.text import indentation, lines, newline, requirement
-from migrator.project.dependencies.model import Declarations, Slot
+from msgspec.structs import replace
 
-_OPTIONS = re.compile(r"\s--|\\$")
-_KEY = re.compile(r"([\w.-]+)\s*[=:]\s*")
-_LISTS = {"install_requires": "", "tests_require": "tests"}
+from migrator.project.dependencies.formats.pip import read_inclusion, read_requirement
+from migrator.project.dependencies.formats.text import Slot, Spelled, TextDocument, without_comment
+from migrator.project.dependencies.model import Notation
 
-
-def read(text: str) -> Declarations:
-    found = Declarations(is_environment=True)
-    line_end = newline(text)
-    # With one hash in the file, pip wants one for every requirement.
-    is_locked = any("--hash" in code for _, _, code in lines(text))
-    for start, end, code in lines(text):
-        is_continued = code.endswith("\\")
-        obstacle = "the file is locked with hashes" if is_locked else ""
-        obstacle = obstacle or ("it goes on in the next line" if is_continued else "")
-        slot = None if obstacle else Slot(end, line_end + indentation(code))
-        if declared := requirement(_OPTIONS.split(code)[0], start, "", slot, obstacle):
-            found.declared.append(declared)
-    if not is_locked and not text.rstrip().endswith("\\"):
-        end = len(text.rstrip())
-        found.slot = Slot(end, line_end) if end else Slot(0, "", line_end)
-    return found
+_CONTINUATION = re.compile(r"\\(?:\r\n?|\n)")
+_LOGICAL_LINE = re.compile(r"([ \t]*+)(#[^\r\n]*|(?:\\(?:\r\n?|\n)|[^\r\n])*)")
+_OPTIONS = re.compile(r"\s--")
 
 
-def read_setup_cfg(text: str) -> Declarations:
-    found = Declarations()
-    line_end = newline(text)
-    section, group = "", None
-    for start, end, code in lines(text):
-        indent, skipped = indentation(code), 0
-        if code.lstrip().startswith(";"):
-            continue
-        if code.startswith("["):
-            section, group = code.strip("[]"), None
-            continue
-        if not indent and (key := _KEY.match(code)):
-            name, indent, skipped = key[1].replace("-", "_"), "    ", key.end()
-            group = _LISTS.get(name) if section == "options" else None
-            group = name if section == "options.extras_require" else group
-        if group is None:
-            continue
-        if code[skipped:].strip().startswith("file:"):
-            found.reads_files, group = True, None
-            continue
-        slot = Slot(end, line_end + indent)
-        found.slot = found.slot if group else slot
-        # On the line of its key, a semicolon parts requirements; in a list, it starts a marker.
-        obstacle = "it shares its line with others" if skipped and ";" in code else ""
-        if declared := requirement(code[skipped:], start + skipped, group, slot, obstacle):
-            found.declared.append(declared)
-    return found
+class RequirementsFile(TextDocument):
+    is_environment = True
+
+    def __init__(self, text: str) -> None:
+        super().__init__(text)
+        codes = [(line, without_comment(line[2])) for line in _LOGICAL_LINE.finditer(text)]
+        # With one hash in the file, pip wants one for every requirement.
+        is_locked = any("--hash" in code for _, code in codes)
+        for line, code in codes:
+            start, code = line.start(2), _OPTIONS.split(code)[0].rstrip("\\\r\n\t ")
+            joined, number = _CONTINUATION.sub("", code), self.line_of(start)
+            if inclusion := read_inclusion(joined, number):
+                self.inclusions.append(inclusion)
+            elif code and (declared := read_requirement(joined, number)):
+                if is_locked:
+                    obstacle = "the file is locked with hashes"
+                    declared = replace(declared, obstacle=obstacle, takes_neighbours=False)
+                slot = Slot(line.end(), self.newline + line[1])
+                self.note(declared, Spelled(start, start + len(code), joined, slot))
+        if not is_locked and not text.rstrip().endswith("\\"):
+            end = self.end_of_line(len(text.rstrip()))
+            self.slot = Slot(end, self.newline) if text.strip() else Slot(0, "", self.newline)
+            self.notation = Notation.PIP

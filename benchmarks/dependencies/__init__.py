@@ -1,0 +1,1 @@
+"""Hands migrated dependency files to the tools that install them. It needs their registries."""
