@@ -3,9 +3,10 @@
 There, `X.before.py` must become `X.after.py`, and `X.declined.py` must stay as it is, with that
 rule alone. A line on which the rule must report a finding carries the comment `# finding`. Other
 files in the folder are the rest of the project. Bold conversions are tried in `X.bold.before.py`,
-and in all files of a rule that is always bold.
+and in all files of a rule that is always bold. The body of the pin stands as `...` in `X.after.py`.
 """
 
+import re
 from pathlib import Path
 
 import pytest
@@ -18,6 +19,7 @@ from migrator.rules import all_rules
 
 CASES = Path(__file__).parent / "cases"
 RULES = {rule.name: rule for rule in all_rules()}
+PIN_BODY = re.compile(r"(?<=class _tf1_graph_mode:)(?:\n+[ \t].*)+")
 IN_PACK_TEST = "example.py::PackTest::test_needs_a_sequence"
 MESSAGES = frozenset(
     [
@@ -72,7 +74,8 @@ def test_rule_has_cases(name):
 @pytest.mark.parametrize("path", cases("before"))
 def test_before_becomes_after(path):
     result = migrate(RULES[path.parent.name], path.read_text(), bold=is_bold(path))
-    assert result.after == path.with_name(path.name.replace(".before.", ".after.")).read_text()
+    expected = path.with_name(path.name.replace(".before.", ".after.")).read_text()
+    assert PIN_BODY.sub(" ...", result.after) == expected
     assert result.changes or result.findings
     if RULES[path.parent.name].eager:
         lines = result.before.split("\n")

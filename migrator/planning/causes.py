@@ -47,6 +47,11 @@ class Cause(Enum):
     SET_UP = _P, "builds or resets a graph in `setUp` or `tearDown`", "Build in the tests."
     FIXTURE = _P, "builds a graph in a hook of its class", _EVIDENCE
     PYTEST_FIXTURE = _W, "builds a graph in a fixture or module hook", "Make that eager by hand."
+    SWITCHED = (
+        _W,
+        "is in a process that is switched to graph mode as a whole",
+        "Move the switch to the programs that need it, or the test to a file of its own.",
+    )
     UNSEEN_BASE = _P, "has a base class that is not in the tree", "Migrate both in one tree."
     GENERATED_TESTS = _W, "has tests that are made on import", "Use `parameterized` instead."
     IMPORT_TIME_TENSOR = _W, "uses a tensor that is built on import", "Build it in the test."

@@ -19,7 +19,7 @@ RUN = "            self.assertEqual(1, tf.constant(1).eval())\n"
 
 @cache
 def modes(text, **options):
-    project = Project(["library.py"], lambda path: (FOLDER / path).read_text())
+    project = Project(["library.py", "switched.py"], lambda path: (FOLDER / path).read_text())
     result = migrate_source(text, "causes_test.py", project, Options(**options))
     return {test.name: test for test in result.tests}
 
@@ -41,11 +41,12 @@ def migrated(text):
     return migrate_source(text, "a_test.py", Project([], {}.get), Options()).after
 
 
-# These come from the options or the size of a test, not from a few lines of it.
+# These come from the options, the imports or the size of a test, not from a few lines of it.
 MADE = {
     "rule-off": lambda: modes(HEAD + PLAIN + RUN, eager=True, skip=frozenset({"eager-feeds"})),
     "too-many-runs": lambda: modes(HEAD + PLAIN + RUN * 201, eager=True),
     "pinned-already": lambda: modes(migrated(HEAD + PLAIN + RUN)),
+    "switched": lambda: modes(f"import switched\n{HEAD}{PLAIN}{RUN}", eager=True),
 }
 
 

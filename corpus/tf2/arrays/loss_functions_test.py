@@ -10,10 +10,10 @@ from _tf1_arrays_support import _tf1_graph_mode
 
 
 @pytest.fixture
+@_tf1_graph_mode()
 def sess():
-    with _tf1_graph_mode():
-        with tf.Graph().as_default(), tf.compat.v1.Session() as session:
-            yield session
+    with tf.Graph().as_default(), tf.compat.v1.Session() as session:
+        yield session
 
 
 @_tf1_graph_mode()

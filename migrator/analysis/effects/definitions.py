@@ -1,9 +1,10 @@
 """Finds the definition behind a name, and the ancestors of a class, in any file of the project."""
 
+import re
 from collections.abc import Iterator
 from functools import cached_property, partial
 from itertools import chain
-from posixpath import dirname
+from posixpath import basename, dirname
 
 from migrator.analysis.effects.lineage import Definition, Lineage
 from migrator.analysis.effects.summaries import summarize_file
@@ -11,6 +12,8 @@ from migrator.analysis.effects.summary import ClassSummary, FileSummary, Summary
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.project import Project
 
+_FIXTURE = re.compile(r"@[\w.]*fixture\b")
+_TEST_MODULE = re.compile(r"test_.*|.*_test\.py|conftest\.py")
 # A definition and the attributes that are then looked up on it; or a name that is out of sight.
 Found = tuple[Definition | str, tuple[str, ...]]
 
@@ -83,7 +86,7 @@ class Definitions:
     def imported_files(self) -> Iterator[str]:
         """The project files that importing this one may load, and the `conftest.py` above it."""
         seen = {self._module.path}
-        pending = sorted([*self.project.imported_paths(self._module), *self._conftests()])
+        pending = sorted([*self.project.imported_paths(self._module), *self.conftests()])
         while pending:
             if (path := pending.pop()) not in seen:
                 seen.add(path)
@@ -96,7 +99,7 @@ class Definitions:
         others = map(self.project.text, self.imported_files())
         return any("def eval(" in text for text in chain([self._module.source.text], others))
 
-    def _conftests(self) -> list[str]:
+    def conftests(self) -> list[str]:
         paths: list[str] = []
         folder = self._module.path
         while folder:
@@ -104,20 +107,35 @@ class Definitions:
             paths += {f"{folder}/conftest.py".lstrip("/")} & self.project.paths
         return paths
 
+    @cached_property
+    def plugins(self) -> list[str]:
+        """The other files from which pytest may take fixtures and hooks for this one's tests."""
+        return [*self.conftests(), *self.project.overall(_plugin_modules)]
+
     def fixtures(self, requested: list[str]) -> list[tuple[str, Summary]]:
         """The pytest fixtures among `requested`, and those that may apply without being asked."""
         here = self._module.path
-        found = [
+        # One test module may take the fixtures of another.
+        others = self._imported_with_fixtures
+        return [
             (path, self.file(path).definitions[name])
-            for path in [here, *self._conftests()]
+            for path in [here, *self.plugins, *others]
             for name, reaches_all in self.file(path).fixtures.items()
             if reaches_all or requested  # A fixture may ask for others in turn.
         ]
-        imported = [
-            self.look_up(here, f":{n}")[0] for n in requested if n in self.file(here).imports
-        ]
-        return found + [
-            (each.path, self.file(each.path).definitions.get(each.name, Summary()))
-            for each in imported
-            if isinstance(each, Definition)
-        ]
+
+    @cached_property
+    def _imported_with_fixtures(self) -> list[str]:
+        imported = sorted(self.project.imported_paths(self._module))
+        return [path for path in imported if _FIXTURE.search(self.project.text(path))]
+
+
+def _plugin_modules(project: Project) -> tuple[str, ...]:
+    """Imports, `pytest_plugins`, `-p` or an entry point may bring any of these to any test."""
+    return tuple(
+        path
+        for path in sorted(project.paths)
+        if not _TEST_MODULE.fullmatch(basename(path))
+        and "pytest" in (text := project.text(path))
+        and (_FIXTURE.search(text) or "def pytest_" in text)
+    )

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from migrator.analysis.effects.call_graph import CallGraph
-from migrator.analysis.effects.kinds import EXCEPTIONS, PIN
+from migrator.analysis.effects.kinds import EXCEPTIONS, INHERITED, PIN
 from migrator.analysis.effects.summaries import summarize
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.scopes import Function
@@ -17,11 +17,18 @@ def is_pin(node: ast.AST) -> bool:
     return name.startswith(PIN)
 
 
+def is_under_pin(module: Module, node: ast.AST) -> bool:
+    """Whether `node` is in a `with` block of the pin."""
+    blocks = (outer for outer in module.ancestors(node) if isinstance(outer, ast.With))
+    return any(is_pin(block.items[0].context_expr) for block in blocks)
+
+
 def pins_test(decorator: ast.expr, name: str) -> bool:
     """Whether a decorator of a class is a pin that does not leave out its test `name`."""
-    lists = [word.value for word in getattr(decorator, "keywords", ()) if word.arg == EXCEPTIONS]
+    words = getattr(decorator, "keywords", ())
+    lists = [word.value for word in words if word.arg == EXCEPTIONS]
     left_out = [getattr(item, "value", "") for each in lists for item in getattr(each, "elts", ())]
-    return is_pin(decorator) and name not in left_out
+    return is_pin(decorator) and name not in left_out and all(w.arg != INHERITED for w in words)
 
 
 class ImportTime:
@@ -31,9 +38,9 @@ class ImportTime:
         self._tensors: set[str] = set()
         self._guard = main_guard(module)
 
-    def statements(self) -> list[ast.stmt]:
+    def statements(self, block: list[ast.stmt] | None = None) -> list[ast.stmt]:
         """In source order. Those that are in graph mode already are left out."""
-        return list(self._search(self._module.tree.body))
+        return list(self._search(block or self._module.tree.body))
 
     def _search(self, block: list[ast.stmt]) -> Iterator[ast.stmt]:
         for statement in block:

@@ -7,6 +7,7 @@ from migrator.tables.effects import Effect
 
 PIN = f"{HELPER_PREFIX}graph_mode"  # How the names of the pins that we write start.
 EXCEPTIONS = "except_for"  # The keyword by which the pin of a class leaves tests out.
+INHERITED = "inherited"  # The one by which it takes the tests of its bases instead.
 
 # Calling these leaves something in the default graph.
 BUILDS = (

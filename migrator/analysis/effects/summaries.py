@@ -26,6 +26,11 @@ from migrator.tables.effects import Effect, effect_of
 _OUT_OF_SIGHT = ("threading", "concurrent", "multiprocessing", "_thread", "importlib", "runpy")
 _DYNAMIC_BUILTINS = ("getattr", "eval", "exec", "globals", "__import__")
 _THE_CPU = re.compile(r"(?i)/?(device:)?cpu:0")
+# What Keras does is unknown, but a model belongs to the mode in which it was made.
+_MAKES_A_MODEL = re.compile(
+    r"\.keras\.(.+\.)?(Sequential|Model|Input|(load|clone)_model|model_from_\w+)$"
+    r"|\.keras\.applications\.(\w+\.)?[A-Z]\w+$"
+)
 _OUTLASTS_A_TEST = re.compile(r"autouse|scope\s*=\s*.(?!function)")
 
 
@@ -63,7 +68,7 @@ def _of_class(module: Module, name: str) -> ClassSummary:
 
 
 def fixture_decorator(module: Module, function: Function) -> ast.expr | None:
-    fixtures = ("pytest.fixture", "pytest.yield_fixture")
+    fixtures = ("pytest.fixture", "pytest.yield_fixture", "pytest_asyncio.fixture")
     return next((d for d in function.decorator_list if callee_name(module, d) in fixtures), None)
 
 
@@ -75,7 +80,12 @@ def summarize_class(module: Module, node: ast.ClassDef) -> ClassSummary:
         members[CLASS_HEADER] = summarize(module, (n for h in header for n in module.walk(h)), node)
         members[CLASS_HEADER].nodes = None
     bases = [base for base in node.bases if getattr(base, "id", "") != "object"]
-    return ClassSummary([name_of(module, base) or "?" for base in bases], members)
+    fixtures = tuple(
+        name
+        for name, nodes in bindings.items()
+        if isinstance(nodes[-1], Function) and fixture_decorator(module, nodes[-1])
+    )
+    return ClassSummary([name_of(module, base) or "?" for base in bases], members, fixtures)
 
 
 def summarize(module: Module, nodes: Iterable[ast.AST], runs_in: ast.AST | None) -> Summary:
@@ -187,6 +197,8 @@ class _Summarizer:
             self._add(effect, node)
             if effect & BUILDS and module.call_of(node) and self._is_now(first):
                 summary.now.effects.setdefault(effect, summary.effects[effect])
+            elif _MAKES_A_MODEL.search(name) and module.call_of(node) and self._is_now(first):
+                summary.now.effects.setdefault(Effect.VARIABLE, Site.of(module, node))
         elif not is_plain_package(root):
             if name not in summary.names:
                 summary.names[name] = Site.of(module, node)

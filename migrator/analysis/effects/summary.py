@@ -109,6 +109,7 @@ class Summary(Code, eq=False):
 class ClassSummary(Struct):
     bases: list[str]
     members: dict[str, Summary]
+    fixtures: tuple[str, ...] = ()  # The members that are pytest fixtures.
 
 
 class FileSummary(Struct):

@@ -16,6 +16,7 @@ from migrator.syntax.edits import HELPER_PREFIX
 
 _TEST_FILE = re.compile(r"(^|/)(test[^/]*|[^/]*_?tests?|[^/]*Test)\.py$|^-$|^<?stdin")
 _TENSORFLOW_CASE = re.compile(r"(tensorflow|tf_keras)\..*(TestCase|TestBase)$")
+_OF_CASES = ("test", "setUp", "tearDown", "asyncSetUp", "asyncTearDown")
 _PLAIN_BASE = re.compile(r"(unittest|absl|abc|six|parameterized)\.")
 
 
@@ -71,18 +72,17 @@ class Suite:
     def cases(self) -> list[Case]:
         """The classes that hold tests or fixtures, or inherit them."""
         module = self._module
-        names = {function.name for function in module.nodes(ast.FunctionDef)}
-        if not self._is_test_file and not any(n.startswith(("test", "setUp")) for n in names):
+        names = {function.name for function in functions_of(module)}
+        if not self.is_test_file and not any(n.startswith(_OF_CASES) for n in names):
             return []
         cases = self._classes
-        mixed_in = {id(cls) for c in cases if c.is_test_case for _, cls in c.lineage.classes}
-        return [
-            case
-            for case in cases
-            if id(case.lineage.own) in mixed_in
-            or (self._is_test_file and case.node.name.startswith("Test"))
-            or self._is_mixin_for_others(case)
-        ]
+        collected = (c for c in cases if c.is_test_case or self.is_for_pytest(c))
+        mixed_in = {id(cls) for case in collected for _, cls in case.lineage.classes}
+        return [c for c in cases if id(c.lineage.own) in mixed_in or self._is_mixin_for_others(c)]
+
+    def is_for_pytest(self, case: Case) -> bool:
+        """Whether pytest collects the class by its name, and not as one of unittest."""
+        return self.is_test_file and case.node.name.startswith("Test") and not case.is_test_case
 
     @cached_property
     def tests(self) -> list[Test]:
@@ -92,7 +92,7 @@ class Suite:
             for function in case.methods.values()
             if self._is_test(function)
         ]
-        if self._is_test_file or found:
+        if self.is_test_file or found:
             functions = self._functions_in(self._module.tree).values()
             found += [Test(f, None) for f in functions if self._is_test(f) and not self._gives(f)]
         return sorted(found, key=lambda test: test.node.lineno)
@@ -177,7 +177,7 @@ class Suite:
         return heirs
 
     @cached_property
-    def _is_test_file(self) -> bool:
+    def is_test_file(self) -> bool:
         return bool(_TEST_FILE.search(self._module.path))
 
     def _is_mixin_for_others(self, case: Case) -> bool:
@@ -187,9 +187,15 @@ class Suite:
             and (
                 name == "setUp"
                 or any(called.startswith("assert") for called in members[name].own_calls)
+                or (self._is_among_tests and ast.Assert in map(type, self._module.walk(method)))
             )
-            for name in case.methods
+            for name, method in case.methods.items()
         )
+
+    @cached_property
+    def _is_among_tests(self) -> bool:
+        """Whether a method `test` with an `assert` is a test, and not the evaluation of a model."""
+        return "test" in self._module.path.lower()
 
     def _functions_in(self, node: ast.AST) -> dict[str, Function]:
         bindings = self._module.index.scopes[node].bindings
@@ -212,6 +218,10 @@ class Suite:
             and self._module.function_of(node) is function
             for node in self._module.walk(function)
         )
+
+
+def functions_of(module: Module) -> list[Function]:
+    return [*module.nodes(ast.FunctionDef), *module.nodes(ast.AsyncFunctionDef)]
 
 
 def is_generator(module: Module, function: ast.AST) -> bool:

@@ -38,9 +38,23 @@ class Sessions:
         callee = call.func if isinstance(call, ast.Call) else None
         if not isinstance(callee, ast.Attribute) or callee.attr not in SESSION_METHODS:
             return None
-        cases = self._suite.cases_in(callee.value)
-        inherited = cases and all(self._inherits(case, callee.attr) for case in cases)
-        return callee.attr if inherited else None
+        return callee.attr if self._is_inherited(callee) else None
+
+    def is_stock_method(self, method: ast.Attribute) -> bool:
+        """Whether it is a session method of `tf.test.TestCase`, on a test case or on `super()`."""
+        match method.value:
+            case ast.Call(ast.Name("super")):
+                classes = (a for a in self._module.ancestors(method) if isinstance(a, ast.ClassDef))
+                return any(
+                    case.is_tensorflow_case
+                    and not any(method.attr in base.members for _, base in case.lineage.classes[1:])
+                    for case in map(self._suite.case, list(classes)[:1])
+                )
+        return self._is_inherited(method)
+
+    def _is_inherited(self, method: ast.Attribute) -> bool:
+        cases = self._suite.cases_in(method.value)
+        return bool(cases) and all(self._inherits(case, method.attr) for case in cases)
 
     def _inherits(self, case: Case, method: str) -> bool:
         # Only TensorFlow has the two longer names, so they need no base in sight.

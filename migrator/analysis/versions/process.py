@@ -9,6 +9,7 @@ _IMPORT = re.compile(
     r"\b(?:from|import)\s+(?:[\w.]+(?: as \w+)?,\s*)*"
     r"(?:tensorflow\w*|tf_\w+)\b"
 )
+_IMPORTED = re.compile(r"""__name__ *(!=|not in)|__main__["'] *!=|^not +\(?__name__""")
 _SWITCH = re.compile(
     r"(en|dis)able_(v2_behavior|eager_execution|resource_variables|control_flow_v2"
     r"|v2_tensorshape|tensor_equality)"
@@ -33,6 +34,7 @@ def switches(module: Module) -> list[tuple[str, ast.Call]]:
 def main_guard(module: Module) -> ast.If | None:
     """The `if __name__ == "__main__"` block."""
     for statement in reversed(module.tree.body):
-        if isinstance(statement, ast.If) and "__main__" in module.source.code(statement.test):
+        test = module.source.code(statement.test) if isinstance(statement, ast.If) else ""
+        if isinstance(statement, ast.If) and "__main__" in test and not _IMPORTED.search(test):
             return statement
     return None

@@ -12,6 +12,7 @@ from migrator.model import Mode, Rung, SharedConversion, TestMode
 from migrator.planning.causes import Obstacle
 from migrator.planning.modes.defaults import Choice, Defaults, decorated_in
 from migrator.planning.modes.file_plan import FilePlan
+from migrator.planning.modes.hooks import graph_hooks
 
 if TYPE_CHECKING:
     from migrator.planning.eager.conversion import Conversion
@@ -55,9 +56,8 @@ class Modes(Defaults):
     def graph_hooks(self) -> list[Function]:
         """The hooks and pytest fixtures that must run in graph mode themselves."""
         freed = {case.node for case in self.plan.freed}
-        return [
-            hook for hook in self.fixtures.graph_hooks() if self.module.parent(hook) not in freed
-        ]
+        hooks = graph_hooks(self.module, self.reach, self.suite, self.fixtures)
+        return [hook for hook in hooks if self.module.parent(hook) not in freed]
 
     @cached_property
     def helpers(self) -> dict[Function, list[ast.Call]]:

@@ -1,23 +1,30 @@
 """The mode that each test has as it stands, before any conversion."""
 
 import ast
-import re
 from functools import cached_property
+from pathlib import PurePosixPath
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
 from migrator import tables
 from migrator.analysis.effects.call_graph import CallGraph, combined, first_cause
+from migrator.analysis.effects.entry_points import calls_at_once, commands, launches
 from migrator.analysis.effects.import_time import is_pin, pins_test
-from migrator.analysis.effects.kinds import USES_TENSORFLOW
+from migrator.analysis.effects.kinds import USES_TENSORFLOW, is_plain_package
 from migrator.analysis.effects.summary import Effects
+from migrator.analysis.effects.switches import (
+    Switch,
+    When,
+    loaded_switches,
+    switches_in,
+)
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.project import Project
-from migrator.analysis.names.references import callee_name
+from migrator.analysis.names.references import callee_name, name_of
 from migrator.analysis.names.scopes import Function
 from migrator.analysis.skips import skipped_lines
-from migrator.analysis.suite.discovery import Case, Suite, Test
+from migrator.analysis.suite.discovery import Case, Suite, Test, functions_of
 from migrator.analysis.suite.evaluators import evaluating_helpers
 from migrator.analysis.suite.passed_sessions import PassedSessions
 from migrator.analysis.suite.sessions import Sessions
@@ -29,6 +36,7 @@ from migrator.planning.dialect import Dialect
 from migrator.planning.effect_causes import obstacle_at
 from migrator.planning.modes.both_modes import is_both_modes, runs_in_both_modes, why_pin_both_modes
 from migrator.planning.modes.fixtures import Fixtures, Need, is_transparent, wraps_plainly
+from migrator.planning.modes.hooks import is_hook
 from migrator.planning.modes.needs import (
     GRAPH_ERA,
     is_written_for_eager,
@@ -40,8 +48,6 @@ from migrator.tables.effects import Effect
 
 if TYPE_CHECKING:
     from migrator.planning.eager.conversion import Conversion
-
-_ENTERS_GRAPH = re.compile(r"InteractiveSession\([^)]*graph|\.__enter__\(|enter_context\(")
 
 
 class Choice(Struct, frozen=True):
@@ -82,13 +88,31 @@ class Defaults:
         """Whether the file ran eagerly before the migration too, or has no ops to run."""
         if not self.uses_tensorflow:
             return True
-        guard = process.main_guard(self.module) if self.suite.is_for_testing else None
-        return self._read_as is Dialect.TF2 or any(
-            name in ("enable_eager_execution", "enable_v2_behavior")
-            and not (guard and guard in self.module.ancestors(call))
-            and (self.module.function_of(call) is None or self.suite.is_for_testing)
-            for name, call in process.switches(self.module)
-        )
+        if self._read_as is Dialect.TF2:
+            return True
+        own = (switch for call, switch in self.switches.items() if self._reaches_all(call))
+        return any(s.sets_mode and s.turns_on and s.is_sure for s in [*own, *self.loaded_switches])
+
+    def _reaches_all(self, switch: ast.Call) -> bool:
+        """Whether it comes before all code of the file, in the way that the file is run."""
+        when, function = self.switches[switch].when, self.module.function_of(switch)
+        if self.suite.is_for_testing:  # A test runner passes over the main guard.
+            return when is not When.AS_PROGRAM or function is not None
+        return when is When.ON_IMPORT or function is None
+
+    @cached_property
+    def switches(self) -> dict[ast.Call, Switch]:
+        return switches_in(self.module)
+
+    @cached_property
+    def loaded_switches(self) -> list[Switch]:
+        return loaded_switches(self.module, self.reach)
+
+    @cached_property
+    def is_imported(self) -> bool:
+        """Whether another file may import this one."""
+        stem = PurePosixPath(self.module.path).stem
+        return stem == "__init__" or self.project.is_named_elsewhere(self.module.path, stem)
 
     @cached_property
     def uses_tensorflow(self) -> bool:
@@ -97,10 +121,22 @@ class Defaults:
             return True
         if any(map(self.sessions.method_of, module.nodes(ast.Call))):
             return True
-        is_entry = self.suite.is_for_testing or process.main_guard(module)
-        return bool(is_entry) and any(
+        return self._runs_unasked() and any(
             process.imports_tensorflow(self.project.text(path))
             for path in self.reach.imported_files()
+        )
+
+    def _runs_unasked(self) -> bool:
+        """Whether the file has code that no other code of the project has to call."""
+        module = self.module
+        calls = (call for each in module.tree.body for call in calls_at_once(module, each))
+        return (
+            self.suite.is_for_testing
+            or process.main_guard(module) is not None
+            or any(_may_be_of_project(module, call) for call in calls)
+            or any(launches(module, statement) for statement in module.tree.body)
+            or any(is_hook(module, function) for function in functions_of(module))
+            or bool(commands(module, self.project))
         )
 
     @cached_property
@@ -123,7 +159,7 @@ class Defaults:
             need = self.fixtures.need(case)
             if need and need.from_set_up and case not in freed:
                 pins[case] = need.obstacle
-            elif case.is_test_case and (reason := self._inherits_need(case)):
+            elif case.is_test_case and (reason := self.inherits_need(case)):
                 pins[case] = reason
         for test, reason in decorated.items():
             if test.case and not self.can_decorate(test):
@@ -134,15 +170,12 @@ class Defaults:
 
     def can_decorate(self, test: Test) -> bool:
         module = self.module
-        # A graph that is entered without `with` is left in a clean-up, after a decorator has ended.
-        if _ENTERS_GRAPH.search(module.source.code(test.node)):
-            return False
         if test.case and any(is_both_modes(module, d) for d in test.case.node.decorator_list):
             return False  # The class's decorator would go outside the pin, and never run eagerly.
         decorators = test.node.decorator_list
         return all(is_transparent(module, d) or wraps_plainly(module, d) for d in decorators)
 
-    def _inherits_need(self, case: Case) -> Obstacle | None:
+    def inherits_need(self, case: Case) -> Obstacle | None:
         """Why a test from another file needs a graph here, through a method that is overridden."""
         for path, ancestor in case.lineage.classes:
             if path == self.module.path:
@@ -233,6 +266,11 @@ class Defaults:
             is_alike = len(set(needs)) == 1 or all(need and need.is_met for need in needs)
             return found[0] if is_alike else Need(found[0].obstacle)
         return self.fixtures.for_function(test.node, test.case)
+
+
+def _may_be_of_project(module: Module, call: ast.Call) -> bool:
+    names = (name_of(module, node) for node in module.walk(call) if isinstance(node, ast.Name))
+    return any(name and not is_plain_package(name.partition(".")[0]) for name in names)
 
 
 def decorated_in(choices: dict[Test, Choice]) -> dict[Test, Obstacle]:

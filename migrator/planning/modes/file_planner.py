@@ -90,6 +90,11 @@ class _Planner:
         decorator = runs_in_both_modes(defaults.module, test)
         if decorator and not can_be_dropped(decorator):
             return Obstacle.at(Cause.BOTH_MODES, decorator)
+        for switch in defaults.loaded_switches:
+            if switch.sets_mode and not switch.turns_on:
+                return Obstacle(Cause.SWITCHED, switch.line, switch.path, switch.name)
+        if defaults.module.path.endswith(".ipynb"):
+            return Obstacle.at(Cause.SWITCHED, test.node)
         need = defaults.fixtures.for_function(test.node, test.case)
         return need.obstacle if need else None
 
@@ -106,7 +111,7 @@ class _Planner:
         is_inherited = test.case and self._defaults.project.is_named_elsewhere(
             module.path, test.case.node.name
         )
-        if is_inherited or module.attributes(node.name):
+        if is_inherited or module.attributes(node.name) or module.names(node.name):
             doubts.append(Obstacle.at(Cause.SHARED_TEST, node))
         return doubts
 

@@ -2,14 +2,18 @@
 
 import ast
 import re
+from functools import cached_property
+from posixpath import join
 
 from msgspec import Struct
 
 from migrator.analysis.effects.call_graph import CallGraph, first_cause
 from migrator.analysis.effects.import_time import is_pin
 from migrator.analysis.effects.kinds import BUILDS, PIN, USES_TENSORFLOW
-from migrator.analysis.effects.summaries import fixture_decorator, summarize
+from migrator.analysis.effects.lineage import Definition, Lineage
+from migrator.analysis.effects.summaries import summarize
 from migrator.analysis.effects.summary import Site, Summary
+from migrator.analysis.names.import_habits import folders_above
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.references import callee_name
 from migrator.analysis.names.scopes import Function
@@ -20,11 +24,28 @@ from migrator.planning.modes.both_modes import is_both_modes
 from migrator.tables.effects import Effect
 
 EACH_TEST = ("setUp", "tearDown")
-OTHER_HOOKS = (
-    *("__init__", "setUpClass", "tearDownClass", "setUpModule", "tearDownModule"),
-    *("setup", "setup_method", "teardown_method", "setup_class", "setup_function", "setup_module"),
+PYTEST_METHODS = ("setup_method", "teardown_method", "setup_class", "teardown_class")
+MODULE_HOOKS = (
+    *("setUpModule", "tearDownModule", "load_tests", "setup", "teardown"),
+    *("setup_module", "teardown_module", "setup_function", "teardown_function"),
 )
-_TRANSPARENT = ("unittest.", "pytest.", "absl.", "mock.", "parameterized.", "ddt.", "six.")
+OTHER_HOOKS = (
+    *("__init__", "setUpClass", "tearDownClass", "asyncSetUp", "asyncTearDown"),
+    *("setup", "teardown", "pytest_generate_tests", *PYTEST_METHODS),
+)
+# Tests run inside these, so a pin on one would reach them all.
+_AROUND_TESTS = ("pytest_runtestloop", "pytest_runtest_protocol", "pytest_cmdline_main")
+_ANY_FIXTURE = "*"
+_TRANSPARENT = (
+    "unittest.",
+    "pytest.",
+    "pytest_asyncio.",
+    "absl.",
+    "mock.",
+    "parameterized.",
+    "ddt.",
+    "six.",
+)
 
 
 class Need(Struct, frozen=True):
@@ -52,13 +73,16 @@ def _starts_with_test(module: Module, name: ast.expr) -> bool:
     return re.match(r"""\(?f?["']test""", module.source.code(module.value_of(name))) is not None
 
 
+def is_plugin_hook(name: str) -> bool:
+    return name.startswith("pytest_") and name not in _AROUND_TESTS
+
+
 class Fixtures:
     def __init__(self, module: Module, reach: CallGraph, suite: Suite) -> None:
         self._module = module
         self._reach = reach
         self._suite = suite
         self._needs: dict[Case, Need | None] = {}
-        self._fixtures: dict[Case, list[tuple[str, Summary]]] = {}
         self._filled: dict[str | None, list[ast.Call]] = {}
         for call in module.nodes(ast.Call):
             if getattr(call.func, "id", "") == "setattr" and call.args:
@@ -80,12 +104,14 @@ class Fixtures:
 
     def need_without_pin(self, case: Case) -> Need | None:
         module, lineage = self._module, case.lineage
-        for hook in EACH_TEST:
+        for hook in () if self._calls_set_up_itself(case) else EACH_TEST:
             code = lineage.members(hook)
             # A seed that is set after the base's `setUp` reaches the graph of a pinned test.
             resets = all("setUp" in member.attributes for _, member in code)
             if site := self.cause(code, case, Effect.SEED if resets else Effect.NONE):
                 return Need(obstacle_at(Cause.SET_UP, site, module.path), from_set_up=True)
+            if site := self.shared_with(code, case):
+                return Need(obstacle_at(Cause.FIXTURE, site, module.path), from_set_up=True)
         if case.is_test_case and (obstacle := self.hides_tests(case)):
             return Need(obstacle, from_set_up=True)
         if case.unseen_bases and case.is_test_case:
@@ -99,41 +125,102 @@ class Fixtures:
                     return Need(Obstacle.at(Cause.IMPORT_TIME_TENSOR, case.node, name))
         return None
 
+    def _calls_set_up_itself(self, case: Case) -> bool:
+        """Whether `setUp` is an ordinary method here, in a class that has no `addCleanup`."""
+        hooks = [code for hook in PYTEST_METHODS for code in case.lineage.members(hook)]
+        return not case.lineage.foreign and any(
+            "setUp" in summary.attributes for _, summary in [*hooks, *self.fixture_methods(case)]
+        )
+
     def for_function(self, test: Function, case: Case | None) -> Need | None:
         """Why the file's hooks, or the pytest fixtures that it may get, need a graph."""
+        return self._around(self._requested(test, case), case)
+
+    def for_inherited(self, case: Case) -> Need | None:
+        """Why the tests that a class inherits from other files need a graph in this one."""
+        holders = [
+            self._reach.lineage(path, cls)
+            for path, cls in case.lineage.classes
+            if path != self._module.path
+            and any(name.startswith("test") and name not in case.methods for name in cls.members)
+        ]
+        # Where their own hooks need a graph, they are pinned in their own file.
+        if all(self._own_hooks_build(holder) for holder in holders):
+            return None
+        return self.need(case) or self._around([] if case.is_test_case else [_ANY_FIXTURE], case)
+
+    def _own_hooks_build(self, lineage: Lineage) -> bool:
+        code = [each for hook in OTHER_HOOKS for each in lineage.members(hook)]
+        return bool(first_cause(self._reach.effects(code, lineage), BUILDS | Effect.UNKNOWN))
+
+    def _around(self, requested: list[str], case: Case | None) -> Need | None:
         path = self._module.path
-        definitions = self._reach.file(path).definitions
-        code = [(path, definitions[hook]) for hook in OTHER_HOOKS if hook in definitions]
-        is_pytest = case is None or not case.is_test_case
-        requested = [a.arg for a in test.args.args[case is not None :]] if is_pytest else []
-        code += self._reach.fixtures(requested)
-        if case:
-            code += self._fixture_methods(case)
-        site = self.cause(code, case)
+        code = [*self.module_hooks, *self._reach.fixtures(requested)]
+        users = self._suite.users(case) if case else []
+        sites = (self.cause(code + self.fixture_methods(user), user) for user in users)
+        site = next(filter(None, sites), None) if case else self.cause(code, None)
         return Need(obstacle_at(Cause.PYTEST_FIXTURE, site, path)) if site else None
 
-    def _fixture_methods(self, case: Case) -> list[tuple[str, Summary]]:
-        if case not in self._fixtures:
-            methods = [f for f in case.methods.values() if fixture_decorator(self._module, f)]
-            self._fixtures[case] = [code for f in methods for code in case.lineage.members(f.name)]
-        return self._fixtures[case]
+    def _requested(self, test: Function, case: Case | None) -> list[str]:
+        marked = [_ANY_FIXTURE] if self._module.attributes("usefixtures") else []
+        if case and case.is_test_case:
+            return marked
+        parameters = [*test.args.posonlyargs, *test.args.args, *test.args.kwonlyargs]
+        return marked + [each.arg for each in parameters if each is not self._suite.self_of(test)]
 
-    def graph_hooks(self) -> list[Function]:
-        """The hooks and pytest fixtures of this file that must run in graph mode themselves."""
-        module = self._module
-        cases = {case.node: case for case in self._suite.cases}
-        found: list[Function] = []
-        for function in module.nodes(ast.FunctionDef):
-            if function.name in OTHER_HOOKS or fixture_decorator(module, function):
-                owner = module.scope_of(function).node
-                case = cases.get(owner) if isinstance(owner, ast.ClassDef) else None
-                summary = summarize(module, module.walk(function), function)
-                is_hook = case or (owner is module.tree and self._suite.is_for_testing)
-                if (is_hook or function.name not in OTHER_HOOKS) and self.cause(
-                    [(module.path, summary)], case
-                ):
-                    found.append(function)
-        return found
+    @cached_property
+    def module_hooks(self) -> list[tuple[str, Summary]]:
+        reach, here = self._reach, self._module.path
+        # pytest also calls the hooks that a module imports, and those of its packages.
+        packages = (join(folder, "__init__.py") for folder in folders_above(here))
+        paths = [here, *(path for path in packages if path in reach.project.paths)]
+        names = [
+            (path, hook)
+            for path in paths
+            for hook in MODULE_HOOKS
+            if path == here or hook in reach.project.text(path)
+        ]
+        names += [
+            (path, name)
+            for path in [here, *reach.plugins]
+            for name in reach.file(path).definitions
+            if is_plugin_hook(name)
+            and self.cause([(path, reach.file(path).definitions[name])], None, Effect.UNKNOWN)
+        ]
+        found = (reach.look_up(path, f":{name}")[0] for path, name in names)
+        return [
+            (each.path, reach.file(each.path).definitions.get(each.name, Summary()))
+            for each in found
+            if isinstance(each, Definition)
+        ]
+
+    def fixture_methods(self, case: Case) -> list[tuple[str, Summary]]:
+        classes = case.lineage.classes
+        return [(path, cls.members[name]) for path, cls in classes for name in cls.fixtures]
+
+    def shared_with(self, code: list[tuple[str, Summary]], case: Case | None) -> Site | None:
+        """Where another hook builds a graph, and leaves something that this code may work on."""
+        attributes = {name for _, summary in code for name in summary.attributes}
+        names = {name for _, summary in code for name in summary.names if name[0] == ":"}
+        if not (attributes or names):
+            return None
+        hooks = (
+            [each for hook in OTHER_HOOKS for each in case.lineage.members(hook)] if case else []
+        )
+        hooks += self.fixture_methods(case) if case else []
+        sharing = [(path, hook) for path, hook in hooks if attributes & {*hook.assigned}]
+        sharing += (each for each in self.module_hooks if names & self._globals_of(*each))
+        return self.cause(sharing, case, Effect.UNKNOWN)
+
+    def _globals_of(self, path: str, hook: Summary) -> set[str]:
+        """The values of this module that a hook may set or fill."""
+        if path != self._module.path:
+            return set()
+        definitions = self._reach.file(path).definitions
+        named = {n for n in hook.names if n[1:] in definitions and definitions[n[1:]].is_value}
+        return named | {
+            f":{name}" for each in self._module.nodes(ast.Global) for name in each.names
+        }
 
     def cause(
         self, code: list[tuple[str, Summary]], case: Case | None, harmless: Effect = Effect.NONE

@@ -6,12 +6,13 @@ from collections import defaultdict
 from msgspec import Struct, field
 
 from migrator.analysis.effects.import_time import is_pin
+from migrator.analysis.effects.summaries import fixture_decorator
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.references import callee_name
 from migrator.analysis.names.scopes import Function
 from migrator.analysis.suite.discovery import Case
 from migrator.planning.modes.choices import Modes
-from migrator.planning.modes.fixtures import wraps_plainly
+from migrator.planning.modes.fixtures import is_transparent, wraps_plainly
 
 # These leave a function in the class, which does the same inside the pin as outside it.
 _GIVE_A_FUNCTION = ("unittest.", "mock.", "pytest.mark.", "absl.testing.flagsaver.", "ddt.")
@@ -28,6 +29,7 @@ class Pins(Struct):
     classes: dict[ast.ClassDef, list[str]] = field(default_factory=dict)
     functions: list[Function] = field(default_factory=list)
     set_ups: list[Case] = field(default_factory=list)
+    heirs: list[ast.ClassDef] = field(default_factory=list)  # Pinned for the tests they inherit.
 
 
 def place_pins(module: Module, modes: Modes) -> Pins:
@@ -41,6 +43,7 @@ def place_pins(module: Module, modes: Modes) -> Pins:
             by_case[whole] += [f for f in whole.methods.values() if f.name.startswith("benchmark")]
         else:
             pins.set_ups.append(whole)
+    pins.heirs = [case.node for case in modes.suite.cases if _pins_inherited(modes, case)]
     for case, tests in by_case.items():
         others = _exceptions(module, modes, case, tests) if case else []
         is_plain = len(tests) > 1 and not modes.plan.sets_up_again(tests[0])
@@ -49,6 +52,39 @@ def place_pins(module: Module, modes: Modes) -> Pins:
         else:
             pins.functions += tests
     return pins
+
+
+def _pins_inherited(modes: Modes, case: Case) -> bool:
+    """Whether tests that it has from another file need a graph here, and nothing gives them one."""
+    is_settled = case in modes.set_up_pins or case in modes.plan.freed
+    if is_settled or any(map(is_pin, case.node.decorator_list)):
+        return False
+    if need := modes.fixtures.for_inherited(case):
+        return not need.is_met
+    return modes.suite.is_for_pytest(case) and modes.inherits_need(case) is not None
+
+
+def first_under_pin(modes: Modes, function: Function) -> ast.expr | Function:
+    """The decorator above which the pin goes, or the function itself.
+
+    One that builds ops or switches modes must do so inside ours, as it did inside TensorFlow 1.
+    """
+    module = modes.module
+    owner = module.parent(function)
+    users = modes.suite.users(modes.suite.case(owner)) if isinstance(owner, ast.ClassDef) else []
+    # On a test of unittest, an unknown decorator may give something that is no function.
+    is_test = function.name.startswith("test")
+    gives_a_function = (
+        not any(u.is_test_case for u in users) if is_test else function in modes.graph_hooks
+    )
+    decorators = function.decorator_list
+    if fixture := fixture_decorator(module, function):
+        decorators = decorators[decorators.index(fixture) :]
+    for decorator in decorators:
+        is_unknown = gives_a_function and not is_transparent(module, decorator)
+        if is_unknown or wraps_plainly(module, decorator):
+            return decorator
+    return function
 
 
 def _is_benchmark(case: Case) -> bool:

@@ -33,7 +33,7 @@ def plan_unpinning(modes: Modes) -> Unpinning:
     definitions = [
         node
         for node in module.tree.body
-        if isinstance(node, Function) and node.name.startswith(PIN)
+        if isinstance(node, Function | ast.ClassDef) and node.name.startswith(PIN)
     ]
     gone.update(node for definition in definitions for node in module.walk(definition))
     if not plan.repinned and all(c in gone for c in module.nodes(ast.Call) if is_pin(c)):

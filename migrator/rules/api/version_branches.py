@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 
-from migrator.analysis.effects.import_time import is_pin
+from migrator.analysis.effects.import_time import is_under_pin
 from migrator.analysis.names.module import Module
 from migrator.model import Finding
 from migrator.rules.base import File, Rewrite, Rule
@@ -76,10 +76,7 @@ def _asks_before_pin(file: File, call: ast.Call) -> bool:
     if file.modes.is_eager_throughout:
         return False
     is_in_test_file = bool(file.modes.suite.tests)
-    return is_in_test_file and not any(
-        isinstance(outer, ast.With) and is_pin(outer.items[0].context_expr)
-        for outer in module.ancestors(call)
-    )
+    return is_in_test_file and not is_under_pin(module, call)
 
 
 def _is_examined(module: Module, node: ast.AST) -> bool:

@@ -6,7 +6,6 @@ from migrator.rules.base import File, Rewrite
 from migrator.rules.eager.writing import EagerRule
 from migrator.rules.old_behavior import example_of
 from migrator.rules.sessions.graph_helpers import pin_of
-from migrator.syntax.edits import Edit
 
 _REST = """\
 def make_test(size):
@@ -56,7 +55,6 @@ class SumTest(tf.test.TestCase):
     def apply(self, file: File) -> Iterator[Rewrite]:
         for case in file.modes.suite.cases:
             if case in file.modes.plan.freed:
-                pin = pin_of(file).call(from_set_up=case in file.modes.plan.set_up_again)
+                pin, again = pin_of(file), case in file.modes.plan.set_up_again
                 for test in file.modes.fixtures.added_tests(case):
-                    span = file.source.span(test)
-                    yield Rewrite.of(Edit(span, [*pin, "(", span, ")"]))
+                    yield Rewrite.of(pin.around(file, test, from_set_up=again))

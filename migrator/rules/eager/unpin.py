@@ -5,12 +5,11 @@ from collections.abc import Iterator
 
 from migrator.analysis.effects.import_time import is_pin
 from migrator.analysis.names.scopes import Function
-from migrator.planning.modes.fixtures import wraps_plainly
 from migrator.planning.modes.unpinning import Unpinning, plan_unpinning
 from migrator.rules.base import File, Rewrite
 from migrator.rules.eager.writing import EagerRule
-from migrator.rules.old_behavior import old_behavior
-from migrator.syntax.edits import Edit, Part, insert
+from migrator.rules.sessions.graph_helpers import Pin
+from migrator.syntax.edits import Edit
 from migrator.syntax.source import Source, Span
 from migrator.syntax.statements import remove_decorator, remove_statement
 
@@ -57,13 +56,8 @@ def _edits(file: File, plan: Unpinning) -> Iterator[Edit]:
 
 
 def _pin(file: File, function: Function, arguments: list[ast.expr | ast.keyword]) -> Edit:
-    source = file.source
-    listed: list[Part] = [", ".join(map(source.code, arguments))]
-    inner = next((d for d in function.decorator_list if wraps_plainly(file.module, d)), function)
-    start = source.line_start(source.span(inner).start)
-    name = "graph_mode_from_set_up" if file.modes.plan.sets_up_again(function) else "graph_mode"
-    call = [old_behavior(name), "(", *listed, ")\n"]
-    return insert(start, source.indent_of(function), "@", *call)
+    pin = Pin([[file.source.code(argument)] for argument in arguments])
+    return pin.around(file, function, from_set_up=file.modes.plan.sets_up_again(function))
 
 
 def _remove_definition(source: Source, definition: ast.stmt) -> Edit:

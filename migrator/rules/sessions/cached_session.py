@@ -7,16 +7,11 @@ from migrator.analysis.names.flow import LOOPS
 from migrator.analysis.names.scopes import Function
 from migrator.analysis.suite.placement import may_build_under
 from migrator.analysis.suite.sessions import SESSION_METHODS, SESSION_PARAMETERS
-from migrator.model import Finding
 from migrator.rules.base import File, Rewrite, Rule
+from migrator.rules.old_behavior import old_behavior
 from migrator.syntax.calls import Argument, arguments_of, bind, rewrite_call
 from migrator.syntax.edits import Edit
 from migrator.syntax.reshapes import OpenSessionWith, reshape
-
-_KEPT = (
-    "`test_session` is kept, and still works in graph mode: {}. "
-    "To drop it, choose `self.cached_session` or `self.session` by hand"
-)
 
 
 class CachedSession(Rule):
@@ -39,34 +34,41 @@ class SumTest(tf.test.TestCase):
 """
     after = before.replace("test_session", "cached_session")
 
-    def apply(self, file: File) -> Iterator[Rewrite | Finding]:
-        sessions = file.modes.sessions
-        calls = [c for c, _ in file.module.method_calls(*SESSION_METHODS) if sessions.method_of(c)]
-        calls = [call for call in calls if not file.modes.is_converted(call)]
-        if not calls:
-            return
+    def apply(self, file: File) -> Iterator[Rewrite]:
+        module, sessions = file.module, file.modes.sessions
+        methods = [m for m in module.attributes(*SESSION_METHODS) if not file.modes.is_converted(m)]
+        calls = [c for c in map(module.call_of, methods) if c and sessions.method_of(c)]
         mixed = {_class_of(file, call) for call in calls if _may_clash(file, call)}
-        for call in calls:
-            assert isinstance(call.func, ast.Attribute)
-            bound = bind(call, SESSION_PARAMETERS)
+        for method in filter(sessions.is_stock_method, methods):
+            call = module.call_of(method)
             edits: list[Edit] = []
-            if call.func.attr == "test_session":
-                if obstacle := _obstacle(file, bound, _class_of(file, call) in mixed):
-                    yield self.finding(call, _KEPT.format(obstacle))
-                else:
-                    name = "session" if _graph_of(bound) else "cached_session"
-                    edits.append(reshape(file.source, call, OpenSessionWith(name)))
-            in_graph = not file.runs_eagerly(call)
-            if in_graph and _took_the_cpu(call) and may_build_under(file.module, call):
-                arguments = [*arguments_of(file.source, call), Argument(["False"], "use_gpu")]
-                edits.append(rewrite_call(file.source, call, arguments))
+            bound = bind(call, SESSION_PARAMETERS) if call else None
+            is_old = call in calls and method.attr == "test_session"
+            if call and is_old and _can_rename(file, bound, _class_of(file, call) in mixed):
+                name = "session" if _graph_of(bound) else "cached_session"
+                edits.append(reshape(file.source, call, OpenSessionWith(name)))
+            if not file.runs_eagerly(method):
+                edits += _keep_on_cpu(file, method)
             yield Rewrite(edits)
 
 
-def _took_the_cpu(call: ast.Call) -> bool:
-    """Whether `call` relies on the default of `use_gpu`, which was False."""
-    bound = bind(call, SESSION_PARAMETERS)
-    return bound is not None and bound.keys().isdisjoint({"use_gpu", "force_gpu"})
+def _keep_on_cpu(file: File, method: ast.Attribute) -> Iterator[Edit]:
+    """Where the session may rely on the default of `use_gpu`, which was False."""
+    module, source, on_cpu = file.module, file.source, old_behavior("on_cpu")
+    call = module.call_of(method)
+    if call is None:
+        is_wrapped = getattr(getattr(module.parent(method), "func", None), "id", "") == on_cpu.name
+        # `self.session` is as often an attribute that code out of sight has set to one.
+        if is_wrapped or method.attr == "session" or not isinstance(method.ctx, ast.Load):
+            return
+    elif any(word.arg == "use_gpu" for word in call.keywords) or not may_build_under(module, call):
+        return
+    elif (bound := bind(call, SESSION_PARAMETERS)) is not None:
+        if "use_gpu" not in bound and getattr(bound.get("force_gpu"), "value", None) is not True:
+            arguments = [*arguments_of(source, call), Argument(["False"], "use_gpu")]
+            yield rewrite_call(source, call, arguments)
+        return
+    yield Edit(source.span(method), [on_cpu, "(", source.span(method), ")"])
 
 
 def _graph_of(bound: dict[str, ast.expr] | None) -> ast.expr | None:
@@ -74,21 +76,21 @@ def _graph_of(bound: dict[str, ast.expr] | None) -> ast.expr | None:
     return None if isinstance(graph, ast.Constant) else graph
 
 
-def _obstacle(file: File, bound: dict[str, ast.expr] | None, is_mixed: bool) -> str | None:
+def _can_rename(file: File, bound: dict[str, ast.expr] | None, is_mixed: bool) -> bool:
+    """Otherwise `test_session` stays, which TensorFlow 2 still has."""
     if bound is None:
-        return "its arguments are unpacked, so they may hold a graph"
+        return False  # Unpacked arguments may hold a graph.
     graph = _graph_of(bound)
     if graph is None:
-        clash = "this class passes it different options, which `cached_session` would refuse"
-        return clash if is_mixed else None
+        return not is_mixed  # `cached_session` refuses options that differ from the first call's.
     for binding in file.module.flow.reaching(graph) if isinstance(graph, ast.Name) else []:
         signature = file.module.parent(binding)
         values = [file.module.assigned_value(binding)]
         if isinstance(signature, ast.arguments):
             values = list(signature.defaults)
         if any(isinstance(value, ast.Constant) and value.value is None for value in values):
-            return "its graph may be None, and then the session is cached"
-    return None
+            return False  # Without a graph the session is cached.
+    return True
 
 
 def _class_of(file: File, node: ast.AST) -> ast.AST | None:

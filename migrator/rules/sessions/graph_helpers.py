@@ -6,15 +6,16 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from migrator.analysis.effects.kinds import EXCEPTIONS
+from migrator.analysis.effects.kinds import EXCEPTIONS, INHERITED
 from migrator.analysis.names.project import Project
+from migrator.analysis.names.scopes import Function
 from migrator.analysis.tensors.data_order import has_fused_shuffle
-from migrator.analysis.versions import process
+from migrator.planning.modes.features import plan_features
+from migrator.planning.modes.pins import first_under_pin
 from migrator.rules.base import File
 from migrator.rules.old_behavior import old_behavior
-from migrator.syntax.edits import Helper, Part, in_brackets
+from migrator.syntax.edits import Edit, Helper, Part, in_brackets, insert
 
-_FEATURES = ("control_flow_v2", "resource_variables", "tensor_equality", "v2_tensorshape")
 _REPEATS = re.compile(r"\.repeat\b|shuffle_and_repeat|shuffle_seed")
 # The strings that tf-keras looks up differently even with TensorFlow 2 switched off.
 _CHANGED_NAMES = re.compile(r"""["'](?:(?i:adagrad)|cosine_proximity|cosine_similarity)["']""")
@@ -30,10 +31,21 @@ class Pin(Struct, frozen=True):
         """A decorator of functions, and a context manager unless it starts `from_set_up`."""
         return self._call("graph_mode_from_set_up" if from_set_up else "graph_mode")
 
+    def around(self, file: File, node: Function | ast.expr, *, from_set_up: bool = False) -> Edit:
+        """Pins a definition, or the function that an expression gives."""
+        source, call = file.source, self.call(from_set_up=from_set_up)
+        if isinstance(node, ast.expr):
+            return Edit(source.span(node), [*call, "(", source.span(node), ")"])
+        start = source.line_start(source.span(first_under_pin(file.modes, node)).start)
+        return insert(start, source.indent_of(node), "@", *call, "\n")
+
     def of_class(self, exceptions: list[str]) -> list[Part]:
         names = ", ".join(f'"{name}"' for name in exceptions)
         listed: list[list[Part]] = [[f"{EXCEPTIONS}=[{names}]"]] if names else []
         return Pin([*self.arguments, *listed])._call("graph_mode_class")
+
+    def of_heir(self) -> list[Part]:
+        return Pin([*self.arguments, [f"{INHERITED}=True"]])._call("graph_mode_class")
 
     def until_torn_down(self, test: str) -> list[Part]:
         return self._call("graph_mode_for", [test])
@@ -47,13 +59,8 @@ def pin_of(file: File) -> Pin:
     own = module.index.top.bindings.get(old_behavior("graph_mode").name, [None])[-1]
     if isinstance(own, ast.FunctionDef) and not own.args.vararg:
         return Pin([])  # An earlier release wrote it for this file, with all that it needed.
-    enabled = {
-        name.removeprefix("enable_")
-        for name, call in process.switches(module)
-        if module.function_of(call) is None
-    }
     arguments: list[list[Part]] = [[patch] for patch in patches(file)]
-    if kept := [f'"{feature}"' for feature in _FEATURES if feature in enabled]:
+    if kept := [f'"{feature}"' for feature in plan_features(file.modes).kept]:
         arguments.append([f"keep=[{', '.join(kept)}]"])
     return Pin(arguments)
 

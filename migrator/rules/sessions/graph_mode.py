@@ -5,23 +5,23 @@ from collections.abc import Iterator
 
 from migrator.analysis.effects.import_time import is_pin
 from migrator.analysis.effects.summaries import summarize
+from migrator.analysis.effects.switches import When
 from migrator.analysis.names.scopes import Function
-from migrator.analysis.suite.discovery import Case, is_generator
-from migrator.analysis.versions import process
+from migrator.analysis.suite.discovery import Case
 from migrator.model import Finding
-from migrator.planning.modes.fixtures import wraps_plainly
+from migrator.planning.modes.features import plan_features
+from migrator.planning.modes.made_tests import made_tests
 from migrator.planning.modes.pins import place_pins
 from migrator.rules.base import File, Rewrite, Rule
 from migrator.rules.old_behavior import example_of
 from migrator.rules.sessions.graph_helpers import Pin, pin_of
-from migrator.syntax.edits import Edit, Part, Template, insert
+from migrator.syntax.edits import Edit, Part, insert
 from migrator.syntax.statements import (
     insert_after,
     insert_before,
     is_docstring,
     remove_statement,
     starts_line,
-    wrap_statements,
 )
 from migrator.tables.effects import Effect
 
@@ -68,31 +68,28 @@ class DoubleTest(tf.test.TestCase):
         pins = place_pins(file.module, modes)
         functions = pins.functions + modes.graph_hooks
         cases = [case for case in pins.set_ups if not _is_pinned_by_base(file, case)]
-        if functions or cases or pins.classes:
+        made = list(made_tests(modes))
+        if functions or cases or made or pins.classes or pins.heirs:
             pin = pin_of(file)
+            for node in pins.heirs:
+                yield Rewrite.of(_pin_class(file, node, pin.of_heir()))
             for node, exceptions in pins.classes.items():
                 yield Rewrite.of(_pin_class(file, node, pin.of_class(exceptions)))
+            yield from (Rewrite.of(pin.around(file, test)) for test in made)
             yield from (self._pin_function(file, function, pin) for function in functions)
             yield from (self._pin_set_up(file, case, pin) for case in cases)
-        if modes.suite.tests:
-            yield from self._remove_switches(file)
+            yield from self._uncertain_mode(file)
+        for statement in plan_features(modes).removed:
+            alone = len(file.module.flow.block_of(statement)) == 1
+            yield Rewrite.of(remove_statement(file.source, statement, leave_pass=alone))
 
-    def _pin_function(self, file: File, function: Function, pin: Pin) -> Rewrite | Finding:
-        module, source = file.module, file.source
+    def _pin_function(self, file: File, function: Function, pin: Pin) -> Rewrite:
         first = function.body[is_docstring(function.body[0]) and len(function.body) > 1]
         wrapped = isinstance(first, ast.With) and is_pin(first.items[0].context_expr)
         if wrapped or any(map(is_pin, function.decorator_list)):
             return Rewrite.of()
-        if is_generator(module, function) or isinstance(function, ast.AsyncFunctionDef):
-            if not starts_line(source, first):
-                return self._one_line(function)
-            header: Template = ["with ", *pin.call(), ":"]
-            return Rewrite.of(wrap_statements(source, first, function.body[-1], header))
-        # A decorator that switches modes must do so inside ours, as it did inside TensorFlow 1.
-        inner = next((d for d in function.decorator_list if wraps_plainly(module, d)), function)
-        start = source.line_start(source.span(inner).start)
-        call = pin.call(from_set_up=file.modes.plan.sets_up_again(function))
-        return Rewrite.of(insert(start, source.indent_of(function), "@", *call, "\n"))
+        again = file.modes.plan.sets_up_again(function)
+        return Rewrite.of(pin.around(file, function, from_set_up=again))
 
     def _pin_set_up(self, file: File, case: Case, pin: Pin) -> Rewrite | Finding:
         source, set_up = file.source, case.methods.get("setUp")
@@ -118,19 +115,17 @@ class DoubleTest(tf.test.TestCase):
             node, f"this definition {message}; move the body down and migrate again"
         )
 
-    def _remove_switches(self, file: File) -> Iterator[Rewrite | Finding]:
-        module = file.module
-        guard = process.main_guard(module)
-        for name, call in process.switches(module):
-            statement = module.parent(call)
-            if not name.startswith("disable_") or (guard and guard in module.ancestors(call)):
-                continue
-            function = module.function_of(call)
-            if function and not getattr(function, "name", "").lower().startswith("setup"):
-                continue
-            if isinstance(statement, ast.Expr):
-                alone = len(module.flow.block_of(statement)) == 1
-                yield Rewrite.of(remove_statement(file.source, statement, leave_pass=alone))
+    def _uncertain_mode(self, file: File) -> Iterator[Finding]:
+        modes = file.modes
+        for switch in [*modes.switches.values(), *modes.loaded_switches]:
+            if switch.sets_mode and switch.turns_on and switch.when >= When.IN_TESTS:
+                is_here = switch.path == file.module.path
+                place = "this" if is_here else f"{switch.path}:{switch.line}"
+                message = (
+                    f"{place} enables eager execution only under a condition, and the pins in this "
+                    "file do not follow it; check that their code was meant for a graph"
+                )
+                yield Finding(switch.line if is_here else 1, self.name, message)
 
 
 def _pin_class(file: File, node: ast.ClassDef, call: list[Part]) -> Edit:

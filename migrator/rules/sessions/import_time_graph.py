@@ -1,26 +1,25 @@
 """Keeps code that runs outside any test in graph mode: on import, in scripts, in notebooks."""
 
 import ast
-import re
 from collections.abc import Iterator
-from pathlib import PurePosixPath
+from functools import partial
 
-from migrator.analysis.effects.call_graph import first_cause
-from migrator.analysis.effects.import_time import ImportTime
-from migrator.analysis.effects.kinds import BUILDS
-from migrator.analysis.effects.summaries import summarize
-from migrator.analysis.versions import process
+from migrator.analysis.effects.entry_points import calls_at_once
+from migrator.analysis.names.scopes import Function
 from migrator.model import Finding
+from migrator.planning.modes.features import plan_features
+from migrator.planning.modes.programs import Executable
 from migrator.rules.base import File, Rewrite, Rule
+from migrator.rules.old_behavior import old_behavior
 from migrator.rules.sessions.graph_helpers import patches, pin_of
-from migrator.syntax.edits import Part, Symbol
-from migrator.syntax.statements import insert_after, insert_before, owns_lines, wrap_statements
-from migrator.tables.effects import Effect
-
-_RUNS_A_MODEL = re.compile(
-    r"(fit|evaluate|predict)(_generator)?|\w+_on_batch|train(_and_evaluate)?"
+from migrator.syntax.edits import Edit, Part, Symbol, insert
+from migrator.syntax.statements import (
+    insert_after,
+    insert_before,
+    is_docstring,
+    owns_lines,
+    wrap_statements,
 )
-_HAS_MODELS = re.compile(r"\.keras|\.estimator|Estimator")
 
 
 class ImportTimeGraph(Rule):
@@ -28,7 +27,8 @@ class ImportTimeGraph(Rule):
     summary = "Builds tensors that are made on import in a graph; switches scripts to graph mode."
     why_safe = (
         "TensorFlow 1 built these in its default graph, where the code that uses them still looks. "
-        "Only a script or notebook, which owns its process, gets a switch that lasts."
+        "Only a script or notebook, which owns its process, gets a switch that lasts; an entry "
+        "point gets the pin."
     )
     order = 21
     before = """\
@@ -46,66 +46,24 @@ print(tf.compat.v1.Session().run(x * 2, {x: 3}))
 """
 
     def apply(self, file: File) -> Iterator[Rewrite | Finding]:
-        module, modes = file.module, file.modes
-        guard = process.main_guard(module)
-        if not (module.tensorflow_references or guard) or modes.is_eager_throughout:
+        if file.modes.is_eager_throughout:
             return
-        is_script = not modes.suite.is_for_testing
-        thrown = [
-            call
-            for name, call in process.switches(module)
-            if name.endswith(("v2_behavior", "eager_execution"))
-        ]
-        statements = ImportTime(module, modes.reach).statements()
-        lasting = [s for s in module.tree.body if isinstance(s, ast.Expr) and s.value in thrown]
-        if is_script and lasting:
-            is_program = guard or self._owns_process(file, statements)
-            lines = _patches(file, lasting[0]) if is_program else []
-            yield Rewrite([insert_after(file.source, lasting[0], line) for line in lines])
+        program = Executable(file.modes, is_notebook=file.notebook)
+        is_script = file.notebook or not file.modes.suite.is_for_testing
+        own = program.own_switch if is_script else None
+        if program.owns_process and own not in file.module.tree.body:
+            yield _switch_after_imports(file, program)
             return
-        if is_script and self._owns_process(file, statements):
-            yield self._switch_after_imports(file, statements)
-            return
-        yield from self._wrap(file, statements)
-        if is_script and guard and not thrown and _uses(file, module.walk(guard), BUILDS):
-            yield _switch_before(file, guard.body[0])
-
-    def _owns_process(self, file: File, statements: list[ast.stmt]) -> bool:
-        if file.notebook:
-            return _uses(file, file.module.index.order, BUILDS)
-        nodes = [node for statement in statements for node in file.module.walk(statement)]
-        stem = PurePosixPath(file.module.path).stem
-        return (
-            (_uses(file, nodes, Effect.SESSION) or _runs_a_model(file, nodes))
-            and stem != "__init__"
-            and not file.project.is_named_elsewhere(file.module.path, stem)
-        )
-
-    def _switch_after_imports(self, file: File, statements: list[ast.stmt]) -> Rewrite:
-        module = file.module
-        body = module.tree.body
-        imports = [
-            statement
-            for statement in body
-            if not isinstance(statement, ast.FunctionDef | ast.ClassDef)
-            and (not statements or statement.lineno < statements[0].lineno)
-            and any(
-                isinstance(node, ast.alias) and module.imported(node).startswith("tensorflow")
-                for node in module.walk(statement)
-            )
-        ]
-        whole = [
-            s for s in imports if "tensorflow" in map(module.imported, getattr(s, "names", []))
-        ]
-        if not imports:
-            first = next(s for s in body if s.end_lineno >= (statements or body)[0].lineno)  # type: ignore[operator]
-            return _switch_before(file, first)
-        position = body.index((whole or imports)[0])
-        # A notebook's cells are parted by comments, and the switch belongs in the import's cell.
-        while not file.notebook and isinstance(body[position + 1], ast.Import | ast.ImportFrom):
-            position += 1
-        lines = _switches(file, body[position])
-        return Rewrite([insert_after(file.source, body[position], line) for line in lines])
+        unswitched = [*program.on_import, *plan_features(file.modes).pinned]
+        if own in file.module.tree.body:
+            unswitched = [each for each in program.on_import if each.lineno < own.lineno]
+        else:
+            yield from (_pin_command(file, program, command) for command in program.commands)
+        yield from self._wrap(file, _outermost(file, [*unswitched, *program.beside_tests]))
+        if own and (program.guard or program.owns_process):
+            yield Rewrite([insert_after(file.source, own, line) for line in _patches(file, own)])
+        elif program.guard and program.switches_in_guard:
+            yield _switch_in_guard(file, program, program.guard)
 
     def _wrap(self, file: File, statements: list[ast.stmt]) -> Iterator[Rewrite | Finding]:
         source = file.source
@@ -131,42 +89,86 @@ print(tf.compat.v1.Session().run(x * 2, {x: 3}))
             yield Rewrite.of(wrap_statements(source, run[0], run[-1], header))
 
 
-def _runs_a_model(file: File, nodes: list[ast.AST]) -> bool:
-    """Keras and Estimators opened a session of their own for these."""
-    calls = (node.func for node in nodes if isinstance(node, ast.Call))
-    return any(_RUNS_A_MODEL.fullmatch(getattr(callee, "attr", "")) for callee in calls) and any(
-        _HAS_MODELS.search(reference.dotted) for reference in file.module.tensorflow_references
+def _outermost(file: File, statements: list[ast.stmt]) -> list[ast.stmt]:
+    """In source order, each once."""
+    listed = set(statements)
+    outer = (each for each in listed if listed.isdisjoint(file.module.ancestors(each)))
+    return sorted(outer, key=lambda statement: (statement.lineno, statement.col_offset))
+
+
+def _pin_command(file: File, program: Executable, command: Function | ast.expr) -> Rewrite:
+    if isinstance(command, ast.expr) or not program.may_turn_eager:
+        return Rewrite.of(pin_of(file).around(file, command))
+    # Eager execution can be enabled after a switch, but not under a pin.
+    switches = (call for call, s in file.modes.switches.items() if not s.turns_on)
+    if command.decorator_list or command in map(file.module.function_of, switches):
+        return Rewrite.of()
+    first = command.body[is_docstring(command.body[0]) and len(command.body) > 1]
+    return Rewrite(_switch_before(file, program, first))
+
+
+def _switch_after_imports(file: File, program: Executable) -> Rewrite:
+    module, body = file.module, file.module.tree.body
+    work = (program.on_import or body[-1:])[0].lineno
+    imports = {
+        statement: [module.imported(n) for n in module.walk(statement) if isinstance(n, ast.alias)]
+        for statement in body
+        if statement.lineno < work and not isinstance(statement, Function | ast.ClassDef)
+    }
+    is_in_project = partial(file.project.locate, module.path)
+    ranked = [
+        *(s for s, names in imports.items() if "tensorflow" in names and hasattr(s, "names")),
+        *(s for s, names in imports.items() if any(n.startswith("tensorflow") for n in names)),
+        *(s for s, names in imports.items() if any(map(is_in_project, names))),
+    ]
+    if not ranked:
+        first = next(s for s in body if calls_at_once(module, s) or (s.end_lineno or 0) >= work)
+        return Rewrite(_switch_before(file, program, first))
+    position = body.index(ranked[0])
+    # A notebook's cells are parted by comments, and the switch belongs in the import's cell.
+    while not file.notebook and position + 1 < len(body) and hasattr(body[position + 1], "names"):
+        position += 1
+    lines = _switches(file, program, body[position], is_after=True)
+    return Rewrite([insert_after(file.source, body[position], line) for line in lines])
+
+
+def _switch_in_guard(file: File, program: Executable, guard: ast.If) -> Rewrite:
+    edits = _switch_before(file, program, guard.body[0])
+    if program.spawns:
+        source = file.source
+        lines = (["\n", source.indent_unit, *line] for line in _switches(file, program, guard))
+        header = 'if __name__ == "__mp_main__":  # A worker of multiprocessing.'
+        parts: list[Part] = [header, *(part for line in lines for part in line), "\n\n"]
+        edits.append(insert(source.span(guard).start, *parts))
+    return Rewrite(edits)
+
+
+def _switch_before(file: File, program: Executable, statement: ast.stmt) -> list[Edit]:
+    return [
+        insert_before(file.source, statement, each) for each in _switches(file, program, statement)
+    ]
+
+
+def _switches(
+    file: File, program: Executable, at: ast.stmt, *, is_after: bool = False
+) -> list[list[Part]]:
+    module = file.module
+    lines: list[list[Part]] = [[Symbol("tensorflow", "compat.v1.disable_v2_behavior", at), "()"]]
+    line = (at.end_lineno or 0) + 1 if is_after else at.lineno
+    is_imported = any(
+        alias.lineno < line and module.imported(alias).startswith("tensorflow")
+        for alias in module.nodes(ast.alias)
+        if module.function_of(alias) is None
     )
-
-
-def _switch_before(file: File, statement: ast.stmt) -> Rewrite:
-    lines = _switches(file, statement)
-    return Rewrite([insert_before(file.source, statement, line) for line in lines])
-
-
-def _switches(file: File, at: ast.AST) -> list[list[Part]]:
-    switch = Symbol("tensorflow", "compat.v1.disable_v2_behavior", at)
-    return [[switch, "()"], *_patches(file, at)]
+    if not is_imported and "tf" not in module.index.top.bindings:
+        # Importing the file must not load TensorFlow any earlier than it did.
+        lines = [["import tensorflow as tf"], ["tf.compat.v1.disable_v2_behavior()"]]
+    if program.has_features_on:
+        lines.append([old_behavior("enabled_features"), "()"])
+    return [*lines, *_patches(file, at)]
 
 
 def _patches(file: File, at: ast.AST) -> list[list[Part]]:
     """Their stack is never closed, so they last as the switch does."""
     missing = [patch for patch in patches(file) if patch.name not in file.source.text]
     return [[patch, "(", Symbol("contextlib", "ExitStack", at), "())"] for patch in missing]
-
-
-def _uses(file: File, nodes: list[ast.AST], wanted: Effect) -> bool:
-    """Whether the code, or a `main` that `app.run` would call, has one of these effects."""
-    module = file.module
-    if not nodes:
-        return False
-    code = [(module.path, summarize(module, nodes, None))]
-    if main := file.modes.reach.file(module.path).definitions.get("main"):
-        code.append((module.path, main))
-    if module.tensorflow_references and any(first_cause(s.effects, wanted) for _, s in code):
-        return True
-    effects = file.modes.reach.effects(code, None)
-    # Attributes such as `.run` and `.name` prove nothing in a program without tensors.
-    certain = Effect.TENSORS | Effect.PLACEHOLDER | Effect.VARIABLE | Effect.DATASET
-    has_tensors = first_cause(effects, certain) or module.tensorflow_references
-    return bool(has_tensors and first_cause(effects, wanted))

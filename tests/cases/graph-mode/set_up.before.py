@@ -31,7 +31,7 @@ class HeirTest(BaseTest):
 
 
 class OneLineTest(tf.test.TestCase):
-    async def test_awaited(self): tf.placeholder(tf.int32)  # finding
+    async def test_awaited(self): tf.placeholder(tf.int32)
 
 
 class TornDownTest(tf.test.TestCase):

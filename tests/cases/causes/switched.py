@@ -1,0 +1,3 @@
+import tensorflow as tf
+
+tf.disable_eager_execution()

@@ -1,0 +1,106 @@
+"""Every kind of hook, fixture and test runs in graph mode once migrated, and leaves no trace."""
+
+import ast
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from migrator.cli import run
+
+HERE = Path(__file__).parent
+CASES = HERE.parent / "cases" / "hooks"
+BASELINE = os.environ.get("MIGRATOR_BASELINE_PYTHON")
+
+
+def execute(python, folder, *arguments):
+    visits = folder.with_name("visits.txt")
+    visits.write_text("")
+    settings = {
+        "VISITS": str(visits),
+        "PYTHONPATH": str(HERE),
+        "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
+    }
+    done = subprocess.run(
+        [python, "-m", *arguments],
+        cwd=folder,
+        env=os.environ | settings,
+        text=True,
+        capture_output=True,
+    )
+    return done.stdout + done.stderr, visits.read_text().splitlines()
+
+
+def run_pytest(python, folder):
+    options = ["-p", "watch_state", "-q", "--tb=short", "-k", "not test_session"]
+    output, visits = execute(python, folder, "pytest", *options)
+    return output, visits, json.loads(folder.with_name("visits.json").read_text())
+
+
+@pytest.fixture(scope="module")
+def migrated(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("hooks") / "new"
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CACHE_HOME", str(folder.with_name("cache")))
+        assert run([str(CASES), str(folder)]) == 0
+    return folder
+
+
+@pytest.fixture(scope="module")
+def after(migrated):
+    return run_pytest(sys.executable, migrated)
+
+
+def places_in(paths):
+    """The constant start of each place that these files visit."""
+    calls = (n for p in paths for n in ast.walk(ast.parse(p.read_text())) if type(n) is ast.Call)
+    found = (re.search(r"visit(?:\(|, )'([^'%]+)", ast.unparse(call)) for call in calls)
+    return {match[1] for match in found if match}
+
+
+def unvisited(paths, visits):
+    return {place for place in places_in(paths) if not any(v.startswith(place) for v in visits)}
+
+
+def test_only_the_tests_that_are_meant_to_fail_do(after):
+    output, visits, result = after
+    failed = {test for test, outcome in result["outcomes"].items() if outcome == "failed"}
+    assert failed == {test for test in result["outcomes"] if "::test_fails" in test}, output
+    assert len(result["outcomes"]) > 50, output
+    assert not unvisited(set(CASES.rglob("*.py")) - {CASES / "newer_unittest.py"}, visits)
+
+
+def test_tensorflow_2_is_back_after_each_test(after):
+    assert after[2]["disturbed"] == []
+
+
+@pytest.mark.skipif(not BASELINE, reason="MIGRATOR_BASELINE_PYTHON is not set")
+def test_the_same_ran_on_tensorflow_1(after, tmp_path):
+    shutil.copytree(CASES, tmp_path / "old")
+    output, visits, result = run_pytest(BASELINE, tmp_path / "old")
+    assert result["outcomes"] == after[2]["outcomes"], output
+    assert sorted(visits) == sorted(after[1])  # The two versions of pytest collect in other orders.
+
+
+def test_under_unittest(migrated):
+    names = ["unittest_test", "newer_unittest"]
+    output, visits = execute(sys.executable, migrated, "unittest", *names)
+    assert not unvisited([CASES / f"{name}.py" for name in names], visits), output
+    failed = re.findall(r"(?m)^(?:FAIL|ERROR): (\w+)", output)
+    assert sorted(failed) == [
+        *(
+            "setUpClass",
+            "test_fails_and_cleans_up",
+            "test_fails_in_clean_up",
+            "test_fails_in_set_up",
+        )
+    ], output
+
+
+def test_a_second_run_changes_nothing(migrated, cli):
+    assert cli(migrated, "--check").status == 0
