@@ -24,7 +24,10 @@ _LINE_MAGIC = re.compile(
     re.VERBOSE,
 )
 # Magics whose argument is a Python statement.
-_TIMER = re.compile(r"%(?:timeit|time|prun|memit)(?:[ \t]+-(?:[nrp][ \t]*\d+|[a-z]+))*[ \t]+")
+_TIMER = re.compile(
+    r"%(?:%?timeit|time|[lm]?prun|memit|debug)"
+    r"(?:[ \t]+-(?:[nrp][ \t]*\d+|[blsfuvDT][ \t]+\S+|[a-z]+))*[ \t]+"
+)
 _VERSION_1 = re.compile(r"%tensorflow_version[ \t]+['\"]?1\b")
 _MASK = re.compile(r"_migrator_magic_(\d+)_")
 
@@ -76,7 +79,9 @@ def mask(source: str) -> MaskedCell | None:
     if header := _CELL_MAGIC.match(source):
         if header[1] not in _PYTHON_BODY:
             return None
-        cell.head, source = header[0], source[header.end() :]
+        timer = _TIMER.match(header[0])
+        if not (timer and header[0][timer.end() :].strip()):  # `%%timeit` takes a statement too.
+            cell.head, source = header[0], source[header.end() :]
     code = [line for line in split_lines(source) if line.strip()]
     indent = code[0][: -len(code[0].lstrip(" \t"))] if code else ""
     if indent and all(line.startswith(indent) for line in code):
@@ -115,7 +120,8 @@ def unmask(cell: MaskedCell, lines: list[str], *, drop_version: bool) -> tuple[s
                 restored.append(f"{magic.indent}pass{magic.text[len(magic.text.rstrip()) :]}")
         else:
             restored.append(line)
-    if timer or found != cell.magics:
+    is_head_lost = any(line.startswith("%%timeit") for line in restored[1:])
+    if timer or is_head_lost or found != cell.magics:
         raise NotebookError("a rewrite would move one of its magics; migrate it by hand")
     return cell.head + "".join(cell.indent + x if x.strip() else x for x in restored), numbers
 

@@ -16,7 +16,10 @@ from migrator.project.size import TOO_MUCH_CODE, has_too_much_code
 
 _MARKER = re.compile(r"\s*# _migrator_cell_(\d+)\s*")
 _USES_TENSORFLOW = re.compile(r"\btf\.\w|\btensorflow\b")
-_UNSEEN_CODE = re.compile(r"\bimport tensorflow\b|\bfrom tensorflow\b|\{[^{}\n]{0,80}\btf\.\w")
+_UNSEEN_CODE = re.compile(
+    r"\bimport tensorflow\b|\bfrom tensorflow\b|\{[^{}\n]{0,80}\btf\.\w"
+    r"|\A(?!\s*%%(?:html|HTML|markdown|latex|svg|js|javascript)\b)(?s:.*?)\btf\.[\w.]+\("
+)
 _INSTALLS_VERSION_1 = re.compile(
     r"\binstall\b.{0,200}\btensorflow(?:[-_][gc]pu)? *(?:[=~<]?= *1\.|< *2\b(?!\.[1-9]))"
 )
@@ -117,7 +120,7 @@ def _beyond_python(cell: Cell, code: MaskedCell | None) -> Iterator[Finding]:
             ),
         ):
             if match := pattern.search(text):
-                line = first_line + text.count("\n", 0, match.start())
+                line = first_line + text.count("\n", 0, match.end())
                 yield Finding(line, "notebook", message, cell.number, f"notebook:{kind}")
 
 
