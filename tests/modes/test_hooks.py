@@ -104,3 +104,67 @@ def test_under_unittest(migrated):
 
 def test_a_second_run_changes_nothing(migrated, cli):
     assert cli(migrated, "--check").status == 0
+
+
+GENERATORS = """\
+import asyncio
+
+import tensorflow as tf
+
+from _tf1_support import _tf1_graph_mode
+
+seen = []
+
+
+def note(*more):
+    seen.extend([*more, "eager" if tf.executing_eagerly() else "graph"])
+
+
+@_tf1_graph_mode()
+def steps():
+    note((yield))
+    try:
+        yield
+    except KeyError:
+        note("caught")
+    return "done"
+
+
+@_tf1_graph_mode()
+async def async_steps():
+    note((yield))
+    try:
+        yield
+    except KeyError:
+        await asyncio.sleep(0)
+        note("caught")
+
+
+async def drive():
+    running = async_steps()
+    await running.asend(None)
+    note(await running.asend("sent"))
+    try:
+        await running.athrow(KeyError())
+    except StopAsyncIteration:
+        note("done")
+
+
+running = steps()
+next(running)
+note(running.send("sent"))
+try:
+    running.throw(KeyError())
+except StopIteration as end:
+    note(end.value)
+asyncio.run(drive())
+print(*seen)
+"""
+
+
+def test_a_generator_is_in_graph_mode_only_while_it_runs(cli, write, on_both):
+    test = "import tensorflow as tf\n\n\ndef test_a():\n    tf.placeholder(tf.int32)\n"
+    write({"old/a_test.py": test})
+    assert cli("old", "new").status == 0
+    write({"new/main.py": GENERATORS})
+    on_both(" ".join(["sent graph None eager caught graph done eager"] * 2), without_old=True)
