@@ -1,6 +1,5 @@
 """Builds an environment with the real TensorFlow 1.15, in the user's cache."""
 
-import os
 import shlex
 import shutil
 import subprocess
@@ -12,12 +11,16 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
+from migrator.verify.confinement import confine, confined_variables
 from migrator.verify.model import VerifyError
 
 # Later protobufs refuse 1.15's generated code, and h5py 3 breaks its Keras.
 REQUIREMENTS = ("tensorflow==1.15.5", "protobuf<3.21", "h5py<3", "pytest<8")
 _RATTLER = "py-rattler>=0.28,<0.31"
 _FINISHED = "migrator-baseline.txt"  # Written last, so that a half-built one is never used.
+_CONFINED = "migrator-confined.txt"
+# These outrank a settings file that `PIP_CONFIG_FILE` names.
+_INTO_THE_BASELINE = ("--no-user", "--target=", "--prefix=", "--root=")
 _WHAT_TO_INSTALL = (
     "Install one of micromamba, conda, uv or Python 3.7, and run this again. "
     "TensorFlow 1.15 was only built for x86-64; elsewhere, use the embedded baseline"
@@ -34,10 +37,13 @@ def ensure_baseline(say: Callable[[str], None]) -> Path:
     """The environment's Python, built first if it is not there. `say` gets each step."""
     folder = user_cache_path("migrator") / "baseline"
     with _alone(folder.with_suffix(".lock")):
-        with suppress(OSError):
-            finished = (folder / _FINISHED).read_text(encoding="utf-8").split()
-            if finished == list(REQUIREMENTS) and _python_in(folder).exists():
-                return _python_in(folder)
+        if _is_built(folder):
+            if not (folder / _CONFINED).exists():
+                # It may lack what pip found in the user site. What the user added to it stays.
+                say(f"Shutting your own packages out of {folder}")
+                if failure := _install(folder):
+                    raise VerifyError(f"cannot complete the baseline: {failure}")
+            return _python_in(folder)
         failures = []
         for recipe in _recipes(folder):
             say(f"Building TensorFlow 1.15.5 with {recipe.tool} in {folder}")
@@ -48,6 +54,13 @@ def ensure_baseline(say: Callable[[str], None]) -> Path:
                 return _python_in(folder)
     cause = "\n".join(failures) or "found nothing that can provide Python 3.7."
     raise VerifyError(f"cannot build the baseline: {cause}\n{_WHAT_TO_INSTALL}")
+
+
+def _is_built(folder: Path) -> bool:
+    with suppress(OSError):
+        finished = (folder / _FINISHED).read_text(encoding="utf-8").split()
+        return finished == list(REQUIREMENTS) and _python_in(folder).exists()
+    return False
 
 
 @contextmanager
@@ -85,26 +98,32 @@ def _python_in(folder: Path) -> Path:
 def _build(recipe: _Recipe, folder: Path) -> str | None:
     """Says what failed, if anything did."""
     shutil.rmtree(folder, ignore_errors=True)
-    if failure := _run(recipe.create):
-        return failure
-    python = str(_python_in(folder))
-    failure = _run([python, "-m", "pip", "install", "--prefer-binary", *REQUIREMENTS])
-    failure = failure or _run([python, "-c", "import tensorflow"])
+    return _run(recipe.create) or _install(folder)
+
+
+def _install(folder: Path) -> str | None:
+    try:
+        confine(folder)
+    except OSError as error:
+        return f"{error.filename}: {error.strerror}"
+    python = [str(_python_in(folder)), "-I"]
+    options = ["--prefer-binary", *_INTO_THE_BASELINE]
+    failure = _run([*python, "-m", "pip", "install", *options, *REQUIREMENTS])
+    failure = failure or _run([*python, "-c", "import tensorflow"])
     if not failure:
+        (folder / _CONFINED).touch()
         (folder / _FINISHED).write_text("\n".join(REQUIREMENTS), encoding="utf-8")
     return failure
 
 
 def _run(command: list[str]) -> str | None:
-    # The caller's packages are for another Python, and pip would take them to be installed.
-    variables = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
     try:
         done = subprocess.run(
             command,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
-            env=variables,
+            env=confined_variables(),
             text=True,
             errors="replace",
         )
