@@ -153,7 +153,7 @@ class _Measurement:
         edited = add_a_test(self._source / path for path in self._suite.test_files)
         self._say(f"again, after an edit to {edited.name}")
         tree, report = self._place(Column.LADDER), self._place("rerun.json")
-        command = self._migration(self._source, tree, report, self._ladder_options())
+        command = self._migration(self._source, tree, report, self._ladder_options(self._source))
         self._timed(Column.COST, command, report, self._place(f"{Column.LADDER}-cache"))
         return self._seconds[Column.COST]
 
@@ -215,11 +215,13 @@ class _Measurement:
 
     def _ladder(self, column: Column, source: Path) -> tuple[Migration, Records]:
         self._say(f"migrate with --eager --verify ({column})")
-        migration, document = self._migrate(column, self._ladder_options(), source)
+        migration, document = self._migrate(column, self._ladder_options(source), source)
         return migration, {t["id"]: t for t in document["verify"]["tests"] if t["device"] == "cpu"}
 
-    def _ladder_options(self) -> list[str]:
-        options = ["--eager", "--verify", "--baseline-python", str(self._setup.baseline_python)]
+    def _ladder_options(self, source: Path) -> list[str]:
+        options = ["--eager", "--verify"]
+        if source == self._source:  # A migrated tree is its own baseline.
+            options += ["--baseline-python", str(self._setup.baseline_python)]
         return options + [word for path in self._suite.test_files for word in ("--test", path)]
 
     def _two_steps(self, baseline: set[str], in_one_step: Records) -> Level:

@@ -1,12 +1,11 @@
 """`migrator SRC [DST]`."""
 
-from pathlib import Path
 from typing import Any
 
 import click
 
 from migrator.cli import DONE, ERROR, LEFT_FOR_A_PERSON
-from migrator.cli.options import baseline_env
+from migrator.cli.options import baseline_env, baseline_python
 from migrator.project.settings import VERSIONS
 from migrator.workflow.migrate import Request, run_migration
 
@@ -38,11 +37,7 @@ Exit status: 0 nothing is left to do; 1 something is left for a person,
     "--inline-helpers", is_flag=True, help="No support module: each file carries what it needs."
 )
 @click.option("--verify", is_flag=True, help="Run both suites; step back tests that differ.")
-@click.option(
-    "--baseline-python",
-    type=click.Path(path_type=Path),
-    help="For --verify: a Python with TensorFlow 1.15.",
-)
+@baseline_python("For --verify: a Python with TensorFlow 1.15.")
 @baseline_env
 @click.option(
     "--test",

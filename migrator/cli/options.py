@@ -1,6 +1,10 @@
 """Options that several commands share."""
 
+from collections.abc import Callable
+from pathlib import Path
+
 import click
+from click.decorators import FC
 
 
 def _variables(_: click.Context, __: click.Parameter, given: list[str]) -> dict[str, str]:
@@ -13,6 +17,22 @@ def _variables(_: click.Context, __: click.Parameter, given: list[str]) -> dict[
         return dict(map(parse_variable, given))
     except VerifyError as error:
         raise click.BadParameter(str(error)) from error
+
+
+def _python(_: click.Context, __: click.Parameter, given: str | None) -> Path | None:
+    if given is None:
+        return None
+    from migrator.verify.model import VerifyError
+    from migrator.verify.named_python import parse_python
+
+    try:
+        return parse_python(given)
+    except VerifyError as error:
+        raise click.UsageError(str(error)) from error
+
+
+def baseline_python(help: str) -> Callable[[FC], FC]:
+    return click.option("--baseline-python", metavar="PATH", callback=_python, help=help)
 
 
 baseline_env = click.option(

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from migrator.cli import DONE, LEFT_FOR_A_PERSON
-from migrator.cli.options import baseline_env
+from migrator.cli.options import baseline_env, baseline_python
 from migrator.verify.model import DEVICES, Settings, Tolerance, VerifyError
 from migrator.verify.tolerances import parse_tolerance
 from migrator.workflow.verify import VerifyRequest, run_verification
@@ -28,7 +28,8 @@ def _report_file(_: click.Context, __: click.Parameter, name: str | None) -> str
 
 
 @click.command(
-    epilog="Exit status: 0 each test is equivalent or skipped; 1 one is not; 2 an error."
+    epilog="Exit status: 0 each test is equivalent or skipped; 1 one is not, or nothing was "
+    "compared; 2 an error."
 )
 @click.argument("old", type=_PATH)
 @click.argument("new", type=_PATH)
@@ -54,7 +55,7 @@ def _report_file(_: click.Context, __: click.Parameter, name: str | None) -> str
     type=click.Choice(DEVICES),
     help="Repeatable. Default: the CPU, and the GPU if there is one.",
 )
-@click.option("--baseline-python", type=_PATH, help="A Python with TensorFlow 1.15, to run OLD.")
+@baseline_python("A Python with TensorFlow 1.15, to run OLD.")
 @baseline_env
 @click.option(
     "--timeout",

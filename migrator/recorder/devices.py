@@ -15,6 +15,7 @@ from .protocol import Job
 
 _VISIBLE = "CUDA_VISIBLE_DEVICES"
 _NO_CARD = "-1"
+_hidden_by_the_test = False
 
 
 def prepare_environment(job: Job) -> None:
@@ -41,8 +42,11 @@ def _show_only(card: str) -> None:
     os.environ[_VISIBLE] = card
 
     def set_variable(original: Function, name: Any, value: Any) -> None:
-        picks = os.fsdecode(name) == _VISIBLE and os.fsdecode(value) not in ("", _NO_CARD)
-        original(name, card if picks else value)
+        global _hidden_by_the_test
+        is_about_cards = os.fsdecode(name) == _VISIBLE
+        hides = is_about_cards and os.fsdecode(value) in ("", _NO_CARD)
+        _hidden_by_the_test |= hides
+        original(name, card if is_about_cards and not hides else value)
 
     def unset_variable(original: Function, name: Any) -> None:
         if os.fsdecode(name) == _VISIBLE:
@@ -53,6 +57,14 @@ def _show_only(card: str) -> None:
     for owner in (os, os.environ):  # Before Python 3.9, `os.environ` has its own two.
         around(owner, "putenv")(set_variable)
         around(owner, "unsetenv")(unset_variable)
+
+
+def is_lost(job: Job) -> bool:
+    """TensorFlow carries on without a card that it cannot open, and runs everything on the CPU."""
+    is_needed = job.device != "cpu" and job.action != "probe"
+    if not is_needed or (job.device == "gpu" and _hidden_by_the_test):
+        return False
+    return not config.list_physical_devices(job.device.upper())
 
 
 def probe() -> dict[str, Any]:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import faulthandler
 import os
-import re
 import time
+from collections.abc import Sequence
 from typing import Any
 
-from . import assertions, collections_read, fetches, marks, placement, statements
+from . import assertions, collections_read, devices, fetches, marks, placement, statements
+from .aliases import absl_alias
 from .draws import Draws
 from .graph_runs import watch_runs
 from .guards import Guards
@@ -53,10 +54,12 @@ class FileRun:
         # Its thread is written in C, so it fires even while native code holds the GIL.
         faulthandler.dump_traceback_later(seconds, exit=True, file=self._stacks)
 
-    def collected(self, tests: list[tuple[str, int, type | None]]) -> set[str]:
+    def collected(
+        self, tests: list[tuple[str, int, type | None]], aliases: dict[str, str]
+    ) -> set[str]:
         """Takes each test's name, line and class, and returns the names of those to run."""
         listed = [
-            {"name": name, "line": line, "alias": _alias(name, owner)}
+            {"name": name, "line": line, "alias": aliases.get(name) or absl_alias(name, owner)}
             for name, line, owner in tests
             if not _is_phantom(name, owner)
         ]
@@ -82,7 +85,9 @@ class FileRun:
         self._placement.start_test()
         self._started = time.monotonic()
 
-    def end_test(self, outcome: str, message: str, detail: str) -> None:
+    def end_test(
+        self, outcome: str, message: str, detail: str, expected_output: Sequence[Any] = ()
+    ) -> None:
         ran_on = self._placement.end_test()
         self._variables.end_test()
         self._trace.end_test(
@@ -98,6 +103,7 @@ class FileRun:
             drew_in_python=self._draws.drew_in_python(),
             statements=marks.take(),
             eager_pass=self._eager_pass,
+            expected_output=expected_output,
         )
         self._arm_watchdog(max(self.job.timeout, IMPORT_SECONDS))
 
@@ -106,7 +112,9 @@ class FileRun:
         return self._trace.events_in_test > 0
 
     def finish(self) -> None:
-        self._trace.write("done", inputs=self._inputs.summary())
+        self._trace.write(
+            "done", inputs=self._inputs.summary(), lost_device=devices.is_lost(self.job)
+        )
 
 
 def _names_of(test: dict[str, Any]) -> set[str]:
@@ -118,12 +126,3 @@ def _names_of(test: dict[str, Any]) -> set[str]:
 def _is_phantom(name: str, owner: type | None) -> bool:
     """`TestCase.test_session` opens a session, and only looks like a test."""
     return name.endswith("::test_session") and hasattr(owner, "cached_session")
-
-
-def _alias(name: str, owner: type | None) -> str:
-    """Names a numbered absl case by its parameters: numbering follows the order of a set."""
-    known = getattr(owner, "_test_params_reprs", None) or getattr(owner, "_test_method_ids", {})
-    parameters = known.get(name.rpartition("::")[2])
-    if not parameters or not name[-1].isdigit():
-        return name
-    return name.rstrip("0123456789") + re.sub(r"^[^(]*| at 0x[0-9a-f]+", "", parameters)

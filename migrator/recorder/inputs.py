@@ -205,7 +205,9 @@ class Inputs:
             if not _is_standard(modules[name])
             and not (modules[name].startswith(root) and is_users(modules[name]))
         }
+        sources = {os.path.realpath(path) for path in self._loaded if is_users(path)}
         return {
+            "imported_from_outside": sorted(p for p in sources if not p.startswith(root)),
             "paths": sorted(p for p in paths if not p.startswith((self._ours, *_VOLATILE))),
             "complete": complete,
             "packages": packages,

@@ -28,6 +28,8 @@ def run_job(job: Job, embedded: bool) -> None:
     run = FileRun(job, trace, embedded, scratch)
     if job.action == "probe":
         trace.write("devices", **devices.probe())
+    elif job.action == "list":
+        _list_files(job, trace)
     elif importlib.util.find_spec("pytest"):
         from . import pytest_runner
 
@@ -37,3 +39,14 @@ def run_job(job: Job, embedded: bool) -> None:
 
         unittest_runner.run_file(run)
     run.finish()
+
+
+def _list_files(job: Job, trace: Trace) -> None:
+    if not importlib.util.find_spec("pytest"):
+        trace.write("listed", files=None)
+        return
+    from .pytest_listing import list_files
+
+    files = list_files(job)
+    if files is not None:
+        trace.write("listed", files=files)

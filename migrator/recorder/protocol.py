@@ -15,6 +15,12 @@ VALUES = "values.bin"  # The bytes of arrays too large to stand in a record.
 STACKS = "stacks.txt"  # Written on a hang or a fatal signal.
 OUTPUT = "output.txt"
 
+DEFAULT_NAMING = {
+    "python_files": ["test_*.py", "*_test.py"],
+    "python_classes": ["Test"],
+    "python_functions": ["test"],
+}
+
 MAY_SWALLOW = "may swallow"  # Around a check: a broad `except`, `suppress`, a plain thread.
 
 # How random ops that have no seed of their own are seeded.
@@ -34,7 +40,13 @@ class Job:
     only: list[str] | None = None  # Names or aliases of the tests to run; None is all.
     timeouts: dict[str, float] = field(default_factory=dict)  # Shorter ones, by test.
     done: list[str] = field(default_factory=list)  # Left out: they ran before a crash.
-    action: str = "run"  # Or "collect", or "probe" for the devices present.
+    action: str = "run"  # Or "collect", "list" for the test files, or "probe" for the devices.
+    folders: list[str] = field(default_factory=list)  # Where to list, if not where pytest would.
+    left_out: str = ""  # A folder in the tree that a listing passes over.
+    settings_folder: str = ""  # That of pytest's settings, relative to `root`.
+    # What tests are called, for a runner that finds no settings there that it can read.
+    naming: dict[str, list[str]] = field(default_factory=DEFAULT_NAMING.copy)
+    only_doctests: bool = False  # pytest takes the file for no test module.
     draws: str = SHARED_DRAWS
     redraw: int = 0  # Which of the other draws.
     python_seed: int = 0  # Added to the seed that Python's and NumPy's generators are given.

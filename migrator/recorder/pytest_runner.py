@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import contextlib
+import doctest
 import importlib
-import os
 from collections.abc import Generator
 from typing import Any
 
@@ -12,21 +12,13 @@ import pytest
 from _pytest.config import default_plugins
 from _pytest.logging import LogCaptureHandler
 
+from .aliases import pytest_aliases
 from .file_run import FileRun
 from .hooks import Function, around
 from .output import shortened
+from .pytest_listing import is_doctests, is_python_file
+from .pytest_start import run_pytest
 
-# Files that hold pytest's settings, in its order of precedence, and the text that shows they do.
-_SETTINGS = (
-    ("pytest.toml", ""),
-    ("pytest.ini", ""),
-    (".pytest.ini", ""),
-    ("pyproject.toml", "[tool.pytest"),
-    ("tox.ini", "[pytest]"),
-    ("setup.cfg", "[tool:pytest]"),
-)
-# These would reorder or repeat tests, write into the tree, or take over the watchdog.
-_UNWANTED = ("cacheprovider", "faulthandler", "randomly", "rerunfailures", "timeout")
 _LOGGED_CHARACTERS = 16 << 20
 
 
@@ -38,12 +30,7 @@ def warm_up() -> None:
 
 def run_file(run: FileRun) -> None:
     around(LogCaptureHandler, "emit")(_log_within_bounds)
-    root = run.job.root
-    arguments = ["--rootdir", root, "--confcutdir", root, "-c", _settings_file(root)]
-    arguments += ["-o", "addopts=", "--assert=plain", "--capture=no", "--tb=native", "-q"]
-    for name in _UNWANTED:
-        arguments += ["-p", "no:" + name]
-    pytest.main([*arguments, os.path.join(root, run.job.file)], plugins=[_Listener(run)])
+    run_pytest(run.job, [run.job.file], [_Listener(run)])
 
 
 def _log_within_bounds(original: Function, handler: Any, record: Any) -> None:
@@ -52,17 +39,21 @@ def _log_within_bounds(original: Function, handler: Any, record: Any) -> None:
     original(handler, record)
 
 
-def _settings_file(root: str) -> str:
-    for name, marker in _SETTINGS:
-        path = os.path.join(root, name)
-        with contextlib.suppress(OSError), open(path, encoding="utf-8", errors="replace") as file:
-            if marker in file.read():
-                return path
-    return os.devnull
+def _names(items: list[Any]) -> dict[Any, str]:
+    """Before version 8, pytest can give two cases one id."""
+    by_name: dict[str, Any] = {}
+    for item in items:
+        name = str(item.nodeid.partition("::")[2].replace("::()", "")) or item.name
+        while by_name.setdefault(name, item) is not item:
+            name = name[:-1] + "+]" if name.endswith("]") else name + "+"
+    return {item: name for name, item in by_name.items()}
 
 
-def _name(item: Any) -> str:
-    return str(item.nodeid.partition("::")[2].replace("::()", ""))
+def _expected_output(item: Any) -> list[Any]:
+    """Of a doctest's examples."""
+    examples = item.dtest.examples if hasattr(item, "dtest") else ()
+    checks = [each for each in examples if each.want and not each.options.get(doctest.SKIP)]
+    return [[each.want, sorted(each.options.items())] for each in checks]
 
 
 def _skip_reason(report: Any) -> str:
@@ -85,6 +76,12 @@ class _Listener:
         self._run = run
         self._result = ("passed", "", "")
         self._returned_value = False
+        self._names: dict[Any, str] = {}
+
+    def pytest_collectstart(self, collector: Any) -> None:
+        # pytest looks for tests in any file that it is given by name.
+        if self._run.job.only_doctests and is_python_file(collector) and not is_doctests(collector):
+            collector.collect = list
 
     def pytest_collectreport(self, report: Any) -> None:
         if report.failed:
@@ -94,19 +91,21 @@ class _Listener:
 
     @pytest.hookimpl(trylast=True)
     def pytest_collection_modifyitems(self, items: list[Any]) -> None:
-        tests = [(_name(i), (i.location[1] or 0) + 1, getattr(i, "cls", None)) for i in items]
-        wanted = self._run.collected(tests)
-        items[:] = [item for item in items if _name(item) in wanted]
+        names = self._names = _names(items)
+        tests = [(names[i], (i.location[1] or 0) + 1, getattr(i, "cls", None)) for i in names]
+        cases = {names[item]: item.callspec.params for item in names if hasattr(item, "callspec")}
+        wanted = self._run.collected(tests, pytest_aliases(cases))
+        items[:] = [item for item in names if names[item] in wanted]
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)  # Around the hook that reports warnings.
     def pytest_runtest_protocol(self, item: Any) -> Generator[None, Any, None]:
         self._result, self._returned_value = ("passed", "", ""), False
-        self._run.start_test(_name(item))
+        self._run.start_test(self._names[item])
         if (yield).excinfo:  # Such as `pytest.exit`: the test never ends, as if it had crashed.
             return
         if self._returned_value and not self._run.test_checked_something:
             self._result = ("skipped", "a helper with the name of a test: it returns a value", "")
-        self._run.end_test(*self._result)
+        self._run.end_test(*self._result, expected_output=_expected_output(item))
 
     def pytest_warning_recorded(self, warning_message: Any) -> None:
         if warning_message.category.__name__ == "PytestReturnNotNoneWarning":

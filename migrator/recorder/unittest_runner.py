@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import fnmatch
 import importlib
 import inspect
 import os
@@ -24,8 +25,8 @@ def run_file(run: FileRun) -> None:
     except (Exception, SystemExit) as error:
         run.not_collected("failed", f"{type(error).__name__}: {error}", traceback.format_exc())
         return
-    cases = _cases(module)
-    wanted = run.collected([(name, 1, type(case)) for name, case in cases.items()])
+    cases = _cases(module, run.job.naming)
+    wanted = run.collected([(name, 1, type(case)) for name, case in cases.items()], {})
     chosen = {name: case for name, case in cases.items() if name in wanted}
     result = _Result(run, chosen)
     unittest.TestSuite(chosen.values()).run(result)
@@ -41,10 +42,13 @@ def _import(path: str) -> ModuleType:
     return importlib.import_module(name)
 
 
-def _cases(module: ModuleType) -> dict[str, unittest.TestCase]:
+def _cases(module: ModuleType, naming: dict[str, list[str]]) -> dict[str, unittest.TestCase]:
+    def is_among(kind: str, name: str) -> bool:
+        return any(name.startswith(each) or fnmatch.fnmatch(name, each) for each in naming[kind])
+
     cases: dict[str, unittest.TestCase] = {}
     for name, value in list(vars(module).items()):
-        if inspect.isfunction(value) and name.startswith("test"):
+        if inspect.isfunction(value) and is_among("python_functions", name):
             if getattr(value, "__test__", True):
                 cases[name] = unittest.FunctionTestCase(value)
         elif not inspect.isclass(value) or not getattr(value, "__test__", True):
@@ -52,9 +56,9 @@ def _cases(module: ModuleType) -> dict[str, unittest.TestCase]:
         elif issubclass(value, unittest.TestCase):
             for method in unittest.TestLoader().getTestCaseNames(value):
                 cases[name + "::" + method] = value(method)
-        elif name.startswith("Test"):
+        elif is_among("python_classes", name):
             for method in dir(value):
-                if method.startswith("test"):
+                if is_among("python_functions", method):
                     cases[name + "::" + method] = _plain_method(value(), method)
     return cases
 

@@ -52,6 +52,8 @@ def _lines(result: VerifyResult, limit: int) -> Iterator[str]:
         shown = [v for v in Verdict if counts[v] or v == Verdict.EQUIVALENT]
         yield _fact(device, ", ".join(_styled(f"{counts[v]} {v}", v) for v in shown))
     yield from map(printable, result.notes)
+    if result.is_all_skipped and not result.interrupted:
+        yield "Nothing was compared, so this shows nothing about the migration."
 
 
 def _fact(label: str, text: str) -> str:

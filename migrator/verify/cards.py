@@ -1,8 +1,7 @@
-"""Whether there can be a GPU, whose turn it is on one, and what running out of it looks like."""
+"""Whether there can be a GPU, and whose turn it is on one."""
 
 import ctypes
 import os
-import re
 import shutil
 import site
 import sys
@@ -15,12 +14,7 @@ from urllib.parse import quote
 from platformdirs import user_cache_path
 
 from migrator.recorder.protocol import Job
-from migrator.verify.recording import TestRun
 
-_OUT_OF_MEMORY = re.compile(
-    r"ResourceExhaustedError|OOM when allocating|OUT_OF_MEMORY|[Oo]ut of memory|_ALLOC_FAILED"
-    r"|Dst tensor is not initialized"  # A copy to the device that found no room.
-)
 _SECONDS_BETWEEN_TRIES = 0.05
 
 
@@ -36,18 +30,12 @@ def may_have_gpu() -> bool:
     return any(map(os.path.isdir, plugins))
 
 
-def ran_out_of_memory(job: Job, run: TestRun | None) -> bool:
-    if job.device == "cpu" or run is None or run.outcome not in ("failed", "crashed"):
-        return False
-    return any(map(_OUT_OF_MEMORY.search, (run.message, run.detail)))
-
-
 @contextmanager
 def turn_on_device(job: Job, *, alone: bool, stopped: threading.Event) -> Iterator[None]:
     """A lock on a file, so that it also holds between pytest's workers."""
     with ExitStack() as stack:
         # TensorFlow 2 has no GPU on Windows, and a cache that cannot be written is not there.
-        if job.device != "cpu" and job.action != "probe" and sys.platform != "win32":
+        if job.device != "cpu" and sys.platform != "win32":
             with suppress(OSError):
                 folder = user_cache_path("migrator") / "devices"
                 folder.mkdir(parents=True, exist_ok=True)

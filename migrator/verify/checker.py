@@ -3,11 +3,8 @@
 import importlib.util
 import itertools
 import os
-import shutil
 import sys
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,19 +12,15 @@ from migrator.project.requirements import install_advice
 from migrator.recorder.protocol import OTHER_DRAWS, Job
 from migrator.verify.cards import may_have_gpu
 from migrator.verify.copies import Copies
-from migrator.verify.discovery import OUR_PREFIX
+from migrator.verify.discovery import workspace
+from migrator.verify.finder import Finder
 from migrator.verify.model import DEVICES, Settings, VerifyError
+from migrator.verify.named_python import executable, variables_for
 from migrator.verify.side import Side
 from migrator.verify.trial import Trial
 
 _NO_DRIVER = "this machine has no GPU driver"
 _SEEDS_OF_REPEATS = 100  # Past those with which a doubtful original is run again.
-
-
-@contextmanager
-def workspace() -> Iterator[Path]:
-    with tempfile.TemporaryDirectory(prefix=OUR_PREFIX, ignore_cleanup_errors=True) as folder:
-        yield Path(folder).resolve()
 
 
 class Checker:
@@ -43,7 +36,8 @@ class Checker:
                 )
         if unknown := set(settings.devices) - set(DEVICES):
             raise VerifyError(f"no device {min(unknown)!r}; there are {', '.join(DEVICES)}")
-        python = _executable(settings.baseline_python) if settings.baseline_python else None
+        python = executable(settings.baseline_python) if settings.baseline_python else None
+        asked = settings.baseline_env
         self.settings = settings
         old_copies, new_copies = self._copies(old, new)
         shares = settings.workers is not None
@@ -51,19 +45,28 @@ class Checker:
             old_copies,
             python,
             embedded=python is None and not settings.old_is_migrated,
-            variables=settings.baseline_env,
+            variables=variables_for(python, asked) if python else asked,
             shares_cards=shares,
         )
         self.new = Side(new_copies, None, shares_cards=shares, notes_statements=settings.trial)
         self.trial = Trial() if settings.trial else None
         self._cards: list[str] = []
         self._turns = itertools.count()
+        self.look_in(())
+
+    def look_in(self, paths: Sequence[str], beside: Path | None = None) -> None:
+        """Says where the tests are. As with pytest, that also decides whose settings count."""
+        self.finder = Finder(
+            self.old, self.new, paths, beside or self.new.root, self.settings.timeout
+        )
 
     def turn_to(self, old: Path, new: Path) -> None:
         """Goes on with other trees, or with these as they now are, and keeps the warm parents."""
         for side, copies in zip((self.old, self.new), self._copies(old, new), strict=True):
             side.copies.close()
             side.copies = copies
+        if not self.settings.trial:  # Each round of a series runs some of the same tests.
+            self.look_in(())
 
     def _copies(self, old: Path, new: Path) -> tuple[Copies, Copies]:
         # Under its own name, a package would leave its tests to import the original.
@@ -87,6 +90,7 @@ class Checker:
         if device == "gpu" and self._cards:
             card = self._cards[(next(self._turns) if turn is None else turn) % len(self._cards)]
         job = Job(str(self.old.root), file, device, self.settings.timeout, only, card=card)
+        job = self.finder.with_settings(job)
         if seed := self.settings.seed:
             return replace(
                 job, draws=OTHER_DRAWS, redraw=_SEEDS_OF_REPEATS + seed, python_seed=seed
@@ -110,7 +114,11 @@ class Checker:
             with workspace() as folder:
                 probe = side.record(Job(str(side.root), "", "gpu", action="probe"), folder)
             if probe.problem:
-                return f"TensorFlow could not list the devices: {probe.problem.message}"
+                raise VerifyError(
+                    f"{name.format(side.describe())} failed to open the GPU, which may be full or "
+                    f"broken: {probe.problem.message}. `--device cpu` leaves it out\n"
+                    f"{probe.problem.detail}".rstrip()
+                )
             found = probe.devices
             cards = found.get("cards")
             if not cards:
@@ -120,15 +128,3 @@ class Checker:
         visible = os.environ.get("CUDA_VISIBLE_DEVICES")
         self._cards = [visible.split(",")[n].strip() if visible else str(n) for n in cards or ()]
         return None
-
-
-def _executable(given: Path) -> Path:
-    """Absolute, with links left alone: a virtual environment is known by its link's place."""
-    for candidate in (given.expanduser(), given.expanduser() / "bin" / "python"):
-        if found := shutil.which(candidate):
-            return Path(os.path.abspath(found))
-    if given.is_file() and os.access(given, os.X_OK):
-        return Path(os.path.abspath(given))
-    raise VerifyError(
-        f"{given}: no such Python; `python -m migrator baseline` builds one and prints its path"
-    )

@@ -1,22 +1,31 @@
-"""Finds the test files of a tree."""
+"""The files of a tree, and the paths that the user chose in it."""
 
 import os
-import re
+import tempfile
 from collections.abc import Iterator, Sequence
-from fnmatch import fnmatch
+from contextlib import contextmanager
 from pathlib import Path
 
 from migrator.verify.model import VerifyError
 
-_DEFAULT_PATTERNS = ("test_*.py", "*_test.py")
-_PYTEST_SETTINGS = ("pytest.toml", "pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg")
 NOT_THE_PROJECTS = {".git", ".hg", ".svn", "__pycache__", "node_modules", ".tox", ".nox"}
 NOT_THE_PROJECTS |= {".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis"}
 OUR_PREFIX = "migrator-run-"  # Of our temporary folders, which a tree may hold.
 
 
+Chosen = dict[
+    str, list[str] | None
+]  # By path, the names of the tests chosen there, or None for all.
+
+
 class NoTests(VerifyError):
     pass
+
+
+@contextmanager
+def workspace() -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(prefix=OUR_PREFIX, ignore_cleanup_errors=True) as folder:
+        yield Path(folder).resolve()
 
 
 def files_under(root: Path, leaving_out: Path | None = None) -> Iterator[Path]:
@@ -35,36 +44,17 @@ def files_under(root: Path, leaving_out: Path | None = None) -> Iterator[Path]:
         yield from (Path(folder, name) for name in sorted(names))
 
 
-def test_file_patterns(root: Path) -> Sequence[str]:
-    for name in _PYTEST_SETTINGS:
-        if (root / name).is_file():
-            text = (root / name).read_text(encoding="utf-8", errors="replace")
-            if setting := re.search(r"^python_files\s*[=:](.*(\n[ \t]+.*)*)", text, re.MULTILINE):
-                return re.findall(r"[^\s,\"'\[\]]+\.py", setting[1])
-    return _DEFAULT_PATTERNS
-
-
-def select_tests(root: Path, beside: Path, paths: Sequence[str]) -> dict[str, list[str] | None]:
-    """Each file to run, with the names of the tests chosen in it, or None for all of them."""
-    chosen: dict[str, list[str] | None] = {}
-    for given in paths or ["."]:
+def chosen_paths(root: Path, paths: Sequence[str]) -> Chosen:
+    """Of folders, files and test ids."""
+    chosen: Chosen = {}
+    for given in paths:
         path, _, name = given.partition("::")
         target = Path(os.path.normpath(root / path))
         if not target.is_relative_to(root) or not target.exists():
             raise VerifyError(f"{path}: not found in {root}; test paths are relative to both trees")
-        for file in _test_files(target, root, beside) if target.is_dir() else [target]:
-            key = file.relative_to(root).as_posix()
-            earlier = chosen.get(key, [])
-            chosen[key] = [*earlier, name] if name and earlier is not None else None
-    if not chosen:
-        raise NoTests(f"{root}: no test files ({', '.join(test_file_patterns(root))})")
+        if name and target.is_dir():
+            raise VerifyError(f"{given}: the id of a test starts with its file, not with a folder")
+        key = target.relative_to(root).as_posix()
+        earlier = chosen.get(key, [])
+        chosen[key] = [*earlier, name] if name and earlier is not None else None
     return chosen
-
-
-def _test_files(folder: Path, root: Path, beside: Path) -> Iterator[Path]:
-    patterns = test_file_patterns(root)
-    for path in files_under(folder, leaving_out=beside):
-        folders = path.relative_to(folder).parts[:-1]
-        is_built = any(part.startswith(".") or part in ("build", "dist") for part in folders)
-        if not is_built and any(fnmatch(path.name, pattern) for pattern in patterns):
-            yield path

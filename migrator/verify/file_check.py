@@ -12,6 +12,7 @@ from migrator.verify.model import TestResult, Verdict
 from migrator.verify.pair import FilePair, run_of
 from migrator.verify.recording import TestRun
 from migrator.verify.side import Side
+from migrator.verify.strays import doubted, strayed
 
 _NEEDS_TF32_OFF = (
     "the migrated test passes on gpu only with TensorFloat-32 off, as verify has it; elsewhere, "
@@ -33,6 +34,7 @@ class FileCheck:
         cache: RecordingCache | None = None,
     ) -> None:
         self._old, self._new = checker.old, checker.new
+        self._finder = checker.finder
         self._job, self._workspace = job, workspace
         self._new_job = replace(job, root=str(checker.new.root), file=new_file or job.file)
         self.pair = FilePair(
@@ -52,10 +54,18 @@ class FileCheck:
         results |= self._as_written(results)
         # The new side has not run if the old one could not even be imported.
         inputs = self.pair.old.inputs, self.pair.new.inputs if self.pair.old.collected else {}
-        return [
-            with_hints(_kept_off_the_gpu(result), self._old.embedded, *inputs)
-            for result in results.values()
-        ]
+        doubt = strayed(self._old.root, self._new.root, *inputs)
+        found = (doubted(_kept_off_the_gpu(result), doubt) for result in results.values())
+        return [with_hints(self._if_found(each), self._old.embedded, *inputs) for each in found]
+
+    def _if_found(self, result: TestResult) -> TestResult:
+        """We ran the migrated file by its name, which pytest does not."""
+        if result.new_outcome != "passed" or not self._finder.is_dropped(
+            self._job.file, self._job.device
+        ):
+            return result
+        reason = "pytest passes over this file in the migrated tree, and not in the original"
+        return replace(result, verdict=Verdict.MISSING, reason=reason, new_outcome="")
 
     def _as_written(self, results: dict[str, TestResult]) -> dict[str, TestResult]:
         """We lift pins, soften placement and turn TF32 off. None of that may hide a failure."""
@@ -116,8 +126,7 @@ class FileCheck:
 
 
 def _kept_off_the_gpu(result: TestResult) -> TestResult:
-    strayed = result.device == "cpu" and "gpu" in result.old_ran_on + result.new_ran_on
-    if not strayed or result.verdict is not Verdict.EQUIVALENT:
-        return result
-    reason = f"ops ran on a GPU that could not be hidden ({result.reason})"
-    return replace(result, verdict=Verdict.INCONCLUSIVE, reason=reason)
+    used_one = result.device == "cpu" and "gpu" in result.old_ran_on + result.new_ran_on
+    return doubted(
+        result, f"ops ran on a GPU that could not be hidden ({result.reason})" * used_one
+    )

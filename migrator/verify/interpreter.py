@@ -38,11 +38,9 @@ def can_fork() -> bool:
 
 def environment(added: Mapping[str, str], *, legacy_keras: bool) -> dict[str, str]:
     """The user's environment, made to mean the same from inside either tree."""
-    variables = {
-        name: value
-        for name, value in {**os.environ, **added}.items()
-        if not name.startswith(("PYTEST_XDIST_", "PYTEST_CURRENT_", "PYTEST_ADDOPTS"))
-    }
+    outer = ("PYTEST_XDIST_", "PYTEST_CURRENT_", "PYTEST_ADDOPTS")
+    variables = {name: value for name, value in os.environ.items() if not name.startswith(outer)}
+    variables.update(added)
     if search_path := variables.get("PYTHONPATH"):
         entries = map(os.path.abspath, search_path.split(os.pathsep))
         variables["PYTHONPATH"] = os.pathsep.join(entries)

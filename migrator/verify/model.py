@@ -261,5 +261,11 @@ class VerifyResult:
         return Counter(test.verdict for test in self.tests)
 
     @property
+    def is_all_skipped(self) -> bool:
+        """Then nothing was compared, and nothing was shown."""
+        return all(test.verdict is Verdict.SKIPPED and not test.compared for test in self.tests)
+
+    @property
     def ok(self) -> bool:
-        return not self.interrupted and not any(test.needs_attention for test in self.tests)
+        failed = self.interrupted or self.is_all_skipped
+        return not failed and not any(test.needs_attention for test in self.tests)

@@ -8,6 +8,7 @@ from typing import Any
 from migrator.recorder.protocol import OTHER_DRAWS, Job
 from migrator.verify.align import Alignment, Unsteady
 from migrator.verify.cache import RecordingCache
+from migrator.verify.device_failures import beyond_the_device
 from migrator.verify.model import TestResult, Tolerance
 from migrator.verify.once import once
 from migrator.verify.passes import draws_of_graph_pass
@@ -79,10 +80,11 @@ class FilePair:
     @once
     def need_the_cpu(self) -> set[str]:
         """The originals that are not broken, but that this device cannot run."""
-        if self._job.device == "cpu":
-            return set()
-        failed = [n for n, run in self.old.tests.items() if run.outcome in ("failed", "crashed")]
-        return set(self._run_old(failed, replace(self._job, device="cpu")))
+        as_written = replace(self._job, as_written=True)
+        beyond = beyond_the_device(
+            self._job.device, self.old.tests, lambda names: self._run_old(names, as_written)
+        )
+        return set(self._run_old(sorted(beyond), replace(self._job, device="cpu")))
 
     @once
     def twins(self) -> dict[str, str]:

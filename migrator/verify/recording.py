@@ -35,6 +35,8 @@ class TestRun:
     eager_pass: dict[str, int] | None = None
     seconds: float = 0.0
     scrambled: int = 0  # Arrays that a probe changed.
+    expected_output: list[Any] = field(default_factory=list)  # Of a doctest's examples.
+    lost_device: bool = False  # Its process did not find the device that it was to run on.
     folder: Path | None = None
     offset: int = 0  # Of its first event.
 
@@ -71,12 +73,20 @@ class Recording:
 
     versions: Record = field(default_factory=dict)
     collected: list[Collected] | None = None
+    # Of a listing by pytest: each file, and whether it is there for its doctests alone.
+    listed: dict[str, bool] | None = None
     tests: dict[str, TestRun] = field(default_factory=dict)
     problem: TestRun | None = None  # Why the file, or a part of it, could not be collected.
     running: str | None = None  # The test that started and did not end.
     finished: bool = False
     inputs: Record = field(default_factory=dict)  # What the run read and imported.
     devices: Record = field(default_factory=dict)
+    lost_device: bool = False
+    met_a_fault: bool = False  # Of the device. So it depended on more than files.
+
+    @property
+    def runs(self) -> list[TestRun]:
+        return [run for run in (self.problem, *self.tests.values()) if run]
 
 
 def read_recording(folder: Path) -> Recording:
@@ -92,6 +102,8 @@ def read_recording(folder: Path) -> Recording:
                 recording.devices = record
             case "collected":
                 recording.collected = [Collected(**test) for test in record["tests"]]
+            case "listed":
+                recording.collected, recording.listed = [], record["files"]
             case "not-collected":
                 recording.problem = TestRun(**record)
             case "start":
@@ -102,6 +114,9 @@ def read_recording(folder: Path) -> Recording:
                 recording.running = None
             case "done":
                 recording.finished, recording.inputs = True, record["inputs"]
+                recording.lost_device = record["lost_device"]
+    for run in recording.runs:
+        run.lost_device = recording.lost_device
     return recording
 
 

@@ -31,6 +31,7 @@ class _Entry:
     inputs: list[Record]  # Of the old side and the new, like the next two.
     states: list[str]
     versions: list[Record]
+    series: str  # If it may have read files unseen, the one series of trials for which it holds.
 
 
 class Unfinished:
@@ -40,6 +41,7 @@ class Unfinished:
         self._checker, self._new_file = checker, new_file
         self._sides = (checker.old, checker.new)
         self._trees = (old, TreeState(checker.new.copies, beside=checker.old.root))
+        self._series = str(checker.new.root)
         self._folder = _folder_for(checker.old.root)
         self._lasting = self._folder.with_suffix(".trials") if checker.settings.trial else None
 
@@ -48,7 +50,9 @@ class Unfinished:
             with suppress(Exception):
                 path = folder / self._name(job)
                 entry: _Entry = pickle.loads(path.read_bytes())
-                if entry.states == self._states(entry.inputs):
+                if entry.series in ("", self._series) and entry.states == self._states(
+                    entry.inputs
+                ):
                     for side, versions in zip(self._sides, entry.versions, strict=True):
                         side.versions = side.versions or versions
                     path.touch()
@@ -56,15 +60,18 @@ class Unfinished:
         return None
 
     def store(self, job: Job, pair: FilePair, results: list[TestResult]) -> None:
-        if not pair.old.collected:
+        if not pair.old.collected or pair.old.met_a_fault or pair.new.met_a_fault:
             return
         inputs = [pair.old.inputs, pair.new.inputs]
-        # A side that hung, crashed or ran out of memory has none, and deserves another try.
+        # A side that hung or crashed has none, and deserves another try.
         if not all(inputs) or any(map(TreeState.changed_during_run, self._trees, inputs)):
             return
         is_known = all(each["complete"] for each in inputs)
+        if not (is_known or self._lasting):
+            return
         folder = self._lasting if self._lasting and is_known else self._folder
-        entry = _Entry(results, inputs, self._states(inputs), [s.versions for s in self._sides])
+        versions, series = [side.versions for side in self._sides], self._series * (not is_known)
+        entry = _Entry(results, inputs, self._states(inputs), versions, series)
         with suppress(OSError):
             folder.mkdir(0o700, parents=True, exist_ok=True)
             write_file(folder / self._name(job), pickle.dumps(entry), 0o600)

@@ -7,8 +7,10 @@ from pathlib import Path
 
 from migrator.recorder.protocol import Job
 from migrator.verify.cache import RecordingCache
-from migrator.verify.checker import Checker, workspace
+from migrator.verify.checker import Checker
+from migrator.verify.discovery import Chosen, NoTests, chosen_paths, workspace
 from migrator.verify.file_check import FileCheck
+from migrator.verify.finder import LISTING_FILE
 from migrator.verify.fingerprints import TreeState
 from migrator.verify.model import (
     Interrupted,
@@ -42,7 +44,7 @@ def check_trees(
         old_root, new_root, new_file = old.parent.resolve(), new.parent.resolve(), new.name
         paths = settings.test_paths or (() if settings.commands else (old.name,))
         settings = replace(settings, test_paths=paths, find_tests=False)
-    selection = select(old_root, new_root, settings)
+    selection = select(old_root, settings)
     checker = warm or Checker(old_root, new_root, settings)
     if warm:
         warm.settings = settings
@@ -60,14 +62,28 @@ def check_trees(
         forget(old_root)
     result = run.result(old, new)
     if not result.tests:
-        files = ", ".join(settings.test_paths or selection.files)
+        files = ", ".join(settings.test_paths or run.tests)
         raise VerifyError(f"{old}: no tests in {files}\n{advice_on_scripts(old_root, new_root)}")
+    if not settings.seed and (unknown := _not_among(run.tests, result.tests)):
+        raise VerifyError(f"{old}: no such test: {', '.join(unknown)}")
     return result
+
+
+def _not_among(chosen: Chosen, results: list[TestResult]) -> list[str]:
+    """A file that could not be collected has its own id, and answers for all of its tests."""
+    ids = {result.id for result in results}
+    named = (f"{file}::{name}" for file in chosen.keys() - ids for name in chosen[file] or ())
+    return sorted(
+        test
+        for test in set(named) - ids
+        if not any(other.startswith((f"{test}::", f"{test}[")) for other in ids)
+    )
 
 
 class _Run:
     def __init__(self, checker: Checker, new_file: str | None) -> None:
         self._checker, self._new_file = checker, new_file
+        self.tests: Chosen = {}
         self._devices: tuple[str, ...] = ()
         self._notes: list[str] = []
         self._jobs: list[Job] = []
@@ -81,18 +97,24 @@ class _Run:
         self, selection: Selection, progress: Progress | None, renamed: dict[str, str]
     ) -> None:
         checker, root = self._checker, self._checker.old.root
+        first = next((c.file for chain in selection.chains for c in chain), LISTING_FILE)
+        first = next((p.partition("::")[0] for p in selection.paths or ()), first)
         # It loads while the old one does.
-        checker.new.interpreter(self._new_file or selection.files[0]).start()
+        checker.new.interpreter(self._new_file or first).start()
         self._devices, self._notes = checker.choose_devices()
-        unfinished = None
-        if checker.settings.cache and selection.tests:
+        unfinished, tree = None, None
+        if checker.settings.cache and selection.paths is not None:
             tree = TreeState(checker.old.copies, beside=checker.new.root)
             self._cache = RecordingCache(tree, str(checker.new.root) * checker.settings.trial)
             unfinished = Unfinished(checker, tree, self._new_file)
+        if selection.paths is not None:
+            self.tests = self._find_tests(selection.paths, tree, bool(selection.chains))
+            self._notes += checker.finder.notes
         self._jobs = [
             checker.job(file, on, only)
-            for file, only in selection.tests.items()
+            for file, only in self.tests.items()
             for on in self._devices
+            if checker.finder.is_for(file, on)
         ]
         chains = {
             self._submit_chain(chain, on, renamed): chain[-1].file
@@ -122,6 +144,19 @@ class _Run:
             pool.shutdown()
         if self._cache:
             self._cache.trim()
+
+    def _find_tests(self, paths: list[str], tree: TreeState | None, has_commands: bool) -> Chosen:
+        checker = self._checker
+        if checker.settings.trial:  # Its files were found before the first round.
+            return chosen_paths(checker.old.root, paths)
+        checker.look_in(paths)
+        try:
+            return checker.finder.tests(self._devices, RecordingCache(tree) if tree else None)
+        except NoTests as error:
+            if has_commands and not paths:
+                return {}
+            advice = advice_on_scripts(checker.old.root, checker.new.root)
+            raise VerifyError(f"{error}\n{advice}") from error
 
     def _submit(self, job: Job) -> Future[tuple[FilePair, list[TestResult]]]:
         return self._pool(job.card).submit(self._check_file, job)

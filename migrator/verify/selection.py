@@ -3,24 +3,19 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from migrator.verify.discovery import NoTests, select_tests
-from migrator.verify.model import Settings, VerifyError
+from migrator.verify.discovery import chosen_paths
+from migrator.verify.model import Settings
 from migrator.verify.scripts.commands import NOTEBOOK, Command, notebook_command, parse_command
-from migrator.verify.scripts.finding import advice_on_scripts
 from migrator.verify.scripts.notebooks import runnable_cells
 
 
 @dataclass(frozen=True)
 class Selection:
-    tests: dict[str, list[str] | None]  # By file, the chosen names or None for all.
+    paths: list[str] | None  # Of the tests. Empty: wherever pytest finds some. None: no tests.
     chains: list[list[Command]]  # In each, a command sees the files of those before it.
 
-    @property
-    def files(self) -> list[str]:
-        return [*self.tests, *(command.file for chain in self.chains for command in chain)]
 
-
-def select(root: Path, beside: Path, settings: Settings) -> Selection:
+def select(root: Path, settings: Settings) -> Selection:
     commands = [parse_command(text, root) for text in dict.fromkeys(settings.commands)]
     named = [notebook_command(p, root) for p in settings.test_paths if p.endswith(NOTEBOOK)]
     notebooks = [each for each in dict.fromkeys(named) if each not in commands]
@@ -29,11 +24,6 @@ def select(root: Path, beside: Path, settings: Settings) -> Selection:
             runnable_cells(root / command.file)  # A broken one is an error before anything runs.
     chains = [chain for chain in (commands, *([each] for each in notebooks)) if chain]
     paths = [path for path in settings.test_paths if not path.endswith(NOTEBOOK)]
-    if chains and not paths and (named or not settings.find_tests):
-        return Selection({}, chains)
-    try:
-        return Selection(select_tests(root, beside, paths), chains)
-    except NoTests as error:
-        if chains and not paths:
-            return Selection({}, chains)
-        raise VerifyError(f"{error}\n{advice_on_scripts(root, beside)}") from error
+    chosen_paths(root, paths)  # A mistake should not wait for TensorFlow to load.
+    only_commands = chains and not paths and (named or not settings.find_tests)
+    return Selection(None if only_commands else paths, chains)

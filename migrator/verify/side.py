@@ -8,15 +8,16 @@ import sys
 import tempfile
 import threading
 from collections.abc import Callable, Mapping
-from contextlib import AbstractContextManager, suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
 
 from migrator.recorder.protocol import OUTPUT, OWN_DRAWS, SHARED_DRAWS, STACKS, Job
 from migrator.recorder.scripts.plan import NAME
 from migrator.verify.cache import RecordingCache
-from migrator.verify.cards import ran_out_of_memory, turn_on_device
+from migrator.verify.cards import turn_on_device
 from migrator.verify.copies import Copies
+from migrator.verify.device_failures import met_a_fault
 from migrator.verify.interpreter import Exit, Interpreter, environment
 from migrator.verify.model import VerifyError
 from migrator.verify.recording import Record, Recording, TestRun, read_recording
@@ -39,7 +40,7 @@ class Side:
         notes_statements: bool = False,
     ) -> None:
         self.copies = copies
-        self._variables = variables or {}
+        self.variables = variables or {}
         self._shares_cards = shares_cards
         self._notes_statements = notes_statements
         self.embedded = embedded
@@ -61,7 +62,7 @@ class Side:
             if self._closed.is_set():
                 raise VerifyError("the check was stopped")
             if (legacy, rehashed) not in self._interpreters:
-                variables = environment(self._variables, legacy_keras=legacy)
+                variables = environment(self.variables, legacy_keras=legacy)
                 if rehashed:
                     variables["PYTHONHASHSEED"] = "2" if variables["PYTHONHASHSEED"] == "1" else "1"
                 self._interpreters[legacy, rehashed] = Interpreter(
@@ -104,6 +105,7 @@ class Side:
             retry = replace(job, only=upset, draws=OWN_DRAWS)
             again = self._record_with_room(retry, workspace, cache)
             recording.tests.update(again.tests)
+            recording.met_a_fault |= again.met_a_fault
             recording.inputs = _both(recording.inputs, again.inputs)
         return recording
 
@@ -137,19 +139,20 @@ class Side:
     def _record_with_room(
         self, job: Job, workspace: Path, cache: RecordingCache | None
     ) -> Recording:
-        """What runs out of device memory is tried again, with the device to itself."""
+        """What finds the device full or broken is tried again, with the device to itself."""
         alone = job.device == "gpu" and not self._shares_cards
-        with turn_on_device(job, alone=alone, stopped=self._closed):
+        turn = turn_on_device(job, alone=alone, stopped=self._closed)
+        with turn if job.action == "run" else nullcontext():
             recording = self._record_past_crashes(job, workspace, cache)
         if not _starved(job, recording):
             return recording
         with turn_on_device(job, alone=True, stopped=self._closed):
-            if ran_out_of_memory(job, recording.problem):
+            if met_a_fault(job.device, recording.problem):
                 recording = self._record_past_crashes(job, workspace, None)
-            for name in [n for n, run in recording.tests.items() if ran_out_of_memory(job, run)]:
+            for name in [n for n, run in recording.tests.items() if met_a_fault(job.device, run)]:
                 again = self._record_past_crashes(replace(job, only=[name]), workspace, None)
                 recording.tests[name] = again.tests.get(name, recording.tests[name])
-        recording.inputs = {}  # It depended on more than files.
+        recording.met_a_fault = True
         return recording
 
     def _record_past_crashes(
@@ -181,7 +184,7 @@ class Side:
                 recording.problem = TestRun("failed", *_startup_failure(folder))
             elif cache and not _starved(job, recording):
                 cache.store(job, interpreter, folder, recording.inputs)
-        for run in filter(None, (recording.problem, *recording.tests.values())):
+        for run in recording.runs:
             run.message, run.detail = map(self.copies.as_if_uncopied, (run.message, run.detail))
         self.versions = recording.versions or self.versions
         return recording
@@ -210,12 +213,13 @@ def _both(first: Record, second: Record) -> Record:
     if not (first and second):
         return {}
     paths = sorted({*first["paths"], *second["paths"]})
-    return first | {"paths": paths, "complete": first["complete"] and second["complete"]}
+    outside = sorted({*first["imported_from_outside"], *second["imported_from_outside"]})
+    complete = first["complete"] and second["complete"]
+    return first | {"paths": paths, "imported_from_outside": outside, "complete": complete}
 
 
 def _starved(job: Job, recording: Recording) -> bool:
-    runs = (recording.problem, *recording.tests.values())
-    return any(ran_out_of_memory(job, run) for run in runs)
+    return recording.lost_device or any(met_a_fault(job.device, run) for run in recording.runs)
 
 
 def _text(path: Path) -> str:

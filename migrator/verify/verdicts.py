@@ -5,6 +5,7 @@ from pathlib import Path
 
 from migrator.model import Mode
 from migrator.verify.align import Alignment
+from migrator.verify.device_failures import not_found
 from migrator.verify.divergence import describe
 from migrator.verify.model import TestResult, Verdict
 from migrator.verify.passes import lost_its_graph_pass
@@ -32,6 +33,8 @@ class Evidence:
 def judge(evidence: Evidence, old_root: Path, new_root: Path) -> TestResult:
     old, new, alignment = evidence.old, evidence.new, evidence.alignment
     verdict, reason, detail = _by_outcome(evidence) or (*_by_alignment(evidence), "")
+    if verdict is Verdict.SKIPPED and any(run and run.lost_device for run in (old, new)):
+        verdict, reason = Verdict.INCONCLUSIVE, not_found(evidence.device, "test")
     result = TestResult(
         evidence.id,
         evidence.device,
@@ -57,7 +60,11 @@ def judge(evidence: Evidence, old_root: Path, new_root: Path) -> TestResult:
     )
     if alignment is None:
         return result
-    result = replace(result, compared=alignment.compared, not_compared=alignment.not_compared)
+    result = replace(
+        result,
+        compared=alignment.compared + len(old.expected_output),
+        not_compared=alignment.not_compared,
+    )
     if not alignment.mismatches:
         return result
     divergence = describe(alignment.mismatches[0], (old_root, old), (new_root, new))
@@ -113,13 +120,16 @@ def _by_alignment(evidence: Evidence) -> tuple[Verdict, str]:
             Verdict.INCONCLUSIVE if first.fault.is_doubt else Verdict.DIFFERENT,
             first.fault.reason,
         )
-    agree = f"{alignment.compared} compared and alike"
+    if evidence.old.expected_output != evidence.new.expected_output:
+        return Verdict.INCONCLUSIVE, "the examples of the migrated doctest expect other output"
+    compared = alignment.compared + len(evidence.old.expected_output)
+    agree = f"{compared} compared and alike"
     if alignment.not_compared:
         cause = "they change when the original is run again"
         if evidence.unshared_draws:
             cause = "they come from unseeded random ops whose draws the two sides cannot share"
         return Verdict.INCONCLUSIVE, f"{agree}; {alignment.not_compared} not compared, as {cause}"
-    if not alignment.compared:
+    if not compared:
         return Verdict.INCONCLUSIVE, "it recorded no assertion and no value to compare"
     device = evidence.device
     if device != "cpu" and device not in evidence.old.ran_on:

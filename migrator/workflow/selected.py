@@ -6,17 +6,18 @@ from pathlib import Path
 from migrator.project.destination import Destination
 from migrator.project.errors import ProjectError
 from migrator.project.source import Input
-from migrator.verify.discovery import NoTests, select_tests
-from migrator.verify.model import Settings, VerifyError
+from migrator.verify.checker import Checker
+from migrator.verify.discovery import Chosen, NoTests, chosen_paths
+from migrator.verify.model import VerifyError
 from migrator.verify.scripts.commands import parse_command
 from migrator.verify.scripts.finding import advice_on_scripts
 
 
 def selected_tests(
-    source: Input, destination: Destination | None, settings: Settings
+    source: Input, destination: Destination | None, checker: Checker
 ) -> dict[str, list[str]]:
     """For each file to run, its path or the ids of the tests that were chosen in it."""
-    root = source.root.resolve()
+    root, settings = source.root.resolve(), checker.settings
     beside = destination.folder.resolve() if destination else root
     paths = [_from_root(path, root) for path in settings.test_paths]
     if not source.is_tree and not paths and not settings.commands:
@@ -24,7 +25,7 @@ def selected_tests(
     try:
         for command in settings.commands:  # A mistake should not wait for the tests to end.
             parse_command(command, source.context)
-        found = select_tests(root, beside, paths) if paths or source.is_tree else {}
+        found = _found(checker, source, beside, paths) if paths or source.is_tree else {}
     except NoTests as error:
         if settings.commands and not paths:
             return {}
@@ -41,6 +42,21 @@ def selected_tests(
     if not selected and not settings.commands:
         raise ProjectError("each test file is ignored, so --verify has nothing to run")
     return selected
+
+
+def _found(checker: Checker, source: Input, beside: Path, paths: list[str]) -> Chosen:
+    """The checker's tree is the source's context, in which paths have a prefix."""
+    named = [
+        source.prefix + (f"{path}::{name}" if name else path)
+        for path, names in chosen_paths(source.root.resolve(), paths).items()
+        for name in names or [""]
+    ]
+    checker.look_in(named, beside)
+    # Both load while pytest looks for the tests, and while the tree is migrated.
+    checker.old.interpreter().start()
+    checker.new.interpreter().start()
+    found = checker.finder.tests(checker.choose_devices()[0])
+    return {file.removeprefix(source.prefix): names for file, names in found.items()}
 
 
 def _from_root(given: str, root: Path) -> str:

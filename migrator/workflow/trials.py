@@ -1,6 +1,6 @@
 """Runs the tests on one staged migration after another. TensorFlow is imported only once."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
@@ -14,6 +14,7 @@ from migrator.verify.checker import Checker
 from migrator.verify.model import Interrupted, Settings, VerifyError, VerifyResult
 from migrator.verify.run import check_trees
 from migrator.workflow.evidence import Outcomes
+from migrator.workflow.selected import selected_tests
 
 
 class Trials:
@@ -24,17 +25,18 @@ class Trials:
         source: Input,
         destination: Destination | None,
         stage: Stage,
-        selected: Mapping[str, list[str]],
         settings: Settings,
     ) -> None:
-        self._source, self._stage, self._selected = source, stage, selected
+        self._source, self._stage = source, stage
         self._new = destination.path if destination else source.root
         self._settings = replace(settings, trial=True)
         with _as_project_error():
             self._checker = Checker(source.context, stage.root, self._settings)
-            if selected:  # Both load while the tree is migrated.
-                self._checker.old.interpreter().start()
-                self._checker.new.interpreter().start()
+        try:
+            self.selected = selected_tests(source, destination, self._checker)
+        except BaseException:
+            self._checker.close()
+            raise
 
     def __enter__(self) -> "Trials":
         return self
@@ -43,10 +45,10 @@ class Trials:
         self._checker.close()
 
     def check(self, outcomes: Outcomes, tests: tuple[str, ...], seed: int = 0) -> VerifyResult:
-        if not self._selected:
+        if not self.selected:
             return VerifyResult(self._source.root, self._new, "", "", ())
         self._stage.put(outcomes)
-        chosen = (id for test in tests or self._selected for id in self._selected.get(test, [test]))
+        chosen = (id for test in tests or self.selected for id in self.selected.get(test, [test]))
         paths = tuple(self._source.prefix + test for test in chosen)
         assert self._checker.trial is not None
         self._checker.trial.is_converted = self._converted_in(outcomes)
@@ -70,7 +72,7 @@ class Trials:
         self._stage.put(outcomes)
         scripts = self._run(replace(self._settings, test_paths=(), find_tests=False))
         notes = list(dict.fromkeys(tests.notes + scripts.notes))
-        whole = tests if self._selected else scripts
+        whole = tests if self.selected else scripts
         return replace(whole, tests=tests.tests + scripts.tests, notes=notes)
 
     def _run(self, settings: Settings) -> VerifyResult:

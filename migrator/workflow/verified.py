@@ -1,6 +1,5 @@
 """`--verify`: checks a migration in a temporary folder before any of it is written."""
 
-import dataclasses
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 
@@ -9,7 +8,6 @@ from msgspec.structs import replace
 
 from migrator.model import Finding, Options
 from migrator.project.destination import Destination
-from migrator.project.history import runs_on_tensorflow_2
 from migrator.project.kept import kept_files
 from migrator.project.model import Kind, pack, tests_held_back
 from migrator.project.outcomes import migrate_all
@@ -18,13 +16,13 @@ from migrator.project.source import Input, read_module
 from migrator.project.stage import Stage, staged
 from migrator.verify.model import Settings, VerifyResult
 from migrator.verify.resume import forget
+from migrator.workflow.baseline_choice import with_baseline
 from migrator.workflow.evidence import Outcomes, file_of
 from migrator.workflow.failures import failure_findings
 from migrator.workflow.ladder import Attempt, Ladder
 from migrator.workflow.messages import Proposal, propose, with_updated_messages
 from migrator.workflow.naming import Naming
 from migrator.workflow.rounds import Rounds
-from migrator.workflow.selected import selected_tests
 from migrator.workflow.trials import Trials
 
 _ITS_OWN_BASELINE = "The source was migrated already, so it is its own baseline, on TensorFlow 2."
@@ -50,22 +48,20 @@ class VerifiedMigration:
         self, options: Options, stored: Rulings, *, force: bool, update_messages: bool
     ) -> Verified:
         """`options` are those of `stored`, the rulings of earlier runs."""
-        source, destination, settings = self._source, self._destination, self._settings
-        selected = selected_tests(source, destination, settings)
-        if is_migrated := runs_on_tensorflow_2(source, options):
-            settings = dataclasses.replace(settings, baseline_python=None, old_is_migrated=True)
+        source, destination = self._source, self._destination
+        settings = with_baseline(source, options, self._settings)
         if destination:
             self._kept = kept_files(
                 source, destination, lambda: self._rounds.migrate(options), force=force
             )
         with (
             staged(source, self._kept) as stage,
-            Trials(source, destination, stage, selected, settings) as trials,
+            Trials(source, destination, stage, settings) as trials,
         ):
             if destination is None or not source.is_tree:
                 stage.link_surroundings()
             ladder = Ladder(self._sparing_kept_files(options), trials.check, self._read)
-            start = self._trying_again(options, stored, selected)
+            start = self._trying_again(options, stored, trials.selected)
             attempt = ladder.climb(start)
             if update_messages:
                 attempt = with_updated_messages(
@@ -76,7 +72,7 @@ class VerifiedMigration:
             if destination is None and attempt.options.held_back:
                 attempt = _also_as_migrated(source, stage, attempt)
         forget(source.context)
-        verification.notes += [_ITS_OWN_BASELINE] * is_migrated
+        verification.notes += [_ITS_OWN_BASELINE] * settings.old_is_migrated
         return self._result(attempt, options, stored)
 
     def _trying_again(self, options: Options, stored: Rulings, selected: Iterable[str]) -> Options:

@@ -8,6 +8,7 @@ import pytest
 
 import migrator.codemod
 from migrator.project.files import FileMigrator
+from migrator.verify.finder import Finder
 from migrator.verify.model import Interrupted, TestResult, Verdict, VerifyResult
 
 SUITE = """\
@@ -82,7 +83,18 @@ def test_nothing_is_written_when_there_is_nothing_to_verify(cli, write, old):
 
 
 @pytest.fixture
-def asked(monkeypatch):
+def asked(rounds, monkeypatch):
+    """As `rounds`, and with no wait for TensorFlow: test files are found by their names."""
+
+    def by_name(finder, side, *_):
+        return dict.fromkeys(finder._by_name(side, finder._folders), False)
+
+    monkeypatch.setattr(Finder, "_list", by_name)
+    return rounds
+
+
+@pytest.fixture
+def rounds(monkeypatch):
     """The settings of each round, under a checker that finds the chosen tests equivalent."""
     rounds = []
 
@@ -145,8 +157,55 @@ def test_an_interruption_shows_the_verdicts_and_writes_nothing(cli, write, asked
 def test_a_migrated_source_is_its_own_baseline(cli, write, asked):
     write({"src/sum_test.py": SUITE})
     cli("src", "pinned", "--verify")
-    cli("pinned", "eager", "--eager", "--verify", "--baseline-python=no-such-python")
+    cli("pinned", "eager", "--eager", "--verify")
     assert [asked[0].old_is_migrated, asked[-1].old_is_migrated] == [False, True]
+
+
+@pytest.fixture
+def python_with(write, workspace):
+    """A program that answers, when asked, that it has this version of TensorFlow."""
+
+    def make(version):
+        write({f"python-{version}": f"#!/bin/sh\necho {version}\n"})
+        Path(f"python-{version}").chmod(0o755)
+        return workspace / f"python-{version}"
+
+    return make
+
+
+def test_a_named_baseline_is_used_or_refused(cli, write, asked, python_with):
+    def verify_on(python):
+        asked.clear()
+        run = cli("src", "--check", "--verify", "--test=sum_test.py", "--baseline-python", python)
+        assert (run.status == 2) == (not asked)
+        assert all(settings.baseline_python == python for settings in asked)
+        return run.err if run.status == 2 else "used"
+
+    old, new = python_with("1.15.5"), python_with("2.16.1")
+    write({"src/sum_test.py": SUITE})
+    assert verify_on(old) == "used"
+    cli("src", "--in-place")
+    assert "TensorFlow 2 code already" in verify_on(old)
+    assert "no such Python" in verify_on("nowhere")
+    assert "is empty" in verify_on("")
+    assert verify_on(new) == "used"
+    write({"src/other_test.py": SUITE})
+    assert "partly migrated already, as sum_test.py is" in verify_on(old)
+    write({"src/sum_test.py": SUITE})  # Reverted, and the record stays behind.
+    assert verify_on(old) == "used"
+
+
+def test_pytest_decides_what_verify_runs_but_never_in_the_destination(cli, write, rounds):
+    files = {"pytest.ini": "[pytest]\npython_files = *_test.py check_*", "check_a.py": ""}
+    files |= {
+        "conftest.py": "collect_ignore = ['b_test.py']",
+        "b_test.py": "",
+        "sum_test.py": SUITE,
+    }
+    write({f"src/{name}": text for name, text in files.items()})
+    cli("src", "src/out")
+    cli("src", "src/out", "--verify")
+    assert rounds[0].test_paths == ("check_a.py", "sum_test.py")
 
 
 def test_a_released_record_still_holds_its_tests_back(cli, write, asked):

@@ -1,5 +1,6 @@
 """One pair of warm parents for the tests of how files are run, which share an xdist group."""
 
+import os
 from dataclasses import replace
 from pathlib import Path
 from textwrap import dedent
@@ -38,5 +39,34 @@ def check(checker, write, tmp_path):
         job = replace(checker.job(file, device, None), **job)
         results = FileCheck(checker, job, tmp_path, cache=cache and cache()).results()
         return {result.id.partition("::")[2]: result for result in results}
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def warm_on_1_15():
+    if not (python := os.environ.get("MIGRATOR_BASELINE_PYTHON")):
+        pytest.skip("needs MIGRATOR_BASELINE_PYTHON")
+    checker = Checker(Path(), Path(), Settings(baseline_python=Path(python)))
+    checker.new.interpreter().start()
+    yield checker
+    checker.close()
+
+
+@pytest.fixture
+def verdicts_on(request, write, workspace, tmp_path):
+    """The verdicts by id on two trees. `new` has the files that differ."""
+    checker = request.getfixturevalue(getattr(request, "param", "warm"))
+
+    def run(files, *paths, new=None, device="cpu"):
+        write({f"old/{name}": dedent(text) for name, text in files.items()})
+        write({f"new/{name}": dedent(text) for name, text in (files | (new or {})).items()})
+        checker.turn_to(workspace / "old", workspace / "new")
+        checker.look_in(paths)
+        return {
+            result.id: result.verdict
+            for file, only in checker.finder.tests([device]).items()
+            for result in FileCheck(checker, checker.job(file, device, only), tmp_path).results()
+        }
 
     return run

@@ -10,7 +10,9 @@ import pytest
 from migrator.codemod.support_text import renewed
 from migrator.model import SharedHelper
 from migrator.verify.cache import RecordingCache
+from migrator.verify.file_check import FileCheck
 from migrator.verify.fingerprints import TreeState
+from migrator.verify.resume import Unfinished
 
 pytestmark = pytest.mark.xdist_group("running")
 
@@ -166,3 +168,16 @@ def test_a_damaged_recording_is_not_used(ran_old, tmp_path):
     (events,) = (tmp_path / "cache").rglob("events.jsonl")
     events.write_bytes(events.read_bytes()[:-40])
     assert ran_old("pass")
+
+
+def test_no_later_run_takes_the_verdicts_on_a_file_that_read_unseen(checker, write, tmp_path):
+    bodies = {"plain_test.py": "pass", "unseen_test.py": "__import__('ctypes').CDLL(None)"}
+    for file, body in bodies.items():
+        write({f"{side}/{file}": f"def test_it():\n    {body}\n" for side in ("old", "new")})
+    checker.turn_to(checker.old.root, checker.new.root)
+    unfinished = Unfinished(checker, TreeState(checker.old.copies, checker.new.root), None)
+    jobs = [checker.job(file, "cpu", None) for file in bodies]
+    for job in jobs:
+        check = FileCheck(checker, job, tmp_path)
+        unfinished.store(job, check.pair, check.results())
+    assert [bool(unfinished.load(job)) for job in jobs] == [True, False]

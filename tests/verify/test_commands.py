@@ -53,19 +53,17 @@ def test_without_tests_it_names_what_could_be_run(cli):
 
 
 def chosen(**settings):
-    found = select(Path("old").resolve(), Path("new").resolve(), Settings(**settings))
-    return list(found.tests), [[command.file for command in chain] for chain in found.chains]
+    found = select(Path("old").resolve(), Settings(**settings))
+    return found.paths, [[command.file for command in chain] for chain in found.chains]
 
 
-def test_what_runs_beside_the_commands(write):
+def test_what_runs_beside_the_commands():
     commands = ("-m tools", "python3 ./train.py")
     chain = ["tools/__main__.py", "train.py"]
     assert chosen(commands=commands) == ([], [chain])
-    write({"old/a_test.py": ""})
-    assert chosen(commands=commands) == (["a_test.py"], [chain])
-    assert chosen(commands=commands, find_tests=False) == ([], [chain])
-    assert chosen(test_paths=("demo.ipynb",)) == ([], [["demo.ipynb"]])
-    assert chosen(test_paths=("demo.ipynb", ".")) == (["a_test.py"], [["demo.ipynb"]])
+    assert chosen(commands=commands, find_tests=False) == (None, [chain])
+    assert chosen(test_paths=("demo.ipynb",)) == (None, [["demo.ipynb"]])
+    assert chosen(test_paths=("demo.ipynb", ".")) == (["."], [["demo.ipynb"]])
 
 
 def test_a_setting_from_further_up_counts_where_its_script_is(write):

@@ -198,8 +198,10 @@ class TestChoosingCards:
         monkeypatch.delenv("CUDA_VISIBLE_DEVICES", raising=False)
         monkeypatch.setattr(run, "_cores", lambda: 8)
         monkeypatch.setattr(run._Run, "_check_file", check_file)
-        write({f"old/{n}_test.py": "" for n in range(4)})
-        verify(Path("old"), Path("old"), Settings(("gpu",), workers=workers, cache=False))
+        files = tuple(f"{n}_test.py" for n in range(4))
+        write({f"old/{file}": "" for file in files})
+        settings = Settings(("gpu",), workers=workers, test_paths=files, cache=False)
+        verify(Path("old"), Path("old"), settings)
         assert seen == [sorted(["0", "1"] * (at_once // 2))] * 4
 
 

@@ -64,11 +64,14 @@ def project(write):
         write({f"{side}/conftest.py": CONFTEST})
 
 
-def run_pytest(*arguments):
+def run_pytest(*arguments, status=None, cwd="."):
     variables = {name: value for name, value in os.environ.items() if "PYTEST" not in name}
     variables["RUNS"] = os.path.abspath("runs")
     command = [sys.executable, "-m", "pytest", "-rA", *arguments]
-    done = subprocess.run(command, env=variables, capture_output=True, text=True, timeout=300)
+    done = subprocess.run(
+        command, cwd=cwd, env=variables, capture_output=True, text=True, timeout=300
+    )
+    assert status in (None, done.returncode), done.stdout + done.stderr
     found = re.findall(r"^(PASSED|FAILED|ERROR) (\S+)", done.stdout, re.MULTILINE)
     return done.stdout + done.stderr, {node: outcome for outcome, node in found}
 
@@ -124,6 +127,55 @@ def test_a_socket_worker_with_its_own_copy_and_temporary_folder(project, workspa
     assert list(outcomes.values()) == ["PASSED"] * 3, output
     assert sorted((remote / "runs").read_text().split()) == ["new.same", "old.same"]
     assert not Path("runs").exists()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--migration=olld,neww"], "there is no folder"),
+        (["--migration=old,neww"], "there is no folder"),
+        (["--migration=old/a_test.py,new/a_test.py"], "there is no folder"),
+        (["--migration="], "takes two folders"),
+        (["--migration=old,"], "takes two folders"),
+        (["--migration=old,new/../old"], "one folder twice"),
+        (["--migration=old,new", "plain_test.py"], "would compare nothing"),
+        (["--baseline-python="], "--baseline-python is empty"),
+        (["-o", "addopts=", "-p", "migrator.verify.plugin", "--baseline-python=x"], "needs --migr"),
+    ],
+)
+def test_options_that_would_compare_nothing_are_refused(project, arguments, message):
+    assert message in run_pytest(*arguments, status=pytest.ExitCode.USAGE_ERROR)[0]
+
+
+def test_trees_that_pytest_passes_over_fail_the_run_unless_that_was_asked_for(project):
+    output, _ = run_pytest("-o", "norecursedirs=old new", status=1)
+    assert "failed, since nothing was compared" in output
+    assert "nothing was compared" in run_pytest("plain_test.py", status=0)[0]
+
+
+def test_a_comparison_that_is_all_skips_fails(project, write):
+    skipped = "import unittest\n@unittest.skip('later')\ndef test_it():\n    pass\n"
+    write({f"{side}/a_test.py": skipped for side in ("old", "new")})
+    assert "every test was skipped" in run_pytest("--device=cpu", status=1)[0]
+
+
+def test_trees_beside_the_rootdir_are_compared_as_their_own_pytest_finds_them(write):
+    setting = "[pytest]\naddopts = -p migrator.verify.plugin --migration=../old,../link\n"
+    write({"ci/pytest.ini": setting, "ci/plain_test.py": "def test_plain():\n    assert True\n"})
+    for side, bound in (("old", 2), ("new", 3)):
+        write({
+            f"{side}/pytest.ini": "[pytest]\npython_files = check_* *_test.py\nnorecursedirs = x",
+            f"{side}/conftest.py": CONFTEST + "collect_ignore = ['ignored_test.py']",
+            f"{side}/ignored_test.py": "import no_such_module",
+            f"{side}/build/check_a.py": f"def test_it():\n    assert 1 < {bound}\n",
+        })  # fmt: skip
+    Path("link").symlink_to("new")
+    assert run_pytest("-n", "1", "--device=cpu", status=1, cwd="ci")[1] == {
+        "plain_test.py::test_plain": "PASSED",
+        "../old/build/check_a.py::test_it[cpu]": "PASSED",
+        "../link/build/check_a.py::test_it[cpu]": "PASSED",
+        "../old/build/check_a.py::test_it[cpu-equivalence]": "FAILED",
+    }
 
 
 def test_other_projects_get_no_option_and_no_header(write):

@@ -339,3 +339,19 @@ def test_the_order_of_a_set_is_not_a_change(write):
     (result,) = verify(Path("old"), Path("new"), settings).tests
     assert result.verdict is Verdict.INCONCLUSIVE
     assert "sort the set" in result.reason
+
+
+def test_a_script_that_restores_what_its_original_has_just_saved_shows_nothing(run, workspace):
+    path = str(workspace / "shared" / "model")
+    source = f"""\
+w = tf.Variable(1.0, name="w")
+saver, sess = tf.train.Saver(), tf.Session()
+sess.run(w.initializer)
+sess.run(w.assign(3.0).op)
+if os.path.exists({path!r} + ".index"):
+    saver.restore(sess, {path!r})
+value = sess.run(w)
+saver.save(sess, {path!r})
+"""
+    (result,) = run({"a.py": (source, source.replace("3.0", "4.0"))})
+    assert (result.verdict, "just saved" in result.reason) == (Verdict.INCONCLUSIVE, True)

@@ -10,8 +10,6 @@ from pathlib import Path
 
 import pytest
 
-from migrator.verify.discovery import select_tests
-
 RELEASE = metadata.version("tensorflow").rpartition(".")[0]
 PASSING = "def test_it():\n    assert 1 == 1\n"
 
@@ -29,6 +27,8 @@ def trees(write):
         (["old", "new", "b_test.py"], "b_test.py: not found"),
         (["old", "new", "../new/a_test.py"], "relative to both trees"),
         (["old", "new", "--baseline-python", "nowhere"], "migrator baseline"),
+        (["old", "new", "--baseline-python", ""], "--baseline-python is empty"),
+        (["old", "new", ".::test_it"], "starts with its file"),
         (["old", "new", "--tolerance", "float32"], "DTYPE=RTOL,ATOL"),
         (["old", "new", "--baseline-env", "NAME"], "is not NAME=VALUE"),
         (["old", "new", "--json", "old/a_test.py"], "would overwrite code"),
@@ -62,15 +62,16 @@ def test_a_baseline_without_tensorflow_is_named(cli, trees):
     assert f"TensorFlow is not installed for {Path('bare/bin/python').absolute()}" in run.err
 
 
-def test_which_files_are_tests(write, workspace):
-    names = ["a_test.py", "pkg/test_b.py", "pkg/helper.py", "new/c_test.py", ".hidden/d_test.py"]
-    write(dict.fromkeys([*names, "env/pyvenv.cfg", "env/e_test.py"], ""))
-    (workspace / "pkg" / "loop").symlink_to(workspace)
-    new = workspace / "new"
-    assert select_tests(workspace, new, []) == {"a_test.py": None, "pkg/test_b.py": None}
-    assert select_tests(workspace, new, ["a_test.py::A::x"]) == {"a_test.py": ["A::x"]}
-    write({"pytest.ini": "[pytest]\npython_files = help*.py\n"})
-    assert select_tests(workspace, new, []) == {"pkg/helper.py": None}
+def test_a_run_that_compares_nothing_is_not_green(cli, write):
+    skipped = "import unittest\n@unittest.skip('later')\ndef test_it():\n    pass\n"
+    write({f"{side}/a_test.py": skipped for side in ("old", "new")})
+    run = cli("verify", "old", "new")
+    assert (run.status, "Nothing was compared" in run.out) == (1, True)
+
+
+def test_a_mistyped_test_is_an_error_beside_one_that_exists(cli, trees):
+    run = cli("verify", "old", "new", "a_test.py::test_it", "a_test.py::test_i")
+    assert (run.status, run.err.strip().endswith("no such test: a_test.py::test_i")) == (2, True)
 
 
 def processes_marked(mark):
@@ -156,6 +157,16 @@ class TestBaseline:
         tool("uv", f"{no_download}assert os.path.isfile(sys.argv[-2])\n{self.CREATES}")
         run = cli("baseline")
         assert (run.status, "with uv and conda-forge" in run.err) == (0, True)
+
+    def test_one_from_before_is_confined_and_keeps_what_was_added(self, cli, tool):
+        tool("uv", self.CREATES)
+        folder = Path(cli("baseline").out.strip()).parents[1]
+        for name in ("pyvenv.cfg", "migrator-confined.txt"):
+            (folder / name).unlink()
+        (folder / "added.py").touch()
+        assert ["Shutting" in cli("baseline").err for _ in range(2)] == [True, False]
+        assert {"pyvenv.cfg", "added.py"} <= set(os.listdir(folder))
+        assert Path("built").read_text() == "x"
 
     def test_a_half_built_environment_is_never_handed_out(self, cli, tool):
         tool("uv", self.CREATES.replace("/bin/true", "/bin/false"))

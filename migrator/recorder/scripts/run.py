@@ -14,6 +14,7 @@ from typing import NoReturn
 
 from absl import flags
 
+from ..devices import is_lost
 from ..draws import Draws
 from ..graph_runs import watch_runs
 from ..guards import Guards
@@ -129,6 +130,7 @@ class ScriptRun:
             not_understood=self._notebook.not_understood,
             restored=self._saved.restored,
             saved_outside=self._saved.outside,
+            resumed_from=self._saved.resumed_from,
             **self._seeds.summary(),
         )
         trace.end_test(
@@ -141,7 +143,7 @@ class ScriptRun:
             draws=self._draws.given,
             reseeded=self._draws.reseeded,
         )
-        trace.write("done", inputs=self._inputs.summary())
+        trace.write("done", inputs=self._inputs.summary(), lost_device=is_lost(self._job))
 
 
 def _exit_failure(code: object) -> tuple[str, str]:

@@ -27,6 +27,7 @@ class Saved:
     def __init__(self, trace: Trace, root: str, scratch: str) -> None:
         self.restored: list[str] = []
         self.outside: list[str] = []  # Written where both sides, and any later run, will look.
+        self.resumed_from: list[str] = []  # Such folders, from which it restored what it found.
         self._trace = trace
         self._root, self._folders = root, (root, scratch)
         self._before = dict(self._files())
@@ -61,6 +62,8 @@ class Saved:
         prefix = os.path.abspath(os.fsdecode(save_path))
         if self._before.get(prefix + _INDEX) == _changed_at(prefix + _INDEX) != 0:
             self.restored = sorted({*self.restored, self.shown(prefix)})
+        if prefix not in self._written and not os.path.realpath(prefix).startswith(self._folders):
+            self.resumed_from = sorted({*self.resumed_from, os.path.dirname(self.shown(prefix))})
 
     def _files(self) -> Iterator[tuple[str, int]]:
         for folder, _, names in (each for top in self._folders for each in os.walk(top)):

@@ -3,13 +3,15 @@
 It has no entry point, so that installing migrator leaves all other pytest runs as they were.
 """
 
-from pathlib import Path
 from types import ModuleType
 
 import pytest
 
 from migrator.verify.discovery import files_under
 from migrator.verify.model import DEVICES, Settings
+from migrator.verify.plugin.trees import NamedTrees
+
+_NEED_THE_TREES = ("--baseline-python", "--baseline-env", "--device", "--migration-timeout")
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -36,28 +38,33 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     )
 
 
-def _trees(config: pytest.Config, given: str | None) -> list[Path]:
-    trees = [config.rootpath / name for name in given.split(",")] if given else []
-    if len(trees) not in (0, 2):
-        raise pytest.UsageError(f"--migration takes two folders, OLD,NEW, not {given!r}")
-    return trees
-
-
-def _hide_conftests(config: pytest.Config, trees: list[Path]) -> None:
+def _hide_conftests(config: pytest.Config, trees: NamedTrees) -> None:
     """They belong to each side's own process. pytest skips one whose path names a plugin."""
-    for path in (path for tree in trees for path in files_under(tree)):
+    for path in (path for tree in trees.spellings for path in files_under(tree)):
         if path.name == "conftest.py" and not config.pluginmanager.has_plugin(str(path)):
             config.pluginmanager.register(ModuleType(str(path)), str(path))
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
-    _hide_conftests(early_config, _trees(early_config, early_config.known_args_namespace.migration))
+    if (given := early_config.known_args_namespace.migration) is not None:
+        _hide_conftests(early_config, NamedTrees(early_config, given))
 
 
 def pytest_configure(config: pytest.Config) -> None:
-    if trees := _trees(config, config.getoption("migration")):
-        from migrator.verify.plugin.migration import TreePair
+    if (given := config.getoption("migration")) is None:
+        for option in _NEED_THE_TREES:
+            if config.getoption(option) is not None:
+                raise pytest.UsageError(f"{option} needs --migration=OLD,NEW")
+        return
+    from migrator.verify.plugin.migration import TreePair
+    from migrator.verify.plugin.scope import ComparisonScope
 
-        _hide_conftests(config, trees)
-        config.pluginmanager.register(TreePair(config, *trees), "migrator-migration")
+    trees = NamedTrees(config, given)
+    _hide_conftests(config, trees)
+    typed = config._parser.parse_known_args(config.invocation_params.args)
+    scope = ComparisonScope(config, trees, typed)
+    config.pluginmanager.register(scope, "migrator-scope")
+    config.pluginmanager.register(
+        TreePair(config, trees, scope.paths_in_the_trees()), "migrator-migration"
+    )

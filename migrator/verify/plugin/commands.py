@@ -6,7 +6,8 @@ from typing import Any
 
 import pytest
 
-from migrator.verify.checker import Checker, workspace
+from migrator.verify.checker import Checker
+from migrator.verify.discovery import workspace
 from migrator.verify.model import TestResult, Verdict
 from migrator.verify.plugin.nodes import Part, report_verdict
 from migrator.verify.scripts.check import check_commands
@@ -63,7 +64,7 @@ class CommandItem(pytest.Item):
         if self._part is Part.NEW and not outcome and result.verdict is not Verdict.MISSING:
             pytest.skip(f"it runs only after its original has: {result.reason}")
         if self._part is Part.EQUIVALENCE or outcome != "passed":
-            report_verdict(result)
+            report_verdict(self, result)
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, self.name

@@ -1,7 +1,7 @@
 """The hooks that are in force once a pair of trees has been named."""
 
 import os
-import subprocess
+from collections import defaultdict
 from collections.abc import Generator
 from functools import cached_property
 from pathlib import Path
@@ -13,39 +13,39 @@ from migrator.project.errors import ProjectError
 from migrator.project.settings import load_settings
 from migrator.verify.checker import Checker
 from migrator.verify.configured import checker_settings, parse_variable
+from migrator.verify.finder import matches
 from migrator.verify.model import Settings, VerifyError
+from migrator.verify.named_python import parse_python, tensorflow_version
 from migrator.verify.plugin.commands import CommandFile, CommandRuns
-from migrator.verify.plugin.nodes import Runs, SuiteFile
+from migrator.verify.plugin.nodes import COMPARED, HAS_COMPARED, Runs, SuiteFile
+from migrator.verify.plugin.trees import NamedTrees
 from migrator.verify.scripts.commands import parse_command
-
-# Importing TensorFlow to ask would take seconds.
-_PRINT_VERSION = """import glob, os, sys
-names = [n for folder in sys.path for n in glob.glob(os.path.join(folder, 'tensorflow*-info'))]
-parts = [os.path.splitext(os.path.basename(name))[0].split('-') for name in names]
-print(*[p[1] for p in parts if p[0] in ('tensorflow', 'tensorflow_cpu', 'tensorflow_gpu')][:1])"""
 
 
 class TreePair:
-    def __init__(self, config: pytest.Config, old: Path, new: Path) -> None:
-        self._config = config
-        self._trees = (old, new)
+    """`paths` are those that pytest was given inside the trees."""
+
+    def __init__(self, config: pytest.Config, trees: NamedTrees, paths: list[str]) -> None:
+        self._config, self._trees, self._paths = config, trees, paths
+        self._locate = trees.locate
         self._worker: dict[str, Any] = getattr(config, "workerinput", {})
 
     @cached_property
     def _checker(self) -> Checker:
-        option = self._config.option
+        option, old, new = self._config.option, self._trees.old, self._trees.new
         try:
-            project = checker_settings(load_settings(self._trees[0]), self._trees[0])
+            project = checker_settings(load_settings(old), old)
             settings = Settings(
                 devices=tuple(option.device or self._worker.get("devices") or project.devices),
-                baseline_python=option.baseline_python and Path(option.baseline_python),
+                baseline_python=parse_python(option.baseline_python),
                 baseline_env=dict(map(parse_variable, option.baseline_env or ())),
                 timeout=option.migration_timeout or project.timeout,
                 tolerances=project.tolerances,
                 commands=project.commands,
                 max_runs=project.max_runs,
             )
-            checker = Checker(self._trees[0].resolve(), self._trees[1].resolve(), settings)
+            checker = Checker(old.resolve(), new.resolve(), settings)
+            checker.look_in([path for path in self._paths if (old / path).exists()])
         except (ProjectError, VerifyError) as error:
             raise pytest.UsageError(str(error)) from error
         self._config.add_cleanup(checker.close)
@@ -81,19 +81,24 @@ class TreePair:
     def _is_run(self, file: str) -> bool:
         return any(command.file == file for command in self._command_runs.commands)
 
-    def _locate(self, path: Path) -> tuple[bool, str] | None:
-        """Whether a path is in the old tree, and what it is called there. None if in neither."""
-        holders = [tree for tree in self._trees if path.is_relative_to(tree)]
-        if not holders:
-            return None
-        tree = max(holders, key=lambda tree: len(tree.parts))
-        return tree == self._trees[0], path.relative_to(tree).as_posix()
+    @cached_property
+    def _files(self) -> dict[tuple[bool, str], list[str]]:
+        """The test files that the pytest of each side finds, with the devices on which it does."""
+        checker, found = self._checker, defaultdict(list)
+        for side in (checker.old, checker.new):
+            for device in self._runs.devices:
+                try:
+                    for file in checker.finder.files(side, device):
+                        found[side is checker.old, file].append(device)
+                except VerifyError as error:
+                    pytest.exit(str(error), pytest.ExitCode.USAGE_ERROR)
+        return dict(found)
 
     def pytest_report_header(self) -> list[str]:
         devices, notes = self._devices
-        python = self._checker.old.interpreter().python
-        asked = subprocess.run([python, "-c", _PRINT_VERSION], capture_output=True, text=True)
-        version = f"TensorFlow {asked.stdout.strip() or '(version unknown)'}"
+        old = self._checker.old
+        python = old.interpreter().python
+        version = f"TensorFlow {tensorflow_version(python, old.variables) or '(not found)'}"
         baseline = f"{version} in {python}"
         if self._checker.old.embedded:
             baseline = f"the embedded baseline ({version} behaving as 1.x)"
@@ -105,31 +110,50 @@ class TreePair:
         # As a Package, pytest would import its `__init__.py` into this process.
         return pytest.Dir.from_parent(parent, path=path) if self._locate(path) else None
 
-    def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> Any:
-        located = self._locate(file_path)
-        if located is None or not self._is_run(located[1]):
-            return None
-        return self._command_file(parent, file_path, *located)
-
-    def _command_file(self, parent: pytest.Collector, path: Path, is_old: bool, file: str) -> Any:
-        return CommandFile.from_parent(
-            parent, path=path, runs=self._command_runs, is_old=is_old, file=file
-        )
-
     @pytest.hookimpl(tryfirst=True)
-    def pytest_pycollect_makemodule(self, module_path: Path, parent: pytest.Collector) -> Any:
-        if (located := self._locate(module_path)) is None:
+    def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
+        """Where a tree has settings of its own, they say which of its folders hold tests."""
+        patterns = self._config.getini("norecursedirs")
+        if not any(matches(pattern, collection_path) for pattern in patterns):
             return None
-        is_old, file = located
-        if self._is_run(file):  # It was named, and to import it would be to run it.
-            return self._command_file(parent, module_path, is_old, "")
-        return SuiteFile.from_parent(
-            parent, path=module_path, runs=lambda: self._runs, is_old=is_old, file=file
+        located = self._locate(collection_path)
+        if located is None or located[1] == "." or not self._checker.finder.settings.are_its_own:
+            return None
+        inside = (
+            is_old == located[0] and f.startswith(f"{located[1]}/") for is_old, f in self._files
         )
+        return False if any(inside) else None
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_collect_file(
+        self, file_path: Path, parent: pytest.Collector
+    ) -> Generator[None, Any, Any]:
+        """No other collector gets a file of the trees, which it would import into this process."""
+        others = yield
+        if (located := self._locate(file_path)) is None:
+            return others
+        is_old, file = located
+        # Outside the rootdir, pytest would give both sides of a file the same id.
+        node_id = Path(os.path.relpath(file_path, self._config.rootpath)).as_posix()
+        node: dict[str, Any] = {
+            "path": file_path,
+            "nodeid": node_id,
+            "is_old": is_old,
+            "file": file,
+        }
+        if self._is_run(file):
+            return [CommandFile.from_parent(parent, runs=self._command_runs, **node)]
+        is_named = parent.session.isinitpath(file_path)
+        devices = list(self._devices[0]) if is_named else self._files.get(located)
+        if not devices:
+            return []
+        return [SuiteFile.from_parent(parent, runs=lambda: self._runs, devices=devices, **node)]
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, Any, Any]:
         report = yield
+        if report.when == "call" and HAS_COMPARED in item.stash:
+            setattr(report, COMPARED, item.stash[HAS_COMPARED])
         if report.skipped and self._locate(item.path) and isinstance(report.longrepr, tuple):
             line = (item.location[1] or 0) + 1
             report.longrepr = (os.fspath(item.path), line, report.longrepr[2])

@@ -2,19 +2,25 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from enum import Enum
 from pathlib import Path
 from typing import Any
 
 import pytest
 
-from migrator.verify.checker import Checker, workspace
+from migrator.verify.checker import Checker
+from migrator.verify.device_failures import not_found
+from migrator.verify.discovery import workspace
 from migrator.verify.explain import explanation
 from migrator.verify.file_check import FileCheck
 from migrator.verify.model import TestResult, Verdict, VerifyError
 from migrator.verify.pair import run_of
 from migrator.verify.recording import Collected, Recording
+
+# Whether an item with a verdict compared anything, and the name for that on its report.
+HAS_COMPARED = pytest.StashKey[bool]()
+COMPARED = "migration_compared"
 
 
 class Part(Enum):
@@ -28,7 +34,8 @@ class _Outcomes:
     old: Recording
     new: Recording
     need_the_cpu: set[str]
-    results: dict[str, TestResult] = field(default_factory=dict)
+    results: dict[str, TestResult]
+    originals: dict[str, str]  # Of the migrated tests, by name.
 
 
 class Runs:
@@ -65,21 +72,29 @@ class Runs:
             check = FileCheck(checker, job, folder, also_new=also_new)
             results = {r.id.partition("::")[2]: r for r in (check.results() if compared else ())}
             new = check.pair.new if also_new else Recording()
-            return _Outcomes(check.pair.old, new, check.pair.need_the_cpu, results)
+            twins = check.pair.twins if also_new else {}
+            originals = {twin: name for name, twin in twins.items()}
+            return _Outcomes(check.pair.old, new, check.pair.need_the_cpu, results, originals)
 
 
 class SuiteFile(pytest.File):
-    def __init__(self, *, runs: Callable[[], Runs], is_old: bool, file: str, **kw: Any) -> None:
+    def __init__(
+        self, *, runs: Callable[[], Runs], devices: list[str], is_old: bool, file: str, **kw: Any
+    ) -> None:
         super().__init__(**kw)
+        self._devices = devices
         self.runs, self.is_old, self.file = runs, is_old, file
         self.devices_of: dict[str, list[str]] = {}
 
     def collect(self) -> Iterator[pytest.Item | pytest.Collector]:
         try:
             runs = self.runs()
-            recordings = {on: runs.collect(self.file, self.is_old, on) for on in runs.devices}
+            recordings = {on: runs.collect(self.file, self.is_old, on) for on in self._devices}
         except (VerifyError, pytest.UsageError) as error:
             raise self.CollectError(str(error)) from error
+        for device, recording in recordings.items():
+            if recording.lost_device:
+                raise self.CollectError(not_found(device, "file"))
         problems = [recording.problem for recording in recordings.values() if recording.problem]
         for problem in problems:
             if problem.outcome != "skipped":
@@ -139,11 +154,13 @@ class SuiteItem(pytest.Item):
         outcomes = self._runs().outcomes(self)
         name, device = self.test.name, self.key[1]
         if self.part is Part.EQUIVALENCE:
-            report_verdict(outcomes.results.get(name) or outcomes.results[""])
+            report_verdict(self, outcomes.results.get(name) or outcomes.results[""])
             return
         run = run_of(outcomes.old if self.part is Part.OLD else outcomes.new, name)
         if run.outcome == "skipped":
             pytest.skip(run.message)
+        if self.part is Part.NEW:
+            name = outcomes.originals.get(name, name)
         result = outcomes.results.get(name)
         lost_its_pin = self.part is Part.NEW and result is not None and result.needs_attention
         if not run.passed and name in outcomes.need_the_cpu and not lost_its_pin:
@@ -155,7 +172,8 @@ class SuiteItem(pytest.Item):
         return self.path, self.test.line - 1, self.nodeid.partition("::")[2].replace("::", ".")
 
 
-def report_verdict(result: TestResult) -> None:
+def report_verdict(item: pytest.Item, result: TestResult) -> None:
+    item.stash[HAS_COMPARED] = bool(result.compared)
     if result.verdict is Verdict.SKIPPED:
         pytest.skip(result.reason)
     if result.needs_attention:

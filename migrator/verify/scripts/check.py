@@ -7,6 +7,7 @@ from pathlib import Path
 from migrator.model import Mode
 from migrator.recorder.protocol import Job
 from migrator.verify.checker import Checker
+from migrator.verify.device_failures import beyond_the_device
 from migrator.verify.hints import with_hints
 from migrator.verify.model import ScriptResult, TestResult, Verdict, VerifyError
 from migrator.verify.scripts.causes import OTHER_DRAWS, REHASHED, Causes, Upset
@@ -17,6 +18,7 @@ from migrator.verify.scripts.handover import Handover
 from migrator.verify.scripts.history import History
 from migrator.verify.scripts.runner import CommandRun, Runner
 from migrator.verify.scripts.verdict import Judgement
+from migrator.verify.strays import doubted, strayed
 from migrator.verify.tolerances import DEFAULT_TOLERANCES
 from migrator.verify.values import ValuesNotKept
 
@@ -44,6 +46,7 @@ def check_commands(
             result = check.result(replace(job, keep_all_values=True))
         if check.original is not None:
             handover.accept(check.original.last_checkpoint)
+        result = doubted(result, strayed(checker.old.root, checker.new.root, *check.inputs))
         yield with_hints(result, checker.old.embedded, *check.inputs)
 
 
@@ -121,7 +124,11 @@ class _Check:
 
     def _original_fails(self, result: TestResult, old: CommandRun, job: Job) -> TestResult:
         result = self._failed(result, "the original", old, Verdict.BASELINE_FAILED)
-        if job.device == "cpu" or old.run.outcome == "timeout":
+
+        def passing_as_written(names: list[str]) -> list[str]:
+            return names if self._old.run(replace(job, as_written=True)).run.passed else []
+
+        if not beyond_the_device(job.device, {"": old.run}, passing_as_written):
             return result
         on_cpu = self._old.run(replace(job, device="cpu"), collects=self._has_successors)
         if not on_cpu.run.passed:

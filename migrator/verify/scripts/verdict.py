@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from migrator.verify.device_failures import not_found
 from migrator.verify.model import (
     Divergence,
     Parting,
@@ -63,6 +64,9 @@ class Judgement:
         sides = (comparison.old, comparison.new)
         if unknown := [line for side in sides for line in side.summary["not_understood"]]:
             return Verdict.INCONCLUSIVE, f"{unknown[0]} cannot be run without IPython", None
+        if shared := set(sides[0].summary["saved_outside"]) & set(sides[1].summary["resumed_from"]):
+            reason = f"the migrated code restores what the original has just saved in {min(shared)}"
+            return Verdict.INCONCLUSIVE, f"{reason}; use a relative path", None
         if not comparison.compared:
             return Verdict.INCONCLUSIVE, "it fetched and saved nothing to compare", None
         return *self._on_device(device, "; ".join(filter(None, (self._agreement(), parted)))), None
@@ -71,6 +75,8 @@ class Judgement:
         old, new = self._comparison.old.run, self._comparison.new.run
         if device == "cpu" and "gpu" in old.ran_on + new.ran_on:
             return Verdict.INCONCLUSIVE, f"ops ran on a GPU that could not be hidden ({agreement})"
+        if old.lost_device:
+            return Verdict.INCONCLUSIVE, not_found(device, "script")
         if device != "cpu" and device not in old.ran_on:
             return Verdict.SKIPPED, f"no op of the original ran on {device}"
         if device != "cpu" and device not in new.ran_on:
