@@ -96,3 +96,13 @@ def chief(name: str) -> str:
     """The one name that stands for all names of an object of 1.15; a public one if it has any."""
     chiefs: dict[str, str] = _load("chiefs")
     return chiefs.get(name, name)
+
+
+def namespaces() -> dict[str, str]:
+    """The members of each module and class of the supported releases; see `existence`."""
+    return _load("namespaces")
+
+
+def imports() -> dict[str, str]:
+    """What importing each of their modules gives."""
+    return _load("imports")
