@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from migrator.cli.migrate import command
 from migrator.model import Status
 from migrator.project.errors import ProjectError
+from migrator.project.memory.records import remembering
 from migrator.project.outcomes import migrate_all
 from migrator.project.settings import VERSIONS, load_settings
 from migrator.project.source import open_source, piped_source
@@ -56,6 +57,7 @@ class MigrateCommand(CodemodCommand):
         settings = load_settings(path)
         source = open_source(path, settings) if path.is_file() else piped_source(tree.bytes)
         options = settle_options(self._request, settings, source, None)
+        source = remembering(source, options)
         (entry,) = source.entries
         if source.piped is None and libcst.parse_module(path.read_bytes()).bytes != tree.bytes:
             source = replace(source, piped=tree.bytes)  # Another codemod has run before.

@@ -10,6 +10,10 @@ from msgspec import Struct, field
 SUPPORT_MODULE = re.compile(r"(?P<stem>_tf1_(?:\w+_)?support)(?:_[a-z]\w*)?\.py")
 
 
+def is_support_module(path: str) -> bool:
+    return bool(SUPPORT_MODULE.fullmatch(path.rpartition("/")[2]))
+
+
 class Status(StrEnum):
     """What a migration did with a file."""
 
@@ -33,6 +37,30 @@ class Rung(StrEnum):
     BOLD = "bold"  # It can be written, and only running it can show that it is right.
     PROVED = "proved"
     DEFAULT = "default"
+
+
+class Past(StrEnum):
+    """What earlier runs know of a file as it now stands."""
+
+    WAITING = "waiting"  # None has judged it, so it is judged by its project as that was before.
+    OLD = "old"  # It was read as TensorFlow 1, and is still or again as it was then.
+    PARTLY = "partly"  # It was migrated without some of the rules, and edited since.
+    MIGRATED = "migrated"
+    LEFT_ALONE = "left-alone"
+    ASKED = "asked"  # A `version` finding awaits its answer.
+    NEW = "new"  # It came after its folder was migrated.
+    UNCLEAR = "unclear"  # It came during the migration, or was replaced whole.
+
+
+class Recollection(Struct, frozen=True):
+    """A file's past, as a run is told it or leaves it."""
+
+    past: Past = Past.WAITING
+    why: str = ""  # It was left alone.
+    evidence: tuple[str, ...] = ()  # The signs of its version before it was migrated.
+    doubted: frozenset[str] = frozenset()  # Marks of lines that may be TensorFlow 1 again.
+    is_edited: bool = False  # Since it was migrated.
+    is_stated: bool = False  # `--from` was given, which settles what was in doubt.
 
 
 class NewMessage(NamedTuple):
@@ -63,6 +91,9 @@ class Options(Struct, frozen=True):
     # The name of the folder that is migrated. None where no support module can be written.
     tree: str | None = None
 
+    def applies(self, rule: str) -> bool:
+        return rule not in self.skip and (not self.only or rule in self.only)
+
     def tries_bold_in(self, path: str) -> bool:
         return self.try_bold and path not in self.untested
 
@@ -78,7 +109,7 @@ class Change(Struct, frozen=True):
     cell: int | None = None
 
 
-class Finding(Struct, frozen=True):
+class Finding(Struct, frozen=True, omit_defaults=True):
     """Something left for a person: the cause and what to do, at a line of the original."""
 
     line: int
@@ -86,6 +117,7 @@ class Finding(Struct, frozen=True):
     message: str
     cell: int | None = None
     cause: str = ""  # A stable code, where the rule has several kinds of finding.
+    tests: tuple[str, ...] = ()  # Those whose run showed it, if only a run can.
 
 
 class TestMode(Struct, frozen=True):
@@ -131,7 +163,6 @@ class SharedHelper(Struct, frozen=True):
     name: str
     code: str  # Indented by four spaces.
     imports: tuple[str, ...]  # The statements that it needs at the top of the module.
-    indent: str  # The unit of indentation of the file that uses it.
 
 
 class GraphFunction(Struct, frozen=True):
@@ -158,6 +189,7 @@ class FileResult(Struct):
     helpers: list[SharedHelper] = field(default_factory=list)
     graph_functions: list[GraphFunction] = field(default_factory=list)
     left_alone: str = ""  # Why it is taken for TensorFlow 2, if it is.
+    judged: Recollection = Recollection()  # `OLD` if it was read as TensorFlow 1.
 
 
 class Footprint(Struct):

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from migrator.analysis.names.project import Project
 from migrator.codemod import migrate_source
-from migrator.model import NewMessage, Options, Status
+from migrator.model import NewMessage, Options, Past, Recollection, Status
 from migrator.rules import all_rules
 
 CASES = Path(__file__).parent / "cases"
@@ -88,7 +88,7 @@ def test_second_run_changes_nothing(path):
     rule = RULES[path.parent.name]
     once = migrate(rule, path.read_text(), alone=False, bold=is_bold(path)).after
     # A bold conversion is known for one by the record that is written with it.
-    recorded = Project([".migrator.json"], lambda path: None)
+    recorded = Project([], lambda path: None, lambda path: Recollection(Past.MIGRATED))
     again = migrate_source(once, "example.py", recorded, Options(eager=True))
     assert (again if is_bold(path) else migrate(rule, once, alone=False)).after == once
 

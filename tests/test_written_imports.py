@@ -1,5 +1,7 @@
 """New imports go into their group, and imports that an edit left unused go."""
 
+import re
+
 import pytest
 
 from migrator.analysis.names.project import Project
@@ -50,7 +52,8 @@ def test_import_stays_for_those_who_need_it():
 
 
 def test_stand_in_for_an_import_follows_the_imports():
-    assert head("from tensorflow.contrib import quantize\nimport yaml\n\nx = quantize\n") == (
+    written = head("from tensorflow.contrib import quantize\nimport yaml\n\nx = quantize\n")
+    assert re.sub(r"_tf1_\w+_support", "_tf1_support", written) == (
         "import yaml\n\nfrom _tf1_support import _tf1_removed\n\n"
         'quantize = _tf1_removed("tf.contrib.quantize")\n'
     )

@@ -17,6 +17,7 @@ class Group(IntEnum):
     STANDARD = 0
     THIRD_PARTY = 1
     OWN = 2
+    LAST = 3  # What needs a statement ahead of it.
 
 
 def group_of_module(module: str) -> Group:

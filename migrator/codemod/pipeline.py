@@ -1,22 +1,28 @@
 """Runs the rules over one source and applies what they propose."""
 
-import sys
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+
+from msgspec.structs import replace
 
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.project import Project
+from migrator.analysis.versions.evidence import Sign, evidence_of
+from migrator.analysis.versions.survey import signs_of
+from migrator.codemod.disputes import doubts, unsettled
+from migrator.codemod.missing_names import RULE as MISSING_NAME
+from migrator.codemod.missing_names import missing_in
+from migrator.codemod.review import findings_of
 from migrator.codemod.speller import Speller
-from migrator.model import Change, FileResult, Finding, Options, Status
-from migrator.planning.dialect import Dialect, Reading, choose_reading
+from migrator.model import Change, FileResult, Finding, Options, Past, Recollection, Status
+from migrator.planning.dialect import Dialect, choose_reading
 from migrator.planning.graph_functions import graph_functions
 from migrator.rules import all_rules
 from migrator.rules.base import File, Rewrite, Rule
 from migrator.syntax.edits import Edit
 from migrator.syntax.layout import lay_out
 from migrator.syntax.render import render
-from migrator.syntax.source import MAX_DEPTH, SourceError, parse
+from migrator.syntax.source import SourceError, parse, room_to_recurse
 
 _ADVICE = "the file is left as it was. Migrate it by hand, and please report this"
 
@@ -26,7 +32,7 @@ def migrate_source(
 ) -> FileResult:
     """Migrates `text`. Whatever goes wrong, the result holds the whole file, old or new."""
     try:
-        with _room_to_recurse():
+        with room_to_recurse():
             return _migrate_as_read(project.parse(path, text), project, options, notebook)
     except SourceError as error:
         finding = Finding(error.line, "syntax", error.message)
@@ -36,46 +42,47 @@ def migrate_source(
     return FileResult(path, Status.FAILED, text, text, findings=[finding])
 
 
-@contextmanager
-def _room_to_recurse() -> Iterator[None]:
-    limit = sys.getrecursionlimit()
-    sys.setrecursionlimit(max(limit, 5 * MAX_DEPTH))
-    try:
-        yield
-    finally:
-        sys.setrecursionlimit(limit)
-
-
 def _migrate_as_read(
     module: Module, project: Project, options: Options, notebook: bool
 ) -> FileResult:
-    reading = choose_reading(module, project, options.written_for)
-    file = File(module, project, options, reading.dialect, notebook)
+    def read_as(dialect: Dialect) -> File:
+        return File(module, project, options, dialect, notebook)
+
+    evidence = evidence_of(module)
+    reading = choose_reading(module, evidence, project, options)
+    file = read_as(reading.dialect)
     result = _migrate(file)
-    if reading.dialect is Dialect.TF2 and file.modes.uses_tensorflow and not file.modes.conversions:
-        result.left_alone = reading.why
-    if reading.has_leftovers:
-        reported = _migrate(File(module, project, options, Dialect.MIXED, notebook)).findings
-        result.findings += [finding for finding in reported if finding.rule == "no-successor"]
     if reading.rival and result.changes and file.modes.uses_tensorflow:
-        other = _migrate(File(module, project, options, reading.rival, notebook))
+        other = _migrate(read_as(reading.rival))
         if other.after != result.after:
-            return _unsettled(result, other, reading)
+            return unsettled(result, other, reading.why)
+    if reading.doubted:
+        result.findings += doubts(_migrate(read_as(Dialect.TF1)), result, reading.doubted)
+    if reading.dialect is Dialect.TF2:
+        if file.modes.uses_tensorflow and not file.modes.conversions:
+            result.left_alone = reading.why
+        if reading.past is Past.MIGRATED or Sign.LEFTOVER in evidence.clues:
+            result.findings += findings_of(read_as(Dialect.MIXED), {"no-successor"})
+    if options.applies(MISSING_NAME):
+        result.findings += _missing_names(result, file)
+    result.findings = sorted(set(result.findings), key=lambda f: (f.line, f.rule, f.message))
+    signs = signs_of(evidence) if reading.past is Past.OLD else ()
+    why = reading.why if reading.past is Past.LEFT_ALONE else ""
+    result.judged = Recollection(
+        reading.past, why, signs, is_stated=options.written_for is not None
+    )
     return result
 
 
-def _unsettled(one: FileResult, other: FileResult, reading: Reading) -> FileResult:
-    """The file as it was, so that it never looks migrated when it is not."""
-    agreed = {(change.rule, change.line) for change in other.changes}
-    disputed = [c for c in one.changes if (c.rule, c.line) not in agreed] or one.changes
-    # Added imports come first, and show nothing.
-    line = next((c.line for c in disputed if c.new_line != disputed[0].new_line), disputed[0].line)
-    message = (
-        f"this file means one thing on TensorFlow 1 and another on 2, and {reading.why}. "
-        "It is left as it was: pass --from tf1 or --from tf2"
-    )
-    finding = Finding(line, "version", message)
-    return FileResult(one.path, Status.UNCHANGED, one.before, one.before, findings=[finding])
+def _missing_names(result: FileResult, file: File) -> list[Finding]:
+    """A rule that is skipped takes with it the names that it would have seen to."""
+    found = missing_in(result, file)
+    if not (found and file.options.skip):
+        return found
+    options = replace(file.options, skip=frozenset())
+    whole = File(file.module, file.project, options, file.read_as, file.notebook)
+    left = missing_in(_migrate(whole), whole)
+    return [finding for finding in found if finding in left]
 
 
 def _migrate(file: File) -> FileResult:
@@ -89,7 +96,6 @@ def _migrate(file: File) -> FileResult:
                 result.findings.append(outcome)
         elif not any(file.source.line_of(edit.span.start) in skipped for edit in outcome.edits):
             rewrites.append((rule, outcome))
-    result.findings = sorted(set(result.findings), key=lambda f: (f.line, f.rule, f.message))
     result.tests, result.shared = file.modes.tests, file.modes.shared
     if file.options.lists_graph_functions and not file.notebook:
         result.graph_functions = graph_functions(file.modes)
@@ -103,7 +109,7 @@ def _migrate(file: File) -> FileResult:
 def _outcomes(file: File) -> Iterator[tuple[Rule, Rewrite | Finding]]:
     options = file.options
     for rule in all_rules(eager=options.eager):
-        if rule.name in options.skip or (options.only and rule.name not in options.only):
+        if not options.applies(rule.name):
             continue
         if rule.tensorflow and file.read_as is Dialect.TF2:
             continue

@@ -2,11 +2,11 @@
 
 import re
 from functools import cached_property
-from posixpath import join
+from posixpath import basename, dirname, join
 from textwrap import fill
 
 from migrator.codemod.import_places import Group, group_of_module
-from migrator.model import SharedHelper
+from migrator.model import SUPPORT_MODULE, SharedHelper
 from migrator.planning.support_home import Home, choose_home
 from migrator.rules.base import File
 from migrator.syntax.edits import Helper, Symbol
@@ -27,11 +27,20 @@ class SharedHelpers:
         """Returns False if the file has to carry the helper itself."""
         if (self._file.options.inline_helpers and not helper.module) or self._home is None:
             return False
-        stem = self._stem_of(helper)
+        stem = _stem_of(self._home.stem, helper)
         if helper.name not in self.imported.setdefault(stem, {}):
             self.imported[stem][helper.name] = helper
-            self._define(helper, stem)
+            path, is_inline = (
+                join(self._home.folder, f"{stem}.py"),
+                self._file.options.inline_helpers,
+            )
+            self.helpers |= definitions_of(helper, path, keeps_together=is_inline)
         return True
+
+    @property
+    def needs_path(self) -> bool:
+        """Whether the file has to put its own folder on `sys.path` before it imports them."""
+        return bool(self.imported and self._home and self._home.needs_path)
 
     def import_of(self, stem: str) -> str:
         assert self._home
@@ -64,21 +73,28 @@ class SharedHelpers:
             return None
         return choose_home(file.module, file.project, tree, file.modes.suite.is_for_testing)
 
-    def _stem_of(self, helper: Helper) -> str:
-        assert self._home
-        return "_".join(filter(None, [self._home.stem, own_module(helper)]))
 
-    def _define(self, helper: Helper, stem: str) -> None:
-        assert self._home
-        path = join(self._home.folder, f"{stem}.py")
-        if (path, helper.name) in self.helpers:
+def definitions_of(
+    helper: Helper, path: str, *, keeps_together: bool = False
+) -> dict[tuple[str, str], SharedHelper]:
+    """For the support module at `path`, by module and name, with all that the helper builds on.
+
+    With `keeps_together`, only what has a module of its own goes to another.
+    """
+    found: dict[tuple[str, str], SharedHelper] = {}
+    main = SUPPORT_MODULE.fullmatch(basename(path))
+    assert main
+
+    def define(helper: Helper, stem: str) -> None:
+        path_of_stem = join(dirname(path), f"{stem}.py")
+        if (path_of_stem, helper.name) in found:
             return
         code, imports = "", set()
         for part in helper.code:
             if isinstance(part, Helper):
-                is_inline = self._file.options.inline_helpers and not part.module
-                other = stem if is_inline else self._stem_of(part)
-                self._define(part, other)
+                is_inline = keeps_together and not part.module
+                other = stem if is_inline else _stem_of(main["stem"], part)
+                define(part, other)
                 if other != stem:
                     rest = f"{other} import {part.name}"
                     imports.add(f"if __package__:\n    from .{rest}\nelse:\n    from {rest}")
@@ -91,12 +107,17 @@ class SharedHelpers:
                 assert isinstance(part, str)
                 code += part
         # In a user's file a helper imports for itself; here the module does, once.
-        for found in _OWN_IMPORT.finditer(code):
-            imports.add(found[1])
-        code = _OWN_IMPORT.sub("", code)
-        indent = self._file.source.indent_unit
-        shared = SharedHelper(path, helper.name, code.strip("\n"), tuple(sorted(imports)), indent)
-        self.helpers[path, helper.name] = shared
+        imports.update(each[1] for each in _OWN_IMPORT.finditer(code))
+        code = _OWN_IMPORT.sub("", code).strip("\n")
+        shared = SharedHelper(path_of_stem, helper.name, code, tuple(sorted(imports)))
+        found[path_of_stem, helper.name] = shared
+
+    define(helper, basename(path).removesuffix(".py"))
+    return found
+
+
+def _stem_of(main: str, helper: Helper) -> str:
+    return "_".join(filter(None, [main, own_module(helper)]))
 
 
 def own_module(helper: Helper) -> str:

@@ -12,7 +12,7 @@ from migrator.analysis.names.scopes import Scope
 from migrator.codemod.import_places import Group, ImportBlock, group_of_module
 from migrator.codemod.shared_helpers import SharedHelpers, import_line
 from migrator.codemod.support_text import indented
-from migrator.codemod.unused_imports import closed_gaps, removals
+from migrator.codemod.unused_imports import PATH_COMMENT, closed_gaps, path_statement, removals
 from migrator.model import SharedHelper
 from migrator.rules.base import File
 from migrator.syntax.edits import Edit, Helper, Symbol, insert
@@ -48,6 +48,7 @@ class Speller:
         self._shared = SharedHelpers(file)
         self._first_uses: dict[str, int] = {}
         self._reused: set[str] = set()
+        self._path_line = ""
         self._visible: dict[tuple[Scope, str], list[tuple[str, int]]] = {}
 
     def __call__(self, part: Symbol | Helper, offset: int) -> str:
@@ -76,10 +77,21 @@ class Speller:
 
         Each comes with the start of an edit that it is for.
         """
-        removed = list(removals(self._file, edits, rendered, self._reused))
+        self._path_line = self._line_that_sets_path()
+        has_support = bool(self._shared.imported)
+        removed = list(removals(self._file, edits, rendered, self._reused, has_support))
         inserts = self._inserts(edits, [edit for _, edit in removed]) if self._first_uses else []
         offsets = [edit.span.start for edit in [*edits, *(edit for _, edit in inserts)]]
         return [*inserts, *removed, *closed_gaps(self._module.source, removed, offsets)]
+
+    def _line_that_sets_path(self) -> str:
+        if not self._shared.needs_path or path_statement(self._module):
+            return ""
+        use = min(self._first_uses[n] for names in self._shared.imported.values() for n in names)
+        known, end = dict(self._first_uses), self._import_block().end
+        sys, os = (self(Symbol(name), end) for name in ("sys", "os"))
+        self._first_uses = dict.fromkeys(self._first_uses, use) | known
+        return f"{sys}.path.append({os}.path.dirname(__file__))  {PATH_COMMENT}\n"
 
     def _inserts(self, edits: Sequence[Edit], removed: list[Edit]) -> list[tuple[int, Edit]]:
         text, block = self._module.source.text, self._import_block()
@@ -131,6 +143,10 @@ class Speller:
         for stem, helpers in sorted(self._shared.imported.items()):
             line, group = self._shared.import_of(stem), Group.OWN
             offset, is_first = block.place(line, group)
+            if self._shared.needs_path:
+                is_ahead = stem == min(self._shared.imported)
+                offset, is_first = block.end, bool(self._path_line)
+                line, group = self._path_line * is_ahead + line, Group.LAST
             use = min(self._first_uses[name] for name in helpers)
             found.append(_Import(offset, group, line, is_first, use))
         return found

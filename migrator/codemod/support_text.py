@@ -2,12 +2,11 @@
 
 import ast
 import re
+import sys
 import zlib
-from collections import Counter
 from collections.abc import Collection, Sequence
 
 from migrator.analysis.names.scopes import bound_name
-from migrator.codemod.import_places import Group, group_of_module
 from migrator.model import SharedHelper
 from migrator.syntax.edits import HELPER_PREFIX
 from migrator.syntax.source import parse
@@ -28,19 +27,31 @@ def indented(code: str, unit: str) -> str:
     return re.sub(r"(?m)^(?:    )+", lambda match: unit * (len(match.group()) // 4), code)
 
 
-def renewed(old: str | None, helpers: Sequence[SharedHelper], used: Collection[str]) -> str | None:
-    """The module with `helpers` in it, or None if it can go. Line ends are `\\n`.
+def is_sealed(text: str) -> bool:
+    """Whether it is a support module that no person has edited. Line ends are `\\n`."""
+    seal = _SEAL.match(text)
+    return seal is not None and seal[1] == _checksum(text[seal.end() :])
 
-    `used` are the names that other files take from it. Raises `SourceError` for a broken `old`.
+
+def defined_in(text: str) -> set[str]:
+    """The names that the module binds. Raises `SourceError` if it is broken."""
+    return {name for statement in parse(text)[0].body for name in _bound_by(statement)}
+
+
+def renewed(
+    old: str | None, helpers: Sequence[SharedHelper], used: Collection[str], unit: str = "    "
+) -> str | None:
+    """The module with `helpers` as they are today, or None if it can go.
+
+    `used` are the names that other files take from it. One that was edited is only added to.
     """
-    seal = _SEAL.match(old or "")
-    body = _HEAD if old is None else old[seal.end() :] if seal else old
-    is_ours = old is None or (seal is not None and seal[1] == _checksum(body))
-    if not is_ours:
-        return _extended(old or "", helpers)
-    if not used and not helpers:
+    if old is not None and not is_sealed(old):
+        return _extended(old, helpers, unit)
+    if not used:
         return None
-    body = _extended(_pruned(body, {*used, *(helper.name for helper in helpers)}), helpers)
+    others = set(used) - {helper.name for helper in helpers}
+    rest = _pruned(_SEAL.sub("", old), others) if old and others else _HEAD
+    body = _extended(rest, helpers, unit)
     return f"# migrator: support module, format 1, checksum {_checksum(body)}\n{body}"
 
 
@@ -48,14 +59,13 @@ def _checksum(body: str) -> str:
     return f"{zlib.crc32(body.encode(errors='replace')):08x}"
 
 
-def _extended(text: str, helpers: Sequence[SharedHelper]) -> str:
+def _extended(text: str, helpers: Sequence[SharedHelper], unit: str) -> str:
     body = parse(text)[0].body
     defined = {name for statement in body for name in _bound_by(statement)}
     missing = {helper.name: helper for helper in helpers if helper.name not in defined}
     if not missing:
         return text
     lines = f"{text.rstrip()}\n".split("\n")
-    unit = Counter(helper.indent for helper in helpers).most_common(1)[0][0]
     wanted = {indented(code, unit) for helper in missing.values() for code in helper.imports}
     imports = sorted((c for c in sorted(wanted) if f"\n{c}\n" not in f"\n{text}"), key=_rank)
     for at in reversed(range(1, len(imports))):  # A blank line between two groups.
@@ -78,7 +88,7 @@ def _extended(text: str, helpers: Sequence[SharedHelper]) -> str:
 def _rank(code: str) -> tuple[bool, bool, str]:
     """The standard library comes first, and other support modules last."""
     module = code.split()[1]
-    return code.startswith("if "), group_of_module(module) is not Group.STANDARD, module
+    return code.startswith("if "), module.partition(".")[0] not in sys.stdlib_module_names, module
 
 
 def _pruned(text: str, used: Collection[str]) -> str:

@@ -7,23 +7,59 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import accumulate
 
 from migrator.analysis.names.import_habits import is_taken_from
+from migrator.analysis.names.module import Module
 from migrator.analysis.names.scopes import bound_name
 from migrator.codemod.import_places import Group, group_of_module
+from migrator.model import is_support_module
 from migrator.rules.base import File
 from migrator.syntax.edits import HELPER_PREFIX, Edit
 from migrator.syntax.imports import rewrite_import
 from migrator.syntax.source import Source, SourceError, Span, parse
 from migrator.syntax.statements import owns_lines
 
+PATH_COMMENT = "# For the support module."
 # Any other package may be imported for what that does.
 _WITHOUT_EFFECT = ("tensorflow", "numpy", "six")
 _BLANK_LINES = re.compile(r"(?:[ \t]*(?:\r\n|\r|\n))+")
 
 
 def removals(
+    file: File, edits: Sequence[Edit], rendered: str, needed: Collection[str], adds_helpers: bool
+) -> list[tuple[int, Edit]]:
+    """Each with the start of an edit that caused it. `needed` are names that additions use."""
+    module, source = file.module, file.source
+    found = list(_unused_imports(file, edits, rendered, needed))
+    statement = path_statement(module) if found and not adds_helpers else None
+    if statement is None:
+        return found
+    gone = _Edited([edit for _, edit in found if not edit.parts])
+    supports = (s for s in module.nodes(ast.ImportFrom) if is_support_module(f"{s.module}.py"))
+    if not all(gone.over(source.span(each)) for each in supports):
+        return found
+    line = Edit(_lines_of(source, statement), [])
+    rest = rendered.replace(source.code(statement), "")
+    imports = [edit for _, edit in _unused_imports(file, [*edits, line], rest, needed)]
+    return [(found[0][0], edit) for edit in sorted([line, *imports], key=lambda edit: edit.span)]
+
+
+def path_statement(module: Module) -> ast.stmt | None:
+    """The one with which an earlier run put the support module on `sys.path`."""
+    source = module.source
+    statements = module.tree.body if PATH_COMMENT in source.text else ()
+    calls = (each for each in statements if isinstance(each, ast.Expr))
+    return next(
+        (c for c in calls if PATH_COMMENT in source.text[slice(*_lines_of(source, c))]), None
+    )
+
+
+def _lines_of(source: Source, statement: ast.stmt) -> Span:
+    start, end = source.span(statement)
+    return Span(source.line_start(start), source.next_line_start(end))
+
+
+def _unused_imports(
     file: File, edits: Sequence[Edit], rendered: str, needed: Collection[str]
 ) -> Iterator[tuple[int, Edit]]:
-    """Each with the start of an edit that caused it. `needed` are names that additions use."""
     module, source = file.module, file.source
     edited = _Edited(edits)
     causes = _candidates(file, edited, needed)
@@ -36,8 +72,7 @@ def removals(
             continue
         cause = causes[bound_name(next(filter(None, dropped))[0])]
         if dropped == [each.names for each in imports] and owns_lines(source, statement):
-            start, end = source.span(statement)
-            found = [Edit(Span(source.line_start(start), source.next_line_start(end)), [])]
+            found = [Edit(_lines_of(source, statement), [])]
         else:
             found = [rewrite_import(source, *pair) for pair in zip(imports, dropped, strict=True)]
         for edit in found:

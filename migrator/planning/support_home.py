@@ -1,10 +1,13 @@
 """Chooses the support module from which a file takes its helpers, and how the file imports it."""
 
+import hashlib
 import re
-from collections import Counter
+from collections import defaultdict
+from itertools import islice
 from posixpath import basename, dirname, join
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from migrator.analysis.names.import_habits import (
     ImportHabits,
@@ -17,8 +20,11 @@ from migrator.analysis.names.project import Project
 from migrator.analysis.versions.process import main_guard
 from migrator.model import SUPPORT_MODULE
 from migrator.syntax.edits import HELPER_PREFIX
+from migrator.syntax.line_marks import mark_of
+from migrator.syntax.source import split_lines
 
-_PLAIN = f"{HELPER_PREFIX}support"
+_FILES_IN_A_NAME, _LINES_IN_A_NAME = 10, 200
+_IS_NAMESPACE = re.compile(r"\b(extend_path|declare_namespace)\(")
 _BUILDS_A_WHEEL = re.compile(r"\bsetup\(|^\[(?:build-system|project|options|tool\.poetry)\]", re.M)
 
 
@@ -27,56 +33,68 @@ class Home(Struct, frozen=True):
     stem: str
     # What stands before the stem in an import. With two, `__package__` chooses between them.
     prefixes: tuple[str, ...]
+    needs_path: bool = False  # The file puts its folder on `sys.path` first.
 
 
 def choose_home(module: Module, project: Project, tree: str, is_test: bool) -> Home | None:
     """None where no import is sure to work, so that the file must carry its helpers."""
     if module.path not in project.paths:
         return None  # A script without a suffix is installed apart from its neighbours.
-    found = _Chooser(module, project, tree, is_test).choose()
-    if found is None:
-        return None
-    stems = project.overall(_stems)
-    return Home(found[0], stems[found[0]], found[1])
+    return _Chooser(module, project, tree, is_test).choose()
 
 
 class _Chooser:
     def __init__(self, module: Module, project: Project, tree: str, is_test: bool) -> None:
-        self._module, self._project, self._tree, self._is_test = module, project, tree, is_test
+        self._module, self._project, self._is_test = module, project, is_test
         self._above = folders_above(module.path)
         self._folder = self._above[0]
         self._own = habits_of_file(project, module.path, tree)
+        self._everyone = habits_of_project(project, tree)
 
-    def choose(self) -> tuple[str, tuple[str, ...]] | None:
-        if (top := self._named_top(self._own)) is not None and not self._own.relative:
-            return top, (f"{self._own.names[top]}.",)
-        everyone = habits_of_project(self._project, self._tree)
-        named = self._named_top(everyone)
-        top = self._unnamed_top(everyone) if named is None else named
-        relative = ("." * (self._above.index(top) + 1),)
+    def choose(self) -> Home | None:
+        if (named := self._named_top(self._own)) and not self._own.relative:
+            return self._home(named[0], f"{named[1]}.")
+        named = self._named_top(self._everyone)
+        top = named[0] if named else self._unnamed_top(self._everyone)
+        relative = "." * (self._above.index(top) + 1)
         if self._own.relative:
-            return top, relative
-        either = self._folder, (".", "")
+            return self._home(top, relative)
         if not _is_package(self._project, self._folder):
-            if self._is_installed_alone():
-                return None
-            # Any other file may be loaded by a computed name.
-            is_entry = self._is_test or not self._folder
-            is_imported = self._folder in {*everyone.names, *everyone.relative}
-            is_on_path = is_entry or self._folder in everyone.on_path
-            return (self._folder, ("",)) if is_on_path and not is_imported else either
+            return None if self._is_installed_alone() else self._loose_home()
         # Run as a script, or imported by its bare name, a file is outside its package.
-        is_bare = self._folder in everyone.on_path
-        if is_bare or (self._may_be_run() and (named is None or top == self._folder)):
-            return either
-        return top, relative if named is None else (f"{everyone.names[top]}.",)
+        is_bare = self._folder in self._everyone.on_path
+        if is_bare or (self._may_be_run() and (not named or top == self._folder)):
+            return self._home(self._folder, ".", "")
+        return self._home(top, f"{named[1]}." if named else relative)
 
-    def _named_top(self, habits: ImportHabits) -> str | None:
-        """The outermost package around the file that is imported by name."""
+    def _loose_home(self) -> Home:
+        everyone, folder = self._everyone, self._folder
+        # Any other file may be loaded by a computed name.
+        is_on_path = self._is_test or not folder or folder in everyone.on_path
+        if not is_on_path or folder in {*everyone.names, *everyone.relative}:
+            return self._home(folder, ".", "")
+        # A runner may load a test by its path. One that imports a neighbour has seen to that.
+        return replace(
+            self._home(folder, ""), needs_path=self._is_test and folder not in self._own.on_path
+        )
+
+    def _home(self, folder: str, *prefixes: str) -> Home:
+        # The name of a module that is no package's alone must be its own in any process.
+        is_shared = not _is_package(self._project, folder) or folder in self._everyone.on_path
+        return Home(folder, self._project.overall(stem_in, folder, is_shared), prefixes)
+
+    def _named_top(self, habits: ImportHabits) -> tuple[str, str] | None:
+        """The outermost package around the file that can be imported by name, and that name."""
         named = [folder for folder in self._above if folder in habits.names]
-        # A folder without `__init__.py` may be shared with other distributions.
-        packages = [folder for folder in named if _is_package(self._project, folder)]
-        return next(reversed(packages or named), None)
+        if not named:
+            return None
+        inside = self._above[: self._above.index(named[-1]) + 1]
+        # A namespace is shared with other distributions, and a wheel may hold only a part of it.
+        packages = [folder for folder in inside if _is_package(self._project, folder)]
+        top = packages[-1] if packages else self._folder
+        start = next(folder for folder in named if f"{top}/".startswith(f"{folder}/") or not folder)
+        steps = [habits.names[start], *filter(None, top[len(start) :].split("/"))]
+        return (top, ".".join(steps)) if all(map(str.isidentifier, steps[1:])) else None
 
     def _unnamed_top(self, habits: ImportHabits) -> str:
         top = self._folder
@@ -107,29 +125,29 @@ class _Chooser:
 
 
 def _is_package(project: Project, folder: str) -> bool:
-    return join(folder, "__init__.py") in project.paths
+    path = join(folder, "__init__.py")
+    return path in project.paths and not _IS_NAMESPACE.search(project.text(path))
 
 
-def _stems(project: Project) -> dict[str, str]:
-    """A name for the support module of each folder. No two are alike, even but for case."""
-    stems = {
-        dirname(path): found["stem"]
-        for path in sorted(project.paths)
-        if (found := SUPPORT_MODULE.fullmatch(basename(path)))
-    }
-    sizes = Counter(folder for path in project.paths for folder in folders_above(path))
-    packages = [folder for folder in sizes if _is_package(project, folder)]
-    is_flat = len(sizes) == 1 or not packages
-    chief = "" if is_flat else min(packages, key=lambda folder: (-sizes[folder], folder))
-    taken = set(stems.values())
-    for folder in sorted(sizes.keys() - stems.keys(), key=lambda f: (f != chief, f.count("/"), f)):
-        steps = [re.sub(r"[^a-z0-9]+", "_", s.lower()).strip("_") for s in folder.split("/")]
-        words = ["_".join(steps[start:]) or "root" for start in reversed(range(len(steps)))]
-        options = [_PLAIN] * (folder == chief) + [f"{HELPER_PREFIX}{w}_support" for w in words]
-        stem, number = next((each for each in options if each not in taken), options[-1]), 1
-        while stem in taken:
-            number += 1
-            stem = f"{HELPER_PREFIX}{words[-1]}{number}_support"
-        stems[folder] = stem
-        taken.add(stem)
-    return stems
+def stem_in(project: Project, folder: str, is_shared: bool) -> str:
+    """The name of a folder's support module: that which it has, in the tree or its destination."""
+    here, delivered = project.remember(("by folder",), lambda: _by_folder(project))
+    for path in [*here[folder], *delivered[folder]]:
+        if found := SUPPORT_MODULE.fullmatch(basename(path)):
+            return found["stem"]
+    if not is_shared:
+        return f"{HELPER_PREFIX}support"
+    # Drawn from the code alone, so that every copy of a tree gets the same name.
+    texts = map(project.text, here[folder][:_FILES_IN_A_NAME])
+    lines = (filter(None, map(mark_of, split_lines(text))) for text in texts)
+    marks = [list(islice(each, _LINES_IN_A_NAME)) for each in lines]
+    listed = ascii((list(map(basename, here[folder])), marks))
+    return f"{HELPER_PREFIX}{hashlib.sha256(listed.encode()).hexdigest()[:6]}_support"
+
+
+def _by_folder(project: Project) -> list[dict[str, list[str]]]:
+    found: list[dict[str, list[str]]] = [defaultdict(list), defaultdict(list)]
+    for by_folder, paths in zip(found, (project.paths, project.delivered), strict=True):
+        for path in sorted(paths):
+            by_folder[dirname(path)].append(path)
+    return found

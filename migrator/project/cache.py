@@ -37,6 +37,7 @@ class _Stored(NamedTuple):
     path: str
     has_tests: bool
     options: Options
+    homes: frozenset[str]  # The folders of its support modules.
     outcome: bytes
 
 
@@ -77,13 +78,25 @@ class TreeCache:
         with self._path.open("rb") as file:
             contents, footprint, count = pickle.load(file)
             edited = {path for path, now in self._contents.items() if contents[path] != now}
+            renamed = self._renamed_support_modules(footprint)
             if edited and self._reach_others(edited, footprint):
                 return
             self._footprint = footprint
             for _ in range(count):
                 stored: _Stored = pickle.load(file)
-                if self._source.prefix + stored.path not in edited:
+                if self._source.prefix + stored.path not in edited and not renamed & stored.homes:
                     yield stored
+
+    def _renamed_support_modules(self, footprint: Footprint) -> set[str]:
+        """Their folders. An edit or another destination can do that, to their users alone."""
+        from migrator.planning.support_home import stem_in
+
+        project = FileMigrator(self._source, self._options).project
+        questions = [question for question in footprint.facts if question[0] is stem_in]
+        renamed = [q for q in questions if project.overall(*q) != footprint.facts[q]]
+        for question in renamed:
+            del footprint.facts[question]
+        return {folder for _, folder, _ in renamed}
 
     def _reach_others(self, edited: set[str], footprint: Footprint) -> bool:
         from migrator.analysis.names.import_habits import importers
@@ -124,7 +137,8 @@ class TreeCache:
     def _as_stored(self, path: str, outcome: Outcome) -> _Stored:
         has_tests = bool(outcome.result.tests)
         options = self._own.of(path, has_tests=has_tests)
-        return _Stored(path, has_tests, options, pickle.dumps(outcome))
+        homes = frozenset(each.path.rpartition("/")[0] for each in outcome.result.helpers)
+        return _Stored(path, has_tests, options, homes, pickle.dumps(outcome))
 
     def _read_contents(self) -> dict[str, str]:
         source, contents = self._source, {}
@@ -142,7 +156,7 @@ def _key(source: Input, paths: list[str], options: Options) -> str:
     chosen = {
         name: sorted(v) if isinstance(v, frozenset) else v for name, v in asdict(options).items()
     }
-    key = (sys.version, _installed_code(), chosen, source.prefix, paths)
+    key = (sys.version, _installed_code(), chosen, source.prefix, paths, source.memory.fingerprint)
     return hashlib.sha256(ascii(key).encode()).hexdigest()
 
 

@@ -1,4 +1,4 @@
-"""Every rule that a user can name: those of the codemod, and two for other kinds of file."""
+"""Every rule that a user can name: those of the codemod, and those that are no rewrite of code."""
 
 from difflib import get_close_matches
 
@@ -34,6 +34,14 @@ DEPENDENCIES = RuleInfo(
     before="tensorflow==1.15.5\n",
     after="tensorflow==2.22.*\ntf-keras>=2.16\n",
 )
+MISSING_NAME = RuleInfo(
+    name="missing-name",
+    summary="Reports a name of TensorFlow, Keras or NumPy that the result would not find.",
+    why_safe="It changes nothing. The migrated code is held against lists of all that each "
+    "supported release has.",
+    before="from tensorflow.tools import graph_transforms\n",
+    after="from tensorflow.tools import graph_transforms\n",
+)
 
 
 def describe_rules() -> dict[str, RuleInfo]:
@@ -43,7 +51,7 @@ def describe_rules() -> dict[str, RuleInfo]:
         RuleInfo(r.name, r.summary, r.why_safe, r.before, r.after, r.mechanical, r.eager)
         for r in all_rules()
     ]
-    rules += [DEPENDENCIES, VERSION_MAGIC]
+    rules += [DEPENDENCIES, MISSING_NAME, VERSION_MAGIC]
     return {rule.name: rule for rule in sorted(rules, key=lambda rule: rule.name)}
 
 

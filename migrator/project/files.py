@@ -1,18 +1,22 @@
 """Migrates the entries of a source one at a time, from bytes to bytes."""
 
 import os
-from functools import cached_property
+from collections.abc import Callable, Container
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from migrator.model import SUPPORT_MODULE, FileResult, Finding, Options, Status
+from migrator.model import FileResult, Finding, Options, Past, Status, is_support_module
+from migrator.project.memory.code import code_of
+from migrator.project.memory.visit import remember
 from migrator.project.model import Entry, Kind, Outcome, pack
 from migrator.project.size import TOO_MUCH_CODE, has_too_much_code
 from migrator.project.source import MAX_BYTES, Input, read_module
 from migrator.project.writing import digest
 from migrator.syntax.encoding import EncodingError, decode, decode_utf8, encode
+from migrator.syntax.source import SourceError, parse
 
 if TYPE_CHECKING:
     from migrator.analysis.names.project import Project
@@ -59,35 +63,41 @@ class FileMigrator:
         return [path.removeprefix(prefix) for path in paths if path.startswith(prefix)]
 
     def _migrate(self, entry: Entry) -> Outcome:
-        if SUPPORT_MODULE.fullmatch(os.path.basename(entry.path)):
-            return Outcome(FileResult(entry.path, Status.UNCHANGED))
         data = self._source.read(entry)
         if len(data) > (limit := MAX_BYTES[entry.kind]):
             advice = "clear its outputs" if entry.kind is Kind.NOTEBOOK else "split it"
             message = f"is larger than the limit of {limit // 10**6} MB; {advice}, or exclude it"
             return failed(entry.path, "size", message)
+        if is_support_module(entry.path):
+            return _as_support_module(entry.path, decode(data).text)
         path = self._source.prefix + entry.path
+        project = self._project_for(path)
         if entry.kind is Kind.NOTEBOOK:
             from migrator.project.notebook.migration import migrate_notebook
 
             decoded = decode_utf8(data)
-            result, text = migrate_notebook(decoded.text, path, self.project, self._options)
+            result, text = migrate_notebook(decoded.text, path, project, self._options)
         else:
             from migrator.codemod import migrate_source
 
             decoded = decode(data)
             if has_too_much_code(decoded.text):
                 return failed(entry.path, "size", TOO_MUCH_CODE)
-            result = migrate_source(decoded.text, path, self.project, self._options_for(entry))
+            result = migrate_source(decoded.text, path, project, self._options_for(entry))
             result.before = decoded.text
             text = result.after
         result.path = entry.path
-        if result.status is Status.CHANGED:
-            outcome = Outcome(result, pack(encode(text, decoded.encoding)), digest(data))
-        else:
+        output = encode(text, decoded.encoding) if result.status is Status.CHANGED else None
+        outcome = Outcome(result, pack(output), digest(data))
+        if result.status is not Status.FAILED:
+            before = code_of(path, data)
+            codes = before, before if output is None else code_of(path, output)
+            reviewer = partial(self._review, path)
+            memory = self._source.memory
+            outcome.state = remember(result, path, codes, memory, self._options, reviewer)
+        if output is None:
             # The report shows an unchanged file only for the sake of its findings and tests.
             result.after = result.before = result.before if result.findings or result.tests else ""
-            outcome = Outcome(result)
         outcome.pack_texts()
         return outcome
 
@@ -108,12 +118,35 @@ class FileMigrator:
 
     @cached_property
     def project(self) -> "Project":
+        """The tree as it was before the migration that is unfinished, if one is."""
+        return self._project_of(partial(self._module_text, as_before=True))
+
+    @cached_property
+    def _project_as_it_is(self) -> "Project":
+        return self._project_of(self._module_text)
+
+    def _project_for(self, path: str) -> "Project":
+        memory = self._source.memory
+        is_done = memory.is_unfinished and memory.recall(path).past is Past.MIGRATED
+        return self._project_as_it_is if is_done else self.project
+
+    def _project_of(self, read: Callable[[str], str | None]) -> "Project":
         from migrator.analysis.names.project import Project
 
-        return Project(self._source.modules, self._module_text)
+        source = self._source
+        return Project(source.modules, read, source.memory.recall, source.delivered)
 
-    def _module_text(self, path: str) -> str | None:
+    def _review(self, path: str, code: str, rules: Container[str]) -> list[Finding]:
+        """In a project of its own, since the others must go on seeing what the file holds."""
+        from migrator.codemod.review import review
+
+        project = self._project_of(lambda each: code if each == path else self.project.text(each))
+        return review(code, path, project, rules)
+
+    def _module_text(self, path: str, as_before: bool = False) -> str | None:
         data = read_module(f"{self._source.context}/{path}")
+        if as_before and data is not None:
+            data = self._source.memory.before(path, data)
         try:
             text = None if data is None else decode(data).text
         except EncodingError:
@@ -123,26 +156,14 @@ class FileMigrator:
         return None if self._too_large[path] else text
 
 
+def _as_support_module(path: str, text: str) -> Outcome:
+    """No rule touches it."""
+    try:
+        parse(text)
+    except SourceError as error:
+        return failed(path, "syntax", error.message, error.line)
+    return Outcome(FileResult(path, Status.UNCHANGED))
+
+
 def failed(path: str, rule: str, message: str, line: int = 1) -> Outcome:
     return Outcome(FileResult(path, Status.FAILED, findings=[Finding(line, rule, message)]))
-
-
-def carried_over(source: Input, entry: Entry) -> Outcome:
-    """The outcome of an entry that is not migrated."""
-    if entry.problem:
-        return failed(entry.path, "unreadable", f"cannot be listed: {entry.problem}")
-    result = FileResult(entry.path, Status.COPIED)
-    if entry.kind is Kind.LINK and _leads_to_tensorflow_code_elsewhere(source, entry):
-        message = "links to a file outside the tree, which was not migrated; migrate that file too"
-        result.findings.append(Finding(1, "link", message))
-    return Outcome(result)
-
-
-def _leads_to_tensorflow_code_elsewhere(source: Input, link: Entry) -> bool:
-    target = os.path.realpath(source.root / link.path)
-    return (
-        link.path.endswith((".py", ".ipynb"))
-        and not target.startswith(os.path.join(source.context, ""))
-        and os.path.isfile(target)
-        and b"tensorflow" in (read_module(source.root / link.path) or b"")
-    )

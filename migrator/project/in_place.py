@@ -1,12 +1,14 @@
 """Writes outcomes over their originals."""
 
 import os
+from collections.abc import Iterator
 from pathlib import Path
 
+from migrator.model import is_support_module
+from migrator.project.memory.ledger import Ledger
 from migrator.project.model import Migration, Outcome
-from migrator.project.record import RECORD_NAME, Rulings, load_record, save_record
+from migrator.project.record import RECORD_NAME, Rulings
 from migrator.project.source import Input
-from migrator.project.support import is_support_module
 from migrator.project.writing import cannot_write, digest, write_file
 
 
@@ -20,24 +22,36 @@ def preview(source: Input, outcomes: dict[str, Outcome]) -> Migration:
         source.root,
         None,
         [outcome.result for outcome in outcomes.values()],
-        pending=[path for path, outcome in outcomes.items() if outcome.packed_output],
+        pending=[path for path, outcome in outcomes.items() if outcome.is_pending],
         ignored=source.ignored,
         removed=[path for path, outcome in outcomes.items() if outcome.is_removed],
     )
 
 
-def write_in_place(source: Input, outcomes: dict[str, Outcome], rulings: Rulings) -> Migration:
+def write_in_place(
+    source: Input, outcomes: dict[str, Outcome], rulings: Rulings, ledger: Ledger
+) -> Migration:
     migration = preview(source, outcomes)
     migration.written = True
-    path = record_path(source)
     try:
-        record = load_record(path)
-        record.rulings = record.rulings.updated(rulings)
-        save_record(path, record)
+        ledger.begin(rulings)
     except OSError as error:
-        migration.errors.append(cannot_write(path, error))
+        rest = " No other file was written, since a later run would not know which."
+        migration.errors.append(cannot_write(ledger.path, error) + rest)
+        return migration
+    migration.errors += _write_all(source, outcomes)
+    try:
+        if not migration.errors:
+            ledger.finish()
+    except OSError as error:
+        migration.errors.append(cannot_write(ledger.path, error))
+    return migration
+
+
+def _write_all(source: Input, outcomes: dict[str, Outcome]) -> Iterator[str]:
+    """Yields a message for each file that could not be written."""
     # Whenever the run ends, each file finds what it imports: modules grow first, and shrink last.
-    changed = {name: outcome for name, outcome in outcomes.items() if outcome.packed_output}
+    changed = {name: outcome for name, outcome in outcomes.items() if outcome.is_pending}
     imported = {helper.path for outcome in changed.values() for helper in outcome.result.helpers}
     unwritten: set[str] = set()
     for name in sorted(changed, key=lambda name: (name not in imported, is_support_module(name))):
@@ -50,8 +64,7 @@ def write_in_place(source: Input, outcomes: dict[str, Outcome], rulings: Rulings
             _write(path, changed[name])
         except OSError as error:
             unwritten.add(name)
-            migration.errors.append(cannot_write(path, error))
-    return migration
+            yield cannot_write(path, error)
 
 
 def _write(path: Path, outcome: Outcome) -> None:

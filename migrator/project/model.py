@@ -8,6 +8,7 @@ from pathlib import Path
 from msgspec import Struct, field
 
 from migrator.model import FileResult, Finding, Footprint
+from migrator.project.memory.model import FileState
 
 Decisions = frozenset[tuple[str, str]]  # As `Options.held_back`.
 
@@ -58,6 +59,13 @@ class Outcome(Struct):
     is_new: bool = False
     is_removed: bool = False
     footprint: Footprint | None = None  # Until the cache takes it.
+    state: FileState | None = None  # What to remember, if the rules have been over it.
+    is_written: bool = False  # By the unfinished migration that this one does anew.
+
+    @property
+    def is_pending(self) -> bool:
+        """Whether writing in place would change the file."""
+        return self.packed_output is not None and not self.is_written
 
     @property
     def output(self) -> bytes | None:

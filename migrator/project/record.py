@@ -1,4 +1,4 @@
-"""`.migrator.json`: which files a run wrote, and the rung that `--verify` gave each test."""
+"""`.migrator.json`: the state of each file, and the rung that `--verify` gave each test."""
 
 import json
 from collections.abc import Container, Mapping
@@ -6,15 +6,16 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
-from msgspec import Struct, field
+from msgspec import Struct, ValidationError, convert, field, to_builtins
 
 from migrator.model import NewMessage
 from migrator.project.errors import ProjectError
+from migrator.project.memory.model import FileState
 from migrator.project.model import Decisions
 from migrator.project.writing import write_file
 
 RECORD_NAME = ".migrator.json"
-FORMAT = 1
+FORMAT = 2
 
 
 class Objection(StrEnum):
@@ -55,15 +56,18 @@ class Rulings(Struct, frozen=True):
 class Record(Struct):
     files: dict[str, str] = field(default_factory=dict)  # The digest of what was written.
     rulings: Rulings = field(default_factory=Rulings)
+    code: dict[str, FileState] = field(default_factory=dict)
+    is_whole: bool = False  # It lists its folder, so any other file there came later.
+    is_unfinished: bool = False  # A run was cut short, or took only one file.
 
 
 def load_record(path: Path) -> Record:
     try:
         document = json.loads(path.read_bytes())
-        if document["format"] != FORMAT:
+        if document["format"] not in range(1, FORMAT + 1):
             raise ProjectError(
                 f"{path}: has format {document['format']!r}, and this version of migrator reads "
-                f"format {FORMAT}; upgrade migrator"
+                f"formats up to {FORMAT}; upgrade migrator"
             )
         held_back = {
             (str(item["test"]), str(item["digest"])): str(
@@ -76,10 +80,16 @@ def load_record(path: Path) -> Record:
             NewMessage(str(i["place"]), str(i["old"]), int(i["number"]), str(i["new"]))
             for i in document.get("messages", ())
         )
-        return Record(dict(document["files"]), Rulings(held_back, bold, messages))
+        return Record(
+            dict(document["files"]),
+            Rulings(held_back, bold, messages),
+            convert(document.get("code", {}), dict[str, FileState]),
+            bool(document.get("whole", True)),  # Format 1 marks its folder as migrated.
+            bool(document.get("unfinished")),
+        )
     except (FileNotFoundError, NotADirectoryError):
         return Record()
-    except (ValueError, KeyError, TypeError, RecursionError) as error:
+    except (ValueError, ValidationError, KeyError, TypeError, RecursionError) as error:
         raise ProjectError(
             f"{path}: is damaged ({error}); restore it, or delete it to have every file that "
             "differs treated as edited by hand"
@@ -98,6 +108,10 @@ def save_record(path: Path, record: Record) -> None:
     if rulings.messages:
         document["messages"] = [each._asdict() for each in sorted(rulings.messages)]
     document["files"] = dict(sorted(record.files.items()))
+    document["whole"] = record.is_whole
+    if record.is_unfinished:
+        document["unfinished"] = True
+    document["code"] = to_builtins(dict(sorted(record.code.items())))
     path.parent.mkdir(parents=True, exist_ok=True)
     write_file(path, json.dumps(document, indent=1).encode() + b"\n")
 

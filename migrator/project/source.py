@@ -2,17 +2,20 @@
 
 import os
 import stat
+import sys
 from pathlib import Path
 
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from migrator.project.declarations import declarations_around, is_declaration
+from migrator.project.declarations import declarations_around
 from migrator.project.errors import ProjectError
 from migrator.project.ignore import Patterns
+from migrator.project.memory.recall import Memory
 from migrator.project.model import Entry, Kind, Outcome
 from migrator.project.settings import ProjectSettings
 from migrator.project.tree import kind_of_file, list_tree
+from migrator.tables.dependency_files import is_dependency_file
 
 MAX_BYTES = {Kind.PYTHON: 5_000_000, Kind.NOTEBOOK: 100_000_000}
 LOADED_UNNAMED = ("conftest.py", "__init__.py")  # No import has to name these.
@@ -27,6 +30,14 @@ class Input(Struct, frozen=True):
     ignored: list[str] = field(default_factory=list)
     is_tree: bool = False
     piped: bytes | None = None
+    recorded: list[str] = field(default_factory=list)  # Folders in `context` with a record.
+    memory: Memory = field(default_factory=Memory)
+    destination: Path | None = None  # The folder that a tree goes to.
+    staying: dict[str, Path] = field(default_factory=dict)  # Code there that is not overwritten.
+    delivered: list[str] = field(default_factory=list)  # The support modules that it was given.
+
+    def code_paths(self) -> list[str]:
+        return [entry.path for entry in self.entries if entry.kind in MAX_BYTES]
 
     def content(self, entry: Entry) -> bytes | Path:
         """The original, for copying."""
@@ -43,7 +54,18 @@ class Input(Struct, frozen=True):
         """The original of a source file, cut off one byte past the size limit."""
         if self.piped is not None:
             return self.piped
-        return _read_up_to(self.root / entry.path, MAX_BYTES[entry.kind] + 1)
+        return self.original(entry.path, MAX_BYTES[entry.kind] + 1)
+
+    def original(self, path: str, limit: int = sys.maxsize) -> bytes:
+        """What is migrated: the file or, if a run that it finishes changed it, what it held."""
+        data, full = _read_up_to(self.root / path, limit), self.prefix + path
+        return self.memory.before(full, data) if self.memory.redoes(full) else data
+
+    def readable(self, path: str) -> bytes | None:
+        """`original`, or None for what is no file, cannot be read or is past the size limit."""
+        data = read_module(self.root / path) if os.path.isfile(self.root / path) else None
+        full = self.prefix + path
+        return self.memory.before(full, data) if data and self.memory.redoes(full) else data
 
 
 def read_module(path: Path | str) -> bytes | None:
@@ -86,9 +108,9 @@ def _open_tree(path: Path, settings: ProjectSettings, destination: Path | None) 
     declarations = [
         entry.path
         for entry in _files(entries)
-        if is_declaration(entry.path.rpartition("/")[2]) and os.path.isfile(root / entry.path)
+        if is_dependency_file(entry.path) and os.path.isfile(root / entry.path)
     ]
-    declarations += listing.records + declarations_around(root, root)
+    declarations += declarations_around(root, root)
     return Input(
         path,
         _apply_exclusions(root, entries, settings),
@@ -96,6 +118,7 @@ def _open_tree(path: Path, settings: ProjectSettings, destination: Path | None) 
         sorted({*_modules(entries), *declarations}),
         ignored=listing.ignored,
         is_tree=True,
+        recorded=listing.records,
     )
 
 
@@ -106,25 +129,28 @@ def _open_file(path: Path, settings: ProjectSettings) -> Input:
     prefix = "".join(f"{name}/" for name in folder.relative_to(context).parts)
     kind = kind_of_file(str(path)) if path.suffix else Kind.PYTHON
     entries = [Entry(path.name, kind, stat.S_IMODE(path.stat().st_mode))]
+    modules, recorded = _importable_from(context)
     return Input(
         path.parent,
         _apply_exclusions(folder, entries, settings),
         context,
-        sorted({*_importable_from(context), *declarations_around(folder, context)}),
+        sorted({*modules, *declarations_around(folder, context)}),
         prefix,
+        recorded=recorded,
     )
 
 
-def _importable_from(folder: Path) -> list[str]:
-    """The modules in a folder and in its packages."""
-    modules = []
+def _importable_from(folder: Path) -> tuple[list[str], list[str]]:
+    """The modules in a folder and in its packages, and the folders of the records there."""
+    modules, recorded = [], []
     for name in sorted(os.listdir(folder)) if os.access(folder, os.R_OK) else []:
         if name.endswith(".py") and os.path.isfile(folder / name):
             modules.append(name)
         elif _is_package(folder / name):
-            entries = list_tree((folder / name).resolve(), respect_gitignore=False).entries
-            modules += [f"{name}/{module}" for module in _modules(entries)]
-    return modules
+            listing = list_tree((folder / name).resolve(), respect_gitignore=False)
+            modules += [f"{name}/{module}" for module in _modules(listing.entries)]
+            recorded += [f"{name}/{inner}" for inner in listing.records]
+    return modules, recorded
 
 
 def _is_package(folder: Path) -> bool:
@@ -144,9 +170,9 @@ def _apply_exclusions(root: Path, entries: list[Entry], settings: ProjectSetting
         return entries
     patterns = Patterns().with_lines(settings.root, settings.exclude)
     return [
-        replace(entry, kind=Kind.OTHER, is_excluded=True)
-        if entry.kind in (*MAX_BYTES, Kind.OTHER)
-        and patterns.match(str(root / entry.path), is_folder=False)
+        replace(entry, kind=Kind.LINK if entry.kind is Kind.LINK else Kind.OTHER, is_excluded=True)
+        if entry.kind is not Kind.FOLDER
+        and patterns.match(str(root / entry.path), is_folder=os.path.isdir(root / entry.path))
         else entry
         for entry in entries
     ]

@@ -26,7 +26,7 @@ class Stage:
     def put(self, outcomes: dict[str, Outcome]) -> None:
         folder = Destination(self.root / self._source.prefix)
         sync = Sync(self._source, folder, write=True, force=True)
-        if errors := sync.run(outcomes, Rulings()).errors:
+        if errors := sync.run(outcomes, Rulings(), {}).errors:
             raise ProjectError(f"the tests cannot be run: {errors[0]}")
         for path, file in self._kept.items():
             (folder.folder / path).parent.mkdir(parents=True, exist_ok=True)

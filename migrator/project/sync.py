@@ -3,19 +3,19 @@
 import errno
 import os
 import stat
-from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from migrator.model import FileResult, Finding, Status
+from migrator.model import FileResult, Finding, Status, is_support_module
 from migrator.project.destination import Destination
 from migrator.project.intentions import Intentions
+from migrator.project.memory.code import code_of
+from migrator.project.memory.ledger import States
 from migrator.project.model import Entry, Kind, Migration, Outcome
 from migrator.project.record import Rulings, load_record, save_record
 from migrator.project.source import Input, read_module
-from migrator.project.support import is_support_module
 from migrator.project.tree import list_tree
 from migrator.project.writing import cannot_write, digest, write_file, write_link
 
@@ -51,22 +51,32 @@ class Sync:
         )
         self._blocked: dict[str, Path] = {}  # For a folder that cannot be, what is in its way.
 
-    def run(self, outcomes: dict[str, Outcome], rulings: Rulings) -> Migration:
+    def run(self, outcomes: dict[str, Outcome], rulings: Rulings, states: States) -> Migration:
         path = self._destination.folder
         try:
             if self._write:
                 path.mkdir(parents=True, exist_ok=True)
+                path = self._destination.record_path
+                self._note(states, rulings)
+                save_record(path, self._record)
+            path = self._destination.folder
             self._sync_entries(outcomes)
             if self._source.is_tree and path.is_dir():
                 self._look_at_the_rest(outcomes)
             if self._write:
                 path = self._destination.record_path
-                self._record.rulings = self._record.rulings.updated(rulings)
                 save_record(path, self._record)
                 self._intentions.clear()
         except OSError as error:
             self._migration.errors.append(cannot_write(path, error))
         return self._migration
+
+    def _note(self, states: States, rulings: Rulings) -> None:
+        record, is_tree = self._record, self._source.is_tree
+        record.rulings = record.rulings.updated(rulings)
+        named = {self._destination.name or path: state for path, state in states.items()}
+        record.code = named if is_tree else record.code | named
+        record.is_whole |= is_tree
 
     def _sync_entries(self, outcomes: dict[str, Outcome]) -> None:
         disk_full = False
@@ -170,12 +180,14 @@ class Sync:
             del self._record.files[name]
         for name, entry in rest.items():
             path = folder / name
-            if name not in self._record.files or self._written(path) != _fingerprint(path):
+            is_ours = name in self._record.files and self._written(path) == _fingerprint(path)
+            if is_support_module(name) and (is_ours or _is_unedited_support_module(path)):
+                if not self._may_be_imported(name):
+                    self._remove_support_module(name)
+            elif not is_ours:
                 self._record.files.pop(name, None)
                 if entry.kind in (Kind.PYTHON, Kind.NOTEBOOK):
                     self._migration.foreign.append(name)
-            elif is_support_module(name) and not self._may_be_imported(name, rest):
-                self._remove_support_module(name)
             elif self._write and self._force:
                 path.unlink()
                 del self._record.files[name]
@@ -186,15 +198,15 @@ class Sync:
                     _kept(FileResult(name, Status.KEPT), _ORPHAN.format(path))
                 )
 
-    def _may_be_imported(self, module: str, rest: Iterable[str]) -> bool:
-        """Whether a file that stays in the destination, and is not as migrated, names it."""
-        stem, folder = Path(module).stem.encode(), self._destination.folder
-        kept = [file.path for file in self._migration.files if file.status is Status.KEPT]
-        others = (name for name in [*kept, *rest] if name.endswith((".py", ".ipynb")))
-        return bool(self._migration.errors) or any(
-            stem in (read_module(folder / name) or b"")
-            for name in others
-            if name != module and (folder / name).is_file()
+    def _may_be_imported(self, module: str) -> bool:
+        """By a file that was not written, or from a folder that only the destination has."""
+        stem, folder = Path(module).stem.encode(), module.rpartition("/")[0]
+        if self._migration.errors:
+            return True
+        return not (self._source.root / folder).is_dir() and any(
+            stem in (read_module(file) or b"")
+            for path, file in self._source.staying.items()
+            if not is_support_module(path)
         )
 
     def _remove_support_module(self, name: str) -> None:
@@ -202,7 +214,7 @@ class Sync:
         self._migration.removed.append(name)
         if self._write:
             (self._destination.folder / name).unlink()
-            del self._record.files[name]
+            self._record.files.pop(name, None)
 
     def _remove_empty_folders_above(self, name: str, in_source: set[str]) -> None:
         with suppress(OSError):
@@ -214,6 +226,12 @@ class Sync:
 
     def _written(self, path: Path) -> str | None:
         return self._record.files.get(self._name(path))
+
+
+def _is_unedited_support_module(path: Path) -> bool:
+    from migrator.codemod.support_text import is_sealed
+
+    return not path.is_symlink() and is_sealed(code_of(path.name, read_module(path) or b""))
 
 
 def _kept(result: FileResult, message: str) -> FileResult:

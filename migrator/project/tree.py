@@ -23,7 +23,7 @@ _KIND_BY_SUFFIX = {".py": Kind.PYTHON, ".pyw": Kind.PYTHON, ".ipynb": Kind.NOTEB
 class Listing(Struct):
     entries: list[Entry] = field(default_factory=list)  # Sorted; a folder before its content.
     ignored: list[str] = field(default_factory=list)
-    records: list[str] = field(default_factory=list)  # Left by earlier migrations.
+    records: list[str] = field(default_factory=list)  # The folders that hold one.
 
 
 def list_tree(root: Path, *, respect_gitignore: bool, leave_out: Path | None = None) -> Listing:
@@ -37,7 +37,7 @@ def list_tree(root: Path, *, respect_gitignore: bool, leave_out: Path | None = N
         if respect_gitignore:
             ignored = ignored.inside(Path(folder), children)
         if RECORD_NAME in children and children[RECORD_NAME].is_file():
-            listing.records.append(prefix + RECORD_NAME)
+            listing.records.append(prefix)
         for name, child in children.items():
             if name in _NEVER_LISTED or name.endswith(PARTIAL_SUFFIX):
                 continue
@@ -75,6 +75,11 @@ def _entry(child: os.DirEntry[str], path: str, ignored: Ignored) -> Entry | None
         return None
     problem = "" if os.access(child.path, os.R_OK | os.X_OK) else "Permission denied"
     return Entry(path, Kind.FOLDER, stat.S_IMODE(mode), problem)
+
+
+def is_left_out(folder: str) -> bool:
+    """Whether it is a tool's own, or a virtual environment."""
+    return os.path.basename(folder) in _NEVER_LISTED or _is_environment(folder)
 
 
 def _is_environment(folder: str) -> bool:

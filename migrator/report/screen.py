@@ -45,9 +45,12 @@ class _Section:
     shown: int = 1
 
 
-def print_screen(migration: Migration, stream: TextIO, *, check: bool, everything: bool) -> None:
+def print_screen(
+    migration: Migration, stream: TextIO, *, check: bool, everything: bool, closing: str
+) -> None:
     console = Console(file=stream, color_system="standard" if use_colour(stream) else None)
     sections = [section for section in _sections(migration) if section.rows]
+    last: list[RenderableType] = [Text(printable(closing))] if closing else []
 
     def fits(parts: list[RenderableType]) -> bool:
         room = console.height - _LINES_FOR_THE_PROMPT
@@ -56,9 +59,9 @@ def print_screen(migration: Migration, stream: TextIO, *, check: bool, everythin
     def in_brief() -> list[RenderableType]:
         return [*chain(*(_in_brief(section, console.width) for section in sections)), *ending]
 
-    parts = [*chain(*map(_in_full, sections)), *_ending(migration, check, everything=True)]
+    parts = [*chain(*map(_in_full, sections)), *_ending(migration, check, everything=True), *last]
     if not everything and not fits(parts):
-        ending = list(_ending(migration, check, everything=False))
+        ending = list(_ending(migration, check, everything=False)) + last
         growing = deque(sections)
         while growing:  # Each section in turn gets one more row, while there is room.
             section = growing.popleft()

@@ -30,16 +30,23 @@ def print_error(message: str) -> None:
 
 
 def print_summary(
-    migration: Migration, stream: TextIO, *, check: bool = False, all_findings: bool = False
+    migration: Migration,
+    stream: TextIO,
+    *,
+    check: bool = False,
+    all_findings: bool = False,
+    closing: str = "",
 ) -> None:
     """A pipe gets a line for each finding. So does one file, whose run should start at once."""
     if stream.isatty() and len(migration.files) > 1:
         from migrator.report.screen import print_screen
 
-        print_screen(migration, stream, check=check, everything=all_findings)
+        print_screen(migration, stream, check=check, everything=all_findings, closing=closing)
         return
     for line in _summary(migration, check, all_findings):
         click.echo(line, stream, color=use_colour(stream))
+    if closing:
+        click.echo(printable(closing), stream)
 
 
 def differing_files(migration: Migration) -> tuple[str, list[str]]:

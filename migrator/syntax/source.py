@@ -5,6 +5,8 @@ import re
 import sys
 import warnings
 from bisect import bisect_right
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from itertools import accumulate, count
 from typing import NamedTuple
@@ -38,6 +40,17 @@ class SourceError(Exception):
         super().__init__(f"line {line}: {message}")
         self.line = line
         self.message = message
+
+
+@contextmanager
+def room_to_recurse() -> Iterator[None]:
+    """Enough for code that is nested up to the limit."""
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(limit, 5 * MAX_DEPTH))
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(limit)
 
 
 def split_lines(text: str) -> list[str]:

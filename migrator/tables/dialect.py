@@ -2,10 +2,12 @@
 
 from functools import cache
 
-from migrator.tables import store
+from migrator.tables import existence, store
 from migrator.tables.signature import parse_signature
 
 _PRIVATE = ("python", "core")
+# Keras 3 shares these with standalone Keras 2.0 to 2.3, though neither tf.keras had them.
+_KERAS_2 = ("keras.legacy", "keras.metrics.categorical_hinge")
 
 
 @cache
@@ -30,6 +32,21 @@ def only_in_v2(dotted: str) -> bool:
     if parts[0] in _PRIVATE:
         return _private_versions(parts) == "2"
     return _leaves(parts, store.v1(), store.v2())
+
+
+@cache
+def only_in_keras_3(dotted: str) -> bool:
+    """Whether `dotted`, such as "tensorflow.keras.ops" or "keras.ops", came with Keras 3."""
+    package, *steps = dotted.removeprefix(store.ROOT).split(".")
+    if package != "keras" or not steps or any(step.startswith("_") for step in steps):
+        return False
+    for length in range(1, len(steps) + 1):
+        path = tuple(steps[:length])
+        name = ".".join(["keras", *path])
+        if not (name in store.v1() or existence.takeable_in("tf_keras", path) or name in _KERAS_2):
+            is_module = store.v1().get(name.rpartition(".")[0], store.MODULE) == store.MODULE
+            return is_module and bool(existence.takeable_in("keras", path))
+    return False
 
 
 @cache

@@ -32,6 +32,14 @@ def stand_in(name: str) -> StandIn:
     return _definitions(shared_files()[name])[name]
 
 
+def exists(name: str) -> bool:
+    name = "_" + name.lstrip("_")
+    alone = FOLDER / f"{name[1:].lower()}.py"
+    # A file's name is in lower case, whatever that of its definition is.
+    defined = _DEFINED.findall(alone.read_text(encoding="utf-8")) if alone.is_file() else ()
+    return name in defined or name in shared_files()
+
+
 @cache
 def imported_packages(name: str) -> frozenset[str]:
     """The top-level packages that a stand-in needs, itself or through others."""

@@ -9,9 +9,10 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
+from migrator.model import is_support_module
 from migrator.project.record import RECORD_NAME
 from migrator.project.source import read_module
-from migrator.project.support import helper_names, is_support_module, part_in_use
+from migrator.project.support.modules import helper_names, part_in_use
 from migrator.verify.copies import Copies
 from migrator.verify.discovery import files_under
 from migrator.verify.interpreter import BOOT, Interpreter

@@ -4,13 +4,12 @@ import dataclasses
 from collections.abc import Iterator
 
 from migrator.analysis.versions.evidence import Sign, evidence_of
-from migrator.model import Options
+from migrator.model import Options, is_support_module
 from migrator.project.errors import ProjectError
 from migrator.project.files import FileMigrator
 from migrator.project.history import runs_on_tensorflow_2
 from migrator.project.model import Kind
 from migrator.project.source import Input
-from migrator.project.support import is_support_module
 from migrator.syntax.edits import HELPER_PREFIX
 from migrator.verify.model import Settings, VerifyError
 from migrator.verify.named_python import executable, tensorflow_version, variables_for
@@ -52,7 +51,9 @@ def _migrated_files(source: Input, options: Options) -> Iterator[str]:
     project = FileMigrator(source, options).project
     for entry in source.entries:
         path = source.prefix + entry.path
-        if entry.kind is Kind.PYTHON and not is_support_module(path):
+        if source.memory.has_changed(path):
+            yield entry.path
+        elif entry.kind is Kind.PYTHON and not is_support_module(path):
             module = project.module(path) if HELPER_PREFIX in project.text(path) else None
             if module and evidence_of(module).first(Sign.MIGRATED):
                 yield entry.path

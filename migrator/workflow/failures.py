@@ -7,11 +7,10 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
-from migrator.model import Finding
+from migrator.model import Finding, is_support_module
 from migrator.project.locate import TestIndex
-from migrator.project.places import Versions
-from migrator.project.support import is_support_module
 from migrator.syntax.edits import HELPER_PREFIX
+from migrator.syntax.places import Versions
 from migrator.verify.model import TestResult, Verdict
 from migrator.workflow.evidence import Outcomes, file_of
 
@@ -76,7 +75,8 @@ def failure_findings(
         packages = f" ({first.package_note})" if first.packages else ""
         message = f"{who} passed before; {first.reason.rstrip('.')}{packages}. {advice}".strip()
         if path in outcomes:
-            yield path, Finding(line, RULE, message, cell, f"{RULE}:{kind}" if kind else "")
+            cause = f"{RULE}:{kind}" if kind else ""
+            yield path, Finding(line, RULE, message, cell, cause, tuple(sorted(there)))
 
 
 def _frames_from_the_deepest(test: TestResult) -> list[tuple[str, int, str]]:

@@ -4,31 +4,43 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from migrator.model import Finding
+from migrator.model import Finding, Options, is_support_module
 from migrator.project.destination import Destination
+from migrator.project.memory.ledger import States
 from migrator.project.model import Kind, Migration, Outcome
 from migrator.project.source import Input
 
 
 def judge_hand_edits(
-    migration: Migration, source: Input, destination: Destination, outcomes: dict[str, Outcome]
+    migration: Migration,
+    source: Input,
+    destination: Destination,
+    outcomes: dict[str, Outcome],
+    states: States,
+    options: Options,
 ) -> None:
-    from migrator.workflow.hand_edits import HandEdits
+    from migrator.workflow.hand_edits import HandEdits, on_unedited_lines
 
     entries = {entry.path: entry for entry in source.entries_after(outcomes)}
-    names = {path: destination.name or path for path in entries}
-    modules = [names[path] for path, entry in entries.items() if entry.kind is Kind.PYTHON]
-    edits = HandEdits(destination.folder, [*modules, *migration.foreign])
+    named = {destination.name or path: state for path, state in states.items()}
+    edits = HandEdits(destination, named, options)
     for position, file in enumerate(migration.files):
-        is_code = file.path in entries and entries[file.path].kind is not Kind.OTHER
-        if file.path in migration.edited and (file.findings or is_code):
-            outcome = outcomes[file.path]
-            content = b"" if outcome.is_new else source.content(entries[file.path])
-            original = content if isinstance(content, bytes) else content.read_bytes()
-            left = edits.findings(
-                names[file.path], file.findings, original, outcome.output or original
-            )
-            migration.files[position] = replace(file, findings=left)
+        if file.path not in migration.edited:
+            continue
+        entry, outcome = entries[file.path], outcomes[file.path]
+        name, is_code = destination.name or file.path, entry.kind is not Kind.OTHER
+        others = [f for f in file.findings if f.rule == "dependencies" or not is_code]
+        if not (others or is_code):
+            continue
+        content = b"" if outcome.is_new else source.content(entry)
+        original = content if isinstance(content, bytes) else content.read_bytes()
+        migrated, held = outcome.output or original, (destination.folder / name).read_bytes()
+        left = on_unedited_lines(others, original, migrated, held)
+        left += file.findings if is_support_module(name) else []
+        left += (
+            edits.findings(name, entry.kind, file.findings, original, migrated) if is_code else []
+        )
+        migration.files[position] = replace(file, findings=left)
 
 
 def add_findings(migration: Migration, found: Iterable[tuple[str, Finding]]) -> None:

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from migrator.analysis.suite.literals import named_strings
 from migrator.model import Finding, NewMessage
-from migrator.project.places import Versions, parsed, statement_at
+from migrator.syntax.places import Versions, parsed, statement_at
 from migrator.verify.model import Rewording, TestResult
 from migrator.workflow.evidence import Outcomes
 from migrator.workflow.ladder import Attempt
@@ -33,7 +33,8 @@ class Proposal(Struct, frozen=True):
             f"the same call raises the same class of error in other words: for {self.old!r}, "
             f"expect {self.new!r}. If that is the error that the test is about, {how}"
         )
-        return Finding(self.lines[0], RULE, message, cause=f"{RULE}:proposed")
+        tests = tuple(sorted(self.tests))
+        return Finding(self.lines[0], RULE, message, cause=f"{RULE}:proposed", tests=tests)
 
 
 def propose(

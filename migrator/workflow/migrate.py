@@ -12,16 +12,21 @@ from migrator.model import Finding, Options
 from migrator.project import in_place
 from migrator.project.destination import Destination, choose_destination
 from migrator.project.errors import ProjectError
+from migrator.project.kept import bound_for
+from migrator.project.memory.ledger import Ledger, States, states_of
+from migrator.project.memory.records import options_key, remembering
 from migrator.project.model import Migration, Outcome, tests_held_back
 from migrator.project.outcomes import migrate_all
 from migrator.project.record import Rulings, load_record
 from migrator.project.settings import ProjectSettings, load_settings
 from migrator.project.source import Input, open_source, piped_source
 from migrator.project.sync import Sync
+from migrator.report.next_step import nothing_ran
 from migrator.report.progress import progress
 from migrator.report.terminal import print_error, print_summary, printable
 from migrator.workflow.findings import add_findings, judge_hand_edits
 from migrator.workflow.output import print_diffs, require_standard_output, write_reports
+from migrator.workflow.shown_by_tests import ShownByTests
 
 if TYPE_CHECKING:
     from migrator.verify.model import VerifyResult
@@ -83,6 +88,9 @@ def run_migration(request: Request) -> Ending:
     source = _open(request, settings)
     destination = choose_destination(source, request.dst) if request.dst else None
     options = settle_options(request, settings, source, destination)
+    source = remembering(source, options, is_verified=request.verify)
+    if destination:
+        source = bound_for(source, destination, force=request.force)
     verification: VerifyResult | None = None
     found: list[tuple[str, Finding]] = []
     if request.verify:
@@ -96,7 +104,11 @@ def run_migration(request: Request) -> Ending:
     if request.html:
         for outcome in outcomes.values():
             outcome.unpack_texts()
-    migration = _deliver(request, source, destination, options, outcomes, rulings)
+    stored = _stored_states(source, destination)
+    tested = ShownByTests(source, outcomes)
+    found = tested.still_open(stored, verification, ran_all=not request.test_paths) + found
+    states = tested.noted_in(_states(source, outcomes, stored), found)
+    migration = _deliver(request, source, destination, options, outcomes, rulings, states)
     add_findings(migration, found)
     _report(request, migration, verification)
     differs = request.check and (migration.pending or migration.foreign)
@@ -156,6 +168,25 @@ def _stored_rulings(source: Input, destination: Destination | None) -> Rulings:
     return stored.updated(load_record(destination.record_path).rulings) if destination else stored
 
 
+def _stored_states(source: Input, destination: Destination | None) -> States:
+    """What is remembered of the files that the run replaces."""
+    own = {path: source.memory.state(source.prefix + path) for path in source.code_paths()}
+    if destination:
+        there = load_record(destination.record_path).code
+        own = {path: there.get(destination.name or path, state) for path, state in own.items()}
+    return {path: state for path, state in own.items() if state}
+
+
+def _states(source: Input, outcomes: dict[str, Outcome], stored: States) -> States:
+    """A file that stays in the destination is best known by what it was edited from."""
+    states = states_of(source, outcomes)
+    return states | {
+        path: stored[path]
+        for path in source.staying.keys() & stored.keys() & states.keys()
+        if stored[path].digest != states[path].digest
+    }
+
+
 def settle_options(
     request: Request, settings: ProjectSettings, source: Input, destination: Destination | None
 ) -> Options:
@@ -193,14 +224,16 @@ def _deliver(
     options: Options,
     outcomes: dict[str, Outcome],
     rulings: Rulings,
+    states: States,
 ) -> Migration:
     if destination is not None:
         sync = Sync(source, destination, write=request.writes, force=request.force)
-        migration = sync.run(outcomes, rulings)
+        migration = sync.run(outcomes, rulings, states)
         if migration.edited:
-            judge_hand_edits(migration, source, destination, outcomes)
+            judge_hand_edits(migration, source, destination, outcomes, states, options)
     elif request.in_place and source.piped is None:
-        migration = in_place.write_in_place(source, outcomes, rulings)
+        ledger = Ledger(source, outcomes, states, options_key(options, is_verified=request.verify))
+        migration = in_place.write_in_place(source, outcomes, rulings, ledger)
     else:
         migration = in_place.preview(source, outcomes)
     if options.eager:
@@ -223,11 +256,26 @@ def _report(request: Request, migration: Migration, verification: "VerifyResult 
         write_reports(migration, verification, json=request.json, html=request.html)
 
 
+def _options_to_repeat(request: Request) -> list[str]:
+    """Those with which another run gives the same result."""
+    flags = {"--eager": request.eager, "--inline-helpers": request.inline_helpers}
+    flags |= {"--check": not request.writes}
+    values = [("--from", request.written_for), *(("--only", rule) for rule in request.only)]
+    values += [("--skip", rule) for rule in request.skip]
+    given = [f"{flag}={value}" for flag, value in values if value]
+    return [*(flag for flag, is_given in flags.items() if is_given), *given]
+
+
 def _print_results(
     migration: Migration, verification: "VerifyResult | None", request: Request
 ) -> None:
     stream = request.summary_stream
-    print_summary(migration, stream, check=request.check, all_findings=request.all_findings)
+    closing = (
+        "" if verification else nothing_ran(migration, _options_to_repeat(request), request.src)
+    )
+    print_summary(
+        migration, stream, check=request.check, all_findings=request.all_findings, closing=closing
+    )
     if verification is not None:
         from migrator.report.verify_terminal import print_verify
 

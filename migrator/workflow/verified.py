@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from migrator.model import Finding, Options
 from migrator.project.destination import Destination
 from migrator.project.kept import kept_files
+from migrator.project.memory.recall import Memory
 from migrator.project.model import Kind, pack, tests_held_back
 from migrator.project.outcomes import migrate_all
 from migrator.project.record import Objection, Rulings
@@ -145,7 +146,8 @@ def _also_as_migrated(source: Input, stage: Stage, attempt: Attempt) -> Attempt:
     files = {name.partition("::")[0] for name in held}
     stage.put(attempt.outcomes)
     entries = [entry for entry in source.entries if entry.path in files]
-    migrated = replace(source, root=stage.root / source.prefix, context=stage.root, entries=entries)
+    root = stage.root / source.prefix
+    migrated = replace(source, root=root, context=stage.root, entries=entries, memory=Memory())
     options = Options(written_for=attempt.options.written_for)
     objections = {name: why for (name, _), why in attempt.causes.items()}
     causes = {

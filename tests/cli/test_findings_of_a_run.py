@@ -73,7 +73,19 @@ def test_failures_become_findings_and_reworded_errors_proposals(cli, write):
     assert '"is wrong here"' in written
     changes = run.files["library_test.py"]["changes"]
     assert [each["line"] for each in changes if each["rule"] == "updated-message"] == [8, 10]
-    assert cli("src", "dst", "--check").status == 0
+
+    # They last without the tests: until the statement is edited, or its test is seen to pass.
+    later = cli("src", "dst", "--check", "--json=-")
+    assert (json.loads(later.stdout)["pending"], findings(later)) == ([], unmended)
+    assert findings(cli("dst", "--check", "--json=-")) >= {("library.py", 15, "failing-test")}
+    mended = written.replace("is wrong here", "size")
+    write({"dst/library_test.py": mended})
+    assert ("library_test.py", 14, "changed-message:proposed") not in findings(
+        cli("src", "dst", "--json=-")
+    )
+    write({"src/library.py": LIBRARY.replace("OLD = ", "OLD = True or ")})
+    assert ("library.py", 15, "failing-test") in findings(cli("src", "dst", "--json=-"))
+    assert ("library.py", 15, "failing-test") not in findings(cli(*VERIFY))
 
 
 def test_hand_edits_and_commands_are_tested_and_only_what_an_edit_reaches_runs_again(cli, write):

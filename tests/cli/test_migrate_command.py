@@ -63,7 +63,7 @@ def test_check_then_in_place_then_check(cli, write, old, new):
     assert cli("src", "--in-place").status == 0
     assert Path("src/a.py").read_text() == new
     assert cli("src", "--check").status == 0
-    assert os.listdir("src") == ["a.py"]
+    assert sorted(os.listdir("src")) == [".migrator.json", "a.py"]
 
 
 @pytest.mark.parametrize("path", ["dst/a.py", "dst/data.txt", "dst/extra.py", "src/more.py"])
@@ -186,3 +186,19 @@ def test_progress_appears_only_on_long_work(cli, write, old, monkeypatch):
     monkeypatch.setattr("migrator.report.progress._SECONDS_BETWEEN_LOG_LINES", 0)
     write({"src/b.py": old})
     assert "Migrating: 2/2 files" in cli("src", "--check").err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "command"),
+    [
+        (["my src", "dst"], "migrator verify 'my src' dst"),
+        (["my src", "--in-place"], "migrator verify OLD 'my src'"),
+        (["my src", "--check", "--eager"], "migrator 'my src' --eager --check --verify"),
+        (["my src/a_test.py", "b_test.py"], "migrator 'my src/a_test.py' b_test.py --verify"),
+        (["my src/b.py", "b.py"], "migrator 'my src/b.py' b.py --verify --run SCRIPT.py"),
+    ],
+)
+def test_the_last_line_says_that_nothing_ran_and_how_to_check(cli, write, old, arguments, command):
+    write({"my src/a_test.py": f"{old}\n\ndef test_it():\n    scale(1.0)\n", "my src/b.py": old})
+    last = cli(*arguments).out.splitlines()[-1]
+    assert last.startswith("No code was run") and last.endswith(f": {command}")

@@ -7,7 +7,11 @@ DOCS = Path(__file__).parents[2] / "docs"
 
 def test_lists_every_rule(cli):
     listed = {line.split()[0] for line in cli("rules").out.splitlines()}
-    assert listed == {rule.name for rule in all_rules()} | {"dependencies", "version-magic"}
+    assert listed == {rule.name for rule in all_rules()} | {
+        "dependencies",
+        "missing-name",
+        "version-magic",
+    }
 
 
 def test_shows_one_rule_with_its_example(cli):

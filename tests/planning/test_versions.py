@@ -7,7 +7,7 @@ import pytest
 from migrator.analysis.names.project import Project
 from migrator.analysis.versions.declared import declared_major
 from migrator.codemod import migrate_source
-from migrator.model import Options
+from migrator.model import Options, Past, Recollection
 
 SAMPLES = {
     p.name: p.read_text() for p in (Path(__file__).parents[1] / "cases/tf2_code").glob("*.py")
@@ -23,8 +23,8 @@ OLD_TEST = TF + (
 )
 
 
-def migrate(files, **options):
-    project = Project(files, files.get)
+def migrate(files, past=Past.WAITING, **options):
+    project = Project(files, files.get, lambda path: Recollection(past))
     return {
         path: migrate_source(text, path, project, Options(**options))
         for path, text in files.items()
@@ -65,7 +65,7 @@ def test_a_project_for_tensorflow_2_comes_back_and_says_why():
 )
 def test_a_new_file_in_a_migrated_tree_is_left(before, text):
     migrated = {path: result.after for path, result in migrate(before).items()}
-    assert fate(text, migrated) == "left"
+    assert fate(text, migrated, tree="src") == fate(text, migrated, past=Past.NEW) == "left"
 
 
 @pytest.mark.parametrize(
@@ -82,7 +82,6 @@ def test_a_new_file_in_a_migrated_tree_is_left(before, text):
         (EITHER, many(OLD, 2) | many(NEW, 1) | {"../setup.cfg": "tensorflow<2.0\n"}, "migrated"),
         (EITHER, many(OLD, 60) | many(NEW, 1), "migrated"),
         (EITHER, many(OLD, 30, "other") | many(NEW, 1), "asked"),
-        (EITHER, many(OLD, 9) | {".migrator.json": "{}"}, "asked"),
         (SAMPLES["head.py"], many(OLD, 9), "asked"),
         (SAMPLES["step.py"], many(OLD, 1) | many(NEW, 1), "left"),
         (NEW + EITHER, many(OLD, 9), "left"),
@@ -107,6 +106,34 @@ def test_a_new_file_in_a_migrated_tree_is_left(before, text):
 )
 def test_what_the_evidence_says(text, others, expected):
     assert fate(text, others) == expected
+
+
+def test_a_new_file_is_asked_about_while_old_code_is_around():
+    assert fate(EITHER, many(OLD, 9), past=Past.NEW) == "asked"
+
+
+def test_one_file_beside_unrecorded_helpers_is_asked_about():
+    migrated = {"pkg/b_test.py": migrate({"b_test.py": OLD_TEST})["b_test.py"].after}
+    assert fate(EITHER, migrated) == "asked"
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        "f = lambda x: tf.keras.ops.relu(x)",
+        "from tensorflow.keras import ops",
+        "from keras.random import normal",
+        "import keras\nclass Scale(keras.Layer): ...",
+        "import keras as k\nf = k.layers.TFSMLayer",
+    ],
+)
+def test_a_name_that_only_keras_3_has_proves_tensorflow_2(use):
+    assert fate(f"{EITHER}{use}\n", many(OLD, 9)) == "left"
+
+
+@pytest.mark.parametrize("use", ["keras.layers.Dense", "keras.legacy.layers", "keras.engine.Layer"])
+def test_a_name_of_old_keras_does_not(use):
+    assert fate(f"{EITHER}import keras\nf = {use}\n", many(OLD, 9)) == "migrated"
 
 
 def test_the_flag_decides_only_where_the_file_does_not():

@@ -86,7 +86,7 @@ def test_a_second_run_writes_nothing_and_the_record_is_deterministic(cli, write,
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [("<<<<<<< HEAD", "is damaged"), ("[]", "is damaged"), ('{"format": 2}', "upgrade migrator")],
+    [("<<<<<<< HEAD", "is damaged"), ("[]", "is damaged"), ('{"format": 3}', "upgrade migrator")],
 )
 def test_an_unreadable_record_stops_the_run(cli, write, old, content, message):
     write({"src/a.py": old, "dst/.migrator.json": content})

@@ -42,23 +42,24 @@ def test_a_kill_leaves_each_file_old_or_new(cli, write, old, new, number):
     assert [Path(f"src/{name}.py").read_text() for name in "ab"] == [new, old]
     if number == signal.SIGTERM:
         assert "each file is whole" in killed.stderr
-        assert sorted(os.listdir("src")) == ["a.py", "b.py"]
+        assert sorted(os.listdir("src")) == [".migrator.json", "a.py", "b.py"]
     assert list(cli("src", "--in-place", "--json", "-").files) == ["a.py", "b.py"]
     assert Path("src/b.py").read_text() == new
 
 
-DIES_BEFORE_THE_RECORD = """
+DIES_BEFORE_THE_DIGESTS = """
 import os
 from migrator.cli import main
 from migrator.project import sync
-sync.save_record = lambda *_: os.kill(os.getpid(), 9)
+save, calls = sync.save_record, iter([False, True])
+sync.save_record = lambda *given: os.kill(os.getpid(), 9) if next(calls) else save(*given)
 main()
 """
 
 
 def test_after_a_kill_our_files_are_still_ours(cli, write, old, new):
     write({"src/a.py": old, "src/b.py": old})
-    run([sys.executable, "-c", DIES_BEFORE_THE_RECORD, "src", "dst"])
+    run([sys.executable, "-c", DIES_BEFORE_THE_DIGESTS, "src", "dst"])
     assert Path("dst/a.py").read_text() == new
     write({"dst/b.py": "edited\n"})
     done = cli("src", "dst", "--only", "version-magic", "--json", "-")
@@ -105,7 +106,7 @@ def test_a_write_that_is_cut_short_leaves_the_old_file(write, old, new):
     )
     assert done.returncode == 2
     assert "src/large.py: not written: File too large" in done.stderr
-    assert {p.name: p.read_text() for p in Path("src").iterdir()} == {
+    assert {p.name: p.read_text() for p in Path("src").glob("*.py")} == {
         "large.py": large,
         "small.py": new,
     }

@@ -74,10 +74,10 @@ TREE = {
 
 def test_an_edit_to_a_file_that_no_other_reads_costs_that_file_alone(cli, write, migrated_paths):
     write(TREE)
-    cli("src", "--check", "--jobs", "1")
+    cli("src", "dst", "--jobs", "1")
     migrated_paths.clear()
     write({"src/a_test.py": USER + "\n\ndef g(x):\n    return tf.ceil(x)\n"})
-    assert "tf.math.ceil" in cli("src", "--diff", "--jobs", "1").out
+    assert "tf.math.ceil" in cli("src", "dst", "--diff", "--jobs", "1").out
     assert migrated_paths == ["a_test.py"]
 
 

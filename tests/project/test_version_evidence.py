@@ -31,10 +31,10 @@ def test_the_flag_beats_the_setting_and_each_misses_the_cache(cli, write, asked)
 
 
 def test_declarations_are_found_up_to_the_repository(write, workspace):
-    names = ["setup.py", "requirements-dev.txt", "src/.migrator.json", "src/pkg/setup.cfg"]
+    names = ["setup.py", "requirements-dev.txt", "src/pkg/setup.cfg"]
     names += ["src/pkg/__init__.py", "src/pkg/a.py", "src/notes.txt", "docs/requirements.txt"]
     write({f"repo/{name}": "" for name in [*names, ".git/HEAD"]} | {"environment.yml": ""})
-    expected = ["../requirements-dev.txt", "../setup.py", ".migrator.json"]
+    expected = ["../requirements-dev.txt", "../setup.py"]
     expected += ["pkg/__init__.py", "pkg/a.py", "pkg/setup.cfg"]
     for given in ("repo/src", "repo/src/pkg/a.py"):
         assert open_source(workspace / given, ProjectSettings()).modules == expected

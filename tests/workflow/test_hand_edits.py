@@ -75,3 +75,21 @@ def test_a_notebook_is_judged_by_its_cells(cli, write):
     write({"dst/a.ipynb": notebook(head, "x = 1", "abs(x)", last)})
     (finding,) = cli("src", "dst", "--json=-").files["a.ipynb"]["findings"]
     assert finding["cell"] == 3
+
+
+@pytest.mark.parametrize("broken", [b"def f(:\n", b"print 'x'\n", b"# caf\xe9\n"])
+def test_a_file_that_could_not_be_read_can_be_mended(cli, write, old, new, broken):
+    write({"src/a.py": old.encode() + broken})
+    assert len(lines_reported(cli)) == 1
+    write({"dst/a.py": old})
+    assert "needs the rule moved-symbol" in cli("src", "dst").out
+    write({"dst/a.py": new})
+    assert lines_reported(cli) == []
+
+
+def test_a_file_that_is_put_back_as_it_was_is_reported(cli, write, old):
+    either = "import tensorflow as tf\n\nthin = lambda x: tf.nn.dropout(x, 0.9)\n"
+    write({"src/a.py": either, "src/b.py": old})
+    assert lines_reported(cli) == []
+    write({"dst/a.py": either})
+    assert lines_reported(cli) == [3]

@@ -1,5 +1,8 @@
 """Plain array and math ops, through the private modules."""
 
+import os
+import sys
+
 import numpy as np
 import tensorflow as tf
 
@@ -13,7 +16,8 @@ from tensorflow.python.ops import nn_ops
 from tensorflow.python.ops import string_ops
 from tensorflow.python.platform import googletest
 
-from _tf1_arrays_support import _tf1_graph_mode
+sys.path.append(os.path.dirname(__file__))  # For the support module.
+from _tf1_fa1faa_support import _tf1_graph_mode
 
 
 class ArrayMathTest(test_util.TensorFlowTestCase):

@@ -1,12 +1,15 @@
 """Losses, tested with pytest functions and no test case."""
 
 import math
+import os
+import sys
 
 import numpy as np
 import pytest
 import tensorflow as tf
 
-from _tf1_arrays_support import _tf1_graph_mode
+sys.path.append(os.path.dirname(__file__))  # For the support module.
+from _tf1_fa1faa_support import _tf1_graph_mode
 
 
 @pytest.fixture

@@ -1,5 +1,8 @@
 """Conditionals, loops and functional ops."""
 
+import os
+import sys
+
 import tensorflow as tf
 from tensorflow.python.framework import constant_op
 from tensorflow.python.framework import dtypes
@@ -16,7 +19,8 @@ from tensorflow.python.ops import tensor_array_ops
 from tensorflow.python.platform import googletest
 from tensorflow.python.platform import test
 
-from _tf1_control_flow_support import _tf1_graph_mode_class
+sys.path.append(os.path.dirname(__file__))  # For the support module.
+from _tf1_0a01ef_support import _tf1_graph_mode_class
 
 
 @_tf1_graph_mode_class()

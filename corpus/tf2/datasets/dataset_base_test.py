@@ -1,5 +1,8 @@
 """Transformations checked through the helpers of DatasetTestBase."""
 
+import os
+import sys
+
 import tensorflow as tf
 from absl.testing import parameterized
 
@@ -12,7 +15,8 @@ from tensorflow.python.framework import errors
 from tensorflow.python.ops import array_ops
 from tensorflow.python.platform import test
 
-from _tf1_datasets_support import _tf1_graph_mode
+sys.path.append(os.path.dirname(__file__))  # For the support module.
+from _tf1_e55836_support import _tf1_graph_mode
 
 
 class TransformationTest(test_base.DatasetTestBase, parameterized.TestCase):

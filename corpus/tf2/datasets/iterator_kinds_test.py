@@ -4,6 +4,9 @@ from __future__ import absolute_import
 from __future__ import division
 from __future__ import print_function
 
+import os
+import sys
+
 import numpy as np
 import tensorflow as tf
 
@@ -16,7 +19,8 @@ from tensorflow.python.ops import array_ops
 from tensorflow.python.ops import math_ops
 from tensorflow.python.platform import test
 
-from _tf1_datasets_support import _tf1_graph_mode_class
+sys.path.append(os.path.dirname(__file__))  # For the support module.
+from _tf1_e55836_support import _tf1_graph_mode_class
 
 
 @_tf1_graph_mode_class()

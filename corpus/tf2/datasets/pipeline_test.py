@@ -1,11 +1,13 @@
 """Input pipelines built with the public API."""
 
 import os
+import sys
 
 import numpy as np
 import tensorflow as tf
 
-from _tf1_datasets_support import _tf1_graph_mode_class
+sys.path.append(os.path.dirname(__file__))  # For the support module.
+from _tf1_e55836_support import _tf1_graph_mode_class
 
 
 @_tf1_graph_mode_class()

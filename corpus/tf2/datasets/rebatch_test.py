@@ -1,12 +1,16 @@
 """Splitting global batches between replicas."""
 
+import os
+import sys
+
 from tensorflow.python.data.experimental.ops import distribute
 from tensorflow.python.data.kernel_tests import test_base
 from tensorflow.python.data.ops import dataset_ops
 from tensorflow.python.framework import errors
 from tensorflow.python.platform import test
 
-from _tf1_datasets_support import _tf1_graph_mode_class
+sys.path.append(os.path.dirname(__file__))  # For the support module.
+from _tf1_e55836_support import _tf1_graph_mode_class
 
 
 def _shape_of(dataset):

@@ -1,5 +1,7 @@
 """The sleep transformation, and cancelling a run that is blocked."""
 
+import os
+import sys
 import time
 
 from tensorflow.python.data.experimental.ops import testing as sleep
@@ -10,7 +12,8 @@ from tensorflow.python.framework import errors
 from tensorflow.python.ops import data_flow_ops
 from tensorflow.python.platform import test
 
-from _tf1_datasets_support import _tf1_graph_mode_class
+sys.path.append(os.path.dirname(__file__))  # For the support module.
+from _tf1_e55836_support import _tf1_graph_mode_class
 
 
 @_tf1_graph_mode_class()

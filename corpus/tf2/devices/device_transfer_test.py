@@ -1,5 +1,8 @@
 """Moving dataset elements between devices."""
 
+import os
+import sys
+
 import numpy as np
 
 from tensorflow.core.protobuf import config_pb2
@@ -12,7 +15,8 @@ from tensorflow.python.framework import test_util
 from tensorflow.python.ops import math_ops
 from tensorflow.python.platform import test
 
-from _tf1_devices_support import _tf1_graph_mode_class
+sys.path.append(os.path.dirname(__file__))  # For the support module.
+from _tf1_130836_support import _tf1_graph_mode_class
 
 
 def _readings():

@@ -1,5 +1,8 @@
 """A CriticalSection around a counter, in graphs and eagerly."""
 
+import os
+import sys
+
 from tensorflow.python.data.ops import dataset_ops
 from tensorflow.python.eager import context
 from tensorflow.python.framework import constant_op
@@ -10,7 +13,8 @@ from tensorflow.python.ops import critical_section_ops
 from tensorflow.python.ops import resource_variable_ops
 from tensorflow.python.platform import test
 
-from _tf1_devices_support import _tf1_graph_mode, _tf1_graph_mode_class
+sys.path.append(os.path.dirname(__file__))  # For the support module.
+from _tf1_130836_support import _tf1_graph_mode, _tf1_graph_mode_class
 
 
 def _take_ticket(counter):

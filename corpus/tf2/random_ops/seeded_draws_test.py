@@ -1,9 +1,13 @@
 """Random ops that have a seed of their own."""
 
+import os
+import sys
+
 import numpy as np
 import tensorflow as tf
 
-from _tf1_random_ops_support import _tf1_graph_mode_class
+sys.path.append(os.path.dirname(__file__))  # For the support module.
+from _tf1_0ac4bf_support import _tf1_graph_mode_class
 
 
 @_tf1_graph_mode_class()

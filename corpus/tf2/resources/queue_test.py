@@ -1,8 +1,12 @@
 """Queues and queue runners."""
 
+import os
+import sys
+
 import tensorflow as tf
 
-from _tf1_resources_support import _tf1_graph_mode_class
+sys.path.append(os.path.dirname(__file__))  # For the support module.
+from _tf1_c67e51_support import _tf1_graph_mode_class
 
 
 @_tf1_graph_mode_class()

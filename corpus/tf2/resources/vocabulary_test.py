@@ -1,6 +1,7 @@
 """Lookup tables."""
 
 import os
+import sys
 
 from tensorflow.python.data.ops import dataset_ops
 from tensorflow.python.framework import constant_op
@@ -9,7 +10,8 @@ from tensorflow.python.framework import errors
 from tensorflow.python.ops import lookup_ops
 from tensorflow.python.platform import test
 
-from _tf1_resources_support import _tf1_graph_mode_class
+sys.path.append(os.path.dirname(__file__))  # For the support module.
+from _tf1_c67e51_support import _tf1_graph_mode_class
 
 
 def _colour_table():

@@ -4,6 +4,9 @@ from __future__ import absolute_import
 from __future__ import division
 from __future__ import print_function
 
+import os
+import sys
+
 import tensorflow as tf
 from tensorflow.python.framework import constant_op
 from tensorflow.python.framework import dtypes
@@ -13,7 +16,8 @@ from tensorflow.python.ops import session_ops
 from tensorflow.python.ops import state_ops
 from tensorflow.python.platform import test
 
-from _tf1_session_handles_support import _tf1_graph_mode_class
+sys.path.append(os.path.dirname(__file__))  # For the support module.
+from _tf1_bed741_support import _tf1_graph_mode_class
 
 
 @_tf1_graph_mode_class()

@@ -1,8 +1,12 @@
 """Where session handles live, and when they go."""
 
+import os
+import sys
+
 import tensorflow as tf
 
-from _tf1_session_handles_support import _tf1_graph_mode_class
+sys.path.append(os.path.dirname(__file__))  # For the support module.
+from _tf1_bed741_support import _tf1_graph_mode_class
 
 
 def two_cpus():

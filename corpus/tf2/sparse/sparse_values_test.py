@@ -1,8 +1,12 @@
 """Sparse tensors."""
 
+import os
+import sys
+
 import tensorflow as tf
 
-from _tf1_sparse_support import _tf1_graph_mode
+sys.path.append(os.path.dirname(__file__))  # For the support module.
+from _tf1_ed3a63_support import _tf1_graph_mode
 
 
 def _ratings():

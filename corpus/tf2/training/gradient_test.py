@@ -1,9 +1,13 @@
 """Symbolic gradients."""
 
+import os
+import sys
+
 import numpy as np
 import tensorflow as tf
 
-from _tf1_training_support import _tf1_graph_mode_class
+sys.path.append(os.path.dirname(__file__))  # For the support module.
+from _tf1_f9aead_support import _tf1_graph_mode_class
 
 
 @_tf1_graph_mode_class(except_for=["testClipByGlobalNorm"])

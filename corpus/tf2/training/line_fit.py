@@ -1,8 +1,12 @@
 """A linear model and a test fixture that trains it."""
 
+import os
+import sys
+
 import tensorflow as tf
 
-from _tf1_training_support import _tf1_graph_mode_for
+sys.path.append(os.path.dirname(__file__))  # For the support module.
+from _tf1_f9aead_support import _tf1_graph_mode_for
 
 
 class LineModel(object):

@@ -1,8 +1,12 @@
 """Variable scopes, name scopes and collections."""
 
+import os
+import sys
+
 import tensorflow as tf
 
-from _tf1_variables_support import _tf1_graph_mode_class
+sys.path.append(os.path.dirname(__file__))  # For the support module.
+from _tf1_99a89e_support import _tf1_graph_mode_class
 
 
 def scaled(x, name):

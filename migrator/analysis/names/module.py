@@ -19,6 +19,8 @@ from migrator.analysis.names.scopes import (
     children,
 )
 from migrator.syntax.source import Source, Span
+from migrator.tables.overrides.moves import HIDDEN_PACKAGES
+from migrator.tables.symbols import look_up
 
 Node = TypeVar("Node", bound=ast.AST)
 _ASSIGNMENTS = (ast.Assign, ast.AnnAssign)
@@ -178,12 +180,13 @@ class Module:
         statement = self.index.parents[alias]
         if not isinstance(statement, ast.ImportFrom):
             return alias.name if alias.asname else alias.name.partition(".")[0]
-        return "." * statement.level + ".".join(filter(None, [statement.module, alias.name]))
+        dotted = "." * statement.level + ".".join(filter(None, [statement.module, alias.name]))
+        return HIDDEN_PACKAGES.get(dotted, dotted)
 
     def meanings(self, bindings: list[ast.AST]) -> set[str | None]:
         """What each binding stands for, leaving out `None` and fallbacks for a failed import."""
         found: set[str | None] = set()
-        for binding in bindings:
+        for binding in self._without_failures(bindings):
             value = self.assigned_value(binding)
             if found - {None} and any(
                 type(a) is ast.ExceptHandler for a in self.ancestors(binding)
@@ -196,6 +199,19 @@ class Module:
             elif not (isinstance(value, ast.Constant) and value.value is None):
                 found.add(None)
         return found
+
+    def _without_failures(self, bindings: list[ast.AST]) -> list[ast.AST]:
+        """Leaves out what is tried first, for a TensorFlow older than 1.15."""
+        if len(bindings) < 2:
+            return bindings
+
+        def fails(binding: ast.AST) -> bool:
+            value = self.assigned_value(binding)
+            dotted = self.resolve(value) if value else self._imports.get(binding)
+            symbol = look_up(dotted) if dotted else None
+            return symbol is not None and symbol.is_unknown
+
+        return [binding for binding in bindings if not fails(binding)] or bindings
 
     def meaning(self, bindings: list[ast.AST]) -> str | None:
         if len(bindings) == 1 and bindings[0] in self._imports:

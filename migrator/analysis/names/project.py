@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
 from migrator.analysis.names.module import Module
-from migrator.model import Footprint
+from migrator.model import Footprint, Recollection
 from migrator.syntax.source import Source, SourceError
 
 T = TypeVar("T")
@@ -32,7 +32,15 @@ LISTED = re.compile(r"(?m)(?:^|[,(])\s*([\w.]+|\*)")
 class Project:
     """Lets the analysis of one file look into the others. Paths are relative, with slashes."""
 
-    def __init__(self, paths: Iterable[str], read: Callable[[str], str | None]) -> None:
+    def __init__(
+        self,
+        paths: Iterable[str],
+        read: Callable[[str], str | None],
+        recall: Callable[[str], Recollection] = lambda path: Recollection(),
+        delivered: Iterable[str] = (),
+    ) -> None:
+        self.recall = recall
+        self.delivered = list(delivered)  # The support modules in the destination.
         self.all_paths = sorted(paths)  # With the files that declare dependencies.
         self.paths = {p for p in self.all_paths if p.endswith(".py") and not p.startswith("../")}
         self._read = lru_cache(_TEXTS_KEPT)(read)
@@ -137,6 +145,14 @@ class Project:
             return self._descend("", parts[1:], 1)
         return None
 
+    def has_module(self, name: str) -> bool:
+        """Whether a top-level module of the project has that name."""
+        return any(
+            f"{place}.py" in self.paths or f"{place}/__init__.py" in self.paths
+            for folder in self._holders.get(name, ())
+            if not self._is_package(folder) and (place := f"{folder}/{name}".lstrip("/"))
+        )
+
     def canonical(self, importer: str, dotted: str) -> str:
         """`dotted`, or the TensorFlow name that a project module passes on under it."""
         if dotted.partition(".")[0] in _FOREIGN:
@@ -211,7 +227,8 @@ class Project:
             return None
         bindings = other.flow.at_exit(other.index.top, name)
         meaning = other.meaning(bindings) if bindings else other.from_star(name)
-        return meaning if meaning and meaning.partition(".")[0] in _FOREIGN else None
+        package = (meaning or "").partition(".")[0]
+        return meaning if package in _FOREIGN or package in ("keras", "tf_keras") else None
 
     def _descend(self, folder: str, parts: list[str], least: int) -> tuple[str, list[str]] | None:
         for count in range(len(parts), least - 1, -1):

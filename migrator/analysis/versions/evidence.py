@@ -10,14 +10,20 @@ from msgspec import Struct, field
 from migrator.analysis.names.module import Module, Reference, is_within
 from migrator.analysis.skips import skipped_lines
 from migrator.syntax.edits import HELPER_PREFIX
-from migrator.tables.dialect import keywords_of_one_version, left_with_v1, only_in_v1, only_in_v2
+from migrator.tables.dialect import (
+    keywords_of_one_version,
+    left_with_v1,
+    only_in_keras_3,
+    only_in_v1,
+    only_in_v2,
+)
 from migrator.tables.effects import public_name
 from migrator.tables.symbols import look_up
 
 _V1, _V2 = "tensorflow.compat.v1", "tensorflow.compat.v2"
 _LOST_METHODS = ("make_one_shot_iterator", "make_initializable_iterator")
 _EAGER_STYLE = ("function", "GradientTape", "Module")
-_ASKS_FOR_VERSION = re.compile(r"(?i)version|hasattr\(|tf_?[12]|_v[12]\b")
+_ASKS_FOR_VERSION = re.compile(r"(?i)version|hasattr\(|\bdir\(|tf_?[12]|_v[12]\b")
 _ABSENCE = re.compile(r"AttributeError|ImportError|ModuleNotFoundError|Exception|^$")
 # TensorFlow 1 had eager execution too, and code that uses it says so.
 _CHOOSES_EAGER = re.compile(r"enable_eager_ex|and_eager_modes|executing_eagerly|eager_mode|py_func")
@@ -79,12 +85,17 @@ def _signs(module: Module) -> Iterator[tuple[Sign, ast.AST, str]]:
             yield Sign.COMPAT, alias, dotted
     for reference in module.tensorflow_references:
         yield from _signs_of_use(module, reference)
+    for reference in module.references if "keras" in module.source.text else ():
+        if only_in_keras_3(reference.dotted):
+            yield Sign.NEW, reference.node, reference.dotted.replace("tensorflow.", "tf.", 1)
     yield from _signs_of_methods(module)
 
 
 def _sign_of_import(dotted: str) -> Sign | None:
     if is_within(dotted, _V1):
         return Sign.OLD_HINT
+    if only_in_keras_3(dotted):
+        return Sign.NEW
     return Sign.NEW_HINT if is_within(dotted, _V2) else _sign_of_name(dotted)
 
 

@@ -2,12 +2,12 @@
 
 import re
 import zlib
-from posixpath import basename
 
 from msgspec import Struct
 
 from migrator.analysis.names.project import Project
-from migrator.analysis.versions.evidence import Clues, Sign, evidence_of
+from migrator.analysis.versions.evidence import Clue, Clues, Sign, evidence_of
+from migrator.model import is_support_module
 from migrator.syntax.edits import HELPER_PREFIX
 
 # A sample keeps the cost the same for a tree of any size.
@@ -36,19 +36,25 @@ class Survey(Struct):
         self.knows_of_2 |= Sign.COMPAT in evidence.clues
 
 
-def survey(project: Project, folder: str = "") -> Survey:
+def survey(project: Project, folder: str = "", as_before: bool = False) -> Survey:
     """Of the files below `folder`, which is empty or ends with a slash.
 
+    With `as_before`, a file that was migrated counts with what it showed until then.
     Any edit can change the weights, so the cache is given what is concluded from them.
     """
-    return project.remember(("survey", folder), lambda: _take(project, folder))
+    return project.remember(
+        ("survey", folder, as_before), lambda: _take(project, folder, as_before)
+    )
 
 
-def _take(project: Project, folder: str) -> Survey:
+def _take(project: Project, folder: str, as_before: bool) -> Survey:
     total, voters = Survey(), 0
-    paths = (path for path in project.paths if path.startswith(folder))
+    paths = (
+        path for path in project.paths if path.startswith(folder) and not is_support_module(path)
+    )
     for path in sorted(paths, key=lambda path: (zlib.crc32(ascii(path).encode()), path)):
-        evidence = _evidence_in(project, path)
+        signs = project.recall(path).evidence if as_before else ()
+        evidence = _remembered(signs) if signs else _evidence_in(project, path)
         total.add(evidence)
         voters += bool(evidence.clues.keys() - {Sign.COMPAT})
         is_alike = not total.old or (total.needs_migration and not total.new)
@@ -57,21 +63,30 @@ def _take(project: Project, folder: str) -> Survey:
     return total
 
 
-def was_migrated(project: Project) -> bool:
-    """Whether an earlier migration left its record or one of its helpers."""
-    return project.overall(_has_traces)
+def has_unrecorded_helpers(project: Project) -> bool:
+    """Whether a migration has been here that left no record of the files that it changed."""
+    return project.overall(_has_unrecorded_helpers)
 
 
-def _has_traces(project: Project) -> bool:
-    if any(basename(path) == ".migrator.json" for path in project.all_paths):
-        return True
-    texts = map(project.text, project.paths)
-    return any(HELPER_PREFIX in text and _DEFINES_HELPER.search(text) for text in texts)
+def _has_unrecorded_helpers(project: Project) -> bool:
+    texts = ((path, project.text(path)) for path in project.paths if not is_support_module(path))
+    found = (path for path, text in texts if HELPER_PREFIX in text and _DEFINES_HELPER.search(text))
+    return any(not project.recall(path).evidence for path in found)
+
+
+def signs_of(evidence: Clues) -> tuple[str, ...]:
+    """As the record stores them. Never empty, since that stands for a file that was not old."""
+    return tuple(sorted(sign.name.lower() for sign in evidence.clues)) or ("none",)
+
+
+def _remembered(signs: tuple[str, ...]) -> Clues:
+    return Clues({sign: Clue("", 1) for sign in Sign if sign.name.lower() in signs})
 
 
 def _evidence_in(project: Project, path: str) -> Clues:
     def read() -> Clues:
-        module = project.module(path) if "tensorflow" in project.text(path) else None
+        text = project.text(path)
+        module = project.module(path) if "tensorflow" in text or "keras" in text else None
         return evidence_of(module) if module else Clues()
 
     return project.remember(("evidence", path), read)

@@ -88,7 +88,7 @@ class Defaults:
         """Whether the file ran eagerly before the migration too, or has no ops to run."""
         if not self.uses_tensorflow:
             return True
-        if self._read_as is Dialect.TF2:
+        if self._read_as in (Dialect.TF2, Dialect.MIXED_EAGER):
             return True
         own = (switch for call, switch in self.switches.items() if self._reaches_all(call))
         return any(s.sets_mode and s.turns_on and s.is_sure for s in [*own, *self.loaded_switches])

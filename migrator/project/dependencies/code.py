@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from functools import cached_property
 from posixpath import dirname
 
-from migrator.model import FileResult, Status
+from migrator.model import Status, is_support_module
 from migrator.project.model import Entry, Kind, Outcome
 from migrator.project.source import Input
-from migrator.project.support import helper_names, is_support_module, part_in_use
+from migrator.project.support.modules import helper_names, part_in_use
 
 _IMPORTS_TENSORFLOW = re.compile(
     rb"\b(?:import|from)[ \t]+(?:[\w. ]+,[ \t]*)*(?:tensorflow|tf_keras|tf_slim)\w*\b|\b_tf1_\w"
@@ -71,7 +71,7 @@ class CodeTree:
         self.own_packages = {name.replace("_", "-") for name in packages}
         for entry in entries:
             if entry.kind in (Kind.PYTHON, Kind.NOTEBOOK):
-                self._note(entry, outcomes[entry.path].result)
+                self._note(entry, outcomes[entry.path])
 
     def scope_of(self, path: str) -> str:
         """A file in a folder such as `requirements/` or `docker/` is for the code around that."""
@@ -86,7 +86,8 @@ class CodeTree:
         except OSError:
             return b""  # It is gone since it was read, which is reported where it is written.
 
-    def _note(self, entry: Entry, result: FileResult) -> None:
+    def _note(self, entry: Entry, outcome: Outcome) -> None:
+        result, state = outcome.result, outcome.state
         if is_support_module(entry.path):
             self.support_modules.append(entry)
             return
@@ -96,13 +97,15 @@ class CodeTree:
         is_unsettled = any(each.rule == "version" for each in result.findings)
         was_migrated = b"_tf1_" in data or b"tf_keras" in data
         was_migrated = was_migrated and bool(_WRITTEN_BY_US.search(data))
-        is_on_2 = is_unsettled or (bool(result.left_alone) and not _KEEPS_TO_1.search(data))
+        was_old = state is not None and "old" in state.evidence
+        is_on_2 = bool(result.left_alone) and not (was_old or _KEEPS_TO_1.search(data))
+        is_on_2 |= is_unsettled
         uses_tensorflow = bool(result.left_alone or _IMPORTS_TENSORFLOW.search(data))
         for folder in folders_above(entry.path):
             code = self.at(folder)
             code.entries += [entry] * (not is_unsettled)
             code.uses_tensorflow |= uses_tensorflow
-            code.was_migrated |= was_migrated or bool(result.requirements)
+            code.was_migrated |= was_migrated or was_old or bool(result.requirements)
             code.may_be_on_2 |= is_on_2
             code.rules.update(change.rule for change in result.changes)
 

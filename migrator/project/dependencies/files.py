@@ -11,8 +11,7 @@ def dependency_outcomes(
     source: Input, outcomes: dict[str, Outcome], options: Options
 ) -> dict[str, Outcome]:
     """The outcomes of the dependency files that change or get a finding, given all others."""
-    rule = DEPENDENCIES.name
-    if rule in options.skip or (options.only and rule not in options.only):
+    if not options.applies(DEPENDENCIES.name):
         return {}
     files = [e for e in source.entries if e.kind is not Kind.FOLDER and not e.is_excluded]
     paths = [entry.path for entry in files if is_dependency_file(entry.path)]

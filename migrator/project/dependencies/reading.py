@@ -21,7 +21,7 @@ from migrator.project.dependencies.model import (
 from migrator.project.dependencies.plan.draft import tensorflow_in
 from migrator.project.dependencies.plan.mentions import skipped_lines, unread_mentions
 from migrator.project.model import Entry, Kind, Outcome
-from migrator.project.source import Input, read_module
+from migrator.project.source import Input
 from migrator.syntax.encoding import Decoded, EncodingError, decode, decode_utf8
 
 _MAX_BYTES = 1_000_000
@@ -94,6 +94,7 @@ def _is_what_its_name_says(file: DependencyFile) -> bool:
 class _Reader:
     def __init__(self, source: Input, outcomes: dict[str, Outcome]) -> None:
         self._root, self._outcomes = source.root.resolve(), outcomes
+        self._source = source
         self._entries = {entry.path: entry for entry in source.entries}
         self.files: dict[str, DependencyFile | None] = {}
 
@@ -117,7 +118,7 @@ class _Reader:
 
     def _read(self, path: str, outcome: Outcome) -> DependencyFile:
         file = DependencyFile(outcome.result, self._entries.get(path))
-        data = read_module(self._root / path)
+        data = self._source.readable(path)
         try:
             if data is None or len(data) > _MAX_BYTES:
                 raise DependencyError(1, "it cannot be read, or is larger than the limit of 1 MB")

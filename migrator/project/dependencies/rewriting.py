@@ -9,8 +9,8 @@ from migrator.project.catalog import DEPENDENCIES
 from migrator.project.dependencies.formats import read_document
 from migrator.project.dependencies.formats.text import LINE_END
 from migrator.project.dependencies.model import DependencyError, DependencyPlan, Document, Problem
-from migrator.project.places import Versions
 from migrator.syntax.line_diff import changed_blocks
+from migrator.syntax.places import Versions
 
 _RULE = DEPENDENCIES.name
 

@@ -81,9 +81,7 @@ def _migrate_cells(
     if result.status is Status.FAILED:
         return result, {}
 
-    drop_version = VERSION_MAGIC.name not in options.skip and (
-        not options.only or VERSION_MAGIC.name in options.only
-    )
+    drop_version = options.applies(VERSION_MAGIC.name)
     migrated = result.after if result.status is Status.CHANGED else joined
     sources, new_places = _split(migrated, masked, drop_version)
     result.changes = [_in_cell(change, old_places, new_places) for change in result.changes]

@@ -14,7 +14,7 @@ from migrator.rules.base import File, Rewrite, Rule
 from migrator.tables.symbols import has_changed_members
 
 _PATH = re.compile(r"tensorflow(\.\w+)+")
-_QUOTED = re.compile(r"""["'](tensorflow(?:\.\w+)+)\.?["']""")
+QUOTED_PATH = re.compile(r"""["'](tensorflow(?:\.\w+)+)\.?["']""")
 _COMPUTED = r"""\((?!["'][\w.]+["'][,)])"""
 _IMPORTS = re.compile(rf"\b(import_module|__import__){_COMPUTED}")
 _LOCATES = re.compile(rf"\b(_tf1_)?locate{_COMPUTED}")
@@ -43,7 +43,7 @@ def homes():
             helper, packages = locating_helper(paths)
             for rewrite in respell(file.module, {"pydoc.locate"}, lambda *_: [helper]):
                 yield Rewrite(rewrite.edits, packages)
-        if _QUOTED.search(text):
+        if QUOTED_PATH.search(text):
             yield from self._findings(file)
 
     def _findings(self, file: File) -> Iterator[Finding]:
@@ -77,7 +77,7 @@ def _has_changed(file: File, path: str) -> bool:
 def _paths_in_project(file: File) -> list[str]:
     """The changed paths that any file spells, since a lookup is often far from its texts."""
     texts = chain([file.source.text], map(file.project.text, sorted(file.project.paths)))
-    quoted = {path for text in texts for path in _QUOTED.findall(text)}
+    quoted = {path for text in texts for path in QUOTED_PATH.findall(text)}
     return sorted(path for path in quoted if _has_changed(file, path))
 
 

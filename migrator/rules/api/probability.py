@@ -4,10 +4,10 @@ import ast
 from collections.abc import Iterator
 from functools import cache
 
+from migrator.analysis.versions.fallbacks import expects_absence
 from migrator.model import Finding
 from migrator.rules.api.renaming.aliases import imports_of, respell, steps_to
 from migrator.rules.api.renaming.spelling import removed
-from migrator.rules.api.renaming.uses import expects_absence
 from migrator.rules.base import File, Rewrite, Rule
 from migrator.syntax.edits import Part, Symbol
 from migrator.tables import store

@@ -45,14 +45,20 @@ if _tf1_version.startswith("2."):
         for node, question in _checks(file):
             if _is_lower_bound(module, node) or _is_prepared(module, node):
                 continue
-            name, old = HELPER_PREFIX + "version", store.versions()["baseline"]
-            code = f'{name} = "{old}"  # The checks below still take their TensorFlow 1 path.'
-            yield Rewrite.of(replace(file.source, node, Helper(name, [code]), question))
+            old = store.versions()["baseline"]
+            yield Rewrite.of(replace(file.source, node, version_helper(), question))
             yield self.finding(
                 node,
                 f"this depends on TensorFlow's version, and is held on the path it took on {old}: "
                 "once the tests pass, delete the check and the other path",
             )
+
+
+def version_helper() -> Helper:
+    name, old = HELPER_PREFIX + "version", store.versions()["baseline"]
+    return Helper(
+        name, [f'{name} = "{old}"  # The checks below still take their TensorFlow 1 path.']
+    )
 
 
 def _checks(file: File) -> Iterator[tuple[ast.expr, str]]:

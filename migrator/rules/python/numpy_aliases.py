@@ -9,10 +9,10 @@ from msgspec.structs import replace as with_changes
 from migrator.analysis.arrays.lists import is_ragged_literal
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.scopes import bound_name
+from migrator.analysis.versions.fallbacks import expects_absence
 from migrator.model import Finding
 from migrator.rules.api.renaming.aliases import imports_of, rename_aliases, respell, steps_to
 from migrator.rules.api.renaming.spelling import removed, stand_in
-from migrator.rules.api.renaming.uses import expects_absence
 from migrator.rules.base import File, Rewrite, Rule
 from migrator.rules.old_behavior import old_behavior
 from migrator.syntax.calls import Argument, arguments_of, bind, rewrite_call

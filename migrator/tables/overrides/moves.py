@@ -217,3 +217,18 @@ TEST_DECORATORS = frozenset(
         "run_gpu_only",
     )
 )
+
+# On 1.15, `from tensorflow.python import ops` found a module that hid the package of that name.
+HIDDEN_PACKAGES = {
+    f"tensorflow.python.{package}": f"tensorflow.python.{module}"
+    for package, module in {
+        "compat": "util.compat",
+        "feature_column": "feature_column.feature_column_lib",
+        "layers": "layers.layers",
+        "module": "module.module",
+        "ops": "framework.ops",
+        "profiler": "profiler.profiler",
+        "saved_model": "saved_model.saved_model",
+        "summary": "summary.summary",
+    }.items()
+}

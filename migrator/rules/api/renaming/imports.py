@@ -9,13 +9,15 @@ from msgspec import Struct, field
 from migrator.analysis.names.import_habits import is_taken_from
 from migrator.analysis.names.module import Module, is_within
 from migrator.analysis.names.scopes import bound_name
+from migrator.analysis.versions.fallbacks import expects_absence
 from migrator.rules.api.renaming import spelling
-from migrator.rules.api.renaming.uses import Use, expects_absence, gone, new_meaning, symbol_in
+from migrator.rules.api.renaming.uses import Use, gone, new_meaning, symbol_in
 from migrator.rules.base import File
 from migrator.syntax.edits import Edit, Template
 from migrator.syntax.imports import rewrite_import
 from migrator.syntax.statements import insert_after, owns_lines
 from migrator.tables import homes, store
+from migrator.tables.overrides.moves import HIDDEN_PACKAGES
 from migrator.tables.successor import Area, OldName, Successor
 
 
@@ -133,6 +135,8 @@ def rewrite_imports(file: File, uses: Mapping[ast.AST, Sequence[Use]]) -> Iterat
 def _is_shadowed(statement: ast.Import | ast.ImportFrom, alias: ast.alias, dotted: str) -> bool:
     if isinstance(statement, ast.Import):
         return dotted.startswith("tensorflow.") and homes.is_shadowed(dotted)
+    if f"{statement.module}.{alias.name}" in HIDDEN_PACKAGES:
+        return True
     is_public = is_within(dotted, "tensorflow") and dotted.removeprefix(store.ROOT) in store.v2()
     return is_public and alias.name != "*" and homes.is_shadowed(statement.module or "")
 

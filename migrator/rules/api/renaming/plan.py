@@ -8,9 +8,10 @@ from weakref import WeakKeyDictionary
 from msgspec.structs import replace
 
 from migrator.analysis.names.module import Module, Reference
+from migrator.analysis.versions.fallbacks import expects_absence
 from migrator.model import Finding
 from migrator.rules.api.renaming.imports import is_needed, needs_pass, rewrite_imports
-from migrator.rules.api.renaming.uses import Use, decide, expects_absence
+from migrator.rules.api.renaming.uses import Use, decide
 from migrator.rules.base import File, Rewrite, Rule
 from migrator.syntax.statements import remove_statement
 from migrator.tables import homes

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from migrator.analysis.names.module import Module, Reference, is_within
 from migrator.analysis.tensors.early_end import ends_in_a_map
+from migrator.analysis.versions.fallbacks import expects_absence, reached_in
 from migrator.rules.api.renaming import spelling
 from migrator.rules.api.renaming.arguments import Misfit, fit, is_valid_call
 from migrator.rules.base import File
@@ -26,7 +27,6 @@ _DATASETS = {
         "tensorflow.python.data.ops.dataset_ops.DatasetV1"
     ),
 }
-_ABSENCE = {"AttributeError", "ImportError", "ModuleNotFoundError", "Exception"}
 
 
 class Use(Struct, frozen=True):
@@ -82,20 +82,6 @@ def new_meaning(file: File, dotted: str) -> str | None:
 
 def gone(dotted: str) -> str:
     return f"{spelling.display(dotted)} is not in TensorFlow 2: {advice(dotted)}"
-
-
-def expects_absence(module: Module, node: ast.AST) -> bool:
-    """Whether `node` is tried, with a fallback for a TensorFlow that lacks it."""
-    for parent in module.ancestors(node):
-        if isinstance(parent, ast.FunctionDef | ast.Lambda):
-            return False
-        if isinstance(parent, ast.Try) and node in parent.body:
-            caught = [handler.type for handler in parent.handlers]
-            names = {getattr(n, "id", "") for kind in caught if kind for n in ast.walk(kind)}
-            if None in caught or names & _ABSENCE:
-                return True
-        node = parent
-    return False
 
 
 def decide(file: File, reference: Reference, is_rebound: bool) -> Use:
@@ -201,6 +187,8 @@ def _without_successor(file: File, reference: Reference, symbol: OldName, is_reb
     module, node = file.module, reference.node
     if isinstance(getattr(node, "ctx", None), ast.Store | ast.Del):
         return Use() if symbol.is_unknown else Use(symbol, problem=gone(reference.dotted))
+    if symbol.is_unknown and not reached_in(module, node):
+        return Use()
     if expects_absence(module, node):
         return Use(symbol, problem="" if symbol.is_unknown else gone(reference.dotted))
     if symbol.is_unknown:

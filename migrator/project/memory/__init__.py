@@ -1,0 +1,1 @@
+"""What runs remember of each file, so that a later one need not guess."""

@@ -1,0 +1,1 @@
+"""Support modules: who imports what from them, and what they must hold."""
