@@ -1,4 +1,4 @@
-"""Finds the files in which a project says what it depends on."""
+"""Finds the files in which a project says what it depends on, and what its tests are called."""
 
 import os
 from collections.abc import Iterator
@@ -6,6 +6,11 @@ from pathlib import Path
 
 from migrator.project.ignore import repository_of
 from migrator.tables.dependency_files import is_dependency_file
+from migrator.tables.pytest_naming import SETTINGS_NAMES
+
+
+def is_declaration(path: str) -> bool:
+    return is_dependency_file(path) or path.rpartition("/")[2] in SETTINGS_NAMES
 
 
 def declarations_around(folder: Path, context: Path) -> list[str]:
@@ -14,7 +19,7 @@ def declarations_around(folder: Path, context: Path) -> list[str]:
         Path(os.path.relpath(each / name, context)).as_posix()
         for each in project_folders(folder)
         for name in (os.listdir(each) if os.access(each, os.R_OK) else [])
-        if is_dependency_file(name) and os.path.isfile(each / name)
+        if is_declaration(name) and os.path.isfile(each / name)
     ]
 
 

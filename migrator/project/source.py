@@ -8,14 +8,13 @@ from pathlib import Path
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from migrator.project.declarations import declarations_around
+from migrator.project.declarations import declarations_around, is_declaration
 from migrator.project.errors import ProjectError
 from migrator.project.ignore import Patterns
 from migrator.project.memory.recall import Memory
 from migrator.project.model import Entry, Kind, Outcome
 from migrator.project.settings import ProjectSettings
 from migrator.project.tree import kind_of_file, list_tree
-from migrator.tables.dependency_files import is_dependency_file
 
 MAX_BYTES = {Kind.PYTHON: 5_000_000, Kind.NOTEBOOK: 100_000_000}
 LOADED_UNNAMED = ("conftest.py", "__init__.py")  # No import has to name these.
@@ -108,7 +107,7 @@ def _open_tree(path: Path, settings: ProjectSettings, destination: Path | None) 
     declarations = [
         entry.path
         for entry in _files(entries)
-        if is_dependency_file(entry.path) and os.path.isfile(root / entry.path)
+        if is_declaration(entry.path) and os.path.isfile(root / entry.path)
     ]
     declarations += declarations_around(root, root)
     return Input(

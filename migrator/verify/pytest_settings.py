@@ -1,15 +1,12 @@
 """Which of a project's pytest settings apply, and what they say a test is called."""
 
-import configparser
 import os
-import shlex
-import tomllib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
 from migrator.recorder.protocol import DEFAULT_NAMING
 from migrator.recorder.pytest_files import SETTINGS_FILES, settings_file
+from migrator.tables.pytest_naming import naming_in
 from migrator.verify.discovery import files_under
 from migrator.verify.model import VerifyError
 
@@ -51,22 +48,8 @@ class PytestSettings:
 
 def _naming_in(path: Path, *, or_nothing: bool = False) -> dict[str, list[str]]:
     try:
-        settings = _read(path)
-        given = {key: settings[key] for key in DEFAULT_NAMING if key in settings}
-        return {key: shlex.split(v) if isinstance(v, str) else list(v) for key, v in given.items()}
-    except (OSError, ValueError, TypeError, configparser.Error) as error:
+        return naming_in(path.name, path.read_text(encoding="utf-8-sig"))
+    except (OSError, ValueError) as error:
         if or_nothing:
             return {}
         raise VerifyError(f"{path}: cannot read pytest's settings: {error}") from error
-
-
-def _read(path: Path) -> dict[str, Any]:
-    text = path.read_text(encoding="utf-8-sig")
-    if path.suffix == ".toml":
-        tables = tomllib.loads(text)
-        table = tables.get("tool", tables).get("pytest", {})
-        return dict(table.get("ini_options", table))
-    parser = configparser.ConfigParser(interpolation=None, strict=False)
-    parser.read_string(text, str(path))
-    section = "tool:pytest" if path.suffix == ".cfg" else "pytest"
-    return dict(parser[section]) if parser.has_section(section) else {}

@@ -10,9 +10,12 @@ from migrator.analysis.effects.call_graph import CallGraph
 from migrator.analysis.effects.lineage import Lineage
 from migrator.analysis.effects.summaries import fixture_decorator, summarize_class
 from migrator.analysis.names.module import Module
+from migrator.analysis.names.project import Project
 from migrator.analysis.names.scopes import Function
+from migrator.analysis.suite.naming import AddedNames
 from migrator.syntax.calls import bind
 from migrator.syntax.edits import HELPER_PREFIX
+from migrator.tables.pytest_naming import CLASSES, FUNCTIONS
 
 _TEST_FILE = re.compile(r"(^|/)(test[^/]*|[^/]*_?tests?|[^/]*Test)\.py$|^-$|^<?stdin")
 _TENSORFLOW_CASE = re.compile(r"(tensorflow|tf_keras)\..*(TestCase|TestBase)$")
@@ -52,7 +55,8 @@ class Test(Struct, eq=False):
 
 
 class Suite:
-    def __init__(self, module: Module, reach: CallGraph) -> None:
+    def __init__(self, module: Module, reach: CallGraph, project: Project) -> None:
+        self._added = AddedNames(project, module.path)
         self._module = module
         self._reach = reach
         self._cases: dict[ast.ClassDef, Case] = {}
@@ -82,7 +86,9 @@ class Suite:
 
     def is_for_pytest(self, case: Case) -> bool:
         """Whether pytest collects the class by its name, and not as one of unittest."""
-        return self.is_test_file and case.node.name.startswith("Test") and not case.is_test_case
+        name = case.node.name
+        is_named = name.startswith("Test") or self._added.has(CLASSES, name)
+        return self.is_test_file and is_named and not case.is_test_case
 
     @cached_property
     def tests(self) -> list[Test]:
@@ -90,7 +96,7 @@ class Suite:
             Test(function, case)
             for case in self.cases
             for function in case.methods.values()
-            if self._is_test(function)
+            if self._is_test(function, is_for_pytest=not case.is_test_case)
         ]
         if self.is_test_file or found:
             functions = self._functions_in(self._module.tree).values()
@@ -178,7 +184,7 @@ class Suite:
 
     @cached_property
     def is_test_file(self) -> bool:
-        return bool(_TEST_FILE.search(self._module.path))
+        return bool(_TEST_FILE.search(self._module.path)) or self._added.has_file()
 
     def _is_mixin_for_others(self, case: Case) -> bool:
         members = case.lineage.own.members
@@ -201,9 +207,11 @@ class Suite:
         bindings = self._module.index.scopes[node].bindings
         return {name: b[-1] for name, b in bindings.items() if isinstance(b[-1], Function)}
 
-    def _is_test(self, function: Function) -> bool:
+    def _is_test(self, function: Function, is_for_pytest: bool = True) -> bool:
+        name = function.name
+        is_added = is_for_pytest and self.is_test_file and self._added.has(FUNCTIONS, name)
         return (
-            (function.name.startswith("test") or function.name == "runTest")
+            (name.startswith("test") or name == "runTest" or is_added)
             and function.name != "test_session"
             and not fixture_decorator(self._module, function)
             and not is_generator(self._module, function)

@@ -71,7 +71,7 @@ class Defaults:
         self.options = options
         self._read_as = read_as
         self.reach = CallGraph(module, project)
-        self.suite = Suite(module, self.reach)
+        self.suite = Suite(module, self.reach, project)
         self.sessions = Sessions(module, self.suite)
         self._passed = PassedSessions(module, self.sessions)
         self.fixtures = Fixtures(module, self.reach, self.suite)
