@@ -1,9 +1,11 @@
 """The checker's settings, from `[tool.migrator]` and from flags."""
 
+import os
 from contextlib import suppress
 from pathlib import Path
 
 from migrator.project.settings import ProjectSettings
+from migrator.project.tree import is_left_out
 from migrator.verify.model import Settings, Tolerance, VerifyError
 from migrator.verify.scripts.commands import parse_command
 from migrator.verify.tolerances import DEFAULT_TOLERANCES
@@ -30,14 +32,26 @@ def checker_settings(project: ProjectSettings, old: Path | None = None) -> Setti
 
 
 def _commands(project: ProjectSettings, old: Path) -> tuple[str, ...]:
-    """Settings from further up may be about another tree."""
+    """Settings from further up may be about another tree. A command that fits none is an error."""
     if project.root == old:
         return project.run
     found = []
     for text in project.run:
-        with suppress(VerifyError):
+        try:
             found.append(parse_command(text, old).text)
+        except VerifyError:
+            if not (project.root and _fits_a_folder(text, project.root)):
+                raise
     return tuple(found)
+
+
+def _fits_a_folder(command: str, root: Path) -> bool:
+    for folder, inner, _ in os.walk(root):
+        inner[:] = [name for name in inner if not is_left_out(os.path.join(folder, name))]
+        with suppress(VerifyError):
+            parse_command(command, Path(folder))
+            return True
+    return False
 
 
 def parse_variable(given: str) -> tuple[str, str]:

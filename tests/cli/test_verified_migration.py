@@ -193,6 +193,9 @@ def test_a_named_baseline_is_used_or_refused(cli, write, asked, python_with):
     assert "partly migrated already, as sum_test.py is" in verify_on(old)
     write({"src/sum_test.py": SUITE})  # Reverted, and the record stays behind.
     assert verify_on(old) == "used"
+    write({"src/plain.py": "import tensorflow as tf\n\nscale = lambda x: tf.log(x)\n"})
+    cli("src/plain.py", "--in-place")  # Only the record shows it.
+    assert "partly migrated already, as plain.py is" in verify_on(old)
 
 
 def test_pytest_decides_what_verify_runs_but_never_in_the_destination(cli, write, rounds):
