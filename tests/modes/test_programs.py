@@ -1,6 +1,8 @@
 """A program that reaches graph code runs in graph mode once migrated, however it is started."""
 
 import json
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -99,6 +101,11 @@ SCRIPTS = {
         "tf.Tensor(3, shape=(), dtype=int32)",
         {"eager.py": "import tensorflow as tf\n\ntf.enable_eager_execution()\n"},
     ),
+    "eager only for the tests": (
+        f"import work\n{GUARD}work.double()\n",
+        OLD,
+        {"conftest.py": "import tensorflow as tf\n\ntf.enable_eager_execution()\n"},
+    ),
     "a feature is on": (
         f"{TF}tf.enable_resource_variables()\n{GUARD}work.double()\n",
         "graph Dimension True False",
@@ -195,6 +202,7 @@ def test_runs_as_it_did(cli, write, on_both, files, launcher, printed):
         {"main.py": f"import work\n{GUARD}print(work)\n"},
         {"main.py": f"import os\n{GUARD}os.getcwd()\n"},
         {"main.py": f"import unittest\nfrom work import *\n{GUARD}unittest.main()\n"},
+        {"main.py": f"import os\n{GUARD}os.getcwd()\n", "conftest.py": "import work\n"},
         {"main.py": "import work\n\nJOBS = [work.double]\n"},
         {
             "main.py": f"import new\n{GUARD}new.total()\n",
@@ -209,6 +217,17 @@ def test_what_needs_no_graph_gets_no_switch(cli, write, files):
     write({"work.py": WORK, "more.py": WORK, **files})
     cli(".", "--in-place", "--from", "tf1")
     assert Path("main.py").read_text() == files["main.py"]
+
+
+@pytest.mark.parametrize("command", [["shop.py"], ["-c", "import shop; shop.main()"]])
+def test_tensorflow_stays_optional(cli, write, command):
+    main = "def main(train=False):\n    if train:\n        import work\n        work.double()\n"
+    build = f"import shop\n{GUARD}setup(entry_points='[console_scripts] shop=shop:main')\n"
+    write({"work.py": WORK, "shop.py": f"{main}{GUARD}main()\n", "setup.py": build})
+    cli(".", "--in-place")
+    assert "@_tf1_graph_mode()" in Path("shop.py").read_text()
+    assert "_tf1_" not in Path("setup.py").read_text()
+    subprocess.run([sys.executable, "-S", "-E", *command], check=True)  # No package is in sight.
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-# migrator: support module, format 1, checksum 0293550f
+# migrator: support module, format 1, checksum af6ba22e
 """What this project still needs of TensorFlow 1, for use on TensorFlow 2.
 
 Commit and ship it; it does not need migrator, which wrote it. Unless you edit
@@ -120,10 +120,15 @@ class _tf1_graph_mode:
             add(lambda: later.push(self._start(lasting=False)))
 
     def _start(self, lasting):
+        import sys
+        from importlib.util import find_spec
+
         with contextlib.ExitStack() as stack:
-            for patch in self._patches:
-                patch(stack)
-            self._switch(stack, lasting)
+            # A command may have uses for which TensorFlow is optional.
+            if sys.modules.get("tensorflow") or find_spec("tensorflow"):
+                for patch in self._patches:
+                    patch(stack)
+                self._switch(stack, lasting)
             return stack.pop_all()
 
     def _switch(self, stack, lasting):

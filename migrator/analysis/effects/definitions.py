@@ -7,6 +7,7 @@ from itertools import chain
 from posixpath import basename, dirname
 
 from migrator.analysis.effects.lineage import Definition, Lineage
+from migrator.analysis.effects.loading import Loading
 from migrator.analysis.effects.summaries import summarize_file
 from migrator.analysis.effects.summary import ClassSummary, FileSummary, Summary
 from migrator.analysis.names.module import Module
@@ -85,13 +86,7 @@ class Definitions:
 
     def imported_files(self) -> Iterator[str]:
         """The project files that importing this one may load, and the `conftest.py` above it."""
-        seen = {self._module.path}
-        pending = sorted([*self.project.imported_paths(self._module), *self.conftests()])
-        while pending:
-            if (path := pending.pop()) not in seen:
-                seen.add(path)
-                yield path
-                pending += self.project.scan_imports(path)
+        return Loading(self._module, self.project, self.conftests()).imported()
 
     @cached_property
     def defines_eval(self) -> bool:

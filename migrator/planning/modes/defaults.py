@@ -12,6 +12,7 @@ from migrator.analysis.effects.call_graph import CallGraph, combined, first_caus
 from migrator.analysis.effects.entry_points import calls_at_once, commands, launches
 from migrator.analysis.effects.import_time import is_pin, pins_test
 from migrator.analysis.effects.kinds import USES_TENSORFLOW, is_plain_package
+from migrator.analysis.effects.loading import Loading
 from migrator.analysis.effects.summary import Effects
 from migrator.analysis.effects.switches import (
     Switch,
@@ -106,7 +107,12 @@ class Defaults:
 
     @cached_property
     def loaded_switches(self) -> list[Switch]:
-        return loaded_switches(self.module, self.reach)
+        return loaded_switches(self.loading, self.project)
+
+    @cached_property
+    def loading(self) -> Loading:
+        beside = self.reach.conftests() if self.suite.is_for_testing else []
+        return Loading(self.module, self.project, beside)
 
     @cached_property
     def is_imported(self) -> bool:
@@ -122,8 +128,7 @@ class Defaults:
         if any(map(self.sessions.method_of, module.nodes(ast.Call))):
             return True
         return self._runs_unasked() and any(
-            process.imports_tensorflow(self.project.text(path))
-            for path in self.reach.imported_files()
+            process.imports_tensorflow(self.project.text(path)) for path in self.loading.imported()
         )
 
     def _runs_unasked(self) -> bool:

@@ -54,7 +54,7 @@ class Executable:
         """
         project, module = self._modes.project, self._module
         return _depends_on_mode(module) or any(
-            _is_old_code(project, path) for path in self._modes.reach.imported_files()
+            _is_old_code(project, path) for path in self._modes.loading.imported()
         )
 
     @cached_property
@@ -160,7 +160,7 @@ class Executable:
     def spawns(self) -> bool:
         """Whether it may start workers that import it anew, without running its guard."""
         module, project = self._module, self._modes.project
-        others = map(project.text, self._modes.reach.imported_files())
+        others = map(project.text, self._modes.loading.imported())
         return module.source.mentions(_SPAWNS) or any(map(_SPAWNS.search, others))
 
     @cached_property

@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterator
 from functools import partial
+from posixpath import basename
 
 from migrator.analysis.effects.entry_points import calls_at_once
 from migrator.analysis.names.scopes import Function
@@ -46,7 +47,8 @@ print(tf.compat.v1.Session().run(x * 2, {x: 3}))
 """
 
     def apply(self, file: File) -> Iterator[Rewrite | Finding]:
-        if file.modes.is_eager_throughout:
+        # What a build runs need not have TensorFlow, nor a support module.
+        if file.modes.is_eager_throughout or basename(file.module.path) == "setup.py":
             return
         program = Executable(file.modes, is_notebook=file.notebook)
         is_script = file.notebook or not file.modes.suite.is_for_testing
@@ -163,6 +165,8 @@ def _switches(
     if not is_imported and "tf" not in module.index.top.bindings:
         # Importing the file must not load TensorFlow any earlier than it did.
         lines = [["import tensorflow as tf"], ["tf.compat.v1.disable_v2_behavior()"]]
+        if not file.modes.loading.requires_tensorflow:
+            lines = [[old_behavior("disable_v2_behavior"), "()"]]
     if program.has_features_on:
         lines.append([old_behavior("enabled_features"), "()"])
     return [*lines, *_patches(file, at)]
