@@ -111,7 +111,7 @@ import asyncio
 
 import tensorflow as tf
 
-from _tf1_support import _tf1_graph_mode
+from a_test import _tf1_graph_mode
 
 seen = []
 
