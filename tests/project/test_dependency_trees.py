@@ -84,3 +84,13 @@ def test_any_one_file_may_have_been_written_before(cli, write, name):
 def test_every_folder_is_a_case():
     folders = Path(__file__).parents[1].joinpath("cases", "dependencies").iterdir()
     assert {folder.name for folder in folders if folder.is_dir()} <= CASES.keys()
+
+
+def test_code_that_shows_no_trace_of_its_migration_is_remembered(cli, write, old):
+    setup = "setup(install_requires=['tensorflow>=1.13'])\n"
+    write({"p/m.py": old, "p/setup.py": setup, "p/environment.yml": "dependencies: [\n"})
+    cli("p/m.py", "--in-place")
+    for _ in range(2):
+        run = cli("p", "--in-place", "--json", "-")
+        assert Path("p/setup.py").read_text() == setup.replace("1.13", "2.16,<2.23")
+        assert [path for path, _ in findings(run)] == ["environment.yml"]
