@@ -202,3 +202,10 @@ def test_a_finding_ends_when_its_code_is_mended(again, reported, path, old, new)
 def test_a_finding_in_a_dependency_file_lasts(write, again, old):
     write({"src/a.py": old, "src/requirements.txt": "tensorflow==1.15.5 --hash=sha256:00\n"})
     assert again() == again() == [("requirements.txt", "dependencies")]
+
+
+def test_later_runs_give_each_finding_of_a_statement_and_no_other(cli, write, old):
+    paths = 'PATHS = ["tensorflow.initializers", "tensorflow.keras.initializers"]\n'
+    write({"src/a.py": f"{old}\n{paths}load = lambda p: __import__(p) or tf.nothing(p)\n"})
+    first, second = (cli("src", "--in-place", "--json=-").files["a.py"]["findings"] for _ in "12")
+    assert (len(first), first) == (3, second)

@@ -1,7 +1,6 @@
 """Ties findings to statements, and finds those again after the file has been edited."""
 
 import ast
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
@@ -18,7 +17,6 @@ from migrator.syntax.source import SourceError, parse
 
 _BLOCKS = ("body", "orelse", "handlers", "finalbody", "cases", "decorator_list")
 _Owner = ast.stmt | ast.ExceptHandler
-_NUMBER = re.compile(r"\d+")
 
 
 class Statements:
@@ -66,13 +64,6 @@ class Statements:
 
     def mark_at(self, finding: Finding) -> str:
         return mark_of("".join(self._lines[self._line_of(finding) - 1 :][:1]))
-
-    def are_alike(self, stored: OpenFinding, finding: Finding) -> bool:
-        """Whether a rule has found the same thing again. Messages may name lines."""
-        old = stored.finding
-        is_same_text = _NUMBER.sub("", old.message) == _NUMBER.sub("", finding.message)
-        is_same_code = stored.statement == self.tied(finding).statement
-        return old.rule == finding.rule and (is_same_text or is_same_code)
 
     def _line_of(self, finding: Finding) -> int:
         return finding.line + self._headings.get(finding.cell or 0, 0)
