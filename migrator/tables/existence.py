@@ -38,7 +38,7 @@ PACKAGES = Release._fields
 EVERY = (1 << len(RELEASES)) - 1
 NEWEST = 1 << len(RELEASES) - 1
 
-_ENTRY = re.compile(r"(\w*)(?::(\w+))?(?:(>)(\S*))?")
+_REST_OF_ENTRY = re.compile(r"(?::(\w+))?(?:(>)(\S*))?")
 _UNLISTED = ""  # It exists, and may have any attribute.
 _OF_ANY_MODULE_OR_CLASS = frozenset({*dir(ModuleType), "mro", "register"})
 # A namespace, with the releases in which a name leads to it.
@@ -89,7 +89,7 @@ def _reached(module: str, attributes: tuple[str, ...], is_taken: bool) -> _Place
 @cache
 def _imported(module: str) -> _Places:
     places: _Places = {}
-    for _, mask, namespace in _entries(store.imports().get(module, ""), module):
+    for mask, namespace in _entries(store.imports().get(module, ""), "", module):
         places[namespace] = places.get(namespace, 0) | mask
     if parent := module.rpartition(".")[0]:
         places[_UNLISTED] = places.get(_UNLISTED, 0) | _imported(parent).get(_UNLISTED, 0)
@@ -105,30 +105,26 @@ def _step(places: _Places, attribute: str) -> _Places:
 
 
 def _member(namespace: str, attribute: str) -> Iterator[tuple[int, str]]:
-    members = _members(namespace)
     # Only a module lists its private names.
-    is_private = attribute.startswith("_") and "__doc__" not in members
+    is_private = attribute.startswith("_") and not _listed(namespace, "__doc__")
     if namespace == _UNLISTED or is_private or attribute in _OF_ANY_MODULE_OR_CLASS:
         yield EVERY, _UNLISTED
         return
-    yield from members.get(attribute, ())
-    for there, base in members.get(BASE, ()):
+    yield from _listed(namespace, attribute)
+    for there, base in _listed(namespace, BASE):
         yield from ((mask & there, inner) for mask, inner in _member(base, attribute))
 
 
 @cache
-def _members(namespace: str) -> dict[str, list[tuple[int, str]]]:
-    members: dict[str, list[tuple[int, str]]] = {}
-    for name, mask, inner in _entries(store.namespaces().get(namespace, ""), f"{namespace}."):
-        members.setdefault(name, []).append((mask, inner))
-    return members
+def _listed(namespace: str, name: str) -> list[tuple[int, str]]:
+    return _entries(store.namespaces().get(namespace, ""), name, f"{namespace}.{name}")
 
 
-def _entries(listed: str, prefix: str) -> Iterator[tuple[str, int, str]]:
-    for entry in listed.split():
-        if entry.isidentifier():
-            yield entry, EVERY, _UNLISTED
-        elif parts := _ENTRY.fullmatch(entry):
-            name, mask, is_listed, inner = parts.groups()
-            namespace = (inner or prefix + name) if is_listed else _UNLISTED
-            yield name, int(mask, 16) if mask else EVERY, namespace
+def _entries(listed: str, name: str, path: str) -> list[tuple[int, str]]:
+    """The releases and the namespace of each entry for `name`, which is at `path`."""
+    rests = (each.partition(" ")[0] for each in f" {listed}".split(f" {name}")[1:])
+    return [
+        (int(parts[1], 16) if parts[1] else EVERY, (parts[3] or path) if parts[2] else _UNLISTED)
+        for rest in (rests if listed else ())
+        if (parts := _REST_OF_ENTRY.fullmatch(rest))
+    ]

@@ -1,8 +1,6 @@
 """What a project's pytest settings say that a test is called."""
 
-import configparser
 import shlex
-import tomllib
 from posixpath import splitext
 from typing import Any
 
@@ -15,6 +13,8 @@ FILES, CLASSES, FUNCTIONS = KEYS = ("python_files", "python_classes", "python_fu
 
 def naming_in(name: str, text: str) -> dict[str, list[str]]:
     """The patterns that the file of that name gives. Raises `ValueError` if it is malformed."""
+    import configparser
+
     try:
         settings = _settings(name, text)
         given = {key: settings[key] for key in KEYS if key in settings}
@@ -27,6 +27,9 @@ def naming_in(name: str, text: str) -> dict[str, list[str]]:
 
 
 def _settings(name: str, text: str) -> dict[str, Any]:
+    import configparser
+    import tomllib
+
     suffix = splitext(name)[1]
     if suffix == ".toml":
         tables = tomllib.loads(text)
