@@ -140,6 +140,7 @@ class TestMode(Struct, frozen=True):
     end_line: int = 0
     cell: int | None = None
     cause_cell: int | None = None
+    both_modes: bool = False  # It has a graph pass and an eager one, and so it has no `cause`.
 
 
 class SharedConversion(Struct, frozen=True):

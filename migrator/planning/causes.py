@@ -43,7 +43,6 @@ class Cause(Enum):
         "is shared with code that stays in a graph",
         "Free its other users first, or give them a copy of their own.",
     )
-    BOTH_MODES = _P, "runs in both modes", "Drop the decorator, and keep the eager path."
     SET_UP = _P, "builds or resets a graph in `setUp` or `tearDown`", "Build in the tests."
     FIXTURE = _P, "builds a graph in a hook of its class", _EVIDENCE
     PYTEST_FIXTURE = _W, "builds a graph in a fixture or module hook", "Make that eager by hand."

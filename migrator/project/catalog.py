@@ -42,6 +42,10 @@ MISSING_NAME = RuleInfo(
     before="from tensorflow.tools import graph_transforms\n",
     after="from tensorflow.tools import graph_transforms\n",
 )
+# Settings may still name these. Like any rule of `--eager`, skipping one switches conversion off.
+RETIRED = {
+    "eager-one-mode": "a test that runs in both modes is left as it is",
+}
 
 
 def describe_rules() -> dict[str, RuleInfo]:
@@ -57,6 +61,8 @@ def describe_rules() -> dict[str, RuleInfo]:
 
 def find_rule(name: str) -> RuleInfo:
     rules = describe_rules()
+    if name in RETIRED:
+        raise ProjectError(f"the rule {name!r} is gone: {RETIRED[name]}")
     if name not in rules:
         hint = "".join(f" Did you mean {close}?" for close in get_close_matches(name, rules, 1))
         raise ProjectError(f"there is no rule {name!r}.{hint} `migrator rules` lists them all.")

@@ -62,8 +62,11 @@ def counted(count: int, noun: str) -> str:
 
 def _tests(files: list[FileResult]) -> Iterator[tuple[str, str]]:
     tests = [test for file in files for test in file.tests]
-    if modes := Counter(test.mode for test in tests):
+    if tests:
+        modes = Counter(test.mode for test in tests if not test.both_modes)
         text = ", ".join(f"{modes[mode]} {mode}" for mode in Mode)
+        if in_both := len(tests) - modes.total():
+            text += f", {in_both} in both modes"
         rungs = Counter(test.rung for test in tests)
         converted = ", ".join(
             f"{rungs[rung]} {rung}" for rung in (Rung.BOLD, Rung.PROVED) if rungs[rung]

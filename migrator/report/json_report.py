@@ -80,7 +80,7 @@ def _file_document(file: FileResult) -> dict[str, Any]:
 def _test_document(path: str, test: TestMode) -> dict[str, Any]:
     return {
         **_fields(test, "name", "line", "end_line", "cell", "mode", "reason", "converted", "rung"),
-        **_fields(test, "cause", "refusal", "cause_function"),
+        **_fields(test, "cause", "refusal", "cause_function", "both_modes"),
         "cause_place": cause_place(path, test)._asdict() if test.cause else None,
     }
 

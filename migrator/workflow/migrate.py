@@ -212,9 +212,10 @@ def settle_options(
 def _rule_names(given: tuple[str, ...]) -> frozenset[str]:
     if not given:
         return frozenset()
-    from migrator.project.catalog import find_rule
+    from migrator.project.catalog import RETIRED, find_rule
 
-    return frozenset(find_rule(name.strip()).name for names in given for name in names.split(","))
+    names = (name.strip() for listed in given for name in listed.split(","))
+    return frozenset(name if name in RETIRED else find_rule(name).name for name in names)
 
 
 def _deliver(

@@ -1,5 +1,6 @@
 """The one walk through functions, methods and files that every question about callees takes."""
 
+import ast
 from collections.abc import Callable, Sequence
 from enum import Enum, auto
 
@@ -137,12 +138,14 @@ class CallGraph(Definitions):
 
     def details(self, path: str, summary: Summary) -> Details:
         if summary.details is None:
-            module = self._module if path == self._module.path else self.project.module(path)
-            assert module, "it was parsed for its summary"
-            statements = map(module.statement_at, summary.statements)
-            nodes = summary.nodes or [node for each in statements for node in module.walk(each)]
-            summary.details = details_of(module, nodes)
+            summary.details = details_of(*self.code_of(path, summary))
         return summary.details
+
+    def code_of(self, path: str, summary: Summary) -> tuple[Module, list[ast.AST]]:
+        module = self._module if path == self._module.path else self.project.module(path)
+        assert module, "it was parsed for its summary"
+        statements = map(module.statement_at, summary.statements)
+        return module, summary.nodes or [node for each in statements for node in module.walk(each)]
 
     def closure(
         self,

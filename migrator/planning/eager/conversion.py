@@ -69,20 +69,16 @@ class Conversion(Struct):
         )
 
 
-def plan_conversion(
-    values: Values, beyond: Effects | None, both_modes: ast.expr | None = None
-) -> Conversion:
+def plan_conversion(values: Values, beyond: Effects | None) -> Conversion:
     """Raises `Refusal` unless a conversion of the whole function can be written.
 
     `beyond` is what a test's callees do. For a helper it is None: its callers answer for that.
-    `both_modes` is a decorator that ran the test eagerly too, with its ops where they are.
     """
     if len(values.runs) > MAX_RUNS:
         raise Refusal(Cause.TOO_MANY_RUNS, values.test.node)
-    folds = plan_folds(values.module, values.test.node, ran_eagerly=both_modes is not None)
+    folds = plan_folds(values.module, values.test.node)
     program = _folded(values, folds)
     values = program.values
-    program.understood.update(values.module.walk(both_modes) if both_modes else ())
     _check_callees(program, beyond or {})
     scaffolding = read_scaffolding(program)
     resources = read_resources(program)
@@ -97,10 +93,7 @@ def plan_conversion(
     runs = sorted(
         [*runs, *restarted], key=lambda run: (run.call.end_lineno, run.call.end_col_offset)
     )
-    if both_modes:
-        program.origins = {n: kind for n, kind in program.origins.items() if kind is Origin.FEED}
-    else:
-        mark_suspects(program, runs)
+    mark_suspects(program, runs)
     check_initialization(program, resources, [run for run in runs if run not in restarted])
     _check_one_session(program, scaffolding, resources, runs)
     _check_fetches(program, runs, is_helper=beyond is None)

@@ -1,4 +1,4 @@
-"""Decides which arm stays of each branch on the mode, in code that will only run eagerly."""
+"""Of each branch on the mode, the graph's arm stays: it holds the checks that were made."""
 
 import ast
 
@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.scopes import Function
-from migrator.analysis.suite.mode_branches import ModeBranch, mode_branches
+from migrator.analysis.suite.mode_branches import mode_branches
 from migrator.syntax.statements import owns_lines
 
 
@@ -15,7 +15,7 @@ class Fold(Struct, eq=False):
     kept: list[ast.stmt]
 
 
-def plan_folds(module: Module, function: Function, *, ran_eagerly: bool) -> list[Fold]:
+def plan_folds(module: Module, function: Function) -> list[Fold]:
     source, folds = module.source, []
     gone: set[ast.AST] = set()
     for branch in mode_branches(module, function):
@@ -25,25 +25,9 @@ def plan_folds(module: Module, function: Function, *, ran_eagerly: bool) -> list
             owns_lines(source, each) and not source.code(each).startswith("elif") for each in arms
         )
         if is_plain and branch.statement not in gone:
-            folds.append(Fold(branch.statement, _kept(branch, ran_eagerly=ran_eagerly)))
+            folds.append(Fold(branch.statement, branch.graph))
             gone |= dropped_by(module, folds[-1])
     return folds
-
-
-def _kept(branch: ModeBranch, *, ran_eagerly: bool) -> list[ast.stmt]:
-    """The author's eager arm, unless it leaves out what the graph's arm did."""
-    if ran_eagerly or (branch.eager and not all(map(_gives_up, branch.eager))):
-        return branch.eager
-    return branch.graph
-
-
-def _gives_up(statement: ast.stmt) -> bool:
-    match statement:
-        case ast.Return(None) | ast.Pass():
-            return True
-        case ast.Expr(ast.Call(ast.Attribute(attr="skipTest" | "skip"))):
-            return True
-    return False
 
 
 def dropped_by(module: Module, fold: Fold) -> set[ast.AST]:

@@ -101,6 +101,9 @@ class Modes(Defaults):
         why, node = choice.why, test.node
         report = TestMode(test.name, node.lineno, choice.mode, str(why), self.policy.digest(node))
         report = replace(report, end_line=node.end_lineno or node.lineno)
+        if test in self.in_both_modes:
+            pinned = f", with the behaviour of TensorFlow 1 since {why}" * isinstance(why, Obstacle)
+            return replace(report, both_modes=True, reason=f"it runs in both modes already{pinned}")
         if test in self.plan.bold:
             return replace(report, converted=True, rung=Rung.BOLD, reach=self.policy.reach(node))
         if choice.conversion:

@@ -35,7 +35,12 @@ from migrator.model import Mode, Options
 from migrator.planning.causes import Cause, Obstacle
 from migrator.planning.dialect import Dialect
 from migrator.planning.effect_causes import obstacle_at
-from migrator.planning.modes.both_modes import is_both_modes, runs_in_both_modes, why_pin_both_modes
+from migrator.planning.modes.both_modes import (
+    has_both_passes,
+    is_both_modes,
+    runs_in_both_modes,
+    why_pin_both_modes,
+)
 from migrator.planning.modes.fixtures import Fixtures, Need, is_transparent, wraps_plainly
 from migrator.planning.modes.hooks import is_hook
 from migrator.planning.modes.needs import (
@@ -154,6 +159,12 @@ class Defaults:
                 self.module, test, self.reach, self.suite, self.sessions, self._passed
             )
         return self._values[test]
+
+    @cached_property
+    def in_both_modes(self) -> set[Test]:
+        """These are neither converted nor held back."""
+        module, suite = self.module, self.suite
+        return {test for test in suite.tests if has_both_passes(module, self.reach, suite, test)}
 
     def class_pins(self, decorated: dict[Test, Obstacle], freed: set[Case]) -> dict[Case, Obstacle]:
         """The classes whose tests are all in graph mode from `setUp` on, and why."""

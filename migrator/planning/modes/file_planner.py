@@ -4,7 +4,6 @@ from migrator.analysis.suite.discovery import Test
 from migrator.model import Mode
 from migrator.planning.causes import Cause, Obstacle, Refusal
 from migrator.planning.eager.conversion import plan_conversion
-from migrator.planning.modes.both_modes import can_be_dropped, runs_in_both_modes
 from migrator.planning.modes.defaults import Defaults, decorated_in
 from migrator.planning.modes.file_plan import FilePlan
 from migrator.planning.modes.fixtures import is_transparent
@@ -41,6 +40,8 @@ class _Planner:
 
     def _is_worth_a_try(self, test: Test) -> bool:
         defaults = self._defaults
+        if test in defaults.in_both_modes:
+            return False
         if self._enters_a_graph(test):
             return True
         is_settled = defaults.is_eager_throughout
@@ -49,7 +50,7 @@ class _Planner:
     def _enters_a_graph(self, test: Test) -> bool:
         """Whether it does so unless it is converted."""
         is_pinned = self._defaults.default_choices[test].mode is Mode.GRAPH
-        return is_pinned or runs_in_both_modes(self._defaults.module, test) is not None
+        return is_pinned or test in self._defaults.in_both_modes
 
     def _refuse(self, test: Test, obstacle: Obstacle) -> None:
         self._plan.converted.pop(test, None)
@@ -66,7 +67,7 @@ class _Planner:
         values = defaults.values(test)
         try:
             beyond = self._code.effects_after(values.beyond)
-            conversion = plan_conversion(values, beyond, runs_in_both_modes(defaults.module, test))
+            conversion = plan_conversion(values, beyond)
         except Refusal as refusal:
             return refusal.obstacle
         doubts = [*self._doubts_around(test), *conversion.program.doubts]
@@ -87,9 +88,6 @@ class _Planner:
             return obstacle
         if defaults.is_skipped(test.node):
             return Obstacle.at(Cause.SKIP_COMMENT, test.node)
-        decorator = runs_in_both_modes(defaults.module, test)
-        if decorator and not can_be_dropped(decorator):
-            return Obstacle.at(Cause.BOTH_MODES, decorator)
         for switch in defaults.loaded_switches:
             if switch.sets_mode and not switch.turns_on:
                 return Obstacle(Cause.SWITCHED, switch.line, switch.path, switch.name)
@@ -100,13 +98,11 @@ class _Planner:
 
     def _doubts_around(self, test: Test) -> list[Obstacle]:
         module, node = self._defaults.module, test.node
-        both_modes = runs_in_both_modes(module, test)
-        doubts = [Obstacle.at(Cause.BOTH_MODES, both_modes)] if both_modes else []
-        doubts += (
+        doubts = [
             Obstacle.at(Cause.UNKNOWN_DECORATOR, decorator)
             for decorator in node.decorator_list
             if not is_transparent(module, decorator)
-        )
+        ]
         # Converted code is wrong in a graph, where a subclass or a caller might run it.
         is_inherited = test.case and self._defaults.project.is_named_elsewhere(
             module.path, test.case.node.name
@@ -153,6 +149,8 @@ class _Planner:
         if pinned or shared.has_other_users:
             in_the_way = Obstacle.at(Cause.SHARED_CODE, shared.node).within(shared.name)
             can_be_pinned = not shared.cases or all(map(defaults.can_decorate, pinned))
+            if shared.changes_its_calls and defaults.in_both_modes.intersection(pinned):
+                return in_the_way
             if not (shared.suits_graphs and can_be_pinned):
                 return in_the_way
             doubts += [] if shared.is_safe_in_graphs else [in_the_way]

@@ -43,6 +43,10 @@ class Shared(Struct, eq=False):
     has_other_users: bool = False  # Code that is no test of this file runs it.
     users: list[Test] = field(default_factory=list)
 
+    @property
+    def changes_its_calls(self) -> bool:
+        return bool(self.conversion and self.conversion.program.values.passed_session)
+
 
 class SharedCode:
     def __init__(self, defaults: Defaults) -> None:

@@ -141,7 +141,8 @@ def _unit(path: str, unit: Unit, places: Places) -> _Data:
     if unit.users is not None:
         return content | {"users": [user.name for user in unit.users]}
     if test := unit.test:
-        content |= {"mode": test.mode, "reason": "" if test.converted else test.reason}
+        mode = "both-modes" if test.both_modes else test.mode
+        content |= {"mode": mode, "reason": "" if test.converted else test.reason}
         if test.cause:
             place = places.at(*cause_place(path, test))
             content |= {"cause": test.cause, "place": place, "holder": test.cause_function}

@@ -11,10 +11,10 @@ from migrator.syntax.source import Source
 
 class EagerModeBranches(EagerRule):
     name = "eager-mode-branches"
-    summary = "Of a branch on `executing_eagerly()`, one arm stays."
+    summary = "Of a branch on `executing_eagerly()`, the graph's arm stays."
     why_safe = (
-        "It is the eager arm, or the graph's where the eager one skipped the work. It is only "
-        "written where `--verify` finds that the test checks what it did."
+        "That is the arm which ran, and it is converted as any other code is. It is only written "
+        "where `--verify` finds that the test checks what it did."
     )
     is_bold = True
     before = example("""\

@@ -5,7 +5,7 @@ Under `--eager`, unless its class is `DefaultLevel`.
 import numpy as np
 import pytest
 import tensorflow as tf
-from tensorflow.python.framework import function, test_util
+from tensorflow.python.framework import function
 
 import elsewhere
 import library
@@ -122,10 +122,6 @@ class Bodies(tf.test.TestCase):
 
     def test_asks_for_mode(self):
         self.assertAllEqual(1, 2 if tf.executing_eagerly() else 1)
-
-    @test_util.run_in_graph_and_eager_modes
-    def test_both_modes(self):
-        self.assertEqual(1, tf.ones([1]).shape.dims[0].value + len(library.weights().shape) - 1)
 
     def both(self, x):
         with self.test_session() as sess:

@@ -7,8 +7,7 @@ class ArmsTest(tf.test.TestCase):
 
     def test_has_an_eager_arm(self):
         total = tf.add(1, 2)
-        # No session is needed.
-        value = total.numpy()
+        value = self.evaluate(total)
         self.assertEqual(3, value)
 
     def test_checks_more_in_a_graph(self):
@@ -16,7 +15,3 @@ class ArmsTest(tf.test.TestCase):
         self.assertEqual(tf.int32, total.dtype)
         self.assertEqual(3, self.evaluate(total))
         self.assertEqual(6, self.evaluate(total * 2))
-
-    def test_ran_eagerly_already(self):
-        count = tf.Variable(1)
-        self.assertEqual(1, self.evaluate(count))

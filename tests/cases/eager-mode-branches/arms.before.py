@@ -1,5 +1,4 @@
 import tensorflow as tf
-from tensorflow.python.framework import test_util
 
 
 class ArmsTest(tf.test.TestCase):
@@ -26,10 +25,3 @@ class ArmsTest(tf.test.TestCase):
             with self.cached_session():
                 self.assertEqual(3, total.eval())
                 self.assertEqual(6, (total * 2).eval())
-
-    @test_util.run_in_graph_and_eager_modes
-    def test_ran_eagerly_already(self):
-        count = tf.Variable(1)
-        if not tf.executing_eagerly():
-            self.evaluate(count.initializer)
-        self.assertEqual(1, self.evaluate(count))

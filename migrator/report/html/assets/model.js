@@ -1,7 +1,7 @@
 // The report's facts, with the links between them that JSON cannot hold.
 
 const report = JSON.parse(byId("content").textContent);
-const MODES = ["eager", "graph"];
+const MODES = ["eager", "graph", "both-modes"];
 const RUNGS = ["bold", "proved"];
 const VERDICTS = [
   "equivalent",
