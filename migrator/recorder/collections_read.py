@@ -28,7 +28,7 @@ def install(trace: Trace) -> None:
         while frame is not None and not trace.callers.is_users_file(frame.f_code.co_filename):
             frame = frame.f_back if _HANDS_ON.fullmatch(frame.f_code.co_name) else None
         if frame is not None:
-            trace.used.add("graph")
+            trace.note_use("graph")
         return original(graph, *args, **kwargs)
 
     for name in ("get_collection", "get_collection_ref"):

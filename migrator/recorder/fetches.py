@@ -51,7 +51,7 @@ def install(trace: Trace, placement: Placement, inputs: Inputs) -> None:
     @around(ops.Graph, "_create_op_helper")
     def create_op(original: Function, graph: Any, op: Any, *args: Any, **kwargs: Any) -> Any:
         if not graph.building_function:
-            trace.used.add("graph")
+            trace.note_use("graph")
         inputs.note_op(op)
         return original(graph, op, *args, **kwargs)
 
@@ -59,12 +59,12 @@ def install(trace: Trace, placement: Placement, inputs: Inputs) -> None:
 def _watch_sessions(trace: Trace, inputs: Inputs) -> None:
     @around(session.BaseSession, "__init__")
     def open_session(original: Function, *args: Any, **kwargs: Any) -> None:
-        trace.used.add("session")
+        trace.note_use("session")
         original(*args, **kwargs)
 
     @around(session.BaseSession, "_call_tf_sessionrun")
     def call(original: Function, sess: Any, options: Any, feeds: Any, *args: Any) -> Any:
-        trace.used.update(("graph", "session", "session-run"))
+        trace.note_use("graph", "session", "session-run")
         inputs.note_feeds(feeds.values())
         return original(sess, options, feeds, *args)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import sys
 import threading
 from types import FrameType
 from typing import Any
@@ -36,6 +37,7 @@ class Trace:
         self.active = False
         self.events_in_test = 0
         self.used: set[str] = set()  # Of "graph", "session" and "session-run".
+        self._first_use: tuple[str, int] | None = None
         self._events = open(os.path.join(job.folder, EVENTS), "a", encoding="ascii")  # noqa: SIM115
         self._values = open(os.path.join(job.folder, VALUES), "ab")  # noqa: SIM115
         self._keep_all = job.keep_all_values
@@ -66,6 +68,7 @@ class Trace:
     def start_test(self, name: str) -> None:
         self.write("start", name=name)
         self.used = set()
+        self._first_use = None
         self.events_in_test = 0
         self.probe.start_test(name)
         self._offsets = {}
@@ -75,7 +78,14 @@ class Trace:
     def end_test(self, **fields: Any) -> None:
         self.active = False
         self.terms.forget()
-        self.write("end", used=sorted(self.used), **fields)
+        self.write("end", used=sorted(self.used), first_use=self._first_use, **fields)
+
+    def note_use(self, *kinds: str) -> None:
+        """Adds to `used`, and remembers which line of the user's was the first to need a graph."""
+        frame = None if self.used else self.callers.nearest_user(sys._getframe(1))[0]
+        if frame is not None:
+            self._first_use = self.callers.place(frame)["path"], frame.f_lineno
+        self.used.update(kinds)
 
     @property
     def on_main_thread(self) -> bool:

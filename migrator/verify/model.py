@@ -208,6 +208,7 @@ class TestResult:
     new_mode: Mode | None = None
     old_used_session: bool = False
     new_used_session: bool = False
+    new_graph_at: tuple[str, int] | None = None  # The path and line that first needed a graph.
     old_ran_on: tuple[str, ...] = ()  # The devices on which ops really ran.
     new_ran_on: tuple[str, ...] = ()
     compared: int = 0  # Assertions and fetched values that were compared.

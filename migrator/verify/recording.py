@@ -25,6 +25,7 @@ class TestRun:
     message: str = ""
     detail: str = ""
     used: tuple[str, ...] = ()
+    first_use: list[Any] | None = None  # The path and line at which the first of them was used.
     ran_on: tuple[str, ...] = ()
     ops_on_cpu: list[str] = field(default_factory=list)  # When another device was asked for.
     draws: list[list[Any]] = field(default_factory=list)

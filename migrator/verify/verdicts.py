@@ -53,6 +53,7 @@ def judge(evidence: Evidence, old_root: Path, new_root: Path) -> TestResult:
         new_outcome=new.outcome,
         new_mode=_mode(new),
         new_used_session="session" in new.used,
+        new_graph_at=(new.first_use[0], new.first_use[1]) if new.first_use else None,
         new_ran_on=new.ran_on,
         rewording=rewording(old, new),
         draws=any(run.draws or run.drew_in_python for run in (old, new)),
