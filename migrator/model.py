@@ -141,6 +141,9 @@ class TestMode(Struct, frozen=True):
     cell: int | None = None
     cause_cell: int | None = None
     both_modes: bool = False  # It has a graph pass and an eager one, and so it has no `cause`.
+    # If `--verify` held it back: the name and digest of the conversion, its own or a shared one.
+    held_as: tuple[str, str] | None = None
+    suspect: str = ""  # Then, what in a library that it may call needs a graph.
 
 
 class SharedConversion(Struct, frozen=True):

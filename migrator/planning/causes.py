@@ -23,9 +23,10 @@ class Cause(Enum):
     PINNED_ALREADY = _W, "is pinned to graph mode already", "Convert it with `--eager`."
     NOT_EQUIVALENT = (
         _P,
-        "was not found equivalent when it was converted",
-        "Convert it by hand, and let `migrator verify` show where the values part.",
+        "was converted on trial, and the run spoke against it",
+        "Fix what its reason names, and delete its entry in `.migrator.json`.",
     )
+    NOT_TRIED = _P, "has a conversion that no run has judged", "Have the original run and pass."
     STALE_EVIDENCE = (
         _P,
         "was converted on evidence, and code that it reaches has changed since",
@@ -173,6 +174,7 @@ class Obstacle(Struct, frozen=True):
     construct: str = ""
     function: str = ""
     is_doubt: bool = False  # It is on a path that a run may show not to be taken.
+    held_as: tuple[str, str] | None = None  # The name and digest of what `--verify` held back.
 
     @property
     def kind(self) -> RefusalKind:

@@ -35,7 +35,7 @@ class Policy:
     def forbids(self, name: str, node: ast.stmt) -> Obstacle | None:
         """Why it is not converted, whatever is known of it."""
         if (self._id(name), self.digest(node)) in self._options.held_back:
-            return Obstacle.at(Cause.NOT_EQUIVALENT, node)
+            return Obstacle(Cause.NOT_EQUIVALENT, node.lineno, held_as=(name, self.digest(node)))
         # A conversion is all or nothing, so it takes all of its rules.
         if not allows_all(self._options, "eager-"):
             return Obstacle.at(Cause.RULE_OFF, node)

@@ -1,6 +1,7 @@
 """Migrates the entries of a source one at a time, from bytes to bytes."""
 
 import os
+import posixpath
 from collections.abc import Callable, Container
 from functools import cached_property, partial
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from migrator.model import FileResult, Finding, Options, Past, Status, is_support_module
+from migrator.model import FileResult, Finding, Options, Past, Status, TestMode, is_support_module
 from migrator.project.memory.code import code_of
 from migrator.project.memory.visit import remember
 from migrator.project.model import Entry, Kind, Outcome, pack
@@ -87,6 +88,8 @@ class FileMigrator:
             result.before = decoded.text
             text = result.after
         result.path = entry.path
+        if self._source.prefix:
+            result.tests = list(map(self._with_place_in_source, result.tests))
         output = encode(text, decoded.encoding) if result.status is Status.CHANGED else None
         outcome = Outcome(result, pack(output), digest(data))
         if result.status is not Status.FAILED:
@@ -100,6 +103,12 @@ class FileMigrator:
             result.after = result.before = result.before if result.findings or result.tests else ""
         outcome.pack_texts()
         return outcome
+
+    def _with_place_in_source(self, test: TestMode) -> TestMode:
+        if test.cause_place is None:
+            return test
+        path, line = test.cause_place
+        return replace(test, cause_place=(posixpath.relpath(path, self._source.prefix), line))
 
     def _options_for(self, entry: Entry) -> Options:
         """A file that also runs from another folder would not find a support module there."""

@@ -31,6 +31,22 @@ class Objection(StrEnum):
     HARMS_OTHERS = "harms-others"
 
 
+class FaultyLine(Struct, frozen=True):
+    """A line of the original, with what finds it again after an edit or a migration in place."""
+
+    path: str
+    line: int
+    within: str  # The class and function around it.
+    statements: tuple[str, ...]  # The digests of its statement, as it was and as it is migrated.
+
+
+class Grounds(Struct, frozen=True, omit_defaults=True):
+    """What the run showed that held a conversion back."""
+
+    reason: str
+    place: FaultyLine | None = None
+
+
 class Rulings(Struct, frozen=True):
     """What `--verify` has decided. A test that is in neither has its proved rung, if any."""
 
@@ -39,6 +55,7 @@ class Rulings(Struct, frozen=True):
     bold: Decisions = frozenset()
     messages: frozenset[NewMessage] = frozenset()
     tried: Container[str] = ()  # The files whose conversions this run has settled anew.
+    grounds: Mapping[tuple[str, str], Grounds] = field(default_factory=dict)  # Of `held_back`.
 
     def updated(self, new: "Rulings") -> "Rulings":
         def stands(decision: tuple[str, str]) -> bool:
@@ -50,7 +67,8 @@ class Rulings(Struct, frozen=True):
             if objection != Objection.UNTRIED or stands(decision)
         }
         bold = new.bold.union(filter(stands, self.bold))
-        return Rulings({**held_back, **new.held_back}, bold, self.messages | new.messages)
+        messages, grounds = self.messages | new.messages, {**self.grounds, **new.grounds}
+        return Rulings({**held_back, **new.held_back}, bold, messages, grounds=grounds)
 
 
 class Record(Struct):
@@ -75,6 +93,11 @@ def load_record(path: Path) -> Record:
             )
             for item in document["held_back"]
         }
+        grounds = {
+            (str(item["test"]), str(item["digest"])): convert(item, Grounds)
+            for item in document["held_back"]
+            if "reason" in item
+        }
         bold = frozenset((str(i["test"]), str(i["reach"])) for i in document.get("bold", ()))
         messages = frozenset(
             NewMessage(str(i["place"]), str(i["old"]), int(i["number"]), str(i["new"]))
@@ -82,7 +105,7 @@ def load_record(path: Path) -> Record:
         )
         return Record(
             dict(document["files"]),
-            Rulings(held_back, bold, messages),
+            Rulings(held_back, bold, messages, grounds=grounds),
             convert(document.get("code", {}), dict[str, FileState]),
             bool(document.get("whole", True)),  # Format 1 marks its folder as migrated.
             bool(document.get("unfinished")),
@@ -101,7 +124,10 @@ def save_record(path: Path, record: Record) -> None:
     if record == load_record(path):
         return
     rulings = record.rulings
-    held_back = [_held(*decision, why) for decision, why in sorted(rulings.held_back.items())]
+    held_back = [
+        _held(*decision, why) | (to_builtins(rulings.grounds.get(decision)) or {})
+        for decision, why in sorted(rulings.held_back.items())
+    ]
     document: dict[str, Any] = {"format": FORMAT, "held_back": held_back}
     if rulings.bold:
         document["bold"] = [{"test": test, "reach": reach} for test, reach in sorted(rulings.bold)]

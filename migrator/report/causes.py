@@ -102,6 +102,15 @@ def holding_functions(files: Iterable[FileResult]) -> list[HoldingFunction]:
     return sorted(functions, key=lambda function: -len(function.tests))
 
 
+def held_back_reasons(files: Iterable[FileResult]) -> list[tuple[str, list[str]]]:
+    """What the trials of `--verify` showed, each with its tests, the commonest first."""
+    tests: dict[str, list[str]] = defaultdict(list)
+    for path, test in _in_a_graph(files):
+        if test.held_as:
+            tests[test.reason].append(f"{path}::{test.name}")
+    return sorted(tests.items(), key=lambda item: -len(item[1]))
+
+
 def _in_a_graph(files: Iterable[FileResult]) -> Iterator[tuple[str, TestMode]]:
     for file in files:
         yield from ((file.path, t) for t in file.tests if t.mode is Mode.GRAPH and t.cause)

@@ -16,6 +16,7 @@ from migrator.report.causes import (
     RankedCause,
     finding_causes,
     graph_causes,
+    held_back_reasons,
     holding_functions,
 )
 from migrator.report.facts import counted, facts, some
@@ -99,6 +100,12 @@ def _sections(migration: Migration) -> Iterator[_Section]:
         for each in holding_functions(migration.files)
     ]
     yield _Section("Functions that hold them there", "magenta", functions)
+
+    trials = [
+        _Row(len(tests), some(tests, 1), reason)
+        for reason, tests in held_back_reasons(migration.files)
+    ]
+    yield _Section("Why --verify held conversions back", "magenta", trials)
 
 
 def _in_full(section: _Section) -> Iterator[RenderableType]:

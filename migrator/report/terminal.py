@@ -9,7 +9,7 @@ import click
 
 from migrator.model import FileResult, Finding, Mode
 from migrator.project.model import Migration
-from migrator.report.facts import facts
+from migrator.report.facts import facts, some
 
 _CAUSES_SHOWN = 15
 _FUNCTIONS_SHOWN = 5
@@ -78,16 +78,21 @@ def _graph_facts(migration: Migration, everything: bool) -> Iterator[tuple[str, 
     """No place is written as `path:line`, which scripts would take for a finding."""
     if not any(test.mode is Mode.GRAPH for file in migration.files for test in file.tests):
         return
-    from migrator.report.causes import graph_causes, holding_functions
+    from migrator.report.causes import graph_causes, held_back_reasons, holding_functions
 
     causes = [(c.tests, f"{c.code}: {c.message}") for c in graph_causes(migration.files)]
     functions = [
         (len(f.tests), f"{f.name}, at {_in_words(migration, *f.place)} ({f.cause})")
         for f in holding_functions(migration.files)
     ]
+    trials = [
+        (len(tests), f"{some(tests, 1)}: {reason}")
+        for reason, tests in held_back_reasons(migration.files)
+    ]
     for label, rows, limit in (
         ("In graph", causes, _CAUSES_SHOWN),
         ("Held by", functions, _FUNCTIONS_SHOWN),
+        ("On trial", trials, _CAUSES_SHOWN),
     ):
         shown = rows if everything else rows[:limit]
         for index, (count, text) in enumerate(shown):

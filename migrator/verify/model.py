@@ -240,6 +240,8 @@ class RefusedConversion:
     reason: str
     source: str = ""  # The statement at fault, converted if there is such a one.
     detail: str = ""  # The traceback of a failure.
+    path: str = ""  # With `line`, where in the original it failed, differed or needed a graph.
+    line: int = 0
 
 
 @dataclass

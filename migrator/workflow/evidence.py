@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from functools import cache
 
 from msgspec import Struct
@@ -11,18 +10,12 @@ from migrator.model import Mode, Rung
 from migrator.project.locate import TestIndex
 from migrator.project.model import Decisions, Outcome
 from migrator.project.record import Objection
-from migrator.verify.model import RefusedConversion, TestResult, Verdict
+from migrator.verify.model import TestResult, Verdict
 from migrator.workflow.unrun import MigratedFile
 
 Outcomes = dict[str, Outcome]
 
-_NO_PROOF_OF_HARM = (Verdict.INCONCLUSIVE, Verdict.BASELINE_FAILED, Verdict.SKIPPED)
-_REASONS = {
-    Objection.STILL_A_GRAPH: "it used a session, a graph or its collections",
-    Objection.UNRUN_CODE: "a statement never ran",
-    Objection.OTHER_SEED: "it was not equivalent under other seeds",
-    Objection.HARMS_OTHERS: "another test does better without it",
-}
+NO_PROOF_OF_HARM = (Verdict.INCONCLUSIVE, Verdict.BASELINE_FAILED, Verdict.SKIPPED)
 
 
 class Candidate(Struct, frozen=True):
@@ -102,11 +95,11 @@ class Weighing:
                 return Objection.UNTRIED
         elif cause := self._against_test(conversion.key):
             return cause
-        elif conversion.is_bold and any(map(_needed_a_graph, results)):
+        elif conversion.is_bold and any(map(needed_a_graph, results)):
             return Objection.STILL_A_GRAPH
-        return Objection.UNRUN_CODE if conversion.is_bold and self._unrun(conversion) else None
+        return Objection.UNRUN_CODE if conversion.is_bold and self.unrun(conversion) else None
 
-    def _unrun(self, conversion: Candidate) -> str:
+    def unrun(self, conversion: Candidate) -> str:
         ran = {
             (line, column)
             for result in self.results_of(conversion.users)
@@ -116,25 +109,13 @@ class Weighing:
         file = self._file(conversion.path)
         return file.unrun(conversion.name, ran, is_shared=conversion.is_shared)
 
-    def explain(self, conversion: Candidate, cause: Objection) -> RefusedConversion:
-        refusal = RefusedConversion(conversion.key, cause, _REASONS.get(cause, ""))
-        if cause is Objection.UNRUN_CODE:
-            return replace(refusal, source=self._unrun(conversion))
-        faulty = [r for r in self.results_of(conversion.users) if r.verdict != Verdict.EQUIVALENT]
-        if refusal.reason or not faulty:
-            return replace(refusal, reason=refusal.reason or "no run is known to be of it")
-        worst = min(faulty, key=lambda result: result.verdict in _NO_PROOF_OF_HARM)
-        place = worst.divergence and (worst.divergence.new or worst.divergence.old)
-        source = place.source if place else ""
-        return replace(refusal, reason=worst.reason, source=source, detail=worst.detail)
-
     def _against_test(self, test: str) -> Objection | None:
         if not self._results[test] or test in self._ambiguous:
             return Objection.NO_EVIDENCE
         return next(filter(None, verdicts_against(self._results[test]).values()), None)
 
 
-def _needed_a_graph(result: TestResult) -> bool:
+def needed_a_graph(result: TestResult) -> bool:
     return result.new_used_session or result.new_mode is Mode.GRAPH
 
 
@@ -149,7 +130,7 @@ def verdicts_against(results: Iterable[TestResult]) -> dict[str, Objection | Non
 def _cause(verdicts: set[Verdict]) -> Objection | None:
     if verdicts == {Verdict.EQUIVALENT}:
         return None
-    if verdicts - {Verdict.EQUIVALENT, *_NO_PROOF_OF_HARM}:
+    if verdicts - {Verdict.EQUIVALENT, *NO_PROOF_OF_HARM}:
         return Objection.DIFFERENT
     return Objection.INCONCLUSIVE if Verdict.INCONCLUSIVE in verdicts else Objection.NO_EVIDENCE
 

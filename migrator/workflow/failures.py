@@ -1,23 +1,19 @@
 """Makes a finding of each test that passed before the migration and fails after it."""
 
-import os
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
-from migrator.model import Finding, is_support_module
+from migrator.model import Finding
 from migrator.project.locate import TestIndex
-from migrator.syntax.edits import HELPER_PREFIX
 from migrator.syntax.places import Versions
 from migrator.verify.model import TestResult, Verdict
 from migrator.workflow.evidence import Outcomes, file_of
+from migrator.workflow.tracebacks import deepest_line
 
 RULE = "failing-test"
-_HEADER = "Traceback (most recent call last):\n"
-# As Python prints a frame, and as pytest does for a file that it cannot import.
-_FRAME = re.compile(r'(?m)^ *File "(.+)", line (\d+)(?:,? in (.+))?|^(\S.*\.py):(\d+): in (.+)')
 _CAUSES = {
     "missing-name": (
         r"ModuleNotFoundError|ImportError|AttributeError: module|NameError",
@@ -55,11 +51,8 @@ def failure_findings(
     def place(test: TestResult) -> Place:
         if test.script and test.script.cell is not None:
             return test.script.path, 1, test.script.cell
-        for file, line, function in _frames_from_the_deepest(test):
-            path = Path(os.path.relpath(root / file, root)).as_posix()
-            is_ours = is_support_module(path) or function.startswith(HELPER_PREFIX)
-            if path in outcomes and not is_ours:
-                return path, versions(path).old_line(line), None
+        if found := deepest_line(test, outcomes, root):
+            return found[0], versions(found[0]).old_line(found[1]), None
         defined = [(path, each.line, None) for path, each in index.definitions(test.id)]
         file = test.script.path if test.script else file_of(test.id)
         return defined[0] if defined else (file, 1, None)
@@ -77,15 +70,6 @@ def failure_findings(
         if path in outcomes:
             cause = f"{RULE}:{kind}" if kind else ""
             yield path, Finding(line, RULE, message, cell, cause, tuple(sorted(there)))
-
-
-def _frames_from_the_deepest(test: TestResult) -> list[tuple[str, int, str]]:
-    text = test.detail
-    if test.verdict not in _SUDDEN and _HEADER in text:
-        # What follows the frames is the message, which may quote other stacks.
-        text = re.split(r"(?m)^\S", re.split(f"(?m)^{re.escape(_HEADER)}", text)[-1])[0] or text
-    found = [(a or d, int(b or e), c or f) for a, b, c, d, e, f in _FRAME.findall(text)]
-    return found if test.verdict in _SUDDEN else found[::-1]
 
 
 def _cause(test: TestResult) -> tuple[str, str]:

@@ -1,7 +1,8 @@
 """The loop of `--verify`: try every conversion, hold back each without evidence, check again."""
 
 import dataclasses
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
+from pathlib import Path
 from typing import Protocol
 
 from msgspec import Struct, field
@@ -14,6 +15,7 @@ from migrator.verify.model import RefusedConversion, TestResult, Verdict, Verify
 from migrator.workflow.evidence import Candidate, Outcomes, Weighing, conversions_in, file_of
 from migrator.workflow.naming import Naming
 from migrator.workflow.other_seeds import not_repeatable
+from migrator.workflow.refusals import Refusals
 
 _Run = tuple[str, str]  # The id of a test, and a device.
 _Objections = dict[tuple[str, str], Objection]
@@ -30,6 +32,7 @@ class Attempt(Struct, frozen=True):
     outcomes: Outcomes
     verification: VerifyResult
     causes: Mapping[tuple[str, str], Objection] = field(default_factory=dict)
+    refusals: Mapping[tuple[str, str], RefusedConversion] = field(default_factory=dict)
 
 
 class Ladder:
@@ -38,10 +41,13 @@ class Ladder:
         migrate: Callable[[Options], Outcomes],
         check: Check,
         read: Callable[[str], bytes | None],
+        root: Path = Path(),
     ) -> None:
-        self._migrate, self._check, self._read = migrate, check, read
+        """`root` is where the tests take the tree to be."""
+        self._migrate, self._check, self._read, self._root = migrate, check, read, root
         self._repeated: set[tuple[str, str]] = set()  # The bold ones that other seeds left alike.
         self._refusals: dict[tuple[str, str], RefusedConversion] = {}
+        self._reseeded: list[TestResult] = []  # The runs of the last round under other seeds.
 
     def climb(self, options: Options) -> Attempt:
         """The result is what its options give, with no `try_bold`: a later run gives it again."""
@@ -58,15 +64,36 @@ class Ladder:
                     return self._explained(attempt)
 
     def _explained(self, attempt: Attempt) -> Attempt:
-        refused = [self._refusals[each] for each in sorted(self._refusals.keys() & attempt.causes)]
-        return replace(
-            attempt, verification=dataclasses.replace(attempt.verification, refused=refused)
-        )
+        held = sorted(self._refusals.keys() & attempt.causes)
+        refusals = {each: self._refusals[each] for each in held}
+        verification = dataclasses.replace(attempt.verification, refused=list(refusals.values()))
+        return replace(attempt, verification=verification, refusals=refusals)
 
-    def _note(self, evidence: Weighing, causes: _Objections) -> None:
+    def _note(
+        self,
+        attempt: Attempt,
+        evidence: Weighing,
+        causes: _Objections,
+        harmed: Container[_Run] = (),
+    ) -> None:
+        refusals = Refusals(attempt.outcomes, self._read, self._root)
         for each in evidence.conversions:
-            if (cause := causes.get(each.decision, Objection.UNTRIED)) is not Objection.UNTRIED:
-                self._refusals.setdefault(each.decision, evidence.explain(each, cause))
+            cause = causes.get(each.decision, Objection.UNTRIED)
+            if cause is Objection.UNTRIED or each.decision in self._refusals:
+                continue
+            runs = evidence.results_of(each.users)
+            if cause is Objection.OTHER_SEED:
+                ids = {run.id for run in runs}
+                runs = [run for run in self._reseeded if run.id in ids]
+            elif cause is Objection.HARMS_OTHERS:
+                files = {file_of(run.id) for run in runs}
+                runs = [run for run in attempt.verification.tests if file_of(run.id) in files]
+                runs = [run for run in runs if (run.id, run.device) in harmed]
+            self._refusals[each.decision] = (
+                RefusedConversion(each.key, cause, "a statement never ran", evidence.unrun(each))
+                if cause is Objection.UNRUN_CODE
+                else refusals.explain(each, cause, runs)
+            )
 
     def _first(self, options: Options) -> Attempt:
         outcomes = self._migrate(options)
@@ -90,7 +117,7 @@ class Ladder:
             causes = {each.decision: cause for each, cause in (idle | refused).items()}
             if causes.keys() <= attempt.options.held_back:
                 return attempt
-            self._note(evidence, causes)
+            self._note(attempt, evidence, causes)
             attempt = self._holding_back(attempt, causes)
 
     def _refused_by_other_seeds(
@@ -103,10 +130,14 @@ class Ladder:
             for each in evidence.conversions
             if each.is_bold and each not in refused and each.as_bold not in self._repeated
         }
-        failed = not_repeatable(
-            set().union(*drawing.values()),
-            lambda tests, seed: self._check(attempt.outcomes, tests, seed).tests,
-        )
+
+        def run(tests: tuple[str, ...], seed: int) -> list[TestResult]:
+            results = self._check(attempt.outcomes, tests, seed).tests
+            self._reseeded += results
+            return results
+
+        self._reseeded = []
+        failed = not_repeatable(set().union(*drawing.values()), run)
         self._repeated.update(each.as_bold for each in drawing)
 
         def answers(users: Iterable[str]) -> bool:
@@ -142,7 +173,8 @@ class Ladder:
         if not (everything := suspects(ailing, file_of, False)):
             return attempt
         best = _standings(self._holding_back(attempt, everything))
-        harmed = {run for run in ailing if best.get(run, 0) > before[run]}
+        helped = frozenset(run for run in ailing if best.get(run, 0) > before[run])
+        harmed = set(helped)
         guilty: _Objections = {}
         for scope, shared in ((str, True), (_class_of, False)):
             if causes := suspects(harmed, scope, shared):
@@ -153,7 +185,7 @@ class Ladder:
         guilty |= suspects(harmed, file_of, False)
         if guilty.keys() <= attempt.options.held_back:
             return attempt
-        self._note(evidence, guilty)
+        self._note(attempt, evidence, guilty, helped)
         return self._holding_back(attempt, guilty)
 
     def _holding_back(self, attempt: Attempt, causes: _Objections) -> Attempt:

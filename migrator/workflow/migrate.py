@@ -101,6 +101,10 @@ def run_migration(request: Request) -> Ending:
         rulings = _stored_rulings(source, destination)
         with progress("Migrating") as update:
             outcomes = migrate_all(source, options, request.jobs, update)
+    if options.eager and options.held_back:
+        from migrator.workflow.held_back import with_grounds
+
+        outcomes = with_grounds(outcomes, rulings, source.readable)
     if request.html:
         for outcome in outcomes.values():
             outcome.unpack_texts()

@@ -11,7 +11,7 @@ from migrator.project.source import Input, read_module
 from migrator.project.stage import Stage
 from migrator.report.progress import progress
 from migrator.verify.checker import Checker
-from migrator.verify.model import Interrupted, Settings, VerifyError, VerifyResult
+from migrator.verify.model import Interrupted, Observation, Settings, VerifyError, VerifyResult
 from migrator.verify.run import check_trees
 from migrator.workflow.evidence import Outcomes
 from migrator.workflow.selected import selected_tests
@@ -88,12 +88,22 @@ class Trials:
 
     def _as_the_user_knows_it(self, result: VerifyResult) -> VerifyResult:
         prefix = self._source.prefix
+
+        def seen(side: Observation | None) -> Observation | None:
+            return side and replace(side, path=side.path.removeprefix(prefix))
+
         tests = [
             replace(
                 test,
                 id=test.id.removeprefix(prefix),
                 rewording=test.rewording
                 and replace(test.rewording, path=test.rewording.path.removeprefix(prefix)),
+                divergence=test.divergence
+                and replace(
+                    test.divergence, old=seen(test.divergence.old), new=seen(test.divergence.new)
+                ),
+                new_graph_at=test.new_graph_at
+                and (test.new_graph_at[0].removeprefix(prefix), test.new_graph_at[1]),
                 statements=tuple((p.removeprefix(prefix), n, c) for p, n, c in test.statements),
             )
             for test in result.tests

@@ -20,6 +20,7 @@ from migrator.verify.resume import forget
 from migrator.workflow.baseline_choice import with_baseline
 from migrator.workflow.evidence import Outcomes, file_of
 from migrator.workflow.failures import failure_findings
+from migrator.workflow.held_back import grounds_of
 from migrator.workflow.ladder import Attempt, Ladder
 from migrator.workflow.messages import Proposal, propose, with_updated_messages
 from migrator.workflow.naming import Naming
@@ -61,7 +62,8 @@ class VerifiedMigration:
         ):
             if destination is None or not source.is_tree:
                 stage.link_surroundings()
-            ladder = Ladder(self._sparing_kept_files(options), trials.check, self._read)
+            migrate = self._sparing_kept_files(options)
+            ladder = Ladder(migrate, trials.check, self._read, source.context / source.prefix)
             start = self._trying_again(options, stored, trials.selected)
             attempt = ladder.climb(start)
             if update_messages:
@@ -126,6 +128,7 @@ class VerifiedMigration:
             options.bold,
             options.messages if self._destination else frozenset(),
             tried=outcomes if options.eager else (),
+            grounds={**stored.grounds, **grounds_of(attempt.refusals, outcomes, self._read)},
         )
         findings = list(self._findings(replace(attempt, outcomes=outcomes)))
         return Verified(options, outcomes, attempt.verification, rulings, findings)
@@ -150,6 +153,7 @@ def _also_as_migrated(source: Input, stage: Stage, attempt: Attempt) -> Attempt:
     migrated = replace(source, root=root, context=stage.root, entries=entries, memory=Memory())
     options = Options(written_for=attempt.options.written_for)
     objections = {name: why for (name, _), why in attempt.causes.items()}
+    refusals = {name: why for (name, _), why in attempt.refusals.items()}
     causes = {
         (name, test.digest): objections.get(name, Objection.NO_EVIDENCE)
         for path, outcome in migrate_all(migrated, options).items()
@@ -162,5 +166,9 @@ def _also_as_migrated(source: Input, stage: Stage, attempt: Attempt) -> Attempt:
         causes={
             **{each: why for each, why in causes.items() if each not in attempt.options.held_back},
             **attempt.causes,
+        },
+        refusals={
+            **{each: refusals[each[0]] for each in causes if each[0] in refusals},
+            **attempt.refusals,
         },
     )

@@ -62,7 +62,8 @@ def test_made_case_has_its_cause(code):
 
 
 def test_every_cause_has_a_case():
-    assert {*map(code_of, modes(TEXT)), *MADE} == {cause.code for cause in Cause}
+    from_the_record = "not-tried"  # tests/cli/test_reasons.py has it.
+    assert {*map(code_of, modes(TEXT)), *MADE, from_the_record} == {cause.code for cause in Cause}
 
 
 def test_a_refusal_says_its_kind_and_place():

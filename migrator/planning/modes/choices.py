@@ -10,12 +10,19 @@ from migrator.analysis.names.scopes import Function
 from migrator.analysis.suite.discovery import Case, Test
 from migrator.model import Mode, Rung, SharedConversion, TestMode
 from migrator.planning.causes import Obstacle
+from migrator.planning.effect_causes import obstacle_in
 from migrator.planning.modes.defaults import Choice, Defaults, decorated_in
 from migrator.planning.modes.file_plan import FilePlan
 from migrator.planning.modes.hooks import graph_hooks
+from migrator.tables.effects import Effect
 
 if TYPE_CHECKING:
     from migrator.planning.eager.conversion import Conversion
+
+_DIFFERS_EAGERLY = (
+    Effect.GRAPH | Effect.SESSION | Effect.PLACEHOLDER | Effect.GRADIENT | Effect.INITIALIZER
+    | Effect.ITERATOR | Effect.VARIABLE | Effect.ASSIGN | Effect.RANDOM | Effect.ASKS_FOR_MODE
+)  # fmt: skip
 
 
 class Modes(Defaults):
@@ -117,7 +124,17 @@ class Modes(Defaults):
             refusal=why.kind if self.options.eager else "",
             cause_place=(why.path or self.module.path, why.line),
             cause_function="" if is_own else why.function,
+            held_as=why.held_as,
+            suspect=self._suspect(test) if why.held_as else "",
         )
+
+    def _suspect(self, test: Test) -> str:
+        """A wrong value has no traceback that would lead into the library."""
+        here, effects = self.module.path, self.values(test).beyond.effects
+        elsewhere = {effect: site for effect, site in effects.items() if site.path != here}
+        if (found := obstacle_in(elsewhere, _DIFFERS_EAGERLY, here)) is None:
+            return ""
+        return f"line {found.line} of {found.path} {found.cause.what}: `{found.construct}`"
 
     @cached_property
     def shared(self) -> list[SharedConversion]:

@@ -2,7 +2,7 @@
 
 import ast
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from msgspec.structs import replace
@@ -32,7 +32,7 @@ class Statements:
         line = self._line_of(finding)
         later = (n for n in range(line, len(self._lines) + 1) if n in self._by_line)
         line = next(later, max(self._by_line, default=line))
-        return OpenFinding(self._placed(finding, line), *self._identity(line))
+        return OpenFinding(self._placed(finding, line), *self.identity(line))
 
     def carried_to(self, other: "Statements", findings: Iterable[Finding]) -> list[Finding]:
         """Findings of this version, at their places in the other."""
@@ -51,7 +51,7 @@ class Statements:
             lines = [line for line, within in places if within == each.within or not is_there]
             then = self._line_of(each.finding)
             lines.sort(key=lambda line: abs(line - then))
-            if lines and self._identity(then) == (each.statement, each.within):
+            if lines and self.identity(then) == (each.statement, each.within):
                 lines.insert(0, then)
             candidates = (self._placed(each.finding, line) for line in lines)
             found += [new for new in candidates if new not in found][:1]
@@ -61,6 +61,14 @@ class Statements:
         """Those that are on lines which the other version lacks."""
         edit = Versions(other._bytes, self._bytes)
         return [finding for finding in findings if edit.is_new(self._line_of(finding))]
+
+    def find(self, digests: Sequence[str], within: str, near: int) -> int | None:
+        """The line of a statement that was once at `near`."""
+        if self.identity(near) in [(each, within) for each in digests]:
+            return near
+        places = (place for each in digests for place in self._by_digest.get(each, []))
+        lines = [line for line, around in places if around == within]
+        return min(lines, key=lambda line: abs(line - near), default=None)
 
     def mark_at(self, finding: Finding) -> str:
         return mark_of("".join(self._lines[self._line_of(finding) - 1 :][:1]))
@@ -75,7 +83,8 @@ class Statements:
         cell = above[-1] if above else min(self._headings)
         return replace(finding, line=max(1, line - self._headings[cell]), cell=cell)
 
-    def _identity(self, line: int) -> tuple[str, str]:
+    def identity(self, line: int) -> tuple[str, str]:
+        """The digest of the statement there, and what it is within."""
         return self._by_line.get(line, ("", ""))
 
     @cached_property
