@@ -97,6 +97,11 @@ class Migration(Struct):
     held_back: list[str] = field(default_factory=list)
     removed: list[str] = field(default_factory=list)  # Support modules that nothing uses.
     errors: list[str] = field(default_factory=list)  # Files that could not be written.
+    is_contradicted: bool = False  # `--verify` ran it, and not all was equivalent.
+
+    @property
+    def leaves_nothing(self) -> bool:
+        return not (self.findings or self.errors or self.is_contradicted)
 
     @property
     def findings(self) -> list[tuple[FileResult, Finding]]:

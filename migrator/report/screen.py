@@ -155,7 +155,7 @@ def _ending(migration: Migration, check: bool, everything: bool) -> Iterator[Ren
         yield from (Text(printable(path)) for path in paths)
     elif paths:
         yield Text.assemble((f"{title}: ", "bold"), printable(some(paths, 1)))
-    elif not migration.findings and not migration.errors:
+    elif migration.leaves_nothing:
         yield Text("The migration left nothing for a person.", "green")
     if not everything:
         yield Text("--all-findings lists the rest.", "dim")

@@ -70,7 +70,7 @@ def _summary(migration: Migration, check: bool, everything: bool) -> Iterator[st
     if findings := migration.findings:
         yield click.style(f"\nLeft for a person ({len(findings)}):", fg="yellow", bold=True)
         yield from (printable(finding_line(migration, *found)) for found in findings)
-    elif not migration.errors and not differing:
+    elif migration.leaves_nothing and not differing:
         yield click.style("\nThe migration left nothing for a person.", fg="green")
 
 

@@ -114,10 +114,12 @@ def run_migration(request: Request) -> Ending:
     states = tested.noted_in(_states(source, outcomes, stored), found)
     migration = _deliver(request, source, destination, options, outcomes, rulings, states)
     add_findings(migration, found)
+    migration.is_contradicted = verification is not None and not verification.ok
     _report(request, migration, verification)
     differs = request.check and (migration.pending or migration.foreign)
-    unverified = verification is not None and not verification.ok
-    return Ending(bool(migration.errors), bool(migration.findings or differs or unverified))
+    return Ending(
+        bool(migration.errors), bool(migration.findings or differs or migration.is_contradicted)
+    )
 
 
 def _verified(

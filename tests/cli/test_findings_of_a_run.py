@@ -106,3 +106,10 @@ def test_hand_edits_and_commands_are_tested_and_only_what_an_edit_reaches_runs_a
     write({"src/a_test.py": total.replace("(3,", "(3.0,")})
     run = cli(*VERIFY)
     assert (run.status, json.loads(run.stdout)["verify"]["resumed"]) == (0, 1)
+
+
+def test_a_test_that_passes_and_differs_is_not_called_nothing(cli, write):
+    test = "import os\n\n\ndef test_it():\n    assert len(os.environ.get('OLD', 'new')) > 0\n"
+    write({"src/a_test.py": test})
+    run = cli("src", "dst", "--verify", "--baseline-env=OLD=1")
+    assert (run.status, "different" in run.out, "left nothing" in run.out) == (1, True, False)
