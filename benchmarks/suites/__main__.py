@@ -11,7 +11,9 @@ import click
 
 from benchmarks.suites.catalog import BenchmarkError, Suite, load_suites
 from benchmarks.suites.commands import run_tool
+from benchmarks.suites.conversions import read_conversions, suites_in
 from benchmarks.suites.measure import Column, Setup, measure
+from benchmarks.suites.sample import sample_lines
 from benchmarks.suites.table import cost_table, markdown_table, problem_lines, shortfalls
 
 
@@ -38,6 +40,16 @@ def _note(text: str) -> None:
     click.echo(text, err=True)
 
 
+def _print_sample(names: Sequence[str], kept: Path | None, count: int, seed: int) -> None:
+    if kept is None:
+        raise click.UsageError("--sample needs --keep, with the folder of an earlier run")
+    try:
+        suites = [read_conversions(kept, name) for name in names or suites_in(kept)]
+    except BenchmarkError as error:
+        raise click.UsageError(str(error)) from error
+    click.echo("\n".join(sample_lines(suites, count, seed)))
+
+
 @click.command()
 @click.argument("names", nargs=-1, metavar="[SUITE]...")
 @click.option(
@@ -60,6 +72,12 @@ def _note(text: str) -> None:
     type=click.Path(file_okay=False, resolve_path=True, path_type=Path),
     help="Leave the migrated trees and reports here, replacing those of an earlier run.",
 )
+@click.option(
+    "--sample",
+    type=click.IntRange(1),
+    help="Run nothing, and print so many of the conversions that are in the folder of --keep.",
+)
+@click.option("--seed", default=1, show_default=True, help="Which conversions --sample draws.")
 @click.option(
     "--minimum",
     type=click.FloatRange(0, 100),
@@ -86,11 +104,16 @@ def main(
     clone: Path | None,
     failures: bool,
     keep: Path | None,
+    sample: int | None,
+    seed: int,
     minimum: float,
     baseline_python: Path | None,
     jobs: int,
 ) -> None:
     """Migrate released TensorFlow 1 packages and print how many of their tests survive."""
+    if sample:
+        _print_sample(names, keep, sample, seed)
+        return
     rows = []
     with tempfile.TemporaryDirectory() as scratch:
         try:

@@ -14,12 +14,13 @@ def run_tool(
     *,
     accepted: Container[int] = (0,),
     environment: Mapping[str, str] | None = None,
+    folder: Path | None = None,
 ) -> str:
     """Returns the command's output, or raises with the end of what it printed."""
     words = [str(word) for word in command]
     try:
         done = subprocess.run(
-            words, env=environment, capture_output=True, text=True, errors="replace"
+            words, cwd=folder, env=environment, capture_output=True, text=True, errors="replace"
         )
     except OSError as error:
         raise BenchmarkError(f"cannot run {words[0]}: {error.strerror}") from error

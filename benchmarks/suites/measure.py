@@ -19,6 +19,7 @@ from benchmarks.suites.cache import built_once, cache_folder, digest, folder_dig
 from benchmarks.suites.catalog import BenchmarkError, Suite
 from benchmarks.suites.causes import FailedTest, Migration, finding_for
 from benchmarks.suites.commands import run_tool
+from benchmarks.suites.conversions import is_to_convert
 from benchmarks.suites.diff_size import Lines, count_lines
 from benchmarks.suites.pytest_runs import Outcomes, outcomes_of, run_file, suite_environment
 from benchmarks.suites.sources import needs_folder, source_folder
@@ -67,7 +68,7 @@ class Level:
     # The checker's record of each test that passed, if it was asked for.
     verdicts: dict[str, Mapping[str, Any]] | None = None
     lines: Lines | None = None
-    failed_with_session: int = 0  # Of `failed`, those that opened a session on the baseline.
+    failed_with_session: int = 0  # Of `failed`, those that count for the eager share.
 
 
 @dataclass(frozen=True)
@@ -229,8 +230,8 @@ class _Measurement:
         migration, records = self._ladder(Column.TWO_STEPS, first.new)
         # Its baseline is the first step's tree, and session tests are those of the original.
         for test in records.keys() & in_one_step.keys():
-            was = in_one_step[test]["old_used_session"]
-            records[test] = {**records[test], "old_used_session": was}
+            was = {key: in_one_step[test][key] for key in ("old_used_session", "old_both_modes")}
+            records[test] = {**records[test], **was}
         return self._count_checked(migration, baseline, records)
 
     def _count_checked(self, migration: Migration, baseline: set[str], records: Records) -> Level:
@@ -249,7 +250,7 @@ class _Measurement:
             unseen = {"verdict": "missing", "reason": "the checker did not list this test"}
             level.verdicts = {test: records.get(test, unseen) for test in level.passed}
             failed = (records.get(test.id, {}) for test in level.failed)
-            level.failed_with_session = sum(bool(each.get("old_used_session")) for each in failed)
+            level.failed_with_session = sum(map(is_to_convert, failed))
         return level
 
     def _migrate(self, column: Column, flags: list[str], source: Path) -> tuple[Migration, Any]:

@@ -36,14 +36,14 @@ class Outcomes:
         return self.failures.get(test) or whole_file or Failure("never ran")
 
 
-def suite_environment(needs: Path, **extra: str) -> dict[str, str]:
+def suite_environment(needs: Path | None, **extra: str) -> dict[str, str]:
     """The caller's environment, without the switches that would help a migrated suite along."""
     inherited = {
         name: value
         for name, value in os.environ.items()
         if not name.startswith(("TF_", "TF2_", "PYTEST_"))
     }
-    return inherited | {"PYTHONPATH": str(needs), "PYTHONHASHSEED": "0"} | extra
+    return inherited | {"PYTHONPATH": str(needs or ""), "PYTHONHASHSEED": "0"} | extra
 
 
 def run_file(

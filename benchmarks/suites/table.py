@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from statistics import mean
 
 from benchmarks.suites.causes import by_cause
+from benchmarks.suites.conversions import is_to_convert, runs_eagerly
 from benchmarks.suites.diff_size import Lines
 from benchmarks.suites.measure import Column, Level, Row
 
@@ -49,9 +50,8 @@ def _foreseen(level: Level) -> Share:
 def _running_eagerly(level: Level) -> Share:
     if level.verdicts is None:
         return None
-    session_tests = [test for test in level.verdicts.values() if test.get("old_used_session")]
-    eager = [t for t in session_tests if t["new_mode"] == "eager" and not t["new_used_session"]]
-    return len(eager), len(session_tests) + level.failed_with_session
+    session_tests = list(filter(is_to_convert, level.verdicts.values()))
+    return sum(map(runs_eagerly, session_tests)), len(session_tests) + level.failed_with_session
 
 
 def _lines(count: Callable[[Lines], int]) -> Callable[[Row], Share]:
@@ -109,7 +109,7 @@ def markdown_table(rows: Sequence[Row]) -> str:
         shares = [share for row in rows if (share := figure.of_row(row)) is not None]
         if shares:
             columns.append([figure.title, *_cells(figure, shares)])
-    return _markdown(list(zip(*columns, strict=True)))
+    return markdown(list(zip(*columns, strict=True)))
 
 
 def cost_table(rows: Sequence[Row]) -> str:
@@ -122,14 +122,14 @@ def cost_table(rows: Sequence[Row]) -> str:
         again = [f"{cost.rerun:.1f}", f"{rerun:.1%}"]
         lines.append([_title(row), str(len(row.suite.test_files)), *first, *again])
     ladder, rerun = map(mean, zip(*ratios, strict=True))
-    return _markdown([*lines, ["Mean", "", "", "", f"{ladder:.2f}", "", f"{rerun:.1%}"]])
+    return markdown([*lines, ["Mean", "", "", "", f"{ladder:.2f}", "", f"{rerun:.1%}"]])
 
 
 def _title(row: Row) -> str:
     return row.suite.requirement.replace("==", " ")
 
 
-def _markdown(lines: Sequence[Sequence[str]]) -> str:
+def markdown(lines: Sequence[Sequence[str]]) -> str:
     header, *body = ("| " + " | ".join(line) + " |" for line in lines)
     return "\n".join([header, "|---|" + "--:|" * (len(lines[0]) - 1), *body])
 

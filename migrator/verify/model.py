@@ -206,6 +206,7 @@ class TestResult:
     new_outcome: str = ""
     old_mode: Mode | None = None  # GRAPH: a session, an op outside a function, or a collection.
     new_mode: Mode | None = None
+    old_both_modes: bool = False  # It ran in a graph and eagerly too.
     old_used_session: bool = False
     new_used_session: bool = False
     new_graph_at: tuple[str, int] | None = None  # The path and line that first needed a graph.

@@ -43,6 +43,7 @@ def judge(evidence: Evidence, old_root: Path, new_root: Path) -> TestResult:
         detail=detail,
         old_outcome=old.outcome,
         old_mode=_mode(old),
+        old_both_modes=old.eager_pass is not None,
         old_used_session="session" in old.used,
         old_ran_on=old.ran_on,
     )

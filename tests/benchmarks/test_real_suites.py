@@ -142,6 +142,14 @@ def test_the_table_gives_means_and_pooled_shares(rows):
     ]
 
 
+def test_a_test_of_both_modes_is_neither_converted_nor_held_back():
+    verdicts = {"a": record("equivalent", "eager"), "b": record("equivalent")}
+    verdicts["c"] = record("equivalent") | {"old_both_modes": True}
+    verdicts["d"] = record("equivalent", "eager") | {"old_both_modes": True}
+    row = Row(SUITE, set(verdicts), levels={Column.LADDER: Level(set(verdicts), [], verdicts)})
+    assert "| toy 1.0 | 4 | 4 | 1/2 |" in markdown_table([row])
+
+
 def test_the_mean_cost_is_that_of_the_ratios(rows):
     rows[0].cost, rows[1].cost = Cost(100, 200, 10), Cost(10, 10, 5)
     first, _, mean = cost_table(rows).splitlines()[2:]
