@@ -1,0 +1,1 @@
+"""Damages the code under test, and asks whether a conversion catches what its original does."""

@@ -1,0 +1,110 @@
+"""Runs the originals of one test file, and their conversions, on each fault that is drawn."""
+
+import random
+import sys
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+from benchmarks.faults.kinds import NEEDS_AN_UNKNOWN_SHAPE, Edit
+from benchmarks.faults.planting import Fault, Function, faults_in
+from benchmarks.faults.runner import Run, Runner, started
+from benchmarks.suites.conversions import Converted
+
+_FIRST_RUN_SECONDS = 120
+# With a fault a test may loop without end. It has this long, and ten times its usual time.
+_SECONDS = 10
+
+
+@dataclass(frozen=True)
+class Catch:
+    """A fault on which the original fails."""
+
+    fault: Fault
+    error: str
+    is_missed: bool
+
+
+@dataclass
+class Trial:
+    """Of one converted test."""
+
+    test: str
+    problem: str = ""  # Why it could not be tried.
+    planted: list[Fault] = field(default_factory=list)
+    catches: list[Catch] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Plan:
+    baseline_python: Path
+    variables: Mapping[str, str]
+    seed: int
+    draws: int  # For each test, kind of fault and depth.
+
+
+def try_file(converted: Converted, tests: Sequence[str], plan: Plan) -> list[Trial]:
+    file = tests[0].partition("::")[0]
+    faults = cache(partial(faults_in, old=converted.old, new=converted.new))
+    with (
+        started(plan.baseline_python, converted.old, file, plan.variables) as old,
+        started(Path(sys.executable), converted.new, file, plan.variables) as new,
+    ):
+        # All of these come first, so that every module is imported before any is damaged.
+        sound = {test: _undamaged(test, old, new) for test in tests}
+        trials = []
+        for test, (before, after) in sound.items():
+            trial = Trial(test, _problem(before, after))
+            trials.append(trial)
+            limit = _SECONDS + 10 * max(before.seconds, after.seconds)
+            for fault in () if trial.problem else _drawn(test, before.reach, faults, plan):
+                _try(trial, fault, partial(old.run, test, limit), partial(new.run, test, limit))
+        return trials
+
+
+def _undamaged(test: str, old: Runner, new: Runner) -> tuple[Run, Run]:
+    if test not in old.tests or test not in new.tests:
+        return (Run("failed", "pytest does not collect it under this id"),) * 2
+    return old.run(test, _FIRST_RUN_SECONDS, traced=True), new.run(test, _FIRST_RUN_SECONDS)
+
+
+def _problem(before: Run, after: Run) -> str:
+    for side, run in ("the original", before), ("the conversion", after):
+        if run.outcome != "passed":
+            return f"undamaged and alone, {side} does not pass: {run.error or run.outcome}"
+    return ""
+
+
+def _drawn(
+    test: str, reach: Mapping[str, Any], faults: Callable[[str], list[Fault]], plan: Plan
+) -> Iterator[Fault]:
+    """Of each kind, some in what the test calls or is handed back, and as many elsewhere."""
+    lines, entries, tensors = (set(map(tuple, reach[k])) for k in ("lines", "entries", "tensors"))
+    pools = defaultdict(list)
+    for path in sorted({path for path, _ in lines}):
+        for fault in faults(path):
+            edit = fault.edit
+            known = (False,) if edit.kind == NEEDS_AN_UNKNOWN_SHAPE else (False, True)
+            has_tensor = any((path, fault.scope, edit.tensor, each) in tensors for each in known)
+            has_run = not fault.lines or any((path, line) in lines for line in fault.lines)
+            if has_run and (has_tensor or not edit.tensor):
+                is_near = (path, fault.scope) in entries and edit.tensor in ("", "return")
+                pools[edit.kind, is_near].append(fault)
+    rng = random.Random(f"{plan.seed} {test}")
+    for _, pool in sorted(pools.items()):
+        yield from rng.sample(pool, min(plan.draws, len(pool)))
+
+
+def _try(trial: Trial, fault: Fault, old: Callable[[Any], Run], new: Callable[[Any], Run]) -> None:
+    def request(function: Function, edit: Edit) -> dict[str, Any]:
+        return {"path": fault.path, **function.damaged(edit)}
+
+    before = old(request(*fault.old))
+    after = new(request(*fault.new)) if before.outcome == "failed" else before
+    if after.outcome != "not planted":
+        trial.planted.append(fault)
+        if before.outcome == "failed":
+            trial.catches.append(Catch(fault, before.error, after.outcome != "failed"))
