@@ -2,8 +2,8 @@
 
 There, `X.before.py` must become `X.after.py`, and `X.declined.py` must stay as it is, with that
 rule alone. A line on which the rule must report a finding carries the comment `# finding`. Other
-files in the folder are the rest of the project. Bold conversions are tried in `X.bold.before.py`,
-and in all files of a rule that is always bold. The body of the pin stands as `...` in `X.after.py`.
+files in the folder are the rest of the project. Bold conversions are tried in `X.before.py`, and in
+all files of a rule that is always bold. The body of the pin stands as `...` in `X.after.py`.
 """
 
 import re
@@ -60,7 +60,7 @@ def assert_findings_are_marked(result):
 @pytest.mark.parametrize("name", RULES)
 def test_example(name):
     rule = RULES[name]
-    result = migrate(rule, rule.before)
+    result = migrate(rule, rule.before, bold=True)
     assert result.after == rule.after
     assert name in {item.rule for item in [*result.changes, *result.findings]}
 
@@ -73,7 +73,7 @@ def test_rule_has_cases(name):
 
 @pytest.mark.parametrize("path", cases("before"))
 def test_before_becomes_after(path):
-    result = migrate(RULES[path.parent.name], path.read_text(), bold=is_bold(path))
+    result = migrate(RULES[path.parent.name], path.read_text(), bold=True)
     expected = path.with_name(path.name.replace(".before.", ".after.")).read_text()
     assert PIN_BODY.sub(" ...", result.after) == expected
     assert result.changes or result.findings

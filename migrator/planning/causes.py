@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 class RefusalKind(StrEnum):
     UNWRITABLE = "unwritable"  # No conversion is known for it.
-    UNPROVED = "unproved"  # One can be written, and the code does not show that it is right.
+    UNPROVED = "unproved"  # One can be written, and only a run can show that it is right.
 
 
 _W, _P = RefusalKind.UNWRITABLE, RefusalKind.UNPROVED
@@ -91,69 +91,38 @@ class Cause(Enum):
     DEVICE = _P, "deals with devices", _EVIDENCE
     SEED = _P, "sets the graph's seed", _EVIDENCE
     RANDOM = _P, "draws random numbers", _EVIDENCE
-    CONTROL_FLOW = _P, "branches or loops in the graph", "Convert it with `--eager`."
-    ASSERTION_OP = _P, "builds assertion ops", "Convert it with `--eager`."
-    STATIC_SHAPE = _P, "relies on a size that only a graph leaves unknown", _EVIDENCE
+    CONTROL_FLOW = _P, "branches or loops in the graph", _EVIDENCE
+    ASSERTION_OP = _P, "builds assertion ops", _EVIDENCE
+    STATIC_SHAPE = _P, "looks at a static shape, which eagerly is always known", _EVIDENCE
     COMPARES_TENSORS = (
         _P,
         "compares or hashes tensors, which was by identity",
         "Use `is` or `.ref()`.",
     )
-    INSPECTS_TENSOR = _P, "inspects a tensor itself, not its value", _EVIDENCE
-    FILLED_CONSTANT = _P, "fills a shape with the last value", "Write out all the values."
-    PYTHON_CONSTRUCT = _P, "has Python that the analysis does not follow", _EVIDENCE
+    NOT_PLAIN = _P, "has a form that is not on the list of plainly safe ones", _EVIDENCE
+    PROJECT_CODE = _P, "calls code that may behave otherwise outside a graph", _EVIDENCE
     EXPECTED_ERROR = _P, "expects an error, which an eager op raises as it is built", _EVIDENCE
-    BUILD_ERROR = (
-        _P,
-        "expects an error from building the graph, and eager ops raise others",
-        "Expect `tf.errors.InvalidArgumentError` too.",
-    )
-    ERROR_WORDING = _P, "expects a message that only a graph's error may have", _EVIDENCE
     UNRUN_OP = _P, "builds an op that may never be run", "Remove the op, or run it."
 
     # Sessions and feeds.
     ONE_LINE_BLOCK = _W, "has its body on the line of its header", "Move the body down."
     EMPTIED_BLOCK = _W, "is in a block that would be left empty", "Remove the block."
     SESSION_OPTIONS = _W, "configures its session", "Use `tf.config` instead."
-    SEVERAL_SESSIONS = _P, "keeps state in more than one session", "Make new variables for each."
     FEED = (
         _W,
         "has a feed that is not simply a value for each placeholder that the run needs",
         "Build the ops in a function, and pass the values as its arguments.",
     )
-    UNSEEN_FETCH = _P, "fetches something that is not built in sight", _EVIDENCE
     NO_NUMPY = _W, "may fetch something that has no `.numpy()`", "Derive from `tf.test.TestCase`."
-    HIDDEN_RUN = _P, "has a run in a helper or nested function that may need replaying", _EVIDENCE
 
     # State, and the order of things.
     STATE_OPTIONS = _W, "passes options that only TensorFlow 1 has", "Drop the options."
-    INITIALIZED_AGAIN = _P, "initializes again, or not always", "Assign the first value instead."
-    UNINITIALIZED = _P, "may use state that is not initialized", _EVIDENCE
-    COMPUTED_START = _P, "starts from a value that depends on the run", _EVIDENCE
-    RUN_ORDER = _P, "has effects in one run whose order is not defined", "Run them one by one."
+    RUN_ORDER = _P, "has stateful ops that cannot be moved to their runs", _EVIDENCE
     IMMOVABLE = _W, "cannot be moved to its run", "Build it in a function that each run calls."
-    REPEATED_PYTHON = (
-        _P,
-        "has Python with side effects that would run more or less often",
-        "Move the side effects out of the code that builds ops.",
-    )
-    SHARED_SEED = _P, "has a seed whose stream eager ops would share or restart", _EVIDENCE
     ASSERTED_DRAWS = (
-        _P,
+        _W,
         "has its draws asserted, and an eager op draws others",
         "Give the op a seed.",
-    )
-    DATASET_SHUFFLE = _P, "shuffles a dataset, which eager iterators reshuffle", _EVIDENCE
-    TENSOR_ARRAY = _P, "has a `TensorArray`, which each run fills anew", _EVIDENCE
-    PLAIN_CONTROL_RESULT = (
-        _P,
-        "has a branch or loop whose eager result may have another form",
-        _EVIDENCE,
-    )
-    GRADIENT_THROUGH_CONTROL = (
-        _P,
-        "takes a gradient that a tape may give as None and not zero",
-        _EVIDENCE,
     )
     SHADOWED_BUILTIN = _W, "has a variable that hides a builtin which is needed", "Rename it."
 
@@ -197,6 +166,7 @@ class Refusal(Exception):
 
     def __init__(self, cause: Cause, node: ast.AST, construct: str = "") -> None:
         super().__init__(cause.code)
+        self.node = node
         self.obstacle = Obstacle.at(cause, node, construct)
 
     @classmethod

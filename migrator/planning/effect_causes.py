@@ -3,7 +3,7 @@
 import re
 
 from migrator.analysis.effects.call_graph import gravest
-from migrator.analysis.effects.summary import HASHED, IMPORT_TIME, PLAIN_BRANCH, Effects, Site
+from migrator.analysis.effects.summary import IMPORT_TIME, Effects, Site
 from migrator.planning.causes import Cause, Obstacle
 from migrator.tables.effects import Effect
 
@@ -23,7 +23,6 @@ _BY_EFFECT = {
     Effect.CONTROL: Cause.CONTROL_FLOW,
     Effect.CHECK: Cause.ASSERTION_OP,
     Effect.SHAPE: Cause.STATIC_SHAPE,
-    Effect.COMPARES: Cause.COMPARES_TENSORS,
     Effect.RAISES: Cause.EXPECTED_ERROR,
     Effect.EAGER_ONLY: Cause.PY_FUNC,
     Effect.ASKS_FOR_MODE: Cause.ASKS_FOR_MODE,
@@ -34,8 +33,6 @@ _BY_NAME = [
     (re.compile(pattern), cause)
     for pattern, cause in (
         (IMPORT_TIME, Cause.IMPORT_TIME_TENSOR),
-        (HASHED, Cause.COMPARES_TENSORS),
-        (PLAIN_BRANCH, Cause.PLAIN_CONTROL_RESULT),
         (r"compute_gradient(_error)?$", Cause.GRADIENT_CHECKER),
         (r"\.(minimize|compute_gradients)$", Cause.TRAINING_OP),
         (r"Optimizer|\.apply_gradients$", Cause.OPTIMIZER),

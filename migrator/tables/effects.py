@@ -20,9 +20,7 @@ class Effect(IntFlag):
     CHECK = auto()  # Builds assertion ops or scopes, which eager execution takes in its stride.
     CONTROL = auto()  # Branches or loops in the graph.
     SHAPE = auto()  # Looks at static shapes, which eager execution knows more of.
-    COMPARES = auto()  # `==` on what may be tensors.
     RAISES = auto()  # Expects an error.
-    VALIDATES = auto()  # Raises a `ValueError` of its own.
     DEVICE = auto()
     RANDOM = auto()
     SEED = auto()

@@ -50,6 +50,7 @@ class Program:
         self.variables = []
         self.prepare = []
         self.failing = []
+        self.is_tame = seed % 2  # It keeps near to what is converted without a run.
 
     def name(self, prefix):
         return f"{prefix}{len(self.lines)}"
@@ -187,7 +188,7 @@ class Program:
             if kind < 0.25:
                 yield "for step in range(3):"
                 yield "    " + self.run("step")
-            elif kind < 0.35:
+            elif kind < 0.35 and not self.is_tame:
                 yield f"if {self.random.choice([True, False])}:"
                 yield "    " + self.run(None)
             elif kind < 0.42 and self.prepare:
@@ -202,6 +203,9 @@ class Program:
     def body(self):
         self.add_constant()
         builders = [getattr(self, name) for name in sorted(dir(self)) if name.startswith("add_")]
+        if self.is_tame:
+            builders = [self.add_placeholder, self.add_variable, self.add_iterator]
+            builders += [self.add_gradient, self.add_operation]
         for _ in range(self.random.randint(1, 4)):
             self.random.choice([*builders, self.add_operation, self.add_assignment])()
         block = [*self.prepare, *self.runs()]

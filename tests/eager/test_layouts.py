@@ -44,7 +44,8 @@ FORMS = {
 
 def migrate(text):
     project = Project([], lambda path: None)
-    result = migrate_source(text, "sample_test.py", project, Options(eager=True, written_for="tf1"))
+    options = Options(eager=True, try_bold=True, written_for="tf1")
+    result = migrate_source(text, "sample_test.py", project, options)
     assert result.status is Status.CHANGED, result.findings
     return result.after
 

@@ -68,8 +68,7 @@ def test_every_cause_has_a_case():
 
 def test_a_refusal_says_its_kind_and_place():
     assert by_name("Bodies::test_feed__of_a_tensor").refusal == "unwritable"
-    compares = by_name("Bodies::test_compares_tensors")
-    line = (FOLDER / "library.py").read_text().splitlines()[compares.cause_place[1] - 1]
-    assert (compares.refusal, compares.cause_place[0]) == ("unproved", "library.py")
-    assert "weight == 1" in line
+    call = by_name("Bodies::test_project_code__in_a_library")
+    assert (call.refusal, call.cause_place[0]) == ("unproved", "causes_test.py")
+    assert "library.weighted(" in TEXT.splitlines()[call.cause_place[1] - 1]
     assert by_name("DefaultLevel::test_control_flow").refusal == ""

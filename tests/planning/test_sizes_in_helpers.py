@@ -1,4 +1,4 @@
-"""A helper's `.value` holds a test in its graph only where it may be an unseen `Dimension`."""
+"""A helper's `.value` counts as a graph's only where it may be an unseen `Dimension`."""
 
 import pytest
 
@@ -21,13 +21,12 @@ from library import scaled
 
 class ScaledTest(tf.test.TestCase):
     def test_scaled(self):
-        with self.test_session():
-            self.assertAllClose([0.0], scaled(tf.ones([1]), None).eval())
+        self.assertAllClose([0.0], scaled(tf.ones([1]), None))
 """
 
 
 @pytest.mark.parametrize(
-    ("size", "is_converted"),
+    ("size", "is_a_size"),
     [
         ("x.shape[0].value", True),
         ("x.shape.dims[0].value", True),
@@ -35,8 +34,8 @@ class ScaledTest(tf.test.TestCase):
         ("size.value", False),
     ],
 )
-def test_which_sizes_hold_a_test_back(size, is_converted):
+def test_which_sizes_are_seen_through(size, is_a_size):
     files = {"library.py": LIBRARY.format(size), "scaled_test.py": TEST}
     project = Project(list(files), files.__getitem__)
-    result = migrate_source(TEST, "scaled_test.py", project, Options(eager=True, written_for="tf1"))
-    assert [test.converted for test in result.tests] == [is_converted]
+    result = migrate_source(TEST, "scaled_test.py", project, Options(written_for="tf1"))
+    assert [test.cause == "tensor-internals" for test in result.tests] == [not is_a_size]

@@ -83,7 +83,9 @@ def test_form_is_kept_and_a_second_run_changes_nothing(cli, form):
 
 
 def migrate(text):
-    result = migrate_source(text, "a_test.py", Project([], lambda path: None), Options(eager=True))
+    result = migrate_source(
+        text, "a_test.py", Project([], lambda path: None), Options(eager=True, try_bold=True)
+    )
     assert result.status is Status.CHANGED, result.findings
     return result.after
 

@@ -42,14 +42,16 @@ class ArrayMathTest(test_util.TensorFlowTestCase):
             means = math_ops.segment_mean([2.0, 4.0, 9.0, 1.0, 2.0], [0, 0, 1, 2, 2])
             self.assertAllClose([3.0, 9.0, 1.5], self.evaluate(means))
 
+    @_tf1_graph_mode()
     def testSolve(self):
         matrix = constant_op.constant([[2.0, 1.0], [1.0, 3.0]], dtypes.float64)
-        with self.session():
+        with self.session(use_gpu=False):
             solution = self.evaluate(linalg_ops.matrix_solve(matrix, [[4.0], [7.0]]))
         np.testing.assert_allclose(solution, [[1.0], [2.0]], rtol=1e-9)
 
+    @_tf1_graph_mode()
     def testTopK(self):
-        with self.cached_session():
+        with self.cached_session(use_gpu=False):
             best = self.evaluate(nn_ops.top_k([0.1, 0.9, 0.4, 0.7], k=2))
         self.assertAllClose([0.9, 0.7], best.values)
         self.assertAllEqual([1, 3], best.indices)

@@ -16,9 +16,10 @@ from tensorflow.python.ops import array_ops
 from tensorflow.python.platform import test
 
 sys.path.append(os.path.dirname(__file__))  # For the support module.
-from _tf1_e55836_support import _tf1_graph_mode
+from _tf1_e55836_support import _tf1_graph_mode_class
 
 
+@_tf1_graph_mode_class()
 class TransformationTest(test_base.DatasetTestBase, parameterized.TestCase):
     @parameterized.named_parameters(
         ("KeepRemainder", False, [[0, 1], [2, 3], [4]]),
@@ -32,7 +33,6 @@ class TransformationTest(test_base.DatasetTestBase, parameterized.TestCase):
         dataset = dataset_ops.Dataset.range(8).shard(3, 1).repeat(2)
         self.assertDatasetProduces(dataset, [1, 4, 7, 1, 4, 7], num_test_iterations=2)
 
-    @_tf1_graph_mode()
     def testGetNext(self):
         get_next = self.getNext(dataset_ops.Dataset.range(20).skip(17).take(2))
         self.assertEqual(17, self.evaluate(get_next()))
@@ -48,14 +48,12 @@ class TransformationTest(test_base.DatasetTestBase, parameterized.TestCase):
         )
         self.assertDatasetProduces(dataset, [1, 3, 6, 10, 15])
 
-    @_tf1_graph_mode()
     def testCapturedVariable(self):
         offset = tf.compat.v1.Variable(100, dtype=dtypes.int64, use_resource=True)
         self.evaluate(offset.initializer)
         dataset = dataset_ops.Dataset.range(3).map(lambda n: n + offset)
         self.assertDatasetProduces(dataset, [100, 101, 102], requires_initialization=True)
 
-    @_tf1_graph_mode()
     def testExpectedError(self):
         dataset = dataset_ops.Dataset.from_tensor_slices([1.0, float("nan")]).map(
             lambda x: array_ops.check_numerics(x, "bad reading")

@@ -10,7 +10,7 @@ sys.path.append(os.path.dirname(__file__))  # For the support module.
 from _tf1_f9aead_support import _tf1_graph_mode_class
 
 
-@_tf1_graph_mode_class(except_for=["testClipByGlobalNorm"])
+@_tf1_graph_mode_class()
 class GradientTest(tf.test.TestCase):
     def testPolynomial(self):
         x = tf.constant([-1.0, 0.5, 2.0])

@@ -1,4 +1,4 @@
-# migrator: support module, format 1, checksum db79f98b
+# migrator: support module, format 1, checksum 0e4dca9e
 """What this project still needs of TensorFlow 1, for use on TensorFlow 2.
 
 Commit and ship it; it does not need migrator, which wrote it. Unless you edit
@@ -210,6 +210,25 @@ class _tf1_graph_mode:
 
         for name, is_on in features.items():
             getattr(v1, ("enable_" if is_on else "disable_") + name)()
+
+
+def _tf1_graph_mode_class(*patches, except_for=(), inherited=False, **options):
+    """Pins the tests that a class defines, or else the `inherited` ones."""
+    pin = _tf1_graph_mode(*patches, lasting=False, **options)
+
+    def decorate(cls):
+        names = set(dir(cls)) - set(vars(cls)) if inherited else set(vars(cls))
+        for name in sorted(names - {*except_for, "test_session"}):
+            if not name.startswith(("test", "benchmark")):
+                continue
+            test = next(vars(c)[name] for c in cls.__mro__ if name in vars(c))
+            if isinstance(test, (staticmethod, classmethod)):
+                setattr(cls, name, type(test)(pin(test.__func__)))
+            elif callable(test):
+                setattr(cls, name, pin(test))
+        return cls
+
+    return decorate
 
 
 def _tf1_graph_mode_for(test, *patches, **options):

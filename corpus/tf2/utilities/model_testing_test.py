@@ -4,7 +4,7 @@ import numpy as np
 import tensorflow as tf
 
 import model_testing
-from _tf1_801400_support import _tf1_graph_mode, _tf1_graph_mode_for
+from _tf1_801400_support import _tf1_graph_mode_class, _tf1_graph_mode_for
 from model_testing import test_with_strategy
 
 
@@ -34,8 +34,8 @@ class StrategyTest(tf.test.TestCase):
             self.assertAllClose(6.0, self.evaluate(mean))
 
 
+@_tf1_graph_mode_class()
 class CoordinateGridTest(tf.test.TestCase):
-    @_tf1_graph_mode()
     def test_values(self):
         grid = model_testing.coordinate_grid(1, 2, 3, 1)
         with self.cached_session(use_gpu=False):
@@ -45,7 +45,7 @@ class CoordinateGridTest(tf.test.TestCase):
         grid = model_testing.coordinate_grid(1, 4, 4, 1)
         pooled = tf.nn.max_pool2d(grid, [1, 2, 2, 1], [1, 2, 2, 1], "VALID",
                                   name="MaxPool")
-        with self.cached_session():
+        with self.cached_session(use_gpu=False):
             self.assertAllEqual([[2, 4], [4, 6]], self.evaluate(pooled)[0, :, :, 0])
 
     def test_convolution(self):
@@ -53,10 +53,9 @@ class CoordinateGridTest(tf.test.TestCase):
         summed = tf.nn.conv2d(
             grid, filters=tf.ones([2, 2, 2, 1]), strides=[1, 1, 1, 1], padding="VALID"
         )
-        with self.cached_session():
+        with self.cached_session(use_gpu=False):
             self.assertAllClose([[8, 16], [16, 24]], self.evaluate(summed)[0, :, :, 0])
 
-    @_tf1_graph_mode()
     def test_unknown_size(self):
         images = model_testing.grid_or_placeholder(1, None, None, 1)
         self.assertIsNone(tf.compat.dimension_value(images.get_shape()[1]))

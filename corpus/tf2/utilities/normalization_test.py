@@ -6,11 +6,12 @@ from tf_keras.api._v1 import keras as keras_v1
 from tf_keras.api._v1.keras.__internal__.legacy import layers as v1_layers
 
 import model_testing
-from _tf1_801400_support import _tf1_graph_mode
+from _tf1_801400_support import _tf1_graph_mode_class
 
 BATCH = np.array([[1.0, 10.0], [3.0, 30.0]], dtype=np.float32)
 
 
+@_tf1_graph_mode_class()
 class BatchNormalizationTest(tf.test.TestCase):
     def testMomentsThenNormalize(self):
         mean, variance = tf.nn.moments(tf.constant(BATCH), axes=[0], keepdims=True)
@@ -30,7 +31,6 @@ class BatchNormalizationTest(tf.test.TestCase):
         self.assertAllClose([1.0], got_mean)
         self.assertAllClose([[-1.0, 0.0], [0.0, 1.0]], got[0, :, :, 0], atol=1e-5)
 
-    @_tf1_graph_mode()
     def testMovingMeanMovesOnlyWithUpdateOps(self):
         out = v1_layers.batch_normalization(
             tf.constant(BATCH), momentum=0.5, training=True, name="norm"
@@ -45,7 +45,6 @@ class BatchNormalizationTest(tf.test.TestCase):
             self.evaluate(updates)
             self.assertAllClose([1.0, 10.0], self.evaluate(moving_mean))
 
-    @_tf1_graph_mode()
     def testKerasLayerAtInference(self):
         layer = keras_v1.layers.BatchNormalization(
             epsilon=3.0, beta_initializer=tf.compat.v1.constant_initializer(0.25)

@@ -7,7 +7,6 @@ from enum import Enum, auto
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from migrator.analysis.effects.carriers import Carriers
 from migrator.analysis.effects.definitions import Definitions
 from migrator.analysis.effects.kinds import BUILDS, PIN, effect_of_attribute, is_plain_package
 from migrator.analysis.effects.lineage import Definition, Lineage
@@ -16,13 +15,10 @@ from migrator.analysis.effects.summary import (
     ANY_ATTRIBUTE,
     IMPORT_TIME,
     Code,
-    Details,
     Effects,
-    Habit,
     Site,
     Summary,
 )
-from migrator.analysis.effects.value_flow import details_of
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.project import Project
 from migrator.tables.effects import Effect, effect_of
@@ -117,29 +113,6 @@ class CallGraph(Definitions):
         """Whether each of these functions gives what an op of TensorFlow gave."""
         found = self.closure([(path, Summary(result=result_of(makers)))], None, View.RESULT)
         return not found.classes and Effect.UNKNOWN not in found.effects
-
-    def habits(self, closure: Closure) -> dict[Habit, Site]:
-        """What the functions of a closure do besides giving their results."""
-        found: dict[Habit, Site] = {}
-        for summary, path in closure.reached.items():
-            found = self.details(path, summary).habits | found
-        return found
-
-    def tensor_uses(
-        self, closure: Closure, *, given_tensors: bool = False
-    ) -> list[tuple[Summary, Effect, Site]]:
-        """The effects that a closure has because a value that it compares or reads is a tensor."""
-        classes = list(closure.classes.values())
-        tensors, sizes = (
-            Carriers(self, closure.reached, classes, self.details, sizes=each)
-            for each in (False, True)
-        )
-        return [*tensors.uses(closure.reached if given_tensors else ()), *sizes.uses(())]
-
-    def details(self, path: str, summary: Summary) -> Details:
-        if summary.details is None:
-            summary.details = details_of(*self.code_of(path, summary))
-        return summary.details
 
     def code_of(self, path: str, summary: Summary) -> tuple[Module, list[ast.AST]]:
         module = self._module if path == self._module.path else self.project.module(path)

@@ -128,11 +128,8 @@ class _Summarizer:
             elif type(node) is ast.Attribute:
                 if not module.resolve(node):
                     self._add_attribute(node)
-            elif type(node) is ast.Call:
-                if type(node.func) is not ast.Attribute and self._is_now(node.func):
-                    self._note_call_of_value(node.func)
-            elif type(node) is ast.Raise and _raises_value_error(node):
-                self._add(Effect.VALIDATES, node)
+            elif type(node) is ast.Call and type(node.func) is not ast.Attribute:
+                self._note_call_of_value(node.func)
         summary.nodes = nodes
         summary.now.uncalled = frozenset(summary.now.names.keys() - self._called)
         # Most functions have no nested ones, and need not hold everything twice.
@@ -171,7 +168,8 @@ class _Summarizer:
     def _note_call_of_value(self, callee: ast.expr) -> None:
         """`model(x)` runs `__call__`, where `Model(x)` and `build(x)` do not."""
         bindings = self._module.flow.reaching(callee) if isinstance(callee, ast.Name) else [callee]
-        if not all(isinstance(b, Function | ast.ClassDef | ast.alias) for b in bindings):
+        is_named = all(isinstance(b, Function | ast.ClassDef | ast.alias) for b in bindings)
+        if not is_named and self._is_now(callee):
             self._summary.now.attributes.add("__call__")
 
     def _add_name(self, first: ast.Name) -> None:
@@ -256,7 +254,3 @@ def _chooses_the_cpu(call: ast.Call | None) -> bool:
             return False
     values = [each.value if isinstance(each, ast.Constant) else "" for each in names]
     return all(value is None or _THE_CPU.fullmatch(str(value)) for value in values)
-
-
-def _raises_value_error(node: ast.Raise) -> bool:
-    return getattr(getattr(node.exc, "func", None), "id", "") == "ValueError"

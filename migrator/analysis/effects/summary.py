@@ -2,7 +2,6 @@
 
 import ast
 from collections.abc import Mapping
-from enum import Enum, auto
 
 from msgspec import Struct, field
 
@@ -14,10 +13,7 @@ from migrator.tables.effects import Effect
 ANY_ATTRIBUTE = "*"
 # Stands for a class's decorators, bases and metaclass, which may do anything with it.
 CLASS_HEADER = "__class header__"
-# Names for the sites whose effect does not come from a name.
-IMPORT_TIME = "<built on import>"
-HASHED = "<hashed>"
-PLAIN_BRANCH = "<branch without a tensor>"
+IMPORT_TIME = "<built on import>"  # The name of a site whose effect does not come from a name.
 
 
 class Site(Struct, frozen=True):
@@ -51,38 +47,6 @@ def _function_around(module: Module, node: ast.AST) -> str:
 Effects = dict[Effect, Site]
 
 
-class Habit(Enum):
-    """Why calling Python code twice is not the same as calling it once."""
-
-    CHANGES_ARGUMENTS = auto()
-    KEEPS_STATE = auto()
-    DRAWS = auto()  # With NumPy or `random`.
-
-
-# Where a value may come from: `TENSOR`, `(parameter`, `@attribute`, a name of `Code.names`,
-# or such a name and `()` for its result, or `(2)` for one part of that.
-Sources = frozenset[str]
-TENSOR = "*"
-SIZE = "#"  # A tensor that holds a shape.
-FALLBACK = "?"  # `?source` stands in for a static size that is unknown.
-UNLESS = "|"  # `source|@name` does not count if a class of the project has that member.
-
-
-class Details(Struct, eq=False):
-    """How values move through a piece of code, and what it does besides giving its result."""
-
-    parameters: tuple[str, ...] = ()  # Those that a caller can give by position.
-    returns: Sources = frozenset()
-    returned_parts: tuple[Sources, ...] = ()  # If it always returns a tuple of one length.
-    stores: list[tuple[str, Sources]] = field(default_factory=list)  # By attribute.
-    # A callee, and a position or keyword; None may be any parameter.
-    passes: list[tuple[str, int | str | None, Sources]] = field(default_factory=list)
-    # The effects that it has if one of these values is a tensor.
-    uses: list[tuple[Sources, Effect, Site]] = field(default_factory=list)
-    habits: dict[Habit, Site] = field(default_factory=dict)
-    yields: bool = False
-
-
 class Code(Struct, eq=False):
     """A node of the call graph. `names` are dotted imports, or `:name` for the file's top level."""
 
@@ -100,10 +64,9 @@ class Summary(Code, eq=False):
     result: Code = field(default_factory=Code)  # The callees whose result it gives.
     assigned: tuple[str, ...] = ()  # `self.name = ...`
     is_value: bool = False  # It is computed on import, not when it is called.
-    # Details are costly and seldom needed, so they are worked out from one of these.
+    # Its code is found through one of these.
     statements: tuple[Position, ...] = ()
     nodes: list[ast.AST] | None = None
-    details: Details | None = None
 
 
 class ClassSummary(Struct):

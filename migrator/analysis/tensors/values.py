@@ -7,10 +7,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from migrator.analysis.effects.call_graph import CallGraph, Closure, combined
+from migrator.analysis.effects.identity import identity_uses
 from migrator.analysis.effects.kinds import BUILDS, STATIC_ATTRIBUTES, effect_of_attribute
-from migrator.analysis.effects.lineage import Definition
 from migrator.analysis.effects.summaries import summarize
-from migrator.analysis.effects.summary import ANY_ATTRIBUTE, HASHED, Effects, Habit, Site, Summary
+from migrator.analysis.effects.summary import ANY_ATTRIBUTE, Effects, Site, Summary
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.references import (
     callee_name,
@@ -20,7 +20,7 @@ from migrator.analysis.names.references import (
     source_of,
 )
 from migrator.analysis.names.scopes import Function, children
-from migrator.analysis.suite.discovery import Suite, Test, is_generator
+from migrator.analysis.suite.discovery import Suite, Test
 from migrator.analysis.suite.passed_sessions import PassedSession, PassedSessions
 from migrator.analysis.suite.sessions import RUN_PARAMETERS, Sessions
 from migrator.syntax.calls import bind
@@ -166,57 +166,28 @@ class Values:
         return total
 
     @cached_property
-    def tensor_uses(self) -> Effects:
-        """What the test and its callees do to tensors that is harmless for any other value."""
-        whole = Closure(reached={self.own: self.module.path})
-        whole.add(self.beyond)
-        found: Effects = {}
-        for summary, effect, site in self._reach.tensor_uses(whole):
-            # Feeds have tensors as keys, and only a closer look at the test can tell them.
-            is_key = site.name == HASHED and site.what.startswith("{")
-            if summary is not self.own or not (is_key or effect is Effect.SHAPE):
-                found.setdefault(effect, site)
-        return found
+    def identity_use(self) -> Site | None:
+        """Where the test, or what it calls, may compare or hash a tensor."""
+        for summary, path in [(self.own, self.module.path), *self.beyond.reached.items()]:
+            module, nodes = self._reach.code_of(path, summary)
+            for node in identity_uses(module, nodes):
+                return Site.of(module, node)
+        return None
 
     def callee_effects(self, node: ast.expr) -> Effects:
         """What the project's code behind a name, or behind `self.name`, may do."""
         return self._callee(node).effects
 
-    def callee_habits(self, node: ast.expr) -> dict[Habit, Site]:
-        """What calling `node` may do in Python. A method may be that of any class in reach."""
-        is_method = isinstance(node, ast.Attribute) and not self._key(node)
-        if is_method and not self.module.resolve(node):
-            lineages = self.beyond.classes.values()
-            code = [member for each in lineages for member in each.members(node.attr)]  # type: ignore[attr-defined]
-            return self._reach.habits(self._reach.closure(code, None))
-        bindings = self.module.flow.reaching(node) if isinstance(node, ast.Name) else []
-        if not self._key(node) and bindings:
-            return self._reach.habits(self.beyond)  # It may be any function or object.
-        return self._reach.habits(self._callee(node))
-
-    def gives_generator(self, node: ast.expr) -> bool:
-        """Whether the result of calling `node` may come from a generator of the project."""
-        local = self.module.flow.reaching(node) if isinstance(node, ast.Name) else []
-        reached = self._callee(node).reached.items()
-        return any(is_generator(self.module, f) for f in local if isinstance(f, Function)) or any(
-            self._reach.details(path, summary).yields for summary, path in reached
-        )
-
-    def reads_shapes(self, call: ast.Call) -> Site | None:
-        """Where the project's code that a call may run looks at the static shape of a tensor."""
+    def reads_shapes(self, call: ast.Call) -> bool:
+        """Whether the project's code that a call may run looks at the static shape of a tensor."""
         operands = [*call.args, *(word.value for word in call.keywords)]
         named = [node for node in operands if isinstance(node, ast.Name | ast.Attribute)]
         closures = [self._callee(node) for node in (call.func, *named)]
         if any(map(self.is_graph, operands)):
             if self._is_parameter(call.func):  # Its callers may give any function.
-                return Site.of(self.module, call)
+                return True
             closures.append(self._unnamed_callee(call.func))
-        for closure in closures:
-            uses = self._reach.tensor_uses(closure, given_tensors=True) if closure.reached else []
-            shapes = (site for _, effect, site in uses if effect is Effect.SHAPE)
-            if site := closure.effects.get(Effect.SHAPE) or next(shapes, None):
-                return site
-        return None
+        return any(Effect.SHAPE in each.effects or "shape" in each.attributes for each in closures)
 
     def _unnamed_callee(self, node: ast.expr) -> Closure:
         """What may run behind a variable, a field of `self`, or the method of some object."""
@@ -261,15 +232,6 @@ class Values:
                 roots = [(self.module.path, summary)]
                 self._callees[key].add(self._reach.closure(roots, lineage, beyond=True))
         return self._callees[key]
-
-    def direct_effects(self, node: ast.expr) -> Effects:
-        """What the project's function behind a name does in its own body."""
-        name = name_of(self.module, node)
-        found = self._reach.look_up(self.module.path, name)[0] if name else None
-        if not isinstance(found, Definition):
-            return {}
-        function = self._reach.file(found.path).definitions.get(found.name)
-        return function.effects if function else {}
 
     def effect(self, node: ast.expr) -> Effect:
         """What calling `node` may do."""
@@ -342,15 +304,6 @@ class Values:
             for node in self.module.walk(value)
         )
         return is_callable or any(self.is_graph(part) for part in [value, *added] if part)
-
-    @cached_property
-    def reads_static_shape(self) -> bool:
-        return any(
-            isinstance(node, ast.Attribute)
-            and node.attr in ("shape", "get_shape")
-            and self.is_graph(node.value)
-            for node in self.nodes
-        )
 
     @cached_property
     def additions(self) -> dict[str, list[ast.expr]]:

@@ -2,7 +2,6 @@
 
 import ast
 
-from migrator.planning.causes import Cause
 from migrator.planning.eager.steps import Program
 
 _OF_A_SPEC = ("shape", "dtype")
@@ -13,11 +12,7 @@ def find_descriptions(program: Program, read: ast.Call) -> list[ast.Name]:
     name = program.target_of(read)
     uses = program.uses.get(name, []) if name else []
     found = [use for use in uses if program.binding_of(use) and _is_described(program, use)]
-    if len(found) == len(uses):
-        return []
-    for use in found[:1]:
-        program.doubt(Cause.STATIC_SHAPE, use)
-    return found
+    return found if len(found) < len(uses) else []
 
 
 def _is_described(program: Program, node: ast.AST) -> bool:

@@ -1,18 +1,16 @@
 """Reads where a test expects an error from a run."""
 
 import ast
-import re
 
 from msgspec import Struct
 
-from migrator.analysis.tensors.expectations import expected_error, is_op_error
+from migrator.analysis.tensors.datasets import is_dataset
+from migrator.analysis.tensors.expectations import expected_error
 from migrator.analysis.tensors.values import Run
-from migrator.planning.causes import Cause
-from migrator.planning.eager.liveness import is_harmless
 from migrator.planning.eager.steps import Origin, Program
+from migrator.tables.effects import Effect
 
-# An eager assertion words its message otherwise, and an eager error names no node.
-_GRAPH_WORDING = re.compile(r"(?i)assert|condition|node|\[|:0")
+_CANNOT_FAIL = {"constant", "zeros", "ones", "placeholder", "convert_to_tensor", "Variable"}
 _MAY_BUILD = (ast.Call, ast.BinOp, ast.UnaryOp, ast.Subscript, ast.Compare, ast.AugAssign)
 
 
@@ -39,8 +37,6 @@ def guards_of(program: Program, node: ast.AST) -> list[Guard]:
                     assert isinstance(call, ast.Call)
                     simple = call.args == [expected] and not call.keywords
                     found.append(Guard(ancestor, expected, simple and not item.optional_vars))
-        elif expected_error(values, ancestor):
-            program.doubt(Cause.HIDDEN_RUN, ancestor)
         node = ancestor
     return found
 
@@ -50,11 +46,6 @@ def mark_suspects(program: Program, runs: list[Run]) -> None:
     guarded = {run: guards for run in runs if (guards := guards_of(program, run.call))}
     if not guarded:
         return
-    for run, guards in guarded.items():
-        if not all(is_op_error(program.values, guard.expected) for guard in guards):
-            program.doubt(Cause.BUILD_ERROR, run.call)
-        if any(_quotes_the_graph(program, guard) for guard in guards):
-            program.doubt(Cause.ERROR_WORDING, run.call)
     proven = {s for run in runs if run not in guarded for s in program.trace(run.fetch).statements}
     for run, guards in guarded.items():
         inside = set(program.module.walk(guards[0].statement))
@@ -62,9 +53,29 @@ def mark_suspects(program: Program, runs: list[Run]) -> None:
             # A loop over the functions to try builds nothing itself.
             value = statement.iter if isinstance(statement, ast.For) else statement
             builds = any(isinstance(n, _MAY_BUILD) for n in program.module.walk(value))
-            is_set_up = program.doubts and _only_makes_inputs(program, statement, run)
-            if builds and not is_set_up and not is_harmless(program, statement):
+            is_set_up = _only_makes_inputs(program, statement, run)
+            if builds and not is_set_up and not _is_harmless(program, statement):
                 program.origins[statement] = Origin.ERROR
+
+
+def _is_harmless(program: Program, statement: ast.stmt) -> bool:
+    """Whether executing the ops of a statement cannot raise what running them would."""
+    values = program.values
+    value = getattr(statement, "value", None)
+    if isinstance(value, ast.Call) and values.tensorflow_name(value) in _CANNOT_FAIL:
+        return not any(map(values.is_graph, value.args))
+    # A dataset fails only when it is read.
+    return any(
+        program.origins.get(node) is Origin.NEXT
+        or (isinstance(node, ast.expr) and values.effect(node) & Effect.DATASET)
+        or values.own_method(node) == "getNext"
+        or (
+            isinstance(node, ast.Name)
+            and isinstance(node.ctx, ast.Load)
+            and is_dataset(program.module, node)
+        )
+        for node in program.module.walk(statement)
+    )
 
 
 def _only_makes_inputs(program: Program, statement: ast.stmt, run: Run) -> bool:
@@ -79,18 +90,6 @@ def _only_makes_inputs(program: Program, statement: ast.stmt, run: Run) -> bool:
             for other in program.trace(run.fetch).statements
         )
     )
-
-
-def _quotes_the_graph(program: Program, guard: Guard) -> bool:
-    for item in getattr(guard.statement, "items", []):
-        call = item.context_expr
-        if expected := expected_error(program.values, call):
-            for argument in [*call.args, *(word.value for word in call.keywords)]:
-                message = getattr(program.module.value_of(argument), "value", None)
-                is_own = isinstance(message, str) and not _GRAPH_WORDING.search(message)
-                if argument is not expected and not is_own:
-                    return True
-    return False
 
 
 def end_of_sequence(program: Program, runs: list[Run]) -> list[ast.expr] | None:

@@ -91,7 +91,6 @@ def _read(
         functions[key] = CheckedFunction(sources, result, steps)
     if not _can_be_a_function(program, functions[key], call):
         raise Refusal(Cause.GRADIENT_CHECKER, call)
-    program.doubt(Cause.GRADIENT_CHECKER, call)
     program.understood.add(call.func)
     gives_error = program.values.tensorflow_name(call).endswith("_error")
     has_list = isinstance(arguments["x"], ast.List)

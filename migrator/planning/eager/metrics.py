@@ -83,7 +83,6 @@ def _read(program: Program, call: ast.Call, function: str) -> Metric:
     reads = program.uses.get(name, [])
     if any(program.binding_of(read) is None for read in reads):
         raise Refusal(Cause.METRIC, call)
-    program.doubt(Cause.METRIC, call)
     program.understood.add(call.func)
     program.opaque.add(name)
     program.targets[call] = update

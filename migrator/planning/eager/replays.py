@@ -8,21 +8,17 @@ import ast
 from enum import Enum, auto
 
 from msgspec import Struct, field
-from msgspec.structs import replace
 
 from migrator.analysis.arrays.open_shapes import may_be_open, says_it_hides_shapes
 from migrator.analysis.names.flow import LOOPS, start_of
 from migrator.analysis.names.scopes import COMPREHENSIONS, Function
 from migrator.analysis.tensors.values import Run
 from migrator.planning.causes import Cause, Refusal
-from migrator.planning.eager.liveness import check_effects_are_fetched
-from migrator.planning.eager.motion import can_leave, check_repeatable, inputs_hold, is_repeatable
+from migrator.planning.eager.motion import can_leave, inputs_hold, is_repeatable
 from migrator.planning.eager.resources import Resources, TrainingStep
 from migrator.planning.eager.scaffolding import Placeholder, Scaffolding
 from migrator.planning.eager.steps import Dependencies, Origin, Program, Step
-from migrator.planning.effect_causes import obstacle_at
 from migrator.syntax.statements import owns_lines
-from migrator.tables.effects import Effect
 
 _REPEATS = (*LOOPS, *COMPREHENSIONS, ast.Lambda, ast.FunctionDef)
 _SIMPLE = (ast.Expr, ast.Assign, ast.Assert, ast.AugAssign)
@@ -66,10 +62,10 @@ def plan_replays(
             for replay in group:
                 replay.way = _way(program, replay, alone=len(group) == 1 and not replay.training)
             _check_copies(program, group)
-        except Refusal as refusal:
+        except Refusal:
             if not all(map(_may_stay_on_trial, group)):
                 raise
-            program.doubts.append(replace(refusal.obstacle, cause=Cause.RUN_ORDER))
+            program.doubt(Cause.RUN_ORDER, group[0].run.call)
             for replay in group:
                 replay.way = Way.STAY
     return replays
@@ -88,15 +84,10 @@ def _read(program: Program, scaffolding: Scaffolding, run: Run) -> Replay:
     feed = {each: value for each, value in given.items() if each.call in trace.origins}
     if len(feed) < len(trace.of_kind(Origin.FEED)):
         raise Refusal(Cause.FEED, run.call)
-    if len(feed) < len(given):  # The run may need it in a way that the trace does not see.
-        program.doubt(Cause.FEED, run.call)
     if trace.origins and program.module.function_of(run.call) is not program.function:
         if feed or trace.of_kind(Origin.NEXT):
             raise Refusal(Cause.IMMOVABLE, run.call)
-        program.doubt(Cause.HIDDEN_RUN, run.call)
         return Replay(run, Dependencies(), {})
-    _check_order_is_defined(program, run, trace)
-    check_effects_are_fetched(program, run, trace)
     replay = Replay(run, trace, dict(sorted(feed.items(), key=lambda i: start_of(i[0].call))))
     bound = {name for step in trace.steps for name in program.bound_by(step)}
     replay.names = [
@@ -108,34 +99,15 @@ def _read(program: Program, scaffolding: Scaffolding, run: Run) -> Replay:
     return replay
 
 
-def _check_order_is_defined(program: Program, run: Run, trace: Dependencies) -> None:
-    assigns = trace.of_kind(Origin.ASSIGN)
-    earlier = program.trace(assigns[0]).origins if assigns else {}
-    if len(assigns) > 1 or (assigns and not earlier.keys() >= set(trace.of_kind(Origin.READ))):
-        program.doubt(Cause.RUN_ORDER, run.call)
-    reads = trace.of_kind(Origin.NEXT)
-    if len({program.module.source.code(read) for read in reads}) < len(reads):
-        program.doubt(Cause.RUN_ORDER, run.call)
-
-
 def _relies_on_unknown_shapes(program: Program, replay: Replay) -> bool:
     module, project = program.module, program.values.project
     if not any(may_be_open(project, module, placeholder.shape) for placeholder in replay.feed):
         return False
     code = [replay.run.fetch, *(s for step in replay.trace.steps for s in step.statements)]
-    relies, has_checks = says_it_hides_shapes(module, program.function), False
+    relies = says_it_hides_shapes(module, program.function)
     for node in (node for part in code for node in module.walk(part)):
         relies |= getattr(node, "attr", "") in ("shape", "get_shape") and not module.resolve(node)
-        if isinstance(node, ast.Call) and (site := program.values.reads_shapes(node)):
-            # There an unknown size is None, on which arithmetic fails; a `Dimension` bore it.
-            if site.path != module.path:
-                program.doubts.append(obstacle_at(Cause.STATIC_SHAPE, site, module.path))
-            relies = True
-        has_checks |= isinstance(node, ast.Call) and bool(
-            program.values.effect(node.func) & Effect.CHECK
-        )
-    if relies and has_checks:
-        program.doubt(Cause.STATIC_SHAPE, replay.run.call)
+        relies |= isinstance(node, ast.Call) and program.values.reads_shapes(node)
     return relies
 
 
@@ -181,9 +153,6 @@ def _check_can_leave(program: Program, group: list[Replay]) -> None:
     steps = list(dict.fromkeys(step for replay in group for step in replay.trace.steps))
     code = [*(s for step in steps for s in step.statements), *(r.run.fetch for r in group)]
     allowed = {node for part in code for node in module.walk(part)} | program.spent
-    for draw in (node for replay in group for node in replay.trace.of_kind(Origin.DRAW)):
-        if any(word.arg == "seed" for word in getattr(draw, "keywords", [])):
-            program.doubt(Cause.SHARED_SEED, draw)
     for step in steps:
         for binding in program.bound_by(step):
             for use in program.uses.get(binding, []):
@@ -195,13 +164,10 @@ def _check_can_leave(program: Program, group: list[Replay]) -> None:
         for step in replay.trace.steps:
             if not can_leave(program, step, own, call):
                 raise Refusal(Cause.IMMOVABLE, step.first)
-            for statement in step.statements:
-                check_repeatable(program, statement)
         for value in replay.feed.values():
-            if call not in module.ancestors(value):
-                if not inputs_hold(program, value, call, own=set()):
-                    raise Refusal(Cause.IMMOVABLE, value)
-                check_repeatable(program, value)
+            is_in_run = call in module.ancestors(value)
+            if not is_in_run and not inputs_hold(program, value, call, own=set()):
+                raise Refusal(Cause.IMMOVABLE, value)
 
 
 def _way(program: Program, replay: Replay, *, alone: bool) -> Way:

@@ -31,7 +31,6 @@ class Resource(Struct, eq=False):
     kind: str
     call: ast.Call
     name: ast.Name | None
-    needs_initializer: bool = True
     initializers: list[Run] = field(default_factory=list)
     dataset: ast.expr | None = None
     reads: list[ast.Call] = field(default_factory=list)  # An iterator's `get_next()`.
@@ -99,30 +98,22 @@ def _read_resource(program: Program, call: ast.Call) -> Resource | None:
         if len(call.args) != bool(name) or call.keywords:
             raise Refusal(Cause.STATE_OPTIONS, call)
         dataset = call.args[0] if name else call.func.value  # type: ignore[attr-defined]
-        resource = Resource("iterator", call, target, maker == _MAKERS[1], dataset=dataset)
+        resource = Resource("iterator", call, target, dataset=dataset)
         method = program.module.parent(call)
         if getattr(method, "attr", "") == "get_next" and maker == _MAKERS[0]:
             return _claim(program, resource)
     elif name in _TABLES:
         resource = Resource("table", call, target)
     elif name and maker in _QUEUES:
-        program.doubt(Cause.QUEUE, call)
-        resource = Resource("queue", call, target, needs_initializer=False)
-    elif name == "get_variable":
-        program.doubt(Cause.VARIABLE_SCOPE, call)
-        resource = Resource("variable", call, target)
-    elif name and values.effect(call.func) is Effect.VARIABLE:
-        if len(call.args) != 1 or {w.arg for w in call.keywords} - {"dtype", "name", "trainable"}:
-            program.doubt(Cause.VARIABLE, call)
+        resource = Resource("queue", call, target)
+    elif name == "get_variable" or (name and values.effect(call.func) is Effect.VARIABLE):
         resource = Resource("variable", call, target)
     else:
         return None
-    if target is None:
-        if resource.kind == "iterator":
-            raise Refusal(Cause.ITERATOR, call)
-        program.doubt(Cause[resource.kind.upper()], call)
-    else:
+    if target:
         program.opaque.add(target)
+    elif resource.kind == "iterator":
+        raise Refusal(Cause.ITERATOR, call)
     return _claim(program, resource)
 
 
@@ -146,7 +137,6 @@ def _read_use(
     if resource is None or program.module.function_of(call) is not program.function:
         if method == "get_next":
             raise Refusal(Cause.ITERATOR, call)
-        program.doubt(Cause.VARIABLE, call)
         resource = Resource("variable", call, None)
     if method == "get_next":
         resource.reads.append(call)
@@ -177,7 +167,6 @@ def _read_queue_use(
 
 def _read_training_step(program: Program, call: ast.Call, found: Resources) -> None:
     """It assigns to variables, and there is no telling to which."""
-    program.doubt(Cause.OPTIMIZER, call)
     program.understood.add(call.func)
     program.origins[call] = Origin.ASSIGN
     for variable in found.all:
@@ -226,11 +215,8 @@ def _initialized_by(
 ) -> list[Resource] | None:
     if isinstance(op, ast.Attribute) and op.attr == "initializer":
         resource = named.get(program.binding_of(op.value))
-        if resource is None:
-            program.doubt(Cause.VARIABLE, op)
         return [resource] if resource else []
     if program.values.tensorflow_name(op) in ("variables_initializer", "initialize_variables"):
-        program.doubt(Cause.VARIABLE, op)
         return []
     if isinstance(op, ast.Call) and program.values.effect(op.func) is Effect.INITIALIZER:
         name = program.values.tensorflow_name(op)
@@ -244,11 +230,8 @@ def _check_uses(program: Program, resource: Resource, found: Resources) -> None:
     if resource.name is None:
         return
     for use in program.uses.get(resource.name, []):
-        if program.binding_of(use) is None:
-            program.doubt(Cause.VARIABLE, use)
         member = program.module.parent(use)
         if resource.kind == "iterator" and getattr(member, "attr", "") in _OF_ITERATORS:
-            program.doubt(Cause.STATIC_SHAPE, use)
             resource.is_described = True
         elif resource.kind == "iterator" and member not in program.understood:
             raise Refusal(Cause.ITERATOR, use)
@@ -264,34 +247,3 @@ def _check_only_initializes(program: Program, statement: ast.stmt, found: Resour
     name = program.target_of(getattr(statement, "value", statement))
     if name is None or any(program.statement_of(u) not in gone for u in program.uses.get(name, [])):
         raise Refusal(Cause.INITIALIZER, statement)
-
-
-def check_initialization(program: Program, resources: Resources, runs: list[Run]) -> None:
-    """Eager state is born ready, so the test must prepare each resource once, before any use."""
-    users = _users(program, resources, runs) if resources.all else {}
-    for resource in resources.all:
-        if resource.kind != "iterator":
-            trace = program.trace(resource.call)
-            if trace.steps or set(trace.origins.values()) - {Origin.DRAW}:
-                program.doubt(Cause.COMPUTED_START, resource.call)
-        if not resource.needs_initializer:
-            continue
-        first = resource.initializers[0] if resource.initializers else None
-        if first and resource.kind != "iterator":
-            once = program.context(first.call) == program.context(resource.call)
-            if len(resource.initializers) > 1 or not once:
-                program.doubt(Cause.INITIALIZED_AGAIN, resource.initializers[-1].call)
-        for run in users.get(resource, []):
-            if first is None or not program.always_precedes(first.call, run.call):
-                program.doubt(Cause.UNINITIALIZED, run.call)
-
-
-def _users(program: Program, resources: Resources, runs: list[Run]) -> dict[Resource, list[Run]]:
-    named: dict[ast.AST | None, Resource] = {r.name: r for r in resources.all if r.name}
-    users: dict[Resource, list[Run]] = {}
-    for run in runs:
-        code = [run.fetch, *program.trace(run.fetch).statements]
-        for node in (node for part in code for node in program.module.walk(part)):
-            if resource := named.get(program.binding_of(node)):
-                users.setdefault(resource, []).append(run)
-    return users

@@ -61,8 +61,6 @@ def _read_graph_statement(
         found.graphs.add(target)
     elif name != "reset_default_graph" or isinstance(statement, ast.Assign):
         return
-    elif program.function.name not in ("setUp", "tearDown"):
-        program.doubt(Cause.SEVERAL_SESSIONS, statement)
     program.understood.update(program.module.walk(call))
     program.removed.add(statement)
     found.graph_statements.append(statement)
@@ -127,11 +125,10 @@ def _check_sessions(program: Program, found: Scaffolding) -> None:
         arguments = bind(block.call, SESSION_PARAMETERS if block.method else ("target", "graph"))
         if arguments is None or set(arguments) - {"use_gpu", "graph", "force_gpu"}:
             raise Refusal(Cause.SESSION_OPTIONS, block.call)
-        if forced := arguments.get("force_gpu"):
-            # Eager ops take a GPU where there is one, though they do not insist on it.
-            if program.values.tensorflow_name(forced) != "test.is_gpu_available":
-                raise Refusal(Cause.SESSION_OPTIONS, block.call)
-            program.doubt(Cause.DEVICE, forced)
+        # Eager ops take a GPU where there is one, though they do not insist on it.
+        forced = arguments.get("force_gpu")
+        if forced and program.values.tensorflow_name(forced) != "test.is_gpu_available":
+            raise Refusal(Cause.SESSION_OPTIONS, block.call)
         if graph := arguments.get("graph"):
             binding = program.binding_of(graph) or graph
             is_own = binding in found.graphs or program.module.parent(binding) in dropped
@@ -139,7 +136,6 @@ def _check_sessions(program: Program, found: Scaffolding) -> None:
                 raise Refusal(Cause.EXPLICIT_GRAPH, block.call)
             program.understood.update(program.module.walk(graph))
     if passed := program.values.passed_session:
-        program.doubt(Cause.HIDDEN_RUN, passed.parameter)
         uses = program.uses.get(passed.parameter, [])
         if (
             found.sessions

@@ -81,7 +81,7 @@ class Program:
                     self.changes.setdefault(name, []).append(node)
 
     def doubt(self, cause: Cause, node: ast.AST) -> None:
-        """Notes that the conversion, though it can be written, may be wrong."""
+        """Notes a guess in what is written, which even plain code needs a run to bear out."""
         self.doubts.append(Obstacle.at(cause, node))
 
     def step(self, statement: ast.stmt) -> Step:
@@ -245,23 +245,10 @@ class Program:
 
 
 def mark_draws(program: Program) -> None:
-    """Marks the calls that build random ops, and refuses seeds that eager ops treat otherwise."""
+    """Marks the calls that build random ops."""
     values = program.values
-    seeded = [call for call in values.calls if any(word.arg == "seed" for word in call.keywords)]
-    for call in values.calls:
-        is_method = getattr(call.func, "attr", "") == "shuffle" and not values.tensorflow_name(call)
-        if is_method and values.is_graph(call):
-            program.doubt(Cause.DATASET_SHUFFLE, call)
     for node in values.nodes:
         user = program.module.index.parents[node]
-        is_whole = isinstance(node, ast.Name | ast.Attribute) and type(user) is not ast.Attribute
-        if is_whole and isinstance(node, ast.expr) and values.effect(node) & Effect.RANDOM:
-            if not isinstance(user, ast.Call):
-                program.doubt(Cause.RANDOM, node)
-            else:
-                program.origins[user] = Origin.DRAW
-    for call in seeded:
-        # Eager ops with equal seeds share one stream; in a graph each has its own.
-        is_alone = len(seeded) == 1 and values.tensorflow_name(call) and not program.context(call)
-        if not is_alone or not values.sessions.evaluator(call):
-            program.doubt(Cause.SHARED_SEED, call)
+        is_named = isinstance(node, ast.Name | ast.Attribute) and isinstance(user, ast.Call)
+        if is_named and isinstance(node, ast.expr) and values.effect(node) & Effect.RANDOM:
+            program.origins[user] = Origin.DRAW

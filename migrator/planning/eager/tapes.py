@@ -10,7 +10,6 @@ from migrator.planning.causes import Cause, Refusal
 from migrator.planning.eager.steps import Program
 from migrator.syntax.calls import bind
 from migrator.syntax.statements import owns_lines
-from migrator.tables.effects import Effect
 
 _LISTS = (ast.List, ast.Tuple, ast.ListComp)
 
@@ -39,7 +38,7 @@ def read_tapes(program: Program) -> list[Tape]:
 
 
 def _read_tape(program: Program, call: ast.Call) -> Tape:
-    module, values = program.module, program.values
+    module = program.module
     arguments = bind(call, ("ys", "xs", "grad_ys")) or {}
     if not arguments.keys() >= {"ys", "xs"} or module.function_of(call) is not program.function:
         raise Refusal(Cause.GRADIENT, call)
@@ -48,11 +47,6 @@ def _read_tape(program: Program, call: ast.Call) -> Tape:
     bindings = [binding for name in names if (binding := program.binding_of(name))]
     if len(bindings) < len(names):
         raise Refusal(Cause.GRADIENT, call)
-    made_by = (module.value_of(name) for name in names)
-    if "grad_ys" in arguments or not all(
-        isinstance(v, ast.Call) and values.tensorflow_name(v) for v in made_by
-    ):
-        program.doubt(Cause.GRADIENT, call)
     is_list = isinstance(sources, ast.BinOp) or isinstance(module.value_of(sources), _LISTS)
     watched = [name for name in names if not _is_trainable(program, name)]
     tape = Tape(call, arguments["ys"], sources, is_list, arguments.get("grad_ys"), watched, [])
@@ -60,9 +54,6 @@ def _read_tape(program: Program, call: ast.Call) -> Tape:
     dependents = {s for s in dependents_of(program, [*bindings]) if s.lineno < statement.lineno}
     if not _record_up_to_call(program, tape, dependents, bindings):
         _record_apart(program, tape, dependents, bindings)
-    parts = (node for member in [*tape.recorded, call] for node in module.walk(member))
-    if any(isinstance(n, ast.Call) and values.effect(n.func) & Effect.CONTROL for n in parts):
-        program.doubt(Cause.GRADIENT_THROUGH_CONTROL, call)
     program.understood.add(call.func)
     return tape
 

@@ -10,8 +10,8 @@ from migrator.analysis.names.references import callee_name
 from migrator.analysis.suite.discovery import Suite, Test
 from migrator.analysis.tensors.data_order import has_fused_shuffle
 from migrator.analysis.tensors.values import Values
-from migrator.planning.causes import Obstacle
-from migrator.planning.effect_causes import obstacle_in
+from migrator.planning.causes import Cause, Obstacle
+from migrator.planning.effect_causes import obstacle_at, obstacle_in
 from migrator.tables.effects import Effect
 
 # The decorator brings a graph, but not the variables, shapes and Keras of TensorFlow 1.
@@ -64,6 +64,7 @@ def why_pin_both_modes(values: Values) -> Obstacle | None:
     effects = values.beyond.effects | summarize(module, nodes, function).effects
     shuffles = combined(effects) & Effect.RANDOM and has_fused_shuffle(module)
     wanted = _OLD_BEHAVIOR | (Effect.RANDOM if shuffles else Effect.NONE)
-    return obstacle_in(effects, wanted, module.path) or obstacle_in(
-        values.tensor_uses, ~Effect.SHAPE, module.path
-    )
+    if obstacle := obstacle_in(effects, wanted, module.path):
+        return obstacle
+    site = values.identity_use
+    return obstacle_at(Cause.COMPARES_TENSORS, site, module.path) if site else None

@@ -7,6 +7,7 @@ from migrator.planning.eager.conversion import plan_conversion
 from migrator.planning.modes.defaults import Defaults, decorated_in
 from migrator.planning.modes.file_plan import FilePlan
 from migrator.planning.modes.fixtures import is_transparent
+from migrator.planning.modes.needs import why_not_plain
 from migrator.planning.modes.shared import Shared, SharedCode
 from migrator.tables.effects import Effect
 
@@ -70,8 +71,10 @@ class _Planner:
             conversion = plan_conversion(values, beyond)
         except Refusal as refusal:
             return refusal.obstacle
-        doubts = [*self._doubts_around(test), *conversion.program.doubts]
-        doubts += (doubt for shared in required for doubt in shared.doubts)
+        # One that runs eagerly as it is has been read already, or has no ops.
+        odd = why_not_plain(values, follows_functions=True) if self._enters_a_graph(test) else None
+        doubts = [*self._doubts_around(test), *(each for s in required for each in s.doubts)]
+        doubts += [*filter(None, [odd]), *conversion.program.doubts]
         if doubts:
             # A test that runs eagerly as it is has nothing to gain from a risk.
             if not self._enters_a_graph(test):
@@ -146,6 +149,9 @@ class _Planner:
             return obstacle
         pinned = [t for t in shared.users if t not in plan.converted and self._enters_a_graph(t)]
         doubts = list(shared.doubts)
+        # A helper is read as a part of each test, so it is as plain as they all are.
+        if shared.conversion and not plan.bold.isdisjoint(shared.users):
+            doubts.append(Obstacle.at(Cause.NOT_PLAIN, shared.node).within(shared.name))
         if pinned or shared.has_other_users:
             in_the_way = Obstacle.at(Cause.SHARED_CODE, shared.node).within(shared.name)
             can_be_pinned = not shared.cases or all(map(defaults.can_decorate, pinned))

@@ -4,20 +4,19 @@ import ast
 
 from migrator.analysis.effects.call_graph import combined
 from migrator.analysis.effects.kinds import USES_TENSORFLOW
-from migrator.analysis.effects.summary import Effects
+from migrator.analysis.effects.summary import Effects, Site
 from migrator.analysis.tensors.datasets import is_dataset
 from migrator.analysis.tensors.expectations import expected_error
 from migrator.analysis.tensors.values import Values
-from migrator.planning.causes import Cause, Obstacle
-from migrator.planning.eager.liveness import maybe_unrun
-from migrator.planning.eager.steps import MAX_RUNS, Program
-from migrator.planning.effect_causes import obstacle_in
-from migrator.planning.hazards import hazards
+from migrator.planning.causes import Cause, Obstacle, Refusal
+from migrator.planning.effect_causes import obstacle_at, obstacle_in
+from migrator.planning.modes.fixtures import EACH_TEST, OTHER_HOOKS
+from migrator.planning.plain.statements import StatementReader
 from migrator.tables.effects import Effect
 
 # Anywhere in a test's reach, these do the same in both modes.
-_ALWAYS_ALIKE = Effect.TENSORS | Effect.EVALUATE | Effect.DATASET | Effect.VALIDATES
-# In the test's own body, where `hazards` sees how they are used.
+_ALWAYS_ALIKE = Effect.TENSORS | Effect.EVALUATE | Effect.DATASET
+# In the test's own body, where it can be seen how they are used.
 _ALIKE_IN_SIGHT = _ALWAYS_ALIKE | Effect.SHAPE | Effect.SESSION | Effect.RAISES
 GRAPH_ERA = Effect.SESSION | Effect.INITIALIZER | Effect.PLACEHOLDER | Effect.GRADIENT
 
@@ -59,16 +58,32 @@ def why_graph(values: Values, own: Effects, beyond: Effects) -> Obstacle | None:
         beyond, ~_ALWAYS_ALIKE, path
     ):
         return found
-    if len(values.runs) > MAX_RUNS:
-        return Obstacle.at(Cause.TOO_MANY_RUNS, values.test.node)
-    for node, hazard in hazards(values):
-        return Obstacle.at(hazard, node)
     for node in values.nodes:
         if cause := _why_node_needs_graph(values, node):
             return Obstacle.at(cause, node)
-    for statement in maybe_unrun(Program(values), values.runs):
-        return Obstacle.at(Cause.UNRUN_OP, statement)
-    return obstacle_in(values.tensor_uses, ~Effect.NONE, path)
+    has_ops = (combined(own) | combined(beyond)) & (Effect.TENSORS | Effect.DATASET)
+    return why_not_plain(values, follows_functions=False) if has_ops else None
+
+
+def why_not_plain(values: Values, *, follows_functions: bool) -> Obstacle | None:
+    """The first form of the test, or of what runs around it, that is not on the list.
+
+    Functions outside its class may be what it tests. Only a conversion still traces those.
+    """
+    test, path, hooks = values.test, values.module.path, []
+    cases = {id(case.lineage.own): case for case in values.suite.cases}
+    users = values.suite.users(test.case) if test.case else []
+    for cls in {id(cls): cls for user in users for _, cls in user.lineage.classes[::-1]}.values():
+        methods = cases[id(cls)].methods if id(cls) in cases else {}
+        for name in (name for name in (*EACH_TEST, *OTHER_HOOKS) if name in cls.members):
+            if name not in methods or name not in EACH_TEST:
+                return Obstacle.at(Cause.NOT_PLAIN, test.node, name)
+            hooks.append(methods[name])
+    try:
+        StatementReader(values, follows_functions=follows_functions).whole(hooks)
+    except Refusal as refusal:
+        return obstacle_at(refusal.obstacle.cause, Site.of(values.module, refusal.node), path)
+    return None
 
 
 def _why_node_needs_graph(values: Values, node: ast.AST) -> Cause | None:
@@ -85,9 +100,4 @@ def _why_node_needs_graph(values: Values, node: ast.AST) -> Cause | None:
         opens = node.attr in ("test_session", "cached_session", "session")
         if opens and not (call and values.module.parent(call) in sessions.blocks):
             return Cause.SESSION
-    if isinstance(node, ast.Call) and (run := values.run_of(node)):
-        fetch = values.module.value_of(run.fetch)
-        leaves = values.module.walk(fetch) if not values.is_graph(fetch) else []
-        if any(isinstance(leaf, ast.Constant) and isinstance(leaf.value, str) for leaf in leaves):
-            return Cause.UNSEEN_FETCH
     return None

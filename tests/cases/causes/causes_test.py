@@ -13,6 +13,10 @@ import library
 ONES = tf.ones([2])
 
 
+def double(x):
+    return x * 2
+
+
 class DefaultLevel(tf.test.TestCase):
 
     def test_control_flow(self):
@@ -33,32 +37,10 @@ class DefaultLevel(tf.test.TestCase):
         with self.cached_session(config=None):
             self.assertAllEqual([1], tf.ones([1]))
 
-    def test_unseen_fetch__by_name(self):
-        tf.constant(1, name="one")
-        self.assertEqual(1, self.evaluate("one:0"))
-
     def test_compares_tensors__in_a_list(self):
         first, second = tf.constant(1), tf.constant(1)
         self.assertAllEqual(first, second)
         self.assertTrue(first not in [second])
-
-    def test_compares_tensors__through_an_attribute(self):
-        self.assertAllEqual(2, library.Scaler(tf.constant(1)).apply(2))
-
-    def test_compares_tensors__a_size(self):
-        self.assertAllEqual([1], library.unless_single(tf.ones([1])))
-
-    def test_compares_tensors__a_size_by_default(self):
-        self.assertAllEqual([1], library.unless_counted(tf.ones([1])))
-
-    def test_compares_tensors__by_keyword_and_star(self):
-        self.assertAllEqual(1, library.relay(*[tf.constant(1)], weight=tf.constant(0)))
-
-    def test_compares_tensors__part_of_a_result(self):
-        self.assertAllEqual(1, library.second_is_zero(tf.constant(1)))
-
-    def test_compares_tensors__as_a_set(self):
-        self.assertEqual(1, library.distinct([tf.constant(1)]))
 
     def test_random__in_a_static_method(self):
         self.assertAllEqual([1], tf.shape(library.Scaler.noise()))
@@ -66,56 +48,8 @@ class DefaultLevel(tf.test.TestCase):
     def test_unknown_code__by_import(self):
         self.assertAllEqual(1, library.load("x"))
 
-
-class Bodies(tf.test.TestCase):
-
-    def test_not_equivalent(self):
-        with self.test_session():
-            self.assertEqual(1, tf.constant(1).eval())
-
-    def test_skip_comment(self):
-        with self.test_session():
-            self.assertEqual(1, tf.constant(1).eval())  # migrator: skip
-
-    def test_shared_test(self):
-        with self.test_session():
-            self.assertEqual(1, tf.constant(1).eval())
-
-    def again(self):
-        self.test_shared_test()
-
-    def test_import_time_tensor(self):
-        self.assertAllEqual([1, 1], ONES)
-
     def test_session__in_a_library(self):
         self.assertEqual(1, library.run(tf.constant(1)))
-
-    def test_placeholder(self):
-        inputs = [tf.placeholder(tf.int32)]
-        self.assertEqual(1, len(inputs))
-
-    def test_initializer(self):
-        count = tf.Variable(1)
-        with self.test_session() as sess:
-            result = sess.run(count.initializer)
-            self.assertIsNone(result)
-
-    def test_iterator(self):
-        iterators = [tf.data.Dataset.range(1).make_initializable_iterator()]
-        self.assertEqual(1, len(iterators))
-
-    def test_gradient(self):
-        x = tf.constant(1.0)
-        slope, = tf.gradients(x * x, x, stop_gradients=[x], gate_gradients=True)
-        self.assertAllEqual(2, slope)
-
-    def test_gradient_checker(self):
-        x = tf.constant([1.0])
-        with self.test_session():
-            self.assertLess(tf.test.compute_gradient_error(x, [1], x * x, [1], delta=0.1), 1)
-
-    def test_training_op(self):
-        self.evaluate(tf.train.GradientDescentOptimizer(1).minimize(library.counter()))
 
     def test_optimizer(self):
         self.assertEqual("Adam", tf.train.AdamOptimizer().get_name())
@@ -123,28 +57,8 @@ class Bodies(tf.test.TestCase):
     def test_asks_for_mode(self):
         self.assertAllEqual(1, 2 if tf.executing_eagerly() else 1)
 
-    def both(self, x):
-        with self.test_session() as sess:
-            sess.run(tf.global_variables_initializer())
-            return x.eval()
-
-    def test_shared_code(self):
-        self.assertEqual(1, self.both(tf.constant(1)))
-
-    def test_tensor_internals__and_a_helper(self):
-        self.assertEqual(1, self.both(tf.constant(1).op.outputs[0]))
-
-    def test_stale_evidence(self):
-        self.assertAllEqual(1, elsewhere.compute(tf.constant(1)))
-
-    def test_explicit_graph(self):
-        self.assertEqual([], tf.get_default_graph().get_operations())
-
     def test_queue(self):
         self.assertAllEqual(0, tf.FIFOQueue(1, tf.int32).size())
-
-    def test_collection(self):
-        self.assertEqual([], tf.get_collection("losses"))
 
     def test_variable_scope(self):
         self.assertEqual([1], library.weights().shape)
@@ -157,9 +71,6 @@ class Bodies(tf.test.TestCase):
 
     def test_summary(self):
         self.assertTrue(self.evaluate(tf.summary.scalar("one", 1)))
-
-    def test_metric(self):
-        self.assertEqual(2, len(tf.metrics.mean([1])))
 
     def test_graph_function(self):
         self.assertIsNotNone(function.Defun(tf.int32)(abs))
@@ -191,35 +102,91 @@ class Bodies(tf.test.TestCase):
         draw = tf.random_uniform
         self.assertAllLess(draw([]), 1)
 
-    def test_static_shape(self):
-        values, _ = tf.unique([1, 1])
-        self.assertFalse(values.shape.is_fully_defined())
+    def test_project_code(self):
+        self.assertAllEqual(2, double(tf.constant(1)))
 
-    def test_compares_tensors(self):
+
+class Bodies(tf.test.TestCase):
+
+    def test_not_equivalent(self):
+        with self.test_session():
+            self.assertEqual(1, tf.constant(1).eval())
+
+    def test_skip_comment(self):
+        with self.test_session():
+            self.assertEqual(1, tf.constant(1).eval())  # migrator: skip
+
+    def test_shared_test(self):
+        with self.test_session():
+            self.assertEqual(1, tf.constant(1).eval())
+
+    def again(self):
+        self.test_shared_test()
+
+    def test_import_time_tensor(self):
+        self.assertAllEqual([1, 1], ONES)
+
+    def test_placeholder(self):
+        inputs = [tf.placeholder(tf.int32)]
+        self.assertEqual(1, len(inputs))
+
+    def test_initializer(self):
+        count = tf.Variable(1)
+        with self.test_session() as sess:
+            result = sess.run(count.initializer)
+            self.assertIsNone(result)
+
+    def test_iterator(self):
+        iterators = [tf.data.Dataset.range(1).make_initializable_iterator()]
+        self.assertEqual(1, len(iterators))
+
+    def test_gradient(self):
+        x = tf.constant(1.0)
+        slope, = tf.gradients(x * x, x, stop_gradients=[x], gate_gradients=True)
+        self.assertAllEqual(2, slope)
+
+    def test_gradient_checker(self):
+        x = tf.constant([1.0])
+        with self.test_session():
+            self.assertLess(tf.test.compute_gradient_error(x, [1], x * x, [1], delta=0.1), 1)
+
+    def test_training_op(self):
+        self.evaluate(tf.train.GradientDescentOptimizer(1).minimize(library.counter()))
+
+    def both(self, x):
+        with tf.Session() as sess:
+            return sess.run(x)
+
+    def test_shared_code(self):
+        self.assertEqual(1, self.both(tf.constant(1)))
+
+    def test_not_plain__and_a_helper(self):
+        self.assertEqual(1, self.both(tf.constant(1).op.outputs[0]))
+
+    def test_stale_evidence(self):
+        self.assertAllEqual(1, elsewhere.compute(tf.constant(1)))
+
+    def test_explicit_graph(self):
+        self.assertEqual([], tf.get_default_graph().get_operations())
+
+    def test_collection(self):
+        self.assertEqual([], tf.get_collection("losses"))
+
+    def test_metric(self):
+        self.assertEqual(2, len(tf.metrics.mean([1])))
+
+    def test_static_shape(self):
+        self.assertTrue(tf.ones([2]).shape.is_fully_defined())
+
+    def test_project_code__in_a_library(self):
         self.assertAllEqual(2, library.weighted(tf.constant(2), tf.constant(1)))
 
-    def test_inspects_tensor(self):
-        self.assertIn("Tensor", str(tf.constant(1)))
-
-    def test_filled_constant(self):
+    def test_not_plain(self):
         self.assertAllEqual([1, 2, 2], tf.constant([1, 2], shape=[3]))
-
-    def test_python_construct(self):
-        global LAST
-        LAST = self.evaluate(tf.constant(1))
-
-    def test_build_error(self):
-        with self.assertRaises(ValueError):
-            tf.ones([2]) + tf.ones([3])
-
-    def test_error_wording(self):
-        bad = tf.string_to_number("x")
-        with self.assertRaisesRegex(tf.errors.InvalidArgumentError, "node StringToNumber"):
-            self.evaluate(bad)
 
     def test_unrun_op(self):
         bad = tf.string_to_number("x")
-        self.assertEqual(tf.float32, bad.dtype)
+        self.assertAllEqual(0, tf.rank(bad))
 
     def test_one_line_block(self):
         with self.test_session(): self.assertEqual(1, tf.constant(1).eval())
@@ -238,13 +205,6 @@ class Bodies(tf.test.TestCase):
         with self.test_session() as sess:
             self.assertIsNotNone(sess)
 
-    def test_several_sessions(self):
-        item = tf.data.Dataset.range(2).make_one_shot_iterator().get_next()
-        with tf.Session() as sess:
-            self.assertEqual(0, sess.run(item))
-        with tf.Session() as sess:
-            self.assertEqual(0, sess.run(item))
-
     def test_feed__not_written_out(self):
         x = tf.placeholder(tf.int32)
         with self.test_session() as sess:
@@ -261,46 +221,19 @@ class Bodies(tf.test.TestCase):
             with self.assertRaises(tf.errors.InvalidArgumentError):
                 sess.run(x * 2)
 
-    def test_unseen_fetch(self):
-        with tf.Session() as sess:
-            self.assertEqual([], sess.run(self.nothing))
-
-    def test_hidden_run(self):
-        draw = tf.random_uniform([])
-
-        def read():
-            return self.evaluate(draw)
-
-        self.assertNotEqual(read(), read())
-
     def test_state_options(self):
         count = tf.Variable(1)
         self.evaluate(count.initializer)
         self.evaluate(tf.assign(count, [1, 2], validate_shape=False))
 
-    def test_initialized_again(self):
-        count = tf.Variable(1)
-        self.evaluate(count.initializer)
-        self.evaluate(count.assign_add(1))
-        self.evaluate(count.initializer)
-        self.assertEqual(1, self.evaluate(count))
-
-    def test_uninitialized(self):
-        count = tf.Variable(1)
-        with self.test_session():
-            with self.assertRaises(tf.errors.FailedPreconditionError):
-                count.eval()
-
-    def test_computed_start(self):
-        noise = tf.random_uniform([])
-        weight = tf.Variable(noise)
-        self.evaluate(weight.initializer)
-        self.assertLess(self.evaluate(weight), 1)
-
     def test_run_order(self):
         count = tf.Variable(1)
         self.evaluate(count.initializer)
-        self.evaluate([count.assign_add(1), count.assign(3)])
+        step = 1
+        total = count + step
+        step = 2
+        self.evaluate(count.assign_add(step))
+        self.assertEqual(4, self.evaluate(total))
 
     def test_immovable(self):
         x = tf.placeholder(tf.int32)
@@ -311,65 +244,8 @@ class Bodies(tf.test.TestCase):
             self.assertEqual(3, sess.run(total, {x: 1}))
             self.assertEqual(6, sess.run(total, {x: 2}))
 
-    def test_repeated_python(self):
-        x = tf.placeholder(tf.float32)
-        y = x + np.random.rand()
-        with self.test_session() as sess:
-            self.assertAllClose(1, sess.run(y, {x: 1}) - sess.run(y, {x: 0}))
-
-    def test_repeated_python__a_method(self):
-        tally = library.Tally()
-        fed = tf.placeholder(tf.float32)
-        y = tally.add(fed)
-        with self.test_session() as sess:
-            self.assertEqual(sess.run(y, {fed: 1}), sess.run(y, {fed: 1}))
-
-    def test_repeated_python__a_generator(self):
-        x = tf.placeholder(tf.float32)
-        sizes = library.sizes()
-        y = x * sum(sizes)
-        with self.test_session() as sess:
-            self.assertEqual(sess.run(y, {x: 1}), sess.run(y, {x: 1}))
-
-    def test_repeated_python__a_local_branch(self):
-        built = []
-
-        def other():
-            built.append(1)
-            return tf.zeros([])
-
-        self.assertAllEqual(1, tf.cond(tf.constant(True), lambda: tf.ones([]), other))
-        self.assertEqual([1], built)
-
-    def test_repeated_python__a_loop_in_a_library(self):
-        self.assertAllEqual(2, library.count_steps([]))
-
-    def test_shared_seed(self):
-        self.assertAllEqual(tf.random_uniform([], seed=1), tf.random_uniform([], seed=1))
-
     def test_asserted_draws(self):
         self.assertAllEqual([1, 0], self.evaluate(tf.random_shuffle([0, 1])))
-
-    def test_dataset_shuffle(self):
-        item = tf.data.Dataset.range(2).shuffle(2).make_one_shot_iterator().get_next()
-        self.assertEqual(1, self.evaluate(item))
-
-    def test_dataset_shuffle__in_a_library(self):
-        item = library.shuffled().make_one_shot_iterator().get_next()
-        self.assertEqual(1, self.evaluate(item))
-
-    def test_tensor_array(self):
-        array = tf.TensorArray(tf.int32, 1).write(0, 1)
-        self.assertEqual(self.evaluate(array.read(0)), self.evaluate(array.read(0)))
-
-    def test_plain_control_result(self):
-        self.assertEqual(1, self.evaluate(tf.cond(tf.constant(True), lambda: 1, lambda: 2)))
-
-    def test_gradient_through_control(self):
-        x = tf.constant(1.0)
-        y = tf.cond(tf.constant(False), lambda: x * x, lambda: tf.zeros([]))
-        slope = tf.gradients(y, x)[0]
-        self.assertEqual(0, self.evaluate(slope))
 
     def test_shadowed_builtin(self):
         iter = tf.data.Dataset.range(2).make_one_shot_iterator()

@@ -1,10 +1,6 @@
 import tensorflow as tf
 
 
-def double(x):
-    return tf.multiply(x, 2)
-
-
 class PlainTest(tf.test.TestCase):
 
     def setUp(self):
@@ -13,7 +9,7 @@ class PlainTest(tf.test.TestCase):
 
     def test_pure_ops(self):
         with self.cached_session() as sess:
-            self.assertAllEqual([2, 4], sess.run(double(self.numbers)))
+            self.assertAllEqual([2, 4], sess.run(tf.multiply(self.numbers, 2)))
 
     def test_no_ops(self):
         self.assertEqual(3, sum(self.numbers))

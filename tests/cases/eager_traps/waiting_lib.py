@@ -1,0 +1,14 @@
+"""Code under test, in which only a graph would show some faults."""
+import tensorflow as tf
+
+
+def cap(x, top):
+  return tf.minimum(x, top)
+
+
+def ones(count):
+  return tf.ones([count])
+
+
+def shuffled(count):
+  return tf.data.Dataset.range(count).shuffle(count)
