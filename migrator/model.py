@@ -39,6 +39,32 @@ class Rung(StrEnum):
     DEFAULT = "default"
 
 
+class Want(StrEnum):
+    """What a test needs of a fixture or hook of pytest that uses TensorFlow."""
+
+    NOTHING = "nothing"  # It is converted, and is right whether that runs or not.
+    EAGER = "eager"  # It is converted, so that must run without a graph for it.
+    EAGER_FOR_ALL = "eager-for-all"  # The same, of one that cannot tell its tests apart.
+    GRAPH = "graph"  # It has a pin that can be seen at run time.
+    AS_IT_IS = "as-it-is"
+
+
+class Fate(StrEnum):
+    """What `--eager` does with such a fixture or hook."""
+
+    FREED = "freed"  # It loses its pin, graph and session, and goes if that was all.
+    FOLLOWS = "follows"  # It takes the mode of each test.
+    IN_THE_WAY = "in-the-way"  # It stays, and so do the tests that want it eager.
+
+
+class FixtureUse(NamedTuple):
+    """Fixtures are named `path::Class::function`."""
+
+    fixture: str
+    want: Want
+    through: str = ""  # The fixture that asks for it, if the test does not.
+
+
 class Past(StrEnum):
     """What earlier runs know of a file as it now stands."""
 
@@ -82,6 +108,8 @@ class Options(Struct, frozen=True):
     held_back: frozenset[tuple[str, str]] = frozenset()
     # `(path::Class::test, reach)` of the bold conversions that were found equivalent.
     bold: frozenset[tuple[str, str]] = frozenset()
+    # `(path::fixture, fate)`: what a file is told of one that other files define or use.
+    fates: frozenset[tuple[str, Fate]] = frozenset()
     lists_graph_functions: bool = False  # It takes reading the library, so only for a report.
     try_bold: bool = False  # Write every bold conversion that is not held back, to test it.
     untested: frozenset[str] = frozenset()  # Files that no test of this `--verify` can run.
@@ -189,6 +217,8 @@ class FileResult(Struct):
     findings: list[Finding] = field(default_factory=list)
     tests: list[TestMode] = field(default_factory=list)
     shared: list[SharedConversion] = field(default_factory=list)
+    fixture_uses: list[FixtureUse] = field(default_factory=list)  # Only with `Options.eager`.
+    hoped_uses: list[FixtureUse] = field(default_factory=list)  # If every conversion had run.
     requirements: list[str] = field(default_factory=list)  # Packages the result now needs.
     helpers: list[SharedHelper] = field(default_factory=list)
     graph_functions: list[GraphFunction] = field(default_factory=list)

@@ -38,6 +38,11 @@ def is_bold(path):
     return RULES[path.parent.name].is_bold or ".bold." in path.name
 
 
+def path_for(rule):
+    """Plain functions are tests only in a file that is named as pytest expects."""
+    return "example_test.py" if rule.name == "eager-fixtures" else "example.py"
+
+
 def migrate(rule, text, alone=True, bold=False):
     folder = CASES / rule.name
     paths = [path.relative_to(folder).as_posix() for path in folder.rglob("*.py")]
@@ -46,7 +51,7 @@ def migrate(rule, text, alone=True, bold=False):
     only = frozenset([rule.name] if alone and not rule.eager else [])
     options = Options(eager=rule.eager, try_bold=bold or rule.is_bold, only=only, written_for="tf1")
     options = replace(options, messages=MESSAGES if rule.name == "updated-message" else frozenset())
-    result = migrate_source(text, "example.py", project, options)
+    result = migrate_source(text, path_for(rule), project, options)
     assert result.status is not Status.FAILED, result.findings
     return result
 
@@ -89,7 +94,7 @@ def test_second_run_changes_nothing(path):
     once = migrate(rule, path.read_text(), alone=False, bold=is_bold(path)).after
     # A bold conversion is known for one by the record that is written with it.
     recorded = Project([], lambda path: None, lambda path: Recollection(Past.MIGRATED))
-    again = migrate_source(once, "example.py", recorded, Options(eager=True))
+    again = migrate_source(once, path_for(rule), recorded, Options(eager=True))
     assert (again if is_bold(path) else migrate(rule, once, alone=False)).after == once
 
 

@@ -59,7 +59,7 @@ def _migrate_as_read(
     if reading.doubted:
         result.findings += doubts(_migrate(read_as(Dialect.TF1)), result, reading.doubted)
     if reading.dialect is Dialect.TF2:
-        if file.modes.uses_tensorflow and not file.modes.conversions:
+        if file.modes.uses_tensorflow and not file.modes.has_eager_edits:
             result.left_alone = reading.why
         if reading.past is Past.MIGRATED or Sign.LEFTOVER in evidence.clues:
             result.findings += findings_of(read_as(Dialect.MIXED), {"no-successor"})
@@ -97,6 +97,9 @@ def _migrate(file: File) -> FileResult:
         elif not any(file.source.line_of(edit.span.start) in skipped for edit in outcome.edits):
             rewrites.append((rule, outcome))
     result.tests, result.shared = file.modes.tests, file.modes.shared
+    if file.options.eager:
+        result.fixture_uses = file.modes.fixture_plan.uses
+        result.hoped_uses = file.modes.plan.hoped_uses or result.fixture_uses
     if file.options.lists_graph_functions and not file.notebook:
         result.graph_functions = graph_functions(file.modes)
     result.requirements = sorted({name for _, rewrite in rewrites for name in rewrite.requires})

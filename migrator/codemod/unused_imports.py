@@ -19,7 +19,7 @@ from migrator.syntax.statements import owns_lines
 
 PATH_COMMENT = "# For the support module."
 # Any other package may be imported for what that does.
-_WITHOUT_EFFECT = ("tensorflow", "numpy", "six")
+_WITHOUT_EFFECT = ("tensorflow", "numpy", "six", "pytest")
 _BLANK_LINES = re.compile(r"(?:[ \t]*(?:\r\n|\r|\n))+")
 
 
@@ -120,7 +120,8 @@ def _further(one: Span, other: Span) -> Span:
 def _candidates(file: File, edited: _Edited, needed: Collection[str]) -> dict[str, int]:
     """The imported names that are used, and only inside edits."""
     module = file.module
-    if module.path.endswith(("__init__.py", "conftest.py")) or file.notebook:
+    is_kept_whole = module.path.endswith("conftest.py") and not file.modes.has_eager_edits
+    if module.path.endswith("__init__.py") or is_kept_whole or file.notebook:
         return {}
     aliases = (a for s in module.tree.body for each in _imports_in(s) for a in each.names)
     names = {bound_name(a) for a in aliases if _is_harmless(module.imported(a))} - {*needed}

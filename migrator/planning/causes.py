@@ -44,9 +44,20 @@ class Cause(Enum):
         "is shared with code that stays in a graph",
         "Free its other users first, or give them a copy of their own.",
     )
-    SET_UP = _P, "builds or resets a graph in `setUp` or `tearDown`", "Build in the tests."
-    FIXTURE = _P, "builds a graph in a hook of its class", _EVIDENCE
-    PYTEST_FIXTURE = _W, "builds a graph in a fixture or module hook", "Make that eager by hand."
+    SET_UP = _P, "may build or reset a graph in `setUp` or `tearDown`", "Build in the tests."
+    FIXTURE = _P, "may build a graph in a hook of its class", _EVIDENCE
+    PYTEST_FIXTURE = _P, "may use a graph in a fixture or hook of pytest", _EVIDENCE
+    MIXED_FIXTURE = (
+        _W,
+        "has a fixture or hook that also configures, seeds or uses the session that it opens",
+        "Give the session a fixture of its own.",
+    )
+    CHECKING_FIXTURE = _W, "has a fixture that asserts on what it builds", "Assert in a test."
+    PINNED_CLASS = (
+        _W,
+        "has its whole class pinned, for the sake of another test",
+        "Move that test to a class of its own.",
+    )
     SWITCHED = (
         _W,
         "is in a process that is switched to graph mode as a whole",
@@ -113,7 +124,7 @@ class Cause(Enum):
         "has a feed that is not simply a value for each placeholder that the run needs",
         "Build the ops in a function, and pass the values as its arguments.",
     )
-    NO_NUMPY = _W, "may fetch something that has no `.numpy()`", "Derive from `tf.test.TestCase`."
+    NO_NUMPY = _W, "fetches something that has no plain `.numpy()`", "Fetch its dense parts."
 
     # State, and the order of things.
     STATE_OPTIONS = _W, "passes options that only TensorFlow 1 has", "Drop the options."

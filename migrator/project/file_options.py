@@ -7,16 +7,15 @@ from msgspec.structs import replace
 
 from migrator.model import Options
 
-_RULINGS = ("held_back", "bold", "messages")
+_RULINGS = ("held_back", "bold", "messages", "fates")
 
 
 class FileOptions:
     def __init__(self, options: Options) -> None:
         self._options = options
         none: frozenset[Any] = frozenset()
-        self.common = replace(
-            options, held_back=none, bold=none, messages=none, try_bold=False, untested=none
-        )
+        unruled: dict[str, Any] = dict.fromkeys(_RULINGS, none)
+        self.common = replace(options, **unruled, try_bold=False, untested=none)
         self._rulings: dict[str, dict[str, set[Any]]] = defaultdict(lambda: defaultdict(set))
         for name in _RULINGS:
             for ruling in getattr(options, name):

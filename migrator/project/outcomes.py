@@ -8,6 +8,7 @@ from migrator.model import FileResult, Options, Status, is_support_module
 from migrator.project.cache import TreeCache
 from migrator.project.dependencies.files import dependency_outcomes
 from migrator.project.files import failed
+from migrator.project.fixtures import with_shared_fixtures
 from migrator.project.links import link_findings
 from migrator.project.memory.code import code_digest, code_of
 from migrator.project.memory.model import FileState
@@ -26,7 +27,10 @@ def migrate_all(
     progress: Progress = lambda done, total: None,
 ) -> dict[str, Outcome]:
     """The outcome of every file and link by its path, in the order of the tree."""
-    return with_the_rest(source, options, migrate_code(source, options, jobs, progress))
+    code = with_shared_fixtures(
+        source, options, lambda told, only: migrate_code(source, told, jobs, progress, only)
+    )
+    return with_the_rest(source, options, code)
 
 
 def migrate_code(

@@ -55,7 +55,7 @@ class Body(Struct, frozen=True):
 
 
 class Arm(Struct, frozen=True):
-    """One block of the edited `if` statement, which starts a line."""
+    """One block of the edited `if` or `try` statement, which starts a line."""
 
     statements: Sequence[ast.stmt]
 

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections.abc import Iterable, Iterator
 
 from migrator.syntax.blocks import (
     Comments,
@@ -57,6 +58,30 @@ def remove_statement(source: Source, statement: ast.stmt, *, leave_pass: bool = 
             return Edit(Span(span.start, semicolon.end()), [])
         return Edit(span, ["pass"])
     return replace_statements(source, [statement], [Comments()])
+
+
+def remove_definitions(
+    source: Source, statements: Iterable[ast.stmt], *, from_above: bool = False
+) -> Iterator[Edit]:
+    """With the comments that touch them. The wider gap around each stays, or the one below."""
+    text, runs = source.text, list[Span]()
+    for start, end in sorted(map(source.statement_span, statements)):
+        start = source.line_start(start)
+        while start and text[source.line_start(start - 1) : start].lstrip().startswith("#"):
+            start = source.line_start(start - 1)
+        if runs and not text[runs[-1].end : start].strip():
+            start = runs.pop().start
+        runs.append(Span(start, source.next_line_start(end)))
+    for start, end in runs:
+        before, after = text[:start].rstrip(), len(text) - len(text[end:].lstrip())
+        above = source.next_line_start(len(before)) if before else 0
+        if from_above or after == len(text):
+            yield Edit(Span(above, end if from_above else after), [])
+            continue
+        below = text[end : source.line_start(after)].splitlines(keepends=True)
+        is_first = not before or (above == start and before.endswith(":"))
+        count = len(below) if is_first else len(text[above:start].splitlines())
+        yield Edit(Span(start, end + sum(map(len, below[:count]))), [])
 
 
 def remove_decorator(source: Source, decorator: ast.expr) -> Edit:

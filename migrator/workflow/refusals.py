@@ -40,7 +40,10 @@ class Refusals:
         if not faulty:
             return refusal
         run = min(faulty, key=lambda each: each.verdict in NO_PROOF_OF_HARM)
-        reason = _lasting(run.reason + _values(run.divergence))
+        # The checker's reason may have the worst element already.
+        reason = _lasting(
+            run.reason + ("" if " became " in run.reason else _values(run.divergence))
+        )
         if cause is Objection.OTHER_SEED:
             reason = f"under another seed, {reason}"
         elif cause is Objection.HARMS_OTHERS:

@@ -2,6 +2,7 @@
 
 from migrator.model import Options
 from migrator.project.file_options import FileOptions
+from migrator.project.fixtures import with_shared_fixtures
 from migrator.project.model import Outcome
 from migrator.project.outcomes import migrate_code, with_the_rest
 from migrator.project.source import Input
@@ -18,6 +19,12 @@ class Rounds:
 
     def migrate(self, options: Options, fixed: Outcomes | None = None) -> Outcomes:
         """`fixed` outcomes stand in for those of their files."""
+        code = with_shared_fixtures(
+            self._source, options, lambda told, _: self._code(told) | (fixed or {})
+        )
+        return with_the_rest(self._source, options, code)
+
+    def _code(self, options: Options) -> Outcomes:
         own = FileOptions(options)
 
         def key(path: str) -> tuple[str, Options]:
@@ -30,5 +37,4 @@ class Rounds:
             self._paths = self._paths or list(found)
             self._without_tests.update(p for p, each in found.items() if not each.result.tests)
             self._done |= {key(path): outcome for path, outcome in found.items()}
-        migrated = {path: self._done[key(path)] for path in self._paths}
-        return with_the_rest(self._source, options, migrated | (fixed or {}))
+        return {path: self._done[key(path)] for path in self._paths}

@@ -9,7 +9,7 @@ from posixpath import basename, dirname
 from migrator.analysis.effects.lineage import Definition, Lineage
 from migrator.analysis.effects.loading import Loading
 from migrator.analysis.effects.summaries import summarize_file
-from migrator.analysis.effects.summary import ClassSummary, FileSummary, Summary
+from migrator.analysis.effects.summary import ClassSummary, FileSummary
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.project import Project
 
@@ -106,23 +106,6 @@ class Definitions:
     def plugins(self) -> list[str]:
         """The other files from which pytest may take fixtures and hooks for this one's tests."""
         return [*self.conftests(), *self.project.overall(_plugin_modules)]
-
-    def fixtures(self, requested: list[str]) -> list[tuple[str, Summary]]:
-        """The pytest fixtures among `requested`, and those that may apply without being asked."""
-        here = self._module.path
-        # One test module may take the fixtures of another.
-        others = self._imported_with_fixtures
-        return [
-            (path, self.file(path).definitions[name])
-            for path in [here, *self.plugins, *others]
-            for name, reaches_all in self.file(path).fixtures.items()
-            if reaches_all or requested  # A fixture may ask for others in turn.
-        ]
-
-    @cached_property
-    def _imported_with_fixtures(self) -> list[str]:
-        imported = sorted(self.project.imported_paths(self._module))
-        return [path for path in imported if _FIXTURE.search(self.project.text(path))]
 
 
 def _plugin_modules(project: Project) -> tuple[str, ...]:

@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Callable, Iterable
 
+from migrator.analysis.effects.declared_fixtures import declared_by, marked_in
 from migrator.analysis.effects.kinds import BUILDS, PIN, effect_of_attribute, is_plain_package
 from migrator.analysis.effects.on_demand import OnDemand
 from migrator.analysis.effects.summary import (
@@ -17,7 +18,7 @@ from migrator.analysis.effects.summary import (
 )
 from migrator.analysis.names.flow import start_of
 from migrator.analysis.names.module import Module
-from migrator.analysis.names.references import callee_name, is_type_test, makers_of, name_of
+from migrator.analysis.names.references import is_type_test, makers_of, name_of
 from migrator.analysis.names.scopes import Function
 from migrator.analysis.names.shape_entries import is_dimension_value, is_listed_dimension
 from migrator.tables.effects import Effect, effect_of
@@ -31,7 +32,6 @@ _MAKES_A_MODEL = re.compile(
     r"\.keras\.(.+\.)?(Sequential|Model|Input|(load|clone)_model|model_from_\w+)$"
     r"|\.keras\.applications\.(\w+\.)?[A-Z]\w+$"
 )
-_OUTLASTS_A_TEST = re.compile(r"autouse|scope\s*=\s*.(?!function)")
 
 
 def summarize_file(module: Module, again: Callable[[], Module | None]) -> FileSummary:
@@ -51,8 +51,8 @@ def summarize_file(module: Module, again: Callable[[], Module | None]) -> FileSu
             classes.offer(name)
         else:
             definitions.offer(name)
-            if isinstance(last, Function) and (fixture := fixture_decorator(module, last)):
-                summary.fixtures[name] = bool(_OUTLASTS_A_TEST.search(module.source.code(fixture)))
+            if declared := declared_by(module, last):
+                summary.fixtures[name] = declared
     return summary
 
 
@@ -67,11 +67,6 @@ def _of_class(module: Module, name: str) -> ClassSummary:
     return summarize_class(module, node)
 
 
-def fixture_decorator(module: Module, function: Function) -> ast.expr | None:
-    fixtures = ("pytest.fixture", "pytest.yield_fixture", "pytest_asyncio.fixture")
-    return next((d for d in function.decorator_list if callee_name(module, d) in fixtures), None)
-
-
 def summarize_class(module: Module, node: ast.ClassDef) -> ClassSummary:
     bindings = module.index.scopes[node].bindings
     members = {name: _summarize_bindings(module, nodes) for name, nodes in bindings.items()}
@@ -80,12 +75,11 @@ def summarize_class(module: Module, node: ast.ClassDef) -> ClassSummary:
         members[CLASS_HEADER] = summarize(module, (n for h in header for n in module.walk(h)), node)
         members[CLASS_HEADER].nodes = None
     bases = [base for base in node.bases if getattr(base, "id", "") != "object"]
-    fixtures = tuple(
-        name
-        for name, nodes in bindings.items()
-        if isinstance(nodes[-1], Function) and fixture_decorator(module, nodes[-1])
-    )
-    return ClassSummary([name_of(module, base) or "?" for base in bases], members, fixtures)
+    declared = {name: declared_by(module, nodes[-1]) for name, nodes in bindings.items()}
+    fixtures = {name: each for name, each in declared.items() if each}
+    names = [name_of(module, base) or "?" for base in bases]
+    marks = [*node.decorator_list, *map(module.flow.statement_of, bindings.get("pytestmark", ()))]
+    return ClassSummary(names, members, fixtures, tuple(marked_in(module, marks)))
 
 
 def summarize(module: Module, nodes: Iterable[ast.AST], runs_in: ast.AST | None) -> Summary:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from msgspec import Struct, field
 
+from migrator.analysis.effects.declared_fixtures import FixtureOptions
 from migrator.analysis.names.flow import Position
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.scopes import Function
@@ -72,7 +73,8 @@ class Summary(Code, eq=False):
 class ClassSummary(Struct):
     bases: list[str]
     members: dict[str, Summary]
-    fixtures: tuple[str, ...] = ()  # The members that are pytest fixtures.
+    fixtures: dict[str, FixtureOptions] = field(default_factory=dict)  # The members that are such.
+    marked: tuple[str, ...] = ()  # The fixtures that its `usefixtures` name.
 
 
 class FileSummary(Struct):
@@ -82,4 +84,6 @@ class FileSummary(Struct):
     classes: Mapping[str, ClassSummary] = field(default_factory=dict)
     imports: dict[str, str] = field(default_factory=dict)
     stars: list[str] = field(default_factory=list)
-    fixtures: dict[str, bool] = field(default_factory=dict)  # Whether each reaches every test.
+    fixtures: dict[str, FixtureOptions] = field(
+        default_factory=dict
+    )  # By the name of the function.

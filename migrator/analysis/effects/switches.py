@@ -7,8 +7,8 @@ from enum import IntEnum, auto
 from msgspec import Struct
 from msgspec.structs import replace
 
+from migrator.analysis.effects.declared_fixtures import fixture_decorator
 from migrator.analysis.effects.loading import Loading, has_condition
-from migrator.analysis.effects.summaries import fixture_decorator
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.project import Project
 from migrator.analysis.names.scopes import Function

@@ -7,8 +7,9 @@ from functools import cached_property
 from msgspec import Struct
 
 from migrator.analysis.effects.call_graph import CallGraph
+from migrator.analysis.effects.declared_fixtures import fixture_decorator
 from migrator.analysis.effects.lineage import Lineage
-from migrator.analysis.effects.summaries import fixture_decorator, summarize_class
+from migrator.analysis.effects.summaries import summarize_class
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.project import Project
 from migrator.analysis.names.scopes import Function
@@ -79,7 +80,7 @@ class Suite:
         names = {function.name for function in functions_of(module)}
         if not self.is_test_file and not any(n.startswith(_OF_CASES) for n in names):
             return []
-        cases = self._classes
+        cases = self.classes
         collected = (c for c in cases if c.is_test_case or self.is_for_pytest(c))
         mixed_in = {id(cls) for case in collected for _, cls in case.lineage.classes}
         return [c for c in cases if id(c.lineage.own) in mixed_in or self._is_mixin_for_others(c)]
@@ -170,14 +171,14 @@ class Suite:
         return any(u.lineage.members(method) or u.lineage.assigns(method) for u in self.users(case))
 
     @cached_property
-    def _classes(self) -> list[Case]:
+    def classes(self) -> list[Case]:
         nodes = self._module.nodes(ast.ClassDef)
         return [self.case(node) for node in nodes if not node.name.startswith(HELPER_PREFIX)]
 
     @cached_property
     def _heirs(self) -> dict[int, list[Case]]:
         heirs: dict[int, list[Case]] = {}
-        for case in self._classes:
+        for case in self.classes:
             for _, ancestor in case.lineage.classes:
                 heirs.setdefault(id(ancestor), []).append(case)
         return heirs
@@ -212,7 +213,7 @@ class Suite:
         is_added = is_for_pytest and self.is_test_file and self._added.has(FUNCTIONS, name)
         return (
             (name.startswith("test") or name == "runTest" or is_added)
-            and function.name != "test_session"
+            and (name != "test_session" or self._module.parent(function) is self._module.tree)
             and not fixture_decorator(self._module, function)
             and not is_generator(self._module, function)
             and not any(getattr(d, "id", "") == "property" for d in function.decorator_list)

@@ -13,7 +13,7 @@ from migrator.syntax.calls import bind
 
 class PassedSession(Struct, eq=False):
     parameter: ast.arg
-    is_of_method: bool
+    becomes_a_case: bool  # The test case is passed in its place. Otherwise it goes.
     arguments: dict[ast.Call, ast.expr]  # What each caller passes for it.
 
 
@@ -25,12 +25,13 @@ class PassedSessions:
     @cached_property
     def by_helper(self) -> dict[Function, PassedSession]:
         module = self._module
-        holders = (module.parent(u) for block in self._sessions.blocks.values() for u in block.uses)
-        calls = (module.parent(h) if isinstance(h, ast.keyword) else h for h in holders)
-        names = {_last_name(call.func) for call in calls if isinstance(call, ast.Call)}
         helpers: dict[str, list[ast.FunctionDef]] = {}
         for function in module.nodes(ast.FunctionDef):
-            if function.name in names:
+            calls = module.calls_by_name.get(function.name, [])
+            given = (each for c in calls[:1] for each in [*c.args, *(w.value for w in c.keywords)])
+            if any(
+                self._sessions.block_of(each) or self._sessions.is_handle(each) for each in given
+            ):
                 helpers.setdefault(function.name, []).append(function)
         found = ((only, self._read(only)) for only, *others in helpers.values() if not others)
         return {helper: passed for helper, passed in found if passed}
@@ -52,25 +53,30 @@ class PassedSessions:
             given = {
                 c: words[parameter.arg] for c, words in bound.items() if parameter.arg in words
             }
-            if len(given) == len(calls) and all(
-                (block := sessions.block_of(argument)) and block is sessions.default_at(call)
+            if len(given) < len(calls):
+                continue
+            if not any(map(sessions.evaluator, calls)):
+                if all(
+                    sessions.block_of(each) or sessions.is_handle(each) for each in given.values()
+                ):
+                    return PassedSession(parameter, False, given)
+            elif all(
+                sessions.evaluator(call)
+                and (block := sessions.block_of(argument))
+                and block is sessions.default_at(call)
                 for call, argument in given.items()
             ):
-                return PassedSession(parameter, is_method, given)
+                return PassedSession(parameter, not is_method, given)
         return None
 
     def _calls(self, name: str, *, is_method: bool) -> list[ast.Call]:
-        """All calls of it, or none unless each mention is a call from a test case's method."""
+        """All calls of it, or none unless each mention is a plain call."""
         module = self._module
         calls = []
         for mention in [*module.names(name), *module.attributes(name)]:
-            call, this = module.call_of(mention), self._sessions.evaluator(mention)
+            call, this = module.call_of(mention), self._sessions.evaluator(mention) or "self"
             wanted = f"{this}.{name}" if is_method else name
-            if not (call and this and module.source.code(mention) == wanted):
+            if not (call and module.source.code(mention) == wanted):
                 return []
             calls.append(call)
         return calls
-
-
-def _last_name(callee: ast.expr) -> str:
-    return getattr(callee, "attr", None) or getattr(callee, "id", "")

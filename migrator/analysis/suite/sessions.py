@@ -1,6 +1,7 @@
 """Which values are sessions, and which of their runs `self.evaluate` can stand for."""
 
 import ast
+from collections.abc import Callable
 from functools import cached_property
 
 from msgspec import Struct
@@ -9,6 +10,8 @@ from migrator.analysis.names.module import Module
 from migrator.analysis.names.references import callee_name
 from migrator.analysis.names.scopes import Function
 from migrator.analysis.suite.discovery import Case, Suite, is_generator
+from migrator.analysis.suite.given import Given, is_given
+from migrator.analysis.suite.scaffolds import SESSIONS, TEST_CASE
 from migrator.syntax.calls import bind
 from migrator.tables.effects import public_name
 
@@ -29,9 +32,54 @@ class SessionBlock(Struct, eq=False):
 
 
 class Sessions:
-    def __init__(self, module: Module, suite: Suite) -> None:
+    def __init__(self, module: Module, suite: Suite, given: Callable[[ast.AST], Given]) -> None:
         self._module = module
         self._suite = suite
+        self._given = given
+
+    def given_at(self, node: ast.AST) -> Given:
+        """To the test or method that `node` is, or is in."""
+        holders = [a for a in [node, *self._module.ancestors(node)] if isinstance(a, Function)]
+        return self._given(holders[-1]) if holders else Given()
+
+    def is_handle(self, node: ast.expr) -> bool:
+        """Whether it is a session or graph that is not that of a plain `with` block."""
+        module = self._module
+        if is_given(module, node, self.given_at(node).handles):
+            return True
+        bindings = module.flow.reaching(node) if isinstance(node, ast.Name) else []
+        if bindings:
+            sources = (module.assigned_value(b) or self._entered_as(b) for b in bindings)
+            function = module.function_of(bindings[0])
+            return function is not None and all(
+                each is not None
+                and not isinstance(each, ast.Name)
+                and self.is_handle(each)
+                and (each.lineno, each.col_offset) < (node.lineno, node.col_offset)
+                for each in sources
+            )
+        match node:
+            case ast.Call(ast.Attribute(owner, "test_session" | "cached_session" | "session")):
+                return self.is_made_case(owner)
+            case ast.Call(ast.Attribute(owner, "as_default")) | ast.Attribute(owner, "graph"):
+                return self.is_handle(owner) or self.block_of(owner) is not None
+            case ast.Call():
+                return public_name(callee_name(module, node)) in (*SESSIONS, "get_default_session")
+        return False
+
+    def _entered_as(self, binding: ast.AST) -> ast.expr | None:
+        item = self._module.parent(binding)
+        return (
+            item.context_expr
+            if isinstance(item, ast.withitem) and item not in self.blocks
+            else None
+        )
+
+    def is_made_case(self, node: ast.expr) -> bool:
+        """Whether it is a `tf.test.TestCase()` that a plain function made for its methods."""
+        made = self._module.value_of(node)
+        is_bare = isinstance(made, ast.Call) and not made.args and not made.keywords
+        return is_bare and public_name(callee_name(self._module, made)) == TEST_CASE
 
     def method_of(self, call: ast.AST) -> str | None:
         """Which session method of `tf.test.TestCase` this calls, if any."""

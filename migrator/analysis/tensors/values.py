@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from migrator.analysis.effects.call_graph import CallGraph, Closure, combined
 from migrator.analysis.effects.identity import identity_uses
 from migrator.analysis.effects.kinds import BUILDS, STATIC_ATTRIBUTES, effect_of_attribute
+from migrator.analysis.effects.lineage import Definition
 from migrator.analysis.effects.summaries import summarize
 from migrator.analysis.effects.summary import ANY_ATTRIBUTE, Effects, Site, Summary
 from migrator.analysis.names.module import Module
@@ -21,6 +22,7 @@ from migrator.analysis.names.references import (
 )
 from migrator.analysis.names.scopes import Function, children
 from migrator.analysis.suite.discovery import Suite, Test
+from migrator.analysis.suite.given import Given, is_given
 from migrator.analysis.suite.passed_sessions import PassedSession, PassedSessions
 from migrator.analysis.suite.sessions import RUN_PARAMETERS, Sessions
 from migrator.syntax.calls import bind
@@ -80,7 +82,9 @@ class Values:
     def own_method(self, node: ast.AST) -> str:
         """`name` for `self.name` or `self.name(...)`, otherwise empty."""
         callee = node.func if isinstance(node, ast.Call) else node
-        is_own = isinstance(callee, ast.Attribute) and self.suite.case_of_self(callee.value)
+        is_own = isinstance(callee, ast.Attribute) and (
+            self.suite.case_of_self(callee.value) or self.sessions.is_made_case(callee.value)
+        )
         return callee.attr if is_own else ""  # type: ignore[attr-defined]
 
     def tensorflow_name(self, node: ast.expr) -> str:
@@ -129,12 +133,10 @@ class Values:
         return method.attr == "eval" and not call.args and not self._reach.defines_eval
 
     def is_session(self, node: ast.expr) -> bool:
-        made_by = self.module.value_of(node)
-        is_made = isinstance(made_by, ast.Call) and self.tensorflow_name(made_by) == "Session"
-        if is_made or self.sessions.block_of(node) is not None:
+        if self.sessions.is_handle(node) or self.sessions.block_of(node) is not None:
             return True
-        is_given = isinstance(node, ast.Name) and self._is_parameter(node) and self.passed_session
-        return bool(is_given and self.module.flow.reaching(node) == [is_given.parameter])  # type: ignore[arg-type]
+        is_passed = isinstance(node, ast.Name) and self._is_parameter(node) and self.passed_session
+        return bool(is_passed and self.module.flow.reaching(node) == [is_passed.parameter])  # type: ignore[arg-type]
 
     @property
     def passed_session(self) -> PassedSession | None:
@@ -142,10 +144,14 @@ class Values:
 
     def evaluator(self, node: ast.AST) -> str | None:
         """The name of the test case at `node`, once it is passed in place of a session."""
-        if (passed := self.passed_session) and not passed.is_of_method:
+        if (passed := self.passed_session) and passed.becomes_a_case:
             is_free = _TEST_CASE not in self.module.source.code(self.test.node)
             return _TEST_CASE if is_free else None
         return self.sessions.evaluator(node)
+
+    @cached_property
+    def given(self) -> Given:
+        return self.sessions.given_at(self.test.node)
 
     @cached_property
     def own(self) -> Summary:
@@ -159,7 +165,7 @@ class Values:
     def beyond(self) -> Closure:
         """What everything that the test calls does, in each class that inherits it."""
         attributes = self._attributes | self.own.attributes & {ANY_ATTRIBUTE}
-        roots = [(self.module.path, replace(self.own, attributes=attributes))]
+        roots = [(self.module.path, replace(self.own, attributes=attributes)), *self.given.code]
         total = Closure()
         for user in self.suite.users(self.test.case) if self.test.case else [None]:
             total.add(self._reach.closure(roots, user.lineage if user else None, beyond=True))
@@ -233,6 +239,9 @@ class Values:
                 self._callees[key].add(self._reach.closure(roots, lineage, beyond=True))
         return self._callees[key]
 
+    def look_up(self, name: str) -> Definition | str:
+        return self._reach.look_up(self.module.path, name)[0]
+
     def effect(self, node: ast.expr) -> Effect:
         """What calling `node` may do."""
         dotted = self.module.resolve(node) or ""
@@ -266,6 +275,8 @@ class Values:
                     found.add(binding)
 
     def _is_graph(self, node: ast.AST) -> bool:
+        if is_given(self.module, node, self.given.tensors):
+            return True
         if isinstance(node, ast.Name):
             bindings = self._graph_bindings
             return bool(bindings and not bindings.isdisjoint(self.module.flow.reaching(node)))

@@ -1,7 +1,6 @@
 """Everything that turning one test into eager code takes, or the reason why it cannot be done."""
 
 import ast
-import re
 from itertools import groupby
 
 from msgspec import Struct
@@ -9,6 +8,7 @@ from msgspec import Struct
 from migrator.analysis.effects.summaries import summarize
 from migrator.analysis.effects.summary import Effects, Site
 from migrator.analysis.tensors.draws import asserted_draws
+from migrator.analysis.tensors.fetch_forms import Form, form_of, parts_of
 from migrator.analysis.tensors.values import Run, Values
 from migrator.planning.causes import Cause, Refusal, RefusalKind
 from migrator.planning.eager.errors import end_of_sequence, guards_of, mark_suspects
@@ -26,8 +26,6 @@ from migrator.planning.eager.steps import MAX_RUNS, Origin, Program, mark_draws
 from migrator.planning.eager.tapes import Tape, read_tapes
 from migrator.planning.effect_causes import obstacle_of
 from migrator.tables.effects import Effect
-
-_NOT_DENSE = re.compile(r"(?i)sparse|ragged|assert_|Assert\(|gradients|string_split")
 
 
 class Conversion(Struct):
@@ -191,8 +189,12 @@ def _check_fetches(program: Program, runs: list[Run]) -> None:
         if run.kind == "iterate":
             continue
         needs_numpy = run.kind != "assertion" and not values.evaluator(run.call)
-        if needs_numpy and _NOT_DENSE.search(module.source.code(program.function)):
+        forms = {form_of(values, run, each) for each in parts_of(run.fetch) if needs_numpy}
+        is_read = not isinstance(module.parent(run.call), ast.Expr) or len(forms) > 1
+        if Form.NOT_DENSE in forms or (Form.NO_VALUE in forms and is_read):
             raise Refusal(Cause.NO_NUMPY, run.call)
+        if Form.LIKELY_A_TENSOR in forms:
+            program.doubt(Cause.NOT_PLAIN, run.call)
 
 
 def _find_unrun(program: Program, replays: list[Replay]) -> list[ast.stmt]:

@@ -7,6 +7,7 @@ from msgspec import Struct, field
 from migrator.analysis.suite.sessions import SESSION_PARAMETERS, SessionBlock
 from migrator.analysis.tensors.values import Run
 from migrator.planning.causes import Cause, Refusal
+from migrator.planning.eager.handles import check_handles, dropped_statements
 from migrator.planning.eager.steps import Origin, Program
 from migrator.syntax.calls import bind
 from migrator.syntax.statements import starts_line
@@ -27,6 +28,7 @@ class Scaffolding(Struct):
     feed_statements: set[ast.stmt] = field(default_factory=set)
     graph_statements: list[ast.stmt] = field(default_factory=list)  # They make or reset one.
     graphs: set[ast.AST] = field(default_factory=set)  # The bindings of their names.
+    tries: list[ast.Try] = field(default_factory=list)  # They only close a session in the end.
     # The sessions whose device is a choice, each with its `use_gpu`.
     placements: dict[ast.withitem, ast.expr] = field(default_factory=dict)
 
@@ -47,8 +49,25 @@ def read_scaffolding(program: Program) -> Scaffolding:
         if run.feed:
             found.feeds[run.call] = _read_feed(program, run, found)
     program.removed |= found.feed_statements
+    _read_handles(program, found)
     _check_sessions(program, found)
     return found
+
+
+def _read_handles(program: Program, found: Scaffolding) -> None:
+    statements = dropped_statements(program)
+    found.graph_statements += statements
+    program.removed.update(statements)
+    for node in program.values.nodes:
+        match node:
+            case ast.Try(body, [], [], last) if program.removed.issuperset(last):
+                if not starts_line(program.module.source, body[0]):
+                    raise Refusal(Cause.ONE_LINE_BLOCK, node)
+                found.graph_statements = [s for s in found.graph_statements if s not in last]
+                found.tries.append(node)
+                program.unwrapped[node] = body
+    items = [item for each in found.items.values() for item in each]
+    check_handles(program, statements, items, found.graphs)
 
 
 def _read_graph_statement(
@@ -76,7 +95,7 @@ def _read_with(program: Program, statement: ast.With, found: Scaffolding) -> Non
             if not isinstance(use_gpu, ast.Constant) or _is_for_the_cpu(program, block):
                 found.placements[item] = use_gpu
                 continue
-        elif _enters_own_graph(program, call, found):
+        elif _enters_own_graph(program, call, found) or program.values.sessions.is_handle(call):
             program.understood.update(program.module.walk(call))
         else:
             continue
@@ -118,8 +137,7 @@ def _is_new_graph(program: Program, node: ast.expr) -> bool:
 
 def _check_sessions(program: Program, found: Scaffolding) -> None:
     spent: set[ast.AST | None] = {run.session for run in program.values.runs}
-    if found.sessions:
-        spent |= program.values.passed.arguments
+    spent |= program.values.passed.arguments
     dropped = [item for items in found.items.values() for item in items]
     for block in found.sessions:
         arguments = bind(block.call, SESSION_PARAMETERS if block.method else ("target", "graph"))
@@ -132,7 +150,9 @@ def _check_sessions(program: Program, found: Scaffolding) -> None:
         if graph := arguments.get("graph"):
             binding = program.binding_of(graph) or graph
             is_own = binding in found.graphs or program.module.parent(binding) in dropped
-            if not (is_own or _is_new_graph(program, graph)):
+            if not (
+                is_own or _is_new_graph(program, graph) or program.values.sessions.is_handle(graph)
+            ):
                 raise Refusal(Cause.EXPLICIT_GRAPH, block.call)
             program.understood.update(program.module.walk(graph))
     if passed := program.values.passed_session:
@@ -140,7 +160,7 @@ def _check_sessions(program: Program, found: Scaffolding) -> None:
         if (
             found.sessions
             or not spent.issuperset(uses)
-            or not program.values.evaluator(program.function.body[0])
+            or (passed.becomes_a_case and not program.values.evaluator(program.function.body[0]))
         ):
             raise Refusal(Cause.SESSION, passed.parameter)
     names = [item.optional_vars for item in [*dropped, *found.placements] if item.optional_vars]

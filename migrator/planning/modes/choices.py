@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from migrator.analysis.names.scopes import Function
 from migrator.analysis.suite.discovery import Case, Test
 from migrator.model import Mode, Rung, SharedConversion, TestMode
-from migrator.planning.causes import Obstacle
+from migrator.planning.causes import Cause, Obstacle
 from migrator.planning.effect_causes import obstacle_in
 from migrator.planning.modes.defaults import Choice, Defaults, decorated_in
 from migrator.planning.modes.file_plan import FilePlan
@@ -18,10 +18,12 @@ from migrator.tables.effects import Effect
 
 if TYPE_CHECKING:
     from migrator.planning.eager.conversion import Conversion
+    from migrator.planning.modes.fixture_plan import FixturePlan
 
 _DIFFERS_EAGERLY = (
     Effect.GRAPH | Effect.SESSION | Effect.PLACEHOLDER | Effect.GRADIENT | Effect.INITIALIZER
     | Effect.ITERATOR | Effect.VARIABLE | Effect.ASSIGN | Effect.RANDOM | Effect.ASKS_FOR_MODE
+    | Effect.UNKNOWN
 )  # fmt: skip
 
 
@@ -44,8 +46,10 @@ class Modes(Defaults):
             if (pinned := [u for u in users if u in self.set_up_pins]) and len(pinned) == len(
                 users
             ):
-                why = self.plan.refused.get(test) or self.set_up_pins[pinned[0]]
-                choices[test] = Choice(why)
+                # What would keep it in a graph anyway comes before the pin of its class.
+                own, of_class = choices[test], self.set_up_pins[pinned[0]]
+                is_own = test in self.plan.refused or of_class.cause is Cause.PINNED_CLASS
+                choices[test] = Choice(own.why if is_own and own.mode is Mode.GRAPH else of_class)
         return choices
 
     @cached_property
@@ -63,8 +67,25 @@ class Modes(Defaults):
     def graph_hooks(self) -> list[Function]:
         """The hooks and pytest fixtures that must run in graph mode themselves."""
         freed = {case.node for case in self.plan.freed}
-        hooks = graph_hooks(self.module, self.reach, self.suite, self.fixtures)
-        return [hook for hook in hooks if self.module.parent(hook) not in freed]
+        hooks = graph_hooks(self.module, self.suite, self.fixtures)
+        if not self.options.eager:
+            return hooks
+        fated = {each.function for each in self.fixture_plan.fates}
+        kept = {each.function for each in self.surroundings.own()} if freed else set()
+        return [
+            h for h in hooks if h not in fated and (h in kept or self.module.parent(h) not in freed)
+        ]
+
+    @cached_property
+    def fixture_plan(self) -> "FixturePlan":
+        """Only with `--eager`."""
+        from migrator.planning.modes.fixture_plan import plan_fixtures
+
+        return plan_fixtures(self, self.plan.converted)
+
+    @property
+    def has_eager_edits(self) -> bool:
+        return self.options.eager and bool(self.conversions or self.fixture_plan.fates)
 
     @cached_property
     def helpers(self) -> dict[Function, list[ast.Call]]:
@@ -131,7 +152,11 @@ class Modes(Defaults):
     def _suspect(self, test: Test) -> str:
         """A wrong value has no traceback that would lead into the library."""
         here, effects = self.module.path, self.values(test).beyond.effects
-        elsewhere = {effect: site for effect, site in effects.items() if site.path != here}
+        elsewhere = {
+            effect: site
+            for effect, site in effects.items()
+            if site.path != here and (effect is not Effect.UNKNOWN or "tensorflow" in site.name)
+        }
         if (found := obstacle_in(elsewhere, _DIFFERS_EAGERLY, here)) is None:
             return ""
         return f"line {found.line} of {found.path} {found.cause.what}: `{found.construct}`"

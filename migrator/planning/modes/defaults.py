@@ -13,7 +13,7 @@ from migrator.analysis.effects.entry_points import calls_at_once, commands, laun
 from migrator.analysis.effects.import_time import is_pin, pins_test
 from migrator.analysis.effects.kinds import USES_TENSORFLOW, is_plain_package
 from migrator.analysis.effects.loading import Loading
-from migrator.analysis.effects.summary import Effects
+from migrator.analysis.effects.summary import ANY_ATTRIBUTE, Effects
 from migrator.analysis.effects.switches import (
     Switch,
     When,
@@ -41,7 +41,14 @@ from migrator.planning.modes.both_modes import (
     runs_in_both_modes,
     why_pin_both_modes,
 )
-from migrator.planning.modes.fixtures import Fixtures, Need, is_transparent, wraps_plainly
+from migrator.planning.modes.fixtures import (
+    EACH_TEST,
+    OTHER_HOOKS,
+    Fixtures,
+    Need,
+    is_transparent,
+    wraps_plainly,
+)
 from migrator.planning.modes.hooks import is_hook
 from migrator.planning.modes.needs import (
     GRAPH_ERA,
@@ -49,6 +56,7 @@ from migrator.planning.modes.needs import (
     why_graph,
     why_own_code_needs_graph,
 )
+from migrator.planning.modes.surroundings import Surroundings
 from migrator.planning.policy import Policy, allows_all
 from migrator.tables.effects import Effect
 
@@ -78,9 +86,10 @@ class Defaults:
         self._read_as = read_as
         self.reach = CallGraph(module, project)
         self.suite = Suite(module, self.reach, project)
-        self.sessions = Sessions(module, self.suite)
-        self._passed = PassedSessions(module, self.sessions)
         self.fixtures = Fixtures(module, self.reach, self.suite)
+        self.surroundings = Surroundings(module, self.reach, self.suite, self.fixtures)
+        self.sessions = Sessions(module, self.suite, self.surroundings.given)
+        self._passed = PassedSessions(module, self.sessions)
         self.policy = Policy(module, project, options, self.reach, self.suite)
         self._values: dict[Test, Values] = {}
 
@@ -166,7 +175,7 @@ class Defaults:
         module, suite = self.module, self.suite
         return {test for test in suite.tests if has_both_passes(module, self.reach, suite, test)}
 
-    def class_pins(self, decorated: dict[Test, Obstacle], freed: set[Case]) -> dict[Case, Obstacle]:
+    def class_pins(self, decorated: list[Test], freed: set[Case]) -> dict[Case, Obstacle]:
         """The classes whose tests are all in graph mode from `setUp` on, and why."""
         if self.is_eager_throughout:
             return {}
@@ -177,8 +186,9 @@ class Defaults:
                 pins[case] = need.obstacle
             elif case.is_test_case and (reason := self.inherits_need(case)):
                 pins[case] = reason
-        for test, reason in decorated.items():
+        for test in decorated:
             if test.case and not self.can_decorate(test):
+                reason = Obstacle.at(Cause.PINNED_CLASS, test.node, test.node.name)
                 pins = {u: reason for u in self.suite.users(test.case) if u.is_test_case} | pins
         for case, reason in list(pins.items()):
             pins = dict.fromkeys(self.suite.users(case), reason) | pins
@@ -201,7 +211,7 @@ class Defaults:
                 hooks = [code for m in called for code in case.lineage.members(m)[:1]]
                 effects = self.reach.effects(hooks, case.lineage) if hooks else {}
                 if site := first_cause(effects, USES_TENSORFLOW):
-                    return obstacle_at(Cause.SHARED_TEST, site, self.module.path)
+                    return obstacle_at(Cause.PINNED_CLASS, site, self.module.path)
         return None
 
     @cached_property
@@ -281,7 +291,29 @@ class Defaults:
             # A class that enters graph mode in `setUp` does so for itself alone.
             is_alike = len(set(needs)) == 1 or all(need and need.is_met for need in needs)
             return found[0] if is_alike else Need(found[0].obstacle)
-        return self.fixtures.for_function(test.node, test.case)
+        if need := self.fixtures.for_function(test.node, test.case):
+            return need
+        return Need(value) if (value := self.tensor_of_its_class(test)) else None
+
+    def tensor_of_its_class(self, test: Test) -> Obstacle | None:
+        """One that is built on import, and that the test or a hook before it may use."""
+        for user in self.suite.users(test.case) if test.case else []:
+            if built := self.fixtures.built_on_import(user):
+                hooks = [
+                    code for n in (*EACH_TEST, *OTHER_HOOKS) for code in user.lineage.members(n)
+                ]
+                code = [(self.module.path, self.values(test).own), *hooks]
+                used = self.reach.closure(code + self.fixtures.fixture_methods(user), user.lineage)
+                names = {getattr(node, "id", "") for node in self.module.walk(test.node)}
+                is_open = Effect.UNKNOWN in used.effects or ANY_ATTRIBUTE in used.attributes
+                for name, obstacle in built.items():
+                    if is_open or name in used.attributes or name in names:
+                        return obstacle
+        return None
+
+    def is_used_elsewhere(self, name: str) -> bool:
+        """Whether another file may import or inherit this definition, and not just a namesake."""
+        return self.is_imported and self.project.is_named_elsewhere(self.module.path, name)
 
 
 def _may_be_of_project(module: Module, call: ast.Call) -> bool:
@@ -289,6 +321,6 @@ def _may_be_of_project(module: Module, call: ast.Call) -> bool:
     return any(name and not is_plain_package(name.partition(".")[0]) for name in names)
 
 
-def decorated_in(choices: dict[Test, Choice]) -> dict[Test, Obstacle]:
-    """The tests that need a pin of their own, and why."""
-    return {t: c.why for t, c in choices.items() if c.decorate and isinstance(c.why, Obstacle)}
+def decorated_in(choices: dict[Test, Choice]) -> list[Test]:
+    """The tests that need a pin of their own."""
+    return [test for test, each in choices.items() if each.decorate and each.mode is Mode.GRAPH]

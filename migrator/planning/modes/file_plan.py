@@ -6,7 +6,7 @@ from msgspec import Struct, field
 
 from migrator.analysis.names.scopes import Function
 from migrator.analysis.suite.discovery import Case, Test
-from migrator.model import Mode
+from migrator.model import FixtureUse, Mode
 from migrator.planning.causes import Obstacle
 from migrator.planning.modes.defaults import Choice
 
@@ -20,6 +20,7 @@ class FilePlan(Struct):
     refused: dict[Test, Obstacle] = field(default_factory=dict)
     shared: "list[Shared]" = field(default_factory=list)
     bold: "set[Test | Shared]" = field(default_factory=set)
+    hoped_uses: list[FixtureUse] = field(default_factory=list)  # If every conversion had run.
 
     @property
     def freed(self) -> set[Case]:

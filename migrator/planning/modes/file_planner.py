@@ -1,11 +1,14 @@
 """Which tests of a file are converted, given that they stand or fall with the code they share."""
 
 from migrator.analysis.suite.discovery import Test
+from migrator.analysis.versions import process
 from migrator.model import Mode
 from migrator.planning.causes import Cause, Obstacle, Refusal
 from migrator.planning.eager.conversion import plan_conversion
+from migrator.planning.effect_causes import obstacle_at
 from migrator.planning.modes.defaults import Defaults, decorated_in
 from migrator.planning.modes.file_plan import FilePlan
+from migrator.planning.modes.fixture_plan import plan_fixtures, why_not_eager
 from migrator.planning.modes.fixtures import is_transparent
 from migrator.planning.modes.needs import why_not_plain
 from migrator.planning.modes.shared import Shared, SharedCode
@@ -23,6 +26,7 @@ class _Planner:
         self._code = SharedCode(defaults)
         self._plan = FilePlan()
         self._needs: dict[Test, list[Shared]] = {}
+        self._unrun: dict[Test, Obstacle] = {}  # These lack the evidence of a run.
 
     def plan(self) -> FilePlan:
         defaults = self._defaults
@@ -34,10 +38,19 @@ class _Planner:
         for test in candidates:
             if obstacle := self._convert(test):
                 self._refuse(test, obstacle)
-        # Each round takes back some of a finite set of conversions, so the loop ends.
-        while self._take_back():
-            pass
+        # A test is said to await a run only if that would convert it.
+        self._settle(as_if_run=True)
+        if self._unrun:
+            self._plan.hoped_uses = plan_fixtures(defaults, self._plan.converted).uses
+        for test in self._unrun.keys() & self._plan.converted.keys():
+            self._refuse(test, self._unrun[test])
+        self._settle(as_if_run=False)
         return self._plan
+
+    def _settle(self, *, as_if_run: bool) -> None:
+        # Each round takes back some of a finite set of conversions, so the loop ends.
+        while self._take_back(as_if_run):
+            pass
 
     def _is_worth_a_try(self, test: Test) -> bool:
         defaults = self._defaults
@@ -80,7 +93,7 @@ class _Planner:
             if not self._enters_a_graph(test):
                 return doubts[0]
             if obstacle := self._policy.lacks_evidence(test.name, node, doubts[0]):
-                return obstacle
+                self._unrun[test] = obstacle
             self._plan.bold.add(test)
         self._plan.converted[test] = conversion
         return None
@@ -96,8 +109,7 @@ class _Planner:
                 return Obstacle(Cause.SWITCHED, switch.line, switch.path, switch.name)
         if defaults.module.path.endswith(".ipynb"):
             return Obstacle.at(Cause.SWITCHED, test.node)
-        need = defaults.fixtures.for_function(test.node, test.case)
-        return need.obstacle if need else None
+        return why_not_eager(defaults, test) or defaults.tensor_of_its_class(test)
 
     def _doubts_around(self, test: Test) -> list[Obstacle]:
         module, node = self._defaults.module, test.node
@@ -107,14 +119,18 @@ class _Planner:
             if not is_transparent(module, decorator)
         ]
         # Converted code is wrong in a graph, where a subclass or a caller might run it.
-        is_inherited = test.case and self._defaults.project.is_named_elsewhere(
-            module.path, test.case.node.name
-        )
-        if is_inherited or module.attributes(node.name) or module.names(node.name):
+        is_inherited = test.case and self._defaults.is_used_elsewhere(test.case.node.name)
+        guard = process.main_guard(module)
+        mentions = [*module.attributes(node.name), *module.names(node.name)]
+        if is_inherited or any(guard not in [*module.ancestors(each)] for each in mentions):
             doubts.append(Obstacle.at(Cause.SHARED_TEST, node))
+        doubts += (
+            obstacle_at(Cause.PYTEST_FIXTURE, each.site, module.path)
+            for each in self._defaults.surroundings.all_of(test)
+        )
         return doubts
 
-    def _take_back(self) -> bool:
+    def _take_back(self, as_if_run: bool) -> bool:
         """Settles the shared code, and says whether that cost a test its conversion."""
         plan, count = self._plan, len(self._plan.converted)
         plan.shared = []
@@ -125,13 +141,15 @@ class _Planner:
             s for t in eager for s in self._needs[t] if t in plan.converted or not s.is_required
         )
         for shared in dict.fromkeys(used):
-            if (obstacle := self._why_not(shared)) is None:
+            if (obstacle := self._why_not(shared, as_if_run)) is None:
                 plan.shared.append(shared)
             elif shared.is_required:
                 for test in plan.converted.keys() & shared.users:
                     self._refuse(test, obstacle)
         if len(plan.converted) == count:
             self._take_back_in_pinned_classes()
+            for test, obstacle in plan_fixtures(self._defaults, plan.converted).denied.items():
+                self._refuse(test, obstacle)
         return len(plan.converted) < count
 
     def _take_back_in_pinned_classes(self) -> None:
@@ -143,7 +161,7 @@ class _Planner:
             if pinned := [user for user in users if user in pins]:
                 self._refuse(test, pins[pinned[0]])
 
-    def _why_not(self, shared: Shared) -> Obstacle | None:
+    def _why_not(self, shared: Shared, as_if_run: bool) -> Obstacle | None:
         defaults, plan = self._defaults, self._plan
         if obstacle := self._policy.forbids(shared.name, shared.node):
             return obstacle
@@ -160,7 +178,7 @@ class _Planner:
             if not (shared.suits_graphs and can_be_pinned):
                 return in_the_way
             doubts += [] if shared.is_safe_in_graphs else [in_the_way]
-        if not doubts:
+        if as_if_run or not doubts:
             return None
         obstacle = self._policy.lacks_evidence(shared.name, shared.node, doubts[0])
         plan.bold.update([] if obstacle else [shared])

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections.abc import Iterable
 from functools import cached_property
 from posixpath import join
 
@@ -18,6 +19,7 @@ from migrator.analysis.names.module import Module
 from migrator.analysis.names.references import callee_name
 from migrator.analysis.names.scopes import Function
 from migrator.analysis.suite.discovery import Case, Suite
+from migrator.analysis.suite.fixture_lookup import Fixture, FixtureLookup
 from migrator.planning.causes import Cause, Obstacle
 from migrator.planning.effect_causes import obstacle_at
 from migrator.planning.modes.both_modes import is_both_modes
@@ -35,7 +37,6 @@ OTHER_HOOKS = (
 )
 # Tests run inside these, so a pin on one would reach them all.
 _AROUND_TESTS = ("pytest_runtestloop", "pytest_runtest_protocol", "pytest_cmdline_main")
-_ANY_FIXTURE = "*"
 _TRANSPARENT = (
     "unittest.",
     "pytest.",
@@ -82,6 +83,7 @@ class Fixtures:
         self._module = module
         self._reach = reach
         self._suite = suite
+        self.lookup = FixtureLookup(module, reach, suite)
         self._needs: dict[Case, Need | None] = {}
         self._filled: dict[str | None, list[ast.Call]] = {}
         for call in module.nodes(ast.Call):
@@ -116,14 +118,31 @@ class Fixtures:
             return Need(obstacle, from_set_up=True)
         if case.unseen_bases and case.is_test_case:
             return Need(Obstacle.at(Cause.UNSEEN_BASE, case.node, case.unseen_bases[0]), True)
+        of_pytest = self.pytest_methods(case)
         for hook in OTHER_HOOKS:
-            if site := self.cause(lineage.members(hook), case):
+            code = [each for each in lineage.members(hook) if each not in of_pytest]
+            if site := self.cause(code, case):
                 return Need(obstacle_at(Cause.FIXTURE, site, module.path))
-        for path, cls in lineage.classes:
-            for name, member in cls.members.items():
-                if member.is_value and self._reach.builds_when_run(path, member):
-                    return Need(Obstacle.at(Cause.IMPORT_TIME_TENSOR, case.node, name))
         return None
+
+    def pytest_methods(self, case: Case) -> list[tuple[str, Summary]]:
+        """The hooks of a class that only pytest runs."""
+        if any(user.is_test_case for user in self._suite.users(case)):
+            return []
+        names = ("setup", "teardown", *PYTEST_METHODS)
+        return [code for name in names for code in case.lineage.members(name)]
+
+    def built_on_import(self, case: Case) -> dict[str, Obstacle]:
+        """The values in the body of the class, or of a base, that hold tensors."""
+        here = self._module.path
+        return {
+            name: Obstacle(
+                Cause.IMPORT_TIME_TENSOR, code.statements[-1][0], path * (path != here), name
+            )
+            for path, cls in case.lineage.classes
+            for name, code in cls.members.items()
+            if code.is_value and self._reach.builds_when_run(path, code)
+        }
 
     def _calls_set_up_itself(self, case: Case) -> bool:
         """Whether `setUp` is an ordinary method here, in a class that has no `addCleanup`."""
@@ -133,8 +152,11 @@ class Fixtures:
         )
 
     def for_function(self, test: Function, case: Case | None) -> Need | None:
-        """Why the file's hooks, or the pytest fixtures that it may get, need a graph."""
-        return self._around(self._requested(test, case), case)
+        """Why the hooks around it, or the pytest fixtures that it gets, need a graph."""
+        for user in self._suite.users(case) if case else [None]:
+            if need := self._around(self.lookup.of_test(test, user).askers, user):
+                return need
+        return None
 
     def for_inherited(self, case: Case) -> Need | None:
         """Why the tests that a class inherits from other files need a graph in this one."""
@@ -147,29 +169,27 @@ class Fixtures:
         # Where their own hooks need a graph, they are pinned in their own file.
         if all(self._own_hooks_build(holder) for holder in holders):
             return None
-        return self.need(case) or self._around([] if case.is_test_case else [_ANY_FIXTURE], case)
+        fixtures = self.lookup.of_unseen_tests(case)
+        values = (Need(each) for each in self.built_on_import(case).values())
+        return self.need(case) or self._around(fixtures, case) or next(values, None)
 
     def _own_hooks_build(self, lineage: Lineage) -> bool:
         code = [each for hook in OTHER_HOOKS for each in lineage.members(hook)]
         return bool(first_cause(self._reach.effects(code, lineage), BUILDS | Effect.UNKNOWN))
 
-    def _around(self, requested: list[str], case: Case | None) -> Need | None:
-        path = self._module.path
-        code = [*self.module_hooks, *self._reach.fixtures(requested)]
-        users = self._suite.users(case) if case else []
-        sites = (self.cause(code + self.fixture_methods(user), user) for user in users)
-        site = next(filter(None, sites), None) if case else self.cause(code, None)
-        return Need(obstacle_at(Cause.PYTEST_FIXTURE, site, path)) if site else None
+    def _around(self, fixtures: Iterable[Fixture], case: Case | None) -> Need | None:
+        code = [*self.hooks_around(case), *((each.path, each.summary) for each in fixtures)]
+        site = self.cause(code, case)
+        return Need(obstacle_at(Cause.PYTEST_FIXTURE, site, self._module.path)) if site else None
 
-    def _requested(self, test: Function, case: Case | None) -> list[str]:
-        marked = [_ANY_FIXTURE] if self._module.attributes("usefixtures") else []
-        if case and case.is_test_case:
-            return marked
-        parameters = [*test.args.posonlyargs, *test.args.args, *test.args.kwonlyargs]
-        return marked + [each.arg for each in parameters if each is not self._suite.self_of(test)]
+    def hooks_around(self, case: Case | None) -> list[tuple[str, Summary]]:
+        """pytest calls those that are named after functions for no method."""
+        hooks = self.module_hooks.items()
+        found = [code for (_, name), code in hooks if not (case and name.endswith("_function"))]
+        return found + (self.pytest_methods(case) if case else [])
 
     @cached_property
-    def module_hooks(self) -> list[tuple[str, Summary]]:
+    def module_hooks(self) -> dict[Definition, tuple[str, Summary]]:
         reach, here = self._reach, self._module.path
         # pytest also calls the hooks that a module imports, and those of its packages.
         packages = (join(folder, "__init__.py") for folder in folders_above(here))
@@ -188,11 +208,11 @@ class Fixtures:
             and self.cause([(path, reach.file(path).definitions[name])], None, Effect.UNKNOWN)
         ]
         found = (reach.look_up(path, f":{name}")[0] for path, name in names)
-        return [
-            (each.path, reach.file(each.path).definitions.get(each.name, Summary()))
+        return {
+            each: (each.path, reach.file(each.path).definitions.get(each.name, Summary()))
             for each in found
             if isinstance(each, Definition)
-        ]
+        }
 
     def fixture_methods(self, case: Case) -> list[tuple[str, Summary]]:
         classes = case.lineage.classes
@@ -209,7 +229,7 @@ class Fixtures:
         )
         hooks += self.fixture_methods(case) if case else []
         sharing = [(path, hook) for path, hook in hooks if attributes & {*hook.assigned}]
-        sharing += (each for each in self.module_hooks if names & self._globals_of(*each))
+        sharing += (each for each in self.module_hooks.values() if names & self._globals_of(*each))
         return self.cause(sharing, case, Effect.UNKNOWN)
 
     def _globals_of(self, path: str, hook: Summary) -> set[str]:

@@ -2,8 +2,8 @@
 
 import ast
 
-from migrator.analysis.effects.call_graph import CallGraph
-from migrator.analysis.effects.summaries import fixture_decorator, summarize
+from migrator.analysis.effects.declared_fixtures import declared_by, fixture_decorator
+from migrator.analysis.effects.summaries import summarize
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.scopes import Function
 from migrator.analysis.suite.discovery import Case, Suite, functions_of
@@ -18,7 +18,7 @@ from migrator.planning.modes.fixtures import (
 from migrator.tables.effects import Effect
 
 _GIVE_NO_TENSORS = frozenset(
-    {"self", "cls", "request", "monkeypatch", "pytestconfig", "cache", "caplog", "capsys", "capfd"}
+    {"request", "monkeypatch", "pytestconfig", "cache", "caplog", "capsys", "capfd"}
     | {"tmp_path", "tmp_path_factory", "tmpdir", "tmpdir_factory", "recwarn", "mocker"}
 )
 
@@ -31,16 +31,14 @@ def is_hook(module: Module, function: Function) -> bool:
     return function.name in names and function.name not in ("setup", "teardown")
 
 
-def graph_hooks(
-    module: Module, reach: CallGraph, suite: Suite, fixtures: Fixtures
-) -> list[Function]:
+def graph_hooks(module: Module, suite: Suite, fixtures: Fixtures) -> list[Function]:
     found = []
     for function in functions_of(module):
         owner = module.scope_of(function).node
         if is_hook(module, function) or _is_hook_here(module, suite, function):
             is_method = isinstance(owner, ast.ClassDef)
             users = suite.users(suite.case(owner)) if is_method else [None]  # type: ignore[arg-type]
-            if any(_needs_graph(module, reach, fixtures, function, user) for user in users):
+            if any(_needs_graph(module, fixtures, function, user) for user in users):
                 found.append(function)
     return found
 
@@ -52,9 +50,7 @@ def _is_hook_here(module: Module, suite: Suite, function: Function) -> bool:
     return function.name in OTHER_HOOKS and any(case.node is owner for case in suite.cases)
 
 
-def _needs_graph(
-    module: Module, reach: CallGraph, fixtures: Fixtures, function: Function, case: Case | None
-) -> bool:
+def _needs_graph(module: Module, fixtures: Fixtures, function: Function, case: Case | None) -> bool:
     summary = summarize(module, module.walk(function), function)
     code = [(module.path, summary)]
     if is_plugin_hook(function.name):
@@ -63,10 +59,11 @@ def _needs_graph(
         return function in switches or bool(fixtures.cause(code, case, Effect.UNKNOWN))
     if fixtures.cause(code, case) or fixtures.shared_with(code, case):
         return True
-    if not fixture_decorator(module, function):
+    if (declared := declared_by(module, function)) is None:
         return False
-    # It may work on the tensors of another fixture.
-    parameters = {each.arg for each in [*function.args.args, *function.args.kwonlyargs]}
-    requested = [*parameters - _GIVE_NO_TENSORS, *summary.attributes & {"getfixturevalue"}]
-    others = [*reach.fixtures(requested), *(fixtures.fixture_methods(case) if case else ())]
-    return bool(requested and fixtures.cause(others, case, Effect.UNKNOWN))
+    # It may work on the tensors of another fixture, even of one that only a test module has.
+    asked = fixtures.lookup.of_fixture(declared, function)
+    others = fixtures.lookup.with_their_own([f for each in asked.values() for f in each], case)
+    if any(not found and name not in _GIVE_NO_TENSORS for name, found in asked.items()):
+        others = fixtures.lookup.in_sight(case)
+    return bool(fixtures.cause([(f.path, f.summary) for f in others], case, Effect.UNKNOWN))

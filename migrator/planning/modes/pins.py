@@ -5,8 +5,8 @@ from collections import defaultdict
 
 from msgspec import Struct, field
 
+from migrator.analysis.effects.declared_fixtures import fixture_decorator
 from migrator.analysis.effects.import_time import is_pin
-from migrator.analysis.effects.summaries import fixture_decorator
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.references import callee_name
 from migrator.analysis.names.scopes import Function

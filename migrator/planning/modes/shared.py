@@ -9,7 +9,6 @@ from msgspec.structs import replace
 
 from migrator.analysis.effects.call_graph import Closure, View, combined
 from migrator.analysis.effects.kinds import BUILDS
-from migrator.analysis.effects.summaries import fixture_decorator
 from migrator.analysis.effects.summary import Effects, Summary
 from migrator.analysis.names.scopes import Function
 from migrator.analysis.suite.discovery import Case, Test, is_generator
@@ -111,7 +110,7 @@ class SharedCode:
         is_required = bool(combined(summary.effects) & _SCAFFOLDING or names & {"Graph", *CHECKERS})
         if not (is_required or "reset_default_graph" in names or node in defaults.evaluators):
             return None
-        if fixture_decorator(self._module, node) or defaults.is_skipped(node):
+        if defaults.is_skipped(node) or node in self._of_pytest:
             return None
         shared = Shared(helper.name, node, is_required=is_required)
         try:
@@ -123,10 +122,14 @@ class SharedCode:
         shared.suits_graphs = conversion.suits_graphs and not is_generator(self._module, node)
         shared.has_other_users = self._has_other_users(helper, set())
         owner = helper.case.node.name if helper.case else node.name
-        if defaults.project.is_named_elsewhere(self._module.path, owner):
+        if defaults.is_used_elsewhere(owner):
             shared.refusal = Obstacle.at(Cause.SHARED_CODE, node).within(helper.name)
         # One that works as it is in both modes is not worth a risk.
         return shared if is_required or not (shared.doubts or shared.refusal) else None
+
+    @cached_property
+    def _of_pytest(self) -> set[Function]:
+        return {each.function for each in self._defaults.surroundings.own()}
 
     def _has_other_users(self, helper: Test, seen: set[ast.AST]) -> bool:
         """Whether code that the file's tests do not account for names it: a benchmark, say."""
@@ -181,7 +184,7 @@ class SharedCode:
         if self._defaults.fixtures.added_tests(case):  # Each gets a pin of its own.
             obstacles = [each for each in obstacles if each.cause is not Cause.GENERATED_TESTS]
             pin.has_other_users = True
-        if self._defaults.project.is_named_elsewhere(path, case.node.name):
+        if self._defaults.is_used_elsewhere(case.node.name):
             obstacles.append(Obstacle.at(Cause.SHARED_CODE, case.node))
         # Only a run can show which paths through a library are taken.
         own = (each for each in obstacles if not each.path)

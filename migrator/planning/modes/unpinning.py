@@ -9,6 +9,7 @@ from migrator.analysis.effects.kinds import EXCEPTIONS, PIN
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.scopes import Function
 from migrator.analysis.suite.discovery import Case
+from migrator.model import Fate
 from migrator.planning.modes.choices import Modes
 
 
@@ -35,6 +36,9 @@ def plan_unpinning(modes: Modes) -> Unpinning:
         for node in module.tree.body
         if isinstance(node, Function | ast.ClassDef) and node.name.startswith(PIN)
     ]
+    fates = modes.fixture_plan.fates
+    freed = (each.pin for each, fate in fates.items() if each.pin and fate is Fate.FREED)
+    gone.update(node for pin in freed for node in module.walk(pin))
     gone.update(node for definition in definitions for node in module.walk(definition))
     if not plan.repinned and all(c in gone for c in module.nodes(ast.Call) if is_pin(c)):
         plan.definitions += definitions
@@ -55,6 +59,8 @@ def _lift_from_class(modes: Modes, case: Case, plan: Unpinning) -> None:
 
 def _lift_from_hooks(modes: Modes, case: Case, plan: Unpinning) -> None:
     hooks = (method for name, method in case.methods.items() if not name.startswith("test"))
+    of_pytest = {each.function for each in modes.surroundings.own()}
+    hooks = (hook for hook in hooks if hook not in of_pytest)
     plan.decorators += (each for hook in hooks for each in hook.decorator_list if is_pin(each))
     set_up = case.methods.get("setUp")
     for statement in set_up.body if set_up else ():

@@ -6,7 +6,8 @@ from migrator.planning.eager.conversion import Conversion
 from migrator.rules.eager.writing import EagerRule
 from migrator.syntax.calls import Argument, arguments_of, rewrite_call
 from migrator.syntax.edits import Edit
-from migrator.syntax.source import Source, Span
+from migrator.syntax.parameters import remove_parameters
+from migrator.syntax.source import Source
 
 
 class EagerPassedSessions(EagerRule):
@@ -47,17 +48,16 @@ class SumTest(tf.test.TestCase):
         values = conversion.program.values
         if (passed := values.passed_session) is None:
             return
-        parameters, name = values.test.node.args.args, values.evaluator(values.test.node.body[0])
-        start, end = source.span(passed.parameter)
-        if passed.is_of_method:
-            previous = parameters[parameters.index(passed.parameter) - 1]
-            yield Edit(Span(source.span(previous).end, end), [])
+        helper = values.test.node
+        name = values.evaluator(helper.body[0])
+        if passed.becomes_a_case:
+            yield Edit(source.span(passed.parameter), [name or ""])
         else:
-            yield Edit(Span(start, end), [name or ""])
+            yield from remove_parameters(source, helper, [passed.parameter])
         for call, session in passed.arguments.items():
             arguments = arguments_of(source, call)
             [at] = [number for number, each in enumerate(arguments) if each.node is session]
             this = values.sessions.evaluator(call) or ""
             new = Argument([this], name if arguments[at].keyword else None, node=session)
-            arguments[at : at + 1] = [] if passed.is_of_method else [new]
+            arguments[at : at + 1] = [new] if passed.becomes_a_case else []
             yield rewrite_call(source, call, arguments)

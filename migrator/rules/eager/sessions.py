@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from migrator.analysis.names.references import makers_of
+from migrator.analysis.tensors.fetch_forms import Form, form_of, parts_of
 from migrator.planning.eager.conversion import Conversion
 from migrator.planning.eager.replays import Replay, Way, returns_name
 from migrator.planning.eager.steps import Origin, Program
@@ -11,12 +11,10 @@ from migrator.rules.base import File, Rewrite
 from migrator.rules.eager.functions import call_of, function_names
 from migrator.rules.eager.iterators import restart
 from migrator.rules.eager.writing import EagerRule, example, tensorflow
-from migrator.syntax.blocks import unwrap
+from migrator.syntax.blocks import Arm, replace_statements, unwrap
 from migrator.syntax.edits import Edit, Part, operand, replace
 from migrator.syntax.reshapes import DropItems, EvaluateOn, reshape
-from migrator.syntax.source import Source
-
-_SEVERAL = ("unique", "split", "unstack", "top_k", "moments", "meshgrid", "svd", "qr", "partition")
+from migrator.syntax.source import Source, Span
 
 
 class EagerSessions(EagerRule):
@@ -55,6 +53,8 @@ self.assertEqual(6, self.evaluate(total * 2))
             else:
                 positions = frozenset(map(statement.items.index, items))
                 yield reshape(source, statement, DropItems(positions))
+        for block in conversion.scaffolding.tries:
+            yield replace_statements(source, [block], [Arm(block.body)])
         names = function_names(conversion)
         for replay in conversion.replays:
             run = replay.run
@@ -82,19 +82,43 @@ def _evaluate(program: Program, replay: Replay, fetch: list[Part], is_call: bool
                 return reshape(source, run.call, EvaluateOn(this))
             return replace(source, run.call.func, f"{this}.evaluate")
         return replace(source, run.call, f"{this}.evaluate(", *fetch, ")")
-    if run.kind == "eval" or _is_one_tensor(program, run.fetch):
-        receiver = fetch if is_call else operand(source, run.fetch)
-        return replace(source, run.call, *receiver, ".numpy()")
-    mapper = tensorflow("nest.map_structure", run.call)
-    return replace(source, run.call, mapper, "(lambda t: t.numpy(), ", *fetch, ")")
+    return replace(source, run.call, *_without_a_case(program, replay, fetch, is_call))
 
 
-def _is_one_tensor(program: Program, fetch: ast.expr) -> bool:
-    value = program.module.value_of(fetch)
-    if isinstance(value, ast.BinOp | ast.UnaryOp) and not isinstance(value.op, ast.Add):
-        return True
-    return all(
-        maker.startswith("tensorflow.")
-        and not any(word in maker for word in (*_SEVERAL, "cond", "loop", "nest", "_fn", "scan"))
-        for maker in makers_of(program.module, fetch)
-    )
+def _without_a_case(
+    program: Program, replay: Replay, fetch: list[Part], is_call: bool
+) -> list[Part]:
+    source, run = program.module.source, replay.run
+    forms = {each: form_of(program.values, run, each) for each in parts_of(run.fetch)}
+
+    def read(form: Form, code: list[Part], receiver: list[Part]) -> list[Part]:
+        if form is Form.NEST:
+            return [
+                tensorflow("nest.map_structure", run.call),
+                "(lambda t: t.numpy(), ",
+                *code,
+                ")",
+            ]
+        return code if form is Form.NO_VALUE else [*receiver, ".numpy()"]
+
+    holder = program.module.parent(run.call)
+    is_built_here = replay.way in (Way.INLINE, Way.CALL) or isinstance(run.fetch, ast.Call)
+    if isinstance(holder, ast.Expr) and replay.trace.of_kind(Origin.ASSIGN) and is_built_here:
+        return fetch
+    if is_call:
+        return read(forms.get(run.fetch, Form.NEST), fetch, fetch)
+    parts: list[Part] = []
+    start, end = source.span(run.fetch)
+    is_unpacked = isinstance(holder, ast.Assign) and isinstance(holder.targets[0], ast.Tuple)
+    is_one_line = run.call.lineno == run.call.end_lineno
+    if is_unpacked and is_one_line and len(getattr(run.fetch, "elts", ())) > 1:
+        start, end = start + 1, end - 1  # It needs no brackets.
+    for each, form in forms.items():
+        span = source.span(each)
+        parts += [Span(start, span.start), *read(form, [span], operand(source, each))]
+        start = span.end
+    return [
+        part
+        for part in [*parts, Span(start, end)]
+        if not isinstance(part, Span) or part.start < part.end
+    ]

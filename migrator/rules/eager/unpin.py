@@ -10,8 +10,7 @@ from migrator.rules.base import File, Rewrite
 from migrator.rules.eager.writing import EagerRule
 from migrator.rules.sessions.graph_helpers import Pin
 from migrator.syntax.edits import Edit
-from migrator.syntax.source import Source, Span
-from migrator.syntax.statements import remove_decorator, remove_statement
+from migrator.syntax.statements import remove_decorator, remove_definitions, remove_statement
 
 
 class EagerUnpin(EagerRule):
@@ -40,7 +39,7 @@ class SumTest(tf.test.TestCase):
 """
 
     def apply(self, file: File) -> Iterator[Rewrite]:
-        if file.modes.conversions and any(map(is_pin, file.module.nodes(ast.Call))):
+        if file.modes.has_eager_edits and any(map(is_pin, file.module.nodes(ast.Call))):
             yield from map(Rewrite.of, _edits(file, plan_unpinning(file.modes)))
 
 
@@ -52,16 +51,10 @@ def _edits(file: File, plan: Unpinning) -> Iterator[Edit]:
         yield remove_statement(source, statement, leave_pass=alone)
     for function, arguments in plan.repinned.items():
         yield _pin(file, function, arguments)
-    yield from (_remove_definition(source, definition) for definition in plan.definitions)
+    # An edit that starts on a line of a helper would be skipped.
+    yield from remove_definitions(source, plan.definitions, from_above=True)
 
 
 def _pin(file: File, function: Function, arguments: list[ast.expr | ast.keyword]) -> Edit:
     pin = Pin([[file.source.code(argument)] for argument in arguments])
     return pin.around(file, function, from_set_up=file.modes.plan.sets_up_again(function))
-
-
-def _remove_definition(source: Source, definition: ast.stmt) -> Edit:
-    """With the blank lines above it."""
-    start, end = source.statement_span(definition)
-    above = len(source.text[:start].rstrip())
-    return Edit(Span(source.next_line_start(above), source.next_line_start(end)), [])

@@ -47,6 +47,10 @@ class Pin(Struct, frozen=True):
     def of_heir(self) -> list[Part]:
         return Pin([*self.arguments, [f"{INHERITED}=True"]])._call("graph_mode_class")
 
+    def of_test(self, *, skip_if_eager: bool) -> list[Part]:
+        skip: list[list[Part]] = [["skip_if_eager=True"]] if skip_if_eager else []
+        return Pin([*self.arguments, *skip])._call("graph_mode_of_test")
+
     def until_torn_down(self, test: str) -> list[Part]:
         return self._call("graph_mode_for", [test])
 

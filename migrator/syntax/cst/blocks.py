@@ -71,11 +71,11 @@ class Restater:
         arm = next((part for part in new if isinstance(part, blocks.Arm)), None)
         if arm is None and blocks.Body() not in new:
             return code + self._lines_hole(member.lines, self._indent)
-        assert isinstance(statement, ast.With | ast.If)
+        assert isinstance(statement, ast.With | ast.If | ast.Try)
         block = arm.statements if arm else statement.body
         body = lines_of(source, block)
         body = Span(gap_start(source, body.start, self._in_strings), body.end)
-        if isinstance(statement, ast.If):
+        if not isinstance(statement, ast.With):
             code += f"if _:{self._newline}"
         else:
             header = Span(source.span(statement).start, body.start)

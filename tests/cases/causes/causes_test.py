@@ -302,6 +302,37 @@ def test_pytest_fixture(one):
     assert one.shape == []
 
 
+@pytest.fixture
+def configured():
+    with tf.Session(config=tf.ConfigProto()) as sess:
+        yield sess
+
+
+def test_mixed_fixture(configured):
+    assert configured.run(tf.constant(1)) == 1
+
+
+@pytest.fixture
+def checked():
+    ones = tf.where(tf.ones([2], tf.bool))
+    assert ones.shape.ndims == 2
+    return ones
+
+
+def test_checking_fixture(checked):
+    assert tf.Session().run(checked).size == 2
+
+
+class WholeClass(tf.test.TestCase):
+
+    @elsewhere.repeated
+    def test_queue__behind_a_decorator(self):
+        tf.train.start_queue_runners()
+
+    def test_pinned_class(self):
+        self.assertEqual(1, 1)
+
+
 def test_no_numpy():
     with tf.Session() as sess:
         assert sess.run(tf.SparseTensor([[0]], [1], [1])).values == [1]

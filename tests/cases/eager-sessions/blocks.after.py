@@ -19,7 +19,7 @@ class CasesTest(tf.test.TestCase):
 
 def test_function():
     assert (tf.constant(6) * 7).numpy() == 42
-    assert tf.nest.map_structure(lambda t: t.numpy(), [tf.constant(1), tf.constant(2)]) == [1, 2]
+    assert [tf.constant(1).numpy(), tf.constant(2).numpy()] == [1, 2]
 
 
 class HelperTest(tf.test.TestCase):
