@@ -36,6 +36,7 @@ class FileRun:
         collections_read.install(trace)
         assertions.install(trace)
         marks.install(job)
+        marks.watch_copies()
         statements.install(trace)
         self._variables = Variables(trace)
         watch_runs(trace, Guards(trace), self._variables)
@@ -70,6 +71,7 @@ class FileRun:
         for owner in {owner for _, _, owner in tests if owner}:
             assertions.watch_class(self._trace, owner)
         assertions.watch_mocks(self._trace)
+        marks.take()  # What ran on import is no test's.
         if self.job.action == "collect":
             return set()
         return {str(test["name"]) for test in listed} - set(self.job.done)

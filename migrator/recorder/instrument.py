@@ -8,7 +8,7 @@ import re
 from types import CodeType
 from typing import Any
 
-from .marks import marked
+from .marks import is_compiled, marked
 from .origins import Provenance, called_name
 from .protocol import MAY_SWALLOW
 from .terms import Spot
@@ -25,7 +25,6 @@ _LETS_FAILURES_OUT = re.compile(
     r"(?i)_tf1_|assert|raises|warns|.*(session|scope|device|_mode|tape|patch|file|directory)$"
     r"|(as_default|control_dependencies|subTest|open|object|catch_warnings|errstate)$"
 )
-_COMPILED = re.compile(r"'(n?jit|guvectorize|numba)'")
 _MAX_DEPTH = 40  # Of an expression. What lies deeper is compared as one value.
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.GeneratorExp)
 
@@ -58,7 +57,7 @@ class Instrumenter:
         if any(what == MAY_SWALLOW for _, _, what in self.surroundings):
             self.surroundings = [(first, last, MAY_SWALLOW) for first, last, _ in self.surroundings]
         self._swap()
-        code = compile(marked(self._tree, path), path, "exec", dont_inherit=True)
+        code = compile(marked(self._tree, path, self._is_test), path, "exec", dont_inherit=True)
         self._swap()  # `Origins` reads the source as it was.
         return code
 
@@ -212,9 +211,8 @@ class Instrumenter:
 
 
 def _is_left_alone(definition: ast.FunctionDef | ast.ClassDef) -> bool:
-    """The codemod's helpers check nothing for a test, and Numba cannot compile our calls."""
-    decorators = " ".join(map(ast.dump, definition.decorator_list))
-    return definition.name.startswith(_CODEMODS_OWN) or bool(_COMPILED.search(decorators))
+    """The codemod's helpers check nothing for a test."""
+    return definition.name.startswith(_CODEMODS_OWN) or is_compiled(definition)
 
 
 def _is_assertion(node: ast.AST) -> bool:

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import groupby
+from operator import attrgetter
 
 from msgspec import Struct
 
@@ -11,11 +13,13 @@ from migrator.project.locate import TestIndex
 from migrator.project.model import Decisions, Outcome
 from migrator.project.record import Objection
 from migrator.verify.model import TestResult, Verdict
-from migrator.workflow.unrun import MigratedFile
+from migrator.workflow import unrun
+from migrator.workflow.surroundings import Place
 
 Outcomes = dict[str, Outcome]
 
 NO_PROOF_OF_HARM = (Verdict.INCONCLUSIVE, Verdict.BASELINE_FAILED, Verdict.SKIPPED)
+_id_of = attrgetter("id")
 
 
 class Candidate(Struct, frozen=True):
@@ -68,7 +72,11 @@ class Weighing:
     ) -> None:
         self.conversions = list(conversions_in(outcomes))
         self._known = known
-        self._file = cache(lambda path: MigratedFile(outcomes[path].output or index.text(path)))
+        self._file = cache(
+            lambda path: unrun.parse(
+                path, (path in outcomes and outcomes[path].output) or index.text(path)
+            )
+        )
         self._results: dict[str, list[TestResult]] = defaultdict(list)
         self._ambiguous: set[str] = set()
         for result in results:
@@ -97,22 +105,31 @@ class Weighing:
             return cause
         elif conversion.is_bold and any(map(needed_a_graph, results)):
             return Objection.STILL_A_GRAPH
-        return Objection.UNRUN_CODE if conversion.is_bold and self.unrun(conversion) else None
+        return Objection.UNRUN_CODE if self.unrun(conversion) else None
 
     def unrun(self, conversion: Candidate) -> str:
-        ran = {
-            (line, column)
-            for result in self.results_of(conversion.users)
-            for path, line, column in result.statements
-            if path == conversion.path and result.new_outcome == "passed"
-        }
-        file = self._file(conversion.path)
-        return file.unrun(conversion.name, ran, is_shared=conversion.is_shared)
+        """Code of it that no user ran, or that a test left out and may run elsewhere."""
+        results = [r for r in self.results_of(conversion.users) if r.new_outcome == "passed"]
+        file, by_all = self._file(conversion.path), _places(results)[conversion.path]
+        found = unrun.never_run(file, conversion.name, by_all, is_shared=conversion.is_shared)
+        if found or conversion.is_shared:
+            return found
+        runs = (_places(list(each)) for _, each in groupby(sorted(results, key=_id_of), _id_of))
+        ran = ({self._file(path): places for path, places in run.items()} for run in runs)
+        return next(filter(None, map(unrun.left_out, ran)), "")
 
     def _against_test(self, test: str) -> Objection | None:
         if not self._results[test] or test in self._ambiguous:
             return Objection.NO_EVIDENCE
         return next(filter(None, verdicts_against(self._results[test]).values()), None)
+
+
+def _places(results: list[TestResult]) -> dict[str, set[Place]]:
+    """By file, what ran on any device."""
+    found: dict[str, set[Place]] = defaultdict(set)
+    for path, line, column in (each for result in results for each in result.statements):
+        found[path].add((line, column))
+    return found
 
 
 def needed_a_graph(result: TestResult) -> bool:

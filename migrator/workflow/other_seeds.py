@@ -1,30 +1,23 @@
-"""Repeats the tests that draw random numbers, since two draws can agree by chance."""
+"""Repeats the tests that draw random numbers, since a test can pass by the luck of its draws."""
 
-from collections import Counter
 from collections.abc import Callable
 
 from migrator.verify.model import TestResult
 from migrator.workflow.evidence import verdicts_against
 
-_NEEDED = 2
-_TRIED = 4  # An original may itself fail under some seeds, which shows nothing.
+_SEEDS = (1, 2, 3)
 
 
 def not_repeatable(
     tests: set[str], run: Callable[[tuple[str, ...], int], list[TestResult]]
 ) -> set[str]:
-    """The ids that are not shown equivalent under enough other seeds. `run` takes ids and one."""
-    agreed: Counter[str] = Counter()
-    waiting = set(tests)
-    for seed in range(1, _TRIED + 1):
-        if not waiting:
-            break
-        results = run(tuple(sorted(waiting)), seed)
-        causes = verdicts_against(r for r in results if r.old_outcome == "passed")
-        agreed.update(test for test in waiting if test in causes and not causes[test])
-        waiting = {
-            test
-            for test in waiting
-            if not causes.get(test) and _NEEDED - (_TRIED - seed) <= agreed[test] < _NEEDED
-        }
-    return {test for test in tests if agreed[test] < _NEEDED}
+    """The ids that are not equivalent under each other seed. `run` takes ids and one.
+
+    An original that fails under one depends on its draws, which eager ops do not repeat.
+    """
+    agreeing = set(tests)
+    for seed in _SEEDS:
+        if agreeing:
+            causes = verdicts_against(run(tuple(sorted(agreeing)), seed))
+            agreeing = {test for test in agreeing if test in causes and not causes[test]}
+    return tests - agreeing

@@ -51,3 +51,58 @@ def test_evidence_is_stored_and_goes_stale(cli, write):
     write({"pinned/library.py": Path("pinned/library.py").read_text().replace("False", "0")})
     tests = cli("pinned", "dst", "--eager", "--json=-").files["ops_test.py"]["tests"]
     assert (tests[1]["rung"], tests[1]["cause"]) == ("default", "stale-evidence")
+
+
+NIGHTLY = """\
+import os
+
+import tensorflow as tf
+
+
+def shuffled():
+    return tf.data.Dataset.range(2).shuffle(2)
+
+
+class FiniteTest(tf.test.TestCase):
+    def _check(self, value, slow=False):
+        if slow and not os.environ.get("NO_SUCH_SETTING"):
+            return
+        with self.test_session():
+            self.assertEqual(value, tf.check_numerics(value, "not finite").eval())
+
+    def test_quick(self):
+        self._check(1.0)
+
+    def test_nightly(self):
+        self.assertEqual(1, len([2.0]))
+        self._check(2.0, slow=True)
+
+    def test_mapped(self):
+        def double(n):
+            return tf.multiply(n, 2)
+
+        items = tf.data.Dataset.range(1, 3).map(double).map(lambda n: tf.negative(n)).prefetch(1)
+        self.assertEqual(-2, self.evaluate(items.make_one_shot_iterator().get_next()))
+""" + "".join(
+    f"""
+    def test_order_{name}_{first}(self):
+        with self.test_session() as sess:
+            first = sess.run({code})
+        self.assertTrue(first == {first})
+"""
+    for first in (0, 1)
+    for name, code in [
+        ("of_an_op", "tf.random_shuffle([0, 1])[0]"),
+        ("of_a_dataset", "shuffled().make_one_shot_iterator().get_next()"),
+    ]
+)
+
+
+def test_what_one_run_cannot_show_is_not_kept(cli, write):
+    write({"src/finite_test.py": NIGHTLY})
+    tests = cli("src", "dst", "--eager", "--verify", "--json=-").files["finite_test.py"]["tests"]
+    converted = {test["name"].partition("::")[2] for test in tests if test["converted"]}
+    assert converted == {"test_quick", "test_mapped"}
+    record = json.loads(Path("dst/.migrator.json").read_text())
+    causes = {each["test"].rpartition("::")[2]: each.get("cause") for each in record["held_back"]}
+    assert causes["test_nightly"] == "unrun-code"

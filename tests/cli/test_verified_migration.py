@@ -13,20 +13,18 @@ from migrator.verify.model import Interrupted, TestResult, Verdict, VerifyResult
 
 SUITE = """\
 import tensorflow as tf
-from absl.testing import parameterized
 
 
-class SumTest(tf.test.TestCase, parameterized.TestCase):
+class SumTest(tf.test.TestCase):
     def test_sound(self):
         x = tf.placeholder(tf.int32)
         with self.test_session() as sess:
             self.assertEqual(3, sess.run(x + 1, {x: 2}))
 
-    @parameterized.parameters(1, 2)
-    def test_spoilt(self, n):
+    def test_spoilt(self):
         x = tf.placeholder(tf.int32)
         with self.test_session() as sess:
-            self.assertGreater(sess.run(x + 100, {x: n}), 0)
+            self.assertGreater(sess.run(x + 100, {x: 1}), 0)
 """
 SPOILT = "sum_test.py::SumTest::test_spoilt"
 
@@ -54,7 +52,7 @@ def test_a_wrong_conversion_is_held_back_until_its_source_changes(cli, write):
     run = cli("src", "src/out", "--eager", "--verify", "--json=-")
     report = json.loads(run.stdout)
     assert (run.status, report["held_back"]) == (0, [SPOILT])
-    assert [test["verdict"] for test in report["verify"]["tests"]] == ["equivalent"] * 3
+    assert [test["verdict"] for test in report["verify"]["tests"]] == ["equivalent"] * 2
     assert converted(run) == {"SumTest::test_sound"}
     assert "+ 100" in Path("src/out/sum_test.py").read_text()
 
@@ -105,7 +103,9 @@ def rounds(monkeypatch):
             raise Interrupted(VerifyResult(old, new, "", "", ("cpu",), found, interrupted=True))
         ids = [SPOILT, SPOILT.replace("spoilt", "sound")]
         chosen = [test for test in ids if test.startswith(settings.test_paths)]
-        tests = [TestResult(test, "cpu", Verdict.EQUIVALENT, "") for test in chosen]
+        ran = tuple(("sum_test.py", line, 8) for line in range(1, 100))
+        passed = {"new_outcome": "passed", "statements": ran}
+        tests = [TestResult(test, "cpu", Verdict.EQUIVALENT, "", **passed) for test in chosen]
         return VerifyResult(old, new, "", "", ("cpu",), tests)
 
     monkeypatch.setattr("migrator.workflow.trials.check_trees", check)
@@ -247,7 +247,7 @@ def test_a_rerun_migrates_only_the_edited_file(cli, write, asked, monkeypatch):
 
 
 def test_an_inherited_test_is_tried_through_a_selected_heir(cli, write):
-    base = SUITE[: SUITE.index("\n    @parameterized")]
+    base = SUITE[: SUITE.index("\n    def test_spoilt")]
     heir = "import bases\n\n\nclass HeirTest(bases.SumTest):\n    pass\n"
     write({"src/bases.py": base, "src/heir_test.py": heir})
     write({"src/sum_test.py": base.replace("SumTest", "OtherTest")})

@@ -123,10 +123,9 @@ def test_a_refusal_is_explained(fields, told):
     assert attempt.verification.refused == [RefusedConversion(key("A::test_bold"), *told)]
 
 
-def test_a_proved_conversion_need_not_run_whole_or_under_other_seeds():
-    fields = {"statements": (), "draws": True}
-    _, objections, rounds = climb(lambda name, *_: name == "A::test_proved" and fields)
-    assert (objections, len(rounds)) == ({}, 1)
+def test_a_proved_conversion_must_run_whole_too():
+    _, objections, _ = climb(lambda name, *_: name == "A::test_proved" and {"statements": ()})
+    assert objections == {"A::test_proved": "unrun-code"}
 
 
 FAILS = {"verdict": Verdict.BASELINE_FAILED, "old_outcome": "failed"}
@@ -135,14 +134,13 @@ FAILS = {"verdict": Verdict.BASELINE_FAILED, "old_outcome": "failed"}
 @pytest.mark.parametrize(
     ("by_seed", "seeds", "is_kept"),
     [
-        ({}, [1, 2], True),
+        ({}, [1, 2, 3], True),
         ({2: {"verdict": Verdict.DIFFERENT}}, [1, 2], False),
         ({1: {"verdict": Verdict.INCONCLUSIVE}}, [1], False),
-        ({1: FAILS, 3: FAILS}, [1, 2, 3, 4], True),
-        ({1: FAILS, 2: FAILS, 3: FAILS}, [1, 2, 3], False),
+        ({3: FAILS}, [1, 2, 3], False),
     ],
 )
-def test_a_bold_test_that_draws_needs_two_other_seeds(by_seed, seeds, is_kept):
+def test_a_bold_test_that_draws_must_hold_under_each_other_seed(by_seed, seeds, is_kept):
     bold = "A::test_bold"
     _, objections, rounds = climb(
         lambda name, _, seed: name == bold and {"draws": True, **by_seed.get(seed, {})}

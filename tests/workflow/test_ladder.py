@@ -28,6 +28,11 @@ NEVER_RUN = {"base.py::Shared::test_x", "a_test.py::test_plain"}
 NEVER_RUN |= {"a_test.py::A::test_x_y", "a_test.py::Other::test_inherited"}
 
 
+def empty_test(name):
+    owner, _, function = name.rpartition("::")
+    return f"class {owner}:\n  " * bool(owner) + f"def {function}(): pass\n"
+
+
 def migrate(options):
     outcomes = {}
     for path, names in DEFINED.items():
@@ -38,9 +43,8 @@ def migrate(options):
             for name in names
         ]
         output = " ".join(f"{path}::{test.name}" for test in tests if test.converted)
-        outcomes[path] = Outcome(
-            FileResult(path, Status.CHANGED, tests=tests), pack(output.encode())
-        )
+        text = f"{''.join(map(empty_test, names))}# {output} "
+        outcomes[path] = Outcome(FileResult(path, Status.CHANGED, tests=tests), pack(text.encode()))
     return outcomes
 
 
@@ -135,4 +139,4 @@ def test_a_file_that_cannot_be_imported_keeps_no_conversion():
         return VerifyResult(Path(), Path(), "", "", ("cpu",), tests)
 
     attempt = Ladder(migrate, check, SOURCES.get).climb(Options(eager=True))
-    assert {outcome.output for outcome in attempt.outcomes.values()} == {b""}
+    assert not any(b"::" in outcome.output for outcome in attempt.outcomes.values())

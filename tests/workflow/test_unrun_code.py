@@ -9,7 +9,7 @@ import pytest
 
 from migrator.recorder import marks
 from migrator.recorder.protocol import Job
-from migrator.workflow.unrun import MigratedFile
+from migrator.workflow import unrun
 
 RAISES = "with self.assertRaises(ValueError):\n  x = bad()\n  "
 SHOWN = {
@@ -19,7 +19,11 @@ SHOWN = {
     "a reading after the error": RAISES + "self.evaluate(x)",
     "an assertion after the error": RAISES + "self.assertAllEqual([-1], x.numpy())",
     "a failure after the error": "try:\n  bad()\n  self.fail('no')\nexcept ValueError:\n  pass",
-    "a function that AutoGraph copies": "def f(x):\n  if x: return op(x)\nop(f)",
+    "both arms": "for n in (0, 1):\n  op(1) if n else op(2) if not n else 3",
+    "an arm with a constant": "op(1e-3 if no else 1e-6)",
+    "an operand that only asks": "if no and len([]) > 1: return\nop(1)",
+    "a lambda that is called": "(lambda: op(1))()",
+    "a function that only gives a name": "def f():\n  return no\nop(f)",
 }
 UNSHOWN = {
     "a branch": "if no:\n  op(1)",
@@ -34,6 +38,18 @@ UNSHOWN = {
     "an op in a try": "try:\n  bad()\n  op(1)\nexcept ValueError:\n  pass",
     "a branch before the error": "with self.assertRaises(ValueError):\n  if no: x.numpy()\n  bad()",
     "an arm that evaluates": "y = x.numpy() if no else 1",
+    "an arm that builds": "op(1) if no else 1",
+    "an arm in an arm": "y = 1 if no else op(2) if no else 3",
+    "an arm of a lambda": "(lambda: op(1) if no else 2)()",
+    "a second operand": "no and op(1)",
+    "an empty comprehension": "[op(x) for x in []]",
+    "an empty dict comprehension": "{x: op(x) for x in [1] if no}",
+    "a branch that a graph built": "op([lambda: no * 2])",
+    "a function that a graph built": "def f():\n  return no * 2\nop(f)",
+    "a return in a try": "try:\n  if not no: return\n  x.numpy()\nexcept OSError: pass",
+    "a reading in a try that catches nothing": (
+        "for _ in [1]:\n  try:\n    break\n    x.numpy()\n  finally: pass"
+    ),
     "a branch of an inner function": "def f():\n  if no: op(1)\nf()",
     "an uncalled function that evaluates": "def f():\n  return self.evaluate(1)",
 }
@@ -46,32 +62,107 @@ class Case:
         return value
 
 
-def is_unrun(body, monkeypatch, is_shared=False):
-    text = "class T:\n  def test_it(self):\n" + textwrap.indent(body, "    ")
+HEAD = "import os\nimport numpy as np\nop, bad, no = id, lambda: int('x'), False\n"
+NIGHTLY = "os.environ.get('NO_SUCH_SETTING')"
+HELPER = f"""
+def check(x, slow=False, want=None):
+  if slow and not {NIGHTLY}:
+    return
+  if want is not None:
+    op(want)
+  op(x)
+def unless(flag):
+  if flag:
+    op(1)
+def asks():
+  return {NIGHTLY}
+def arm():
+  return op(1) if LONG else 2
+def handled():
+  if not HAS_IT: return
+  op(1)
+class Base:
+  is_long = bool(asks())
+  def method(self):
+    for _ in range(self.is_long):
+      op(1)
+LONG = False
+if asks():
+  LONG = True
+try:
+  import no_such_package
+  HAS_IT = True
+except ImportError:
+  HAS_IT = False
+"""
+
+
+@pytest.fixture
+def run(monkeypatch):
+    """Gives the module, and what has run of it."""
     monkeypatch.setattr(marks, "_root", "")
     monkeypatch.setattr(builtins, "@ran", None, raising=False)
     marks.install(Job("/tree", "a.py", notes_statements=True))
-    names = {"op": id, "bad": lambda: int("x"), "no": False}
-    exec(compile(marks.marked(ast.parse(text), "/tree/a.py"), "a.py", "exec"), names)
-    names["T"].test_it(Case())
-    ran = {(line, column) for _, line, column in marks.take()}
-    return MigratedFile(text.encode()).unrun("T::test_it", ran, is_shared=is_shared)
+
+    def run_body(body):
+        text = f"{HEAD}{HELPER}class T:\n  def test_it(self):\n" + textwrap.indent(body, "    ")
+        names = {}
+        exec(compile(marks.marked(ast.parse(text), "/tree/a.py", True), "a.py", "exec"), names)
+        marks.take()
+        names["T"].test_it(Case())
+        return unrun.parse("a.py", text.encode()), {(line, at) for _, line, at in marks.take()}
+
+    return run_body
+
+
+def never_run(module, ran, is_shared=False):
+    return unrun.never_run(module, "T::test_it", ran, is_shared=is_shared)
 
 
 @pytest.mark.parametrize("name", SHOWN)
-def test_what_needs_no_run_is_not_held_against_a_test(name, monkeypatch):
-    assert not is_unrun(SHOWN[name], monkeypatch)
+def test_what_needs_no_run_is_not_held_against_a_test(name, run):
+    assert not never_run(*run(SHOWN[name]))
 
 
 @pytest.mark.parametrize("name", UNSHOWN)
-def test_code_that_never_ran_is_found(name, monkeypatch):
-    assert is_unrun(UNSHOWN[name], monkeypatch)
+def test_code_that_never_ran_is_found(name, run):
+    assert never_run(*run(UNSHOWN[name]))
 
 
-def test_in_shared_code_only_what_evaluates_counts(monkeypatch):
-    assert not is_unrun("if no:\n  op(1)", monkeypatch, is_shared=True)
-    assert is_unrun("if no:\n  return self.evaluate(1)", monkeypatch, is_shared=True)
+def test_in_shared_code_only_what_may_build_or_evaluate_counts(run):
+    assert not never_run(*run("if no:\n  x = np.abs(1).sum() + len([])"), is_shared=True)
+    for code in ("op(1)", "return x.numpy()", "self.assertEqual(1, 1)"):
+        assert never_run(*run(f"if no:\n  {code}"), is_shared=True)
+
+
+def test_of_a_copy_by_autograph_only_the_branches_are_in_doubt(run):
+    for body, found in [("return op(x)", ""), ("if x: return op(x)", "if x:")]:
+        module, ran = run(f"def f(x):\n  {body}\nop(f)")
+        copied = (min(line for line, _ in ran), marks.COPIED)
+        assert never_run(module, ran | {copied}) == found
+
+
+@pytest.mark.parametrize(
+    ("body", "found"),
+    [
+        ("check(1)", ""),
+        (f"check({NIGHTLY}, want=1)", ""),
+        ("unless(np.abs(1) > 2)", ""),
+        (f"unless(False)\nif no: unless({NIGHTLY})", ""),
+        ("check(1, slow=True)", "if want is not None:"),
+        (f"check(1, False, {NIGHTLY})", "op(want)"),
+        ("flag = asks()\nunless(flag)", "op(1)"),
+        ("unless(*[asks()])", "op(1)"),
+        ("for each in [unless]: each(False)", "op(1)"),
+        ("arm()", "op(1)"),
+        ("handled()", "op(1)"),
+        ("Base().method()", "op(1)"),
+    ],
+)
+def test_a_test_must_itself_run_what_its_surroundings_decide(body, found, run):
+    module, ran = run(body)
+    assert unrun.left_out({module: ran}) == found
 
 
 def test_a_function_that_is_not_found_has_not_run():
-    assert MigratedFile(b"").unrun("T::test_it", set(), is_shared=False)
+    assert never_run(unrun.parse("a.py", b""), set())

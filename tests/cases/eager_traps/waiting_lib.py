@@ -8,7 +8,3 @@ def cap(x, top):
 
 def ones(count):
   return tf.ones([count])
-
-
-def shuffled(count):
-  return tf.data.Dataset.range(count).shuffle(count)

@@ -222,12 +222,6 @@ class ValuesTest(tf.test.TestCase):
     sums = tf.scan(lambda total, row: total + row, tf.zeros([0, 2]), tf.zeros([2]))
     self.assertEqual((0, 2), self.evaluate(sums).shape)
 
-  def testResultIsChangedInPlace(self):
-    x = tf.constant([1, 2])
-    first = self.evaluate(x)
-    first[0] = 9
-    self.assertAllEqual([1, 2], self.evaluate(x))
-
 
 class StateTest(tf.test.TestCase):
   """State that lived in a session."""
@@ -251,10 +245,6 @@ class StateTest(tf.test.TestCase):
       for _ in range(2):
         sess.run(count.initializer)
         self.assertEqual(1, sess.run(tf.assign_add(count, 1)))
-
-  def testEachOperandIsARun(self):
-    item = tf.data.Dataset.range(3).make_one_shot_iterator().get_next()
-    self.assertAllEqual(item + 1, item)
 
   def testRunInAThread(self):
     item = tf.data.Dataset.range(3).make_one_shot_iterator().get_next()
