@@ -62,6 +62,14 @@ def called_name(call: ast.AST) -> str:
     return str(getattr(function, "attr", "") or getattr(function, "id", ""))
 
 
+def _fetches_a_nest(call: ast.Call) -> bool:
+    """Whether it is `map_structure(lambda t: t.numpy(), ...)`."""
+    each = call.args[0] if called_name(call) == "map_structure" and call.args else None
+    if not isinstance(each, ast.Lambda) or called_name(each.body) != "numpy":
+        return False
+    return isinstance(getattr(each.body.func, "value", None), ast.Name)  # type: ignore[attr-defined]
+
+
 def _literal(node: ast.AST) -> str | None:
     field = _LITERAL_FIELDS.get(type(node).__name__)
     if field is None:
@@ -237,7 +245,7 @@ class Provenance:
     def _call(self, node: ast.Call) -> _Reading:
         name, function = _RENAMED.get(called_name(node), called_name(node)), node.func
         is_method = isinstance(function, ast.Attribute)
-        if is_method and name in _FETCHES:
+        if (is_method and name in _FETCHES) or _fetches_a_nest(node):
             return _FETCHED
         if name in _CLOCKS and not node.args:
             return _CLOCK

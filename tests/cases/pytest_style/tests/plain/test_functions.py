@@ -15,7 +15,7 @@ def test_assigned():
     sess = tf.Session()
     low, high = sess.run(prices.bounds([1, 5]))
     sess.close()
-    assert (low, high) == (1, 5)
+    np.testing.assert_allclose(high, low + 4)
 
 
 def test_closed_in_the_end():
