@@ -68,6 +68,7 @@ def test_a_test_that_gets_it_is_pinned_for_it(code, files):
     [
         (asking("number, tmp_path"), {}),
         (asking("fed=None"), {}),
+        (FED.format("").replace("fed", "setup") + asking(), {}),
         (asking("fed", '@pytest.mark.parametrize("fed", [1])'), {}),
         (PLAIN.format("fed", "") + asking("fed"), {}),
         (f"@{MARK}\ndef test_other():\n    pass\n{asking()}", {}),

@@ -118,7 +118,7 @@ class Fixtures:
             return Need(obstacle, from_set_up=True)
         if case.unseen_bases and case.is_test_case:
             return Need(Obstacle.at(Cause.UNSEEN_BASE, case.node, case.unseen_bases[0]), True)
-        of_pytest = self.pytest_methods(case)
+        of_pytest = self.pytest_methods(case) + self.fixture_methods(case)
         for hook in OTHER_HOOKS:
             code = [each for each in lineage.members(hook) if each not in of_pytest]
             if site := self.cause(code, case):
@@ -130,7 +130,8 @@ class Fixtures:
         if any(user.is_test_case for user in self._suite.users(case)):
             return []
         names = ("setup", "teardown", *PYTEST_METHODS)
-        return [code for name in names for code in case.lineage.members(name)]
+        named = (code for name in names for code in case.lineage.members(name))
+        return [code for code in named if code not in self.fixture_methods(case)]
 
     def built_on_import(self, case: Case) -> dict[str, Obstacle]:
         """The values in the body of the class, or of a base, that hold tensors."""
@@ -211,7 +212,7 @@ class Fixtures:
         return {
             each: (each.path, reach.file(each.path).definitions.get(each.name, Summary()))
             for each in found
-            if isinstance(each, Definition)
+            if isinstance(each, Definition) and each.name not in reach.file(each.path).fixtures
         }
 
     def fixture_methods(self, case: Case) -> list[tuple[str, Summary]]:

@@ -18,7 +18,7 @@ from migrator.analysis.skips import skipped_lines
 from migrator.analysis.suite.discovery import Case, Suite, Test
 from migrator.analysis.suite.fixture_lookup import Fixture, Received
 from migrator.analysis.suite.given import Given
-from migrator.analysis.suite.scaffolds import Scaffold, ScaffoldReader
+from migrator.analysis.suite.scaffolds import Scaffold, ScaffoldReader, handle_name
 from migrator.planning.causes import Cause, Obstacle, RefusalKind
 from migrator.planning.effect_causes import obstacle_at, obstacle_of
 from migrator.planning.modes.fixtures import Fixtures, is_transparent
@@ -247,7 +247,7 @@ def _refusals(found: Surrounding, handles: set[str], seen_from: str) -> Iterator
             yield obstacle_at(Cause.MIXED_FIXTURE, site, seen_from)
         obstacles = (obstacle_of(effect, effects[effect], seen_from) for effect in sorted(effects))
         yield from (each for each in obstacles if each.cause.kind is RefusalKind.UNWRITABLE)
-        yield from (at(Cause.MIXED_FIXTURE, n) for n in nodes if getattr(n, "id", "") in handles)
+        yield from (at(Cause.MIXED_FIXTURE, n) for n in nodes if handle_name(n) in handles)
         # What it checks of a tensor may be what only a graph's can lack.
         checks = (node for node in nodes if isinstance(node, ast.Assert) and found.builds)
         yield from (at(Cause.CHECKING_FIXTURE, node) for node in checks)

@@ -29,24 +29,32 @@ def _tf1_graph_mode_of_test(*patches, skip_if_eager=False, **options):
                 return function(*args, **kwargs)
             return iter([None]) if inspect.isgeneratorfunction(function) else None
 
-        # pytest hands a hook the test if its code object has room for it.
-        def of_method(self, test=None):
-            return run(test, *[self, test][: len(names)])
-
-        def of_function(test=None):
-            return run(test, *[test][: len(names)])
-
-        def plain(*args, request, **kwargs):
+        def plain(*args, request=None, **kwargs):
             own = {"request": request} if "request" in names else {}
-            return run(request.function, *args, **kwargs, **own)
+            return run(request and request.function, *args, **kwargs, **own)
 
         def generator(*args, **kwargs):
             yield from plain(*args, **kwargs)
 
-        stem, _, kind = function.__name__.partition("_")
-        if stem in ("setup", "teardown") and kind in ("method", "function"):
-            return functools.wraps(function)(of_method if kind == "method" else of_function)
-        wrapper = generator if inspect.isgeneratorfunction(function) else plain
+        # pytest hands a hook the test if its code object has room for that.
+        # A fixture may have the name of a hook, and gets keywords.
+        def of_method(self, test=None, **kwargs):
+            if "request" in kwargs:
+                return plain(self, **kwargs)
+            return run(test, *[self, test][: len(names)])
+
+        def of_function(test=None, **kwargs):
+            if "request" in kwargs:
+                return plain(**kwargs)
+            return run(test, *[test][: len(names)])
+
+        wrapper = plain
+        if inspect.isgeneratorfunction(function):
+            wrapper = generator
+        elif function.__name__ in ("setup_method", "teardown_method"):
+            wrapper = of_method
+        elif function.__name__ in ("setup_function", "teardown_function"):
+            wrapper = of_function
         functools.update_wrapper(wrapper, function)
         if "request" not in names:
             request = inspect.Parameter("request", inspect.Parameter.KEYWORD_ONLY)

@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 import tensorflow as tf
 
 from shop import prices
@@ -47,6 +48,18 @@ class TestOneStays:
 
     def test_in_its_graph(self):  # stays
         assert self.basket.graph is self.graph
+
+
+class TestWithAFixtureForAHook:
+    @pytest.fixture(autouse=True)
+    def setup_method(self, tmp_path):
+        self.basket = tf.constant([len(tmp_path.name) * 0, 2])
+
+    def test_converts(self):
+        assert tf.Session().run(prices.total(self.basket)) == 2
+
+    def test_in_its_graph(self):  # stays
+        assert self.basket.graph is tf.get_default_graph()
 
 
 class TestForTheClass:
