@@ -56,7 +56,7 @@ from migrator.planning.modes.needs import (
     why_graph,
     why_own_code_needs_graph,
 )
-from migrator.planning.modes.surroundings import Surroundings
+from migrator.planning.modes.surroundings import SurroundingCode
 from migrator.planning.policy import Policy, allows_all
 from migrator.tables.effects import Effect
 
@@ -87,7 +87,7 @@ class Defaults:
         self.reach = CallGraph(module, project)
         self.suite = Suite(module, self.reach, project)
         self.fixtures = Fixtures(module, self.reach, self.suite)
-        self.surroundings = Surroundings(module, self.reach, self.suite, self.fixtures)
+        self.surroundings = SurroundingCode(module, self.reach, self.suite, self.fixtures)
         self.sessions = Sessions(module, self.suite, self.surroundings.given)
         self._passed = PassedSessions(module, self.sessions)
         self.policy = Policy(module, project, options, self.reach, self.suite)

@@ -70,7 +70,7 @@ class Around(Struct):
         return [*self.hooks, *self.fixtures.values()]
 
 
-class Surroundings:
+class SurroundingCode:
     def __init__(self, module: Module, reach: CallGraph, suite: Suite, fixtures: Fixtures) -> None:
         self._module, self._reach, self._suite, self._fixtures = module, reach, suite, fixtures
         self._lookup = fixtures.lookup
