@@ -270,6 +270,22 @@ class WeakerTest(tf.test.TestCase):
   def testLibraryMakesATensor(self):
     self.assertAllEqual([1, 1], self.evaluate(waiting_lib.ones(2)))
 
+  def testNumpyOnlyWhenEager(self):
+    capped = waiting_lib.cap(tf.constant(7), 5)
+    self.assertEqual(5, capped.numpy() if tf.executing_eagerly() else self.evaluate(capped))
+
+  def testNumpyWhereThereIsOne(self):
+    capped = waiting_lib.cap(tf.constant(7), 5)
+    try:
+      value = capped.numpy()
+    except AttributeError:
+      value = self.evaluate(capped)
+    self.assertEqual(5, value)
+
+  def testVariableThatNoRunReads(self):
+    weights = tf.Variable([1.0, 2.0])
+    self.assertAllEqual([1, 1], waiting_lib.ones(weights.shape[0]))
+
   def testStaticShape(self):
     rows = tf.reshape(tf.range(4), [-1, 2])
     self.assertAllEqual([[0, 1], [2, 3]], rows)
