@@ -176,6 +176,14 @@ class UnrunTest(tf.test.TestCase):
       self.evaluate(bad)
     self.assertAllEqual(1, tf.constant(1))
 
+  def testRunInAnEmptyComprehension(self):
+    bad = tf.gather([1, 2], 7)
+    self.assertEqual([], [self.evaluate(bad) for _ in range(0)])
+
+  def testRunOnlyForAMessage(self):
+    bad = tf.gather([1, 2], 7)
+    assert len([]) == 0 or self.evaluate(bad), self.evaluate(bad)
+
   def testGradientSkipsAFailingOp(self):
     x = tf.constant(1.0)
     y = x + tf.gather([1.0], 7)
