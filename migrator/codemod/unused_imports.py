@@ -160,7 +160,7 @@ def _names_in(text: str, names: Collection[str]) -> set[str]:
     used = {
         n
         for n in names
-        if re.search(rf"(?m)^(?![ \t]*(?:from|import) )[^#\n]*?(?<![\w.]){n}[.(]", text)
+        if re.search(rf"(?m)^(?![ \t]*(?:from|import) )[^#\n]*?(?<![\w.]){n}(?:\.\w|\()", text)
     }
     gone = {n for n in names if len(re.findall(rf"\b{n}\b", text)) == 1}
     if not {*names} - used - gone:

@@ -29,7 +29,7 @@ class Cause(Enum):
     NOT_TRIED = _P, "has a conversion that no run has judged", "Have the original run and pass."
     STALE_EVIDENCE = (
         _P,
-        "was converted on evidence, and code that it reaches has changed since",
+        "was converted on evidence, and its conversion or code that it reaches has changed since",
         "Run `--eager --verify` again.",
     )
     RULE_OFF = _W, "needs a rule that is switched off", "Drop `--only` and `--skip`."
@@ -76,7 +76,7 @@ class Cause(Enum):
     PLACEHOLDER = _W, "makes a placeholder", "Pass the value as an argument instead."
     INITIALIZER = _W, "uses an initializer op", "Drop it: eager state is born ready."
     ITERATOR = _W, "uses a graph iterator", "Iterate over the dataset."
-    GRADIENT = _W, "takes symbolic gradients", "Record the ops on a `tf.GradientTape`."
+    GRADIENT = _P, "takes symbolic gradients", _EVIDENCE
     GRADIENT_CHECKER = _W, "uses the old gradient checker", "Use `tf.test.compute_gradient`."
     TRAINING_OP = _W, "builds a training op", "Take a step with a tape and `apply_gradients`."
     OPTIMIZER = _P, "uses an optimizer", _EVIDENCE
@@ -92,7 +92,7 @@ class Cause(Enum):
     VARIABLE = _P, "makes or assigns variables", _EVIDENCE
     SAVER = _P, "saves or restores a graph's variables", "Use `tf.train.Checkpoint`."
     SUMMARY = _P, "builds summary ops", "Write them with `tf.summary.create_file_writer`."
-    METRIC = _W, "builds a streaming metric", "Use a Keras metric."
+    METRIC = _W, "builds a streaming metric", "Use a Keras metric, unless it is the subject."
     GRAPH_FUNCTION = _P, "defines a function with `Defun`", "Use `tf.function`."
     TABLE = _P, "makes a lookup table", _EVIDENCE
     TENSOR_INTERNALS = _P, "reads what only a graph's tensors have", "Assert on values instead."
@@ -115,8 +115,31 @@ class Cause(Enum):
     EXPECTED_ERROR = _P, "expects an error, which an eager op raises as it is built", _EVIDENCE
     UNRUN_OP = _P, "builds an op that may never be run", "Remove the op, or run it."
 
+    # What a conversion would no longer check.
+    UNTRACEABLE = (
+        _W,
+        "has to be built as a graph to be checked, and no one function can hold it",
+        "Build and check it in a `tf.function(autograph=False)`.",
+    )
+    REPLACED_SUBJECT = (
+        _W,
+        "has nothing else to check but a call that a conversion would replace",
+        "Keep it in a graph, or delete it with the last use of that call.",
+    )
+    SHARED_SEED = (
+        _W,
+        "has random ops whose streams would join or restart",
+        "Use stateless random ops, or a `tf.random.Generator`.",
+    )
+    CONTROL_DEPENDENCY = (
+        _W,
+        "checks control dependencies, which a `tf.function` would supply if they were lost",
+        "Keep it in a graph for as long as the library is used in one.",
+    )
+
     # Sessions and feeds.
     ONE_LINE_BLOCK = _W, "has its body on the line of its header", "Move the body down."
+    LEFT_UNUSED = _W, "makes something that nothing would use any more", "Use it, or remove it."
     EMPTIED_BLOCK = _W, "is in a block that would be left empty", "Remove the block."
     SESSION_OPTIONS = _W, "configures its session", "Use `tf.config` instead."
     FEED = (

@@ -41,22 +41,24 @@ class Policy:
             return Obstacle.at(Cause.RULE_OFF, node)
         return None
 
-    def lacks_evidence(self, name: str, node: ast.stmt, doubt: Obstacle) -> Obstacle | None:
+    def lacks_evidence(
+        self, name: str, node: ast.stmt, form: str, doubt: Obstacle
+    ) -> Obstacle | None:
         """Why a conversion with this doubt is not written; None if it may be bold."""
         if self._options.tries_bold_in(self._module.path):
             return None
         if self._id(name) not in self._once_bold:
             return replace(doubt, is_doubt=True)
-        is_current = (self._id(name), self.reach(node)) in self._options.bold
+        is_current = (self._id(name), self.reach(node, form)) in self._options.bold
         return None if is_current else Obstacle.at(Cause.STALE_EVIDENCE, node)
 
     def digest(self, node: ast.stmt) -> str:
         start, end = self._module.source.statement_span(node)
         return _digest([self._module.source.text[start:end]])
 
-    def reach(self, node: ast.stmt) -> str:
-        """Changes with `node`, with its file but for other tests, and with what that imports."""
-        return _digest([self.digest(node), self._surroundings])
+    def reach(self, node: ast.stmt, form: str) -> str:
+        """Changes with `node`, its new form, its file but for other tests, and its imports."""
+        return _digest([self.digest(node), self._surroundings, form])
 
     @cached_property
     def _surroundings(self) -> str:

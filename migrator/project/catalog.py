@@ -45,6 +45,8 @@ MISSING_NAME = RuleInfo(
 # Settings may still name these. Like any rule of `--eager`, skipping one switches conversion off.
 RETIRED = {
     "eager-one-mode": "a test that runs in both modes is left as it is",
+    "eager-metrics": "a test of `tf.metrics` stays in a graph",
+    "eager-gradients": "`tf.gradients` stays, in a function of `eager-traces`",
 }
 
 

@@ -62,7 +62,13 @@ class Verbatim(Struct, frozen=True):
     text: str
 
 
-Part: TypeAlias = str | Verbatim | Span | Symbol | Helper | Reindented
+class Displaced(Struct, frozen=True):
+    """A copy of `span` without the `Displacement` that has taken its place."""
+
+    span: Span
+
+
+Part: TypeAlias = str | Verbatim | Span | Displaced | Symbol | Helper | Reindented
 Template: TypeAlias = Sequence[Part]
 
 
@@ -71,6 +77,10 @@ class Edit(Struct, frozen=True):
 
     span: Span
     parts: Template
+
+
+class Displacement(Edit, frozen=True):
+    """Replaces code that is written elsewhere, with all other edits to it."""
 
 
 def replace(source: Source, node: ast.AST, *parts: Part) -> Edit:

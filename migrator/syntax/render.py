@@ -9,7 +9,16 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from migrator.syntax.blocks import BlockEdit
-from migrator.syntax.edits import Edit, Helper, Reindented, Symbol, Template, Verbatim
+from migrator.syntax.edits import (
+    Displaced,
+    Displacement,
+    Edit,
+    Helper,
+    Reindented,
+    Symbol,
+    Template,
+    Verbatim,
+)
 from migrator.syntax.reshapes import Reshape
 from migrator.syntax.source import LINE_END, Source, Span, count_line_ends
 
@@ -108,13 +117,15 @@ class _Renderer:
         self.active: set[int] = set()
         self.string_breaks = string_breaks
 
-    def copy(self, span: Span, whole: bool = False) -> str:
+    def copy(self, span: Span, whole: bool = False, displaced: bool = False) -> str:
         pieces = []
         cursor = span.start
         first, last = bisect_left(self.starts, span.start), bisect_right(self.starts, span.end)
         for index in range(first, last):
             edit, indexes = self.plain[index]
             start, end = edit.span
+            if displaced and isinstance(edit, Displacement):
+                continue
             if start < cursor < end:
                 line = self.source.line_of(start)
                 raise ValueError(f"two rewrites overlap at line {line}")
@@ -142,6 +153,8 @@ class _Renderer:
         for part in parts:
             if isinstance(part, Span):
                 pieces.append(self.copy(part))
+            elif isinstance(part, Displaced):
+                pieces.append(self.copy(part.span, displaced=True))
             elif isinstance(part, Verbatim):
                 pieces.append(part.text)
             elif isinstance(part, Reindented):

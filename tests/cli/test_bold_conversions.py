@@ -30,7 +30,7 @@ class OpsTest(tf.test.TestCase):
 
     def test_alike_by_chance(self):
         with self.test_session():
-            y = library.OPS["draw"]([]) < 0.5
+            y = {"draw": tf.random_uniform}["draw"]([]) < 0.5
             self.assertIn(y.eval(), (True, False))
             self.assertIn(y.eval(), (True, False))
 """

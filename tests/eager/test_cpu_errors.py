@@ -27,7 +27,7 @@ def test_converted_test_stays_on_the_cpu(cli, arguments, on_cpu):
     for text in (original, pinned):
         converted = cli("-", "--eager", stdin=text).out
         assert "_session" not in converted
-        assert converted.count('self.enter_context(tf.device("CPU"))') == on_cpu
+        assert converted.lower().count('tf.device("cpu")') + converted.count("/cpu:0") == on_cpu
 
 
 LISTED = """\
@@ -36,7 +36,7 @@ import tensorflow as tf
 
 class SegmentTest(tf.test.TestCase):
     def test_unsorted_ids(self):
-        with self.test_session(use_gpu=False):
+        with self.test_session():
             for reduce in [tf.segment_sum, tf.segment_max]:
                 with self.assertRaises(tf.errors.InvalidArgumentError):
                     reduce([1, 2], [1, 0]).eval()

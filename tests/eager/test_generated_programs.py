@@ -34,7 +34,7 @@ def test_migrated_programs_are_equivalent(tmp_path, eager):
 
 def test_many_programs_are_converted():
     tests = migrate(generate(SEEDS), eager=True).tests
-    assert sum(test.converted for test in tests) > len(SEEDS) / 4
+    assert sum(test.converted for test in tests) > len(SEEDS) / 5
 
 
 @pytest.mark.parametrize("eager", [False, True], ids=["default", "eager"])

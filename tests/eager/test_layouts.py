@@ -62,7 +62,8 @@ def test_same_code(form):
             for each in (after, migrate(clean))
         ]
         assert code[0] == code[1], path
-        if "def _tf1_" not in saved:  # A helper that goes takes its comments along.
+        # A helper or an arm that goes takes its comments along.
+        if "def _tf1_" not in saved and "executing_eagerly" not in saved:
             assert after.count("é: note") >= saved.count("é: note"), path
         if "\r" in saved:
             assert len(set(re.findall(r"\r\n|\r|\n", after))) == 1, path

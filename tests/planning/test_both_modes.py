@@ -101,3 +101,24 @@ def test_reports_count_it_apart(cli, tmp_path):
     document = json.loads(report.read_text())
     assert (document["causes"], document["held_back"]) == ([], [])
     assert document["files"][0]["tests"][0]["both_modes"]
+
+
+@pytest.mark.parametrize(
+    ("expression", "is_pinned"),
+    [
+        ("x == x", True),
+        ("x in [1, 2]", True),
+        ("{x: 1}", True),
+        ("{each: 1 for each in [x]}", True),
+        ("[x].index(x)", True),
+        ("set([x[0]])", True),
+        ("x.dtype == tf.int32", False),
+        ("x.name in ['a', None]", False),
+        ("len(x.shape) == 1", False),
+        ("self.evaluate(x) == 1", False),
+    ],
+)
+def test_it_is_pinned_if_it_may_compare_or_hash_a_tensor(expression, is_pinned):
+    body = f"x = tf.ones([1], tf.int32); self.assertIsNotNone({expression})"
+    text = text_with(*PLACES[0], "plain").replace(BODIES["plain"], body)
+    assert ("_tf1_graph_mode" in migrate(text).after) is is_pinned

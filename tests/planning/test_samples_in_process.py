@@ -8,8 +8,8 @@ from migrator.analysis.names.project import Project
 from migrator.codemod import migrate_source
 from migrator.model import Options, Status
 
-ROOT = Path(__file__).parents[2]
-SUITES = [f"tests/cases/{name}" for name in ("modes", "traps", "eager_traps", "causes")]
+CASES = Path(__file__).parents[1] / "cases"
+SUITES = ["modes", "traps", "eager_traps", "causes", "strength", "hooks", "forms"]
 LEVELS = [Options(), Options(eager=True), Options(eager=True, try_bold=True)]
 
 
@@ -26,7 +26,7 @@ def eager_tests(results):
 
 @pytest.fixture(params=SUITES)
 def files(request):
-    folder = ROOT / request.param
+    folder = CASES / request.param
     return {path.relative_to(folder).as_posix(): path.read_text() for path in folder.rglob("*.py")}
 
 

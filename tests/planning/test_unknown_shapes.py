@@ -1,4 +1,4 @@
-"""A test that hides a size from the project's code must still hide it once it is converted."""
+"""A test that hides a size must still hide it once it is converted."""
 
 import pytest
 
@@ -61,19 +61,15 @@ WAYS_TO_CALL = {
 
 
 @pytest.mark.parametrize("way", WAYS_TO_CALL)
-@pytest.mark.parametrize(
-    ("shape", "function", "is_traced"),
-    [("[None]", "rows", True), ("[2]", "rows", False), ("[None]", "total", False)],
-)
-def test_only_a_size_that_is_hidden_and_looked_at_is_traced(way, shape, function, is_traced):
+@pytest.mark.parametrize("shape", ["[None]", "[2]"])
+@pytest.mark.parametrize("function", ["rows", "total"])
+def test_project_code_gets_the_declared_shape(way, shape, function):
     project = Project(["library.py"], {"library.py": LIBRARY.format(inner=function)}.get)
     set_up, before, call = (code.replace("F", function) for code in WAYS_TO_CALL[way])
     text = TEST.format(shape=shape, set_up=set_up, before=before, call=call)
     result = migrate_source(text, "rows_test.py", project, Options(eager=True, try_bold=True))
-    (test,) = result.tests
-    assert test.converted
-    assert ("input_signature=[tf.TensorSpec([None], tf.int32)]" in result.after) == is_traced
-    assert test.rung is Rung.BOLD or not is_traced
+    assert [test.rung for test in result.tests] == [Rung.BOLD]
+    assert f"input_signature=[tf.TensorSpec({shape}, tf.int32)]" in result.after
 
 
 HELPER = """\
@@ -91,7 +87,7 @@ class RowsTest(tf.test.TestCase, parameterized.TestCase):
 
     @parameterized.parameters(([{size}],))
     def test_it(self, given):
-        self._check([{size}], library.rows)
+        self._check([{size}], tf.reduce_sum)
 
     def _check(self, given, function):
         for each in [[2], [{size}]]:
@@ -110,7 +106,7 @@ def is_traced(text):
 
 
 @pytest.mark.parametrize("size", ["None", "2"])
-@pytest.mark.parametrize("function", ["library.rows", "function"])
+@pytest.mark.parametrize("function", ["tf.reduce_sum", "function"])
 @pytest.mark.parametrize("shape", ["SHAPE", "[self.size]", "given", "each", "[] + SHAPE[:1]"])
 def test_a_size_is_followed_to_where_it_is_written(shape, function, size):
     assert is_traced(HELPER.format(shape=shape, function=function, size=size)) == (size == "None")
@@ -118,23 +114,18 @@ def test_a_size_is_followed_to_where_it_is_written(shape, function, size):
 
 @pytest.mark.parametrize("size", ["None", "2"])
 def test_a_size_may_come_from_a_decorator(size):
-    text = HELPER.format(shape="given", function="library.rows", size=size)
+    text = HELPER.format(shape="given", function="tf.reduce_sum", size=size)
     inline = text[: text.index("        self._check")] + text[text.index("        for each") :]
     assert is_traced(inline) == (size == "None")
 
 
+@pytest.mark.parametrize("name", ["test_sum", "testPlaceholderOfUnknownShape"])
 @pytest.mark.parametrize(
-    ("name", "comment", "expected"),
-    [
-        ("test_sum", "Of two.", False),
-        ("test_dynamic_stitch", "Of two.", False),
-        ("testDynamicallyShapedWeight", "Of two.", True),
-        ("testPlaceholderSum", "Of two.", True),
-        ("test_sum", "It has an unknown size.", True),
-    ],
+    ("shape", "expected"),
+    [("[None]", True), ("None", True), ("tf.TensorShape(None)", True), ("[2]", False)],
 )
-def test_a_size_stays_hidden_from_tensorflow_where_the_test_is_about_that(name, comment, expected):
+def test_only_the_code_says_whether_a_size_is_hidden_from_tensorflow(name, shape, expected):
     text = TEST.format(
-        shape="[None]", set_up="pass", before=f"# {comment}", call="tf.reduce_sum(x)"
+        shape=shape, set_up="pass", before="# Dynamic size.", call="tf.reduce_sum(x)"
     )
     assert is_traced(text.replace("test_it", name)) == expected

@@ -6,19 +6,8 @@ import re
 from migrator.analysis.arrays.origins import Supplier, Suppliers
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.project import Project
-from migrator.analysis.names.scopes import Function
 
 _NONE = re.compile(r"\bNone\b")
-_UNKNOWN_SIZE = re.compile(
-    r"(?i)(dynamic|unknown|undefined|partial)(al)?(ly)?[ _-]?(known[ _-]?)?"
-    r"(shape|size|rank|dim|batch)"
-)
-
-
-def says_it_hides_shapes(module: Module, function: Function) -> bool:
-    """Whether its name, its docstring or a comment makes an unknown shape its subject."""
-    is_named_so = "placeholder" in function.name.lower()
-    return is_named_so or bool(_UNKNOWN_SIZE.search(module.source.code(function)))
 
 
 def may_be_open(project: Project, module: Module, shape: ast.expr | None) -> bool:

@@ -10,6 +10,10 @@ def callee_name(module: Module, node: ast.expr) -> str:
     return module.resolve(node.func if isinstance(node, ast.Call) else node) or ""
 
 
+def operands_of(call: ast.Call) -> list[ast.expr]:
+    return [*call.args, *(word.value for word in call.keywords)]
+
+
 def name_of(module: Module, node: ast.AST) -> str | None:
     """The dotted name of an import, or `:name` for something of the file's own top level."""
     if dotted := module.resolve(node):

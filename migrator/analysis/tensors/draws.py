@@ -1,13 +1,27 @@
-"""Finds assertions on the very numbers that a random op without a seed draws."""
+"""The seeds of random ops, and assertions on the very numbers that an op without one draws."""
 
 import ast
+import re
 from collections.abc import Iterator
 
 from migrator.analysis.tensors.values import Values
+from migrator.tables import store
 from migrator.tables.effects import Effect
 
 _EQUALITIES = ("Equal", "Equals", "Close", "Near", "_equal", "_allclose")
 _SAME_NUMBERS = ("tolist", "flatten", "ravel", "numpy", "list", "tuple", "float", "int", "round")
+
+
+def seed_of(values: Values, call: ast.Call) -> ast.expr | None:
+    """The seed that a call gives a random op. A dataset's has a stream of its own in any mode."""
+    name = values.tensorflow_name(call)
+    if "set_" in name or (getattr(call.func, "attr", "") == "shuffle" and not name):
+        return None
+    parameters = re.findall(r"[( ](\w+)[=,)]", store.v1().get(name, ""))
+    given = dict(zip(parameters, call.args, strict=False))
+    seed = next((word.value for word in call.keywords if word.arg == "seed"), given.get("seed"))
+    is_none = isinstance(seed, ast.Constant) and seed.value is None
+    return None if is_none or name.startswith("data.") or "stateless" in name else seed
 
 
 def asserted_draws(values: Values) -> Iterator[tuple[ast.Call, ast.Call]]:

@@ -5,25 +5,25 @@ from weakref import WeakKeyDictionary
 
 from migrator.analysis.names.module import Module
 
-_FOUND: WeakKeyDictionary[Module, bool] = WeakKeyDictionary()
+_FOUND: WeakKeyDictionary[Module, list[int]] = WeakKeyDictionary()
 
 
-def ends_in_a_map(module: Module) -> bool:
-    """Whether a mapped function may pass on a `StopIteration` or the end of an iterator."""
+def ends_in_a_map(module: Module) -> list[int]:
+    """The lines where a mapped function may pass on a `StopIteration` or an iterator's end."""
     if module not in _FOUND:
         mapped = [argument for call, _ in module.method_calls("map") for argument in call.args[:1]]
-        _FOUND[module] = bool(mapped) and (_stops(module) or _reads_iterator(module, mapped))
+        _FOUND[module] = [*_stops(module), *_reads_iterator(module, mapped)] if mapped else []
     return _FOUND[module]
 
 
-def _stops(module: Module) -> bool:
+def _stops(module: Module) -> list[int]:
     if not any(module.attributes("py_func", "numpy_function", "py_function")):
-        return False
-    raised = (each.exc for each in module.nodes(ast.Raise))
-    return any(getattr(getattr(e, "func", e), "id", "") == "StopIteration" for e in raised)
+        return []
+    raised = (getattr(each.exc, "func", each.exc) for each in module.nodes(ast.Raise))
+    return [each.lineno for each in raised if each and getattr(each, "id", "") == "StopIteration"]
 
 
-def _reads_iterator(module: Module, mapped: list[ast.expr]) -> bool:
+def _reads_iterator(module: Module, mapped: list[ast.expr]) -> list[int]:
     names = {each.id for each in mapped if isinstance(each, ast.Name)}
-    readers = (module.function_of(call) for call, _ in module.method_calls("get_next"))
-    return any(each in mapped or getattr(each, "name", None) in names for each in readers)
+    readers = filter(None, (module.function_of(c) for c, _ in module.method_calls("get_next")))
+    return [e.lineno for e in readers if e in mapped or getattr(e, "name", None) in names]

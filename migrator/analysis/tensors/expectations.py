@@ -17,3 +17,12 @@ def expected_error(values: Values, node: ast.AST) -> ast.expr | None:
     if is_raises or method.startswith("assertRaises"):
         return node.args[0] if node.args else node
     return None
+
+
+def is_op_error(values: Values, expected: ast.expr | None) -> bool:
+    """Whether `expected` is what running an op raises."""
+    if expected is None:
+        return False
+    name = values.tensorflow_name(expected)
+    is_method = values.own_method(expected) == "assertRaisesOpError"
+    return is_method or name.startswith("errors.") or name == "OpError"

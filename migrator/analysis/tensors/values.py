@@ -1,21 +1,22 @@
 """Within one test: which expressions build the graph, and which run it."""
 
 import ast
+from collections.abc import Iterator
 from functools import cached_property
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from migrator.analysis.effects.call_graph import CallGraph, Closure, combined
+from migrator.analysis.effects.call_graph import CallGraph, Closure, View, combined
 from migrator.analysis.effects.identity import identity_uses
 from migrator.analysis.effects.kinds import BUILDS, STATIC_ATTRIBUTES, effect_of_attribute
 from migrator.analysis.effects.lineage import Definition
 from migrator.analysis.effects.summaries import summarize
 from migrator.analysis.effects.summary import ANY_ATTRIBUTE, Effects, Site, Summary
 from migrator.analysis.names.module import Module
+from migrator.analysis.names.parameters import arguments_for
 from migrator.analysis.names.references import (
     callee_name,
-    is_builtin,
     makers_of,
     name_of,
     source_of,
@@ -25,7 +26,9 @@ from migrator.analysis.suite.discovery import Suite, Test
 from migrator.analysis.suite.given import Given, is_given
 from migrator.analysis.suite.passed_sessions import PassedSession, PassedSessions
 from migrator.analysis.suite.sessions import RUN_PARAMETERS, Sessions
+from migrator.analysis.tensors.project_code import MAY_BUILD, ProjectCode
 from migrator.syntax.calls import bind
+from migrator.syntax.edits import HELPER_PREFIX
 from migrator.tables.effects import Effect, effect_of, public_name
 
 # Assertions of `tf.test.TestCase` that evaluate a tensor that they are given.
@@ -57,6 +60,7 @@ class Values:
         suite: Suite,
         sessions: Sessions,
         passed: PassedSessions,
+        others: "dict[Function, Values]",
     ) -> None:
         self.module = module
         self.project = reach.project
@@ -67,6 +71,8 @@ class Values:
         self.nodes = [node for statement in test.node.body for node in module.walk(statement)]
         self.calls = [node for node in self.nodes if isinstance(node, ast.Call)]
         self._reach = reach
+        self._others = others  # One for each function of the file.
+        self._is_asked = False
         self._graph: dict[ast.AST, bool] = {}
         self._graph_bindings: set[ast.AST] | None = None
         self._callees: dict[str, Closure] = {}
@@ -74,7 +80,8 @@ class Values:
 
     def without(self, nodes: set[ast.AST]) -> "Values":
         """The same for a test that has lost these nodes."""
-        rest = Values(self.module, self.test, self._reach, self.suite, self.sessions, self.passed)
+        shared = self._reach, self.suite, self.sessions, self.passed, self._others
+        rest = Values(self.module, self.test, *shared)
         rest.nodes = [node for node in self.nodes if node not in nodes]
         rest.calls = [call for call in self.calls if call not in nodes]
         return rest
@@ -180,30 +187,69 @@ class Values:
                 return Site.of(module, node)
         return None
 
+    @cached_property
+    def project_code(self) -> ProjectCode:
+        return ProjectCode(self)
+
     def callee_effects(self, node: ast.expr) -> Effects:
         """What the project's code behind a name, or behind `self.name`, may do."""
-        return self._callee(node).effects
+        return self.callee(node).effects
 
-    def reads_shapes(self, call: ast.Call) -> bool:
-        """Whether the project's code that a call may run looks at the static shape of a tensor."""
-        operands = [*call.args, *(word.value for word in call.keywords)]
-        named = [node for node in operands if isinstance(node, ast.Name | ast.Attribute)]
-        closures = [self._callee(node) for node in (call.func, *named)]
-        if any(map(self.is_graph, operands)):
-            if self._is_parameter(call.func):  # Its callers may give any function.
-                return True
-            closures.append(self._unnamed_callee(call.func))
-        return any(Effect.SHAPE in each.effects or "shape" in each.attributes for each in closures)
+    def called(self, node: ast.expr) -> Closure:
+        """As `callee`, but of a class only what makes an object."""
+        name = name_of(self.module, node)
+        found, rest = self._reach.look_up(self.module.path, name) if name else ("", ())
+        if isinstance(found, str) or rest or not (lineage := self._reach.class_at(found)):
+            return self.callee(node)
+        return self._reach.closure(lineage.members("__init__"), lineage)
 
-    def _unnamed_callee(self, node: ast.expr) -> Closure:
-        """What may run behind a variable, a field of `self`, or the method of some object."""
-        if name_of(self.module, node) or is_builtin(self.module, node, getattr(node, "id", "")):
-            return _NOTHING
-        name, reach = getattr(node, "attr", ""), self._with_fields
-        if any(lineage.assigns(name) for lineage in reach.classes.values()) or not name:
-            return reach
-        code = [member for lineage in reach.classes.values() for member in lineage.members(name)]
-        return _NOTHING if self.own_method(node) else self._reach.closure(code, None)
+    @cached_property
+    def built_by_fixtures(self) -> Site | None:
+        """Where project code builds ops for a fixture or a hook of pytest."""
+        for path, summary in self.given.code:
+            called = self._reach.closure([(path, summary)], None, View.NOW, beyond=True)
+            builds = summary.now.effects.keys() - {Effect.SESSION, Effect.GRAPH, Effect.SEED}
+            if called.reached and (builds or combined(called.effects) & MAY_BUILD):
+                return next(iter(summary.now.names.values()))
+        return None
+
+    def method(self, name: str) -> Closure:
+        """What may run behind this method of an object of the project."""
+        lineages = (each for key, each in self._with_fields.classes.items() if key)
+        return self._reach.closure([code for each in lineages for code in each.members(name)], None)
+
+    def helpers_of(self, callee: ast.expr) -> "list[Values]":
+        """The functions of this file, other than local ones, that `callee` may be."""
+        found: list[Test] = []
+        if name := self.own_method(callee):
+            case = self.suite.case_of_self(callee.value) if type(callee) is ast.Attribute else None
+            users = self.suite.users(case) if case else []
+            code = {each for user in users for _, each in user.lineage.members(name)}
+            owners = (each for each in self.suite.cases if name in each.methods)
+            found += (
+                Test(c.methods[name], c) for c in owners if c.lineage.own.members[name] in code
+            )
+        elif isinstance(callee, ast.Name) and name_of(self.module, callee) == f":{callee.id}":
+            bindings = self.module.flow.reaching(callee)
+            found += (Test(each, None) for each in bindings if isinstance(each, Function))
+        return [self.of(each) for each in found if not each.node.name.startswith(HELPER_PREFIX)]
+
+    def of(self, function: Test) -> "Values":
+        """The same for another function of the file."""
+        if function.node not in self._others:
+            shared = self._reach, self.suite, self.sessions, self.passed, self._others
+            self._others[function.node] = Values(self.module, function, *shared)
+        return self._others[function.node]
+
+    def code_reached(self) -> Iterator[tuple[Module, list[ast.AST]]]:
+        return (self._reach.code_of(path, each) for each, path in self._with_fields.reached.items())
+
+    @cached_property
+    def results(self) -> list[ast.expr]:
+        """What the function returns."""
+        returns = (node for node in self.nodes if isinstance(node, ast.Return))
+        own = (each for each in returns if self.module.function_of(each) is self.test.node)
+        return [each.value for each in own if each.value]
 
     @cached_property
     def _with_fields(self) -> Closure:
@@ -224,7 +270,8 @@ class Values:
         key = f"@{self.own_method(node)}" if self.own_method(node) else name_of(self.module, node)
         return None if key is None or key.partition(".")[0] == "tensorflow" else key
 
-    def _callee(self, node: ast.expr) -> Closure:
+    def callee(self, node: ast.expr) -> Closure:
+        """The project's code behind a name, or behind `self.name`."""
         key = self._key(node)
         if key is None:
             return _NOTHING
@@ -290,11 +337,60 @@ class Values:
                 "range",
             ):
                 return False
+            if self._gives_data(node):
+                return False
             if self.effect(node.func) & BUILDS or self.own_method(node) == "getNext":
                 return True
-            if self._is_parameter(node.func) or effect_of_attribute(method) is Effect.ITERATOR:
+            if self._may_build(node.func) or effect_of_attribute(method) is Effect.ITERATOR:
+                return True
+            code = self.project_code
+            if code.builds_unnamed(node) or code.builds_through_object(node):
+                return True
+            if self._is_fetched(node):
                 return True
         return any(self.is_graph(child) for child in children(node))
+
+    def _is_fetched(self, call: ast.Call) -> bool:
+        """Whether it calls code that names no op, and what that gives is run all the same."""
+        is_value = self.own_method(call) or isinstance(call.func, ast.Name | ast.Subscript)
+        is_known = name_of(self.module, call.func) or self.callee(call.func).reached
+        is_unknown = (is_value and not is_known) or self.project_code.is_named_by(call.func)
+        return bool(is_unknown) and self.project_code.is_fetched(call)
+
+    def _gives_data(self, call: ast.Call) -> bool:
+        """Whether it calls a helper that runs the graph, and returns no part of it."""
+        helpers = self.helpers_of(call.func)
+        return (
+            bool(helpers)
+            and self.project_code.evaluates(call)
+            and all(each._returns_data() for each in helpers)
+        )
+
+    def _returns_data(self) -> bool:
+        if self._is_asked:  # It calls itself.
+            return True
+        self._is_asked = True
+        is_data = not any(map(self.is_graph, self.results))
+        self._is_asked = False
+        return is_data
+
+    def _may_build(self, callee: ast.expr, depth: int = 3) -> bool:
+        """Whether `callee` is a parameter, for which not every caller gives one of NumPy's."""
+        bindings = self.module.flow.reaching(callee) if isinstance(callee, ast.Name) else []
+        for parameter in (each for each in bindings if isinstance(each, ast.arg)):
+            given = arguments_for(self.module, parameter)
+            if not (given and depth) or not all(self._is_of_numpy(g, depth) for g in given):
+                return True
+        return False
+
+    def _is_of_numpy(self, function: ast.expr, depth: int) -> bool:
+        if self._is_parameter(function):
+            return not self._may_build(function, depth - 1)
+        code = self.module.walk(self.module.value_of(function))
+        names = [self.module.resolve(node) or "" for node in code]
+        return any(name.startswith(("numpy.", "scipy.", "math.")) for name in names) and not any(
+            self.effect(node) & MAY_BUILD for node in code if isinstance(node, ast.expr)
+        )
 
     def _is_parameter(self, node: ast.expr) -> bool:
         bindings = self.module.flow.reaching(node) if isinstance(node, ast.Name) else []

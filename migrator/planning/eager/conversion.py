@@ -14,6 +14,7 @@ from migrator.planning.causes import Cause, Refusal, RefusalKind
 from migrator.planning.eager.errors import end_of_sequence, guards_of, mark_suspects
 from migrator.planning.eager.folds import Fold, dropped_by, plan_folds
 from migrator.planning.eager.gradient_checks import GradientCheck, read_gradient_checks
+from migrator.planning.eager.leftovers import ops_that_are_run, unused_statements
 from migrator.planning.eager.motion import inputs_hold
 from migrator.planning.eager.replays import Replay, Way, plan_replays
 from migrator.planning.eager.resources import (
@@ -23,7 +24,8 @@ from migrator.planning.eager.resources import (
 )
 from migrator.planning.eager.scaffolding import Scaffolding, read_scaffolding
 from migrator.planning.eager.steps import MAX_RUNS, Origin, Program, mark_draws
-from migrator.planning.eager.tapes import Tape, read_tapes
+from migrator.planning.eager.subjects import check_subject
+from migrator.planning.eager.traces.plan import Traces, plan_traces
 from migrator.planning.effect_causes import obstacle_of
 from migrator.tables.effects import Effect
 
@@ -33,25 +35,34 @@ class Conversion(Struct):
     folds: list[Fold]
     scaffolding: Scaffolding
     resources: Resources
-    tapes: list[Tape]
+    traces: Traces
     gradient_checks: list[GradientCheck]
     replays: list[Replay]
     restarted: dict[Run, Resource]  # The runs that become `iterator = iter(dataset)`.
-    unrun: list[ast.stmt]  # They build stateful ops that nothing runs.
+    unrun: list[ast.stmt]  # They build stateful ops that nothing runs, or served only those.
+    run_ops: list[ast.Attribute]  # Each `.op` that is only run.
     ends: list[ast.expr] | None  # See `end_of_sequence`.
     effects: Effects  # What its own code still does afterwards.
+
+    @property
+    def form(self) -> str:
+        """Tells it from a weaker conversion of the same code, whose evidence is none for it."""
+        is_kept = any(each.is_kept for each in self.resources.assignments)
+        parts = self.traces.functions, self.gradient_checks, self.scaffolding.placements, self.folds
+        return "keeps the graph's checks" if is_kept or any(parts) else ""
+
+    @property
+    def parameters(self) -> list[ast.Call]:
+        """The placeholders that become parameters of a traced function."""
+        return [p.call for each in self.traces.functions for p in each.placeholders]
 
     @property
     def suits_graphs(self) -> bool:
         """Whether the converted code also works in a graph, through `self.evaluate`."""
         values = self.program.values
-        has_state = (
-            self.resources.all
-            or self.resources.metrics
-            or self.resources.initializer_runs
-            or self.unrun
-        )
-        return not (has_state or self.tapes or self.gradient_checks or self.folds) and all(
+        has_state = self.resources.all or self.resources.initializer_runs or self.unrun
+        is_forced = any(each.force_gpu for each in self.scaffolding.placements.values())
+        return not (has_state or is_forced or self.gradient_checks or self.folds) and all(
             values.evaluator(run.call) for run in values.runs
         )
 
@@ -71,7 +82,6 @@ def plan_conversion(values: Values, beyond: Effects | None) -> Conversion:
     resources = read_resources(program)
     mark_draws(program)
     restarted = _place_initializers(program, resources)
-    tapes = read_tapes(program)
     checks = read_gradient_checks(program, scaffolding)
     effects = _check_own_code(program)
 
@@ -79,10 +89,14 @@ def plan_conversion(values: Values, beyond: Effects | None) -> Conversion:
     runs = sorted(
         [*runs, *restarted], key=lambda run: (run.call.end_lineno, run.call.end_col_offset)
     )
-    mark_suspects(program, runs)
+    check_subject(program, resources)
     _check_fetches(program, runs)
-    replays = plan_replays(program, scaffolding, resources, runs)
-    unrun = [*scaffolding.graph_statements, *_find_unrun(program, replays)]
+    traces = plan_traces(program, scaffolding, resources, checks, runs)
+    traced = traces.runs
+    mark_suspects(program, [run for run in runs if run not in traced])
+    replays = plan_replays(program, scaffolding, runs, traced)
+    unrun = [*scaffolding.graph_statements, *_find_unrun(program, replays, traces)]
+    unrun += _find_unused(program, scaffolding, replays, traces, folds)
     ends = None if _is_shadowed(program, "next") else end_of_sequence(program, runs)
     if resources.iterators and _is_shadowed(program, "iter"):
         raise Refusal(Cause.SHADOWED_BUILTIN, resources.iterators[0].call, "iter")
@@ -91,11 +105,12 @@ def plan_conversion(values: Values, beyond: Effects | None) -> Conversion:
         folds,
         scaffolding,
         resources,
-        tapes,
+        traces,
         checks,
         replays,
         restarted,
         unrun,
+        ops_that_are_run(program, runs),
         ends,
         effects,
     )
@@ -197,13 +212,17 @@ def _check_fetches(program: Program, runs: list[Run]) -> None:
             program.doubt(Cause.NOT_PLAIN, run.call)
 
 
-def _find_unrun(program: Program, replays: list[Replay]) -> list[ast.stmt]:
+def _find_unrun(program: Program, replays: list[Replay], traces: Traces) -> list[ast.stmt]:
     """Eagerly an op runs as it is built, so one with an effect that no run needs must go."""
     module = program.module
     needed = {node for replay in replays for node in replay.trace.origins}
+    needed |= {
+        node for each in traces.functions for code in each.code for node in module.walk(code)
+    }
     unrun = []
     for node, kind in program.origins.items():
-        if kind in (Origin.ASSIGN, Origin.NEXT, Origin.FEED) and node not in needed:
+        is_own = module.function_of(node) is program.function or kind is not Origin.ASSIGN
+        if kind in (Origin.ASSIGN, Origin.NEXT, Origin.FEED) and is_own and node not in needed:
             statement, name = program.statement_of(node), program.target_of(node)
             uses = program.uses.get(name, []) if name else []
             is_unused = program.spent.issuperset(uses) if name else module.parent(node) is statement
@@ -215,6 +234,31 @@ def _find_unrun(program: Program, replays: list[Replay]) -> list[ast.stmt]:
     return unrun
 
 
+def _find_unused(
+    program: Program,
+    scaffolding: Scaffolding,
+    replays: list[Replay],
+    traces: Traces,
+    folds: list[Fold],
+) -> list[ast.stmt]:
+    module = program.module
+    # A feed's values live on where they are fed, and a dataset where its iterator starts over.
+    fed = {value for replay in replays for value in replay.feed.values()}
+    for traced in traces.functions:
+        feeds = (scaffolding.feeds.get(u.run.call, {}) for u in traced.value_uses if u.run)
+        fed |= {feed[each] for feed in feeds for each in traced.placeholders}
+    spare = (value for feed in scaffolding.feeds.values() for value in feed.values())
+    gone = {node for value in spare if value not in fed for node in module.walk(value)}
+    gone |= {node for fold in folds for node in dropped_by(module, fold)}
+    gone |= {node for statement in program.removed for node in module.walk(statement)}
+    kept = [*fed, *(r.run.fetch for r in replays if r.run.kind == "iterate")]
+    found = unused_statements(program, gone - {node for each in kept for node in module.walk(each)})
+    taken = {piece for each in traces.functions for piece in each.pieces}
+    found = [each for each in found if each not in taken]
+    program.removed.update(found)
+    return found
+
+
 def _check_steps_stay(conversion: Conversion) -> None:
     """What a gradient is taken of cannot be moved to a run as well."""
     leaving = (r for r in conversion.replays if r.way is not Way.STAY)
@@ -222,15 +266,15 @@ def _check_steps_stay(conversion: Conversion) -> None:
     for check in conversion.gradient_checks:
         if moved.intersection(check.function.steps):
             raise Refusal(Cause.GRADIENT_CHECKER, check.call)
-    for tape in conversion.tapes:
-        if tape.is_apart and moved & {*tape.recorded, conversion.program.statement_of(tape.call)}:
-            raise Refusal(Cause.GRADIENT, tape.call)
+    for statement in moved & conversion.traces.leaving:
+        raise Refusal(Cause.IMMOVABLE, statement)
 
 
 def _check_no_block_is_emptied(conversion: Conversion) -> None:
     program = conversion.program
     leaving = [r for r in conversion.replays if r.way is not Way.STAY]
     gone = program.removed | {s for r in leaving for step in r.trace.steps for s in step.statements}
+    gone |= conversion.traces.leaving - {each.anchor for each in conversion.traces.functions}
 
     def is_gone(statement: ast.stmt) -> bool:
         if statement in program.unwrapped:

@@ -4,11 +4,12 @@ import ast
 
 from msgspec import Struct, field
 
+from migrator.analysis.names.references import root_of
+from migrator.analysis.tensors.graph_checks import GraphCheck
 from migrator.planning.causes import Cause, Refusal
 from migrator.planning.eager.motion import inputs_hold
-from migrator.planning.eager.scaffolding import Scaffolding
+from migrator.planning.eager.scaffolding import Placeholder, Scaffolding
 from migrator.planning.eager.steps import Origin, Program
-from migrator.planning.eager.tapes import dependents_of
 from migrator.syntax.calls import bind
 from migrator.syntax.statements import owns_lines
 
@@ -22,7 +23,9 @@ class CheckedFunction(Struct, eq=False):
     sources: list[ast.Name]
     result: ast.Name  # Its binding.
     steps: list[ast.stmt]
+    static_reads: list[ast.Name]  # Of the result. A symbolic tensor takes its place there.
     leaving: list[ast.stmt] = field(default_factory=list)  # Nothing else needs them in place.
+    is_traced: bool = False
     is_called_too: bool = False  # Its last step leaves, and other code reads the result.
 
 
@@ -32,8 +35,7 @@ class Point(Struct, eq=False):
     source: ast.Name
     shape: ast.expr
     value: ast.expr | None
-    is_given: bool  # The source has values of its own, which serve where there is no `value`.
-    dtype: ast.expr | None  # That of a placeholder, which will be gone.
+    placeholder: Placeholder | None = None  # The source's, which will be gone.
 
 
 class GradientCheck(Struct, eq=False):
@@ -44,7 +46,13 @@ class GradientCheck(Struct, eq=False):
     target: ast.expr  # The function's result, or an item of it.
     points: list[Point]
     delta: ast.expr | None
-    target_shape: ast.expr | None  # The new checker needs none.
+    target_shape: ast.expr  # The new checker takes none, so it is asserted.
+
+    @property
+    def rewritten(self) -> list[ast.AST]:
+        """The code whose tensors the function's take the place of."""
+        gone = (point.source for point in self.points if point.placeholder)
+        return [*self.function.steps, self.target, *gone]
 
 
 def read_gradient_checks(program: Program, scaffolding: Scaffolding) -> list[GradientCheck]:
@@ -69,7 +77,7 @@ def _read(
     arguments, statement = bind(call, _PARAMETERS) or {}, program.statement_of(call)
     is_simple = isinstance(statement, ast.Assign | ast.Expr | ast.Return | ast.Assert)
     if not (
-        arguments.keys() >= {"x", "x_shape", "y"}
+        arguments.keys() >= {"x", "x_shape", "y", "y_shape"}
         and is_simple
         and owns_lines(program.module.source, statement)
         and program.context(call) == program.context(statement)
@@ -86,16 +94,43 @@ def _read(
     ):
         raise Refusal(Cause.GRADIENT_CHECKER, call)
     if (key := (result, *bindings)) not in functions:
-        behind = dependents_of(program, list(filter(None, bindings)))
-        steps = sorted(behind & program.trace(target).statements, key=lambda step: step.lineno)
-        functions[key] = CheckedFunction(sources, result, steps)
+        functions[key] = _function(program, sources, result, target)
     if not _can_be_a_function(program, functions[key], call):
         raise Refusal(Cause.GRADIENT_CHECKER, call)
     program.understood.add(call.func)
     gives_error = program.values.tensorflow_name(call).endswith("_error")
     has_list = isinstance(arguments["x"], ast.List)
-    delta, shape = arguments.get("delta"), arguments.get("y_shape")
+    delta, shape = arguments.get("delta"), arguments["y_shape"]
     return GradientCheck(call, gives_error, has_list, functions[key], target, points, delta, shape)
+
+
+def _function(
+    program: Program, sources: list[ast.Name], result: ast.Name, target: ast.expr
+) -> CheckedFunction:
+    needed, found = program.trace(target).statements, program.checks.found
+    steps = needed & _dependents(program, list(filter(None, map(program.binding_of, sources))))
+    checks = {found[node] for step in steps for node in program.module.walk(step) if node in found}
+    if GraphCheck.PROJECT_CODE in checks:  # It must get no eager tensor from around the function.
+        steps |= needed.difference(*(program.trace(each).statements for each in sources))
+    in_order = sorted(steps, key=lambda step: step.lineno)
+    subjects = (node for node, check in found.items() if check is GraphCheck.STATIC_SHAPE)
+    roots = {root_of(each) for each in subjects if isinstance(each, ast.expr)}
+    static = [n for n in program.uses.get(result, []) if n in roots and program.binding_of(n)]
+    program.spent.update(static)
+    return CheckedFunction(sources, result, in_order, static, is_traced=bool(checks or static))
+
+
+def _dependents(program: Program, bindings: list[ast.AST]) -> set[ast.stmt]:
+    """The statements that compute with these names, directly or not."""
+    found: set[ast.stmt] = set()
+    while bindings:
+        for use in program.uses.get(bindings.pop(), []):
+            statement = program.statement_of(use)
+            if statement not in found and statement not in program.removed:
+                found.add(statement)
+                stores = program.module.walk(statement)
+                bindings += [n for n in stores if isinstance(getattr(n, "ctx", None), ast.Store)]
+    return found
 
 
 def _read_points(program: Program, call: ast.Call, arguments: dict[str, ast.expr]) -> list[Point]:
@@ -105,15 +140,7 @@ def _read_points(program: Program, call: ast.Call, arguments: dict[str, ast.expr
     is_named = all(isinstance(source, ast.Name) for source in columns[0])
     if not is_named or len(set(map(len, columns))) > 1:
         raise Refusal(Cause.GRADIENT_CHECKER, call)
-    return [
-        Point(x, shape, next(iter(at), None), _has_values(program, x), None)
-        for x, shape, *at in zip(*columns, strict=True)
-    ]
-
-
-def _has_values(program: Program, source: ast.Name) -> bool:
-    made_by = program.module.value_of(source)
-    return program.values.tensorflow_name(made_by) in ("constant", "convert_to_tensor")
+    return [Point(x, shape, next(iter(at), None)) for x, shape, *at in zip(*columns, strict=True)]
 
 
 def _can_be_a_function(program: Program, function: CheckedFunction, call: ast.Call) -> bool:
@@ -145,13 +172,13 @@ def _find_leaving(
     program: Program, function: CheckedFunction, others: set[ast.stmt], checks: list[GradientCheck]
 ) -> None:
     module = program.module
-    own = (part for c in checks if c.function is function for part in (c.target, c.target_shape))
-    inside = {node for part in own if part for node in module.walk(part)}
+    own = [part for each in checks for part in (each.target, *each.function.static_reads)]
+    inside = {node for part in own for node in module.walk(part)}
     for step in reversed(function.steps):
         names = program.bound_by(program.step(step))
         wanted = [name for name in names if not inside.issuperset(program.uses.get(name, []))]
         is_result = wanted == [function.result]
-        if step not in others and (is_result or not wanted):
+        if not wanted or (is_result and step not in others):
             function.leaving.append(step)
             function.is_called_too |= is_result
             inside.update(module.walk(step))
@@ -170,7 +197,10 @@ def _drop_placeholders(
     inside = {node for part in gone for node in program.module.walk(part)}
     for point in check.points:
         if placeholder := scaffolding.placeholders.get(program.binding_of(point.source)):  # type: ignore[arg-type]
-            if not inside.issuperset(program.uses[placeholder.name]):
+            shapes = [p.shape for each in checks for p in each.points]
+            read = {node for shape in shapes for node in program.module.walk(shape)}
+            if not (inside - read).issuperset(program.uses[placeholder.name]):
                 raise Refusal(Cause.GRADIENT_CHECKER, check.call)
-            point.dtype = placeholder.dtype
+            point.placeholder = placeholder
+            check.function.is_traced |= placeholder.is_open
             program.spent.update(program.uses[placeholder.name])

@@ -9,13 +9,11 @@ from enum import Enum, auto
 
 from msgspec import Struct, field
 
-from migrator.analysis.arrays.open_shapes import may_be_open, says_it_hides_shapes
 from migrator.analysis.names.flow import LOOPS, start_of
-from migrator.analysis.names.scopes import COMPREHENSIONS, Function
+from migrator.analysis.names.scopes import COMPREHENSIONS
 from migrator.analysis.tensors.values import Run
 from migrator.planning.causes import Cause, Refusal
 from migrator.planning.eager.motion import can_leave, inputs_hold, is_repeatable
-from migrator.planning.eager.resources import Resources, TrainingStep
 from migrator.planning.eager.scaffolding import Placeholder, Scaffolding
 from migrator.planning.eager.steps import Dependencies, Origin, Program, Step
 from migrator.syntax.statements import owns_lines
@@ -37,30 +35,27 @@ class Replay(Struct, eq=False):
     trace: Dependencies
     feed: dict[Placeholder, ast.expr]
     way: Way = Way.STAY
-    traced: bool = False  # The function is a `tf.function`, so that shapes stay unknown.
-    training: TrainingStep | None = None  # The steps before it go under a tape.
     names: list[ast.Name] = field(default_factory=list)  # What the fetch takes from the steps.
 
 
 def plan_replays(
-    program: Program, scaffolding: Scaffolding, resources: Resources, runs: list[Run]
+    program: Program, scaffolding: Scaffolding, runs: list[Run], traced: set[Run]
 ) -> list[Replay]:
-    replays = [_read(program, scaffolding, run) for run in runs]
-    for replay in replays:
-        steps = [step for step in resources.training_steps if step.call in replay.trace.origins]
-        if len(steps) > 1:
-            raise Refusal(Cause.TRAINING_OP, replay.run.call)
-        replay.training = next(iter(steps), None)
+    """A run that is `traced` has its function already, so only its evaluation is left."""
+    replays = [
+        Replay(run, Dependencies(), {}) if run in traced else _read(program, scaffolding, run)
+        for run in runs
+    ]
     order = {replay: number for number, replay in enumerate(replays)}
     for group in _groups(replays):
-        if len(group) == 1 and not (group[0].traced or group[0].training):
+        if len(group) == 1:
             earlier = replays[order[group[0]] - 1] if order[group[0]] else None
             if _can_stay(program, group[0], earlier):
                 continue
         try:
             _check_can_leave(program, group)
             for replay in group:
-                replay.way = _way(program, replay, alone=len(group) == 1 and not replay.training)
+                replay.way = _way(program, replay, alone=len(group) == 1)
             _check_copies(program, group)
         except Refusal:
             if not all(map(_may_stay_on_trial, group)):
@@ -74,8 +69,7 @@ def plan_replays(
 def _may_stay_on_trial(replay: Replay) -> bool:
     """Ops that cannot be moved may still give the same where they are; a feed or error cannot."""
     kinds = set(replay.trace.origins.values())
-    is_plain = replay.run.kind != "iterate" and not replay.training
-    return is_plain and kinds <= {Origin.DRAW, Origin.READ, Origin.ASSIGN}
+    return replay.run.kind != "iterate" and kinds <= {Origin.DRAW, Origin.READ, Origin.ASSIGN}
 
 
 def _read(program: Program, scaffolding: Scaffolding, run: Run) -> Replay:
@@ -95,20 +89,7 @@ def _read(program: Program, scaffolding: Scaffolding, run: Run) -> Replay:
         for node in program.module.walk(run.fetch)
         if isinstance(node, ast.Name) and bound.intersection(program.module.flow.reaching(node))
     ]
-    replay.traced = _relies_on_unknown_shapes(program, replay)
     return replay
-
-
-def _relies_on_unknown_shapes(program: Program, replay: Replay) -> bool:
-    module, project = program.module, program.values.project
-    if not any(may_be_open(project, module, placeholder.shape) for placeholder in replay.feed):
-        return False
-    code = [replay.run.fetch, *(s for step in replay.trace.steps for s in step.statements)]
-    relies = says_it_hides_shapes(module, program.function)
-    for node in (node for part in code for node in module.walk(part)):
-        relies |= getattr(node, "attr", "") in ("shape", "get_shape") and not module.resolve(node)
-        relies |= isinstance(node, ast.Call) and program.values.reads_shapes(node)
-    return relies
 
 
 def _groups(replays: list[Replay]) -> list[list[Replay]]:
@@ -176,14 +157,14 @@ def _way(program: Program, replay: Replay, *, alone: bool) -> Way:
     if len(steps) == len(replay.names) == 1 and value and program.target_of(value):
         kind = program.origins.get(value)
         once_per_run = program.context(replay.names[0]) == program.context(run.call)
-        is_short = alone and kind is Origin.ASSIGN and value.lineno == value.end_lineno
+        is_short = value.lineno == value.end_lineno or run.kind == "op"
+        is_short &= alone and kind is Origin.ASSIGN
         if once_per_run and (kind is Origin.NEXT or is_short):
             return Way.INLINE
     statement = program.statement_of(run.call)
     calls = [n for n in module.walk(statement) if isinstance(n, ast.Call)]
     if (
         alone
-        and not replay.traced
         and isinstance(statement, _SIMPLE)
         and owns_lines(module.source, statement)
         and program.context(run.call) == program.context(statement)
@@ -191,18 +172,12 @@ def _way(program: Program, replay: Replay, *, alone: bool) -> Way:
         and _has_names_to_itself(program, steps)
     ):
         return Way.MOVE
-    if replay.traced and replay.trace.of_kind(Origin.NEXT):
-        raise Refusal(Cause.IMMOVABLE, run.call)
     if not returns_name(program, replay):
         scope = module.index.scopes[program.function]
         fetched = set(module.walk(run.fetch))
         for node in fetched:
             owner = module.scope_of(node).owner(node.id) if isinstance(node, ast.Name) else None
-            is_foreign = owner not in (scope, module.index.top, None) and owner.node not in fetched
-            is_local = isinstance(program.binding_of(node), Function)
-            if is_foreign or (
-                replay.traced and owner is scope and node not in replay.names and not is_local
-            ):
+            if owner not in (scope, module.index.top, None) and owner.node not in fetched:
                 raise Refusal(Cause.IMMOVABLE, run.call)
     return Way.CALL
 
@@ -239,4 +214,4 @@ def function_key(program: Program, replay: Replay) -> str:
     """Equal for replays that can call the same function."""
     result = replay.names[0] if returns_name(program, replay) else replay.run.fetch
     lines = [step.first.lineno for step in replay.trace.steps]
-    return f"{ast.dump(result)} {lines} {replay.traced}"
+    return f"{ast.dump(result)} {lines}"

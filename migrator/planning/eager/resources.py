@@ -9,7 +9,6 @@ from migrator.analysis.names.references import callee_name
 from migrator.analysis.tensors.values import Run
 from migrator.planning.causes import Cause, Refusal
 from migrator.planning.eager.descriptions import find_descriptions
-from migrator.planning.eager.metrics import Metric, read_metrics
 from migrator.planning.eager.steps import Origin, Program
 from migrator.syntax.calls import bind
 from migrator.tables.effects import Effect
@@ -17,6 +16,11 @@ from migrator.tables.effects import Effect
 _ASSIGNS = ("assign", "assign_add", "assign_sub")
 _MAKERS = ("make_one_shot_iterator", "make_initializable_iterator")
 _TABLES = ("lookup.StaticHashTable", "lookup.StaticHashTableV1", "lookup.HashTable")
+_OF_SOME_VARIABLES = (
+    "variables_initializer",
+    "initialize_variables",
+    "python.ops.resources.initialize_resources",
+)
 _QUEUES = ("FIFOQueue", "PaddingFIFOQueue", "PriorityQueue", "RandomShuffleQueue")
 _QUEUE_METHODS = {
     **dict.fromkeys(("enqueue", "enqueue_many", "close"), Origin.ASSIGN),
@@ -42,23 +46,14 @@ class Assignment(Struct, eq=False):
     call: ast.Call
     variable: ast.expr
     method: str
-
-
-class TrainingStep(Struct, eq=False):
-    """`name = optimizer.minimize(loss)`."""
-
-    call: ast.Call
-    optimizer: ast.expr
-    loss: ast.expr
-    global_step: ast.expr | None
-    variables: ast.expr | None
+    is_kept: bool  # Whoever imports TensorFlow's own module may be testing it.
 
 
 class Resources(Struct):
     all: list[Resource] = field(default_factory=list)
     assignments: list[Assignment] = field(default_factory=list)
-    training_steps: list[TrainingStep] = field(default_factory=list)
-    metrics: list[Metric] = field(default_factory=list)
+    # Each `minimize` that found its variables in the graph, with their names.
+    unlisted: dict[ast.Call, list[str]] = field(default_factory=dict)
     initializer_runs: list[Run] = field(default_factory=list)
     initializer_statements: set[ast.stmt] = field(default_factory=set)  # Those that build one.
 
@@ -68,7 +63,7 @@ class Resources(Struct):
 
 
 def read_resources(program: Program) -> Resources:
-    found = Resources(metrics=read_metrics(program))
+    found = Resources()
     for call in program.values.calls:
         if resource := _read_resource(program, call):
             found.all.append(resource)
@@ -81,6 +76,8 @@ def read_resources(program: Program) -> Resources:
             program.module, call
         ):
             _read_training_step(program, call, found)
+        elif getattr(call.func, "attr", "") == "compute_gradients" and len(call.args) > 1:
+            program.understood.add(call.func)
     for run in program.values.runs:
         _read_initializer(program, run, named, found)
     for resource in found.all:
@@ -149,7 +146,8 @@ def _read_use(
             raise Refusal(Cause.STATE_OPTIONS, call)
         if len(call.args) != (2 if function else 1) or resource.kind != "variable":
             raise Refusal(Cause.STATE_OPTIONS, call)
-        found.assignments.append(Assignment(call, owner, method))
+        is_kept = callee_name(program.module, call).startswith("tensorflow.python.")
+        found.assignments.append(Assignment(call, owner, method, is_kept))
         program.origins[call] = Origin.ASSIGN
         reads = program.uses.get(resource.name, []) if resource.name else []
         program.origins |= dict.fromkeys(reads, Origin.READ)
@@ -176,15 +174,28 @@ def _read_training_step(program: Program, call: ast.Call, found: Resources) -> N
                 holder = program.module.index.parents[use]
                 if not (isinstance(holder, ast.List | ast.Tuple) and program.target_of(holder)):
                     program.origins.setdefault(use, Origin.READ)
-    assert isinstance(call.func, ast.Attribute)
-    if call.func.attr == "minimize":
-        arguments = bind(call, ("loss", "global_step", "var_list")) or {}
-        loss = arguments.get("loss")
-        # A tape has to see the loss being computed from the variables.
-        if not (loss and program.target_of(call) and program.trace(loss).of_kind(Origin.READ)):
-            raise Refusal(Cause.TRAINING_OP, call)
-        options = arguments.get("global_step"), arguments.get("var_list")
-        found.training_steps.append(TrainingStep(call, call.func.value, loss, *options))
+    is_listed = len(call.args) > 2 or any(word.arg in ("var_list", None) for word in call.keywords)
+    if getattr(call.func, "attr", "") == "minimize" and not is_listed:
+        found.unlisted[call] = _trainable(program, call, found)
+
+
+def _trainable(program: Program, call: ast.Call, found: Resources) -> list[str]:
+    """Eager variables are in no collection, so the test must have a name for each."""
+    bindings, names = program.module.index.scopes[program.function].bindings, []
+    for variable in found.all:
+        if variable.kind == "variable" and start_of(variable.call) < start_of(call):
+            given = [word.value for word in variable.call.keywords if word.arg == "trainable"]
+            is_plain = all(isinstance(each, ast.Constant) for each in given)
+            name = variable.name.id if variable.name else ""
+            is_sure = len(bindings.get(name, ())) == 1 and program.always_precedes(
+                variable.call, call
+            )
+            if not (is_plain and is_sure):
+                raise Refusal(Cause.TRAINING_OP, call)
+            names += [name] if all(getattr(each, "value", True) for each in given) else []
+    if not names or Effect.VARIABLE in program.values.beyond.effects:
+        raise Refusal(Cause.TRAINING_OP, call)
+    return names
 
 
 def _read_initializer(
@@ -216,7 +227,7 @@ def _initialized_by(
     if isinstance(op, ast.Attribute) and op.attr == "initializer":
         resource = named.get(program.binding_of(op.value))
         return [resource] if resource else []
-    if program.values.tensorflow_name(op) in ("variables_initializer", "initialize_variables"):
+    if program.values.tensorflow_name(op) in _OF_SOME_VARIABLES:
         return []
     if isinstance(op, ast.Call) and program.values.effect(op.func) is Effect.INITIALIZER:
         name = program.values.tensorflow_name(op)

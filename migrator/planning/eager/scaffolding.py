@@ -4,6 +4,8 @@ import ast
 
 from msgspec import Struct, field
 
+from migrator.analysis.arrays.open_shapes import may_be_open
+from migrator.analysis.effects.import_time import is_pin
 from migrator.analysis.suite.sessions import SESSION_PARAMETERS, SessionBlock
 from migrator.analysis.tensors.values import Run
 from migrator.planning.causes import Cause, Refusal
@@ -18,6 +20,14 @@ class Placeholder(Struct, eq=False):
     name: ast.Name
     dtype: ast.expr
     shape: ast.expr | None
+    is_open: bool  # Its shape may leave something unknown.
+
+
+class DeviceChoice(Struct):
+    """A session's choice of device. Without `use_gpu` it took the CPU."""
+
+    use_gpu: ast.expr | None
+    force_gpu: ast.expr | None
 
 
 class Scaffolding(Struct):
@@ -29,8 +39,7 @@ class Scaffolding(Struct):
     graph_statements: list[ast.stmt] = field(default_factory=list)  # They make or reset one.
     graphs: set[ast.AST] = field(default_factory=set)  # The bindings of their names.
     tries: list[ast.Try] = field(default_factory=list)  # They only close a session in the end.
-    # The sessions whose device is a choice, each with its `use_gpu`.
-    placements: dict[ast.withitem, ast.expr] = field(default_factory=dict)
+    placements: dict[ast.withitem, DeviceChoice] = field(default_factory=dict)
 
 
 def read_scaffolding(program: Program) -> Scaffolding:
@@ -91,9 +100,8 @@ def _read_with(program: Program, statement: ast.With, found: Scaffolding) -> Non
         if block := program.values.sessions.blocks.get(item):
             found.sessions.append(block)
             program.understood.add(block.call.func)
-            use_gpu = _use_gpu(block)
-            if not isinstance(use_gpu, ast.Constant) or _is_for_the_cpu(program, block):
-                found.placements[item] = use_gpu
+            if placement := _placement(program, block):
+                found.placements[item] = placement
                 continue
         elif _enters_own_graph(program, call, found) or program.values.sessions.is_handle(call):
             program.understood.update(program.module.walk(call))
@@ -106,21 +114,35 @@ def _read_with(program: Program, statement: ast.With, found: Scaffolding) -> Non
         program.unwrapped[statement] = statement.body
 
 
-def _use_gpu(block: SessionBlock) -> ast.expr:
-    return (bind(block.call, SESSION_PARAMETERS) or {}).get("use_gpu") or ast.Constant(None)
+def _placement(program: Program, block: SessionBlock) -> DeviceChoice | None:
+    arguments = (block.method and bind(block.call, SESSION_PARAMETERS)) or {}
+    use_gpu, force_gpu = arguments.get("use_gpu"), arguments.get("force_gpu")
+    if force_gpu and getattr(force_gpu, "value", True) is not False:
+        return DeviceChoice(use_gpu, force_gpu)
+    # Beside a pin, `use_gpu=False` may only spell out the old default.
+    is_spelled_out = getattr(use_gpu, "value", True) is False and any(
+        map(is_pin, program.module.nodes(ast.Call))
+    )
+    if use_gpu and not is_spelled_out:
+        is_open = isinstance(use_gpu, ast.Constant) and use_gpu.value
+        return None if is_open else DeviceChoice(use_gpu, None)
+    return DeviceChoice(None, None) if block.method and _has_twin_on_gpu(program) else None
 
 
-def _is_for_the_cpu(program: Program, block: SessionBlock) -> bool:
+def _has_twin_on_gpu(program: Program) -> bool:
     """Most sessions took the CPU only because it was the default. This tells the others."""
-    if (
-        not block.method
-        or getattr(_use_gpu(block), "value", True)
-        or "force_gpu" in program.module.source.code(block.call)
-    ):
-        return False
-    blocks = filter(None, map(program.values.sessions.blocks.get, program.values.nodes))  # type: ignore[arg-type]
-    has_twin = any(getattr(_use_gpu(other), "value", None) is True for other in blocks)
-    return has_twin or "cpu" in program.function.name.lower()
+    values = program.values
+    is_helper = values.test.case and all(t.node is not program.function for t in values.suite.tests)
+    helpers = values.test.case.methods.values() if is_helper and values.test.case else []
+    functions = [program.function, *(each for each in helpers if not each.name.startswith("test"))]
+    nodes = (node for each in functions for node in program.module.walk(each))
+    calls = (values.sessions.blocks[n].call for n in nodes if n in values.sessions.blocks)
+    chosen = (
+        word for call in calls for word in call.keywords if word.arg in ("use_gpu", "force_gpu")
+    )
+    return "cpu" in program.function.name.lower() or any(
+        getattr(word.value, "value", True) is not False for word in chosen
+    )
 
 
 def _enters_own_graph(program: Program, call: ast.expr, found: Scaffolding) -> bool:
@@ -142,10 +164,6 @@ def _check_sessions(program: Program, found: Scaffolding) -> None:
     for block in found.sessions:
         arguments = bind(block.call, SESSION_PARAMETERS if block.method else ("target", "graph"))
         if arguments is None or set(arguments) - {"use_gpu", "graph", "force_gpu"}:
-            raise Refusal(Cause.SESSION_OPTIONS, block.call)
-        # Eager ops take a GPU where there is one, though they do not insist on it.
-        forced = arguments.get("force_gpu")
-        if forced and program.values.tensorflow_name(forced) != "test.is_gpu_available":
             raise Refusal(Cause.SESSION_OPTIONS, block.call)
         if graph := arguments.get("graph"):
             binding = program.binding_of(graph) or graph
@@ -179,7 +197,17 @@ def _read_placeholder(program: Program, call: ast.Call) -> Placeholder:
         raise Refusal(Cause.PLACEHOLDER, call)
     program.understood.add(call.func)
     program.origins[call] = Origin.FEED
-    return Placeholder(call, name, arguments["dtype"], arguments.get("shape"))
+    shape = arguments.get("shape")
+    return Placeholder(call, name, arguments["dtype"], shape, _may_be_open(program, shape))
+
+
+def _may_be_open(program: Program, shape: ast.expr | None) -> bool:
+    values, module = program.values, program.module
+    nodes = module.walk(module.value_of(shape)) if shape else []
+    return may_be_open(values.project, module, shape) or any(
+        values.is_graph(node) or (isinstance(node, ast.Call) and values.tensorflow_name(node))
+        for node in nodes
+    )
 
 
 def _read_feed(program: Program, run: Run, found: Scaffolding) -> dict[Placeholder, ast.expr]:

@@ -9,8 +9,9 @@ from msgspec import Struct, field
 from migrator.analysis.effects.kinds import STATIC_ATTRIBUTES
 from migrator.analysis.names.flow import start_of
 from migrator.analysis.names.scopes import COMPREHENSIONS, Function, children
+from migrator.analysis.tensors.graph_checks import GraphChecks
 from migrator.analysis.tensors.values import Values
-from migrator.planning.causes import Cause, Obstacle, Refusal
+from migrator.planning.causes import Cause, Obstacle
 from migrator.tables.effects import Effect
 
 # Each run is traced through the whole test, so this keeps the time linear in its length.
@@ -60,6 +61,8 @@ class Program:
         self.values = values
         self.module = values.module
         self.function = values.test.node
+        self.checks = GraphChecks(values)
+        self.tensors = self.checks.tensors
         self.doubts: list[Obstacle] = []
         self.origins: dict[ast.AST, Origin] = {}
         self.understood: set[ast.AST] = set()  # Constructs of TensorFlow 1 that will be gone.
@@ -67,7 +70,6 @@ class Program:
         self.unwrapped: dict[ast.AST, list[ast.stmt]] = {}  # What stays of blocks that go.
         self.removed: set[ast.stmt] = set()
         self.spent: set[ast.AST] = set()  # Uses of a name that will be gone.
-        self.targets: dict[ast.AST, ast.Name] = {}  # Of values that will have one name alone.
         self._steps: dict[ast.stmt, Step] = {}
         self._direct: dict[ast.AST, tuple[list[ast.AST], list[ast.stmt]]] = {}
         self.uses: dict[ast.AST, list[ast.Name]] = {}
@@ -87,18 +89,11 @@ class Program:
     def step(self, statement: ast.stmt) -> Step:
         return self._steps.setdefault(statement, Step([statement]))
 
-    def merge(self, statements: list[ast.stmt]) -> None:
-        if any(statement in self._steps for statement in statements):
-            raise Refusal(Cause.GRADIENT, statements[-1])
-        self._steps |= dict.fromkeys(statements, Step(statements))
-
     def statement_of(self, node: ast.AST) -> ast.stmt:
         return self.module.flow.statement_of(node)
 
     def target_of(self, value: ast.AST) -> ast.Name | None:
         """`name`, if `name = value` is a statement of the test's own body."""
-        if value in self.targets:
-            return self.targets[value]
         statement = self.module.parent(value)
         if isinstance(statement, ast.Assign) and self.module.function_of(value) is self.function:
             only = statement.targets[0]

@@ -133,7 +133,8 @@ class Modes(Defaults):
             pinned = f", with the behaviour of TensorFlow 1 since {why}" * isinstance(why, Obstacle)
             return replace(report, both_modes=True, reason=f"it runs in both modes already{pinned}")
         if test in self.plan.bold:
-            return replace(report, converted=True, rung=Rung.BOLD, reach=self.policy.reach(node))
+            reach = self.policy.reach(node, self.plan.converted[test].form)
+            return replace(report, converted=True, rung=Rung.BOLD, reach=reach)
         if choice.conversion:
             return replace(report, converted=True, rung=Rung.PROVED)
         if not isinstance(why, Obstacle):
@@ -169,7 +170,7 @@ class Modes(Defaults):
                 each.node.lineno,
                 self.policy.digest(each.node),
                 Rung.BOLD if each in self.plan.bold else Rung.PROVED,
-                self.policy.reach(each.node) if each in self.plan.bold else "",
+                self.policy.reach(each.node, each.form) if each in self.plan.bold else "",
                 tuple(test.name for test in each.users),
             )
             for each in self.plan.shared

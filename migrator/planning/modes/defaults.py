@@ -91,7 +91,7 @@ class Defaults:
         self.sessions = Sessions(module, self.suite, self.surroundings.given)
         self._passed = PassedSessions(module, self.sessions)
         self.policy = Policy(module, project, options, self.reach, self.suite)
-        self._values: dict[Test, Values] = {}
+        self._values: dict[Function, Values] = {}
 
     @property
     def is_tensorflow_2(self) -> bool:
@@ -163,11 +163,10 @@ class Defaults:
         return skipped_lines(self.module)
 
     def values(self, test: Test) -> Values:
-        if test not in self._values:
-            self._values[test] = Values(
-                self.module, test, self.reach, self.suite, self.sessions, self._passed
-            )
-        return self._values[test]
+        if test.node not in self._values:
+            shared = self.reach, self.suite, self.sessions, self._passed, self._values
+            self._values[test.node] = Values(self.module, test, *shared)
+        return self._values[test.node]
 
     @cached_property
     def in_both_modes(self) -> set[Test]:

@@ -92,7 +92,7 @@ class _Planner:
             # A test that runs eagerly as it is has nothing to gain from a risk.
             if not self._enters_a_graph(test):
                 return doubts[0]
-            if obstacle := self._policy.lacks_evidence(test.name, node, doubts[0]):
+            if obstacle := self._policy.lacks_evidence(test.name, node, conversion.form, doubts[0]):
                 self._unrun[test] = obstacle
             self._plan.bold.add(test)
         self._plan.converted[test] = conversion
@@ -170,8 +170,14 @@ class _Planner:
         # A helper is read as a part of each test, so it is as plain as they all are.
         if shared.conversion and not plan.bold.isdisjoint(shared.users):
             doubts.append(Obstacle.at(Cause.NOT_PLAIN, shared.node).within(shared.name))
+        in_the_way = Obstacle.at(Cause.SHARED_CODE, shared.node).within(shared.name)
+        choices = defaults.default_choices
+        eager = (
+            t for t in shared.users if choices[t].mode is Mode.EAGER or t in defaults.in_both_modes
+        )
+        if shared.is_traced and any(eager):  # They would lose what they check eagerly.
+            return in_the_way
         if pinned or shared.has_other_users:
-            in_the_way = Obstacle.at(Cause.SHARED_CODE, shared.node).within(shared.name)
             can_be_pinned = not shared.cases or all(map(defaults.can_decorate, pinned))
             if shared.changes_its_calls and defaults.in_both_modes.intersection(pinned):
                 return in_the_way
@@ -180,6 +186,6 @@ class _Planner:
             doubts += [] if shared.is_safe_in_graphs else [in_the_way]
         if as_if_run or not doubts:
             return None
-        obstacle = self._policy.lacks_evidence(shared.name, shared.node, doubts[0])
+        obstacle = self._policy.lacks_evidence(shared.name, shared.node, shared.form, doubts[0])
         plan.bold.update([] if obstacle else [shared])
         return obstacle

@@ -10,8 +10,10 @@ from msgspec.structs import replace
 from migrator.analysis.effects.call_graph import Closure, View, combined
 from migrator.analysis.effects.kinds import BUILDS
 from migrator.analysis.effects.summary import Effects, Summary
+from migrator.analysis.names.flow import start_of
 from migrator.analysis.names.scopes import Function
 from migrator.analysis.suite.discovery import Case, Test, is_generator
+from migrator.analysis.tensors.graph_checks import GraphChecks
 from migrator.planning.causes import Cause, Obstacle, Refusal, RefusalKind
 from migrator.planning.eager.conversion import Conversion, plan_conversion
 from migrator.planning.eager.gradient_checks import CHECKERS
@@ -21,9 +23,7 @@ from migrator.planning.modes.fixtures import EACH_TEST, OTHER_HOOKS, Need
 from migrator.syntax.edits import HELPER_PREFIX
 from migrator.tables.effects import Effect
 
-_SCAFFOLDING = (
-    Effect.SESSION | Effect.PLACEHOLDER | Effect.INITIALIZER | Effect.ITERATOR | Effect.GRADIENT
-)
+_SCAFFOLDING = Effect.SESSION | Effect.PLACEHOLDER | Effect.INITIALIZER | Effect.ITERATOR
 
 
 class Shared(Struct, eq=False):
@@ -41,6 +41,14 @@ class Shared(Struct, eq=False):
     builds_in_set_up: bool = False  # Users that stay pinned must be set up in their graph.
     has_other_users: bool = False  # Code that is no test of this file runs it.
     users: list[Test] = field(default_factory=list)
+
+    @property
+    def form(self) -> str:
+        return self.conversion.form if self.conversion else ""
+
+    @property
+    def is_traced(self) -> bool:
+        return bool(self.conversion and self.conversion.traces.functions)
 
     @property
     def changes_its_calls(self) -> bool:
@@ -108,6 +116,13 @@ class SharedCode:
         values = defaults.values(helper)
         names = set(map(values.tensorflow_name, values.calls))
         is_required = bool(combined(summary.effects) & _SCAFFOLDING or names & {"Graph", *CHECKERS})
+        checks = GraphChecks(values)
+        if node.name in (*EACH_TEST, *OTHER_HOOKS) and checks.found:
+            # What it builds is kept for the tests, which no function could trace it for.
+            first = min(checks.found, key=start_of)
+            return Shared(helper.name, node, refusal=Obstacle.at(Cause.UNTRACEABLE, first))
+        is_whole = checks.stands_alone or Effect.EVALUATE in values.beyond.effects | summary.effects
+        is_required |= is_whole and bool(checks.found or checks.out_of_reach)
         if not (is_required or "reset_default_graph" in names or node in defaults.evaluators):
             return None
         if defaults.is_skipped(node) or node in self._of_pytest:

@@ -14,22 +14,23 @@ class EagerFeeds(EagerRule):
     name = "eager-feeds"
     summary = "A placeholder fed once becomes a tensor; a graph fed several times, a function."
     why_safe = (
-        "Each value is cast to the placeholder's dtype, as a feed is. Where the code looks at a "
-        "shape that the placeholder left unknown, the function is traced with that shape."
+        "Each value is cast to the placeholder's dtype, as a feed is. A placeholder that leaves "
+        "its shape unknown, or that project code sees, goes into the input signature of a traced "
+        "function instead."
     )
     before = example("""\
-x = tf.placeholder(tf.float32, [None])
+x = tf.placeholder(tf.float32, [2])
 total = tf.reduce_sum(x)
 with self.test_session() as sess:
     self.assertEqual(3.0, sess.run(total, {x: [1, 2]}))
-    self.assertEqual(5.0, sess.run(total, {x: [5]}))
+    self.assertEqual(5.0, sess.run(total, {x: [5, 0]}))
 """)
     after = example("""\
 def compute_total(x):
     return tf.reduce_sum(x)
 
 self.assertEqual(3.0, self.evaluate(compute_total(tf.constant([1, 2], tf.float32))))
-self.assertEqual(5.0, self.evaluate(compute_total(tf.constant([5], tf.float32))))
+self.assertEqual(5.0, self.evaluate(compute_total(tf.constant([5, 0], tf.float32))))
 """)
 
     def edits(self, conversion: Conversion, source: Source) -> Iterator[Edit]:

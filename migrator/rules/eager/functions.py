@@ -4,19 +4,15 @@ import ast
 
 from migrator.planning.eager.conversion import Conversion
 from migrator.planning.eager.replays import Replay, Way, function_key, returns_name
-from migrator.planning.eager.resources import TrainingStep
 from migrator.planning.eager.steps import Program, Step
 from migrator.rules.eager.writing import (
     at_margin,
     fed_tensor,
     fresh_name,
     moved_step,
-    tensorflow,
-    training_names,
 )
 from migrator.syntax.blocks import Compound, Line, Returned, Statement
 from migrator.syntax.edits import Part
-from migrator.syntax.source import Source
 
 
 def function_names(conversion: Conversion) -> dict[Replay, str]:
@@ -61,35 +57,19 @@ def definition(conversion: Conversion, replay: Replay, name: str) -> Compound:
     source, fetch = program.module.source, replay.run.fetch
     fed = {program.statement_of(placeholder.call) for placeholder in replay.feed}
     parameters = ", ".join(placeholder.name.id for placeholder in replay.feed)
-    header = [*(_decorator(source, replay) if replay.traced else []), f"def {name}({parameters}):"]
+    header = [f"def {name}({parameters}):"]
     returned = _returned_step(program, replay)
     body: list[Statement] = []
     for step in replay.trace.steps:
-        if replay.training and step.first is program.statement_of(replay.training.call):
-            body = _under_tape(program, replay.training, body)
         if step is returned:
             assert isinstance(step.first, ast.Assign)
-            return Compound(header, body + moved_step(conversion, step, Returned(step.first)))
+            return Compound(header, body + moved_step(program, step, Returned(step.first)))
         if step.first not in fed:
-            body += moved_step(conversion, step)
+            body += moved_step(program, step)
     result = [replay.names[0].id if returns_name(program, replay) else at_margin(source, fetch)]
     if fetch.lineno != fetch.end_lineno and not isinstance(fetch, ast.List | ast.Dict):
         result = result if returns_name(program, replay) else ["(", *result, ")"]
     return Compound(header, [*body, Line(["return ", *result])])
-
-
-def _under_tape(program: Program, step: TrainingStep, body: list[Statement]) -> list[Statement]:
-    source = program.module.source
-    tape, loss, variables = training_names(program, step)
-    if not isinstance(step.loss, ast.Name):
-        body = [*body, Line([f"{loss} = ", at_margin(source, step.loss)])]
-    new: list[Statement] = [
-        Compound(["with ", tensorflow("GradientTape", step.call), f"() as {tape}:"], body)
-    ]
-    if not isinstance(step.variables, ast.Name):
-        given = at_margin(source, step.variables) if step.variables else None
-        new.append(Line([f"{variables} = ", given or f"{tape}.watched_variables()"]))
-    return new
 
 
 def _returned_step(program: Program, replay: Replay) -> Step | None:
@@ -99,17 +79,3 @@ def _returned_step(program: Program, replay: Replay) -> Step | None:
     if not returns_name(program, replay) or len(last.statements) > 1:
         return None
     return last if program.target_of(value) is program.binding_of(replay.names[0]) else None
-
-
-def _decorator(source: Source, replay: Replay) -> list[Part]:
-    at = replay.run.call
-    parts: list[Part] = ["@", tensorflow("function", at), "(input_signature=["]
-    separator = f",\n{source.indent_unit * 2}"
-    if len(replay.feed) > 1:
-        parts.append(separator[1:])
-    for number, placeholder in enumerate(replay.feed):
-        shape = source.span(placeholder.shape) if placeholder.shape else "None"
-        spec: list[Part] = [tensorflow("TensorSpec", at), "(", shape, ", "]
-        parts += [separator if number else "", *spec, source.span(placeholder.dtype), ")"]
-    # The body was graph code already, so there is nothing for AutoGraph to convert.
-    return [*parts, "], autograph=False)\n"]

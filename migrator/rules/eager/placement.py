@@ -8,8 +8,10 @@ from migrator.analysis.suite.placement import expects_index_error
 from migrator.analysis.suite.sessions import SESSION_METHODS, SESSION_PARAMETERS
 from migrator.planning.dialect import Dialect
 from migrator.planning.eager.conversion import Conversion
+from migrator.planning.eager.scaffolding import DeviceChoice
 from migrator.rules.base import File, Rewrite
 from migrator.rules.eager.writing import EagerRule, example, tensorflow
+from migrator.syntax.blocks import Line, put_before
 from migrator.syntax.calls import bind
 from migrator.syntax.edits import Edit, Part, operand
 from migrator.syntax.source import Source, Span
@@ -20,9 +22,10 @@ class EagerPlacement(EagerRule):
     name = "eager-placement"
     summary = "A session that chooses between the CPU and the GPU becomes a device scope."
     why_safe = (
-        "`use_gpu=False` put ops on the CPU, and `True` left their place open. The CPU stays where "
-        "it is in the function's name, where another session takes the GPU, and where a test "
-        "expects an index error, which a GPU does not raise."
+        "`use_gpu=False` put ops on the CPU, `True` left their place open, and `force_gpu` allowed "
+        "no other place. A session that names no device keeps the CPU where it is in the "
+        "function's name, where a twin takes the GPU, and where a test expects an index error, "
+        "which a GPU does not raise."
     )
     before = example("""\
 for use_gpu in (False, True):
@@ -41,16 +44,43 @@ for use_gpu in (False, True):
             yield from _keep_errors_of_the_cpu(file)
 
     def edits(self, conversion: Conversion, source: Source) -> Iterator[Edit]:
-        for item, use_gpu in conversion.scaffolding.placements.items():
+        for item, placement in conversion.scaffolding.placements.items():
             start = source.span(item.context_expr).start
             span = Span(start, source.span(item.optional_vars or item.context_expr).end)
             device = tensorflow("device", item.context_expr)
-            if isinstance(use_gpu, ast.Constant):
-                yield Edit(span, [device, '("/cpu:0")'])
-                continue
-            is_loose = isinstance(use_gpu, ast.IfExp)
-            test = operand(source, use_gpu) if is_loose else [source.span(use_gpu)]
-            yield Edit(span, [device, "(None if ", *test, ' else "/cpu:0")'])
+            yield Edit(span, [device, "(", *_device(source, placement), ")"])
+            if placement.force_gpu:
+                statement = conversion.program.statement_of(item)
+                yield put_before(source, statement, _insist(source, item, placement.force_gpu))
+
+
+def _device(source: Source, placement: DeviceChoice) -> list[Part]:
+    use_gpu, force_gpu = placement.use_gpu, placement.force_gpu
+    if isinstance(force_gpu, ast.Constant):
+        return ['"/gpu:0"']
+    forced: list[Part] = ['"/gpu:0" if ', *_test(source, force_gpu), " else "] if force_gpu else []
+    if use_gpu is None or isinstance(use_gpu, ast.Constant):
+        return [*forced, "None" if use_gpu and use_gpu.value else '"/cpu:0"']
+    return [*forced, "None if ", *_test(source, use_gpu), ' else "/cpu:0"']
+
+
+def _test(source: Source, node: ast.expr) -> list[Part]:
+    return operand(source, node) if isinstance(node, ast.IfExp) else [source.span(node)]
+
+
+def _insist(source: Source, session: ast.withitem, force_gpu: ast.expr) -> list[Line]:
+    """A device scope alone lets an op without a kernel for it go to the CPU."""
+    call = session.context_expr
+    this = source.code(call.func).rpartition(".")[0]  # type: ignore[attr-defined]
+    change = tensorflow("config.set_soft_device_placement", call)
+    present = tensorflow("config.get_soft_device_placement", call)
+    is_soft = (
+        ["False"] if isinstance(force_gpu, ast.Constant) else ["not ", *operand(source, force_gpu)]
+    )
+    return [
+        Line([this, ".addCleanup(", change, ", ", present, "())"]),
+        Line([change, "(", *is_soft, ")"]),
+    ]
 
 
 def _keep_errors_of_the_cpu(file: File) -> Iterator[Rewrite]:

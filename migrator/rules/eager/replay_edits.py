@@ -38,12 +38,13 @@ def _at_run(
         for placeholder, value in replay.feed.items():
             yield replace(source, placeholder.call, *fed_tensor(program.module, placeholder, value))
     if replay.way is Way.MOVE:
-        steps = [new for step in replay.trace.steps for new in moved_step(conversion, step)]
+        steps = [new for step in replay.trace.steps for new in moved_step(program, step)]
         yield put_before(source, program.statement_of(replay.run.call), steps)
     elif replay.way is Way.INLINE:
         statement = replay.trace.steps[0].first
         assert isinstance(statement, ast.Assign)
-        yield replace(source, replay.names[0], source.span(statement.value))
+        old, new = map(source.indent_of, [statement, program.statement_of(replay.run.call)])
+        yield replace(source, replay.names[0], Reindented([source.span(statement.value)], old, new))
     elif replay.way is Way.CALL and returns_name(program, replay):
         yield replace(source, replay.names[0], *call_of(program, replay, names[replay]))
 

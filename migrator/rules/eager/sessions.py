@@ -10,6 +10,8 @@ from migrator.planning.eager.steps import Origin, Program
 from migrator.rules.base import File, Rewrite
 from migrator.rules.eager.functions import call_of, function_names
 from migrator.rules.eager.iterators import restart
+from migrator.rules.eager.traced_names import TracedNames
+from migrator.rules.eager.traces import Writer
 from migrator.rules.eager.writing import EagerRule, example, tensorflow
 from migrator.syntax.blocks import Arm, replace_statements, unwrap
 from migrator.syntax.edits import Edit, Part, operand, replace
@@ -55,13 +57,25 @@ self.assertEqual(6, self.evaluate(total * 2))
                 yield reshape(source, statement, DropItems(positions))
         for block in conversion.scaffolding.tries:
             yield replace_statements(source, [block], [Arm(block.body)])
+        for op in conversion.run_ops:
+            yield Edit(Span(source.span(op.value).end, source.span(op).end), [])
         names = function_names(conversion)
+        traced = {u.run: (f, u) for f in conversion.traces.functions for u in f.uses if u.run}
         for replay in conversion.replays:
             run = replay.run
             fetch: list[Part] = [source.span(run.fetch)]
             is_call = replay.way is Way.CALL and not returns_name(conversion.program, replay)
             if is_call:
                 fetch = call_of(conversion.program, replay, names[replay])
+            if run in traced:
+                function, use = traced[run]
+                if function.gives_op:
+                    continue
+                # The call stands in the place of the whole fetch.
+                has_case = conversion.program.values.evaluator(run.call) or run.kind == "assertion"
+                is_call = not (function.is_called_once or has_case)
+                if run in conversion.restarted:
+                    fetch = Writer(conversion, function, TracedNames(conversion)).call(use)
             if run in conversion.restarted:
                 yield replace(source, run.call, *restart(conversion, run, fetch))
             elif run.kind in ("evaluate", "assertion"):

@@ -1,19 +1,20 @@
-"""Takes an optimizer's step with a tape."""
+"""Tells an optimizer which variables to train."""
 
 from collections.abc import Iterator
 
 from migrator.planning.eager.conversion import Conversion
-from migrator.rules.eager.writing import EagerRule, example, training_names
-from migrator.syntax.edits import Edit, Part, replace
+from migrator.rules.eager.writing import EagerRule, example
+from migrator.syntax.calls import Argument, arguments_of, rewrite_call
+from migrator.syntax.edits import Edit
 from migrator.syntax.source import Source
 
 
 class EagerTraining(EagerRule):
     name = "eager-training"
-    summary = "`minimize` becomes a tape and `apply_gradients`, in a function that each run calls."
+    summary = "`minimize` is told its variables, and stands in a traced function that runs call."
     why_safe = (
-        "The optimizer is the same, and each run takes one step from the variables' values of that "
-        "moment. It is only written where `--verify` finds the test equivalent."
+        "The optimizer and its method are the same, and the variables are those that the graph "
+        "had collected. It is only written where `--verify` finds the test equivalent."
     )
     is_bold = True
     before = example("""\
@@ -30,20 +31,16 @@ with self.test_session() as sess:
 weight = tf.Variable(2.0)
 optimizer = tf.compat.v1.train.GradientDescentOptimizer(0.25)
 
-def step():
-    with tf.GradientTape() as tape:
-        loss = weight * weight
-    trained = tape.watched_variables()
-    return optimizer.apply_gradients(zip(tape.gradient(loss, trained), trained))
+@tf.function(autograph=False)
+def run_step():
+    loss = weight * weight
+    optimizer.minimize(loss, var_list=[weight])
 
-self.evaluate(step())
+run_step()
 self.assertEqual(1.0, self.evaluate(weight))
 """)
 
     def edits(self, conversion: Conversion, source: Source) -> Iterator[Edit]:
-        for step in conversion.resources.training_steps:
-            tape, loss, variables = training_names(conversion.program, step)
-            pairs = f"zip({tape}.gradient({loss}, {variables}), {variables})"
-            count: list[Part] = [", ", source.span(step.global_step)] if step.global_step else []
-            optimizer = source.span(step.optimizer)
-            yield replace(source, step.call, optimizer, f".apply_gradients({pairs}", *count, ")")
+        for call, names in conversion.resources.unlisted.items():
+            listed = Argument([f"[{', '.join(names)}]"], "var_list")
+            yield rewrite_call(source, call, [*arguments_of(source, call), listed])

@@ -36,7 +36,7 @@ self.assertEqual(5, self.evaluate(weight))
         for statement in (runs & program.removed) | resources.initializer_statements:
             yield remove_statement(source, statement)
         for assignment in resources.assignments:
-            if assignment.variable in assignment.call.args:
+            if assignment.variable in assignment.call.args and not assignment.is_kept:
                 callee = [source.span(assignment.variable), f".{assignment.method}"]
                 arguments = arguments_of(source, assignment.call)[1:]
                 yield rewrite_call(source, assignment.call, arguments, callee)  # type: ignore[arg-type]

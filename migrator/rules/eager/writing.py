@@ -7,12 +7,10 @@ from typing import ClassVar
 
 from migrator.analysis.names.module import Module
 from migrator.planning.eager.conversion import Conversion
-from migrator.planning.eager.resources import TrainingStep
 from migrator.planning.eager.scaffolding import Placeholder
 from migrator.planning.eager.steps import Program, Step
-from migrator.planning.eager.tapes import Tape, is_named
 from migrator.rules.base import File, Rewrite, Rule
-from migrator.syntax.blocks import CommentsAbove, Compound, Copy, Line, Statement
+from migrator.syntax.blocks import CommentsAbove, Copy, Statement
 from migrator.syntax.edits import Edit, Part, Reindented, Symbol
 from migrator.syntax.source import Source
 
@@ -61,6 +59,13 @@ def fed_tensor(module: Module, placeholder: Placeholder, value: ast.expr) -> lis
     return [constant, "(", source.span(value), ", ", source.span(placeholder.dtype), ")"]
 
 
+def fed_value(module: Module, placeholder: Placeholder, value: ast.expr) -> list[Part]:
+    """The same for a function with an input signature, which does what `tf.constant` would."""
+    if _needs_cast(module, placeholder, value):
+        return fed_tensor(module, placeholder, value)
+    return [module.source.span(value)]
+
+
 def _needs_cast(module: Module, placeholder: Placeholder, value: ast.expr) -> bool:
     """`tf.constant` makes no booleans of Python's numbers, and no integers of its floats."""
     dtype = module.source.code(placeholder.dtype)
@@ -88,32 +93,24 @@ def has_own_comments(program: Program, step: Step) -> bool:
     return step.first is not program.function.body[0]
 
 
-def training_names(program: Program, step: TrainingStep) -> tuple[str, str, str]:
-    """Of the tape, the loss and the variables."""
-    loss = getattr(step.loss, "id", None) or fresh_name(program, "loss")
-    variables = getattr(step.variables, "id", None) or fresh_name(program, "trained")
-    return fresh_name(program, "tape"), loss, variables
-
-
-def tape_block(program: Program, tape: Tape, recorded: Sequence[Statement]) -> Compound:
-    name = fresh_name(program, "tape")
-    body: list[Statement] = [Line([f"{name}.watch({watched.id})"]) for watched in tape.watched]
-    body += recorded
-    if not is_named(tape.target):
-        value = at_margin(program.module.source, tape.target)
-        body.append(Line([f"{fresh_name(program, 'target')} = ", value]))
-    rest = f"({'persistent=True' * tape.is_persistent}) as {name}:"
-    return Compound(["with ", tensorflow("GradientTape", tape.call), rest], body)
-
-
-def moved_step(
-    conversion: Conversion, step: Step, last: Statement | None = None
-) -> list[Statement]:
-    """A step for another place, with its comments. `last` replaces its last statement."""
-    program = conversion.program
+def moved_step(program: Program, step: Step, last: Statement | None = None) -> list[Statement]:
+    """A step for another place, with its comments. `last` replaces its statement."""
     new: list[Statement] = [CommentsAbove(step.first)] if has_own_comments(program, step) else []
-    for tape in conversion.tapes:
-        if program.statement_of(tape.call) is step.last:
-            new.append(tape_block(program, tape, [Copy(tape.recorded)] if tape.recorded else []))
-            new += [CommentsAbove(step.last, all=True)] if tape.recorded else []
     return [*new, last or Copy([step.last])]
+
+
+def tensor_spec(source: Source, placeholder: Placeholder) -> list[Part]:
+    shape = at_margin(source, placeholder.shape) if placeholder.shape else "None"
+    dtype = at_margin(source, placeholder.dtype)
+    return [tensorflow("TensorSpec", placeholder.call), "(", shape, ", ", dtype, ")"]
+
+
+def tracing_decorator(source: Source, at: ast.AST, specs: Sequence[Sequence[Part]]) -> list[Part]:
+    """AutoGraph would hide a branch on a tensor, at which a graph failed."""
+    if not specs:
+        return ["@", tensorflow("function", at), "(autograph=False)\n"]
+    separator = f",\n{source.indent_unit * 2}"
+    listed = [part for spec in specs for part in (separator, *spec)]
+    first = separator[1:] if len(specs) > 1 else ""
+    opening: list[Part] = ["@", tensorflow("function", at), "(autograph=False, input_signature=["]
+    return [*opening, first, *listed[1:], "])\n"]

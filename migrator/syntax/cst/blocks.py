@@ -3,7 +3,7 @@
 import ast
 import re
 from collections.abc import Container, Iterator, Sequence
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 
 import libcst as cst
 import libcst.matchers as m
@@ -52,7 +52,16 @@ class Restater:
         new = block.with_changes(body=[first, *_attach([*self._spaced(items), last])])  # type: ignore[list-item]
         code = (new if block is module else module.deep_replace(block, new)).code  # type: ignore[union-attr]
         head, tail = self._frame(self._indent)
-        return Edit(self._run.span, list(self._holes.fill(code[len(head) : -len(tail)])))
+        code, span = code[len(head) : -len(tail)], self._run.span
+        if self._indent and self._run.has_room and not code:
+            # The gap behind what has gone would open the block.
+            span = Span(span.start, span.end + len(self._gap_behind()))
+        return Edit(span, list(self._holes.fill(code)))
+
+    def _gap_behind(self) -> str:
+        following = _BLANK_LINES.match(self._source.text, self._run.span.end)
+        assert following
+        return following[0]
 
     def _frame(self, indent: str) -> tuple[str, str]:
         """Statements around an excerpt, so that LibCST gives each comment to the next one."""
@@ -122,6 +131,15 @@ class Restater:
                     yield node
                 case blocks.Line(parts):
                     yield self._line(parts, "")
+                case blocks.Copy([first]) if hasattr(first, "body"):
+                    # The edits of its last block reach to the start of the next line.
+                    start, end = source.statement_span(first).start, lines_of(source, [first]).end
+                    ending = "" if source.text[end - 1] in "\r\n" else "\n"
+                    indent = source.indent_of(first)
+                    hole = self._holes.add(
+                        [indent, Span(start, end), ending], indent, whole_lines=True
+                    )
+                    yield cst.SimpleStatementLine([cst.Expr(cst.Name(hole))])
                 case blocks.Copy([first, *_] as statements):
                     end = source.line_end(source.span(statements[-1]).end)
                     span = Span(source.statement_span(first).start, end)
@@ -163,15 +181,16 @@ class Restater:
 
     def _spaced(self, items: Sequence[_Item]) -> list[_Item]:
         """Resolves the marks. Of two gaps that run together, the wider stays."""
-        text, (start, end) = self._source.text, self._run.span
-        following = _BLANK_LINES.match(text, end)
-        assert following
-        beyond = [cst.EmptyLine() for _ in following[0].replace("\f", "").splitlines()]
+        text, start = self._source.text, self._run.span.start
+        beyond = [cst.EmptyLine() for _ in self._gap_behind().replace("\f", "").splitlines()]
         line_above = text[self._source.line_start(max(start - 1, 0)) : start]
-        has_room = self._run.opens_block or not line_above.strip()
+        has_room = self._run.has_room or not line_above.strip()
         done: list[_Item] = []
         held: list[_Item] = []  # The blank lines ahead of a mark. Each one behind it replaces one.
         behind: list[_Item] = []
+        if self._run.has_room and items and items[0] is _SEAM:
+            # The gaps between statements that have gone would open the block. Marks are blank too.
+            items = list(dropwhile(_is_spare, items)) or items
         for item in [*items, *beyond]:
             if item is _SPACE or item is _SEAM:
                 done += held + behind
@@ -195,6 +214,10 @@ class Restater:
                 held, behind = [], []
         done += held + behind
         return done[: len(done) - len(beyond)]
+
+
+def _is_spare(item: _Item) -> bool:
+    return item is not _SPACE and m.matches(item, _SPARE_BLANK)
 
 
 def _comment(text: str) -> cst.EmptyLine:

@@ -25,7 +25,7 @@ class Stretch(Struct):
     """Members that follow each other in one block."""
 
     members: list[Member]
-    opens_block: bool = False  # One that will remain.
+    has_room: bool = False  # It will open its block, or follow a blank line from outside it.
 
     @property
     def span(self) -> Span:
@@ -62,6 +62,18 @@ def _is_gap_uncovered(source: Source, first: ast.stmt, members: Mapping[ast.stmt
     return False
 
 
+def _has_room(
+    source: Source, member: Member, unwrapped: set[ast.stmt], members: Mapping[ast.stmt, Member]
+) -> bool:
+    owner, _, position = source.places[member.statements[0]]
+    if position or not isinstance(owner, ast.stmt) or owner not in unwrapped:
+        return not position
+    outer = members[owner]
+    above = source.text[source.line_start(outer.lines.start - 1) : outer.lines.start]
+    is_apart = not above.strip() and not outer.opens_with_a_gap
+    return is_apart or (bool(above.strip()) and _has_room(source, outer, unwrapped, members))
+
+
 def find_runs(
     source: Source, edits: Mapping[int, BlockEdit], others: list[Span], in_strings: Container[int]
 ) -> Iterator[Stretch]:
@@ -86,7 +98,7 @@ def find_runs(
     by_last: dict[ast.stmt | None, Stretch] = {}
     runs = []
     for member in sorted(members.values(), key=lambda member: member.lines):
-        owner, block, position = source.places[member.statements[0]]
+        _, block, position = source.places[member.statements[0]]
         member.start = gap_start(source, member.lines.start, in_strings)
         if (first := member.statements[0]) in unwrapped and isinstance(first, ast.With):
             member.opens_with_a_gap = _is_gap_uncovered(source, first.body[0], members)
@@ -96,7 +108,7 @@ def find_runs(
             is_line_start = source.line_start(edge) == edge
             member.start, run = edge if is_line_start else source.next_line_start(edge), None
         if run is None:
-            runs.append(run := Stretch([], opens_block=not position and owner not in unwrapped))
+            runs.append(run := Stretch([], _has_room(source, member, unwrapped, members)))
         run.members.append(member)
         by_last[member.statements[-1]] = run
     yield from runs

@@ -22,6 +22,10 @@ class DefaultLevel(tf.test.TestCase):
     def test_control_flow(self):
         self.assertAllEqual(1, tf.cond(tf.constant(True), lambda: tf.ones([]), lambda: tf.zeros([])))
 
+    def test_gradient(self):
+        x = tf.constant(1.0)
+        self.assertAllEqual([2], tf.gradients(x * x, x))
+
     def test_assertion_op(self):
         self.evaluate(tf.assert_equal(1, 1))
 
@@ -140,11 +144,6 @@ class Bodies(tf.test.TestCase):
         iterators = [tf.data.Dataset.range(1).make_initializable_iterator()]
         self.assertEqual(1, len(iterators))
 
-    def test_gradient(self):
-        x = tf.constant(1.0)
-        slope, = tf.gradients(x * x, x, stop_gradients=[x], gate_gradients=True)
-        self.assertAllEqual(2, slope)
-
     def test_gradient_checker(self):
         x = tf.constant([1.0])
         with self.test_session():
@@ -171,6 +170,33 @@ class Bodies(tf.test.TestCase):
 
     def test_collection(self):
         self.assertEqual([], tf.get_collection("losses"))
+
+    def test_untraceable(self):
+        self.assertEqual(1, self.weighted(tf.ones([])))
+
+    def weighted(self, x):
+        return self.evaluate(library.weighted(x, 1))
+
+    def test_replaced_subject(self):
+        x = tf.placeholder(tf.int32, [])
+        with self.test_session():
+            self.assertEqual(1, tf.identity(x).eval({x: 1}))
+
+    def test_shared_seed(self):
+        with self.test_session():
+            for _ in range(2):
+                noise = library.weighted(tf.random_uniform([]), 1)
+                self.assertLess(noise.eval(), 1)
+
+    def test_control_dependency(self):
+        with self.test_session(), self.assertRaises(tf.errors.InvalidArgumentError):
+            library.checked(tf.constant(-1) * 1).eval()
+
+    def test_left_unused(self):
+        count = tf.Variable(0)
+        tf.assign(count, 1)
+        with self.test_session():
+            self.assertEqual(3, tf.add(1, 2).eval())
 
     def test_metric(self):
         self.assertEqual(2, len(tf.metrics.mean([1])))
@@ -236,7 +262,7 @@ class Bodies(tf.test.TestCase):
         self.assertEqual(4, self.evaluate(total))
 
     def test_immovable(self):
-        x = tf.placeholder(tf.int32)
+        x = tf.placeholder(tf.int32, [])
         total = x
         for _ in range(2):
             total = total + x
@@ -299,7 +325,7 @@ def one():
 
 
 def test_pytest_fixture(one):
-    assert one.shape == []
+    assert one.dtype == tf.int32
 
 
 @pytest.fixture

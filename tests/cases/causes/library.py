@@ -23,6 +23,11 @@ def through_python(x):
     return tf.py_func(abs, [x], x.dtype)
 
 
+def checked(x):
+    with tf.control_dependencies([tf.assert_positive(x)]):
+        return tf.identity(x)
+
+
 def load(name):
     return importlib.import_module(name).result
 

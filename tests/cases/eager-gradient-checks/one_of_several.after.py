@@ -1,3 +1,4 @@
+import numpy as np
 import tensorflow as tf
 from tensorflow.python.ops import gradient_checker_v2
 
@@ -12,5 +13,8 @@ class MomentsTest(tf.test.TestCase):
 
         mean = compute_mean(x)
         self.assertEqual(2, self.evaluate(mean))
-        jacobians = tf.test.compute_gradient(compute_mean, [x], delta=1e-3)
+        point = tf.constant(np.random.random_sample([2]), x.dtype)
+        self.assertAllEqual([2], x.shape)
+        self.assertAllEqual([], compute_mean(point).shape)
+        jacobians = tf.test.compute_gradient(compute_mean, [point], delta=1e-3)
         self.assertLess(gradient_checker_v2.max_error(*jacobians), 1e-6)

@@ -7,34 +7,32 @@ class TrainingTest(tf.test.TestCase):
         count = tf.Variable(0, trainable=False)
         optimizer = tf.compat.v1.train.MomentumOptimizer(0.1, 0.5)
 
-        def compute_train(x):
-            with tf.GradientTape() as tape:
-                error = weight * x - 4.0
-                loss = error * error
-            trained = [weight]
-            return optimizer.apply_gradients(
-                zip(tape.gradient(loss, trained), trained), count)
+        @tf.function(autograph=False, input_signature=[tf.TensorSpec([], tf.float32)])
+        def run_train(x):
+            error = weight * x - 4.0
+            optimizer.minimize(error * error, global_step=count, var_list=[weight])
 
         for value in (1.0, 2.0):
-            self.evaluate(compute_train(tf.constant(value, tf.float32)))
+            run_train(value)
         self.assertAllClose(2.22, self.evaluate(weight))
         self.assertEqual(2, self.evaluate(count))
 
     def test_loss_falls(self):
         weight = tf.compat.v1.get_variable("weight", initializer=2.0)
-        weights = [weight]
 
+        @tf.function(autograph=False)
         def compute_loss():
             return tf.square(weight)
 
-        def train():
-            with tf.GradientTape() as tape:
-                loss = tf.square(weight)
-            return tf.compat.v1.train.GradientDescentOptimizer(0.25).apply_gradients(
-                zip(tape.gradient(loss, weights), weights))
+        @tf.function(autograph=False)
+        def run_train():
+            weights = [weight]
+            loss = tf.square(weight)
+            tf.compat.v1.train.GradientDescentOptimizer(0.25).minimize(
+                loss, var_list=weights)
 
         before = self.evaluate(compute_loss())
-        train()
+        run_train()
         self.assertEqual([4.0, 1.0], [before, self.evaluate(compute_loss())])
 
     def test_given_gradients(self):

@@ -25,7 +25,6 @@ class ExceptionTest(tf.test.TestCase):
 
 
 class InSetUpTest(tf.test.TestCase):
-
     def test_sum(self):
         self.assertEqual(3, self.evaluate(tf.add(1, 2)))
 

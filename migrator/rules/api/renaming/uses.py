@@ -178,9 +178,20 @@ def _old_dataset(file: File, reference: Reference) -> OldName | None:
     if name is None or file.modes.is_tensorflow_2:
         return None
     is_base = isinstance(file.module.parent(reference.node), ast.ClassDef)
-    if not is_base and not ends_in_a_map(file.module):
+    if not is_base and not _may_end_in_a_map(file, reference.node):
         return None
     return OldName(name, Area.PUBLIC, (Successor(_DATASETS[name]),))
+
+
+def _may_end_in_a_map(file: File, node: ast.expr) -> bool:
+    """In converted code, what only some other test does is no reason for the old class."""
+    lines = ends_in_a_map(file.module)
+    if not (lines and file.modes.is_converted(node)):
+        return bool(lines)
+    spans = [range(test.line, test.end_line + 1) for test in file.modes.tests]
+    own = [span for span in spans if node.lineno in span]
+    others = [span for span in spans if span not in own] if own else []
+    return not all(any(line in span for span in others) for line in lines)
 
 
 def _without_successor(file: File, reference: Reference, symbol: OldName, is_rebound: bool) -> Use:

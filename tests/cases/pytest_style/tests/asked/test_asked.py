@@ -37,7 +37,7 @@ def test_names_its_ops(sess, basket):  # stays
     assert basket.graph is sess.graph
 
 
-def test_method_of_an_object(discount):  # stays
+def test_method_of_an_object(discount):
     assert discount.feed().op.type == "Placeholder"
 
 

@@ -18,14 +18,14 @@ class GradientTest(tf.test.TestCase):
                 slope = tf.gradients(y, x, grad_ys=tf.constant(weight))[0]
                 self.assertEqual(6.0 * weight, slope.eval())
 
-    def test_of_an_expression_that_was_not_recorded(self):  # stays
+    def test_of_an_expression_that_was_not_recorded(self):
         x = tf.constant(3.0)
         y = x * x
         with self.test_session():
             self.assertEqual(9.0, y.eval())
             self.assertEqual(12.0, tf.gradients(y * 2, x)[0].eval())
 
-    def test_second_order(self):  # stays
+    def test_second_order(self):
         x = tf.constant(3.0)
         y = x * x
         slope = tf.gradients(y, x)

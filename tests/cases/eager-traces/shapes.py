@@ -1,0 +1,18 @@
+import tensorflow as tf
+
+
+def double(x):
+    return tf.multiply(x, 2)
+
+
+def noise():
+    return tf.random.uniform([2])
+
+
+class Log:
+    def __init__(self):
+        self.seen = []
+
+    def note(self, x):
+        self.seen.append(x)
+        return tf.identity(x)
