@@ -36,7 +36,7 @@ def test_keyword(*, sess): assert sess.run(tf.add(1, 2)) == 3
 @pytest.mark.usefixtures("tmp_path", "sess")
 class TestMarked:
     @pytest.fixture(autouse=True)
-    def graph(self):
+    def graph(self, fresh):
         with tf.Graph().as_default():
             yield
 
