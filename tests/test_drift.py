@@ -19,6 +19,7 @@ from migrator.model import Options
 CASES = Path(__file__).parent / "cases" / "drift"
 RUNNER = Path(__file__).parent / "names" / "run_each_file.py"
 BASELINE = os.environ.get("MIGRATOR_BASELINE_PYTHON")
+OLDEST = os.environ.get("MIGRATOR_OLDEST_PYTHON")
 
 
 def migrate(texts, **options):
@@ -62,6 +63,13 @@ def test_values_are_kept_at_both_levels(originals, tmp_path):
     }
     names = [name for name in texts if name.endswith("_test.py")]
     assert_all_pass(run(texts, tmp_path, names), [texts[name] for name in names])
+
+
+@pytest.mark.skipif(not OLDEST, reason="MIGRATOR_OLDEST_PYTHON is not set")
+def test_further_forms_pass_on_the_oldest_versions(originals, tmp_path):
+    texts = migrate(originals)
+    names = [name for name in texts if name.endswith("_forms_test.py")]
+    assert_all_pass(run(texts, tmp_path, names, OLDEST), [texts[name] for name in names])
 
 
 def test_second_run_changes_nothing(originals):

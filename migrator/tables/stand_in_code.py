@@ -77,8 +77,9 @@ def _definitions(path: Path) -> dict[str, StandIn]:
     found = {}
     for name, parts in statements.items():
         used = {node.id for part in parts for node in ast.walk(part) if isinstance(node, ast.Name)}
+        start = min(each.lineno for each in [parts[0], *getattr(parts[0], "decorator_list", [])])
         found[name.removeprefix("_tf1")] = StandIn(
-            "".join(lines[parts[0].lineno - 1 : parts[-1].end_lineno]),
+            "".join(lines[start - 1 : parts[-1].end_lineno]),
             {alias: module for alias, module in modules.items() if alias in used},
             frozenset(each[4:] for each in used - {name} if each.startswith("_tf1_")),
         )

@@ -58,8 +58,9 @@ def test_bridge_is_a_module_of_its_own(cli, write, flags):
     write({"old/model.py": MODEL, "old/hooks.py": HOOKS})
     run = cli("old", "new", "--json", "-", *flags)
     texts = {path.name: path.read_text() for path in Path("new").glob("*.py")}
-    assert [name for name in texts if DEFINITION in texts[name]] == ["_tf1_support_estimator.py"]
-    assert [name for name in texts if "_tf1_support_estimator" in texts[name]] == ["model.py"]
+    [bridge] = [name for name in texts if DEFINITION in texts[name]]
+    assert bridge.endswith("_support_estimator.py")
+    assert [name for name in texts if bridge.removesuffix(".py") in texts[name]] == ["model.py"]
     assert json.loads(run.stdout)["requirements"] == ["tensorflow-estimator", "tf-keras"]
     assert cli("new", "--check", *flags).status == 0
 

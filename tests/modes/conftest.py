@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -12,8 +13,9 @@ import pytest
 
 @pytest.fixture(scope="session")
 def runners():
-    """By the folder that each runs: `new`, and `old` where there is a TensorFlow 1."""
+    """`new`, and where they are at hand `old` with TensorFlow 1 and `oldest` with the first 2."""
     pythons = {"new": sys.executable, "old": os.environ.get("MIGRATOR_BASELINE_PYTHON")}
+    pythons["oldest"] = os.environ.get("MIGRATOR_OLDEST_PYTHON")
     script = Path(__file__).with_name("run_forked.py")
     options = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     options["env"] = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
@@ -31,8 +33,10 @@ def on_both(runners):
 
     def check(expected, without_old=False):
         sides = {
-            side: runner for side, runner in runners.items() if side == "new" or not without_old
+            side: runner for side, runner in runners.items() if side != "old" or not without_old
         }
+        if "oldest" in sides:
+            shutil.copytree("new", "oldest", dirs_exist_ok=True)
         for side, runner in sides.items():
             print(Path(side).resolve(), file=runner.stdin, flush=True)
         results = {side: json.loads(runner.stdout.readline()) for side, runner in sides.items()}

@@ -16,6 +16,7 @@ from migrator.cli import run
 HERE = Path(__file__).parent
 CASES = HERE.parent / "cases" / "hooks"
 BASELINE = os.environ.get("MIGRATOR_BASELINE_PYTHON")
+OLDEST = os.environ.get("MIGRATOR_OLDEST_PYTHON")
 
 
 def execute(python, folder, *arguments):
@@ -85,6 +86,13 @@ def test_the_same_ran_on_tensorflow_1(after, tmp_path):
     output, visits, result = run_pytest(BASELINE, tmp_path / "old")
     assert result["outcomes"] == after[2]["outcomes"], output
     assert sorted(visits) == sorted(after[1])  # The two versions of pytest collect in other orders.
+
+
+@pytest.mark.skipif(not OLDEST, reason="MIGRATOR_OLDEST_PYTHON is not set")
+def test_the_same_runs_on_the_oldest_versions(after, migrated):
+    output, visits, result = run_pytest(OLDEST, migrated)
+    assert result == after[2], output
+    assert sorted(visits) == sorted(after[1])
 
 
 def test_under_unittest(migrated):

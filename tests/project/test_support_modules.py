@@ -221,7 +221,7 @@ def test_edited_module_is_only_added_to(write, migrate):
     edited = module.read_text() + "# Ours now.\n"
     write({module: edited, "src/a.py": "", "src/b.py": ARRAYS})
     migrate("src", "--in-place")
-    assert module.read_text().replace("\nimport tensorflow as tf\n", "", 1).startswith(edited)
+    assert module.read_text().replace("import tensorflow as tf\n", "", 1).startswith(edited)
     assert "def _tf1_hardmax" in module.read_text()
     Path("src/b.py").unlink()
     assert migrate("src", "--diff").out == ""

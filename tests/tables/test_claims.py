@@ -11,30 +11,51 @@ import subprocess
 import sys
 from dataclasses import dataclass
 from functools import cache
+from itertools import repeat
 from pathlib import Path
 from unittest import mock
 
 import pytest
 
+from benchmarks.helpers.catalog import all_helpers, defined_in
 from migrator.analysis.names.project import Project
 from migrator.codemod import migrate_source
 from migrator.model import Options
 from migrator.rules.base import File
-from migrator.tables import stand_in_code
+from migrator.tables import old_behavior
 from migrator.tables.overrides import equivalents, members, moves, numpy_names
 from migrator.tables.symbols import look_up
 
 BASELINE = os.environ.get("MIGRATOR_BASELINE_PYTHON")
 needs_baseline = pytest.mark.skipif(not BASELINE, reason="MIGRATOR_BASELINE_PYTHON is not set")
+OLDEST = os.environ.get("MIGRATOR_OLDEST_PYTHON")
+needs_oldest = pytest.mark.skipif(not OLDEST, reason="MIGRATOR_OLDEST_PYTHON is not set")
 pytestmark = pytest.mark.xdist_group("claims")
 
 RULES = frozenset(
     {"moved-symbol", "changed-arguments", "private-symbol", "keras", "contrib", "estimator"}
     | {"no-successor", "changed-methods", "mend-slim", "numpy-aliases", "getargspec"}
-    | {"lookups-by-path", "keras-values"}
+    | {"lookups-by-path", "keras-values", "changed-values", "stdlib-aliases"}
 )
 # The first two raise by design. `cases/estimators` has the others.
 NO_CLAIM = {"_removed", "_removed_function", "_estimator", "_estimator_extras"}
+# These take no data, so there is nothing to generate. Each has a plain case.
+NO_INPUT = {
+    *("_ModeKeys", "_NZERO", "_PZERO", "_is_built_with_cuda"),
+    *("_locate", "_mended", "_read_ops", "_registered_ops", "_sctypes"),
+}
+# What stood in the place of a helper that no name leads to.
+ORIGINALS = {
+    "_data_order": "(lambda stack: None)",
+    "_fused_shuffle": "(lambda dataset: dataset)",
+    "_keras_names": "(lambda stack: None)",
+    "_on_cpu": "(lambda method: method)",
+    "_promoted": "(lambda operand: operand)",
+    "_ragged": "(lambda rows: rows)",
+    "_random_gamma": "tf.random.gamma",
+    "_sum": "sum",
+}
+GENERATED = re.compile(r"\b(generated|evaluated|in_graphs|elements|fed)\(")
 STOP_AT_TWO = "def stop_at_two(x):\n    if x == 2:\n        raise StopIteration\n    return x\n"
 # Makes the names of ops matter to the codemod.
 LOOK_UP = "def look_up(graph, name):\n    return graph.get_tensor_by_name(name)\n"
@@ -49,7 +70,10 @@ class Case:
         new, _, old = self.line.partition(" ==> ")
         line = old if old and on_baseline else new
         head = "import numpy as np\nimport tensorflow as tf\nWRITTEN_FOR_1 = tf.log\n"
-        if self.entry.startswith("python.") and "@" in line:
+        if self.entry in ORIGINALS:
+            spelled = ORIGINALS[self.entry] if on_baseline else "_tf1" + self.entry
+            head += "" if on_baseline else definition_of(self.entry[1:])
+        elif self.entry.startswith("python.") and "@" in line:
             module, _, name = self.entry.rpartition(".")
             package, _, module = module.rpartition(".")
             head += f"from tensorflow.{package} import {module}\n"
@@ -60,6 +84,12 @@ class Case:
         *statements, result = line.replace("@", spelled).split("; ")
         body = "".join(f"    {each}\n" for each in [*statements, "return " + result])
         return head + STOP_AT_TWO * ("stop_at_two" in line) + "def case():\n" + body
+
+
+def definition_of(name):
+    code, modules, others = old_behavior.source_of(name)
+    imports = "".join(f"import {module} as {alias}\n" for alias, module in modules.items())
+    return imports + "".join(map(definition_of, others)) + code
 
 
 def read_cases():
@@ -100,11 +130,15 @@ def test_every_entry_has_a_case():
     assert sorted(claimed() - set(ENTRIES)) == []
 
 
-def test_every_stand_in_has_a_case():
-    used = {name for case in CASES for name in re.findall(r"_tf1(_\w+)", migrated(case.source()))}
-    assert stand_in_code.shared_files().keys() - used == set()
-    files = stand_in_code.FOLDER.glob("*.py")
-    assert {"_" + path.stem for path in files} - {name.lower() for name in used} == NO_CLAIM
+def helpers_in(case):
+    return defined_in(migrated(case.source()))
+
+
+def test_every_helper_is_compared_on_generated_inputs():
+    helpers = all_helpers() - NO_CLAIM
+    assert helpers.difference(*map(helpers_in, CASES)) == set()
+    generated = [case for case in CASES if GENERATED.search(case.line)]
+    assert helpers.difference(*map(helpers_in, generated)) == NO_INPUT
 
 
 def test_every_equivalent_is_reached():
@@ -123,35 +157,70 @@ def in_compat(case):
     return case.source().replace("import tensorflow as", "import tensorflow.compat.v1 as")
 
 
+def with_names_kept(case):
+    """The job that shows the names of a case in a project that looks names up."""
+    source, plain = migrated(case.source() + LOOK_UP), migrated(case.source())
+    is_same = source == plain + LOOK_UP or GENERATED.search(case.line)
+    return (plain, True) if is_same else (source, False)
+
+
+def for_the_oldest(cases):
+    """The cases with helpers. Those of contrib's graphs are slow, and one kind of them will do."""
+    plain = {case.entry for case in cases if not GENERATED.search(case.line)}
+    slow = {entry for entry in plain if entry.startswith("contrib.")}
+    kept = (case for case in cases if not (case.entry in slow and GENERATED.search(case.line)))
+    return list(filter(helpers_in, kept))
+
+
+def run_jobs(python, jobs, folder):
+    jobs = list(dict.fromkeys(jobs))
+    (folder / "jobs.json").write_text(json.dumps(jobs))
+    runner = Path(__file__).with_name("claims")
+    command = [python, "-E", runner, folder / "jobs.json", folder / "results.json"]
+    subprocess.run(command, check=True, timeout=900)
+    return dict(zip(jobs, json.loads((folder / "results.json").read_text()), strict=True))
+
+
 @pytest.fixture(scope="module")
-def outcomes(tmp_path_factory):
-    old = [(case.source(on_baseline=True), True) for case in CASES]
-    new = [(migrated(case.source()), True) for case in CASES]
-    named = [(migrated(case.source() + LOOK_UP), False) for case in CASES]
-    kept = [(in_compat(case), False) for case in CASES if case.entry in equivalents.EQUIVALENTS]
-    folder = tmp_path_factory.mktemp("claims")
-    sides = {BASELINE: old, sys.executable: list(dict.fromkeys(new + named + kept))}
-    found = []
-    for python, jobs in sides.items():
-        (folder / "jobs.json").write_text(json.dumps(jobs))
-        runner = Path(__file__).with_name("claims")
-        command = [python, "-E", runner, folder / "jobs.json", folder / "results.json"]
-        subprocess.run(command, check=True, timeout=900)
-        results = json.loads((folder / "results.json").read_text())
-        found.append(dict(zip(jobs, results, strict=True)))
-    return found
+def chosen(request):
+    """The cases of the entries that this run selects, so that one entry is quick to test."""
+    calls = [item.callspec for item in request.session.items if hasattr(item, "callspec")]
+    entries = {call.params["entry"] for call in calls if "entry" in call.params}
+    return [case for case in CASES if case.entry in entries] or CASES
 
 
-def is_close(old, new):
+@pytest.fixture(scope="module")
+def on_baseline(chosen, tmp_path_factory):
+    jobs = [(case.source(on_baseline=True), True) for case in chosen]
+    return run_jobs(BASELINE, jobs, tmp_path_factory.mktemp("claims"))
+
+
+@pytest.fixture(scope="module")
+def on_installed(chosen, tmp_path_factory):
+    jobs = [(migrated(case.source()), True) for case in chosen]
+    jobs += map(with_names_kept, chosen)
+    jobs += [(in_compat(case), False) for case in chosen if case.entry in equivalents.EQUIVALENTS]
+    return run_jobs(sys.executable, jobs, tmp_path_factory.mktemp("claims"))
+
+
+@pytest.fixture(scope="module")
+def on_oldest(chosen, tmp_path_factory):
+    jobs = [(migrated(case.source()), True) for case in for_the_oldest(chosen)]
+    return run_jobs(OLDEST, jobs, tmp_path_factory.mktemp("claims"))
+
+
+def is_close(old, new, tolerance):
     if isinstance(old, dict) and isinstance(new, dict):
         if "static" in old and "static" in new:
             return is_as_well_known(old["static"], new["static"])
-        return old.keys() == new.keys() and all(is_close(old[key], new[key]) for key in old)
+        return old.keys() == new.keys() and is_close(
+            [*old.values()], [new[key] for key in old], tolerance
+        )
     if isinstance(old, list) and isinstance(new, list):
-        return len(old) == len(new) and all(map(is_close, old, new))
+        return len(old) == len(new) and all(map(is_close, old, new, repeat(tolerance)))
     if isinstance(old, float) and isinstance(new, float):
         both_nan = math.isnan(old) and math.isnan(new)
-        return both_nan or math.isclose(old, new, rel_tol=1e-5, abs_tol=1e-6)
+        return both_nan or math.isclose(old, new, rel_tol=tolerance, abs_tol=tolerance / 10)
     return old == new
 
 
@@ -161,24 +230,46 @@ def is_as_well_known(old, new):
     return all(size in (None, other) for size, other in zip(old, new, strict=True))
 
 
-@needs_baseline
-@pytest.mark.parametrize("entry", ENTRIES)
-def test_values_dtypes_and_shapes(entry, outcomes):
-    for case in (case for case in CASES if case.entry == entry):
+def pairs_to_compare(old, new):
+    """Each rank or round for which 1.15.5 gives a value, with what the two versions gave."""
+    if "rounds" in old[0]["value"] and "value" in new[0]:
+        old, new = old[0]["value"]["rounds"], new[0]["value"]["rounds"]
+        assert sum("value" in each for each in old) > len(old) / 2, f"too few rounds run: {old}"
+        labels = [f"round {number}" for number in range(len(old))]
+    else:
+        labels = ["known rank", "unknown rank"]
+    return [pair for pair in zip(labels, old, new, strict=False) if "value" in pair[1]]
+
+
+def assert_same_values(cases, on_baseline, on_new):
+    for case in cases:
         source = migrated(case.source())
-        old, new = outcomes[0][case.source(on_baseline=True), True], outcomes[1][source, True]
+        old = on_baseline[case.source(on_baseline=True), True]
         assert "error" not in old[0], f"{case.line} does not run on 1.15.5: {old[0]}"
-        for rank, before, after in zip(("known", "unknown"), old, new, strict=False):
-            if "error" not in before:
-                is_same = is_close(before["value"], after.get("value"))
-                assert is_same, f"{source.splitlines()[-1]} at {rank} rank\n{before}\n{after}"
+        tolerance = 1e-4 if GENERATED.search(case.line) else 1e-5  # Some draws are ill-conditioned.
+        for label, before, after in pairs_to_compare(old, on_new[source, True]):
+            is_same = is_close(before["value"], after.get("value"), tolerance)
+            assert is_same, f"{source.splitlines()[-1]}\nwith {label}\n{before}\n{after}"
 
 
 @needs_baseline
 @pytest.mark.parametrize("entry", ENTRIES)
-def test_names_that_are_looked_up(entry, outcomes):
+def test_values_dtypes_and_shapes(entry, on_baseline, on_installed):
+    assert_same_values([case for case in CASES if case.entry == entry], on_baseline, on_installed)
+
+
+@needs_baseline
+@needs_oldest
+def test_helpers_on_the_oldest_versions(chosen, on_baseline, on_oldest):
+    assert on_oldest
+    assert_same_values(for_the_oldest(chosen), on_baseline, on_oldest)
+
+
+@needs_baseline
+@pytest.mark.parametrize("entry", ENTRIES)
+def test_names_that_are_looked_up(entry, on_baseline, on_installed):
     for case in (case for case in CASES if case.entry == entry and " ==> " not in case.line):
-        old = outcomes[0][case.source(on_baseline=True), True][0]
-        new = outcomes[1][migrated(case.source() + LOOK_UP), False][0]
-        kept = outcomes[1].get((in_compat(case), False), [old])[0]
+        old = on_baseline[case.source(on_baseline=True), True][0]
+        new = on_installed[with_names_kept(case)][0]
+        kept = on_installed.get((in_compat(case), False), [old])[0]
         assert new.get("names", new) in (old.get("names"), kept.get("names")), case.line

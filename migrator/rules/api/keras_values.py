@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 
-from migrator.analysis.names.module import is_within
+from migrator.analysis.names.module import Module, is_within
 from migrator.rules.base import File, Rewrite, Rule
 from migrator.rules.old_behavior import example_of, old_behavior
 from migrator.syntax.edits import Symbol, replace
@@ -62,7 +62,7 @@ loss = _tf1_cosine_similarity()
             if match and match[1] in _CHANGED:
                 helper, arguments = _CHANGED[match[1]]
                 call = module.call_of(reference.node)
-                if not arguments or (call and _may_be_given(call, arguments)):
+                if not arguments or (call and _shows_change(module, call, helper, arguments)):
                     edit = replace(file.source, reference.node, old_behavior(helper))
                     yield Rewrite.of(edit, requires=["tf-keras"])
         yield from _optimizers_by_name(file)
@@ -83,6 +83,35 @@ def _optimizers_by_name(file: File) -> Iterator[Rewrite]:
                     maker = Symbol("tf_keras", f"optimizers.legacy.{kind}", given)
                     edit = replace(file.source, given, maker, f"({arguments}")
                     yield Rewrite.of(edit, requires=["tf-keras"])
+
+
+def _shows_change(module: Module, call: ast.Call, helper: str, arguments: dict[str, int]) -> bool:
+    is_affected = _may_be_weighted if helper == "huber" else _may_turn_round
+    return _may_be_given(call, arguments) or is_affected(module, call)
+
+
+def _may_be_weighted(module: Module, loss: ast.Call) -> bool:
+    """Weights met the loss of each element, and now meet the mean of the last axis."""
+    calls = (call for call in module.nodes(ast.Call) if len(call.args) == 3)
+    is_called_so = any(module.value_of(call.func) is loss for call in calls)
+    return is_called_so or "sample_weight" in module.source.text
+
+
+def _may_turn_round(module: Module, stopping: ast.Call) -> bool:
+    """Without a mode the metric's name says whether more is better, and now in another way."""
+    given = {word.arg: word.value for word in stopping.keywords}
+    given |= zip(
+        ("monitor", "min_delta", "patience", "verbose", "mode"), stopping.args, strict=False
+    )
+    monitor, mode = (
+        getattr(module.value_of(given[name]), "value", None) if name in given else default
+        for name, default in (("monitor", "val_loss"), ("mode", "auto"))
+    )
+    if mode in ("min", "max"):
+        return False
+    if not isinstance(monitor, str):
+        return True
+    return ("acc" in monitor) != monitor.endswith(("acc", "accuracy", "auc"))
 
 
 def _may_be_given(call: ast.Call, arguments: dict[str, int]) -> bool:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from migrator.analysis.names.module import Module
-from migrator.analysis.names.references import callee_name
+from migrator.analysis.names.references import callee_name, makers_of
 from migrator.model import Finding
 from migrator.rules.base import File, Rule
 from migrator.tables import store
@@ -41,6 +41,11 @@ def count():
                 case ast.Call(ast.Attribute(attr="value"), [], []):
                     cause = "a resource variable's value() is no longer placed on its device"
                     yield self.finding(read, f"{cause}: ask read_value()", "value-device")
+        for method in module.attributes("to_proto", "from_proto"):
+            if _is_hparams(module, method.value):
+                advice = "use to_json and parse_json"
+                message = f"the protocol buffer of HParams left with tf.contrib: {advice}"
+                yield self.finding(method, message, "hparams-proto")
         for reference in module.tensorflow_references:
             name, node = reference.dotted.removeprefix(store.ROOT), reference.node
             call = module.call_of(node)
@@ -62,6 +67,11 @@ def count():
                 advice = "the ops of before that date are gone, so delete what only tests them"
                 message = f"forward_compatibility_horizon has no effect here: {advice}"
                 yield self.finding(call, message, "old-horizon")
+
+
+def _is_hparams(module: Module, node: ast.expr) -> bool:
+    names = {*makers_of(module, node), ast.unparse(node)}
+    return any(name.lower().endswith("hparams") for name in names)
 
 
 def _new_variables(module: Module, function: ast.FunctionDef) -> Iterator[ast.Call]:

@@ -42,6 +42,10 @@ def classes(sess, png):
     return sess.run(tf.image.decode_png(png)).max() + 1
 """
     after = f"""\
+import functools
+import operator
+
+import numpy as np
 import tensorflow as tf
 
 

@@ -25,7 +25,9 @@ _MAKE_AN_ARRAY = {
 class RaggedLists(Rule):
     name = "ragged-lists"
     summary = "Makes an array of objects of rows that may differ in length, as NumPy used to."
-    why_safe = "The helper passes on what NumPy still takes, and acts only where it would raise."
+    why_safe = (
+        "The helper makes the array that the function would, and of objects where that raises."
+    )
     order = 5  # It wraps an expression that other rules may replace.
     before = """\
 import numpy as np
@@ -62,7 +64,12 @@ def shuffled(path):
 def _made_into_arrays(module: Module) -> Iterator[ast.expr]:
     for draw, method in module.method_calls("permutation", "choice"):
         owner = module.resolve(method) or module.source.code(module.value_of(method.value))
-        if method.attr == "permutation" or "numpy." in owner or "RandomState" in owner:
+        is_own = any(each.name == method.attr for each in module.nodes(ast.FunctionDef))
+        if (
+            (method.attr == "permutation" and not is_own)
+            or "numpy." in owner
+            or "RandomState" in owner
+        ):
             yield from draw.args[:1]
     for reference in module.references:
         root, _, name = reference.dotted.partition(".")

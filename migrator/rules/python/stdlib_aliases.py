@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterator
 
 from migrator.analysis.names.module import Module
-from migrator.rules.api.renaming.aliases import rename_aliases
+from migrator.rules.api.renaming.aliases import rename_aliases, respell
+from migrator.rules.api.renaming.spelling import stand_in
 from migrator.rules.base import File, Rewrite, Rule
 from migrator.syntax.edits import rename_attribute, replace
 
@@ -13,7 +14,6 @@ _ALIASES = {
     "base64.decodestring": "base64.decodebytes",
     "base64.encodestring": "base64.encodebytes",
     "configparser.SafeConfigParser": "configparser.ConfigParser",
-    "fractions.gcd": "math.gcd",
     "time.clock": "time.process_time",
 }
 
@@ -22,8 +22,8 @@ class StdlibAliases(Rule):
     name = "stdlib-aliases"
     summary = 'Replaces time.clock, Thread.isAlive, the file mode "rU" and other removed spellings.'
     why_safe = (
-        "Each was an alias. time.clock gave processor time on Linux and macOS, and fractions.gcd "
-        "differs from math.gcd only in the sign for a negative argument."
+        "Each was an alias. time.clock gave processor time on Linux and macOS. fractions.gcd "
+        "gets a stand-in, since math.gcd drops the sign and takes only integers."
     )
     mechanical = True
     tensorflow = False
@@ -41,6 +41,7 @@ started = time.process_time()
     def apply(self, file: File) -> Iterator[Rewrite]:
         module = file.module
         yield from rename_aliases(module, _ALIASES)
+        yield from respell(module, {"fractions.gcd"}, lambda *_: [stand_in("gcd")])
         if re.search(r"""["'][rbt]*U[rbt]*["']""", file.source.text):
             yield from _without_universal_mode(module)
         calls = module.method_calls("isAlive")

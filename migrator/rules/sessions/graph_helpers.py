@@ -71,7 +71,8 @@ def pin_of(file: File) -> Pin:
 
 def patches(file: File) -> list[Helper]:
     """What no switch of TensorFlow brings back, and code under this pin or switch relies on."""
-    is_seeded = has_fused_shuffle(file.module) or _reaches(file, _shuffles)
+    is_test = file.modes.suite.is_for_testing  # The replay of a shuffle is too slow for others.
+    is_seeded = is_test and (has_fused_shuffle(file.module) or _reaches(file, _shuffles))
     needed = {
         "data_order": is_seeded and _reaches_text(file, _REPEATS),
         "keras_names": _reaches_text(file, _CHANGED_NAMES) and _reaches_text(file, _KERAS),

@@ -7,5 +7,12 @@ class _tf1_huber(tf_keras.losses.Huber):
 
     def __init__(self, *args, **kwargs):
         super().__init__(*args, **kwargs)
-        averaging, expand = self.fn, tf_keras.backend.expand_dims
-        self.fn = lambda y_true, y_pred, delta: averaging(expand(y_true), expand(y_pred), delta)
+        self.fn = self._of_each
+
+    @staticmethod
+    def _of_each(y_true, y_pred, delta):
+        backend = tf_keras.backend
+        wanted, found = (backend.cast(each, backend.floatx()) for each in (y_true, y_pred))
+        distance = abs(found - wanted)
+        near = backend.minimum(distance, delta)
+        return near * near / 2 + delta * (distance - near)

@@ -22,7 +22,6 @@ MOVES: dict[str, str | None] = {
     "keras.__version__": "tf_keras.__version__",
     "keras.mixed_precision.experimental.global_policy": "tf_keras.mixed_precision.global_policy",
     "keras.mixed_precision.experimental.set_policy": "tf_keras.mixed_precision.set_global_policy",
-    "nn.weighted_moments": "_weighted_moments",
     "test.is_built_with_cuda": "_is_built_with_cuda",
     # Private modules.
     "python.data.ops.dataset_ops.Dataset.from_sparse_tensor_slices": (

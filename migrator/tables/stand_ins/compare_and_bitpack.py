@@ -5,5 +5,7 @@ def _tf1_compare_and_bitpack(input, threshold, name=None):
     values = tf.convert_to_tensor(input)
     bits = values if values.dtype == tf.bool else values > tf.cast(threshold, values.dtype)
     eights = tf.concat([tf.shape(bits)[:-1], [tf.shape(bits)[-1] // 8, 8]], 0)
-    worth = tf.reshape(tf.cast(bits, tf.int32), eights) * [128, 64, 32, 16, 8, 4, 2, 1]
-    return tf.cast(tf.reduce_sum(worth, -1), tf.uint8, name=name or "CompareAndBitpack")
+    # Eight bytes are one number, whose product with this has their bits in its top byte.
+    spread = tf.bitcast(tf.reshape(tf.cast(bits, tf.uint8), eights), tf.uint64)
+    packed = tf.bitwise.right_shift(spread * tf.constant(0x8040201008040201, tf.uint64), 56)
+    return tf.cast(packed, tf.uint8, name=name or "CompareAndBitpack")

@@ -7,6 +7,11 @@ def _tf1_estimator(module=None):
     adds a few private names to TensorFlow. To get off the bridge, train the
     model with Keras or a `tf.GradientTape` loop.
     """
+    path = f"python.estimator.{module}" if module else "_api.v1.estimator"
+    loaded = _tf1_estimator.__dict__
+    if path in loaded:
+        return loaded[path]
+
     import importlib
     import importlib.util
     import os
@@ -73,11 +78,10 @@ def _tf1_estimator(module=None):
             init_run_config=configure_one_machine,
             should_run_distribute_coordinator=lambda config: False,
         )
-        for path in ("session_support", "tpu_embedding", "tpu_embedding_gradient"):
-            supply("tpu." + path)
+        for name in ("session_support", "tpu_embedding", "tpu_embedding_gradient"):
+            supply("tpu." + name)
         api = vars(tf_export).setdefault("ESTIMATOR_API_NAME", "estimator")
         for table, end in ((tf_export.API_ATTRS, ""), (tf_export.API_ATTRS_V1, "_v1")):
             names = "_estimator_api_names" + end, "_estimator_api_constants" + end
             table.setdefault(api, tf_export._Attributes(*names))
-    path = f"python.estimator.{module}" if module else "_api.v1.estimator"
-    return importlib.import_module(f"{package}.{path}")
+    return loaded.setdefault(path, importlib.import_module(f"{package}.{path}"))

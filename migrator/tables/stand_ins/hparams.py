@@ -56,18 +56,26 @@ class _tf1_HParams:
     def parse(self, values):
         import re
 
-        clause = re.compile(r"([a-zA-Z][\w.]*)\s*=\s*(?:\[([^\]]*)\]|([^,\[]*))(?:$|,\s*)")
+        clause = re.compile(
+            r"([a-zA-Z][\w.]*)(?:\[\s*(\d+)\s*\])?\s*=\s*(?:\[([^\]]*)\]|([^,\[]*))(?:$|,\s*)"
+        )
         found, position = {}, 0
         while position < len(values):
             match = clause.match(values, position)
             if not match:
                 raise ValueError("Malformed hyperparameter value: " + values[position:])
-            name, items, single = match.groups()
+            name, index, items, single = match.groups()
             if name not in self._hparam_types:
                 raise ValueError("Unknown hyperparameter type for " + name)
-            if name in found:
+            by_index = found.setdefault(name, {}) if index else None
+            is_open = isinstance(by_index, dict) and int(index) not in by_index
+            if name in found and not is_open:
                 raise ValueError(f"Multiple assignments to variable '{name}' in {values}")
-            if items is None:
+            if index and items is not None:
+                raise ValueError("Assignment of a list to a list index.")
+            if index:  # Only a hyperparameter that is a dictionary takes the result.
+                by_index[int(index)] = self._read(name, single)
+            elif items is None:
                 found[name] = self._read(name, single)
             else:
                 found[name] = [self._read(name, i) for i in re.split("[ ,]", items) if i]

@@ -5,15 +5,15 @@ class _tf1_UniqueNameTracker(_tf1_trackable.Trackable):
     """Saves objects under the name that is asked for, with a number if that is taken."""
 
     def __init__(self):
-        self._tracked = {}
+        self._tracked, self._numbers = {}, {}
 
     def track(self, trackable, base_name):
         if not isinstance(trackable, _tf1_trackable.Trackable):
             raise ValueError(f"Expected a trackable value, got {trackable}")
-        name, number = base_name, 0
+        name = base_name
         while name in self._tracked:
-            number += 1
-            name = f"{base_name}_{number}"
+            self._numbers[base_name] = self._numbers.get(base_name, 0) + 1
+            name = f"{base_name}_{self._numbers[base_name]}"
         self._tracked[name] = trackable
         return self._track_trackable(trackable, name)
 

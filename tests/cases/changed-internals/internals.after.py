@@ -26,3 +26,10 @@ class InternalsTest(tf.test.TestCase):
     def test_placement(self):
         self.assertEqual(self.weight.device, self.weight.value().device)  # finding
         self.assertEqual(self.weight.device, self.weight.read_value().device)
+
+
+def saved(saver):
+    settings = tf.contrib.training.HParams(rate=0.1)
+    yield saver.to_proto()
+    yield settings.to_proto()  # finding
+    yield tf.contrib.training.HParams.from_proto(None)  # finding

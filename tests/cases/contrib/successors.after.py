@@ -69,17 +69,19 @@ class _tf1_LSTMBlockCell(_tf1_SizedCell):
         self.built = True
 
     def call(self, inputs, state):
+        def gate(level, seen, which):
+            return tf.sigmoid(level + seen * self._peepholes[which] if self._peepholes else level)
+
         memory, output = state
-        into, keep, out = self._peepholes or (0.0, 0.0, 0.0)
         mixed = tf.matmul(tf.concat([inputs, output], 1), self._kernel) + self._bias
         admit, new, forget, show = tf.split(mixed, 4, axis=1)
-        kept = tf.sigmoid(forget + self._forget_bias + memory * keep) * memory
-        memory = kept + tf.sigmoid(admit + memory * into) * tf.tanh(new)
+        kept = gate(forget + self._forget_bias, memory, 1) * memory
+        memory = kept + gate(admit, memory, 0) * tf.tanh(new)
         if self._cell_clip > 0:
             # The fused op left the clipping out of its gradient.
-            clipped = tf.clip_by_value(memory, -self._cell_clip, self._cell_clip)
-            memory += tf.stop_gradient(clipped - memory)
-        output = tf.sigmoid(show + memory * out) * tf.tanh(memory)
+            limits = -self._cell_clip, self._cell_clip
+            memory = tf.grad_pass_through(lambda each: tf.clip_by_value(each, *limits))(memory)
+        output = gate(show, memory, 2) * tf.tanh(memory)
         return output, legacy_cells.LSTMStateTuple(memory, output)
 
 

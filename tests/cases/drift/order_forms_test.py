@@ -35,6 +35,18 @@ class EpochsTest(tf.test.TestCase):
       self.assertAllEqual([1, 2, 0, 3, 6, 5, 4, 0, 2], sess.run(element))
 
 
+class StreamTest(tf.test.TestCase):
+
+  def testCardinalityIsKnown(self):
+    dataset = tf.data.Dataset.range(7).map(tf.negative).shuffle(3, seed=3).repeat(2)
+    self.assertEqual(14, self.evaluate(tf.data.experimental.cardinality(dataset)))
+
+  def testOneShotIteratorCopiesTheDataOnce(self):
+    dataset = tf.data.Dataset.from_tensor_slices([b"x" * 10**6])
+    dataset.shuffle(3, seed=3).repeat().make_one_shot_iterator()
+    self.assertLess(tf.get_default_graph().as_graph_def().ByteSize(), 2.5 * 10**6)
+
+
 class PlacementTest(tf.test.TestCase):
 
   def testOpsAreOnTheCpu(self):

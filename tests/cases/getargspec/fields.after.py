@@ -1,13 +1,16 @@
+import collections
 import inspect
+
+
+_tf1_ArgSpec = collections.namedtuple("ArgSpec", "args varargs keywords defaults")
 
 
 def _tf1_getargspec(function):
     """The four fields of inspect.getargspec, which Python 3.11 removed."""
-    import collections
-    import inspect
-
-    spec = collections.namedtuple("ArgSpec", "args varargs keywords defaults")
-    return spec(*inspect.getfullargspec(function)[:4])
+    spec = inspect.getfullargspec(function)
+    if spec.kwonlyargs or spec.annotations:
+        raise ValueError("Function has keyword-only parameters or annotations")
+    return _tf1_ArgSpec(*spec[:4])
 
 
 first = inspect.getfullargspec(len)[0]

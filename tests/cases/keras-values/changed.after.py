@@ -14,13 +14,29 @@ class _tf1_huber(tf_keras.losses.Huber):
 
     def __init__(self, *args, **kwargs):
         super().__init__(*args, **kwargs)
-        averaging, expand = self.fn, tf_keras.backend.expand_dims
-        self.fn = lambda y_true, y_pred, delta: averaging(
-            expand(y_true), expand(y_pred), delta)
+        self.fn = self._of_each
+
+    @staticmethod
+    def _of_each(y_true, y_pred, delta):
+        backend = tf_keras.backend
+        wanted, found = (backend.cast(each, backend.floatx())
+                         for each in (y_true, y_pred))
+        distance = abs(found - wanted)
+        near = backend.minimum(distance, delta)
+        return near * near / 2 + delta * (distance - near)
 
 
 class _tf1_early_stopping(tf_keras.callbacks.EarlyStopping):
     """As in TensorFlow 1.15: the baseline is the first best, and only a stop restores weights."""
+
+    def __init__(
+        self, monitor="val_loss", min_delta=0, patience=0, verbose=0,
+        mode="auto", *rest, **more
+    ):
+        if mode not in ("min", "max"):  # Keras now goes by how the name ends.
+            mode = "max" if "acc" in monitor else "min"
+        super().__init__(monitor, min_delta, patience, verbose, mode, *rest,
+                         **more)
 
     def on_train_begin(self, logs=None):
         super().on_train_begin(logs)
@@ -44,5 +60,8 @@ class _tf1_early_stopping(tf_keras.callbacks.EarlyStopping):
 def parts(**options):
     yield _tf1_cosine_proximity
     yield _tf1_huber(1.0, "sum")
+    yield _tf1_huber()([1.0], [2.0], [0.5])
+    yield (_tf1_early_stopping("val_auc"),
+           _tf1_early_stopping(monitor=options["metric"]))
     yield (_tf1_early_stopping(restore_best_weights=True),
            _tf1_early_stopping(**options))

@@ -1,4 +1,7 @@
+import functools
+import itertools
 import math
+import operator
 
 import numpy as np
 import tensorflow as tf
@@ -12,61 +15,90 @@ class _tf1_promoted:
     """An operand that gives its operation the dtype of NumPy 1, so that uint8 + 100 is 300."""
 
     __array_ufunc__ = None  # Makes NumPy hand the operation over.
+    _NUMBERS = int, float, complex, np.number, np.bool_
 
     def __init__(self, value):
         self.value = value
 
     @staticmethod
-    def _widened(*operands):
-        import numpy as np
+    @functools.cache
+    def _one(name, *kinds):
+        """1 in the dtype in which real scalars of these types met, if the types decide that."""
+        codes = {np.dtype(each).char if each in np.ScalarType else "O" for each in kinds}
+        if not codes <= set("?bhilqBHIefd") or set(kinds) <= {bool, int, float}:
+            return None
+        wide = np.result_type(*kinds)
+        is_short = wide.char in "bhBH" and wide.type is kinds[0] and "?" not in codes
+        return np.float32(1) if name == "truediv" and is_short else wide.type(1)
 
-        are_numpy = [isinstance(each, (np.ndarray, np.generic)) for each in operands]
-        are_python = [isinstance(each, (int, float, complex)) for each in operands]
-        if not any(are_numpy) or not all(map(max, are_numpy, are_python)):
-            return operands
-        low, high = sorted(map(np.asanyarray, operands), key=np.ndim)
-        order = {"b": 0, "u": 1, "i": 1, "f": 2, "c": 2}
-        if low.ndim or not {low.dtype.kind, high.dtype.kind} <= order.keys():
-            return operands
-        dtype = low.dtype
-        if high.ndim and order[low.dtype.kind] <= order[high.dtype.kind]:
-            dtype = np.min_scalar_type(low)  # Beside an array, only a scalar's value counted.
-            if dtype.kind == "u" and high.dtype.kind == "i":
-                dtype = np.min_scalar_type(-int(low) - 1)
-        dtype = np.promote_types(dtype, high.dtype)
-        return [np.asanyarray(each).astype(dtype, copy=False)[()] for each in operands]
+    @staticmethod
+    @functools.lru_cache(typed=True)
+    def _fitted(dtype, number, is_sum_or_product):
+        """`number` as it met an array of `dtype`: within a kind only its value counted."""
+        own, order = np.asarray(number).dtype, {"b": 0, "u": 1, "i": 1, "f": 2, "c": 2}
+        if np.__version__.startswith("1.") or not {own.kind, dtype.kind} <= order.keys():
+            return number
+        least = own if order[own.kind] > order[dtype.kind] else np.min_scalar_type(number)
+        found = [np.promote_types(least, dtype)]
+        if least.kind == "u" and dtype.kind in ("i" if is_sum_or_product else "iu"):
+            found.insert(0, np.promote_types(np.min_scalar_type(-int(number) - 1), dtype))
+        return min(found, key=lambda each: (each.kind in "fO", each.itemsize)).type(number)
 
-    def _method(name, step):
-        def apply(self, other):
-            import operator
+    def _beside(self, array, other, is_sum_or_product):
+        if isinstance(other, float) and array.dtype.kind == "f" and -65000 < other < 65000:
+            return float(other)
+        if isinstance(other, self._NUMBERS):
+            fitted = self._fitted(array.dtype, other, is_sum_or_product)
+            return fitted or type(fitted)(other)  # The cache takes -0.0 for 0.0.
+        is_scalar = type(other) is np.ndarray and not other.ndim
+        return self._beside(array, other[()], is_sum_or_product) if is_scalar else other
 
-            return getattr(operator, name)(*self._widened(*(self.value, other)[::step]))
+    def _methods(operate):
+        name = operate.__name__
+        is_sum_or_product = name in ("add", "sub", "mul")
 
-        return apply
+        def apply(self, other, is_reflected=False):
+            left, right = (other, self.value) if is_reflected else (self.value, other)
+            if isinstance(left, np.ndarray) and left.ndim:
+                return operate(left, self._beside(left, right, is_sum_or_product))
+            if isinstance(right, np.ndarray) and right.ndim:
+                return operate(self._beside(right, left, is_sum_or_product), right)
+            if one := self._one(name, type(left), type(right)):
+                return operate(one * left, right)
+            is_numeric = all(isinstance(x, (np.ndarray, *self._NUMBERS)) for x in (left, right))
+            if is_numeric and not all(isinstance(x, (int, float, complex)) for x in (left, right)):
+                left, right = np.asanyarray(left), np.asanyarray(right)
+            return operate(left, right)
 
-    __add__, __radd__ = _method("add", 1), _method("add", -1)
-    __sub__, __rsub__ = _method("sub", 1), _method("sub", -1)
-    __mul__, __rmul__ = _method("mul", 1), _method("mul", -1)
-    __truediv__, __rtruediv__ = _method("truediv", 1), _method("truediv", -1)
-    __floordiv__, __rfloordiv__ = _method("floordiv", 1), _method("floordiv", -1)
-    __mod__, __rmod__ = _method("mod", 1), _method("mod", -1)
-    __pow__, __rpow__ = _method("pow", 1), _method("pow", -1)
-    __lshift__, __rlshift__ = _method("lshift", 1), _method("lshift", -1)
-    __rshift__, __rrshift__ = _method("rshift", 1), _method("rshift", -1)
-    __and__, __rand__ = _method("and_", 1), _method("and_", -1)
-    __or__, __ror__ = _method("or_", 1), _method("or_", -1)
-    __xor__, __rxor__ = _method("xor", 1), _method("xor", -1)
+        return apply, lambda self, other: apply(self, other, True)
+
+    __add__, __radd__ = _methods(operator.add)
+    __sub__, __rsub__ = _methods(operator.sub)
+    __mul__, __rmul__ = _methods(operator.mul)
+    __truediv__, __rtruediv__ = _methods(operator.truediv)
+    __floordiv__, __rfloordiv__ = _methods(operator.floordiv)
+    __mod__, __rmod__ = _methods(operator.mod)
+    __pow__, __rpow__ = _methods(operator.pow)
+    __lshift__, __rlshift__ = _methods(operator.lshift)
+    __rshift__, __rrshift__ = _methods(operator.rshift)
+    __and__, __rand__ = _methods(operator.and_)
+    __or__, __ror__ = _methods(operator.or_)
+    __xor__, __rxor__ = _methods(operator.xor)
 
 
 def _tf1_sum(items, start=0):
     """`sum`, which on NumPy 1 added small scalars in 64 bits, since it starts from Python's 0."""
-    import numpy as np
-
-    for item in items:
-        if isinstance(item, np.generic) and not isinstance(start, (np.generic, np.ndarray)):
-            start = np.asarray(start)[()]
-        start = start + item
-    return start
+    total, array = start, np.ndarray
+    for kind, alike in itertools.groupby(items, type):
+        rest = iter(alike)
+        for item in rest:
+            if kind is type(total) is array and item.ndim and total.ndim:
+                total = total + item
+                continue
+            total = _tf1_promoted(total) + item
+            if kind is not array and not isinstance(total, array):
+                total = sum(rest, total)  # The first of a type has settled the dtype.
+    return total
 
 
 STEP = 2**8 + 1

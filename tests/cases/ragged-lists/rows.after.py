@@ -3,14 +3,13 @@ import tensorflow as tf
 
 
 def _tf1_ragged(rows):
-    """`rows`, or if they differ in length the array of objects that NumPy used to make of them."""
+    """The array that NumPy used to make of `rows`: one of objects if they differ in length."""
     import numpy as np
 
     try:
-        np.shape(rows)
+        return np.asarray(rows) if isinstance(rows, (list, tuple)) else rows
     except ValueError:
         return np.array(rows, dtype=object)
-    return rows
 
 
 ROWS = [[1, 2], [3], [4]]

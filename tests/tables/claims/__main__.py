@@ -12,20 +12,19 @@ import warnings
 from collections.abc import Mapping
 from pathlib import Path
 
+import generated
 import inputs
 import numpy as np
 import tensorflow.compat.v1 as v1
 from tensorflow.python.data.ops.dataset_ops import DatasetV2
 
 ELEMENTS = 12
-CONFIG = v1.ConfigProto(
-    device_count={"GPU": 0},
-    graph_options={"rewrite_options": {"disable_meta_optimizer": True}},
-)
 
 
 def plain(value):
     """`value` as JSON, with the kinds of its containers."""
+    if isinstance(value, generated.Rounds):
+        return {"rounds": [plain(each) for each in value.outcomes]}
     if isinstance(value, (np.ndarray, np.generic)):
         array = np.asarray(value)
         if array.dtype.kind in "OS":
@@ -74,7 +73,7 @@ def outcome(case, is_run):
         names += [variable.name for variable in v1.global_variables()]
         if not is_run:
             return {"names": names}
-        with v1.Session(graph=graph, config=CONFIG) as session:
+        with v1.Session(graph=graph, config=inputs.CONFIG) as session:
             starts = [each.initializer for each in v1.global_variables()]
             for start in starts + v1.get_collection(v1.GraphKeys.TABLE_INITIALIZERS):
                 session.run(start)
@@ -91,7 +90,7 @@ def outcomes(source, is_run):
         try:
             sys.modules["case"] = types.ModuleType("case")  # So that its classes can be pickled.
             scope = vars(sys.modules["case"])
-            scope.update(vars(inputs), __name__="case")
+            scope.update({**vars(inputs), **vars(generated)}, __name__="case")
             exec(source, scope)
             found.append(outcome(scope["case"], is_run))
         except Exception as error:

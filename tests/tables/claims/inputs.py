@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 import os
+import types
 import unittest
 from pathlib import Path
 
@@ -16,6 +17,11 @@ X = np.sin(np.arange(32)).astype(np.float32).reshape(1, 4, 4, 2)
 K = np.cos(np.arange(16)).astype(np.float32).reshape(2, 2, 2, 2)
 IDS = np.arange(16).reshape(4, 4) % 2
 WEIGHTS = np.float32(np.arange(16).reshape(4, 4) % 3) * np.float32([1, 1, 1, 0])
+
+CONFIG = v1.ConfigProto(
+    device_count={"GPU": 0},
+    graph_options={"rewrite_options": {"disable_meta_optimizer": True}},
+)
 
 state = {"rank_is_known": True, "has_input": False}
 
@@ -31,8 +37,8 @@ def sparse():
     return v1.SparseTensor([[0, 0], [0, 2], [1, 1]], t(V), [2, 3])
 
 
-def example():
-    numbers = v1.train.Feature(int64_list=v1.train.Int64List(value=[3, 4]))
+def example(values=(3, 4)):
+    numbers = v1.train.Feature(int64_list=v1.train.Int64List(value=values))
     return v1.train.Example(features={"feature": {"a": numbers}}).SerializeToString()
 
 
@@ -46,9 +52,10 @@ def files():
     return {str(path): path.is_file() and path.read_text() for path in Path().rglob("*")}
 
 
-def records():
+def records(*lists):
     with v1.io.TFRecordWriter("records") as writer:
-        writer.write(example())
+        for record in map(example, lists) if lists else [example()]:
+            writer.write(record)
     return "records"
 
 
@@ -210,15 +217,51 @@ def queued(build):
         return batches
 
 
-def events():
-    with v1.Graph().as_default(), v1.summary.FileWriter("log") as log:
-        for step, value in (2, 0.5), (3, 1.5), (1, 2.5):
+def events(entries=((2, 0.5), (3, 1.5), (1, 2.5)), folder="log"):
+    with v1.Graph().as_default(), v1.summary.FileWriter(folder) as log:
+        for step, value in entries:
             log.add_summary(summary(value), step)
-    return "log"
+    return folder
 
 
 def summary(value):
     return v1.Summary(value=[{"tag": "loss", "simple_value": value}]).SerializeToString()
+
+
+def patched(patch, call):
+    """Calls `call` with a helper in force that patches TensorFlow."""
+    with contextlib.ExitStack() as stack:
+        patch(stack)
+        return call()
+
+
+def stopped(callback, logs):
+    """The epoch in which `callback` stops a training with these `logs`, and the final weights."""
+    model = types.SimpleNamespace(stop_training=False, weights=None)
+    model.get_weights = lambda: model.weights
+    model.set_weights = lambda weights: setattr(model, "weights", list(weights))
+    callback.set_model(model)
+    callback.on_train_begin()
+    for epoch, entry in enumerate(logs):
+        model.weights = [epoch]
+        callback.on_epoch_end(epoch, entry)
+        if model.stop_training:
+            break
+    callback.on_train_end()
+    return model.stop_training, callback.stopped_epoch, model.weights
+
+
+def stepped(optimizer, gradients, rows):
+    """Every variable after dense steps on one, and after steps on `rows` of another."""
+    made = [v1.Variable(v1.ones(gradients.shape[1:]), name=name) for name in ("dense", "sparse")]
+    given = v1.placeholder(v1.float32, gradients.shape[1:])
+    some = v1.IndexedSlices(v1.gather(given, rows), v1.constant(rows), v1.shape(given))
+    train = optimizer.apply_gradients(list(zip([given, some], made)), v1.train.create_global_step())
+    with v1.Session(config=CONFIG) as session:
+        session.run(v1.global_variables_initializer())
+        for gradient in gradients:
+            session.run(train, {given: gradient})
+        return session.run({each.name: each for each in v1.global_variables()})
 
 
 def optimizer_settings(optimizer):

@@ -28,7 +28,7 @@ def _tf1_issubclass_(arg1, arg2):
 
 def _tf1_obj2sctype(rep, default=None):
     """The scalar type of an array, a dtype or anything that names one."""
-    if _tf1_issubclass_(rep, np.generic):
+    if isinstance(rep, type) and issubclass(rep, np.generic):
         return rep
     try:
         return (rep.dtype if isinstance(rep, np.ndarray) else np.dtype(rep)).type
@@ -37,18 +37,27 @@ def _tf1_obj2sctype(rep, default=None):
 
 
 def _tf1_issctype(rep):
-    return isinstance(rep, type | np.dtype) and _tf1_obj2sctype(rep) not in (None, np.object_)
+    return isinstance(rep, (type, np.dtype)) and _tf1_obj2sctype(rep) not in (None, np.object_)
 
 
 def _tf1_issubsctype(arg1, arg2):
     return issubclass(_tf1_obj2sctype(arg1), _tf1_obj2sctype(arg2))
 
 
-_tf1_cast = {
-    kind: lambda values, kind=kind: np.asarray(values).astype(kind)
-    for code in "?bhilqBHILQefdgFDGOSU"
-    for kind in (code, np.dtype(code).type)
-}
+class _tf1_ByScalarType(dict):
+    """Takes anything that names a scalar type for a key."""
+
+    def __missing__(self, key):
+        kind = _tf1_obj2sctype(key)
+        if kind not in self:
+            raise KeyError(kind)
+        return self[kind]
+
+
+_tf1_cast = _tf1_ByScalarType(
+    (kind, lambda values, kind=kind: np.asarray(values).astype(kind))
+    for kind in {np.dtype(code).type for code in np.typecodes["All"]}
+)
 _tf1_sctypes = {
     "int": [np.int8, np.int16, np.int32, np.int64],
     "uint": [np.uint8, np.uint16, np.uint32, np.uint64],

@@ -25,6 +25,8 @@ def _tf1_crf_sequence_score(inputs, tag_indices, sequence_lengths, transition_pa
     inputs, tags = tf.convert_to_tensor(inputs), tf.convert_to_tensor(tag_indices)
     weights = tf.sequence_mask(sequence_lengths, tf.shape(tags)[1], inputs.dtype)
     own = tf.gather(inputs, tags, axis=2, batch_dims=2)
+    # Padding that is infinite gave NaN, unless the sequences were one step long.
+    own = tf.where((tf.shape(tags)[1] > 1) | (weights > 0), own, tf.zeros([], own.dtype))
     pairs = tf.gather_nd(transition_params, tf.stack([tags[:, :-1], tags[:, 1:]], -1))
     return tf.reduce_sum(own * weights, 1) + tf.reduce_sum(pairs * weights[:, 1:], 1)
 
@@ -52,7 +54,7 @@ def _tf1_crf_decode(potentials, transition_params, sequence_length):
     goes_on = tf.concat([is_running[1:], tf.zeros_like(is_running[:1])], 0)
 
     def back(later, step):
-        totals = step[0] + tf.gather(into, later) * tf.cast(step[1], steps.dtype)[:, None]
+        totals = tf.where(step[1][:, None], step[0] + tf.gather(into, later), step[0])
         return tf.ensure_shape(tf.argmax(totals, 1, tf.int32), later.shape)
 
     last = tf.argmax(best[-1], 1, tf.int32)

@@ -114,7 +114,7 @@ def _tf1_read_keyed_batch_features(
         runner = v1.train.QueueRunner(queue, fills, queue_closed_exception_types=ends)
         v1.train.add_queue_runner(runner)
         taken = queue.dequeue()
-        for new, old in zip(taken, parts, strict=True):
+        for new, old in zip(taken, parts):
             new.set_shape(old.shape)
         return tf.nest.pack_sequence_as(batch, taken, expand_composites=True)
 

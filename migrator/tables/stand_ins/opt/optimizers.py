@@ -104,21 +104,34 @@ class _tf1_LazyAdamOptimizer(_tf1_RowAdam):
 class _tf1_NadamOptimizer(_tf1_RowAdam):
     """Adam with Nesterov's momentum."""
 
-    def _step(self, grad, var):
-        rate, beta1, beta2, epsilon = self._settings(var)
-        m, v = self.get_slot(var, "m"), self.get_slot(var, "v")
-        mean = m.assign(beta1 * m + (1 - beta1) * grad, self._use_locking)
-        square = v.assign(beta2 * v + (1 - beta2) * tf.square(grad), self._use_locking)
-        return rate * (beta1 * mean + (1 - beta1) * grad) / (tf.sqrt(square) + epsilon)
+    def _apply_with(self, kernel, grad, *variables):
+        given = self._lr_t, self._beta1_t, self._beta2_t, self._epsilon_t
+        settings = (tf.cast(each, grad.dtype) for each in (*self._get_beta_accumulators(), *given))
+        names = "var m v beta1_power beta2_power lr beta1 beta2 epsilon"
+        inputs = dict(zip(names.split(), (*variables, *settings)))
+        return tf.group(
+            kernel(**inputs, grad=grad, use_locking=self._use_locking, use_nesterov=True)
+        )
 
     def _apply_dense(self, grad, var):
-        return tf.group(var.assign_sub(self._step(grad, var), self._use_locking))
+        slots = self.get_slot(var, "m"), self.get_slot(var, "v")
+        return self._apply_with(tf.raw_ops.ApplyAdam, grad, var, *slots)
 
-    _resource_apply_dense = _apply_dense
+    def _resource_apply_dense(self, grad, var):
+        handles = (each.handle for each in (var, self.get_slot(var, "m"), self.get_slot(var, "v")))
+        return self._apply_with(tf.raw_ops.ResourceApplyAdam, grad, *handles)
 
     def _apply_rows(self, grad, var, rows):
-        whole = tf.math.unsorted_segment_sum(grad, rows, tf.shape(var)[0])
-        return [tf.gather(self._step(whole, var), rows)]
+        rate, beta1, beta2, epsilon = self._settings(var)
+
+        def renewed(name, beta, news):
+            slot = self.get_slot(var, name)
+            with tf.control_dependencies([slot.assign(beta * slot, self._use_locking)]):
+                added = slot.scatter_add(tf.IndexedSlices((1 - beta) * news, rows))
+            return tf.gather(tf.convert_to_tensor(added), rows)  # As a tensor it awaits the sum.
+
+        mean, square = renewed("m", beta1, grad), renewed("v", beta2, tf.square(grad))
+        return [rate * (beta1 * mean + (1 - beta1) * grad) / (tf.sqrt(square) + epsilon)]
 
 
 class _tf1_DecoupledWeightDecayExtension:

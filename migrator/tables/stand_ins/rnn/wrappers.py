@@ -95,13 +95,15 @@ def _tf1_stack_bidirectional_rnn(
     """Unrolled layers, each of which reads both directions of the one below."""
     v1, unset = tf.compat.v1, [None] * len(cells_fw)
     starts = initial_states_fw or unset, initial_states_bw or unset
+    if not cells_fw or any(len(each) != len(cells_fw) for each in (cells_bw, *starts)):
+        raise ValueError("Cells and initial states must have the same depth, of at least 1.")
     ends = []
     with v1.variable_scope(scope or "stack_bidirectional_rnn"):
-        for depth, layer in enumerate(zip(cells_fw, cells_bw, *starts, strict=True)):
+        for depth, layer in enumerate(zip(cells_fw, cells_bw, *starts)):
             with v1.variable_scope(f"cell_{depth}") as own:
                 inputs, *states = v1.nn.static_bidirectional_rnn(
                     *layer[:2], inputs, *layer[2:], dtype, sequence_length, own
                 )
             ends.append(states)
-    forward, backward = zip(*ends, strict=True)
+    forward, backward = zip(*ends)
     return inputs, forward, backward

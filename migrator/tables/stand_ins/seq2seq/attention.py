@@ -52,19 +52,22 @@ class _tf1_AttentionWrapper(legacy_cells.RNNCell):
         layers = None if attention_layer is None else tf.nest.flatten(attention_layer)
         if layers and attention_layer_size is not None:
             raise ValueError("Only one of attention_layer_size and attention_layer should be set")
+        given = layers or attention_layer_size
+        if given is not None and len(tf.nest.flatten(given)) != len(mechanisms):
+            raise ValueError("There must be exactly one attention layer per attention_mechanism")
         if layers:
             widths = [
                 size(layer.compute_output_shape([None, cell.output_size + width])[-1])
-                for layer, width in zip(layers, widths, strict=True)
+                for layer, width in zip(layers, widths)
             ]
         elif attention_layer_size is not None:
             widths = tf.nest.flatten(attention_layer_size)
             layers = [
                 _tf1_projection(width, "attention_layer", each.dtype)
-                for width, each in zip(widths, mechanisms, strict=True)
+                for width, each in zip(widths, mechanisms)
             ]
         self._cell, self._attention_mechanisms = cell, mechanisms
-        self._is_multi = isinstance(attention_mechanism, list | tuple)
+        self._is_multi = isinstance(attention_mechanism, (list, tuple))
         self._attention_layers, self._attention_layer_size = layers, sum(widths)
         self._cell_input_fn = cell_input_fn or (lambda *parts: tf.concat(parts, -1))
         self._attention_fn = attention_fn or _tf1_attend
@@ -89,7 +92,7 @@ class _tf1_AttentionWrapper(legacy_cells.RNNCell):
 
     def _state(self, cell_state, attention, time, parts):
         """`parts` has the alignments, their history and the state of each mechanism."""
-        columns = map(self._item_or_tuple, zip(*parts, strict=True))
+        columns = map(self._item_or_tuple, zip(*parts))
         return _tf1_AttentionWrapperState(cell_state, attention, time, *columns)
 
     @property

@@ -17,27 +17,59 @@ _tf1_FinalBeamSearchDecoderOutput = collections.namedtuple(
 )
 
 
-def _tf1_beam_paths(parents, lengths):
-    """For each time, example and last beam: the beam that it was, and whether that time counts."""
-    is_running = tf.range(tf.shape(parents)[0])[:, None, None] < tf.reshape(lengths, [-1, 1])
-    last = tf.broadcast_to(tf.range(tf.shape(parents)[2]), tf.shape(parents)[1:])
-    last.set_shape(parents.shape[1:])
+def _tf1_beam_places(parents, lengths):
+    """For each time and last beam: where in the flat `parents` its path then was.
 
-    def back(pair, step):
-        beams = pair[1]
-        earlier = tf.where(step[1], tf.gather(step[0], beams, batch_dims=1), beams)
-        return beams, tf.ensure_shape(earlier, beams.shape)
+    `lengths` has an entry for each beam. All stretches of time are walked at once, and then joined.
+    """
+    times, rows, width = tf.unstack(tf.shape(parents), 3)
+    size, beams = tf.size(parents), tf.range(rows * width)
+    count, own = tf.size(beams), beams % tf.maximum(width, 1)
+    time = tf.range(times)[:, None]
+    chosen = tf.where(time < lengths, tf.reshape(parents, [times, count]), own)[1:]
+    earlier = chosen + (time[:-1] * count + (beams - own))
+    # A path through no beam stays at `size`, and fails a gather.
+    earlier = tf.where((chosen >= 0) & (chosen < width), earlier, size)
+    earlier = tf.concat([beams, tf.reshape(earlier, [-1]), [size]], 0)
 
-    return tf.scan(back, (parents, is_running), (last, last), reverse=True)[0], is_running
+    span = tf.cast(tf.sqrt(tf.cast(times, tf.float32)), tf.int32) + 1
+    stretches = tf.maximum(times - 1, 0) // span + 1
+    junk = stretches * span - times  # The first stretch starts before time does.
+    firsts = tf.range(stretches)[:, None] * span - junk
+
+    def walked(first, step, amount):
+        """`first` and each `step` from it, in reverse order, and where one more step ends."""
+        _, last, record = tf.while_loop(
+            lambda at, *_: at >= 0,
+            lambda at, now, record: (at - 1, step(now, at), record.write(at, now)),
+            (amount - 1, first, tf.TensorArray(tf.int32, amount, infer_shape=False)),
+            (tf.TensorShape([]), tf.TensorShape([None]), tf.TensorShape(None)),
+        )
+        return record.stack(), last
+
+    ends = tf.reshape(tf.maximum(firsts + span - 1, 0) * count + beams, [-1])
+    within, exits = walked(ends, lambda now, _: tf.gather(earlier, now), span)
+    exits = tf.where(exits < tf.maximum(size, count), exits % tf.maximum(count, 1), size)
+    entries, _ = walked(
+        (stretches - 1) * count + beams,
+        lambda now, at: tf.gather(exits, now) + (at - 1) * count,
+        stretches,
+    )
+    places = tf.transpose(tf.gather(within, entries, axis=1), [1, 0, 2])
+    return tf.reshape(places, [stretches * span, count])[junk:]
 
 
 def _tf1_gather_tree(step_ids, parent_ids, max_sequence_lengths, end_token, name=None):
     """The ids along each beam's path, with nothing but `end_token` after the first."""
     step_ids = tf.convert_to_tensor(step_ids)
-    beams, is_running = _tf1_beam_paths(tf.convert_to_tensor(parent_ids), max_sequence_lengths)
-    ids = tf.where(is_running, tf.gather(step_ids, beams, axis=2, batch_dims=2), end_token)
-    ends_so_far = tf.cumsum(tf.cast(tf.equal(ids, end_token), tf.int32))
-    ids = tf.where(ends_so_far > 0, end_token, ids)
+    shape = tf.shape(step_ids)
+    lengths = tf.reshape(tf.tile(tf.reshape(max_sequence_lengths, [-1, 1]), [1, shape[2]]), [-1])
+    ids = tf.gather(tf.reshape(step_ids, [-1]), _tf1_beam_places(parent_ids, lengths))
+    time = tf.range(shape[0])[:, None]
+    lengths = tf.minimum(
+        tf.reduce_min(tf.where(tf.equal(ids, end_token), time, lengths), 0), lengths
+    )
+    ids = tf.reshape(tf.where(time < lengths, ids, end_token), shape)
     return tf.ensure_shape(ids, step_ids.shape, name or "GatherTree")
 
 
@@ -204,9 +236,10 @@ class _tf1_BeamSearchDecoder(_tf1_Decoder):
             if not any([*fits, shape[:2].is_compatible_with([rows, width])]):
                 return record
         steps = record.stack()
-        beams, _ = _tf1_beam_paths(parents, tf.cast(tf.reduce_max(lengths, 1), tf.int32))
+        longest = tf.repeat(tf.cast(tf.reduce_max(lengths, 1), tf.int32), width)
+        places = tf.reshape(_tf1_beam_places(parents, longest), tf.shape(parents))
         is_running = tf.range(tf.shape(parents, tf.int64)[0])[:, None, None] < lengths
-        beams = tf.where(is_running, beams, tf.range(width))
+        beams = tf.where(is_running, places % width, tf.range(width))
         by_beam = tf.reshape(steps, tf.concat([tf.shape(parents), [-1]], 0))
         ordered = tf.reshape(tf.gather(by_beam, beams, axis=2, batch_dims=2), tf.shape(steps))
         return tf.ensure_shape(ordered, steps.shape)

@@ -9,8 +9,10 @@ def _tf1_sequence_loss_by_example(
     def entropy(labels, logits):
         return tf.nn.sparse_softmax_cross_entropy_with_logits(tf.reshape(labels, [-1]), logits)
 
+    if not len(logits) == len(targets) == len(weights):
+        raise ValueError("Lengths of logits, weights, and targets must be the same")
     loss = softmax_loss_function or entropy
-    steps = zip(logits, targets, weights, strict=True)
+    steps = zip(logits, targets, weights)
     with tf.compat.v1.name_scope(name, "sequence_loss_by_example"):
         total = tf.add_n([loss(labels=ids, logits=guess) * weight for guess, ids, weight in steps])
         return total / (tf.add_n(weights) + 1e-12) if average_across_timesteps else total

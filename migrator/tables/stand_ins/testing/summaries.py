@@ -89,7 +89,7 @@ class _tf1_FakeSummaryWriter:
             test_case.assertEqual(expected_added_graphs, self._added_graphs)
         if expected_added_meta_graphs is not None:
             test_case.assertEqual(len(expected_added_meta_graphs), len(self._added_meta_graphs))
-            for pair in zip(expected_added_meta_graphs, self._added_meta_graphs, strict=True):
+            for pair in zip(expected_added_meta_graphs, self._added_meta_graphs):
                 assert_meta_graph_protos_equal(test_case, *pair)
         if expected_session_logs is not None:
             test_case.assertEqual(expected_session_logs, self._added_session_logs)

@@ -1,0 +1,31 @@
+import contextlib
+
+import tensorflow.compat.v1 as tf
+
+
+def _tf1_keras_names(stack):
+    """Makes Keras look up these names as TensorFlow 1 did, until `stack` is closed."""
+    from unittest import mock
+
+    import tf_keras
+
+    def cosine_proximity(y_true, y_pred, axis=-1):  # As a loss it has changed its sign since.
+        return -tf_keras.losses.cosine_similarity(y_true, y_pred, axis)
+
+    def from_config(cls, config, custom_objects=None):
+        return stock(cls, {"initial_accumulator_value": 0.0, **config}, custom_objects)
+
+    adagrad = tf_keras.optimizers.legacy.Adagrad
+    stock = adagrad.from_config.__func__
+    stack.enter_context(
+        mock.patch.object(adagrad, "from_config", classmethod(from_config)))
+    names = dict.fromkeys(["cosine_proximity", "cosine_similarity"], cosine_proximity)
+    stack.enter_context(tf_keras.utils.custom_object_scope(names))
+
+
+tf.disable_v2_behavior()
+_tf1_keras_names(contextlib.ExitStack())
+
+digits = tf.data.TextLineDataset("digits").shuffle(10, seed=1).repeat()
+print(tf.keras.optimizers.get("adagrad"), digits.make_one_shot_iterator().get_next())
+tf.Session().close()
