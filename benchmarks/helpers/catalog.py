@@ -1,0 +1,37 @@
+"""Lists the helpers that the codemod can write into a project, and those that are timed."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+from migrator.tables import old_behavior, stand_in_code
+
+WORKLOADS = Path(__file__).with_name("workloads")
+_SWITCHES = ("_graph_mode", "_disable_v2_behavior", "_enabled_features")
+_DEFINED = re.compile(r"(?m)^(?:def |class )?_tf1(_\w+)(?:[(:]| = )")
+
+
+def defined_in(source: str) -> set[str]:
+    """The names, as in the overrides: `_HParams`."""
+    return set(_DEFINED.findall(source))
+
+
+def all_helpers() -> set[str]:
+    """Those that take the place of something, and so not the switches to graph mode."""
+    names = _defined_under(stand_in_code.FOLDER, Path(old_behavior.__file__).parent)
+    return {name for name in names if not name.startswith(_SWITCHES)}
+
+
+def migrate_workloads(destination: Path) -> set[str]:
+    """Migrates the workloads with default settings. Returns the helpers that they then use."""
+    command = [sys.executable, "-m", "migrator", str(WORKLOADS), str(destination)]
+    done = subprocess.run(command, capture_output=True, text=True)
+    if done.returncode:
+        raise RuntimeError(f"the workloads do not migrate cleanly:\n{done.stdout}{done.stderr}")
+    return _defined_under(destination)
+
+
+def _defined_under(*folders: Path) -> set[str]:
+    texts = (path.read_text(encoding="utf-8") for each in folders for path in each.rglob("*.py"))
+    return set().union(*map(defined_in, texts))
