@@ -74,8 +74,10 @@ def _tf1_fused_shuffle(repeated, replay=None):
         size = source.cardinality()
         ordered = in_order(size, 1, lambda rows: source._start + source._step * rows)
     if kind in ("TensorSlice", "Range"):
-        # Of a dataset that is known to be endless, what is taken is the cardinality.
-        ordered = ordered.repeat().take(tf.maximum(last._count * size, -1))
+        ordered = ordered.repeat()
+        if not (isinstance(size, int) and size and tf.get_static_value(last._count) == -1):
+            # Of a dataset that is known to be endless, what is taken is the cardinality.
+            ordered = ordered.take(tf.maximum(last._count * size, -1))
     else:
         ordered = replay(source, shuffle._buffer_size, last._count, last.cardinality(), draw)
     for each in reversed(options):

@@ -9,13 +9,13 @@ def _tf1_shuffled_rows(size, buffer_size, draw, at_once):
     """
     window = tf.minimum(size, buffer_size)
     count = (tf.maximum(window, 8192) // (4 * at_once) + 1) * 4 * at_once  # Draws come in fours.
-    places = tf.range(count + window)
+    steps, places = tf.range(count), tf.range(count + window)
 
     @tf.autograph.experimental.do_not_convert
-    def advance(waiting, number):
-        steps, upcoming = places[:count], (number * count + places) % size
-        rows = tf.concat([waiting, upcoming[window:]], 0)
-        drawn = steps + draw(number * count, count) % tf.minimum(window, size - upcoming[:count])
+    def advance(waiting, first):
+        upcoming = first + steps
+        rows = tf.concat([waiting, (upcoming + window) % size], 0)
+        drawn = steps + draw(first, count) % tf.minimum(window, size - upcoming % size)
         # A place holds what the last step that drew it had found in its own place, and so on.
         latest = tf.math.unsorted_segment_max(steps, drawn, count + window)
         origins = tf.where(latest < 0, places, latest)
@@ -26,12 +26,12 @@ def _tf1_shuffled_rows(size, buffer_size, draw, at_once):
         )
         by_place = -tf.math.top_k(-(drawn * count + steps), tf.cast(count, tf.int32)).values
         place, step = by_place // count, by_place % count
-        is_again = tf.equal(place, tf.concat([[-1], place[:-1]], 0))
+        is_again = tf.equal(place, tf.roll(place, 1, 0))
         found = tf.where(is_again, tf.gather(origins, tf.roll(step, 1, 0)), place)
-        given = tf.scatter_nd(step[:, None], found, [count])
+        given = tf.scatter_nd(tf.expand_dims(step, 1), found, [count])
         return tf.gather(rows, origins[count:]), tf.reshape(tf.gather(rows, given), [-1, at_once])
 
-    return tf.data.Dataset.range(tf.int64.max).scan(places[:window], advance).unbatch()
+    return tf.data.Dataset.range(0, 2**62, count).scan(tf.range(window), advance).unbatch()
 
 
 def _tf1_fused_shuffle(repeated, replay=None):
@@ -104,8 +104,10 @@ def _tf1_fused_shuffle(repeated, replay=None):
         size = source.cardinality()
         ordered = in_order(size, 1, lambda rows: source._start + source._step * rows)
     if kind in ("TensorSlice", "Range"):
-        # Of a dataset that is known to be endless, what is taken is the cardinality.
-        ordered = ordered.repeat().take(tf.maximum(last._count * size, -1))
+        ordered = ordered.repeat()
+        if not (isinstance(size, int) and size and tf.get_static_value(last._count) == -1):
+            # Of a dataset that is known to be endless, what is taken is the cardinality.
+            ordered = ordered.take(tf.maximum(last._count * size, -1))
     else:
         ordered = replay(source, shuffle._buffer_size, last._count, last.cardinality(), draw)
     for each in reversed(options):
