@@ -29,9 +29,11 @@ class Run:
 class Runner:
     def __init__(self, requests: IO[str], replies: IO[str], log: IO[bytes], file: Path) -> None:
         self._requests, self._replies, self._log, self._file = requests, replies, log, file
-        self.tests: list[str] = self._reply()
+        self._tests: list[str] = self._reply()
 
     def run(self, test: str, timeout: float, fault: Any = None, *, traced: bool = False) -> Run:
+        if test not in self._tests:
+            return Run("failed", "pytest does not collect it under this id")
         request = {"test": test, "timeout": round(timeout), "fault": fault, "traced": traced}
         self._requests.write(json.dumps(request) + "\n")
         return Run(**self._reply())

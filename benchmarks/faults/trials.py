@@ -11,7 +11,7 @@ from typing import Any
 
 from benchmarks.faults.kinds import NEEDS_AN_UNKNOWN_SHAPE, Edit
 from benchmarks.faults.planting import Fault, Function, faults_in
-from benchmarks.faults.runner import Run, Runner, started
+from benchmarks.faults.runner import Run, started
 from benchmarks.suites.conversions import Converted
 
 _FIRST_RUN_SECONDS = 120
@@ -49,33 +49,28 @@ class Plan:
 def try_file(converted: Converted, tests: Sequence[str], plan: Plan) -> list[Trial]:
     file = tests[0].partition("::")[0]
     faults = cache(partial(faults_in, old=converted.old, new=converted.new))
-    with (
-        started(plan.baseline_python, converted.old, file, plan.variables) as old,
-        started(Path(sys.executable), converted.new, file, plan.variables) as new,
-    ):
-        # All of these come first, so that every module is imported before any is damaged.
-        sound = {test: _undamaged(test, old, new) for test in tests}
-        trials = []
-        for test, (before, after) in sound.items():
-            trial = Trial(test, _problem(before, after))
-            trials.append(trial)
-            limit = _SECONDS + 10 * max(before.seconds, after.seconds)
-            for fault in () if trial.problem else _drawn(test, before.reach, faults, plan):
-                _try(trial, fault, partial(old.run, test, limit), partial(new.run, test, limit))
-        return trials
+    with started(plan.baseline_python, converted.old, file, plan.variables) as old:
+        # All undamaged runs come first, so that every module is imported before any is damaged.
+        firsts = {test: old.run(test, _FIRST_RUN_SECONDS, traced=True) for test in tests}
+        trials = {test: Trial(test, _problem("the original", firsts[test])) for test in tests}
+        sound = [test for test in tests if not trials[test].problem]
+        drawn = {test: list(_drawn(test, firsts[test].reach, faults, plan)) for test in sound}
+        if any(drawn.values()):
+            with started(Path(sys.executable), converted.new, file, plan.variables) as new:
+                twins = {test: new.run(test, _FIRST_RUN_SECONDS) for test in sound if drawn[test]}
+                for test, twin in twins.items():
+                    trials[test].problem = _problem("the conversion", twin)
+                    limit = _SECONDS + 10 * max(firsts[test].seconds, twin.seconds)
+                    runs = partial(old.run, test, limit), partial(new.run, test, limit)
+                    for fault in () if trials[test].problem else drawn[test]:
+                        _try(trials[test], fault, *runs)
+    return list(trials.values())
 
 
-def _undamaged(test: str, old: Runner, new: Runner) -> tuple[Run, Run]:
-    if test not in old.tests or test not in new.tests:
-        return (Run("failed", "pytest does not collect it under this id"),) * 2
-    return old.run(test, _FIRST_RUN_SECONDS, traced=True), new.run(test, _FIRST_RUN_SECONDS)
-
-
-def _problem(before: Run, after: Run) -> str:
-    for side, run in ("the original", before), ("the conversion", after):
-        if run.outcome != "passed":
-            return f"undamaged and alone, {side} does not pass: {run.error or run.outcome}"
-    return ""
+def _problem(side: str, run: Run) -> str:
+    if run.outcome == "passed":
+        return ""
+    return f"undamaged and alone, {side} does not pass: {run.error or run.outcome}"
 
 
 def _drawn(
