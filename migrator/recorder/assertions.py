@@ -11,13 +11,16 @@ from unittest import mock
 
 import numpy.testing
 import tensorflow
-from tensorflow.python.framework import test_util
+from tensorflow.python.framework import tensor_shape, test_util
 
-from .claims import record_claims
-from .hooks import Function
+from .callers import file_of
+from .claims import Claim, record_claims
+from .hooks import Function, around
 from .meanings import claim_on_mock, claims_of_assertion
 from .raising import raising_hook
+from .terms import Term
 from .trace import Trace
+from .values import NOT_COMPARED
 
 # TensorFlow's decorators and Python's deprecated aliases hide these signatures.
 _ALIASES = {
@@ -37,6 +40,7 @@ def install(trace: Trace) -> None:
         if name.startswith("assert_"):
             _watch(trace, numpy.testing, name)
     watch_mocks(trace)
+    _watch_shapes(trace)
     pytest = sys.modules.get("pytest")
     if pytest is not None:
         for name in ("raises", "warns", "deprecated_call"):
@@ -52,6 +56,24 @@ def watch_mocks(trace: Trace) -> None:
         for name in list(vars(owner)):
             if name.startswith("assert_"):
                 _watch(trace, owner, name)
+
+
+def _watch_shapes(trace: Trace) -> None:
+    """The shape itself is not compared, since one version may infer more than the other."""
+
+    def asserted(original: Function, shape: Any, *args: Any, **kwargs: Any) -> Any:
+        result = original(shape, *args, **kwargs)
+        frame, callee = trace.callers.entry(sys._getframe())
+        is_called = trace.active and callee is asserted.__code__
+        if is_called and frame is not None and trace.callers.is_test_code(file_of(frame)):
+            subject = Term(NOT_COMPARED, parts=[Term(shape)])
+            claim = Claim(original.__name__, [subject, *map(Term, [*args, *kwargs.values()])])
+            record_claims(trace, frame, original.__name__, [claim], True)
+        return result
+
+    for name in dir(tensor_shape.TensorShape):
+        if name.startswith("assert_"):
+            around(tensor_shape.TensorShape, name)(asserted)
 
 
 def watch_class(trace: Trace, test_class: type) -> None:

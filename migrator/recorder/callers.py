@@ -7,6 +7,7 @@ import os
 import sys
 import sysconfig
 import threading
+from collections.abc import Iterator
 from types import CodeType, FrameType
 from typing import Any
 
@@ -16,10 +17,19 @@ _FRAMEWORKS = {"tensorflow", "tensorflow_core", "keras", "tf_keras", "numpy", "a
 _FRAMEWORKS |= {"_pytest", "mock", "contextlib", __name__.partition(".")[0]}
 # The framework calls an assertion from these because the test handed it over.
 _CALLING_FOR_THE_TEST = {"doCleanups", "_callCleanup", "_protected_run", "run"}
+# TensorFlow's decorators, and ours.
+_WRAPPERS = {"hooked", "new_func", "error_handler", "wrapper", "op_dispatch_handler", "__enter__"}
 _POP_TOP, _RETURN_VALUE, _BUILD_SET = (
     dis.opmap[name] for name in ("POP_TOP", "RETURN_VALUE", "BUILD_SET")
 )
 _CACHE = 0  # Fills the room after an instruction from Python 3.11 on.
+
+
+def file_of(frame: FrameType) -> str:
+    """For AutoGraph's copy of a function, that of the function."""
+    file = frame.f_code.co_filename
+    is_copy = "ag__" in frame.f_code.co_freevars or "ag__" in frame.f_code.co_names
+    return str(frame.f_globals.get("__file__", file)) if is_copy else file
 
 
 class Callers:
@@ -30,6 +40,7 @@ class Callers:
         self._installed = (*folders, os.path.dirname(__file__), "<")
         # By file, the spans of lines around which something could stop a failure.
         self.surroundings: dict[str, list[tuple[int, int, str]]] = {}
+        self.seen_running: set[CodeType] = set()  # The user's functions behind each `place`.
         self._is_users: dict[str, bool] = {}
         self._next_opcodes: dict[tuple[CodeType, int], int] = {}
         self._uses_sets: dict[CodeType, bool] = {}
@@ -75,6 +86,26 @@ class Callers:
             called, frame = frame.f_code.co_name, frame.f_back
         return frame, called
 
+    def entry(self, inner: FrameType) -> tuple[FrameType | None, CodeType]:
+        """The innermost frame of the user's, and what it called, past any decorator."""
+        frame: FrameType | None = inner
+        callee = inner.f_code
+        while frame is not None and not self.is_users_file(frame.f_code.co_filename):
+            code = frame.f_code
+            if code.co_name not in _WRAPPERS and "autograph" not in code.co_filename:
+                callee = code
+            frame = frame.f_back
+        return frame, callee
+
+    def user_frames(self, frame: FrameType | None) -> Iterator[FrameType]:
+        while frame is not None:
+            if self.is_users_file(frame.f_code.co_filename):
+                yield frame
+            frame = frame.f_back
+
+    def relative(self, path: str) -> str:
+        return path[len(self._root) :].replace(os.sep, "/") if path.startswith(self._root) else path
+
     def asserter(self, *, is_nested: bool) -> FrameType | None:
         """Who called the hook that asks; None if one assertion is only made of another."""
         frame: FrameType | None = sys._getframe(2)
@@ -93,14 +124,14 @@ class Callers:
 
     def place(self, frame: FrameType) -> dict[str, Any]:
         """The file and line of a frame, and the lines of the user's calls that led to it."""
-        path = frame.f_code.co_filename
-        if path.startswith(self._root):
-            path = path[len(self._root) :].replace(os.sep, "/")
+        path = self.relative(frame.f_code.co_filename)
+        self.seen_running.add(frame.f_code)
         via = []
         unordered = self._may_loop_over_a_set(frame)
         outer = frame.f_back
         while outer is not None and self.is_users_file(outer.f_code.co_filename):
             via.append(outer.f_lineno)
+            self.seen_running.add(outer.f_code)
             unordered = unordered or self._may_loop_over_a_set(outer)
             outer = outer.f_back
         return {"path": path, "line": frame.f_lineno, "via": via, "unordered": unordered}

@@ -148,7 +148,7 @@ def record_claims(
     place = trace.callers.place(frame)
     surroundings = trace.callers.what_surrounds(frame)
     try:
-        described = [_describe(trace, claim) for claim in claims]
+        described = [_describe(trace, claim, frame) for claim in claims]
     except Exception:  # Neither a wrong call nor an odd object may fail a test from here.
         described = [{"relation": name, "operands": [], "origins": [], "not_understood": True}]
     fields = {"name": name, "held": held, "surroundings": surroundings, **details}
@@ -159,7 +159,7 @@ def record_claims(
         trace.probe.fail_if_asked(place)
 
 
-def _describe(trace: Trace, claim: Claim) -> dict[str, Any]:
+def _describe(trace: Trace, claim: Claim, frame: FrameType) -> dict[str, Any]:
     encoder, terms, failures = trace.encoder, claim.operands, trace.encoder.failures
     for term in terms:
         for value in term.inner_values():
@@ -172,6 +172,9 @@ def _describe(trace: Trace, claim: Claim) -> dict[str, Any]:
     }
     if encoder.failures > failures:
         described["not_understood"] = True
+    static_shape = trace.static_shapes.level(terms, frame)
+    if static_shape:
+        described["static_shape"] = static_shape
     if claim.tolerance is not None:
         described["tolerance"] = [float(bound) for bound in claim.tolerance]
     if isinstance(claim.searched, (str, bytes)):
@@ -186,7 +189,7 @@ def _describe(trace: Trace, claim: Claim) -> dict[str, Any]:
         if origins.comes_from(first, second) or origins.comes_from(second, first):
             described["entangled"] = True
     if claim.also is not None:
-        described["also"] = _describe(trace, claim.also)
+        described["also"] = _describe(trace, claim.also, frame)
     return described
 
 

@@ -8,15 +8,26 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
-from . import assertions, collections_read, devices, fetches, marks, placement, statements
+from . import (
+    assertions,
+    built_ops,
+    collections_read,
+    devices,
+    fetches,
+    gradient_shapes,
+    marks,
+    placement,
+    statements,
+)
 from .aliases import absl_alias
+from .device_scopes import DeviceScopes
 from .draws import Draws
 from .graph_runs import watch_runs
 from .guards import Guards
 from .inputs import Inputs
-from .passes import watch_passes
 from .protocol import IMPORT_SECONDS, STACKS, Job
 from .trace import Trace
+from .unknown_shapes import UnknownShapes
 from .variables import Variables
 
 
@@ -40,16 +51,13 @@ class FileRun:
         statements.install(trace)
         self._variables = Variables(trace)
         watch_runs(trace, Guards(trace), self._variables)
-        watch_passes(self._start_eager_pass)
+        trace.passes.watch_the_decorator(self._draws.start_pass)
+        trace.static_shapes.install()
+        built_ops.install(trace.callers, trace.passes)
+        gradient_shapes.install(trace)
+        self._unknown_shapes = UnknownShapes(trace)
+        self._device_scopes = DeviceScopes(trace)
         self._started = 0.0
-        self._eager_pass: dict[str, int] | None = None
-
-    def _start_eager_pass(self) -> None:
-        if self._trace.active:
-            events, draws = self._trace.events_in_test, len(self._draws.given)
-            self._eager_pass = {"events": events, "draws": draws}
-            self._draws.start_pass()
-            self._variables.end_graph_pass()
 
     def _arm_watchdog(self, seconds: float) -> None:
         # Its thread is written in C, so it fires even while native code holds the GIL.
@@ -82,7 +90,8 @@ class FileRun:
     def start_test(self, name: str) -> None:
         self._trace.start_test(name)
         self._arm_watchdog(self.job.timeout_of(name))
-        self._eager_pass = None
+        self._unknown_shapes.start_test()
+        self._device_scopes.start_test()
         self._draws.start_test(name)
         self._placement.start_test()
         self._started = time.monotonic()
@@ -92,6 +101,8 @@ class FileRun:
     ) -> None:
         ran_on = self._placement.end_test()
         self._variables.end_test()
+        self._unknown_shapes.end_test()
+        self._device_scopes.end_test()
         self._trace.end_test(
             scrambled=self._trace.probe.scrambled,
             seconds=time.monotonic() - self._started,
@@ -104,7 +115,6 @@ class FileRun:
             reseeded=self._draws.reseeded,
             drew_in_python=self._draws.drew_in_python(),
             statements=marks.take(),
-            eager_pass=self._eager_pass,
             expected_output=expected_output,
         )
         self._arm_watchdog(max(self.job.timeout, IMPORT_SECONDS))

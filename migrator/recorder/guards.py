@@ -21,7 +21,7 @@ from .values import NOT_COMPARED, known_value
 
 _SAME_CHECK = {"assert_all_finite": "check_numerics", "verify_tensor_all_finite": "check_numerics"}
 _OPERANDS = {"condition": "x", "tensor": "x", "t": "x", "x": "x", "y": "y"}
-_OPERANDS.update({key: key for key in ("rtol", "atol", "rank", "ranks", "tf_type")})
+_OPERANDS.update({key: key for key in ("rtol", "atol", "rank", "ranks", "tf_type", "shape")})
 
 
 class Guards:
@@ -41,7 +41,7 @@ class Guards:
         owners += [check_ops, control_flow_ops, array_ops, numerics]
         owners += [getattr(check_ops, "control_flow_assert", None)]  # TensorFlow 2.
         for owner in owners:
-            for name in (*names, *_SAME_CHECK, "Assert", "check_numerics"):
+            for name in (*names, *_SAME_CHECK, "Assert", "check_numerics", "ensure_shape"):
                 original = getattr(owner, name, None)
                 if original is not None and not hasattr(original, "is_recorded"):
                     setattr(owner, name, self._hook(name, original))

@@ -107,6 +107,7 @@ class Provenance:
         self._parents: dict[ast.AST, ast.AST] = {}
         self._bindings: dict[ast.AST, dict[str, list[_Binding]]] = {}
         self._calls: dict[int, list[ast.Call]] = {}  # By line.
+        self._functions: dict[int, ast.AST] = {}
         self._handed_down: dict[int, str] = {}
         self._derived: dict[tuple[ast.AST, ast.AST], bool] = {}
         self._readings: dict[ast.AST, _Reading] = {}
@@ -130,16 +131,28 @@ class Provenance:
     def handed_down(self, line: int) -> str:
         """How the fetched values were worked out that the call on a line gives to a helper."""
         if line not in self._handed_down:
-            self._index()
-            if line > 1 and line not in self._calls:  # Python 3.7 names the last line.
-                return self.handed_down(max((n for n in self._calls if n < line), default=1))
-            calls = self._calls.get(line, [])[:1]
-            calls += [n for call in calls for n in self._ancestors(call) if isinstance(n, ast.Call)]
-            given = [
-                self._read(part) for call in calls[-1:] for part in (*call.args, *call.keywords)
-            ]
+            given = map(self._read, self.given_on(line))
             self._handed_down[line] = _digest(r.steps for r in given if "fetch" in r.sources)
         return self._handed_down[line]
+
+    def given_on(self, line: int) -> list[ast.AST]:
+        """The arguments of the outermost call on a line."""
+        self._index()
+        if line not in self._calls:  # Python 3.7 names the last line.
+            line = max((n for n in self._calls if n < line), default=1)
+        calls = self._calls.get(line, [])[:1]
+        calls += [n for call in calls for n in self.ancestors(call) if isinstance(n, ast.Call)]
+        return [part for call in calls[-1:] for part in (*call.args, *call.keywords)]
+
+    def calls_in_function_at(self, line: int) -> list[ast.Call]:
+        """`line` is the first of its code object."""
+        if not self._functions:
+            for node in ast.walk(self._tree):
+                if isinstance(node, ast.FunctionDef):
+                    first = min([node.lineno, *(each.lineno for each in node.decorator_list)])
+                    self._functions[first] = node
+        nodes = ast.walk(self._functions.get(line, ast.Pass()))
+        return [node for node in nodes if isinstance(node, ast.Call)]
 
     def describe(self, node: ast.AST, is_truth: bool) -> dict[str, Any]:
         if (node, is_truth) not in self._described:
@@ -157,7 +170,7 @@ class Provenance:
 
     def _local_names(self, node: ast.AST) -> set[str]:
         names = [each for each in ast.walk(node) if isinstance(each, ast.Name)]
-        return {each.id for each in names if self._reaching(each)} - {"self", "sess", "session"}
+        return {each.id for each in names if self.reaching(each)} - {"self", "sess", "session"}
 
     def comes_from(self, node: ast.AST, other: ast.AST) -> bool:
         """Whether one operand is worked out from the other."""
@@ -173,7 +186,7 @@ class Provenance:
         while waiting:
             for node in ast.walk(waiting.pop()):
                 yield node
-                for binding in self._reaching(node) if isinstance(node, ast.Name) else ():
+                for binding in self.reaching(node) if isinstance(node, ast.Name) else ():
                     if binding.value is not None and binding.value not in seen:
                         seen.add(binding.value)
                         waiting.append(binding.value)
@@ -226,7 +239,7 @@ class Provenance:
         return _combined(step, parts)
 
     def _name(self, node: ast.Name) -> _Reading:
-        bindings = self._reaching(node)
+        bindings = self.reaching(node)
         if not bindings:
             is_known = hasattr(builtins, node.id) or node.id in _NUMERIC_MODULES
             return _Reading("constant") if is_known else _UNKNOWN
@@ -265,16 +278,17 @@ class Provenance:
             return _combined(name, [_UNKNOWN, *parts])
         return _UNKNOWN
 
-    def _ancestors(self, node: ast.AST) -> list[ast.AST]:
+    def ancestors(self, node: ast.AST) -> list[ast.AST]:
+        self._index()
         found = []
         while node in self._parents:
             node = self._parents[node]
             found.append(node)
         return found
 
-    def _reaching(self, use: ast.Name) -> list[_Binding]:
+    def reaching(self, use: ast.Name) -> list[_Binding]:
         """The bindings that a name may have where it is used."""
-        around = self._ancestors(use)
+        around = self.ancestors(use)
         scopes = [each for each in around if isinstance(each, (*_FUNCTIONS, ast.Module))]
         for node in around:
             if isinstance(node, _COMPREHENSIONS):
@@ -296,7 +310,7 @@ class Provenance:
             if is_before and not (encloses and isinstance(binding.at, ast.Assign)):
                 always_runs = encloses or self._parents[binding.at] in around
                 live = [binding] if always_runs and binding.how != "changes" else [*live, binding]
-            elif binding.how == "changes" or not loops.isdisjoint(self._ancestors(binding.at)):
+            elif binding.how == "changes" or not loops.isdisjoint(self.ancestors(binding.at)):
                 live.append(binding)
         return live
 

@@ -1,23 +1,60 @@
-"""Notices when `run_in_graph_and_eager_modes` turns from its graph pass to its eager one."""
+"""Notices in which modes a test makes its checks, and whether it makes any in both."""
 
 from __future__ import annotations
 
+import hashlib
+import inspect
 import sys
 from typing import Any, Callable
 
 from tensorflow.python.eager import context
 from tensorflow.python.framework import test_util
 
+from .callers import Callers
 from .hooks import Function, around
 
 
-def watch_passes(on_eager_pass: Callable[[], None]) -> None:
-    """The decorator itself is known under several names, some bound before any hook is set."""
+class Passes:
+    def __init__(self, callers: Callers) -> None:
+        self._callers = callers
+        self.start_test()
 
-    @around(context, "eager_mode")
-    def enter(original: Function) -> Any:
-        caller = sys._getframe(2)
-        is_tensorflows = caller.f_code.co_filename == test_util.__file__
-        if is_tensorflows and "graph_for_eager_test" in caller.f_code.co_varnames:
-            on_eager_pass()
-        return original()
+    def start_test(self) -> None:
+        self.modes: set[str] = set()  # Of "graph", "eager" and "traced".
+        self._both_at: tuple[str, int] | None = None
+        self._first_modes: dict[tuple[str, int], str] = {}
+        self._checks: set[tuple[Any, ...]] = set()
+
+    def note(self, kind: str, place: dict[str, Any]) -> None:
+        if kind in ("check", "raises", "fetch"):
+            mode = "eager" if context.executing_eagerly() else "graph"
+            statement = place["path"], place["line"]
+            self.modes.add(mode)
+            if self._first_modes.setdefault(statement, mode) != mode:
+                self._both_at = self._both_at or statement
+            if kind != "fetch":
+                self._checks.add((*statement, *place["via"]))
+
+    def summary(self) -> dict[str, Any]:
+        checks = hashlib.sha1(repr(sorted(self._checks)).encode()).hexdigest()
+        return {
+            "modes": sorted(self.modes),
+            "both_modes_at": self._both_at,
+            "check_statements": checks if self._checks else "",
+        }
+
+    def watch_the_decorator(self, on_eager_pass: Callable[[], None]) -> None:
+        """`run_in_graph_and_eager_modes` has several names, some bound before any hook is set."""
+
+        @around(context, "eager_mode")
+        def enter(original: Function) -> Any:
+            caller = sys._getframe(2)
+            is_tensorflows = caller.f_code.co_filename == test_util.__file__
+            if is_tensorflows and "graph_for_eager_test" in caller.f_code.co_varnames:
+                case = caller.f_locals["self"]
+                tests = caller.f_locals["f"], getattr(case, case._testMethodName)
+                codes = [getattr(inspect.unwrap(each), "__code__", None) for each in tests]
+                code = next(filter(None, codes), caller.f_code)
+                self._both_at = self._callers.relative(code.co_filename), code.co_firstlineno
+                on_eager_pass()
+            return original()

@@ -23,6 +23,10 @@ DEFAULT_NAMING = {
 
 MAY_SWALLOW = "may swallow"  # Around a check: a broad `except`, `suppress`, a plain thread.
 
+# What a static shape that a check looks at is. Either stands for an inferred one.
+INFERRED = "inferred"  # Worked out by a graph, so that it can be unknown or wrong.
+DECLARED = "declared"  # Given by the test, or part of a description such as a `TensorSpec`.
+
 # How random ops that have no seed of their own are seeded.
 SHARED_DRAWS = "shared"  # As TensorFlow 2 does, on every version.
 OWN_DRAWS = "own"  # As the version itself does.

@@ -10,8 +10,10 @@ from types import FrameType
 from typing import Any
 
 from .callers import Callers
+from .passes import Passes
 from .probes import Probe
 from .protocol import EVENTS, VALUES, Job
+from .static_shapes import StaticShapes
 from .terms import Terms
 from .values import Encoder, identify
 
@@ -32,6 +34,8 @@ class Trace:
         self.callers = callers
         self.encoder = Encoder(self._store, job.root, scratch)
         self.terms = Terms()
+        self.static_shapes = StaticShapes(callers, self.terms)
+        self.passes = Passes(callers)
         self.probe = Probe(job)
         self.thread = _PerThread()
         self.active = False
@@ -71,6 +75,8 @@ class Trace:
         self._first_use = None
         self.events_in_test = 0
         self.probe.start_test(name)
+        self.static_shapes.start_test()
+        self.passes.start_test()
         self._offsets = {}
         self._room = KEPT_BYTES_PER_TEST
         self.active = True
@@ -78,6 +84,7 @@ class Trace:
     def end_test(self, **fields: Any) -> None:
         self.active = False
         self.terms.forget()
+        fields.update(self.passes.summary())
         self.write("end", used=sorted(self.used), first_use=self._first_use, **fields)
 
     def note_use(self, *kinds: str) -> None:
@@ -99,6 +106,8 @@ class Trace:
             self.events_in_test += 1
             record = {"record": "event", "kind": kind, **place, **fields}
             record["unordered"] = place["unordered"] or not self.on_main_thread
+            if self.on_main_thread:
+                self.passes.note(kind, place)
             self._append(record)
 
     def _store(self, data: Any) -> dict[str, Any]:

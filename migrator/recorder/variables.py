@@ -33,7 +33,6 @@ class _Variable:
         self.place = place
         self.name = str(variable.name).partition(":")[0]
         self.is_tests = is_tests or bool(variable.trainable)  # Not the state of some layer.
-        self.of_graph_pass = False
         self.is_eager = not getattr(variable, "_in_graph_mode", True)
         if self.is_eager:
             self._handle, self._dtype = variable.handle, variable.dtype
@@ -138,11 +137,6 @@ class Variables:
                 changed = each in first and first[each] != _digest(value)
                 self._final[each] = self._trace.encoder.encode(value), changed
 
-    def end_graph_pass(self) -> None:
-        watched = [each for sess in self._by_session for each in sess.graph._recorder_variables]
-        for each in (*watched, *self._final):
-            each.of_graph_pass = True
-
     def end_test(self) -> None:
         for sess in list(self._by_session):
             self._read_last(sess)
@@ -153,6 +147,5 @@ class Variables:
                 self._final[each] = self._trace.encoder.encode(value), changed
         for position, (each, (value, changed)) in enumerate(self._final.items()):
             fields = {"name": each.name, "changed": changed, "is_tests": each.is_tests}
-            fields["of_graph_pass"] = each.of_graph_pass
             self._trace.event_at("state", each.place, part=[position], value=value, **fields)
         self._eager, self._final = {}, {}

@@ -10,14 +10,17 @@ from dataclasses import dataclass, replace
 
 from migrator.verify.checks import error_bound
 from migrator.verify.counterparts import Counterparts
+from migrator.verify.device_scopes import lost_devices, lost_gpu_requests
 from migrator.verify.errors import is_about_the_end
 from migrator.verify.faults import Fault, Mismatch, Site, site
 from migrator.verify.fetches import Fetches, is_op
+from migrator.verify.gradient_shapes import lost_gradient_shapes
 from migrator.verify.matching import Matching
 from migrator.verify.model import Tolerance
-from migrator.verify.passes import lost_its_graph_pass, without_repeats
+from migrator.verify.passes import lost_passes
 from migrator.verify.recording import Record, TestRun
 from migrator.verify.states import guard_mismatches, required_guards, state_mismatches
+from migrator.verify.unknown_shapes import lost_unknown_shapes
 from migrator.verify.values import Comparer, RecordedValues, fingerprint
 
 
@@ -52,9 +55,6 @@ class Alignment:
         comparer = Comparer(
             RecordedValues(old.values_file), RecordedValues(new.values_file), tolerances
         )
-        self._required = self.old_events
-        if lost_its_graph_pass(old, new):
-            self._required = without_repeats(old, self.old_events, comparer)
         self._checks = self._matching("check", "raises")
         self._fetched = self._matching("fetch")
         self._states = self._matching("state")
@@ -78,7 +78,21 @@ class Alignment:
         found += state_mismatches(self._states, self._comparer, self._is_steady)
         asserts_more = bool(self._checks.unmatched_new())
         found += guard_mismatches(self._guards, self.operands, self._is_steady, asserts_more)
-        self.add(*found)
+        found += lost_passes(old, new, self.old_events, self.new_events)
+        self.add(*found, *self._losses())
+
+    def _losses(self) -> Iterator[Mismatch]:
+        """What the original exercised besides its checks, and the migrated test does not."""
+
+        def sides(kind: str) -> tuple[Sequence[Record], Sequence[Record]]:
+            matching = self._matching(kind)
+            return matching.old, matching.new
+
+        yield from lost_unknown_shapes(*sides("unknown shape"))
+        yield from lost_devices(*sides("device"))
+        yield from lost_gpu_requests(*sides("GPU request"))
+        checks = [*sides("check")[1], *self._guards.new]
+        yield from lost_gradient_shapes(*sides("gradient"), checks, self._comparer.new)
 
     def add(self, *found: Mismatch) -> None:
         """What is sure to differ comes first."""
@@ -89,7 +103,7 @@ class Alignment:
         self.mismatches = sorted([*self.mismatches, *found], key=rank)
 
     def _matching(self, *kinds: str) -> Matching:
-        old = [event for event in self._required if event["kind"] in kinds]
+        old = [event for event in self.old_events if event["kind"] in kinds]
         return Matching(old, [event for event in self.new_events if event["kind"] in kinds])
 
     def _is_steady(self, event: Record) -> bool:

@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from migrator.recorder.protocol import INFERRED
 from migrator.verify.errors import exception_fault, pattern_fault, searched_fault
-from migrator.verify.faults import Fault, doubt
+from migrator.verify.faults import Fault, doubt, line_of
 from migrator.verify.recording import Record
 from migrator.verify.values import Comparer, Difference, Value, ValuesNotKept, leaves
 
@@ -57,6 +58,8 @@ def _claim_fault(old: Record, new: Record, comparer: Comparer, values: bool) -> 
         return doubt(f"what {old['name']} checks here is not understood")
     if old["held"] != new["held"]:
         return Fault(f"{new['name']} {'holds' if new['held'] else 'fails'} only when migrated")
+    if fault := lost_static_shape(old, new):
+        return fault
     orders = _orders(old, new) if relation in _SYMMETRIC else [new]
     faults = [_fault_in_order(old, each, comparer, values) for each in orders]
     return min(faults, key=lambda fault: (bool(fault), bool(fault and fault.difference)))
@@ -84,6 +87,16 @@ def _orders(old: Record, new: Record) -> list[Record]:
 def _fault_in_order(old: Record, new: Record, comparer: Comparer, values: bool) -> Fault | None:
     fault = _value_fault(old, new, comparer) if values else _bound_fault(old, new, comparer)
     return fault or _tolerance_fault(old, new, comparer) or _origin_fault(old, new)
+
+
+def lost_static_shape(old: Record, new: Record | None) -> Fault | None:
+    if old.get("static_shape") != INFERRED or (new and new.get("static_shape")):
+        return None
+    reason = (
+        f"a shape check is lost: {old['name']} at {line_of(old)} saw the shape that a graph "
+        f"inferred, and {'now sees that of a computed value' if new else 'is no longer made'}"
+    )
+    return Fault(reason, in_text=True)
 
 
 def _value_fault(old: Record, new: Record, comparer: Comparer) -> Fault | None:

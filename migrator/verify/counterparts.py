@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
 
-from migrator.verify.checks import check_fault, respelled, steps
+from migrator.verify.checks import check_fault, lost_static_shape, respelled, steps
 from migrator.verify.errors import is_about_the_end
 from migrator.verify.faults import Fault, Mismatch, Site, site
 from migrator.verify.matching import Matching
@@ -13,7 +13,16 @@ from migrator.verify.recording import Record
 from migrator.verify.values import Comparer, fingerprint
 
 _MAX_RIVALS = 20
-_DETAILS = ("relation", "held", "tolerance", "origins", "mirrored", "searched", "handed_down")
+_DETAILS = (
+    "relation",
+    "held",
+    "tolerance",
+    "origins",
+    "mirrored",
+    "searched",
+    "handed_down",
+    "static_shape",
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,7 +95,8 @@ class Counterparts:
             reason = f"the message had to match {pattern}, and no longer has to"
             return Mismatch(old, None, Fault(reason, in_text=True, unproven=bool(spare)))
         if not spare:
-            return Mismatch(old, None, Fault(f"{old['name']} is no longer made"))
+            gone = Fault(f"{old['name']} is no longer made")
+            return Mismatch(old, None, lost_static_shape(old, None) or gone)
         fault = (self.fault(old, new) if new else None) or respelled(old, new or spare[0])
         if fault.unproven and old["kind"] == "check" and len(spare) <= _MAX_RIVALS:
             rivals = [each for each in spare if each["kind"] == "check"]

@@ -34,5 +34,9 @@ class Mismatch:
     fault: Fault
 
 
+def line_of(event: Record) -> str:
+    return f"{event['path']}:{event['line']}"
+
+
 def site(event: Record) -> Site:
     return event["kind"], event["path"], event["line"], *event["via"], None, *event.get("part", ())

@@ -11,7 +11,7 @@ from migrator.verify.cache import RecordingCache
 from migrator.verify.device_failures import beyond_the_device
 from migrator.verify.model import TestResult, Tolerance
 from migrator.verify.once import once
-from migrator.verify.passes import draws_of_graph_pass
+from migrator.verify.passes import has_a_twin, lost_twin_pass
 from migrator.verify.probing import Probes, probe
 from migrator.verify.recording import Collected, Recording, TestRun
 from migrator.verify.side import Side
@@ -125,6 +125,7 @@ class FilePair:
             old = run_of(self.old, test.name)
             tests[test.name] = Evidence(f"{file}::{test.name}", device, old, new, self.new.problem)
             tests[test.name].old_passes_on_cpu = test.name in self.need_the_cpu
+            tests[test.name].has_a_twin = has_a_twin(old, self.old.tests.values())
             if not self._recalls(test.name, tests[test.name]):
                 self._align(tests[test.name])
         self._share_draws(tests)
@@ -138,6 +139,8 @@ class FilePair:
     def _align(self, test: Evidence, unsteady: Unsteady | None = None) -> None:
         if test.old.passed and test.new and test.new.passed:
             test.alignment = Alignment(test.old, test.new, self._tolerances, unsteady)
+            if test.has_a_twin:
+                test.alignment.add(*lost_twin_pass(test.old, test.new, test.alignment.old_events))
 
     def _run_old(self, names: Iterable[str], job: Job) -> dict[str, TestRun]:
         """The runs that pass."""
@@ -151,12 +154,11 @@ class FilePair:
         for name, test in tests.items():
             if not (_in_doubt(test) and test.new):
                 continue
-            start = draws_of_graph_pass(test.old, test.new)
-            earlier, old, new = test.old.draws[:start], test.old.draws[start:], test.new.draws
+            old, new = test.old.draws, test.new.draws
             if old != new:
                 test.unshared_draws = bool(old)
                 if _kinds(old) == _kinds(new) and new[0][0] is not None:
-                    replay[name] = [draw[:2] for draw in earlier + new]
+                    replay[name] = [draw[:2] for draw in new]
         self._job = replace(self._job, replay=replay)
         for name, run in self._run_old(replay, self._job).items():
             tests[name].old, tests[name].unshared_draws = run, False

@@ -1,54 +1,55 @@
-"""An original that ran in a graph and then eagerly, beside a migrated test that runs once."""
+"""An original that ran in a graph and eagerly, beside a migrated test that runs in one mode."""
 
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Sequence
 
-from migrator.verify.checks import check_fault
-from migrator.verify.faults import Site, site
-from migrator.verify.matching import Matching
+from migrator.verify.faults import Fault, Mismatch, line_of
 from migrator.verify.recording import Record, TestRun
-from migrator.verify.values import Comparer
 
-_CHECKS = ("check", "raises")
-
-
-def lost_its_graph_pass(old: TestRun, new: TestRun) -> bool:
-    return old.eager_pass is not None and new.eager_pass is None and "graph" not in new.used
+_BOTH = {"graph", "eager"}
 
 
-def draws_of_graph_pass(old: TestRun, new: TestRun) -> int:
-    """How many of the original's draws come before those that the migrated test repeats."""
-    return old.eager_pass["draws"] if old.eager_pass and lost_its_graph_pass(old, new) else 0
+def lost_passes(
+    old: TestRun, new: TestRun, old_events: Sequence[Record], new_events: Sequence[Record]
+) -> Iterator[Mismatch]:
+    """A pass through a traced function is a graph pass, if each check is made as often."""
+    if old.both_modes_at is None or new.both_modes_at is not None:
+        return
+    is_eager, has_a_graph = "eager" in new.modes, _builds_a_graph(new)
+    if is_eager and has_a_graph and len(_checks(new_events)) >= len(_checks(old_events)):
+        return
+    path, line = old.both_modes_at
+    place = {"kind": "passes", "name": "both modes", "path": path, "line": line, "via": []}
+    lost = "its eager pass" if not is_eager else "a pass" if has_a_graph else "its graph pass"
+    reason = f"the test lost {lost}: {line_of(place)} ran in both modes, and now runs in one"
+    yield Mismatch({**place, "position": -1}, None, Fault(reason, in_text=True))
 
 
-def without_repeats(old: TestRun, events: list[Record], comparer: Comparer) -> list[Record]:
-    """The eager pass, and whatever the graph pass did besides. That still needs a counterpart."""
-    assert old.eager_pass is not None
-    start = old.eager_pass["events"]
-    first, second = events[:start], [e for e in events[start:] if not e.get("of_graph_pass")]
-    statements = set(map(_statement, second))
-    # The two passes draw other numbers.
-    by_value = not (old.draws or old.drew_in_python)
-    own = _unrepeated(first, second, replace(comparer, new=comparer.old), by_value)
-    own += [e for e in first if e["kind"] not in _CHECKS and _statement(e) not in statements]
-    return sorted(own, key=lambda event: event["position"]) + second
+def has_a_twin(run: TestRun, others: Iterable[TestRun]) -> bool:
+    """Whether another test makes the same checks in the other mode, as a parameter can choose."""
+    return bool(run.check_statements) and any(
+        other.check_statements == run.check_statements and {_mode(run), _mode(other)} == _BOTH
+        for other in others
+    )
 
 
-def _unrepeated(
-    first: list[Record], second: list[Record], comparer: Comparer, by_value: bool
-) -> list[Record]:
-    before, after = ([e for e in each if e["kind"] in _CHECKS] for each in (first, second))
-    checks = Matching(before, after)
-
-    def repeats(old: Record, new: Record) -> bool:
-        if site(old) != site(new):
-            return False
-        # Each mode words its errors in its own way, and the original accepts both.
-        is_of_error = old["kind"] == "raises" or "of_error" in old
-        return is_of_error or not check_fault(old, new, comparer, values=by_value)
-
-    checks.pair_alike(repeats)
-    return [checks.old[i] for i in checks.unmatched_old()]
+def lost_twin_pass(old: TestRun, new: TestRun, old_events: Sequence[Record]) -> Iterator[Mismatch]:
+    """For an original that has a twin."""
+    is_lost = not _builds_a_graph(new) if _mode(old) == "graph" else "eager" not in new.modes
+    for check in _checks(old_events)[:1] if is_lost else ():
+        reason = (
+            f"the test lost its {_mode(old)} pass: {line_of(check)} ran in both modes, "
+            "as two tests, and this one has changed its mode"
+        )
+        yield Mismatch(check, None, Fault(reason, in_text=True))
 
 
-def _statement(event: Record) -> Site:
-    return event["kind"], event["path"], event["line"], *event["via"]
+def _mode(run: TestRun) -> str:
+    return "graph" if "graph" in run.used else "eager" if "eager" in run.modes else ""
+
+
+def _builds_a_graph(run: TestRun) -> bool:
+    return "graph" in run.used or "traced" in run.modes
+
+
+def _checks(events: Sequence[Record]) -> list[Record]:
+    return [e for e in events if e["kind"] in ("check", "raises") and not e.get("of_library")]

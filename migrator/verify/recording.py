@@ -32,8 +32,9 @@ class TestRun:
     reseeded: bool = False
     drew_in_python: bool = False
     statements: list[list[Any]] = field(default_factory=list)  # Path, line and column.
-    # If it ran in a graph and then eagerly, how many "events" and "draws" came before that pass.
-    eager_pass: dict[str, int] | None = None
+    modes: list[str] = field(default_factory=list)  # Of "graph", "eager" and "traced".
+    both_modes_at: list[Any] | None = None  # The path and line of what ran in both.
+    check_statements: str = ""  # A digest of where it made checks.
     seconds: float = 0.0
     scrambled: int = 0  # Arrays that a probe changed.
     expected_output: list[Any] = field(default_factory=list)  # Of a doctest's examples.

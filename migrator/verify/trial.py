@@ -38,8 +38,8 @@ class Trial:
 def conduct(job: Job, name: str, run: TestRun) -> str:
     """A digest of all that a run recorded, but for the lines on which it happened."""
     facts = [job.file, job.device, job.redraw, name, run.outcome, run.used, run.ran_on, run.draws]
-    facts += [run.expected_output, run.lost_device]
-    digest = hashlib.sha256(json.dumps([*facts, run.ops_on_cpu, run.eager_pass]).encode())
+    facts += [run.expected_output, run.lost_device, run.modes, bool(run.both_modes_at)]
+    digest = hashlib.sha256(json.dumps([*facts, run.ops_on_cpu]).encode())
     sites: dict[Site, int] = {}
     for event in run.events():
         number = sites.setdefault(site(event), len(sites))

@@ -8,7 +8,6 @@ from migrator.verify.align import Alignment
 from migrator.verify.device_failures import not_found
 from migrator.verify.divergence import describe
 from migrator.verify.model import TestResult, Verdict
-from migrator.verify.passes import lost_its_graph_pass
 from migrator.verify.recording import TestRun
 from migrator.verify.rewordings import rewording
 
@@ -27,6 +26,7 @@ class Evidence:
     alignment: Alignment | None = None
     unshared_draws: bool = False
     old_passes_on_cpu: bool = False
+    has_a_twin: bool = False  # Another original makes the same checks in the other mode.
     agreed_once: bool = False  # A repeat of the migrated test did agree with the original.
 
 
@@ -43,7 +43,7 @@ def judge(evidence: Evidence, old_root: Path, new_root: Path) -> TestResult:
         detail=detail,
         old_outcome=old.outcome,
         old_mode=_mode(old),
-        old_both_modes=old.eager_pass is not None,
+        old_both_modes=old.both_modes_at is not None or evidence.has_a_twin,
         old_used_session="session" in old.used,
         old_ran_on=old.ran_on,
     )
@@ -143,8 +143,6 @@ def _by_alignment(evidence: Evidence) -> tuple[Verdict, str]:
             cause = _why_not(evidence.new)
             return Verdict.SKIPPED, f"no op of the migrated test ran on {device}: {cause}"
         return Verdict.INCONCLUSIVE, f"no op of the migrated test ran on {device} ({agree})"
-    if lost_its_graph_pass(evidence.old, evidence.new):
-        agree += "; it runs eagerly, and no longer in a graph as well"
     return Verdict.EQUIVALENT, f"assertions and fetched values: {agree}"
 
 

@@ -27,16 +27,15 @@ class Surroundings:
 
     def __init__(self, ran: Ran) -> None:
         self._ran = ran
-        self._seen: set[ast.AST] = set()
 
     def decide(self, module: Module, conditions: list[ast.expr]) -> bool:
         pending: list[_Part] = [(module, each) for each in conditions]
-        self._seen = set()
+        seen = set()
         while pending:
             module, node = pending.pop()
-            if node in self._seen:
+            if node in seen:
                 continue
-            self._seen.add(node)
+            seen.add(node)
             if (parts := self._behind(module, node)) is None:
                 return True
             pending += parts
@@ -83,9 +82,8 @@ class Surroundings:
             found += [(where, each) for each in _given(call, signature, parameter)]
         marks = [each for each in function.decorator_list if isinstance(each, ast.Call)]
         found += [(module, part) for mark in marks for part in [*mark.args, *mark.keywords]]
-        # A function that was reached as a value gets the arguments of a call that is followed too.
-        is_in_sight = calls or marks or function in self._seen or module.function_of(function)
-        return found if is_in_sight else None
+        # What nothing here calls or gives parameters to gets them from a fixture, say.
+        return found if calls or marks or module.function_of(function) else None
 
     def _calls_of(self, name: str) -> Iterator[tuple[Module, ast.Call]]:
         for module, ran in self._ran.items():

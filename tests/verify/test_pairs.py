@@ -42,6 +42,22 @@ def test_damage_that_pytest_passes_is_flagged_with_its_line(results, name):
     assert (result.divergence.old or result.divergence.new).source
 
 
+LOSSES = {
+    "graph_pass": "the test lost its graph pass",
+    "eager_pass": "the test lost its eager pass",
+    "static_shape": "a shape check is lost",
+    "gradient_shape": "a shape check is lost: the gradient check",
+    "unknown_shape": "an unknown shape is lost",
+    "device": "a device (is|may be) lost",
+}
+
+
+@pytest.mark.parametrize("name", [name for file, name in TESTS if file == "losses_test.py"])
+def test_a_loss_is_named_with_its_line(results, name):
+    (loss,) = (words for start, words in LOSSES.items() if name.startswith(f"test_{start}"))
+    assert re.match(rf"{loss}.* losses_test.py:\d+ ", results[name].reason)
+
+
 @pytest.mark.parametrize("name", FAITHFUL)
 def test_a_faithful_rewrite_is_equivalent(results, name):
     assert results[name].verdict == "equivalent", results[name].reason

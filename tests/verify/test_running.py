@@ -300,3 +300,28 @@ def test_two_files_run_side_by_side(checker, write, tmp_path):
 
     with ThreadPoolExecutor(2) as pool:
         assert list(pool.map(outcome, "ab")) == ["passed"] * 2
+
+
+BY_PARAMETER = """\
+    from tensorflow.python.eager import context
+
+    class T(tf.test.TestCase):
+        def check(self):
+            self.assertEqual(3, self.evaluate(tf.add(1, 2)))
+
+    def make(name, mode):
+        def test(self):
+            with mode():
+                self.check()
+        setattr(T, "test_" + name, test)
+
+    make("eager", context.eager_mode)
+    make("graph", context.{}_mode)
+    """
+
+
+def test_two_tests_can_be_the_two_passes_of_one(check):
+    results = check(BY_PARAMETER.format("graph"), BY_PARAMETER.format("eager"))
+    assert results["T::test_eager"].verdict == "equivalent"
+    assert "the test lost its graph pass: a_test.py:8 " in results["T::test_graph"].reason
+    assert all(result.old_both_modes for result in results.values())

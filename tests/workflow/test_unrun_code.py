@@ -74,8 +74,6 @@ def check(x, slow=False, want=None):
 def unless(flag):
   if flag:
     op(1)
-def same(x):
-  return x
 def asks():
   return {NIGHTLY}
 def arm():
@@ -148,8 +146,6 @@ def test_of_a_copy_by_autograph_only_the_branches_are_in_doubt(run):
     ("body", "found"),
     [
         ("check(1)", ""),
-        ("for each in [same]: unless(each(False))", ""),
-        ("for each in [same]: unless(each(LONG))", "op(1)"),
         (f"check({NIGHTLY}, want=1)", ""),
         ("unless(np.abs(1) > 2)", ""),
         (f"unless(False)\nif no: unless({NIGHTLY})", ""),

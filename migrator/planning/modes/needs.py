@@ -1,7 +1,6 @@
 """Decides whether one test is right under eager execution as it stands."""
 
 import ast
-import re
 
 from migrator.analysis.effects.call_graph import combined
 from migrator.analysis.effects.kinds import USES_TENSORFLOW
@@ -10,10 +9,8 @@ from migrator.analysis.tensors.datasets import is_dataset
 from migrator.analysis.tensors.expectations import expected_error
 from migrator.analysis.tensors.values import Values
 from migrator.planning.causes import Cause, Obstacle, Refusal
-from migrator.planning.eager.steps import MAX_RUNS, Origin, Program
 from migrator.planning.effect_causes import obstacle_at, obstacle_in
 from migrator.planning.modes.fixtures import EACH_TEST, OTHER_HOOKS
-from migrator.planning.plain.lists import SHAPE_OPS
 from migrator.planning.plain.statements import StatementReader
 from migrator.tables.effects import Effect
 
@@ -22,16 +19,13 @@ _ALWAYS_ALIKE = Effect.TENSORS | Effect.EVALUATE | Effect.DATASET
 # In the test's own body, where it can be seen how they are used.
 _ALIKE_IN_SIGHT = _ALWAYS_ALIKE | Effect.SHAPE | Effect.SESSION | Effect.RAISES
 GRAPH_ERA = Effect.SESSION | Effect.INITIALIZER | Effect.PLACEHOLDER | Effect.GRADIENT
-_STATE = ("Variable", "lookup.StaticHashTable")
-_ASKS_FOR_THE_TYPE = re.compile(r"hasattr|isinstance")
-_CATCH_A_GRAPHS_ERROR = ("AttributeError", "NotImplementedError", "RuntimeError", "Exception")
 
 
 def is_written_for_eager(values: Values, own: Effects, everything: Effects) -> bool:
     """Whether the test could not have passed in a graph."""
     if combined(own) & GRAPH_ERA or combined(everything) & Effect.SESSION:
         return False
-    for call in (each for each in values.calls if not _may_be_passed_over(values, each)):
+    for call in values.calls:
         name = getattr(call.func, "attr", None) or getattr(call.func, "id", "")
         # A nested function may be a `py_function`, which is eager inside a graph too.
         in_test = values.module.function_of(call) is values.test.node
@@ -39,37 +33,13 @@ def is_written_for_eager(values: Values, own: Effects, everything: Effects) -> b
             return True
         if name == "iter" and in_test and call.args and is_dataset(values.module, call.args[0]):
             return True
+    # State that is read without having been initialized.
+    has_state = any(
+        values.tensorflow_name(call) in ("Variable", "lookup.StaticHashTable")
+        for call in values.calls
+    )
     unprepared = not combined(everything) & (GRAPH_ERA | Effect.GRAPH | Effect.UNKNOWN)
-    return unprepared and _reads_state(values)
-
-
-def _may_be_passed_over(values: Values, call: ast.Call) -> bool:
-    """Whether a graph may not have come to it, or its error may have been caught."""
-    asks = Effect.ASKS_FOR_MODE in values.beyond.effects | values.own.effects
-    for holder in values.module.ancestors(call):
-        if isinstance(holder, ast.If | ast.IfExp | ast.BoolOp):
-            if asks or _ASKS_FOR_THE_TYPE.search(values.module.source.code(holder)):
-                return True
-        elif any(
-            getattr(caught, "id", "") in _CATCH_A_GRAPHS_ERROR
-            for caught in [
-                *(each.type for each in getattr(holder, "handlers", ())),
-                *(expected_error(values, i.context_expr) for i in getattr(holder, "items", ())),
-            ]
-        ):
-            return True
-    return False
-
-
-def _reads_state(values: Values) -> bool:
-    """Whether a run needs the value of a variable or table, which nothing has initialized."""
-    names = {call: values.tensorflow_name(call) for call in values.calls}
-    state = {call for call, name in names.items() if name in _STATE}
-    if not state or SHAPE_OPS.intersection(names.values()) or len(values.runs) > MAX_RUNS:
-        return False
-    program = Program(values)
-    program.origins = dict.fromkeys(state, Origin.READ)
-    return any(program.trace(run.fetch).origins for run in values.runs)
+    return has_state and unprepared and bool(values.runs)
 
 
 def why_own_code_needs_graph(values: Values) -> Obstacle | None:

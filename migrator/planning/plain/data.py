@@ -1,8 +1,6 @@
 """Values of Python and NumPy. No listed form changes one, so it is the same whenever it is read."""
 
 import ast
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 from migrator.analysis.effects.kinds import is_plain_package
 from migrator.analysis.names.module import Module
@@ -10,7 +8,7 @@ from migrator.analysis.names.references import callee_name, is_builtin, name_of
 from migrator.analysis.tensors.values import Values
 from migrator.planning.causes import Cause, Refusal
 from migrator.planning.plain import lists
-from migrator.planning.plain.lists import Op, Type, Value, require
+from migrator.planning.plain.lists import Type, Value, require
 
 _LITERALS = {int: Type.INTEGERS, float: Type.NUMBERS}
 _KEEP_INTEGERS = (ast.Add, ast.Sub, ast.Mult, ast.FloorDiv, ast.Mod)
@@ -28,8 +26,6 @@ class DataReader:
         self.names: dict[str, Value] = {}  # Of the function that is being read.
         self.fields: dict[str, Value] = {}  # What `setUp` has put on `self`.
         self.has_drawn = self.has_varied = False  # In the test's current statement.
-        self.unrun: dict[Op, None] = {}  # Eagerly they would execute, and might fail.
-        self.is_at_top = True  # In the test itself, in code that runs exactly once.
         self._count = self._depth = 0
 
     def read(self, node: ast.expr) -> Value:
@@ -47,18 +43,6 @@ class DataReader:
         for node, kind in kinds.items():
             require(kind <= Type.DATA, node)
         return max(kinds.values(), default=Type.INTEGERS)
-
-    @contextmanager
-    def any_number_of_times(self, *, at_least_once: bool = False) -> Iterator[None]:
-        """A run in code that may be passed over is no run of the ops that were built before."""
-        waiting, was_at_top, self.is_at_top = dict(self.unrun), self.is_at_top, False
-        yield
-        self.is_at_top = was_at_top
-        self.unrun |= {} if at_least_once else waiting
-
-    def optional(self, *nodes: ast.expr | None) -> Type:
-        with self.any_number_of_times():
-            return self.data(*nodes)
 
     def form(self, node: ast.expr) -> Value:
         dotted = self.module.resolve(node) or ""
@@ -83,12 +67,12 @@ class DataReader:
                 return Value(Type.ARRAY)
             case ast.Slice(start, stop, step):
                 return Value(self.data(start, stop, step))
-            case ast.BoolOp(_, [first, *others]) if self.data(first) and self.optional(*others):
+            case ast.BoolOp(_, parts) if self.data(*parts):
                 return Value(Type.DATA)
             case ast.ListComp(item, [ast.comprehension(target, source, [])]):
                 outer, self.names = self.names, dict(self.names)
                 self.bind(target, self.item_of(source))
-                kind, self.names = self.optional(item), outer
+                kind, self.names = self.data(item), outer
                 return collected([Value(kind)], ())
             case ast.Call():
                 return self.call(node)

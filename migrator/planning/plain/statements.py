@@ -76,8 +76,7 @@ class StatementReader(TensorReader):
             case ast.Assign([target], value):
                 self._assign(target, value)
             case ast.Assert(test, message):
-                self.data(test)
-                self.optional(message)
+                self.data(test, message)
             case ast.For(target, source, body, []):
                 self._loop(target, source, body)
             case ast.With(items, body):
@@ -109,17 +108,20 @@ class StatementReader(TensorReader):
         self.bind(target, value)
 
     def _loop(self, target: ast.expr, source: ast.expr, body: list[ast.stmt]) -> None:
-        item = self.item_of(source)
+        item, waiting, was_at_top = self.item_of(source), dict(self.unrun), self.is_at_top
         nodes = (node for statement in body for node in self.module.walk(statement))
         bound = {n.id for n in nodes if isinstance(n, ast.Name) and type(n.ctx) is ast.Store}
         # No value is carried from one round to the next, and no tensor out of the last.
         self.names = {name: value for name, value in self.names.items() if name not in bound}
         self.bind(target, item)
-        with self.any_number_of_times(at_least_once=self._is_filled(source)):
-            self._block(body)
+        self.is_at_top = False
+        self._block(body)
+        self.is_at_top = was_at_top
         for name in bound & self.names.keys():
             if self.names[name].kind > Type.DATA:
                 del self.names[name]
+        if not self._is_filled(source):
+            self.unrun |= waiting
 
     def _is_filled(self, source: ast.expr) -> bool:
         match self.module.value_of(source):

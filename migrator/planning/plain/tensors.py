@@ -23,6 +23,8 @@ _INITIALIZERS = ("global_variables_initializer", "initialize_all_variables")
 class TensorReader(DataReader):
     def __init__(self, values: Values) -> None:
         super().__init__(values)
+        self.unrun: dict[Op, None] = {}  # Eagerly they would execute, and might fail.
+        self.is_at_top = True  # In the test itself, and in no loop.
         self._iterators_read: set[frozenset[Op]] = set()
 
     def op_name(self, node: ast.expr) -> str:
@@ -60,7 +62,7 @@ class TensorReader(DataReader):
                 return self._operator(node, operator, [only])
             case ast.BinOp(left, operator, right) | ast.Compare(left, [operator], [right]):
                 return self._operator(node, operator, [left, right])
-            case ast.Compare(left, _, others) if self.data(left) and self.optional(*others):
+            case ast.Compare(left, _, others) if self.data(left, *others):
                 return Value(Type.LITERAL)
             case ast.Subscript(owner, index):
                 return self._part(node, self.read(owner), index)

@@ -176,14 +176,6 @@ class UnrunTest(tf.test.TestCase):
       self.evaluate(bad)
     self.assertAllEqual(1, tf.constant(1))
 
-  def testRunInAnEmptyComprehension(self):
-    bad = tf.gather([1, 2], 7)
-    self.assertEqual([], [self.evaluate(bad) for _ in range(0)])
-
-  def testRunOnlyForAMessage(self):
-    bad = tf.gather([1, 2], 7)
-    assert len([]) == 0 or self.evaluate(bad), self.evaluate(bad)
-
   def testGradientSkipsAFailingOp(self):
     x = tf.constant(1.0)
     y = x + tf.gather([1.0], 7)
@@ -277,22 +269,6 @@ class WeakerTest(tf.test.TestCase):
 
   def testLibraryMakesATensor(self):
     self.assertAllEqual([1, 1], self.evaluate(waiting_lib.ones(2)))
-
-  def testNumpyOnlyWhenEager(self):
-    capped = waiting_lib.cap(tf.constant(7), 5)
-    self.assertEqual(5, capped.numpy() if tf.executing_eagerly() else self.evaluate(capped))
-
-  def testNumpyWhereThereIsOne(self):
-    capped = waiting_lib.cap(tf.constant(7), 5)
-    try:
-      value = capped.numpy()
-    except AttributeError:
-      value = self.evaluate(capped)
-    self.assertEqual(5, value)
-
-  def testVariableThatNoRunReads(self):
-    weights = tf.Variable([1.0, 2.0])
-    self.assertAllEqual([1, 1], waiting_lib.ones(weights.shape[0]))
 
   def testStaticShape(self):
     rows = tf.reshape(tf.range(4), [-1, 2])

@@ -117,7 +117,7 @@ class MoreFaithfulTest(tf.test.TestCase):
     self.assertEqual((2,), self.evaluate(y).shape)
 
   def testAssertionOpInsideAFunction(self):
-    @tf.function
+    @tf.function(input_signature=[tf.TensorSpec(None)])
     def y(x):
       with tf.control_dependencies([tf.debugging.assert_positive(x)]):
         return x * 2
@@ -175,7 +175,7 @@ class MoreFaithfulTest(tf.test.TestCase):
     self.assertEqual([0, 1, 2], seen)
 
   def testLibraryWithItsOwnChecksCalledInAFunction(self):
-    y = tf.function(layers.doubled)
+    y = tf.function(layers.doubled, input_signature=[tf.TensorSpec([None])])
     self.assertAllEqual([4.0], y(tf.constant([2.0])))
 
   def testNoiseAroundZero(self):
