@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import os
 import sys
+from types import CodeType
 from typing import Any
 
 from tensorflow.python.eager import function
@@ -13,6 +15,7 @@ from .hooks import Function, around, attached
 from .passes import Passes
 
 _IDS = "_recorder_library_ops"
+_OF_TF_FUNCTION = ("function.py", "def_function.py", "polymorphic_function.py", "wrap_function.py")
 CONCRETE_FUNCTION = sys.modules.get(
     "tensorflow.python.eager.polymorphic_function.concrete_function", function
 ).ConcreteFunction
@@ -32,6 +35,10 @@ def install(callers: Callers, passes: Passes) -> None:
     def call(original: Function, *args: Any, **kwargs: Any) -> Any:
         passes.modes.add("traced")
         return original(*args, **kwargs)
+
+
+def is_of_tf_function(code: CodeType) -> bool:
+    return os.path.basename(code.co_filename) in _OF_TF_FUNCTION
 
 
 def library_ops(graph: Any) -> set[int]:

@@ -20,7 +20,7 @@ from .hooks import Function, around
 from .origins import called_name
 from .trace import Trace
 
-_SCOPES = ("device", "device_v2", "use_gpu", "force_gpu", "force_cpu")
+SCOPES = ("device", "device_v2", "use_gpu", "force_gpu", "force_cpu")
 _LOOKS_FOR_A_CARD = re.compile(r"(?i)gpu_?available|gpu_device|cuda|list_\w+_devices")
 
 
@@ -31,7 +31,7 @@ class DeviceScopes:
 
         def device(original: Function, owner: Any, *args: Any, **kwargs: Any) -> Any:
             frame, callee = trace.callers.entry(sys._getframe())
-            if frame is not None and callee.co_name in _SCOPES:
+            if frame is not None and callee.co_name in SCOPES:
                 self._note(frame, "device scope", [*args, *kwargs.values(), None][0])
             return original(owner, *args, **kwargs)
 

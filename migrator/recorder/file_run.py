@@ -42,7 +42,7 @@ class FileRun:
         self._arm_watchdog(max(job.timeout, IMPORT_SECONDS))
         self._inputs = Inputs(trace, scratch)
         self._draws = Draws(job, embedded)
-        self._placement = placement.Placement(job)
+        self._placement = placement.Placement(job, trace.callers)
         fetches.install(trace, self._placement, self._inputs)
         collections_read.install(trace)
         assertions.install(trace)
@@ -111,6 +111,7 @@ class FileRun:
             detail=detail,
             ran_on=ran_on,
             ops_on_cpu=sorted(self._placement.ops_on_cpu),
+            lifted_a_pin=self._placement.lifted_a_pin,
             draws=self._draws.given,
             reseeded=self._draws.reseeded,
             drew_in_python=self._draws.drew_in_python(),

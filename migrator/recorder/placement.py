@@ -4,16 +4,21 @@ from __future__ import annotations
 
 import contextlib
 import re
+import sys
 import weakref
+from collections.abc import Container
 from typing import Any
 
 from tensorflow.core.protobuf import config_pb2
 from tensorflow.python.client import session
 from tensorflow.python.eager import context
-from tensorflow.python.framework import config, dtypes, ops, test_util
+from tensorflow.python.framework import config, dtypes, func_graph, ops, test_util
 from tensorflow.python.framework.device import DeviceSpec
 from tensorflow.python.ops import gen_random_ops, gen_stateless_random_ops
 
+from .built_ops import CONCRETE_FUNCTION, is_of_tf_function
+from .callers import Callers
+from .device_scopes import SCOPES
 from .hooks import Function, around
 from .protocol import Job
 
@@ -23,6 +28,7 @@ _HOST_DTYPES = (dtypes.string, dtypes.variant)
 _RANDOM_OPS = re.compile("Random|TruncatedNormal|Multinomial")
 _VARIABLE_OPS = re.compile("Var|^Resource")
 _ELSEWHERE = re.compile("gpu|xla", re.IGNORECASE)
+_FUNCTIONS = "__inference_"  # How the name of a call begins. Its ops are noted one by one.
 _PLUMBING = {"NoOp", "_Send", "_Recv", "_HostSend", "_HostRecv", "_Arg", "_Retval"}
 
 
@@ -30,18 +36,14 @@ def _kind(device: str) -> str:
     return device.split(":")[-2].rpartition("/")[2].lower()
 
 
-def _lift_the_pin_of_test_sessions() -> None:
-    @around(test_util.TensorFlowTestCase, "_constrain_devices_and_set_default")
-    def constrain(original: Function, case: Any, sess: Any, _: bool, force_gpu: bool) -> Any:
-        return original(case, sess, True, force_gpu)  # `use_gpu=False` would pin to the CPU.
-
-
 class Placement:
-    def __init__(self, job: Job) -> None:
+    def __init__(self, job: Job, callers: Callers) -> None:
         self._device = device = job.device
         self._name = f"/device:{device.upper()}:0"
         self._ran_on: set[str] = set()
+        self._has_computed = False  # On the device, where a run may also fetch only constants.
         self.ops_on_cpu: set[str] = set()
+        self.lifted_a_pin = False
         self._placed: weakref.WeakKeyDictionary[Any, int] = weakref.WeakKeyDictionary()
         self._eager_scope = contextlib.ExitStack()
         self._may_leave_cpu = False
@@ -51,15 +53,20 @@ class Placement:
         if self._steers:
             self._steer_sessions()
         if self._steers and not job.as_written:
-            _lift_the_pin_of_test_sessions()
+            self._lift_the_pin_of_test_sessions()
         if device == "xla_cpu":
             self._keep_eager_draws_on_cpu()
+            self._steer_functions(callers)
+            self._steer_open_scopes(callers)
 
     def start_test(self) -> None:
         self._ran_on = set()
+        self._has_computed = False
         self.ops_on_cpu = set()
+        self.lifted_a_pin = False
         if self._steers and context.executing_eagerly():
             config.set_soft_device_placement(True)
+            config.set_optimizer_experimental_options({"constant_folding": False})
             current = context.context()
             # Unlike a device scope this starts no context, which the test may yet configure.
             self._eager_scope.callback(
@@ -86,8 +93,51 @@ class Placement:
         for tensor in outputs or ():
             if isinstance(tensor, ops.EagerTensor):
                 self.note_tensor(tensor)
-                if _kind(tensor.device) == "cpu":
+                if _kind(tensor.device) == "cpu" and not op_type.startswith(_FUNCTIONS):
                     self.ops_on_cpu.add(op_type)
+
+    def _lift_the_pin_of_test_sessions(self) -> None:
+        @around(test_util.TensorFlowTestCase, "_constrain_devices_and_set_default")
+        def constrain(original: Function, case: Any, sess: Any, use: bool, force: bool) -> Any:
+            self.lifted_a_pin |= not (use or force)
+            return original(case, sess, True, force)
+
+    def _steer_functions(self, callers: Callers) -> None:
+        """Called on XLA's device, a function is compiled whole, and no op can stay behind."""
+        steered: weakref.WeakSet[Any] = weakref.WeakSet()
+
+        def is_on_device() -> bool:
+            return bool(context.executing_eagerly()) and self._name in context.context().device_name
+
+        @around(func_graph, "func_graph_from_py_func")
+        def trace(original: Function, *args: Any, **kwargs: Any) -> Any:
+            graph = original(*args, **kwargs)
+            if is_on_device() and is_of_tf_function(callers.entry(sys._getframe())[1]):
+                # Handing a value in or out is not computing on the device.
+                self._place_new_ops(graph, {each.op for each in (*graph.inputs, *graph.outputs)})
+                steered.add(graph)
+            return graph
+
+        @around(CONCRETE_FUNCTION, "_call_flat")
+        def call(original: Function, function: Any, *args: Any, **kwargs: Any) -> Any:
+            if function.graph not in steered or not is_on_device():
+                return original(function, *args, **kwargs)
+            context.enable_graph_collection()
+            try:
+                with ops.device(_CPU):
+                    return original(function, *args, **kwargs)
+            finally:
+                for each in context.export_run_metadata().function_graphs:
+                    self._note_partitions(each.partition_graphs)
+                context.disable_graph_collection()
+
+    def _steer_open_scopes(self, callers: Callers) -> None:
+        """`tf.device(None)` leaves the choice to TensorFlow, which would take a GPU."""
+
+        @around(context.Context, "device")
+        def device(original: Function, current: Any, name: Any) -> Any:
+            is_open = name is None and callers.entry(sys._getframe())[1].co_name in SCOPES
+            return original(current, self._name if is_open else name)
 
     def _steer_sessions(self) -> None:
         @around(session.BaseSession, "__init__")
@@ -134,22 +184,26 @@ class Placement:
             run_metadata: Any = None,
         ) -> Any:
             strays = self._device == "cpu" and self._may_leave_cpu and len(self._ran_on) < 2
-            is_known = self._device in self._ran_on and not strays
+            is_known = self._has_computed if self._steers else self._device in self._ran_on
+            is_known = is_known and not strays
             if is_known or options is not None or run_metadata is not None:
                 return original(sess, fetches, feed_dict, options, run_metadata)
             metadata = config_pb2.RunMetadata()
             options = config_pb2.RunOptions(output_partition_graphs=True)
             results = original(sess, fetches, feed_dict, options, metadata)
-            nodes = [node for graph in metadata.partition_graphs for node in graph.node]
-            nodes = [node for node in nodes if node.op not in _PLUMBING]
-            # Holding the constants of an op that fell back is not running it.
-            computing = [node for node in nodes if node.op != "Const"]
-            self._ran_on.update(_kind(node.device) for node in computing or nodes)
-            if self._device != "cpu":
-                self.ops_on_cpu.update(n.op for n in computing if _kind(n.device) == "cpu")
+            self._note_partitions(metadata.partition_graphs)
             return results
 
-    def _place_new_ops(self, graph: Any) -> None:
+    def _note_partitions(self, graphs: Any) -> None:
+        nodes = [node for graph in graphs for node in graph.node if node.op not in _PLUMBING]
+        # Holding the constants of an op that fell back is not running it.
+        computing = [node for node in nodes if node.op != "Const"]
+        self._ran_on.update(_kind(node.device) for node in computing or nodes)
+        self._has_computed |= any(_kind(node.device) == self._device for node in computing)
+        if self._device != "cpu":
+            self.ops_on_cpu.update(n.op for n in computing if _kind(n.device) == "cpu")
+
+    def _place_new_ops(self, graph: Any, but: Container[Any] = ()) -> None:
         """Placing just before a run leaves `op.device` as the test built it until then."""
         with graph._lock:
             placed, self._placed[graph] = self._placed.get(graph, 0), graph.version
@@ -159,7 +213,7 @@ class Placement:
         # An op that must stay holds back those that it is colocated with.
         staying = {name for op in new if not self._can_move(op) for name in op.colocation_groups()}
         for op in new:
-            if staying.isdisjoint(op.colocation_groups()):
+            if op not in but and staying.isdisjoint(op.colocation_groups()):
                 op._set_device(self._name)
 
     def _can_move(self, op: Any) -> bool:
@@ -177,7 +231,8 @@ class Placement:
             with ops.device(_CPU):
                 return original(*args, **kwargs)
 
-        for module in (gen_random_ops, gen_stateless_random_ops):
+        newer = sys.modules.get(f"{gen_stateless_random_ops.__name__}_v2")  # None in 1.15.
+        for module in (gen_random_ops, gen_stateless_random_ops, newer):
             for name in dir(module):
                 if re.fullmatch(r"[a-z_0-9]*(random|normal|multinomial)[a-z_0-9]*", name):
                     around(module, name)(on_cpu)

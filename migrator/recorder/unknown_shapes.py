@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import os
 import sys
 from types import CodeType, FrameType
 from typing import Any
@@ -12,14 +11,13 @@ from tensorflow.python.client import session
 from tensorflow.python.framework import ops
 from tensorflow.python.util import nest
 
-from .built_ops import CONCRETE_FUNCTION
+from .built_ops import CONCRETE_FUNCTION, is_of_tf_function
 from .callers import file_of
 from .hooks import Function, around, attached
 from .trace import Trace
 from .values import components
 
 _SOURCES, _CARRIED = "_recorder_placeholders", "_recorder_carried"
-_OF_TF_FUNCTION = ("function.py", "def_function.py", "polymorphic_function.py", "wrap_function.py")
 _CODEMODS_OWN = "_tf1_"
 
 
@@ -45,7 +43,7 @@ class _Source:
         """Nothing for one that TensorFlow made for its own ends."""
         if "placeholder" in self._callee.co_name:
             return "placeholder"
-        if os.path.basename(self._callee.co_filename) in _OF_TF_FUNCTION:
+        if is_of_tf_function(self._callee):
             with contextlib.suppress(ValueError):
                 self.op.get_attr("_user_specified_name")
                 return "traced argument"

@@ -32,6 +32,11 @@ def lost_gpu_requests(old: Sequence[Record], new: Sequence[Record]) -> Iterator[
         yield Mismatch(request, None, doubt(reason))
 
 
+def pins_to_the_cpu(events: Sequence[Record]) -> bool:
+    scopes = (each for each in events if each["kind"] == "device" and each["in_test"])
+    return any(each["device"].get("device_type") == "CPU" for each in scopes)
+
+
 def _is_elsewhere(device: Record) -> bool:
     return device.get("device_type") not in (None, "CPU")
 

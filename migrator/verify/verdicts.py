@@ -6,6 +6,7 @@ from pathlib import Path
 from migrator.model import Mode
 from migrator.verify.align import Alignment
 from migrator.verify.device_failures import not_found
+from migrator.verify.device_scopes import pins_to_the_cpu
 from migrator.verify.divergence import describe
 from migrator.verify.model import TestResult, Verdict
 from migrator.verify.recording import TestRun
@@ -137,6 +138,9 @@ def _by_alignment(evidence: Evidence) -> tuple[Verdict, str]:
     if device != "cpu" and device not in evidence.old.ran_on:
         return Verdict.SKIPPED, f"no op of the original ran on {device}: {_why_not(evidence.old)}"
     if device != "cpu" and device not in evidence.new.ran_on:
+        if evidence.old.lifted_a_pin and pins_to_the_cpu(alignment.new_events):
+            cause = "a scope keeps them on the CPU, as the original's session did"
+            return Verdict.SKIPPED, f"no op of the migrated test ran on {device}: {cause}"
         # It computes only what the original, too, left on the CPU.
         stayed = set(evidence.new.ops_on_cpu)
         if stayed and stayed.issubset(evidence.old.ops_on_cpu):

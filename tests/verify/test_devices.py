@@ -47,6 +47,42 @@ def test_a_lost_pin_is_a_difference(check):
     assert "pin to the CPU" in results["Case::test_pin_lost"].reason
 
 
+BUILDERS = """
+    class Case(tf.test.TestCase):
+        def test_seeded_draw(self):
+            self.check(lambda: tf.random.uniform([4], seed=1) * 2)
+        def test_stateless_draw(self):
+            self.check(lambda: tf.random.stateless_uniform([4], [1, 2]) * 2)
+        def test_string(self):
+            self.check(lambda: tf.strings.to_number("3") * 2)
+        def test_constants(self):
+            self.check(lambda: tf.add(1.0, 2.0))
+        def test_cpu_alone(self):
+            self.check(lambda: tf.strings.length("abc"))
+        def check(self, build):
+            with {}:
+                self.assertAllGreater(self.evaluate({}), 0)
+    """
+IN_A_SESSION = BUILDERS.format("tf.Graph().as_default(), self.session(use_gpu=False)", "build()")
+
+
+@pytest.mark.parametrize("result", ["build()", "tf.function(build)()"])
+def test_ops_are_placed_as_those_of_a_graph(check, result):
+    results = check(IN_A_SESSION, BUILDERS.format("tf.device(None)", result), device="xla_cpu")
+    assert {name.partition("test_")[2]: each.verdict for name, each in results.items()} == {
+        **dict.fromkeys(["seeded_draw", "stateless_draw", "string", "constants"], "equivalent"),
+        "cpu_alone": "skipped",
+    }
+    assert "xla_cpu" not in results["Case::test_cpu_alone"].new_ran_on
+
+
+@pytest.mark.parametrize(("use_gpu", "verdict"), [("False", "skipped"), ("True", "inconclusive")])
+def test_a_scope_of_the_cpu_stands_only_for_a_pin(check, use_gpu, verdict):
+    sides = IN_A_SESSION.replace("False", use_gpu), BUILDERS.format("tf.device('CPU')", "build()")
+    name = "Case::test_constants"
+    assert check(*sides, device="xla_cpu", only=[name])[name].verdict == verdict
+
+
 def test_a_class_may_still_configure_threads(check):
     source = """
         class Case(tf.test.TestCase):

@@ -41,7 +41,7 @@ class ScriptRun:
         self._inputs = Inputs(trace, scratch)
         self._draws = Draws(job, embedded)
         self._seeds = Seeds(trace.callers)
-        self._placement = Placement(job)
+        self._placement = Placement(job, trace.callers)
         self._variables = Variables(trace)
         watch_runs(trace, Guards(trace), self._variables)
         self._notebook = Notebook(job, self._plan)
