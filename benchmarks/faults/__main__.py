@@ -1,6 +1,7 @@
 """The command line of the fault benchmark."""
 
 import os
+import random
 import sys
 import tempfile
 from collections.abc import Sequence
@@ -18,9 +19,12 @@ from benchmarks.suites.conversions import read_conversions
 _FOLDER = click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path)
 
 
-def _trials(subject: Subject, work: Path, plan: Plan, jobs: int) -> list[Trial]:
+def _trials(subject: Subject, work: Path, plan: Plan, sample: int | None, jobs: int) -> list[Trial]:
     converted = read_conversions(work, subject.name)
     tests = sorted(case for conversion in converted.conversions for case in conversion.cases)
+    if sample and sample < len(tests):
+        click.echo(f"{subject.name}: {sample} of {len(tests)} conversions, seed {plan.seed}")
+        tests = sorted(random.Random(plan.seed).sample(tests, sample))
     by_file = [[t for t in tests if t.startswith(f"{file}::")] for file in subject.test_files]
     longest_first = sorted(filter(None, by_file), key=len, reverse=True)
     with ThreadPoolExecutor(jobs) as pool:
@@ -31,7 +35,10 @@ def _trials(subject: Subject, work: Path, plan: Plan, jobs: int) -> list[Trial]:
 @click.command()
 @click.argument("names", nargs=-1, metavar="[SUBJECT]...")
 @click.option("--file", "file_part", default="", help="Only test files with this in their path.")
-@click.option("--seed", default=1, show_default=True, help="Which faults are drawn.")
+@click.option("--seed", default=1, show_default=True, help="Which tests and faults are drawn.")
+@click.option(
+    "--sample", type=click.IntRange(1), help="Draw this many conversions of each project."
+)
 @click.option(
     "--draws",
     type=click.IntRange(1),
@@ -64,6 +71,7 @@ def main(
     names: Sequence[str],
     file_part: str,
     seed: int,
+    sample: int | None,
     draws: int,
     keep: Path | None,
     kept: Path | None,
@@ -83,7 +91,7 @@ def main(
                     subject.convert(work, migrator, python, jobs)
                 click.echo(f"{subject.name}: faults", err=True)
                 plan = Plan(python, subject.variables, seed, draws)
-                projects[subject.name] = _trials(subject, work, plan, jobs)
+                projects[subject.name] = _trials(subject, work, plan, sample, jobs)
                 for line in problem_lines(projects[subject.name]):
                     click.echo(f"{subject.name}: {line}" if line[0] != " " else line)
         except (BenchmarkError, FileNotFoundError) as error:

@@ -62,6 +62,23 @@ def test_only_the_eager_conversion_misses_what_a_graph_shows(kept):
     assert result.exit_code == 1
 
 
+def test_only_a_seeded_sample_of_the_conversions_is_tried(kept, monkeypatch):
+    tried = []
+
+    def drawn(seed):
+        arguments = [str(kept / "toy"), "--kept", str(kept), "--baseline-python", __file__]
+        result = CliRunner().invoke(main, [*arguments, "--sample", "1", "--seed", str(seed)])
+        assert f"toy: 1 of 2 conversions, seed {seed}" in result.stdout
+        (test,) = tried.pop()
+        return test
+
+    monkeypatch.setattr(
+        "benchmarks.faults.__main__.try_file", lambda _, tests, plan: tried.append(tests) or []
+    )
+    assert [drawn(seed) for seed in range(8)] == [drawn(seed) for seed in range(8)]
+    assert len({drawn(seed) for seed in range(8)}) == 2
+
+
 def test_a_fault_is_planted_only_where_both_sides_have_its_place(tmp_path):
     old = """\
         class Net:
