@@ -13,7 +13,7 @@ import tensorflow as tf
 
 
 def producer(x):
-    doubled = x * 2
+    doubled = None if is_traced(x) else x * 2
     return tf.constant(len(doubled.op.inputs))
 
 
@@ -23,7 +23,11 @@ def penalty(x):
 
 
 def offset(x):
-    return x + int(tf.executing_eagerly())
+    return x + int(is_traced(x))
+
+
+def is_traced(x):
+    return "Func" in repr(x.op.graph)
 """
 SUITE = """\
 import tensorflow as tf
@@ -62,12 +66,12 @@ def line_of(test, folder):
 
 def assert_reasons(tests, folder):
     error, graph, value, broken = tests.values()
-    assert "Tensor.op is undefined" in error["reason"]
+    assert "has no attribute 'op'" in error["reason"]
     assert (error["cause_function"], "doubled.op" in line_of(error, folder)) == ("producer", True)
     assert "collections" in graph["reason"]
     assert 'get_collection("penalties")' in line_of(graph, folder)
     assert "41 became 42" in value["reason"]
-    assert "of shop/library.py takes another path under eager execution" in value["reason"]
+    assert "of shop/library.py works with a `Graph`: `x.op.graph`" in value["reason"]
     assert (broken["cause"], "the original fails" in broken["reason"]) == ("not-tried", True)
 
 
