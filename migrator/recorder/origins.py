@@ -187,9 +187,30 @@ class Provenance:
             for node in ast.walk(waiting.pop()):
                 yield node
                 for binding in self.reaching(node) if isinstance(node, ast.Name) else ():
-                    if binding.value is not None and binding.value not in seen:
-                        seen.add(binding.value)
-                        waiting.append(binding.value)
+                    sources = [each for each in self._sources(node, binding) if each not in seen]
+                    seen.update(sources)
+                    waiting += sources
+
+    def _sources(self, name: Any, binding: _Binding) -> list[ast.AST]:
+        """After `a, b = compute()`, `a` comes from what the local function returns first."""
+        if binding.value is None:
+            return []
+        targets = getattr(getattr(binding.at, "targets", [None])[0], "elts", [])
+        names = [getattr(each, "id", "") for each in targets]
+        call = binding.value
+        if getattr(call, "attr", "") == "structured_outputs":
+            call = call.value  # type: ignore[attr-defined]
+        callee = getattr(call, "func", None)
+        if getattr(callee, "attr", "") == "get_concrete_function":
+            callee = callee.value  # type: ignore[union-attr]
+        found = self.reaching(callee) if isinstance(callee, ast.Name) else []
+        if name.id in names and isinstance(call, ast.Call) and len(found) == 1:
+            code = ast.walk(found[0].at) if found[0].how == "defines" else ()
+            results = [getattr(n.value, "elts", []) for n in code if isinstance(n, ast.Return)]
+            is_starred = any(isinstance(n, ast.Starred) for r in [targets, *results] for n in r)
+            if results and not is_starred and all(len(each) == len(names) for each in results):
+                return [*(r[names.index(name.id)] for r in results), *call.args, *call.keywords]
+        return [binding.value]
 
     def _tests(self, start: ast.AST) -> Iterator[str]:
         """The comparisons behind a truth, with their bounds, those made by TensorFlow too."""

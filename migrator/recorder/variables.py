@@ -63,6 +63,7 @@ class Variables:
         self._eager: dict[_Variable, str | None] = {}
         self._by_session: dict[Any, dict[_Variable, str]] = {}
         self._final: dict[_Variable, tuple[Any, bool]] = {}
+        self._before_reset: dict[_Variable, Any] = {}
         in_module = sys.modules.get("tensorflow.python.ops.ref_variable", variables)
         kinds = (
             resource_variable_ops.ResourceVariable,
@@ -111,11 +112,19 @@ class Variables:
         watched = getattr(sess.graph, "_recorder_variables", [])
         if not new_ops or not watched:
             return
+        self._note_resets(sess, {each._id for op in new_ops for each in op.control_inputs})
         initializers = {each.initializer for each in watched}
         if any(_MAY_WRITE.search(op.type) and op._id not in initializers for op in new_ops):
             first = self._by_session.setdefault(sess, {})
             values = self._read(sess, [each for each in watched if each not in first])
             first.update((each, _digest(value)) for each, value in values.items())
+
+    def _note_resets(self, sess: Any, ops: set[int]) -> None:
+        """A global initializer in a loop also resets the variables of the rounds before."""
+        first = self._by_session.get(sess, {})
+        for each, value in self._read(sess, [v for v in first if v.initializer in ops]).items():
+            if _digest(value) != first[each]:
+                self._before_reset[each] = self._trace.encoder.encode(value)
 
     def _read(self, sess: Any, watched: list[_Variable]) -> dict[_Variable, Any]:
         """Those that have a value. Asking the graph which those are would add ops to it."""
@@ -147,5 +156,7 @@ class Variables:
                 self._final[each] = self._trace.encoder.encode(value), changed
         for position, (each, (value, changed)) in enumerate(self._final.items()):
             fields = {"name": each.name, "changed": changed, "is_tests": each.is_tests}
+            if each in self._before_reset:
+                fields["before_reset"] = self._before_reset[each]
             self._trace.event_at("state", each.place, part=[position], value=value, **fields)
-        self._eager, self._final = {}, {}
+        self._eager, self._final, self._before_reset = {}, {}, {}

@@ -34,8 +34,9 @@ def state_mismatches(
         else:
             reason = f"no variable ends with the value to which the original changed {old['name']}"
             yield Mismatch(old, None, Fault(reason, unproven=True))
+    held = [*states.old, *({"value": e["before_reset"]} for e in states.old if "before_reset" in e)]
     for new in left:
-        if new["changed"] and new["is_tests"] and not any(alike(old, new) for old in states.old):
+        if new["changed"] and new["is_tests"] and not any(alike(old, new) for old in held):
             reason = f"only the migrated test changes {new['name']} to the value that it ends with"
             yield Mismatch(None, new, Fault(reason, unproven=True))
 

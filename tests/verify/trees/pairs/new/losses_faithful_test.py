@@ -111,3 +111,22 @@ class Exercised(tf.test.TestCase):
     def test_forced_device_becomes_a_scope(self):
         with tf.device("GPU:0") if tf.test.is_gpu_available() else contextlib.nullcontext():
             self.assertEqual(3, self.evaluate(tf.add(1, 2)))
+
+    def test_two_results_share_a_function(self):
+        self._check_both_ways(np.array([1, 2]), np.array([[1, 0], [0, 2]]))
+
+    def _check_both_ways(self, row, square):
+        @tf.function(autograph=False)
+        def compute():
+            return tf.diag(row), tf.diag_part(square)
+
+        spread, taken = compute()
+        traced_spread, _ = compute.get_concrete_function().structured_outputs
+        self.assertAllClose(self.evaluate(spread), square)
+        self.assertAllClose(self.evaluate(taken), row)
+        self.assertShapeEqual(square, traced_spread)
+
+    def test_earlier_rounds_are_no_longer_reset(self):
+        for start in (1.0, 5.0):
+            count = tf.Variable(start)
+            self.assertEqual(start + 1, self.evaluate(count.assign_add(1.0)))

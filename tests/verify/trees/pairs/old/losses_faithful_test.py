@@ -103,3 +103,21 @@ class Exercised(tf.test.TestCase):
     def test_forced_device_becomes_a_scope(self):
         with self.session(force_gpu=tf.test.is_gpu_available()):
             self.assertEqual(3, self.evaluate(tf.add(1, 2)))
+
+    def test_two_results_share_a_function(self):
+        self._check_both_ways(np.array([1, 2]), np.array([[1, 0], [0, 2]]))
+
+    def _check_both_ways(self, row, square):
+        with self.session():
+            spread = tf.diag(row)
+            taken = tf.diag_part(square)
+            self.assertAllClose(spread.eval(), square)
+            self.assertAllClose(taken.eval(), row)
+        self.assertShapeEqual(square, spread)
+
+    def test_earlier_rounds_are_no_longer_reset(self):
+        for start in (1.0, 5.0):
+            with self.cached_session():
+                count = tf.Variable(start)
+                tf.global_variables_initializer().run()
+                self.assertEqual(start + 1, count.assign_add(1.0).eval())
