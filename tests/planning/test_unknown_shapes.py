@@ -129,3 +129,20 @@ def test_only_the_code_says_whether_a_size_is_hidden_from_tensorflow(name, shape
         shape=shape, set_up="pass", before="# Dynamic size.", call="tf.reduce_sum(x)"
     )
     assert is_traced(text.replace("test_it", name)) == expected
+
+
+@pytest.mark.parametrize(
+    ("result", "is_converted"),
+    [
+        ("tf.shape(x)[0] if known is None else known", False),
+        ("x.get_shape()[0].value or tf.shape(x)[0]", False),
+        ("tf.shape(x)[0] if known is None else tf.constant(known)", True),
+    ],
+)
+def test_a_size_that_may_be_a_number_is_run_in_a_graph(result, is_converted):
+    library = LIBRARY.format(inner="rows")
+    library = library.replace("tf.shape(x)[0] if known is None else tf.constant(known)", result)
+    project = Project(["library.py"], {"library.py": library}.get)
+    text = TEST.format(shape="[None]", set_up="pass", before="pass", call="library.rows(x)")
+    result = migrate_source(text, "rows_test.py", project, Options(eager=True, try_bold=True))
+    assert [test.converted for test in result.tests] == [is_converted]

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections.abc import Iterator
 from enum import Enum, auto
 
 from migrator.analysis.effects.lineage import Definition
@@ -67,20 +68,45 @@ def _gives_a_nest(values: Values, call: ast.expr) -> bool:
         return True
     if (dotted := callee_name(module, call)).startswith("tensorflow."):
         return bool(_SEVERAL.search(dotted))
-    name = name_of(module, call.func)
+    return any(isinstance(each, _CONTAINERS) for _, each in _results(values, call))
+
+
+def may_be_a_size(values: Values, part: ast.expr) -> bool:
+    """Whether project code gives it as a number where a shape is known, which a run refuses."""
+    call = values.module.value_of(part)
+    for there, result in _results(values, call) if isinstance(call, ast.Call) else ():
+        while isinstance(result, ast.Attribute | ast.Subscript | ast.Call):
+            if there.resolve(result):
+                break
+            if getattr(result, "attr", "") in ("shape", "get_shape"):
+                return True
+            result = result.func if isinstance(result, ast.Call) else result.value
+    return False
+
+
+def _results(values: Values, call: ast.Call) -> Iterator[tuple[Module, ast.AST]]:
+    """What a function of the project may return, as far as its own text says."""
+    name = name_of(values.module, call.func)
     found = values.look_up(name) if name else None
     there = values.project.module(found.path) if isinstance(found, Definition) else None
     if there is None or not isinstance(found, Definition):
-        return False
+        return
     function = there.index.top.bindings.get(found.name, [None])[-1]
-    results = (n.value for n in there.nodes(ast.Return) if there.function_of(n) is function)
-    for each in results:
-        bindings = there.flow.reaching(each) if isinstance(each, ast.Name) else []
-        if any(
-            isinstance(one, _CONTAINERS) for one in [each, *map(there.assigned_value, bindings)]
-        ):
-            return True
-    return False
+    returns = (n for n in there.nodes(ast.Return) if there.function_of(n) is function)
+    pending: list[ast.AST | None] = [each.value for each in returns]
+    seen: set[ast.AST | None] = {None}
+    while pending:
+        if (each := pending.pop()) in seen:
+            continue
+        seen.add(each)
+        if isinstance(each, ast.Name):
+            pending += map(there.assigned_value, there.flow.reaching(each))
+        elif isinstance(each, ast.IfExp):
+            pending += [each.body, each.orelse]
+        elif isinstance(each, ast.BoolOp):
+            pending += each.values
+        elif each:
+            yield there, each
 
 
 def _is_taken_apart(values: Values, run: ast.Call) -> bool:

@@ -7,12 +7,14 @@ from migrator.analysis.names.flow import start_of
 from migrator.analysis.names.references import source_of
 from migrator.analysis.tensors.draws import seed_of
 from migrator.analysis.tensors.expectations import is_op_error
+from migrator.analysis.tensors.fetch_forms import may_be_a_size
 from migrator.analysis.tensors.graph_checks import GraphCheck
 from migrator.planning.causes import Cause, Refusal
 from migrator.planning.eager.errors import guards_of
 from migrator.planning.eager.steps import Origin
 from migrator.planning.eager.traces.functions import Traced
 from migrator.planning.eager.traces.pieces import Pieces
+from migrator.planning.eager.traces.uses import leaves_of
 from migrator.tables.effects import Effect
 
 _MOST_COPIES = 3
@@ -24,6 +26,14 @@ def check_limits(pieces: Pieces, functions: list[Traced]) -> None:
     for traced in functions:
         _check_errors(pieces, traced)
         _check_objects(pieces, traced)
+        _check_sizes(pieces, traced)
+
+
+def _check_sizes(pieces: Pieces, traced: Traced) -> None:
+    """A function turns a number that it returns into a tensor."""
+    for use in (each for each in traced.value_uses if each.run):
+        if any(may_be_a_size(pieces.program.values, each) for each in leaves_of(pieces, use.node)):
+            raise Refusal(Cause.UNTRACEABLE, use.at)
 
 
 def _check_copies(pieces: Pieces, functions: list[Traced]) -> None:
