@@ -103,7 +103,7 @@ def rounds(monkeypatch):
             raise Interrupted(VerifyResult(old, new, "", "", ("cpu",), found, interrupted=True))
         ids = [SPOILT, SPOILT.replace("spoilt", "sound")]
         chosen = [test for test in ids if test.startswith(settings.test_paths)]
-        ran = tuple(("sum_test.py", line, 8) for line in range(1, 100))
+        ran = tuple(("sum_test.py", line, column) for line in range(1, 100) for column in (8, 12))
         passed = {"new_outcome": "passed", "statements": ran}
         tests = [TestResult(test, "cpu", Verdict.EQUIVALENT, "", **passed) for test in chosen]
         return VerifyResult(old, new, "", "", ("cpu",), tests)
