@@ -114,6 +114,7 @@ class Options(Struct, frozen=True):
     try_bold: bool = False  # Write every bold conversion that is not held back, to test it.
     untested: frozenset[str] = frozenset()  # Files that no test of this `--verify` can run.
     written_for: str | None = None  # "tf1" or "tf2", where the code's evidence does not say.
+    python: str | None = None  # "2" or "3", likewise.
     inline_helpers: bool = False
     messages: frozenset[NewMessage] = frozenset()
     # The name of the folder that is migrated. None where no support module can be written.

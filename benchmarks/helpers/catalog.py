@@ -18,9 +18,9 @@ def defined_in(source: str) -> set[str]:
 
 
 def all_helpers() -> set[str]:
-    """Those that take the place of something, and so not the switches to graph mode."""
+    """Those that take the place of something on 1.15.5: no switches, and none for Python 2."""
     names = _defined_under(stand_in_code.FOLDER, Path(old_behavior.__file__).parent)
-    return {name for name in names if not name.startswith(_SWITCHES)}
+    return {name for name in names if not name.startswith((*_SWITCHES, "_py2_"))}
 
 
 def migrate_workloads(destination: Path) -> set[str]:

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from migrator.cli import DONE, ERROR, LEFT_FOR_A_PERSON
-from migrator.cli.options import baseline_env, baseline_python
+from migrator.cli.options import baseline_env, baseline_python, python
 from migrator.project.settings import VERSIONS
 from migrator.workflow.migrate import Request, run_migration
 
@@ -32,6 +32,7 @@ Exit status: 0 nothing is left to do; 1 something is left for a person,
     type=click.Choice(VERSIONS),
     help="What SRC was written for, where its code does not say.",
 )
+@python
 @click.option("--eager", is_flag=True, help="Convert sessions to eager execution where safe.")
 @click.option(
     "--inline-helpers", is_flag=True, help="No support module: each file carries what it needs."

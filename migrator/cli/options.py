@@ -6,6 +6,8 @@ from pathlib import Path
 import click
 from click.decorators import FC
 
+from migrator.project.settings import PYTHONS
+
 
 def _variables(_: click.Context, __: click.Parameter, given: list[str]) -> dict[str, str]:
     if not given:
@@ -35,6 +37,11 @@ def baseline_python(help: str) -> Callable[[FC], FC]:
     return click.option("--baseline-python", metavar="PATH", callback=_python, help=help)
 
 
+python = click.option(
+    "--python",
+    type=click.Choice(PYTHONS),
+    help="The Python that the original ran on, where its code does not say.",
+)
 baseline_env = click.option(
     "--baseline-env",
     multiple=True,

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from migrator.cli import DONE, LEFT_FOR_A_PERSON
-from migrator.cli.options import baseline_env, baseline_python
+from migrator.cli.options import baseline_env, baseline_python, python
 from migrator.verify.model import DEVICES, Settings, Tolerance, VerifyError
 from migrator.verify.tolerances import parse_tolerance
 from migrator.workflow.verify import VerifyRequest, run_verification
@@ -57,6 +57,7 @@ def _report_file(_: click.Context, __: click.Parameter, name: str | None) -> str
 )
 @baseline_python("A Python with TensorFlow 1.15, to run OLD.")
 @baseline_env
+@python
 @click.option(
     "--timeout",
     type=click.FloatRange(0, 1e6, min_open=True),

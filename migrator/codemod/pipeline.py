@@ -1,7 +1,7 @@
 """Runs the rules over one source and applies what they propose."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -28,12 +28,18 @@ _ADVICE = "the file is left as it was. Migrate it by hand, and please report thi
 
 
 def migrate_source(
-    text: str, path: str, project: Project, options: Options, *, notebook: bool = False
+    text: str,
+    path: str,
+    project: Project,
+    options: Options,
+    *,
+    notebook: bool = False,
+    first: Sequence[Rule] = (),
 ) -> FileResult:
     """Migrates `text`. Whatever goes wrong, the result holds the whole file, old or new."""
     try:
         with room_to_recurse():
-            return _migrate_as_read(project.parse(path, text), project, options, notebook)
+            return _migrate_as_read(project.parse(path, text), project, options, notebook, first)
     except SourceError as error:
         finding = Finding(error.line, "syntax", error.message)
     except Exception as error:
@@ -43,10 +49,10 @@ def migrate_source(
 
 
 def _migrate_as_read(
-    module: Module, project: Project, options: Options, notebook: bool
+    module: Module, project: Project, options: Options, notebook: bool, first: Sequence[Rule]
 ) -> FileResult:
     def read_as(dialect: Dialect) -> File:
-        return File(module, project, options, dialect, notebook)
+        return File(module, project, options, dialect, notebook, first)
 
     evidence = evidence_of(module)
     reading = choose_reading(module, evidence, project, options)
@@ -80,7 +86,7 @@ def _missing_names(result: FileResult, file: File) -> list[Finding]:
     if not (found and file.options.skip):
         return found
     options = replace(file.options, skip=frozenset())
-    whole = File(file.module, file.project, options, file.read_as, file.notebook)
+    whole = File(file.module, file.project, options, file.read_as, file.notebook, file.first)
     left = missing_in(_migrate(whole), whole)
     return [finding for finding in found if finding in left]
 
@@ -111,7 +117,7 @@ def _migrate(file: File) -> FileResult:
 
 def _outcomes(file: File) -> Iterator[tuple[Rule, Rewrite | Finding]]:
     options = file.options
-    for rule in all_rules(eager=options.eager):
+    for rule in (*file.first, *all_rules(eager=options.eager)):
         if not options.applies(rule.name):
             continue
         if rule.tensorflow and file.read_as is Dialect.TF2:

@@ -54,7 +54,9 @@ class TreeCache:
         self._source, self._entries, self._options = source, entries, options
         self._contents = self._read_contents()
         self._own = FileOptions(options)
-        self._path = cache_folder() / "trees" / _key(source, list(self._contents), self._own.common)
+        python = FileMigrator(source, options).first_stage.fingerprint
+        key = _key(source, list(self._contents), self._own.common, python)
+        self._path = cache_folder() / "trees" / key
         self._footprint = Footprint()
         self._others: list[_Stored] = []
 
@@ -152,12 +154,12 @@ class TreeCache:
         return contents
 
 
-def _key(source: Input, paths: list[str], options: Options) -> str:
+def _key(source: Input, paths: list[str], options: Options, python: object) -> str:
     chosen = {
         name: sorted(v) if isinstance(v, frozenset) else v for name, v in asdict(options).items()
     }
     key = (sys.version, _installed_code(), chosen, source.prefix, paths, source.memory.fingerprint)
-    return hashlib.sha256(ascii(key).encode()).hexdigest()
+    return hashlib.sha256(ascii((key, python)).encode()).hexdigest()
 
 
 def _installed_code() -> list[tuple[str, int, int]]:

@@ -34,6 +34,14 @@ DEPENDENCIES = RuleInfo(
     before="tensorflow==1.15.5\n",
     after="tensorflow==2.22.*\ntf-keras>=2.16\n",
 )
+PYTHON_2 = RuleInfo(
+    name="python-2",
+    summary="Converts Python 2 to Python 3, ahead of all other rules.",
+    why_safe="It runs once, and only on files that their evidence or `--python 2` shows to be "
+    "Python 2. Division, rounding and lists keep their meaning; what cannot is reported.",
+    before="rows = range(7)\nprint len(rows) / 2\n",
+    after="rows = list(range(7))\nprint(len(rows) // 2)\n",
+)
 MISSING_NAME = RuleInfo(
     name="missing-name",
     summary="Reports a name of TensorFlow, Keras or NumPy that the result would not find.",
@@ -57,7 +65,7 @@ def describe_rules() -> dict[str, RuleInfo]:
         RuleInfo(r.name, r.summary, r.why_safe, r.before, r.after, r.mechanical, r.eager)
         for r in all_rules()
     ]
-    rules += [DEPENDENCIES, MISSING_NAME, VERSION_MAGIC]
+    rules += [DEPENDENCIES, MISSING_NAME, PYTHON_2, VERSION_MAGIC]
     return {rule.name: rule for rule in sorted(rules, key=lambda rule: rule.name)}
 
 

@@ -21,6 +21,7 @@ from migrator.syntax.source import SourceError, parse
 
 if TYPE_CHECKING:
     from migrator.analysis.names.project import Project
+    from migrator.codemod.python_2.choice import FirstStage
 
 
 class FileMigrator:
@@ -57,6 +58,13 @@ class FileMigrator:
                 entry.path, "internal-error", f"migrator failed with {error!r}; migrate it by hand"
             )
 
+    def as_python_3(self, path: str) -> bytes | None:
+        """What an entry holds. One that is Python 2 comes converted, each line in its place."""
+        data, full = read_module(self._source.root / path), self._source.prefix + path
+        saved = self._saved_text(full, as_before=False) if data else None
+        text = self.first_stage.view(full, saved)
+        return encode(text, decode(data).encoding) if data and text and text != saved else data
+
     def parsed_entries(self) -> list[str]:
         """The paths of the files whose trees are at hand, first the one that will go soonest."""
         prefix = self._source.prefix
@@ -77,14 +85,14 @@ class FileMigrator:
             from migrator.project.notebook.migration import migrate_notebook
 
             decoded = decode_utf8(data)
-            result, text = migrate_notebook(decoded.text, path, project, self._options)
+            result, text = migrate_notebook(
+                decoded.text, path, project, self._options, self.first_stage
+            )
         else:
-            from migrator.codemod import migrate_source
-
             decoded = decode(data)
             if has_too_much_code(decoded.text):
                 return failed(entry.path, "size", TOO_MUCH_CODE)
-            result = migrate_source(decoded.text, path, project, self._options_for(entry))
+            result = self.first_stage.migrate(decoded.text, path, project, self._options_for(entry))
             result.before = decoded.text
             text = result.after
         result.path = entry.path
@@ -145,6 +153,13 @@ class FileMigrator:
         source = self._source
         return Project(source.modules, read, source.memory.recall, source.delivered)
 
+    @cached_property
+    def first_stage(self) -> "FirstStage":
+        from migrator.codemod.python_2.choice import FirstStage
+
+        read = partial(self._saved_text, as_before=True)
+        return FirstStage(self._source.modules, read, self._source.memory.recall, self._options)
+
     def _review(self, path: str, code: str, rules: Container[str]) -> list[Finding]:
         """In a project of its own, since the others must go on seeing what the file holds."""
         from migrator.codemod.review import review
@@ -153,6 +168,9 @@ class FileMigrator:
         return review(code, path, project, rules)
 
     def _module_text(self, path: str, as_before: bool = False) -> str | None:
+        return self.first_stage.view(path, self._saved_text(path, as_before))
+
+    def _saved_text(self, path: str, as_before: bool) -> str | None:
         data = read_module(f"{self._source.context}/{path}")
         if as_before and data is not None:
             data = self._source.memory.before(path, data)

@@ -11,6 +11,7 @@ from migrator.project.errors import ProjectError
 from migrator.syntax.encoding import EncodingError, decode_utf8
 
 VERSIONS = ("tf1", "tf2")
+PYTHONS = ("2", "3")
 _DEVICES = ("cpu", "gpu", "xla_cpu")
 _DTYPES = ("bfloat16", "float16", "float32", "float64", "complex64", "complex128")
 
@@ -33,6 +34,7 @@ class ProjectSettings(Struct, frozen=True):
     run: tuple[str, ...] = ()  # Commands for the checker.
     max_runs: int | None = None
     written_for: str | None = None  # The key `from`.
+    python: str | None = None
 
 
 def load_settings(start: Path) -> ProjectSettings:
@@ -93,6 +95,7 @@ _CHECKS: dict[str, _Check] = {
     "exclude": _STRINGS,
     "respect-gitignore": _SWITCH,
     "from": (" or ".join(VERSIONS), lambda value: value in VERSIONS),
+    "python": (" or ".join(PYTHONS), lambda value: str(value) in PYTHONS),
     "eager": _SWITCH,
     "inline-helpers": _SWITCH,
     "only": _STRINGS,
@@ -122,6 +125,8 @@ def _checked(file: Path, key: str, value: object) -> Any:
     expected, is_valid = check
     if not is_valid(value):
         raise ProjectError(f"{file}: [tool.migrator] {key} must be {expected}, not {value!r}")
+    if key == "python":
+        return str(value)
     if isinstance(value, dict):
         return {dtype: (pair["rtol"], pair["atol"]) for dtype, pair in value.items()}
     return tuple(value) if isinstance(value, list) else value

@@ -31,7 +31,13 @@ class File:
     """The file that is being migrated, with the analyses that rules share."""
 
     def __init__(
-        self, module: Module, project: Project, options: Options, read_as: Dialect, notebook: bool
+        self,
+        module: Module,
+        project: Project,
+        options: Options,
+        read_as: Dialect,
+        notebook: bool,
+        first: Sequence["Rule"] = (),
     ) -> None:
         self.module = module
         self.source = module.source
@@ -39,6 +45,7 @@ class File:
         self.options = options
         self.read_as = read_as
         self.notebook = notebook
+        self.first = first  # Rules for this file alone.
 
     @cached_property
     def modes(self) -> Modes:

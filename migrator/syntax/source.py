@@ -98,7 +98,7 @@ def _explain(error: SyntaxError, text: str) -> SourceError:
     line = error.lineno or 1
     culprit = "".join(LINE_END.split(text)[line - 1 : line])
     if _PYTHON_2.search(culprit):
-        advice = "this is Python 2; convert it to Python 3 first (with 2to3 or futurize)"
+        advice = "this is Python 2, in a file that is taken for Python 3; mend the line"
     else:
         advice = "mend it and migrate again"
     return SourceError(line, f"cannot be parsed ({error.msg}): {advice}")

@@ -72,7 +72,7 @@ class Checker:
         # Under its own name, a package would leave its tests to import the original.
         renamed = old.name != new.name and all((t / "__init__.py").exists() for t in (old, new))
         place = old if renamed or self.settings.trial else new
-        return Copies(old, old, new), Copies(new, place, old)
+        return Copies(self.settings.stand_in_for_old or old, old, new), Copies(new, place, old)
 
     def stop(self) -> None:
         """Ends every process, so that no thread is left waiting for a job."""

@@ -67,6 +67,7 @@ class Settings:
     trial: bool = False
     seed: int = 0  # Unless 0, both sides get other draws, the same for the same number.
     old_is_migrated: bool = False  # OLD runs as NEW does, on the installed TensorFlow.
+    stand_in_for_old: Path | None = None  # A tree that runs as OLD, in its surroundings.
     commands: tuple[str, ...] = ()  # Such as "train.py --steps 20". They run in this order.
     find_tests: bool = True  # Without `test_paths`, run each test file beside the commands.
     max_runs: int | None = None  # Stop a script or a notebook after this many session runs.

@@ -42,6 +42,7 @@ class Request(Struct, frozen=True):
     diff: bool
     check: bool
     written_for: str | None
+    python: str | None
     eager: bool
     inline_helpers: bool
     verify: bool
@@ -209,6 +210,7 @@ def settle_options(
         frozenset(rulings.held_back),
         rulings.bold,
         written_for=written_for,
+        python=request.python or settings.python,
         inline_helpers=inline,
         messages=rulings.messages,
         lists_graph_functions=bool(request.json or request.html),
@@ -268,6 +270,7 @@ def _options_to_repeat(request: Request) -> list[str]:
     flags = {"--eager": request.eager, "--inline-helpers": request.inline_helpers}
     flags |= {"--check": not request.writes}
     values = [("--from", request.written_for), *(("--only", rule) for rule in request.only)]
+    values += [("--python", request.python)]
     values += [("--skip", rule) for rule in request.skip]
     given = [f"{flag}={value}" for flag, value in values if value]
     return [*(flag for flag, is_given in flags.items() if is_given), *given]

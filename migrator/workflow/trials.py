@@ -4,16 +4,19 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
+from migrator.model import Options
 from migrator.project.destination import Destination
 from migrator.project.errors import ProjectError
+from migrator.project.files import FileMigrator
 from migrator.project.locate import TestIndex
-from migrator.project.source import Input, read_module
+from migrator.project.source import Input
 from migrator.project.stage import Stage
 from migrator.report.progress import progress
 from migrator.verify.checker import Checker
 from migrator.verify.model import Interrupted, Observation, Settings, VerifyError, VerifyResult
 from migrator.verify.run import check_trees
 from migrator.workflow.evidence import Outcomes
+from migrator.workflow.python_2_baseline import Python2Baseline
 from migrator.workflow.selected import selected_tests
 
 
@@ -26,10 +29,12 @@ class Trials:
         destination: Destination | None,
         stage: Stage,
         settings: Settings,
+        baseline: Python2Baseline,
     ) -> None:
+        self._baseline = baseline
         self._source, self._stage = source, stage
         self._new = destination.path if destination else source.root
-        self._settings = replace(settings, trial=True)
+        self._settings = replace(baseline.used_in(settings), trial=True)
         with _as_project_error():
             self._checker = Checker(source.context, stage.root, self._settings)
         try:
@@ -57,7 +62,7 @@ class Trials:
     def _converted_in(self, outcomes: Outcomes) -> Callable[[str], bool]:
         source = self._source
         results = [outcome.result for outcome in outcomes.values()]
-        index = TestIndex(results, lambda path: read_module(source.root / path))
+        index = TestIndex(results, FileMigrator(source, Options()).as_python_3)
 
         def is_converted(test: str) -> bool:
             found = index.definitions(test.removeprefix(source.prefix))
@@ -87,7 +92,7 @@ class Trials:
         return self._as_the_user_knows_it(result)
 
     def _as_the_user_knows_it(self, result: VerifyResult) -> VerifyResult:
-        prefix = self._source.prefix
+        prefix, result = self._source.prefix, self._baseline.told(result)
 
         def seen(side: Observation | None) -> Observation | None:
             return side and replace(side, path=side.path.removeprefix(prefix))

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from migrator.model import Finding, Options
 from migrator.project.destination import Destination
+from migrator.project.files import FileMigrator
 from migrator.project.kept import kept_files
 from migrator.project.memory.recall import Memory
 from migrator.project.model import Kind, pack, tests_held_back
@@ -24,6 +25,7 @@ from migrator.workflow.held_back import grounds_of
 from migrator.workflow.ladder import Attempt, Ladder
 from migrator.workflow.messages import Proposal, propose, with_updated_messages
 from migrator.workflow.naming import Naming
+from migrator.workflow.python_2_baseline import python_2_baseline
 from migrator.workflow.rounds import Rounds
 from migrator.workflow.trials import Trials
 
@@ -44,6 +46,7 @@ class VerifiedMigration:
     ) -> None:
         self._source, self._destination, self._settings = source, destination, settings
         self._rounds = Rounds(source, jobs)
+        self._migrator = FileMigrator(source, Options())
         self._kept: Mapping[str, Path] = {}
 
     def run(
@@ -58,7 +61,8 @@ class VerifiedMigration:
             )
         with (
             staged(source, self._kept) as stage,
-            Trials(source, destination, stage, settings) as trials,
+            python_2_baseline(source, options) as baseline,
+            Trials(source, destination, stage, settings, baseline) as trials,
         ):
             if destination is None or not source.is_tree:
                 stage.link_surroundings()
@@ -90,7 +94,7 @@ class VerifiedMigration:
         return replace(options, held_back=options.held_back - untried, untested=untested)
 
     def _read(self, path: str) -> bytes | None:
-        return read_module(self._source.root / path)
+        return self._migrator.as_python_3(path)
 
     def _sparing_kept_files(self, stored: Options) -> Callable[[Options], Outcomes]:
         """What a person has edited keeps its rungs, or its migration would change under them."""
@@ -151,7 +155,7 @@ def _also_as_migrated(source: Input, stage: Stage, attempt: Attempt) -> Attempt:
     entries = [entry for entry in source.entries if entry.path in files]
     root = stage.root / source.prefix
     migrated = replace(source, root=root, context=stage.root, entries=entries, memory=Memory())
-    options = Options(written_for=attempt.options.written_for)
+    options = Options(written_for=attempt.options.written_for, python="3")
     objections = {name: why for (name, _), why in attempt.causes.items()}
     refusals = {name: why for (name, _), why in attempt.refusals.items()}
     causes = {

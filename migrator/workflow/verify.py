@@ -1,18 +1,24 @@
 """One comparison of two trees, from their settings to the reports."""
 
 import sys
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from migrator.model import Options
 from migrator.project.errors import ProjectError
+from migrator.project.memory.records import remembering
 from migrator.project.settings import load_settings
+from migrator.project.source import open_source
 from migrator.report.progress import progress
 from migrator.report.verify_terminal import print_verify
 from migrator.verify import verify
 from migrator.verify.configured import checker_settings
 from migrator.verify.model import Interrupted, Settings, Tolerance, VerifyError, VerifyResult
 from migrator.workflow.output import require_standard_output, write_verify_reports
+from migrator.workflow.python_2_baseline import Python2Baseline, python_2_baseline
 
 
 class VerifyRequest(Struct, frozen=True):
@@ -27,6 +33,7 @@ class VerifyRequest(Struct, frozen=True):
     devices: tuple[str, ...]
     baseline_python: Path | None
     baseline_env: dict[str, str]
+    python: str | None
     timeout: float | None
     workers: int | None
     tolerances: dict[str, Tolerance]
@@ -38,13 +45,24 @@ class VerifyRequest(Struct, frozen=True):
 def run_verification(request: VerifyRequest) -> VerifyResult:
     if "-" in (request.json, request.html):
         require_standard_output()
-    try:
-        result = run_with_progress(request.old, request.new, _settings(request))
-    except Interrupted as interruption:
-        _report(interruption.result, json=request.json, html=request.html)
-        raise
+    with _baseline(request) as baseline:
+        try:
+            settings = baseline.used_in(_settings(request))
+            result = baseline.told(run_with_progress(request.old, request.new, settings))
+        except Interrupted as interruption:
+            _report(baseline.told(interruption.result), json=request.json, html=request.html)
+            raise
     _report(result, json=request.json, html=request.html)
     return result
+
+
+def _baseline(request: VerifyRequest) -> AbstractContextManager[Python2Baseline]:
+    settings = load_settings(request.old)
+    options = Options(python=request.python or settings.python)
+    source = open_source(request.old, settings, request.new)
+    if not source.is_tree:  # The checker takes the file's own folder for its tree.
+        source = replace(source, context=source.root.resolve(), prefix="", modules=[], recorded=[])
+    return python_2_baseline(remembering(source, options), options)
 
 
 def _report(result: VerifyResult, *, json: str | None, html: str | None) -> None:

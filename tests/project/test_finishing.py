@@ -20,7 +20,7 @@ MORE = {
     "shop/scale.py": f"{TF}\n\ndef scale(x):\n    return tf.to_float(tf.div(x, 2))\n",
     "shop/plain.py": "import numpy as np\n\nhalf = np.float(0.5)\n",
     "shop/modern.py": f"{TF}\ntf.random.set_seed(1)\nthin = lambda x: tf.nn.dropout(x, 0.1)\n",
-    "shop/broken.py": f"{TF}\nprint 'old'\n",
+    "shop/broken.py": f"{TF}\ndef (\n",
     "shop/layers.py": f"{TF}\n\ndef dense(x):\n    return tf.keras.layers.Dense(2)(x)\n".replace(
         "\n", "\r\n"
     ),

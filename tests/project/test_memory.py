@@ -110,7 +110,7 @@ def test_rules_that_were_off_are_made_up_for(write, cli, again, old, first):
 
 
 def test_a_file_that_did_not_parse_is_migrated_once_it_does(write, again, old):
-    write({"src/a.py": old, "src/z.py": EITHER + "print 'x'\n"})
+    write({"src/a.py": old, "src/z.py": EITHER + "class (\n"})
     assert again() == [("z.py", "syntax")]
     write({"src/z.py": EITHER, "src/new.py": EITHER + "def (\n"})
     assert again() == [("new.py", "syntax")]

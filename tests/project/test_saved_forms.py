@@ -93,8 +93,8 @@ def test_modes_survive(cli, write, old, new, mode):
         (b"# coding: hex\n", "a.py:1: hex is not a text encoding"),
         (b"# coding: cp932\n# \x87\x90\n", "would alter other bytes"),
         (b"import tensorflow\n\0\n", "a.py:2: holds a NUL byte"),
-        (b"import tensorflow as tf\nprint 'x'\n", "this is Python 2"),
-        (b"import tensorflow\ntry: pass\nexcept OSError, e: pass\n", "this is Python 2"),
+        (b"import tensorflow as tf\nprint f'x'\n", "this is Python 2"),
+        (b"import tensorflow\ntry: pass\nexcept OSError, e: f''\n", "this is Python 2"),
     ],
 )
 def test_unreadable_source_is_copied_with_its_cause(cli, write, content, message):

@@ -13,7 +13,7 @@ def asked(monkeypatch):
     """The project and the options of each call of a codemod that leaves everything alone."""
     calls = []
 
-    def leave_alone(text, path, project, options):
+    def leave_alone(text, path, project, options, notebook):
         calls.append((project, options))
         return FileResult(path, Status.UNCHANGED, text, text, left_alone=text)
 
@@ -62,7 +62,7 @@ def test_causes_reach_the_report(cli, write, monkeypatch):
     findings = [Finding(1, "rule", "", cause="kind"), Finding(2, "rule", "")]
     tests = [TestMode("test", 1, Mode.GRAPH, "", "", cause="queue", refusal="unproved")]
     result = FileResult("a.py", Status.UNCHANGED, findings=findings, tests=tests)
-    monkeypatch.setattr(migrator.codemod, "migrate_source", lambda *_: result)
+    monkeypatch.setattr(migrator.codemod, "migrate_source", lambda *_, **__: result)
     write({"src/a.py": ""})
     file = cli("src", "--check", "--json", "-").files["a.py"]
     assert [finding["cause"] for finding in file["findings"]] == ["kind", "rule"]

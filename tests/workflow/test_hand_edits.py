@@ -77,7 +77,7 @@ def test_a_notebook_is_judged_by_its_cells(cli, write):
     assert finding["cell"] == 3
 
 
-@pytest.mark.parametrize("broken", [b"def f(:\n", b"print 'x'\n", b"# caf\xe9\n"])
+@pytest.mark.parametrize("broken", [b"def f(:\n", b"print f'x'\n", b"# caf\xe9\n"])
 def test_a_file_that_could_not_be_read_can_be_mended(cli, write, old, new, broken):
     write({"src/a.py": old.encode() + broken})
     assert len(lines_reported(cli)) == 1

@@ -45,12 +45,15 @@ def remembering(
 
 def options_key(options: Options, *, is_verified: bool) -> str:
     chosen = (options.eager, options.inline_helpers, options.written_for, is_verified)
-    return digest(ascii((chosen, sorted(options.only), sorted(options.skip))).encode())[:8]
+    stated = (options.python,) if options.python else ()  # Keys from before it still hold.
+    return digest(ascii((chosen + stated, sorted(options.only), sorted(options.skip))).encode())[:8]
 
 
 def _rules_off(options: Options) -> frozenset[str]:
     if not (options.only or options.skip):
         return frozenset()
+    from migrator.project.catalog import PYTHON_2
     from migrator.rules import all_rules
 
-    return frozenset(r.name for r in all_rules(eager=False) if not options.applies(r.name))
+    names = [PYTHON_2.name, *(rule.name for rule in all_rules(eager=False))]
+    return frozenset(name for name in names if not options.applies(name))

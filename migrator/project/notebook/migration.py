@@ -7,8 +7,10 @@ from msgspec.structs import replace
 
 from migrator.analysis.names.project import Project
 from migrator.codemod import migrate_source
+from migrator.codemod.python_2.choice import FirstStage
 from migrator.model import Change, FileResult, Finding, Options, Status, TestMode
 from migrator.project.catalog import VERSION_MAGIC
+from migrator.project.notebook import kernel
 from migrator.project.notebook.document import Cell, NotebookError, python_cells, with_sources
 from migrator.project.notebook.magics import MaskedCell, is_python, mask, split_lines, unmask
 from migrator.project.notebook.view import code_view
@@ -28,16 +30,18 @@ _Place = tuple[int, int]  # A cell, and a line in it.
 
 
 def migrate_notebook(
-    text: str, path: str, project: Project, options: Options
+    text: str, path: str, project: Project, options: Options, first_stage: FirstStage
 ) -> tuple[FileResult, str]:
     """The result, whose texts hold only the code, and the notebook's new JSON."""
+    is_old = kernel.is_python_2(text, options.python)
+    stage = first_stage.for_notebook(path, options) if is_old else None
     try:
         cells = python_cells(text)
         if has_too_much_code("\n".join(cell.source for cell in cells)):
             return FileResult(
                 path, Status.FAILED, findings=[Finding(1, "size", TOO_MUCH_CODE)]
             ), text
-        result, sources = _migrate_cells(cells, path, project, options)
+        result, sources = _migrate_cells(cells, path, project, options, stage)
     except NotebookError as error:
         finding = Finding(error.line, "notebook", str(error), cause="notebook:refused")
         return FileResult(path, Status.FAILED, findings=[finding]), text
@@ -46,11 +50,12 @@ def migrate_notebook(
     if result.status is not Status.FAILED:
         result.status = Status.UNCHANGED if result.after == result.before else Status.CHANGED
     result.findings.sort(key=lambda finding: (finding.cell or 0, finding.line))
-    return result, with_sources(text, sources)
+    text = with_sources(text, sources)
+    return result, kernel.with_python_3(text) if stage else text
 
 
 def _migrate_cells(
-    cells: list[Cell], path: str, project: Project, options: Options
+    cells: list[Cell], path: str, project: Project, options: Options, stage: FirstStage | None
 ) -> tuple[FileResult, dict[Cell, str]]:
     masked: dict[Cell, MaskedCell] = {}
     findings: list[Finding] = []
@@ -58,7 +63,7 @@ def _migrate_cells(
     for cell in cells:
         code = mask(cell.source + _added_line_end(cell))
         findings += _beyond_python(cell, code)
-        if code and is_python(code.text):
+        if code and (is_python(code.text) or (stage and stage.can_read(code.text))):
             masked[cell] = code
         elif code and uses_tensorflow:
             for finding in migrate_source(
@@ -73,7 +78,8 @@ def _migrate_cells(
     old_places = [
         (cell.number, line) for cell, code in masked.items() for line, _ in [(1, ""), *code.lines]
     ]
-    result = migrate_source(joined, path, project, options, notebook=True)
+    migrate = stage.migrate if stage else migrate_source
+    result = migrate(joined, path, project, options, notebook=True)
     for finding in result.findings:
         number, line = _place(old_places, finding.line)
         findings.append(replace(finding, line=line, cell=number))

@@ -1,0 +1,83 @@
+"""Python 2 cannot run under the checker, so the first stage's output runs in its place."""
+
+import dataclasses
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from migrator.codemod.python_2.outline import RULE
+from migrator.model import Options
+from migrator.project.files import FileMigrator
+from migrator.project.model import Kind, Outcome
+from migrator.project.outcomes import migrate_all
+from migrator.project.source import Input, read_module
+from migrator.project.stage import staged
+from migrator.syntax.places import Versions
+from migrator.verify.model import Settings, TestResult, VerifyResult
+
+_NOTE = (
+    "The original is Python 2. The baseline was its conversion to Python 3 (`--only python-2`), "
+    "so these verdicts do not cover that conversion."
+)
+
+
+class Python2Baseline:
+    """Does nothing for a source that is Python 3."""
+
+    def __init__(self, source: Input, outcomes: dict[str, Outcome], tree: Path | None) -> None:
+        self._tree = tree
+        self._lines = {
+            source.prefix + path: Versions(read_module(source.root / path) or b"", outcome.output)
+            for path, outcome in outcomes.items()
+            if outcome.output and not path.endswith(".ipynb")
+        }
+
+    def used_in(self, settings: Settings) -> Settings:
+        if self._tree is None:
+            return settings
+        return dataclasses.replace(settings, stand_in_for_old=self._tree, cache=False)
+
+    def told(self, result: VerifyResult) -> VerifyResult:
+        """With the lines of the original, and with what the baseline was."""
+        if self._tree is None:
+            return result
+        return dataclasses.replace(
+            result,
+            baseline=result.baseline and f"{result.baseline}, converted from Python 2",
+            tests=list(map(self._at_original_lines, result.tests)),
+            notes=[*result.notes, _NOTE],
+        )
+
+    def _at_original_lines(self, test: TestResult) -> TestResult:
+        replace = dataclasses.replace
+        if test.divergence and (old := test.divergence.old):
+            old = replace(old, line=self._line(old.path, old.line))
+            test = replace(test, divergence=replace(test.divergence, old=old))
+        if error := test.rewording:
+            lines = tuple(self._line(error.path, line) for line in error.lines)
+            test = replace(test, rewording=replace(error, lines=lines))
+        if script := test.script:
+            curves = tuple(replace(c, line=self._line(c.path, c.line)) for c in script.curves)
+            test = replace(test, script=replace(script, curves=curves))
+        return test
+
+    def _line(self, path: str, line: int) -> int:
+        return self._lines[path].old_line(line) if path in self._lines else line
+
+
+@contextmanager
+def python_2_baseline(source: Input, options: Options) -> Iterator[Python2Baseline]:
+    stage, outcomes = FileMigrator(source, options).first_stage, {}
+    paths = (
+        source.prefix + e.path for e in source.entries if e.kind in (Kind.PYTHON, Kind.NOTEBOOK)
+    )
+    if any(map(stage.may_convert, paths)):
+        alone = Options(only=frozenset([RULE]), inline_helpers=True, python=options.python)
+        outcomes = migrate_all(source, alone)
+    if not any(outcome.output for outcome in outcomes.values()):
+        yield Python2Baseline(source, {}, None)
+        return
+    with staged(source, {}) as baseline:
+        baseline.link_surroundings()
+        baseline.put(outcomes)
+        yield Python2Baseline(source, outcomes, baseline.root)
