@@ -27,9 +27,13 @@ def confine(folder: Path) -> None:
     unset = "".join(f"{name} =\n" for name in _PIP_PLACES)
     settings = folder / ("pip.ini" if on_windows else "pip.conf")
     settings.write_text(f"[global]\n{unset}[install]\n{unset}", encoding="utf-8")
-    packages = folder / ("Lib" if on_windows else "lib/python3.7") / "site-packages"
+    packages = site_packages(folder)
     packages.mkdir(parents=True, exist_ok=True)
     (packages / "migrator-baseline.pth").write_text(_AT_START, encoding="utf-8")
+
+
+def site_packages(folder: Path) -> Path:
+    return folder / ("Lib" if os.name == "nt" else "lib/python3.7") / "site-packages"
 
 
 def confined_variables() -> dict[str, str]:

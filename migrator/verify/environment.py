@@ -11,7 +11,7 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from migrator.verify.confinement import confine, confined_variables
+from migrator.verify.confinement import confine, confined_variables, site_packages
 from migrator.verify.model import VerifyError
 
 # Later protobufs refuse 1.15's generated code, and h5py 3 breaks its Keras.
@@ -54,6 +54,34 @@ def ensure_baseline(say: Callable[[str], None]) -> Path:
                 return _python_in(folder)
     cause = "\n".join(failures) or "found nothing that can provide Python 3.7."
     raise VerifyError(f"cannot build the baseline: {cause}\n{_WHAT_TO_INSTALL}")
+
+
+def ensure_keras_baseline(release: str, say: Callable[[str], None]) -> Path:
+    """The same with standalone Keras, in a small environment that borrows the first's packages."""
+    baseline = ensure_baseline(say)
+    home = user_cache_path("migrator")
+    folder = home / f"baseline-keras-{release}"
+    with _alone(home / f"{folder.name}.lock"):
+        if not ((folder / _FINISHED).exists() and _python_in(folder).exists()):
+            say(f"Adding Keras {release} to it in {folder}")
+            if failure := _build_beside(baseline, home / "baseline", folder, release):
+                shutil.rmtree(folder, ignore_errors=True)
+                raise VerifyError(f"cannot add Keras {release} to the baseline: {failure}")
+    return _python_in(folder)
+
+
+def _build_beside(baseline: Path, lender: Path, folder: Path, release: str) -> str | None:
+    shutil.rmtree(folder, ignore_errors=True)
+    if failure := _run([str(baseline), "-I", "-m", "venv", "--without-pip", str(folder)]):
+        return failure
+    # As a site folder, so that the files of settings in it count.
+    borrowing = f"import site; site.addsitedir({str(site_packages(lender))!a})\n"
+    try:
+        (site_packages(folder) / "migrator-borrowed.pth").write_text(borrowing, encoding="ascii")
+    except OSError as error:
+        return f"{error.filename}: {error.strerror}"
+    # PyYAML 6 breaks `model_from_yaml`.
+    return _install(folder, (*REQUIREMENTS, f"keras=={release}", "pyyaml<6"), "keras")
 
 
 def _is_built(folder: Path) -> bool:
@@ -101,18 +129,20 @@ def _build(recipe: _Recipe, folder: Path) -> str | None:
     return _run(recipe.create) or _install(folder)
 
 
-def _install(folder: Path) -> str | None:
+def _install(
+    folder: Path, requirements: tuple[str, ...] = REQUIREMENTS, package: str = "tensorflow"
+) -> str | None:
     try:
         confine(folder)
     except OSError as error:
         return f"{error.filename}: {error.strerror}"
     python = [str(_python_in(folder)), "-I"]
     options = ["--prefer-binary", *_INTO_THE_BASELINE]
-    failure = _run([*python, "-m", "pip", "install", *options, *REQUIREMENTS])
-    failure = failure or _run([*python, "-c", "import tensorflow"])
+    failure = _run([*python, "-m", "pip", "install", *options, *requirements])
+    failure = failure or _run([*python, "-c", f"import {package}"])
     if not failure:
         (folder / _CONFINED).touch()
-        (folder / _FINISHED).write_text("\n".join(REQUIREMENTS), encoding="utf-8")
+        (folder / _FINISHED).write_text("\n".join(requirements), encoding="utf-8")
     return failure
 
 

@@ -168,6 +168,28 @@ class TestBaseline:
         assert {"pyvenv.cfg", "added.py"} <= set(os.listdir(folder))
         assert Path("built").read_text() == "x"
 
+    def test_keras_gets_an_environment_that_borrows_the_rest(self, cli, tool):
+        python = (
+            "open('calls', 'a').write(' '.join(sys.argv) + '\\n')\n"
+            "if 'venv' in sys.argv:\n"
+            "    os.makedirs(sys.argv[-1] + '/lib/python3.7/site-packages')\n"
+            "    os.makedirs(sys.argv[-1] + '/bin')\n"
+            "    os.symlink(os.path.abspath('tools/python'), sys.argv[-1] + '/bin/python')"
+        )
+        tool("python", python)
+        tool("uv", self.CREATES.replace("'/bin/true'", "os.path.abspath('tools/python')"))
+        first, second = (cli("baseline", "--keras", "2.2.4") for _ in range(2))
+        assert (first.status, second.out) == (0, first.out)
+        (install,) = [line for line in Path("calls").read_text().splitlines() if "keras==" in line]
+        assert install.startswith(first.out.strip()) and "keras==2.2.4" in install
+        lender = Path(cli("baseline").out.strip()).parents[1]
+        (borrowed,) = Path(first.out.strip()).parents[1].rglob("migrator-borrowed.pth")
+        assert f"{lender}/lib" in borrowed.read_text()
+
+    def test_a_keras_for_tensorflow_2_is_refused(self, cli, tool):
+        run = cli("baseline", "--keras", "2.4.3")
+        assert (run.status, "2.0.0 to 2.3.1" in run.err) == (2, True)
+
     def test_a_half_built_environment_is_never_handed_out(self, cli, tool):
         tool("uv", self.CREATES.replace("/bin/true", "/bin/false"))
         for _ in range(2):
