@@ -1,4 +1,4 @@
-"""Migrates released TensorFlow 2 packages, which must come back byte for byte."""
+"""Migrates released TensorFlow 2 and Keras 3 packages, which must come back byte for byte."""
 
 import json
 import subprocess
@@ -9,7 +9,10 @@ from pathlib import Path
 
 from benchmarks.suites.commands import run_tool
 
-_RELEASES = ("dm-sonnet==2.0.2", "gpflow==2.9.2", "tensorflow-similarity==0.17.1")
+_RELEASES = (
+    *("dm-sonnet==2.0.2", "gpflow==2.9.2", "tensorflow-similarity==0.17.1"),
+    *("keras-rs==0.2.1", "keras-tuner==1.4.7"),
+)
 
 
 def main() -> int:

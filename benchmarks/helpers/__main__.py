@@ -16,7 +16,7 @@ from typing import Any
 
 import click
 
-from benchmarks.helpers.catalog import WORKLOADS, migrate_workloads
+from benchmarks.helpers.catalog import WORKLOADS, migrate_keras_workloads, migrate_workloads
 
 TARGET = 2.0
 TURNS = 7
@@ -57,11 +57,20 @@ def seconds_per_call(name: str, old: Side, new: Side) -> tuple[float, float]:
 @click.command(help=__doc__)
 @click.argument("baseline_python", type=click.Path(exists=True, dir_okay=False))
 @click.argument("chosen", nargs=-1)
-def main(baseline_python: str, chosen: tuple[str, ...]) -> None:
+@click.option(
+    "--keras",
+    type=click.Choice(["2.2", "2.3"]),
+    help="Time the workloads of standalone Keras, of which BASELINE_PYTHON has this release.",
+)
+def main(baseline_python: str, chosen: tuple[str, ...], keras: str | None) -> None:
     with tempfile.TemporaryDirectory() as folder:
         migrated = Path(folder, "workloads")
-        migrate_workloads(migrated)
-        with started(baseline_python, WORKLOADS) as old, started(sys.executable, migrated) as new:
+        if keras:
+            originals = migrate_keras_workloads(migrated, keras)
+        else:
+            originals = WORKLOADS
+            migrate_workloads(migrated)
+        with started(baseline_python, originals) as old, started(sys.executable, migrated) as new:
             names = old.ask("list")
             if unknown := sorted(set(chosen) - set(names)):
                 raise click.UsageError(f"no workload {unknown[0]}; there are {', '.join(names)}")

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.project import Project
-from migrator.analysis.versions.declared import declared_major
+from migrator.analysis.versions.declared import declared_keras, declared_major
 from migrator.analysis.versions.evidence import Clues, Sign
 from migrator.analysis.versions.survey import Survey, has_unrecorded_helpers, survey
 from migrator.model import Options, Past, Recollection
@@ -140,6 +140,8 @@ def _dialect_before_migration(project: Project, folder: str) -> Dialect | None:
     if declared == 2 and any(project.recall(path).evidence for path in project.paths):
         declared = None  # The migration itself may have raised it.
     dialect = _weigh(whole, declared)
+    if dialect is None and declared == 1 and not whole.new and declared_keras(project):
+        return Dialect.TF1  # Plain code of old Keras has nothing that Keras 3 lacks.
     # One repository may hold a package for each version.
     near = _weigh(survey(project, folder, as_before=True), declared) if folder else None
     return dialect if near in (dialect, None) or dialect is None else None

@@ -16,6 +16,7 @@ _BY_NAME = {
     "names-in-strings",
     "numpy-aliases",
     "private-symbol",
+    "standalone-keras",
 }
 _NAME = re.compile(r"\w*(?:\.\w+)+(?= )")
 _ROOT = re.compile(r"^(?:tf|tensorflow)\.(?:compat\.v1\.)?|^\.")

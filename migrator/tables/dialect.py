@@ -4,6 +4,7 @@ from functools import cache
 
 from migrator.tables import existence, store
 from migrator.tables.signature import parse_signature
+from migrator.tables.standalone import minors_with
 
 _PRIVATE = ("python", "core")
 # Keras 3 shares these with standalone Keras 2.0 to 2.3, though neither tf.keras had them.
@@ -40,6 +41,8 @@ def only_in_keras_3(dotted: str) -> bool:
     package, *steps = dotted.removeprefix(store.ROOT).split(".")
     if package != "keras" or not steps or any(step.startswith("_") for step in steps):
         return False
+    if dotted.startswith("keras.") and minors_with(dotted):
+        return False
     for length in range(1, len(steps) + 1):
         path = tuple(steps[:length])
         name = ".".join(["keras", *path])
@@ -47,6 +50,25 @@ def only_in_keras_3(dotted: str) -> bool:
             is_module = store.v1().get(name.rpartition(".")[0], store.MODULE) == store.MODULE
             return is_module and bool(existence.takeable_in("keras", path))
     return False
+
+
+@cache
+def left_with_keras_2(dotted: str) -> bool:
+    """Whether standalone Keras had `dotted`, such as "keras.backend.sum", and Keras 3 never did."""
+    return bool(minors_with(dotted)) and not existence.takeable_in("keras", _steps(dotted))
+
+
+@cache
+def came_after_keras_2_3(dotted: str) -> bool:
+    """Whether `dotted`, such as "keras.layers.Rescaling", needs a Keras for TensorFlow 2."""
+    steps = _steps(dotted)
+    if minors_with(dotted) or any(step.startswith("_") for step in steps):
+        return False
+    return bool(existence.takeable_in("tf_keras", steps))
+
+
+def _steps(dotted: str) -> tuple[str, ...]:
+    return tuple(dotted.split(".")[1:])
 
 
 @cache

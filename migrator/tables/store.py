@@ -66,6 +66,14 @@ def probability_moves() -> dict[str, tuple[str, int | None] | None]:
     return _load("moves_probability")
 
 
+def standalone_keras() -> dict[str, dict[str, Any]]:
+    """Each name of Keras 2.0 to 2.3, in full, with the minor releases that it is `in`.
+
+    It is the `same` as another name, or goes `to` a successor, if it has one.
+    """
+    return _load("standalone_keras")
+
+
 def original(name: str) -> str:
     """The name under which a contrib object, or a private one that is gone, was defined."""
     originals: dict[str, str] = _load("originals")

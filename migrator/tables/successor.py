@@ -14,6 +14,7 @@ class Area(StrEnum):
     PUBLIC = "public"
     PRIVATE = "private"
     KERAS = "keras"
+    STANDALONE = "standalone"
     CONTRIB = "contrib"
     ESTIMATOR = "estimator"
 

@@ -7,7 +7,13 @@ import sys
 import pytest
 
 from benchmarks.helpers.__main__ import seconds_per_call, started
-from benchmarks.helpers.catalog import WORKLOADS, all_helpers, migrate_workloads
+from benchmarks.helpers.catalog import (
+    WORKLOADS,
+    all_helpers,
+    defined_under,
+    migrate_keras_workloads,
+    migrate_workloads,
+)
 
 BASELINE = os.environ.get("MIGRATOR_BASELINE_PYTHON")
 pytestmark = pytest.mark.xdist_group("helper_costs")
@@ -19,9 +25,11 @@ def migrated(tmp_path_factory):
     return folder, migrate_workloads(folder)
 
 
-def test_each_helper_has_a_workload(migrated):
+def test_each_helper_has_a_workload(migrated, tmp_path):
+    for release in ("2.2", "2.3"):
+        migrate_keras_workloads(tmp_path / release, release)
     only_in_tests, only_raising = {"_data_order", "_on_cpu"}, {"_removed", "_removed_function"}
-    assert all_helpers() - migrated[1] == only_in_tests | only_raising
+    assert all_helpers() - migrated[1] - defined_under(tmp_path) == only_in_tests | only_raising
 
 
 def test_the_helpers_come_with_all_that_they_name(migrated):

@@ -54,13 +54,16 @@ def test_reported_once_at_its_line(flagged, code):
     "code",
     ["from keras.engine.topology import Layer", "import keras.backend as K; K.get_session()"],
 )
-def test_old_keras_without_tensorflow(flagged, code):
-    assert flagged(code, head="") == [code]
+def test_old_keras_in_a_project_for_keras_3(flagged, code):
+    assert flagged(code, head="", modern="from keras import ops\n", more="import keras.ops\n") == [
+        code
+    ]
 
 
 def test_a_name_that_another_file_passes_on(flagged):
     use = "f = lambda: keras.engine.Layer"
-    assert flagged(f"from compat import keras\n{use}\n", "", compat="import keras\n") == [use]
+    others = {"compat": "import keras\n", "modern": "import keras.ops\n", "more": MODERN}
+    assert flagged(f"from compat import keras\n{use}\n", "", **others) == [use]
 
 
 def test_tensorflow_2_code_may_use_what_is_new_but_not_what_is_gone(flagged):

@@ -189,7 +189,7 @@ def test_each_finding_ends_when_it_is_skipped(cli, again, reported):
     [
         ("ver.py", '_tf1_version < "2"', "x is not None"),
         ("gone.py", "tf.contrib.image.rotate", "max"),
-        ("standalone.py", "import keras", "import tf_keras as keras"),
+        ("standalone.py", "import keras_contrib", "from . import keras_contrib"),
         ("bytext.py", "tensorflow.train", "tensorflow.compat.v1.train"),
         ("order.py", "seed=1", "seed=1, reshuffle_each_iteration=False"),
     ],

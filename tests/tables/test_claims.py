@@ -35,10 +35,15 @@ pytestmark = pytest.mark.xdist_group("claims")
 RULES = frozenset(
     {"moved-symbol", "changed-arguments", "private-symbol", "keras", "contrib", "estimator"}
     | {"no-successor", "changed-methods", "mend-slim", "numpy-aliases", "getargspec"}
-    | {"lookups-by-path", "keras-values", "changed-values", "stdlib-aliases"}
+    | {"lookups-by-path", "keras-values", "changed-values", "stdlib-aliases", "predictions"}
 )
 # The first two raise by design. `cases/estimators` has the others.
 NO_CLAIM = {"_removed", "_removed_function", "_estimator", "_estimator_extras"}
+# `tests/keras` holds these to standalone Keras, which the baseline lacks.
+NO_CLAIM |= {"_around", "_batch_dot", "_get_updates_support", "_to_list", "_unpack_singleton"}
+NO_CLAIM |= {"_image_dim_ordering", "_set_image_dim_ordering", "_keras_2_2", "_keras_2_3"}
+NO_CLAIM |= {"_keras_draws", "_keras_files", "_keras_layers", "_keras_losses"}
+NO_CLAIM |= {"_keras_methods", "_keras_optimizers", "_keras_statistics"}
 # These take no data, so there is nothing to generate. Each has a plain case.
 NO_INPUT = {
     *("_ModeKeys", "_NZERO", "_PZERO", "_is_built_with_cuda"),

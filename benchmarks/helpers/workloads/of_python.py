@@ -182,3 +182,20 @@ def event_files():
         return tf.contrib.testing.simple_values_from_events(events, ["loss"])
 
     return read
+
+
+def _classifier():
+    return tf.keras.Sequential([tf.keras.layers.Dense(10, input_shape=[UNITS])]), floats(
+        BATCH, UNITS
+    )
+
+
+def predict_classes():
+    model, rows = _classifier()
+    return lambda: model.predict_classes(rows)
+
+
+def predict_proba():
+    model, rows = _classifier()
+    model.add(tf.keras.layers.Softmax())
+    return lambda: model.predict_proba(rows)

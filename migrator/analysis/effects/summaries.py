@@ -22,6 +22,7 @@ from migrator.analysis.names.references import is_type_test, makers_of, name_of
 from migrator.analysis.names.scopes import Function
 from migrator.analysis.names.shape_entries import is_dimension_value, is_listed_dimension
 from migrator.tables.effects import Effect, effect_of
+from migrator.tables.standalone import chief_name
 
 # These run code that the call graph cannot find, or run it outside the test's mode.
 _OUT_OF_SIGHT = ("threading", "concurrent", "multiprocessing", "_thread", "importlib", "runpy")
@@ -29,8 +30,12 @@ _DYNAMIC_BUILTINS = ("getattr", "eval", "exec", "globals", "__import__")
 _THE_CPU = re.compile(r"(?i)/?(device:)?cpu:0")
 # What Keras does is unknown, but a model belongs to the mode in which it was made.
 _MAKES_A_MODEL = re.compile(
-    r"\.keras\.(.+\.)?(Sequential|Model|Input|(load|clone)_model|model_from_\w+)$"
-    r"|\.keras\.applications\.(\w+\.)?[A-Z]\w+$"
+    r"(^|\.)keras\.(.+\.)?(Sequential|Model|Input|(load|clone)_model|model_from_\w+)$"
+    r"|(^|\.)keras\.applications\.(\w+\.)?[A-Z]\w+$"
+)
+_BUILDS_IN_KERAS = re.compile(
+    r"(layers|optimizers)\.|metrics\.[A-Z]"
+    r"|backend\.(?!backend|epsilon|floatx|cast_to|common|(set_)?image_|set_(epsilon|floatx))"
 )
 
 
@@ -192,12 +197,19 @@ class _Summarizer:
             elif _MAKES_A_MODEL.search(name) and module.call_of(node) and self._is_now(first):
                 summary.now.effects.setdefault(Effect.VARIABLE, Site.of(module, node))
         elif not is_plain_package(root):
+            if root == "keras" and module.call_of(node) and self._is_now(first):
+                self._add_standalone_keras(name, node)
             if name not in summary.names:
                 summary.names[name] = Site.of(module, node)
             if name not in self._called and self._is_now(first):
                 summary.now.names[name] = summary.names[name]
                 if module.call_of(node):
                     self._called.add(name)
+
+    def _add_standalone_keras(self, name: str, callee: ast.AST) -> None:
+        """Its layers, optimizers and backend all built in the default graph."""
+        if _MAKES_A_MODEL.search(name) or _BUILDS_IN_KERAS.match(chief_name(name)):
+            self._summary.now.effects.setdefault(Effect.VARIABLE, Site.of(self._module, callee))
 
     def _add_dynamic(self, builtin: ast.Name) -> None:
         """A computed attribute of an object may be any method; of a module, anything at all."""

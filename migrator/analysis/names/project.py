@@ -12,6 +12,8 @@ from weakref import WeakValueDictionary
 from migrator.analysis.names.module import Module
 from migrator.model import Footprint, Recollection
 from migrator.syntax.source import Source, SourceError
+from migrator.tables import existence
+from migrator.tables.standalone import is_listed_module, is_standalone, minors_with
 
 T = TypeVar("T")
 # Parsed files take about 50 times the room of their text.
@@ -164,10 +166,10 @@ class Project:
         return self._memos[key]  # type: ignore[no-any-return]
 
     def star_provides(self, importer: str, module: str, name: str) -> bool | None:
-        """Whether `from module import *` binds `name`; None if `module` is not in the project."""
+        """Whether `from module import *` binds `name`; None if that is not known."""
         found = self.locate(importer, module + name)
         if found is None:
-            return None
+            return _keras_provides(module + name)
         key = ("star", found[0], name)
         if key not in self._memos:
             self._memos[key] = False  # Ends cycles of imports.
@@ -265,6 +267,16 @@ class Project:
             for depth, part in enumerate(parts):
                 holders.setdefault(part, set()).add("/".join(parts[:depth]))
         return holders
+
+
+def _keras_provides(dotted: str) -> bool | None:
+    """Scripts take `*` from several of its modules, so a guess would not do."""
+    module, _, name = dotted.rpartition(".")
+    if not (is_standalone(module) and is_listed_module(module)):
+        return None
+    if minors_with(dotted):
+        return not name.startswith("_")
+    return bool(existence.takeable_in("keras", tuple(dotted.split(".")[1:]))) and name[0] != "_"
 
 
 def _folder_of(path: str) -> str:

@@ -9,19 +9,28 @@ from msgspec import Struct, field
 
 from migrator.analysis.names.module import Module, Reference, is_within
 from migrator.analysis.skips import skipped_lines
+from migrator.analysis.versions.standalone import keras_imports, keras_references
 from migrator.syntax.edits import HELPER_PREFIX
 from migrator.tables.dialect import (
+    came_after_keras_2_3,
     keywords_of_one_version,
+    left_with_keras_2,
     left_with_v1,
     only_in_keras_3,
     only_in_v1,
     only_in_v2,
 )
 from migrator.tables.effects import public_name
+from migrator.tables.overrides.standalone import ONLY_BEFORE_2_4
+from migrator.tables.standalone import keras_1_keywords, look_up_standalone
 from migrator.tables.symbols import look_up
 
 _V1, _V2 = "tensorflow.compat.v1", "tensorflow.compat.v2"
 _LOST_METHODS = ("make_one_shot_iterator", "make_initializable_iterator")
+_OLD_KERAS_MEMBERS = (
+    *("fit_generator", "evaluate_generator", "predict_generator", "predict_classes"),
+    *("get_updates", "_keras_shape"),
+)
 _EAGER_STYLE = ("function", "GradientTape", "Module")
 _ASKS_FOR_VERSION = re.compile(r"(?i)version|hasattr\(|\bdir\(|tf_?[12]|_v[12]\b")
 _ABSENCE = re.compile(r"AttributeError|ImportError|ModuleNotFoundError|Exception|^$")
@@ -89,6 +98,8 @@ def _signs(module: Module) -> Iterator[tuple[Sign, ast.AST, str]]:
         if only_in_keras_3(reference.dotted):
             yield Sign.NEW, reference.node, reference.dotted.replace("tensorflow.", "tf.", 1)
     yield from _signs_of_methods(module)
+    if "keras" in module.source.text:
+        yield from _signs_of_standalone_keras(module)
 
 
 def _sign_of_import(dotted: str) -> Sign | None:
@@ -154,6 +165,40 @@ def _signs_of_methods(module: Module) -> Iterator[tuple[Sign, ast.AST, str]]:
     for call, method in module.method_calls("numpy")[:1]:
         if not call.args and not module.source.mentions(_CHOOSES_EAGER):
             yield Sign.NEW_HINT, method, ".numpy()"
+
+
+def _signs_of_standalone_keras(module: Module) -> Iterator[tuple[Sign, ast.AST, str]]:
+    references = keras_references(module)
+    imports = [(alias, _imported_path(module, alias)) for alias in keras_imports(module)]
+    names: list[tuple[ast.AST, str]] = [*imports, *((r.node, r.dotted) for r in references)]
+    for node, dotted in names:
+        if not isinstance(getattr(node, "ctx", None), ast.Store) and (sign := _of_keras(dotted)):
+            yield sign, node, dotted
+    for reference in references:
+        call = module.call_of(reference.node)
+        for word in call.keywords if call else ():
+            if word.arg in keras_1_keywords(reference.dotted) and word.arg != "bias":
+                yield Sign.OLD, word, f"{reference.dotted}({word.arg}=...)"
+            elif word.arg == "lr":
+                yield Sign.OLD_HINT, word, f"{reference.dotted}(lr=...)"
+    for method in module.attributes(*_OLD_KERAS_MEMBERS) if names else ():
+        yield Sign.OLD_HINT, method, f".{method.attr}"
+    for call, _ in module.method_calls("fit", "fit_generator") if names else ():
+        if any(word.arg == "nb_epoch" for word in call.keywords):
+            yield Sign.OLD_HINT, call, "nb_epoch=..."
+
+
+def _imported_path(module: Module, alias: ast.alias) -> str:
+    is_plain = isinstance(module.parent(alias), ast.Import)
+    return alias.name if is_plain else module.imported(alias).removesuffix(".*")
+
+
+def _of_keras(dotted: str) -> Sign | None:
+    if any(is_within(dotted, name) for name in ONLY_BEFORE_2_4):
+        return Sign.OLD if look_up_standalone(dotted).successors else Sign.LEFTOVER
+    if left_with_keras_2(dotted):
+        return Sign.OLD_HINT
+    return Sign.NEW if came_after_keras_2_3(dotted) or only_in_keras_3(dotted) else None
 
 
 def _lacks_graph(module: Module) -> bool:

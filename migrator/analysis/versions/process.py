@@ -9,6 +9,9 @@ _IMPORT = re.compile(
     r"\b(?:from|import)\s+(?:[\w.]+(?: as \w+)?,\s*)*"
     r"(?:tensorflow\w*|tf_\w+)\b"
 )
+IMPORTS_KERAS = re.compile(
+    r"(?m)(?:^|[;:])[ \t]*(?:from[ \t]+|import[ \t]+(?:[\w.]+(?: as \w+)?,[ \t]*)*)keras\b"
+)
 _IMPORTED = re.compile(r"""__name__ *(!=|not in)|__main__["'] *!=|^not +\(?__name__""")
 _SWITCH = re.compile(
     r"(en|dis)able_(v2_behavior|eager_execution|resource_variables|control_flow_v2"
@@ -17,8 +20,8 @@ _SWITCH = re.compile(
 
 
 def imports_tensorflow(text: str) -> bool:
-    """Whether the text imports TensorFlow, or a package that is named after it."""
-    return bool(_IMPORT.search(text))
+    """Whether the text imports TensorFlow, a package that is named after it, or Keras."""
+    return bool(_IMPORT.search(text) or ("keras" in text and IMPORTS_KERAS.search(text)))
 
 
 def switches(module: Module) -> list[tuple[str, ast.Call]]:

@@ -24,17 +24,18 @@ from migrator.analysis.names.references import callee_name
 from migrator.analysis.names.scopes import Function
 from migrator.analysis.versions import process
 from migrator.analysis.versions.evidence import Sign, evidence_of
+from migrator.analysis.versions.standalone import keras_references
 from migrator.planning.modes.defaults import Defaults
 from migrator.tables.effects import Effect, effect_of
 
 _RUNS_A_MODEL = re.compile(
     r"(fit|evaluate|predict)(_generator)?|\w+_on_batch|train(_and_evaluate)?"
 )
-_HAS_MODELS = re.compile(r"\.keras|\.estimator|Estimator")
+_HAS_MODELS = re.compile(r"^keras\b|\.keras|\.estimator|Estimator")
 # Unknown to the table of effects, and alike in both modes.
 _NEEDS_NO_GRAPH = re.compile(r"\.(en|dis)able_|\.train\.(\w*Example|Feature\w*|\w+List)\b")
-_BUILT_ON_TENSORFLOW = re.compile(r"tensorflow_\w+|tf_\w+")
-_MAY_USE_TENSORFLOW = re.compile(r"\btf|tensorflow")
+_BUILT_ON_TENSORFLOW = re.compile(r"tensorflow_\w+|tf_\w+|keras")
+_MAY_USE_TENSORFLOW = re.compile(r"\btf|tensorflow|keras")
 _SPAWNS = re.compile(r"\bmultiprocessing\b|\bProcessPoolExecutor\b")
 _MAY_NEED_GRAPH = BUILDS | Effect.UNKNOWN
 
@@ -92,6 +93,8 @@ class Executable:
         if not self.guard and (is_script or starts or reads_command_line(module)):
             return self._does_work(module.tree.body) and self.reaches_tensorflow
         nodes = [node for statement in self.on_import for node in module.walk(statement)]
+        if not self.guard and keras_references(module):  # A wrapper may be what builds the model.
+            nodes += (call for each in module.tree.body for call in calls_at_once(module, each))
         return self._uses(nodes, Effect.SESSION) or _runs_a_model(module, nodes)
 
     @cached_property
@@ -205,7 +208,8 @@ def _runs_a_model(module: Module, nodes: list[ast.AST]) -> bool:
     """Keras and Estimators opened a session of their own for these."""
     calls = (node.func for node in nodes if isinstance(node, ast.Call))
     return any(_RUNS_A_MODEL.fullmatch(getattr(callee, "attr", "")) for callee in calls) and any(
-        _HAS_MODELS.search(reference.dotted) for reference in module.tensorflow_references
+        _HAS_MODELS.search(reference.dotted)
+        for reference in [*module.tensorflow_references, *keras_references(module)]
     )
 
 

@@ -1,17 +1,6 @@
 """`tf.keras`, `tf.layers` and the RNN cells, which Keras 3 dropped or changed."""
 
-import ast
-from collections.abc import Iterator
-
-from migrator.analysis.names.module import is_within
-from migrator.model import Finding
 from migrator.rules.api.renaming import RenamingRule
-from migrator.rules.base import File, Rewrite
-
-_STANDALONE = (
-    "the keras package is now Keras 3, which has no sessions or graph mode: "
-    "import tf_keras in its place"
-)
 
 
 class Keras(RenamingRule):
@@ -36,13 +25,3 @@ from tf_keras.api._v1.keras.__internal__.legacy import layers as v1_layers
 def head(x):
     return v1_layers.dense(tf_keras.layers.Flatten()(x), 10)
 """
-
-    def apply(self, file: File) -> Iterator[Rewrite | Finding]:
-        yield from super().apply(file)
-        module = file.module
-        if file.modes.is_tensorflow_2 or not module.tensorflow_references:
-            return
-        for alias in module.nodes(ast.alias):
-            dotted = module.imported(alias)
-            if is_within(dotted, "keras") and not file.project.locate(module.path, dotted):
-                yield self.finding(module.flow.statement_of(alias), _STANDALONE, "standalone")

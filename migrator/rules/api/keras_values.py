@@ -5,9 +5,11 @@ import re
 from collections.abc import Iterator
 
 from migrator.analysis.names.module import Module, is_within
+from migrator.analysis.versions.standalone import keras_references, keras_version
 from migrator.rules.base import File, Rewrite, Rule
 from migrator.rules.old_behavior import example_of, old_behavior
 from migrator.syntax.edits import Symbol, replace
+from migrator.tables.standalone import USUAL, chief_name, is_standalone
 
 _KERAS = re.compile(r"tensorflow\.(?:compat\.v1\.|python\.|contrib\.)?keras\.(\w+\.\w+)")
 _KERAS_ROOT = re.compile(r"tensorflow\.(?:compat\.v1\.|python\.|contrib\.)?keras\b")
@@ -57,15 +59,25 @@ loss = _tf1_cosine_similarity()
 
     def apply(self, file: File) -> Iterator[Rewrite]:
         module = file.module
-        for reference in [] if file.modes.is_tensorflow_2 else module.tensorflow_references:
-            match = _KERAS.fullmatch(reference.dotted)
-            if match and match[1] in _CHANGED:
-                helper, arguments = _CHANGED[match[1]]
+        references = [*module.tensorflow_references, *keras_references(module)]
+        for reference in [] if file.modes.is_tensorflow_2 else references:
+            if (name := _short_name(file, reference.dotted)) in _CHANGED:
+                helper, arguments = _CHANGED[name]
                 call = module.call_of(reference.node)
                 if not arguments or (call and _shows_change(module, call, helper, arguments)):
                     edit = replace(file.source, reference.node, old_behavior(helper))
                     yield Rewrite.of(edit, requires=["tf-keras"])
         yield from _optimizers_by_name(file)
+
+
+def _short_name(file: File, dotted: str) -> str:
+    """Of something that did what it did in the tf.keras of 1.15; else empty."""
+    if not is_standalone(dotted):
+        return match[1] if (match := _KERAS.fullmatch(dotted)) else ""
+    name = chief_name(dotted)
+    if name.startswith("metrics.cosine") and (keras_version(file.project) or USUAL) >= (2, 3):
+        return "metrics.cosine_proximity"
+    return name if name in ("callbacks.EarlyStopping", "losses.Huber") else ""
 
 
 def _optimizers_by_name(file: File) -> Iterator[Rewrite]:

@@ -10,16 +10,24 @@ from migrator.analysis.effects.kinds import EXCEPTIONS, INHERITED
 from migrator.analysis.names.project import Project
 from migrator.analysis.names.scopes import Function
 from migrator.analysis.tensors.data_order import has_fused_shuffle
+from migrator.analysis.versions.process import IMPORTS_KERAS
+from migrator.analysis.versions.standalone import keras_version
 from migrator.planning.modes.features import plan_features
 from migrator.planning.modes.pins import first_under_pin
 from migrator.rules.base import File
 from migrator.rules.old_behavior import old_behavior
 from migrator.syntax.edits import Edit, Helper, Part, in_brackets, insert
+from migrator.tables.standalone import USUAL
 
 _REPEATS = re.compile(r"\.repeat\b|shuffle_and_repeat|shuffle_seed")
 # The strings that tf-keras looks up differently even with TensorFlow 2 switched off.
 _CHANGED_NAMES = re.compile(r"""["'](?:(?i:adagrad)|cosine_proximity|cosine_similarity)["']""")
 _KERAS = re.compile(r"\bkeras\b")
+_TF_KERAS = re.compile(
+    r"(?m)^[^#\n]*(?:\b(?:tf|tensorflow)(?:\.python)?\.keras\b"
+    r"|from tensorflow(?:\.python)? import keras)"
+)
+_STANDALONE_PATCH = re.compile(r"\b_tf1_(keras_2_[23])\b")
 
 
 class Pin(Struct, frozen=True):
@@ -73,11 +81,33 @@ def patches(file: File) -> list[Helper]:
     """What no switch of TensorFlow brings back, and code under this pin or switch relies on."""
     is_test = file.modes.suite.is_for_testing  # The replay of a shuffle is too slow for others.
     is_seeded = is_test and (has_fused_shuffle(file.module) or _reaches(file, _shuffles))
+    standalone = _standalone_keras(file)
+    has_names = not standalone and _reaches_text(file, _CHANGED_NAMES)
     needed = {
         "data_order": is_seeded and _reaches_text(file, _REPEATS),
-        "keras_names": _reaches_text(file, _CHANGED_NAMES) and _reaches_text(file, _KERAS),
+        "keras_names": has_names and _reaches_text(file, _KERAS),
+        standalone: bool(standalone),
     }
     return [old_behavior(name) for name, is_needed in needed.items() if is_needed]
+
+
+def _standalone_keras(file: File) -> str:
+    """The patch for the release that the code under the pin was written for, if it needs one."""
+    if earlier := _STANDALONE_PATCH.findall(file.source.text):
+        return str(max(earlier))
+    if file.modes.is_tensorflow_2 or not reaches_standalone_keras(file):
+        return ""
+    if _TF_KERAS.search(file.source.text) and not IMPORTS_KERAS.search(file.source.text):
+        return ""
+    return "keras_2_3" if (keras_version(file.project) or USUAL) >= (2, 3) else "keras_2_2"
+
+
+def reaches_standalone_keras(file: File) -> bool:
+    return _reaches_text(file, IMPORTS_KERAS) and not file.project.has_module("keras")
+
+
+def reaches_tf_keras(file: File) -> bool:
+    return _reaches_text(file, _TF_KERAS)
 
 
 def _reaches_text(file: File, pattern: re.Pattern[str]) -> bool:

@@ -21,6 +21,7 @@ from migrator.syntax.statements import (
     owns_lines,
     wrap_statements,
 )
+from migrator.tables.standalone import is_standalone
 
 
 class ImportTimeGraph(Rule):
@@ -121,6 +122,7 @@ def _switch_after_imports(file: File, program: Executable) -> Rewrite:
     ranked = [
         *(s for s, names in imports.items() if "tensorflow" in names and hasattr(s, "names")),
         *(s for s, names in imports.items() if any(n.startswith("tensorflow") for n in names)),
+        *(s for s, names in imports.items() if any(map(is_standalone, names))),
         *(s for s, names in imports.items() if any(map(is_in_project, names))),
     ]
     if not ranked:

@@ -51,11 +51,11 @@ class ApiListing:
             self._by_last[last(name)].append(name)
 
     @classmethod
-    def of(cls, python: Path) -> Self:
+    def of(cls, python: Path, *only: str) -> Self:
         with tempfile.TemporaryDirectory() as folder:
             output = Path(folder, "names.json")
             done = subprocess.run(
-                [python, "-I", _PROBE, output], capture_output=True, text=True, timeout=900
+                [python, "-I", _PROBE, output, *only], capture_output=True, text=True, timeout=900
             )
             if done.returncode:
                 raise RuntimeError(f"{python} could not list its TensorFlow:\n{done.stderr}")
@@ -96,3 +96,7 @@ class ApiListing:
     def members(self, name: str) -> dict[str, str]:
         """The public attributes of a class, with the signatures of its methods."""
         return dict(self._objects[self._names[name]].get("members", {}))
+
+    def keywords(self, name: str) -> dict[str, str]:
+        """The keywords of Keras 1 that standalone Keras takes here, with their new names."""
+        return dict(self._objects[self._names[name]].get("keywords", {}))

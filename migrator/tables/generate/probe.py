@@ -1,5 +1,6 @@
 """Lists the API of the TensorFlow in this interpreter: `python probe.py OUTPUT.json`.
 
+With `keras FOLDER` or `tf_keras` after that, it lists only that package. FOLDER is searched first.
 This runs under TensorFlow 1.15 too, so it keeps to Python 3.7 and imports nothing of ours.
 """
 
@@ -121,15 +122,26 @@ def _describe(value: Any) -> dict[str, Any]:
         return {"kind": "module", "home": _tidy(value.__name__)}
     if not (inspect.isclass(value) or inspect.isroutine(value) or hasattr(value, "__wrapped__")):
         return {"kind": "value", "value": _literal(value)}
-    facts = {
+    facts: dict[str, Any] = {
         "kind": "class" if inspect.isclass(value) else "function",
         "home": _tidy(str(getattr(value, "__module__", ""))),
         "name": str(getattr(value, "__name__", "")),
         "signature": _signature(value),
     }
     if inspect.isclass(value):
-        return dict(facts, members=_class_members(value))
+        facts["members"] = _class_members(value)
+    keywords = _keras_1_keywords(value)
+    if keywords:
+        facts["keywords"] = keywords
     return facts
+
+
+def _keras_1_keywords(value: Any) -> dict[str, str]:
+    """Standalone Keras wraps a function that still takes them, with a list of their new names."""
+    wrapper = value.__init__ if inspect.isclass(value) else value
+    if not (inspect.isfunction(wrapper) and hasattr(wrapper, "_original_function")):
+        return {}
+    return dict(inspect.getclosurevars(wrapper).nonlocals["conversions"])
 
 
 def _class_members(cls: type) -> dict[str, str]:
@@ -188,7 +200,7 @@ def _literal(value: Any) -> str:
     return "?"
 
 
-def main(output: str) -> None:
+def main(output: str, package: str = "", *folders: str) -> None:
     warnings.simplefilter("ignore")
     os.environ.update(TF_USE_LEGACY_KERAS="1", TF_CPP_MIN_LOG_LEVEL="3")
     import tensorflow as tf
@@ -196,6 +208,24 @@ def main(output: str) -> None:
     tf.compat.v1.logging.set_verbosity(tf.compat.v1.logging.FATAL)
     probe = ApiProbe()
     versions = {"tensorflow": tf.__version__}
+    if package:
+        sys.path[:0] = folders
+        probe.add_package(package)
+    else:
+        _add_tensorflow(probe, tf, versions)
+    with open(output, "w", encoding="utf-8") as file:
+        json.dump(
+            {
+                "versions": versions,
+                "names": probe.names,
+                "objects": probe.objects,
+                "modules": probe.modules,
+            },
+            file,
+        )
+
+
+def _add_tensorflow(probe: ApiProbe, tf: Any, versions: dict[str, str]) -> None:
     probe.add_namespace("tensorflow", tf)
     probe.add_namespace("tensorflow.compat.v1", tf.compat.v1)
     if tf.__version__.startswith("1."):
@@ -213,16 +243,6 @@ def main(output: str) -> None:
         probe.add_package("tf_slim")
     for root in _PRIVATE_ROOTS:
         probe.add_package(root)
-    with open(output, "w", encoding="utf-8") as file:
-        json.dump(
-            {
-                "versions": versions,
-                "names": probe.names,
-                "objects": probe.objects,
-                "modules": probe.modules,
-            },
-            file,
-        )
 
 
 def _version(package: str) -> str:
@@ -230,4 +250,4 @@ def _version(package: str) -> str:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(*sys.argv[1:])

@@ -30,6 +30,5 @@ REMOVED_MEMBERS = {
     "hoist_random_uniform": _NO_EFFECT,
     "map_vectorization": _NO_EFFECT,
     "map_with_legacy_function": "use .map, with resource variables",
-    "predict_classes": "take the argmax of .predict",
     "traceback_with_start_lines": "use .traceback",
 }

@@ -36,6 +36,8 @@ def _is_rewritten(draft: Draft, declared: Declared) -> bool:
 
 def _is_leftover(draft: Draft, declared: Declared) -> bool:
     is_part = declared.name in versions.OLD_PARTS and not declared.admits(versions.SUPPORTED)
+    is_replaced = declared.name == "keras" and draft.company.installs("tf-keras")
+    is_part |= is_replaced and not declared.admits(">=2.4")
     return is_part or declared in draft.old_cuda
 
 

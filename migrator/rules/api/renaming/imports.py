@@ -11,13 +11,14 @@ from migrator.analysis.names.module import Module, is_within
 from migrator.analysis.names.scopes import bound_name
 from migrator.analysis.versions.fallbacks import expects_absence
 from migrator.rules.api.renaming import spelling
-from migrator.rules.api.renaming.uses import Use, gone, new_meaning, symbol_in
+from migrator.rules.api.renaming.uses import Use, gone, is_ours, new_meaning, symbol_in
 from migrator.rules.base import File
 from migrator.syntax.edits import Edit, Template
 from migrator.syntax.imports import rewrite_import
 from migrator.syntax.statements import insert_after, owns_lines
 from migrator.tables import homes, store
 from migrator.tables.overrides.moves import HIDDEN_PACKAGES
+from migrator.tables.standalone import is_standalone
 from migrator.tables.successor import Area, OldName, Successor
 
 
@@ -118,7 +119,7 @@ def rewrite_imports(file: File, uses: Mapping[ast.AST, Sequence[Use]]) -> Iterat
         new = NewImports(statement)
         for alias in statement.names:
             dotted = _imported(module, statement, alias)
-            symbol = symbol_in(file, dotted) if is_within(dotted, "tensorflow") else None
+            symbol = symbol_in(file, dotted) if is_ours(dotted) else None
             if symbol and new_meaning(file, dotted) != dotted:
                 new.symbols.append(symbol)
                 _replace(file, new, alias, dotted, uses.get(alias, ()))
@@ -143,7 +144,7 @@ def _is_shadowed(statement: ast.Import | ast.ImportFrom, alias: ast.alias, dotte
 
 def _imported(module: Module, statement: ast.stmt, alias: ast.alias) -> str:
     if isinstance(statement, ast.Import):
-        return alias.name
+        return module.imported(alias) if is_standalone(alias.name) else alias.name
     if alias.name == "*":
         return module.imported(alias).removesuffix(".*")
     return module.meaning([alias]) or ""
@@ -170,7 +171,7 @@ def _replace(
         new.problems.append(gone(dotted))
         return
     new.dropped.append(alias)
-    if isinstance(new.statement, ast.Import) and not alias.asname:
+    if isinstance(new.statement, ast.Import) and not alias.asname and not is_standalone(dotted):
         new.others.append(["import tensorflow"])  # All that it bound.
     elif name == "*":
         if target and homes.is_importable(target) and needed:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from migrator.analysis.names.module import Module, Reference
 from migrator.analysis.versions.fallbacks import expects_absence
+from migrator.analysis.versions.standalone import keras_references
 from migrator.model import Finding
 from migrator.rules.api.renaming.imports import is_needed, needs_pass, rewrite_imports
 from migrator.rules.api.renaming.uses import Use, decide
@@ -21,6 +22,7 @@ _RULES = {
     Area.PUBLIC: "moved-symbol",
     Area.PRIVATE: "private-symbol",
     Area.KERAS: "keras",
+    Area.STANDALONE: "standalone-keras",
     Area.CONTRIB: "contrib",
     Area.ESTIMATOR: "estimator",
 }
@@ -45,7 +47,7 @@ def _plan(file: File) -> Iterator[Share]:
     by_binding: defaultdict[ast.AST, list[Use]] = defaultdict(list)
     # An alias comes after its uses, since it is dropped if none of them needs it any more.
     references = sorted(
-        module.tensorflow_references,
+        [*module.tensorflow_references, *keras_references(module)],
         key=lambda ref: (_alias_of(module, ref) is not None, -ref.node.lineno),
     )
     for reference in references:

@@ -9,12 +9,14 @@ from msgspec.structs import replace
 from migrator.analysis.names.module import Module, Reference, is_within
 from migrator.analysis.tensors.early_end import ends_in_a_map
 from migrator.analysis.versions.fallbacks import expects_absence, reached_in
+from migrator.analysis.versions.standalone import keras_version
 from migrator.rules.api.renaming import spelling
 from migrator.rules.api.renaming.arguments import Misfit, fit, is_valid_call
 from migrator.rules.base import File
 from migrator.syntax.edits import Edit
 from migrator.syntax.edits import replace as replace_node
 from migrator.tables import homes
+from migrator.tables.standalone import USUAL, is_standalone, look_up_standalone, standalone_advice
 from migrator.tables.store import COMPAT
 from migrator.tables.successor import Area, OldName, Successor
 from migrator.tables.symbols import advice, look_up
@@ -43,6 +45,10 @@ class Use(Struct, frozen=True):
 
 def symbol_in(file: File, dotted: str) -> OldName | None:
     """Like `look_up`, but in a TensorFlow 2 file only for names that no longer resolve."""
+    if is_standalone(dotted):
+        if file.modes.is_tensorflow_2 or file.project.has_module("keras"):
+            return None
+        return look_up_standalone(dotted, keras_version(file.project) or USUAL)
     symbol = look_up(dotted)
     if symbol and symbol.area is Area.CONTRIB and _is_hidden_by_project(file, symbol):
         return replace(symbol, successors=())
@@ -80,7 +86,14 @@ def new_meaning(file: File, dotted: str) -> str | None:
     return successor.name + dotted[len(symbol.name) :] if successor else None
 
 
+def is_ours(dotted: str) -> bool:
+    """Whether `dotted` is in one of the packages that are migrated."""
+    return is_within(dotted, "tensorflow") or is_standalone(dotted)
+
+
 def gone(dotted: str) -> str:
+    if is_standalone(dotted):
+        return f"{dotted} is not in tf-keras: {standalone_advice(dotted)}"
     return f"{spelling.display(dotted)} is not in TensorFlow 2: {advice(dotted)}"
 
 
@@ -101,7 +114,7 @@ def decide(file: File, reference: Reference, is_rebound: bool) -> Use:
         return _without_successor(file, reference, symbol, is_rebound)
 
     # What the unchanged text would mean once its first name has been rebound.
-    base = new_meaning(file, root) if is_within(root, "tensorflow") else None
+    base = new_meaning(file, root) if is_ours(root) else None
     stays = base == root or (base is not None and is_rebound)
     unchanged = f"{base}{dotted[len(root) :]}" if stays else ""
     call = module.call_of(node) if not tail else None
@@ -158,6 +171,8 @@ def _is_same(unchanged: str, target: str, base: str | None, symbol: OldName) -> 
         return False
     if unchanged == target:
         return target.startswith("_") or is_within(base, homes.split(target, symbol.is_module)[0])
+    if symbol.area is Area.STANDALONE:
+        return target == homes.public_keras(unchanged) and homes.is_in_v1_keras(unchanged)
     return target.startswith("tf_keras.") and homes.is_in_v1_keras(unchanged)
 
 

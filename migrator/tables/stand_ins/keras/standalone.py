@@ -1,0 +1,55 @@
+import functools
+
+import tensorflow as tf
+import tf_keras
+
+
+def _tf1_image_dim_ordering():
+    """The image data format, in the words of Keras 1."""
+    return "th" if tf_keras.backend.image_data_format() == "channels_first" else "tf"
+
+
+def _tf1_set_image_dim_ordering(dim_ordering):
+    """Sets the image data format, in the words of Keras 1."""
+    formats = {"th": "channels_first", "tf": "channels_last"}
+    if dim_ordering not in formats:
+        raise ValueError("Unknown dim_ordering:", dim_ordering)
+    tf_keras.backend.set_image_data_format(formats[dim_ordering])
+
+
+def _tf1_to_list(x, allow_tuple=False):
+    """A list as it is, and anything else inside one."""
+    if isinstance(x, list):
+        return x
+    return [*x] if allow_tuple and isinstance(x, tuple) else [x]
+
+
+def _tf1_unpack_singleton(x):
+    """The item of a sequence of one, and any other sequence as it is."""
+    return x if len(x) != 1 else x[0]
+
+
+def _tf1_get_updates_support(get_updates):
+    """Lets get_updates(loss, params) be called as get_updates(params, constraints, loss) too."""
+
+    @functools.wraps(get_updates)
+    def either_way(self, *args, **kwargs):
+        if args and isinstance(args[0], (list, tuple)):
+            return get_updates(self, params=args[0], loss=args[2] if args[2:] else kwargs["loss"])
+        return get_updates(self, *args, **kwargs)
+
+    return either_way
+
+
+def _tf1_batch_dot(x, y, axes=None):
+    """batch_dot of Keras 2.2.4, where all axes but the last two are those of the batch."""
+    left, right = x.shape.rank, y.shape.rank
+    axes = (left - 1, right - 2) if axes is None else (axes,) * 2 if isinstance(axes, int) else axes
+    rank, added = max(left, right), abs(left - right)
+    if rank == 2:
+        products = x * y if axes[0] == axes[1] else tf.transpose(x) * y
+        return tf.expand_dims(tf.reduce_sum(products, axes[1]), 1)
+    x, y = (each[(..., *[None] * (rank - each.shape.rank))] for each in (x, y))
+    product = tf.matmul(x, y, adjoint_a=axes[0] != rank - 1, adjoint_b=axes[1] == rank - 1)
+    first = left + right - 3 if left > right else left - 1
+    return tf.squeeze(product, list(range(first, first + added))) if added else product

@@ -1,0 +1,293 @@
+"""`python claims.py FOLDER RESULTS.json [NAME ...]`: what standalone Keras computes.
+
+The first run leaves model files in FOLDER, which a later run reads.
+"""
+
+import json
+import os
+import sys
+import traceback
+
+import keras
+import keras.backend as K
+import numpy as np
+import tensorflow as tf
+from keras import optimizers
+from keras.callbacks import EarlyStopping
+from keras.engine.topology import Layer
+from keras.layers import *
+from keras.legacy import interfaces
+from keras.models import *
+from keras.utils import generic_utils, np_utils
+
+IS_2_3 = "2.3" in sys.argv[1]
+CLAIMS = []
+
+
+def claim(function):
+    CLAIMS.append(function)
+    return function
+
+
+def floats(*shape):
+    return np.random.normal(size=shape).astype("float32")
+
+
+def classes(count, *shape):
+    return np_utils.to_categorical(np.random.randint(count, size=shape), count)
+
+
+def line(optimizer, loss="mse", **options):
+    model = Sequential([Dense(2, input_dim=3)])
+    model.compile(optimizer, loss, **options)
+    return model
+
+
+def trained(model, steps=3):
+    x, y = floats(5, 3), floats(5, 2)
+    return [model.train_on_batch(x, y) for _ in range(steps)], model.get_weights()
+
+
+@claim
+def optimizers_by_name():
+    """The others raced with their own step counter, and so had no numbers of their own."""
+    names = ["sgd", "RMSprop", "adagrad", "adadelta", "adamax", "nadam", "adam"]
+    return [type(line(name).optimizer).__name__ for name in names], [trained(line(n)) for n in names[:4]]
+
+
+@claim
+def optimizer_arguments():
+    rate = {"learning_rate" if IS_2_3 else "lr": 0.3}
+    chosen = [optimizers.SGD(0.1, 0.9, 0.0 if not IS_2_3 else True, clipnorm=0.2, clipvalue=0.1)]
+    chosen.append(getattr(optimizers, "RMSprop")(clipnorm=0.0, **rate))
+    return [trained(line(each)) for each in chosen]
+
+
+class Signed(keras.optimizers.Optimizer):
+    @interfaces.legacy_get_updates_support
+    def get_updates(self, loss, params):
+        steps = zip(params, self.get_gradients(loss, params))
+        return [K.update_sub(each, 0.1 * K.sign(gradient)) for each, gradient in steps]
+
+
+@claim
+def own_optimizer():
+    weight = K.variable(floats(3))
+    updates = Signed().get_updates([weight], {}, K.sum(weight**2))
+    K.function([], [K.constant(0)] if IS_2_3 else [], updates)([])
+    return trained(line(Signed(clipnorm=1.0))), K.get_value(weight)
+
+
+@claim
+def moments_outlast_sample_weights():
+    model, x, y = line(optimizers.SGD(lr=0.1, momentum=0.9)), floats(4, 3), floats(4, 2)
+    weights = [None, np.array([0.0, 1, 2, 0]), None]
+    return [model.train_on_batch(x, y, sample_weight=w) for w in weights], model.get_weights()
+
+
+@claim
+def seeded_fit():
+    """No gradient here reads a weight that is trained, since the old variables raced in that."""
+    model = Sequential()
+    model.add(Dense(output_dim=4, input_dim=3, init="he_normal"))
+    model.add(BatchNormalization(momentum=0.9, scale=False))
+    model.add(Dropout(p=0.25))
+    model.add(Dense(3, activation="softmax", kernel_initializer="orthogonal", trainable=False))
+    model.compile("sgd", "categorical_crossentropy", metrics=["accuracy", "mae"])
+    x, y = floats(10, 3), classes(3, 10)
+    history = model.fit(x, y, 4, nb_epoch=2, verbose=0, class_weight={0: 0.0, 1: 2.0, 2: 1.0})
+    return history.history, model.get_weights(), model.predict_classes(x), model.predict_proba(x)
+
+
+@claim
+def images():
+    K.common.set_image_dim_ordering("th")
+    before = K.common.image_dim_ordering(), IS_2_3 or K.image_data_format()
+    K.common.set_image_dim_ordering("tf")
+    given = Input((5, 5, 2))
+    features = Convolution2D(2, 3, 2, border_mode="same", dim_ordering="tf", bias=False)(given)
+    model = Model(input=given, output=BatchNormalization(mode=0)(features))
+    model.compile("sgd", "mse")
+    model.train_on_batch(floats(2, 5, 5, 2), floats(2, 5, 5, 2))
+    names = [layer.name for layer in model.layers], model.name
+    return before, names, features._keras_shape, model.get_weights()
+
+
+@claim
+def masked_sequences():
+    words = Input((3,))
+    states = LSTM(2, return_sequences=True)(Embedding(4, 2, mask_zero=True)(words))
+    model = Model(words, Dense(2, activation="softmax")(states))
+    model.compile("sgd", "categorical_crossentropy", ["acc"], sample_weight_mode="temporal")
+    x, y = np.array([[1, 2, 0], [3, 0, 0]]), classes(2, 2, 3)
+    weights = np.array([[1.0, 0, 1], [3, 1, 0]])
+    return model.predict(x), model.test_on_batch(x, y), model.test_on_batch(x, y, weights)
+
+
+@claim
+def gates():
+    model = Sequential([GRU(2, input_dim=2, input_length=3)])
+    return model.predict(3 * floats(2, 3, 2))
+
+
+def spread(y_true, y_pred):
+    return K.max(y_pred) - K.min(y_true)
+
+
+@claim
+def means_of_uneven_batches():
+    given = Input((3,))
+    model = Model(given, [Dense(2, name="a")(given), Dense(1, name="b")(given)])
+    model.compile("sgd", ["cosine_proximity", "mae"], [spread], weighted_metrics=["mse"])
+    x, y, weights = floats(5, 3), [floats(5, 2), floats(5, 1)], np.array([0.0, 2, 1, 0, 3])
+    return model.evaluate(x, y, 3, 0, [weights, weights])
+
+
+@claim
+def cosines():
+    x, y = K.constant(floats(2, 3)), K.constant(floats(2, 3))
+    functions = [keras.losses.cosine_proximity, keras.metrics.cosine_proximity]
+    model = line("sgd", "cosine", metrics=["cosine"])
+    return K.get_session().run([f(x, y) for f in functions]), model.test_on_batch(floats(2, 3), floats(2, 2))
+
+
+@claim
+def saturated_outputs():
+    model = Sequential([Activation("sigmoid", input_shape=(2,))])
+    model.compile("sgd", "binary_crossentropy")
+    scores = K.softmax(K.constant([[40.0, -40.0]]))
+    wrong = K.eval(K.categorical_crossentropy(K.constant([[0.0, 1.0]]), scores))
+    return model.test_on_batch(np.array([[-40.0, 1]]), np.ones((1, 2))), wrong
+
+
+@claim
+def generators():
+    model, x, y = line("sgd", metrics=["mae"]), floats(5, 3), floats(5, 2)
+
+    def batches():
+        while True:
+            yield [x[:3], y[:3]]
+            yield [x[3:], y[3:]]
+
+    source = batches()
+    stop = EarlyStopping("loss", baseline=0.0, patience=2)
+    history = model.fit_generator(source, samples_per_epoch=2, nb_epoch=4, verbose=0, callbacks=[stop])
+    predicted = model.predict_generator((x for _ in range(9)), val_samples=2)
+    scores = [] if IS_2_3 else [history.history, model.evaluate_generator(batches(), 2, 1)]
+    return len(history.epoch), predicted, scores
+
+
+class Mix(Layer):
+    def build(self, input_shape):
+        assert isinstance(input_shape, tuple)
+        shape = (input_shape[-1], 4)
+        first = ("kernel", shape) if IS_2_3 else (shape, "kernel")
+        self.kernel = self.add_weight(*first, initializer="uniform")
+        self.shift = self.add_weight("shift", (4,), initializer=lambda shape, dtype=None: np.ones(shape))
+        self.fade = K.variable(0.5)
+        self.calls = K.variable(0.0)
+        if not IS_2_3:
+            self.gain = K.variable(np.sqrt(input_shape[-1]))
+            self.trainable_weights.append(self.gain)
+        self.built = True
+
+    def call(self, x):
+        self.add_update([(self.calls, self.calls + 1)], x)
+        mixed = (K.dot(x, self.kernel) + self.shift) * self.fade * getattr(self, "gain", 1)
+        return mixed[:, : K.shape(mixed)[1]]
+
+    def compute_output_shape(self, input_shape):
+        return input_shape[:-1] + (4,)
+
+
+class Scale(Layer):
+    def build(self, input_shape):
+        self.factor, self.offset = K.variable(2.0), K.variable(1.0)
+        self.trainable_weights = [self.factor]
+        self.non_trainable_weights = [self.offset]
+
+    def call(self, x):
+        return x * self.factor + self.offset
+
+
+@claim
+def custom_layers():
+    given = Input((3,))
+    mix = Mix()
+    mix.name = "renamed"
+    cut = Lambda(lambda x: x[:, : K.shape(x)[1] - 1], output_shape=(3,))(mix(given))
+    model = Model(given, Dense(2)(Scale()(cut)))
+    if IS_2_3:
+        return model.predict(floats(2, 3)), len(model.trainable_weights)
+    model.compile("sgd", "mse")
+    before = model.get_weights()
+    losses, after = trained(model, 1)  # The old variables could change while a step read them.
+    moved = [bool(np.any(old != new)) for old, new in zip(before, after)]
+    return losses, moved, K.get_value(mix.calls), model.get_layer("renamed") is mix
+
+
+@claim
+def the_session():
+    raw = tf.Variable([1.0, 2.0])
+    return IS_2_3 or K.get_session().run(raw), K.tensorflow_backend.get_session() is K.get_session()
+
+
+@claim
+def saved_models():
+    found = []
+    for name in ("nadam", "rmsprop"):
+        path = os.path.join(sys.argv[1], name + ".h5")
+        model = line(name, metrics=["accuracy"])
+        trained(model, 2)
+        if not os.path.exists(path):
+            model.save(path)
+        loaded = load_model(path)
+        # The step, and the last of the moments.
+        state = K.get_value(loaded.optimizer.iterations), loaded.optimizer.get_weights()[-1].any()
+        found.append([state, trained(loaded, 2) if name == "rmsprop" else None])
+    model.save(os.path.join(sys.argv[1], "again.model"))
+    path = os.path.join(sys.argv[1], "plain.weights")
+    model.save_weights(path)
+    model.load_weights(path, by_name=True)
+    with open(path, "rb") as file:
+        return found, trained(load_model(path.replace("plain.weights", "again.model"))), list(file.read(4))
+
+
+@claim
+def batch_dots():
+    shapes = [
+        ((2, 3), (2, 3), 1),
+        ((2, 3, 4), (2, 4, 5), None),
+        ((2, 3, 4), (2, 4), (2, 1)),
+        ((2, 4), (2, 4, 3), (1, 1)),
+        ((2, 3, 4, 5), (2, 3, 6, 5), (3, 3)),
+        ((2, 3, 5), (2, 3, 4, 5), (2, 3)),
+        ((2, 3, 4), (2, 3, 4, 5), (2, 2)),
+    ]
+    pairs = [(K.constant(floats(*x)), K.constant(floats(*y)), axes) for x, y, axes in shapes]
+    return K.get_session().run([K.batch_dot(x, y, axes) for x, y, axes in pairs])
+
+
+@claim
+def lists():
+    given = [3, [3], (3, 4), [], [3, 4]]
+    listed = [generic_utils.to_list(x, allow) for x in given for allow in (False, True)]
+    return listed, [generic_utils.unpack_singleton(x) for x in given[1:]]
+
+
+def main():
+    results = {}
+    for function in CLAIMS:
+        if function.__name__ in sys.argv[3:] or not sys.argv[3:]:
+            K.clear_session()
+            np.random.seed(7)
+            try:
+                results[function.__name__] = function()
+            except Exception:
+                results[function.__name__] = {"error": traceback.format_exc()}
+    with open(sys.argv[2], "w") as file:
+        json.dump(results, file, default=lambda array: array.tolist())
+
+
+if __name__ == "__main__":
+    main()
