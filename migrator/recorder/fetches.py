@@ -89,7 +89,7 @@ def _record_run(trace: Trace, fetches: Any, results: Any) -> Any:
         return results
     evaluated = trace.thread.evaluated
     frame, called = trace.callers.nearest_user(sys._getframe())
-    if (called not in _READERS and evaluated is None) or _is_for_a_session_hook(frame):
+    if (called not in _READERS and evaluated is None) or _is_bookkeeping(frame):
         return results
     results = trace.probe.fetched(results)
     pairs = list(paired(fetches, results))
@@ -120,11 +120,14 @@ def _record_run(trace: Trace, fetches: Any, results: Any) -> Any:
     return results
 
 
-def _is_for_a_session_hook(user: FrameType | None) -> bool:
-    """TensorFlow's own hooks read the step while it is being counted, and act on what they see."""
+def _is_bookkeeping(user: FrameType | None) -> bool:
+    """TensorFlow's own hooks read the step while it is being counted, and act on what they see.
+
+    Keras asks its session which variables have a value, and each Keras has other variables.
+    """
     frame: FrameType | None = sys._getframe(2)
     while frame is not None and frame is not user:
-        if frame.f_code.co_name in ("before_run", "after_run"):
+        if frame.f_code.co_name in ("before_run", "after_run", "get_session"):
             return True
         frame = frame.f_back
     return False
