@@ -21,10 +21,12 @@ def migrate(text, eager):
 
 @pytest.mark.parametrize("eager", [False, True], ids=["default", "eager"])
 def test_migrated_programs_are_equivalent(tmp_path, eager):
-    result = migrate(generate(SEEDS), eager)
-    for side, text in [("old", result.before), ("new", result.after)]:
-        (tmp_path / side).mkdir()
-        (tmp_path / side / NAME).write_text(text)
+    # In several files, since AutoGraph parses the whole file again for each lambda.
+    for start in SEEDS[::20]:
+        result = migrate(generate(SEEDS[start : start + 20]), eager)
+        for side, text in [("old", result.before), ("new", result.after)]:
+            (tmp_path / side).mkdir(exist_ok=True)
+            (tmp_path / side / f"from_{start}_{NAME}").write_text(text)
     tests = verify(tmp_path / "old", tmp_path / "new", Settings(workers=1)).tests
     assert len(tests) >= len(SEEDS)
     assert [
