@@ -281,7 +281,10 @@ def _last_step(program: Program, traced: Traced) -> ast.Assign | None:
         case [ast.Assign(value=value) as last], [ast.Name() as result]:
             is_fed = any(each.call is value for each in traced.placeholders)
             is_it = program.target_of(value) is program.binding_of(result) is not None
-            return last if is_it and not is_fed else None
+            # Lines that are aligned with a bracket would no longer be, after a `return`.
+            first, *others = program.module.source.code(value).splitlines()
+            is_aligned = others and not first.endswith(("(", "[", "{"))
+            return last if is_it and not (is_fed or is_aligned) else None
     return None
 
 
