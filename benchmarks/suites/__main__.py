@@ -1,6 +1,7 @@
 """The command line of the real-suite benchmark."""
 
 import os
+import shutil
 import sys
 import tempfile
 from collections.abc import Sequence
@@ -9,27 +10,61 @@ from pathlib import Path
 
 import click
 
-from benchmarks.suites.catalog import BenchmarkError, Suite, load_suites
+from benchmarks.suites.catalog import BenchmarkError, Suite, load_batches, load_suites
 from benchmarks.suites.commands import run_tool
 from benchmarks.suites.conversions import read_conversions, suites_in
 from benchmarks.suites.measure import Column, Setup, measure
 from benchmarks.suites.sample import sample_lines
-from benchmarks.suites.table import cost_table, markdown_table, problem_lines, shortfalls
+from benchmarks.suites.sources import with_test_files
+from benchmarks.suites.table import (
+    change_lines,
+    cost_table,
+    markdown_table,
+    problem_lines,
+    shortfalls,
+)
 
 
-def _chosen(names: Sequence[str], file_part: str, clone: Path | None) -> list[Suite]:
+def _chosen(
+    names: Sequence[str], batches: Sequence[str], file_part: str, clone: Path | None
+) -> list[Suite]:
+    suites = load_suites(names, clone) if names or not batches else []
+    if batches:
+        suites += load_batches([] if "all" in batches else [_number(each) for each in batches])
     narrowed = [
-        replace(suite, test_files=[path for path in suite.test_files if file_part in path])
-        for suite in load_suites(names, clone)
+        replace(
+            suite,
+            test_files=[path for path in suite.test_files if file_part in path],
+            commands=[command for command in suite.commands if file_part in command],
+        )
+        for suite in map(with_test_files, suites)
     ]
-    if chosen := [suite for suite in narrowed if suite.test_files]:
+    if chosen := [suite for suite in narrowed if suite.test_files or suite.commands]:
         return chosen
     raise BenchmarkError(f"no test file has {file_part!r} in its path")
 
 
-def _with_what_they_need(names: Sequence[str]) -> set[Column]:
+def _number(batch: str) -> int:
+    if not batch.isdecimal():
+        raise BenchmarkError(f"--batch takes a number or `all`, not {batch!r}")
+    return int(batch)
+
+
+def _with_what_they_need(names: Sequence[str], suites: Sequence[Suite]) -> set[Column]:
+    if any(suite.batch for suite in suites):
+        if set(names) - {Column.DEFAULT, Column.STOCK}:
+            raise BenchmarkError("the projects of a batch have the columns `default` and `stock`")
+        return set(map(Column, names or [Column.DEFAULT]))
     columns = set(map(Column, names or Column))
     return columns | {Column.VERIFY, Column.LADDER} if Column.COST in columns else columns
+
+
+def _at_commit(setup: Setup, commit: str, scratch: Path) -> Setup:
+    """The default level alone, as the codemod of that commit migrates."""
+    archive, product = scratch / "product.tar", scratch / "product"
+    run_tool(["git", "-C", Path(__file__).parents[2], "archive", "-o", archive, commit, "migrator"])
+    shutil.unpack_archive(archive, product, filter="data")
+    return replace(setup, columns={Column.DEFAULT}, work=scratch / "before", product=product)
 
 
 def _built_baseline() -> Path:
@@ -60,6 +95,10 @@ def _print_sample(names: Sequence[str], kept: Path | None, count: int, seed: int
     type=click.Choice([column.value for column in Column]),
     help="Measure only this. Repeatable.",
 )
+@click.option(
+    "--batch", "batches", multiple=True, help="The projects of this batch, or `all`. Repeatable."
+)
+@click.option("--against", metavar="COMMIT", help="List the tests gained and lost since then.")
 @click.option("--file", "file_part", default="", help="Only test files with this in their path.")
 @click.option(
     "--clone",
@@ -100,6 +139,8 @@ def _print_sample(names: Sequence[str], kept: Path | None, count: int, seed: int
 def main(
     names: Sequence[str],
     columns: Sequence[str],
+    batches: Sequence[str],
+    against: str | None,
     file_part: str,
     clone: Path | None,
     failures: bool,
@@ -117,17 +158,22 @@ def main(
     rows = []
     with tempfile.TemporaryDirectory() as scratch:
         try:
-            suites = _chosen(names, file_part, clone)
+            suites = _chosen(names, batches, file_part, clone)
             setup = Setup(
                 baseline_python=(baseline_python or _built_baseline()).absolute(),
-                columns=_with_what_they_need(columns),
+                columns=_with_what_they_need(columns, suites)
+                | ({Column.DEFAULT} if against else set()),
                 work=keep or Path(scratch),
                 jobs=jobs,
                 progress=_note,
             )
-            setup.work.mkdir(parents=True, exist_ok=True)
+            before = _at_commit(setup, against, Path(scratch)) if against else None
             for suite in suites:
                 rows.append(measure(suite, setup))
+                if before:
+                    rows[-1].before = measure(suite, before).levels[Column.DEFAULT].passed
+                for line in change_lines(rows[-1]):
+                    click.echo(line)
                 for line in problem_lines(rows[-1]) if failures else ():
                     click.echo(line)
         except BenchmarkError as error:

@@ -1,9 +1,10 @@
-"""The suites, as declared in suites.toml."""
+"""The suites, as declared in suites.toml and batches.toml."""
 
 import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
+from typing import Any
 
 TENSORFLOW_COMMIT = "a6d8ffae097d0132989ae4688d224121ec6d8f35"  # v1.12.0
 
@@ -14,18 +15,59 @@ class BenchmarkError(Exception):
 
 @dataclass(frozen=True)
 class Suite:
-    """One pinned release, and which of its tests are run."""
+    """One pinned release or commit, and which of its tests are run."""
 
     name: str
     requirement: str
-    archive: str
-    sha256: str
-    packages: Sequence[str]
-    test_files: Sequence[str]
+    archive: str = ""
+    sha256: str = ""
+    packages: Sequence[str] = ()
+    test_files: Sequence[str] = ()
     archive_root: str = ""
     old_needs: Sequence[str] = ()
     new_needs: Sequence[str] = ()
     clone: Path | None = None  # Where to read it, if no registry has it.
+    # The rest is for the projects of a batch. batches.toml says what each means.
+    batch: int = 0
+    commit: str = ""
+    mix: Sequence[str] = ()
+    python_2_needs: Sequence[str] = ()
+    import_from: Sequence[str] = ()
+    test_patterns: Sequence[str] = ()
+    downloads: Sequence[str] = ()
+    sampled_files: int | None = None
+    sampled_tests: int | None = None
+    commands: Sequence[str] = ()
+
+    @property
+    def is_python_2(self) -> bool:
+        return "python-2" in self.mix
+
+
+def _declared(file: str) -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name(file).read_text(encoding="utf-8"))
+
+
+def _projects() -> dict[str, dict[str, Any]]:
+    declared = _declared("batches.toml")
+    packages = declared.pop("packages")
+    for facts in declared.values():
+        needs = [packages[name] for name in facts.pop("needs", ())]
+        for side in "old", "new", *["python_2"] * ("python-2" in facts["mix"]):
+            facts[f"{side}_needs"] = sorted({pin for each in needs for pin in each[side].split()})
+        facts["requirement"] = facts.pop("repository")
+        facts["archive_root"] = facts.pop("folder", "")
+        if "scripts" not in facts["mix"]:
+            facts.setdefault("test_patterns", ("test_*.py", "*_test.py"))
+    return declared
+
+
+def load_batches(numbers: Sequence[int] = ()) -> list[Suite]:
+    """The projects of these batches, or of all."""
+    suites = [Suite(name, **facts) for name, facts in _projects().items()]
+    if unknown := set(numbers) - {suite.batch for suite in suites}:
+        raise BenchmarkError(f"there is no batch {min(unknown)}")
+    return [suite for suite in suites if suite.batch in numbers or not numbers]
 
 
 def tensorflow_files() -> dict[str, str]:
@@ -39,8 +81,8 @@ def tensorflow_files() -> dict[str, str]:
 
 
 def load_suites(names: Sequence[str] = (), clone: Path | None = None) -> list[Suite]:
-    """The suites with these names, or all of them. TensorFlow's own needs a `clone`."""
-    declared = tomllib.loads(Path(__file__).with_name("suites.toml").read_text(encoding="utf-8"))
+    """The suites with these names, or those of suites.toml. TensorFlow's own needs a `clone`."""
+    declared = _declared("suites.toml") | (_projects() if names else {})
     if clone:
         declared["tensorflow"] = {
             "requirement": "TensorFlow's own tests==1.12.0",

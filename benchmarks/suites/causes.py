@@ -10,6 +10,7 @@ from functools import cache
 from pathlib import Path
 
 from benchmarks.suites.pytest_runs import Failure
+from migrator.syntax.python_2 import translate
 
 _SUMMARY_CHARACTERS = 200
 
@@ -38,7 +39,7 @@ def finding_for(test: str, failure: Failure, migration: Migration) -> str | None
         (path, _original_lines(migration, path, line)) for path, line in reversed(failure.frames)
     ]
     test_file, *names = test.partition("[")[0].split("::")
-    if names:
+    if names and (migration.old / test_file).is_file():
         places.append((test_file, _test_lines(migration.old / test_file, names)))
     for path, lines in places:
         for line, message in migration.findings.get(path, ()):
@@ -49,7 +50,10 @@ def finding_for(test: str, failure: Failure, migration: Migration) -> str | None
 
 @cache
 def _parsed(path: Path) -> ast.Module:
-    return ast.parse(path.read_bytes())
+    try:
+        return ast.parse(path.read_bytes())
+    except SyntaxError:
+        return ast.parse(translate(path.read_text(encoding="latin-1")) or "")
 
 
 def _lines_of(node: ast.stmt) -> range:

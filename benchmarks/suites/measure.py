@@ -1,7 +1,6 @@
 """Measures one suite: the baseline, the stock tool, and each of our two levels."""
 
 import json
-import re
 import shutil
 import sys
 import time
@@ -21,8 +20,18 @@ from benchmarks.suites.causes import FailedTest, Migration, finding_for
 from benchmarks.suites.commands import run_tool
 from benchmarks.suites.conversions import is_to_convert
 from benchmarks.suites.diff_size import Lines, count_lines
-from benchmarks.suites.pytest_runs import Outcomes, outcomes_of, run_file, suite_environment
-from benchmarks.suites.sources import needs_folder, source_folder
+from benchmarks.suites.pytest_runs import (
+    Event,
+    Outcomes,
+    copy_of,
+    event_of,
+    outcomes_of,
+    run_file,
+    run_file_on_python_2,
+    suite_environment,
+)
+from benchmarks.suites.script_runs import judge, try_original
+from benchmarks.suites.sources import needs_folder, python_2, source_folder
 
 _PYTHON = Path(sys.executable)
 _PRODUCT = Path(migrator.__file__).parent
@@ -30,7 +39,7 @@ _MIGRATOR = (sys.executable, "-m", "migrator")
 _FINISHED = (0, 1)  # 1 means that something is left for a person.
 _VERSIONS = """\
 import sys, numpy, pytest, tensorflow
-print(sys.version_info[:2], numpy.__version__, pytest.__version__, tensorflow.__version__)
+print(" ".join([sys.version[:4], numpy.__version__, pytest.__version__, tensorflow.__version__]))
 """
 
 
@@ -57,6 +66,7 @@ class Setup:
     work: Path
     jobs: int
     progress: Callable[[str], None]
+    product: Path | None = None  # Another checkout, whose codemod is to migrate.
 
 
 @dataclass
@@ -86,6 +96,7 @@ class Row:
 
     suite: Suite
     baseline: set[str]
+    before: set[str] | None = None  # What passed at the default level of another commit.
     stock: set[str] | None = None
     stock_v1_behavior: set[str] | None = None
     levels: dict[Column, Level] = field(default_factory=dict)
@@ -97,7 +108,12 @@ def _versions(python: Path) -> str:
     return run_tool([python, "-c", _VERSIONS]).strip()
 
 
+def _checker() -> list[str]:
+    return [folder_digest(_PRODUCT / part) for part in ("recorder", "verify")]
+
+
 def measure(suite: Suite, setup: Setup) -> Row:
+    setup.work.mkdir(parents=True, exist_ok=True)
     return _Measurement(suite, setup).row()
 
 
@@ -107,6 +123,8 @@ class _Measurement:
         self._setup = setup
         self._source = source_folder(suite)
         self._needs = needs_folder(suite, setup.baseline_python)
+        self._environment = partial(suite_environment, self._needs, suite.import_from)
+        self._python_2 = python_2() if suite.is_python_2 else None
         self._is_timed = Column.COST in setup.columns
         self._seconds: dict[Column, float] = {}
 
@@ -115,11 +133,13 @@ class _Measurement:
         # Only these count, and each test of another file may cost a whole timeout.
         counted = {test.partition("::")[0] for test in row.baseline}
         files = [path for path in self._suite.test_files if path in counted]
-        self._suite = replace(self._suite, test_files=files)
+        commands = [command for command in self._suite.commands if command in row.baseline]
+        self._suite = replace(self._suite, test_files=files, commands=commands)
         columns = self._setup.columns
         if Column.STOCK in columns:
             row.stock = row.baseline & self._stock()
-            row.stock_v1_behavior = row.baseline & self._stock("--disable-v2-behavior")
+            if not self._suite.batch:  # A script cannot be switched from outside.
+                row.stock_v1_behavior = row.baseline & self._stock("--disable-v2-behavior")
         if self._is_timed:
             self._source = shutil.copytree(self._source, self._emptied("source"))
         for level, checked in (Column.DEFAULT, Column.VERIFY), (Column.EAGER, Column.VERIFY_EAGER):
@@ -146,7 +166,7 @@ class _Measurement:
     def _timed(self, column: Column, command: list[str], report: Path, cache: Path) -> Any:
         variables = {"XDG_CACHE_HOME": str(cache)} if self._is_timed else {}
         started = time.perf_counter()
-        document = _reported(command, report, suite_environment(self._needs, **variables))
+        document = _reported(command, report, self._environment(**variables), self._setup.product)
         self._seconds[column] = time.perf_counter() - started
         return document
 
@@ -161,29 +181,54 @@ class _Measurement:
     def _say(self, step: str) -> None:
         self._setup.progress(f"{self._suite.name}: {step}")
 
-    def _pytest(
+    def _run(
         self, python: Path, tree: Path, environment: Mapping[str, str], options: Sequence[str] = ()
-    ) -> Outcomes:
+    ) -> list[Event]:
         """Runs each test file, unless this very tree has been run in this way before."""
+        if self._suite.sampled_tests:
+            options = [*options, f"--sampled-tests={self._suite.sampled_tests}"]
         facts = [_versions(python), folder_digest(tree), self._needs.name, options]
-        facts.append(environment.get("TF_USE_LEGACY_KERAS", ""))
+        facts += [environment.get("TF_USE_LEGACY_KERAS", ""), self._suite.import_from]
 
-        def run(test_file: str) -> Any:
-            compute = partial(run_file, python, tree, test_file, environment, options)
-            return remembered(digest(facts, test_file), compute)
+        def run(test_file: str) -> list[Event]:
+            with copy_of(tree) as copy:
+                if python == self._python_2:
+                    return run_file_on_python_2(python, copy, test_file, environment)
+                return run_file(python, copy, test_file, environment, options)
+
+        def recall(test_file: str) -> Any:
+            return remembered(digest(facts, test_file), partial(run, test_file))
 
         with ThreadPoolExecutor(self._setup.jobs) as pool:
-            runs = pool.map(run, self._suite.test_files)
-            return outcomes_of([event for events in runs for event in events])
+            runs = pool.map(recall, self._suite.test_files)
+            return [event for events in runs for event in events]
+
+    def _outcomes(
+        self, tree: Path, environment: Mapping[str, str], options: Sequence[str] = ()
+    ) -> Outcomes:
+        """Of a migrated tree: its tests by pytest, and its commands by the checker."""
+        events = self._run(_PYTHON, tree, environment, options)
+        if self._suite.commands:
+            sides = [self._source.name, folder_digest(tree), self._needs.name, self._suite.commands]
+            python = self._setup.baseline_python
+            check = partial(judge, self._suite.commands, self._source, tree, python, environment)
+            events += remembered(digest(_checker(), sides), check)
+        return outcomes_of(events)
 
     def _baseline(self) -> set[str]:
         self._say("baseline")
-        python = self._setup.baseline_python
+        python = self._python_2 or self._setup.baseline_python
         if not _versions(python).split()[-1].startswith("1.15."):
             raise BenchmarkError(f"{python} does not have TensorFlow 1.15")
-        outcomes = self._pytest(python, self._source, suite_environment(self._needs))
+        events = self._run(python, self._source, self._environment())
+        for command in self._suite.commands:
+            key = digest(_versions(python), self._suite.commit, self._needs.name, command)
+            attempt = partial(try_original, command, self._source, python, self._environment())
+            events.append(remembered(key, attempt))
+        outcomes = outcomes_of(events)
         if not outcomes.passed:
-            error = outcomes.failure_of(self._suite.test_files[0]).error
+            first = (*self._suite.test_files, *self._suite.commands)[0]
+            error = outcomes.failure_of(first).error
             raise BenchmarkError(f"no test of {self._suite.name} passes on the baseline: {error}")
         return outcomes.passed
 
@@ -198,8 +243,7 @@ class _Measurement:
 
         name = f"{self._suite.name}-{digest(self._source.name, _versions(_PYTHON))}"
         tree = built_once(cache_folder() / "upgraded" / name, upgrade)
-        environment = suite_environment(self._needs, TF_USE_LEGACY_KERAS="1")
-        return self._pytest(_PYTHON, tree, environment, options).passed
+        return self._outcomes(tree, self._environment(TF_USE_LEGACY_KERAS="1"), options).passed
 
     def _level(self, column: Column, checked: Column, baseline: set[str]) -> Level:
         """Passes are counted by plain pytest, or by the checker if only that was asked for."""
@@ -209,7 +253,7 @@ class _Measurement:
         records = self._verify(checked, migration.new) if checked in self._setup.columns else None
         if records is None or column in self._setup.columns:
             self._say(f"pytest, {column} level")
-            outcomes = self._pytest(_PYTHON, migration.new, suite_environment(self._needs))
+            outcomes = self._outcomes(migration.new, self._environment())
         else:
             outcomes = _outcomes_in(records, migration.new)
         return self._count(migration, baseline, outcomes, records)
@@ -274,37 +318,27 @@ class _Measurement:
         command = [*_MIGRATOR, "verify", str(self._source), str(tree), *self._suite.test_files]
         command += ["--baseline-python", str(self._setup.baseline_python), "--device", "cpu"]
         command += ["-n", str(self._setup.jobs), "--json", str(report)]
-        checker = [folder_digest(_PRODUCT / part) for part in ("recorder", "verify")]
         sides = [self._source.name, folder_digest(tree), self._needs.name, self._suite.test_files]
         versions = [_versions(self._setup.baseline_python), _versions(_PYTHON)]
         check = partial(self._timed, column, command, report, self._emptied(f"{column}-cache"))
-        key = digest(checker, sides, versions)
+        key = digest(_checker(), sides, versions)
         document = check() if self._is_timed else remembered(key, check)
         report.write_text(json.dumps(document, indent=1), encoding="utf-8")  # For `--keep`.
         return {test["id"]: test for test in document["tests"]}
 
 
 def _outcomes_in(records: Records, tree: Path) -> Outcomes:
-    frame = re.compile(rf'File "{re.escape(str(tree))}/([^"]+)", line (\d+)')
     return outcomes_of(
-        [
-            {
-                "id": test,
-                "outcome": record["new_outcome"],
-                "error": record["reason"],
-                "frames": [(path, int(line)) for path, line in frame.findall(record["detail"])],
-            }
-            for test, record in records.items()
-        ]
+        [event_of(record, record["new_outcome"], tree) for record in records.values()]
     )
 
 
 def _reported(
-    command: Sequence[str], report: Path, environment: Mapping[str, str] | None = None
+    command: Sequence[str], report: Path, environment: Mapping[str, str], folder: Path | None
 ) -> Any:
     """Runs one of our commands and reads its JSON report."""
     report.unlink(missing_ok=True)
-    run_tool(command, accepted=_FINISHED, environment=environment)
+    run_tool(command, accepted=_FINISHED, environment=environment, folder=folder)
     if not report.is_file():
         raise BenchmarkError(f"`{' '.join(command)}` wrote no report")
     return json.loads(report.read_text(encoding="utf-8"))

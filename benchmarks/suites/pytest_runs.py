@@ -2,13 +2,18 @@
 
 import json
 import os
+import re
 import shlex
+import shutil
 import subprocess
 import tempfile
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+
+from benchmarks.suites.commands import run_tool
 
 _PLUGIN_FOLDER = Path(__file__).with_name("plugin")
 _FILE_TIMEOUT_SECONDS = 900
@@ -36,14 +41,31 @@ class Outcomes:
         return self.failures.get(test) or whole_file or Failure("never ran")
 
 
-def suite_environment(needs: Path | None, **extra: str) -> dict[str, str]:
+def suite_environment(
+    needs: Path | None, import_from: Sequence[str] = (), /, **extra: str
+) -> dict[str, str]:
     """The caller's environment, without the switches that would help a migrated suite along."""
     inherited = {
         name: value
         for name, value in os.environ.items()
         if not name.startswith(("TF_", "TF2_", "PYTEST_"))
     }
-    return inherited | {"PYTHONPATH": str(needs or ""), "PYTHONHASHSEED": "0"} | extra
+    path = os.pathsep.join([str(needs or ""), *import_from])
+    return inherited | {"PYTHONPATH": path, "PYTHONHASHSEED": "0", "MPLBACKEND": "agg"} | extra
+
+
+@contextmanager
+def copy_of(tree: Path) -> Iterator[Path]:
+    """Tests and scripts write into their trees."""
+    with tempfile.TemporaryDirectory() as scratch:
+        yield shutil.copytree(tree, Path(scratch, "project"), symlinks=True)
+
+
+def event_of(record: Mapping[str, Any], outcome: str, tree: Path) -> Event:
+    """From the checker's record of a test or a command in `tree`."""
+    frames = re.findall(rf'File "{re.escape(str(tree))}/([^"]+)", line (\d+)', record["detail"])
+    places = [(path, int(line)) for path, line in frames]
+    return {"id": record["id"], "outcome": outcome, "error": record["reason"], "frames": places}
 
 
 def run_file(
@@ -81,6 +103,20 @@ def run_file(
     for event in events:
         event["frames"] = _frames_inside(tree.resolve(), event.get("frames", []))
     return [*events, {"id": test_file, "outcome": "failed", "error": ending}]
+
+
+def run_file_on_python_2(
+    python: Path, tree: Path, test_file: str, environment: Mapping[str, str]
+) -> list[Event]:
+    """Only which tests pass, since the plugin is Python 3."""
+    options = "-rp --tb=no --rootdir=. -p no:cacheprovider -c " + os.devnull
+    printed = run_tool(
+        [python, "-m", "pytest", test_file],
+        accepted=range(6),
+        environment={**environment, "PYTEST_ADDOPTS": options},
+        folder=tree,
+    )
+    return [{"id": test, "outcome": "passed"} for test in re.findall(r"(?m)^PASSED (.*)", printed)]
 
 
 def _frames_inside(tree: Path, frames: Iterable[tuple[str, int]]) -> list[tuple[str, int]]:

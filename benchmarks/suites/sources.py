@@ -1,10 +1,12 @@
 """Fetches a suite's release, and the packages that its tests need."""
 
 import hashlib
+import os
 import shutil
 import sys
 import tempfile
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -15,11 +17,22 @@ from benchmarks.suites.commands import run_tool
 # `migrator verify` hands one PYTHONPATH to both sides, which need different builds of a package.
 _SIDE_CHOOSER = """\
 import os
+import socket
 import sys
 
-side = "old" if sys.version_info < (3, 8) else "new"
+side = "python_2" if sys.version_info < (3,) else "old" if sys.version_info < (3, 8) else "new"
 sys.path.insert(0, os.path.join(os.path.dirname(__file__), side))
+
+
+def offline(host, *arguments, **keywords):
+    if host not in (None, "", "localhost", "127.0.0.1", "::1"):
+        raise socket.gaierror("the benchmark runs offline")
+    return look_up(host, *arguments, **keywords)
+
+
+look_up, socket.getaddrinfo = socket.getaddrinfo, offline
 """
+_LARGEST_FILE = 4 << 20
 
 
 def source_folders(names: Sequence[str]) -> dict[str, Path]:
@@ -32,9 +45,56 @@ def source_folder(suite: Suite) -> Path:
         with tempfile.TemporaryDirectory() as scratch:
             unpack(suite, _download(suite, Path(scratch)), folder)
 
+    if suite.commit:
+        whole = cache_folder() / "sources" / f"{suite.name}-{digest(suite.commit)}"
+        return built_once(whole, partial(_check_out, suite)) / suite.archive_root
     key = digest(suite.sha256, suite.packages)
     fill = partial(_read_clone, suite) if suite.clone else fetch
     return built_once(cache_folder() / "sources" / f"{suite.name}-{key}", fill)
+
+
+def _check_out(suite: Suite, folder: Path) -> None:
+    """The files of the commit, but for large ones, which are data or pictures."""
+
+    def download(place: Path) -> None:
+        run_tool(["git", "clone", "--bare", f"https://github.com/{suite.requirement}", place])
+
+    clone = built_once(cache_folder() / "clones" / suite.requirement, download)
+    git: list[str | Path] = ["git", "-C", clone, "--work-tree", folder]
+    listed = run_tool([*git, "ls-tree", "-rz", "--format=%(objectname) %(path)", suite.commit])
+    objects = ["rev-list", "--objects", "--no-object-names", "--missing=allow-any"]
+    limit = f"--filter=blob:limit={_LARGEST_FILE}"
+    small = run_tool([*git, *objects, limit, f"{suite.commit}^{{tree}}"])
+    entries = [entry.split(" ", 1) for entry in listed.split("\0") if entry]
+    wanted = set(small.split())
+    with tempfile.TemporaryDirectory() as scratch:
+        environment = os.environ | {"GIT_INDEX_FILE": str(Path(scratch, "index"))}
+        run_tool([*git, "read-tree", suite.commit], environment=environment)
+        paths = [path for blob, path in entries if blob in wanted]
+        run_tool([*git, "checkout-index", "--", *paths], environment=environment)
+
+
+def with_test_files(suite: Suite) -> Suite:
+    """A project of a batch with every file that is named like a test, or a seeded sample."""
+    if not suite.test_patterns:
+        return suite
+    source = source_folder(suite)
+    found = {path for pattern in suite.test_patterns for path in source.rglob(pattern)}
+    names = {path.relative_to(source).as_posix() for path in found} - set(suite.downloads)
+    return replace(suite, test_files=sorted(sorted(names, key=digest)[: suite.sampled_files]))
+
+
+def python_2() -> Path:
+    """Python 2.7 with TensorFlow 1.15.0, its last release for it."""
+
+    def build(folder: Path) -> None:
+        channel = ["--override-channels", "--channel", "conda-forge"]
+        python = folder / "environment" / "bin" / "python"
+        run_tool(["micromamba", "create", "-yp", python.parents[1], *channel, "python=2.7", "pip"])
+        packages = ["tensorflow==1.15.0", "protobuf<3.18", "grpcio<1.40", "pytest"]
+        run_tool([python, "-m", "pip", "install", "--prefer-binary", *packages])
+
+    return built_once(cache_folder() / "python-2", build) / "environment" / "bin" / "python"
 
 
 def _read_clone(suite: Suite, folder: Path) -> None:
@@ -69,7 +129,8 @@ def unpack(suite: Suite, archive: Path, folder: Path) -> None:
 
 def needs_folder(suite: Suite, baseline_python: Path) -> Path:
     """A folder that, on PYTHONPATH, gives either interpreter the suite's extra packages."""
-    key = digest(suite.old_needs, suite.new_needs, sys.version_info[:2])
+    needs = suite.old_needs, suite.new_needs, suite.python_2_needs
+    key = digest(needs, sys.version_info[:2], _SIDE_CHOOSER)
     return built_once(
         cache_folder() / "needs" / key, partial(_install_needs, suite, baseline_python)
     )
@@ -81,4 +142,8 @@ def _install_needs(suite: Suite, baseline_python: Path, folder: Path) -> None:
     for side, python, needs in sides:
         if needs:
             options = ["--no-deps", "--python", str(python), "--target", str(folder / side)]
-            run_tool([sys.executable, "-m", "uv", "pip", "install", *options, *needs])
+            install = [sys.executable, "-m", "uv", "pip", "install", "--compile-bytecode"]
+            run_tool([*install, *options, *needs])
+    if suite.python_2_needs:
+        options = ["--no-deps", "--prefer-binary", "--target", str(folder / "python_2")]
+        run_tool([python_2(), "-m", "pip", "install", *options, *suite.python_2_needs])

@@ -67,6 +67,7 @@ _FIGURES = (
         "and `disable_v2_behavior()`",
         lambda row: _of_baseline(row, row.stock_v1_behavior),
     ),
+    _Figure("Before", lambda row: _of_baseline(row, row.before)),
     _Figure("migrator", _of_level(Column.DEFAULT, _passing)),
     _Figure("Equivalent", _with_verdict(lambda verdict: verdict == "equivalent")),
     _Figure("Inconclusive", _with_verdict(lambda verdict: verdict == "inconclusive")),
@@ -132,6 +133,14 @@ def _title(row: Row) -> str:
 def markdown(lines: Sequence[Sequence[str]]) -> str:
     header, *body = ("| " + " | ".join(line) + " |" for line in lines)
     return "\n".join([header, "|---|" + "--:|" * (len(lines[0]) - 1), *body])
+
+
+def change_lines(row: Row) -> Iterator[str]:
+    """The tests that pass at only one of two commits."""
+    if row.before is not None:
+        now = row.levels[Column.DEFAULT].passed
+        yield from (f"{row.suite.name}: gained {test}" for test in sorted(now - row.before))
+        yield from (f"{row.suite.name}: lost {test}" for test in sorted(row.before - now))
 
 
 def problem_lines(row: Row) -> Iterator[str]:

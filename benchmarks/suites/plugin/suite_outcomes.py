@@ -5,6 +5,7 @@ It also runs under the baseline's Python 3.7, so it imports nothing from this pr
 
 from __future__ import annotations
 
+import hashlib
 import json
 import re
 import traceback
@@ -20,6 +21,13 @@ _QUOTED_FRAME = re.compile(r'File "([^"]+)", line (\d+)')
 def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addoption("--outcomes-file")
     parser.addoption("--disable-v2-behavior", action="store_true")
+    parser.addoption("--sampled-tests", type=int)
+
+
+def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
+    drawn = sorted(items, key=lambda item: hashlib.sha256(item.nodeid.encode()).digest())
+    kept = set(drawn[: config.getoption("--sampled-tests")])
+    items[:] = [item for item in items if item in kept]
 
 
 def pytest_configure(config: pytest.Config) -> None:
