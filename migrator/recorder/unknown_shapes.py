@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import os
 import sys
 from types import CodeType, FrameType
 from typing import Any
@@ -104,7 +105,8 @@ class UnknownShapes:
             if callers.is_test_code(file):
                 break
             name = name[len("tf__") :] if name.startswith("tf__") else name  # AutoGraph's copy.
-            if not name.startswith(("<", _CODEMODS_OWN)) and _CODEMODS_OWN not in file:
+            is_support = os.path.basename(file).startswith(_CODEMODS_OWN)
+            if not name.startswith(("<", _CODEMODS_OWN)) and not is_support:
                 found.append(f"{name} in {callers.relative(file)}")
         return found
 

@@ -81,7 +81,7 @@ def _build_beside(baseline: Path, lender: Path, folder: Path, release: str) -> s
     except OSError as error:
         return f"{error.filename}: {error.strerror}"
     # PyYAML 6 breaks `model_from_yaml`.
-    return _install(folder, (*REQUIREMENTS, f"keras=={release}", "pyyaml<6"), "keras")
+    return _install(folder, (f"keras=={release}", "pyyaml<6"), "keras")
 
 
 def _is_built(folder: Path) -> bool:
@@ -129,9 +129,8 @@ def _build(recipe: _Recipe, folder: Path) -> str | None:
     return _run(recipe.create) or _install(folder)
 
 
-def _install(
-    folder: Path, requirements: tuple[str, ...] = REQUIREMENTS, package: str = "tensorflow"
-) -> str | None:
+def _install(folder: Path, more: tuple[str, ...] = (), package: str = "tensorflow") -> str | None:
+    requirements = (*REQUIREMENTS, *more)
     try:
         confine(folder)
     except OSError as error:

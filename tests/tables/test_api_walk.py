@@ -60,7 +60,8 @@ def test_tables_are_not_stale(old):
     tables["moves_probability"] = probability_moves(Path(BASELINE))
     fresh = {f"{name}.json": render(table) for name, table in tables.items()}
     stored = {path.name: path.read_text() for path in store.DATA.glob("*.json")}
-    del stored["namespaces.json"], stored["imports.json"]  # These take every release to make.
+    # These take every release to make.
+    del stored["namespaces.json"], stored["imports.json"], stored["standalone_keras.json"]
     stale = [name for name in fresh.keys() | stored.keys() if fresh.get(name) != stored.get(name)]
     assert not stale, "run python -m migrator.tables.generate"
 

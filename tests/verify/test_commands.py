@@ -68,7 +68,7 @@ def test_what_runs_beside_the_commands():
 
 def test_a_setting_from_further_up_counts_where_its_script_is(write):
     setting = '[tool.migrator]\nrun = ["train.py -v", "other.py"]\nmax-runs = 5\n'
-    write({"pyproject.toml": setting, "new/pyproject.toml": setting})
+    write({"pyproject.toml": setting, "new/pyproject.toml": setting, "else/other.py": ""})
     old, new = (checker_settings(load_settings(Path(x)), Path(x)) for x in ("old", "new"))
     assert (old.commands, old.max_runs) == (("train.py -v",), 5)
     assert new.commands == ("train.py -v", "other.py")
