@@ -20,9 +20,11 @@ def defined_in(source: str) -> set[str]:
 
 
 def all_helpers() -> set[str]:
-    """Those that take the place of something on 1.15.5: no switches, and none for Python 2."""
+    """Those that take the place of something on 1.15.5: no switches, none for its neighbours."""
     names = defined_under(stand_in_code.FOLDER, Path(old_behavior.__file__).parent)
-    return {name for name in names if not name.startswith((*_SWITCHES, "_py2_"))}
+    return {
+        name for name in names if not name.startswith((*_SWITCHES, "_py2_", "_scipy_", "_tfp_"))
+    }
 
 
 def migrate_keras_workloads(destination: Path, release: str) -> Path:

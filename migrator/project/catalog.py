@@ -47,8 +47,8 @@ MISSING_NAME = RuleInfo(
     summary="Reports a name of TensorFlow, Keras or NumPy that the result would not find.",
     why_safe="It changes nothing. The migrated code is held against lists of all that each "
     "supported release has.",
-    before="from tensorflow.tools import graph_transforms\n",
-    after="from tensorflow.tools import graph_transforms\n",
+    before="from tensorflow.tools.quantization import quantize_graph\n",
+    after="from tensorflow.tools.quantization import quantize_graph\n",
 )
 # Settings may still name these. Like any rule of `--eager`, skipping one switches conversion off.
 RETIRED = {

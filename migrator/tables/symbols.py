@@ -257,7 +257,8 @@ def _with_signature(short: str, target: str, old_shape: str, new_shape: str) -> 
 def _moved(short: str, area: Area, target: str | None) -> OldName:
     symbol = OldName(ROOT + short, area, (), survives=_survives(short, area, target))
     if target is None:
-        return replace(symbol, is_module=store.v1().get(short) == MODULE)
+        has_members = any(name.startswith(short + ".") for name in MOVES)
+        return replace(symbol, is_module=store.v1().get(short) == MODULE or has_members)
     onward = _onward(short, target)
     if onward is not None:
         area = onward.area if onward.area is Area.ESTIMATOR and onward.successors else area

@@ -29,8 +29,8 @@ def flagged(cli, write):
 @pytest.mark.parametrize(
     "code",
     [
-        "from tensorflow.tools.graph_transforms import TransformGraph  # !\nTransformGraph()",
-        "import tensorflow.tools.graph_transforms  # !",
+        "from tensorflow.tools.quantization import quantize_graph  # !\nquantize_graph.main()",
+        "import tensorflow.tools.quantization  # !",
         "from tensorflow.python.ops import array_ops\nf = lambda: array_ops.nothing()  # !",
         "from tensorflow.python.framework import nothing  # !",
         "f = lambda: tf.data.Dataset.nothing()  # !",

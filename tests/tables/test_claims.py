@@ -43,7 +43,7 @@ NO_CLAIM = {"_removed", "_removed_function", "_estimator", "_estimator_extras"}
 NO_CLAIM |= {"_around", "_batch_dot", "_get_updates_support", "_to_list", "_unpack_singleton"}
 NO_CLAIM |= {"_image_dim_ordering", "_set_image_dim_ordering", "_keras_2_2", "_keras_2_3"}
 NO_CLAIM |= {"_keras_draws", "_keras_files", "_keras_layers", "_keras_losses"}
-NO_CLAIM |= {"_keras_methods", "_keras_optimizers", "_keras_statistics"}
+NO_CLAIM |= {"_keras_methods", "_keras_nodes", "_keras_optimizers", "_keras_statistics"}
 # These take no data, so there is nothing to generate. Each has a plain case.
 NO_INPUT = {
     *("_ModeKeys", "_NZERO", "_PZERO", "_is_built_with_cuda"),
@@ -182,7 +182,10 @@ def run_jobs(python, jobs, folder):
     (folder / "jobs.json").write_text(json.dumps(jobs))
     runner = Path(__file__).with_name("claims")
     command = [python, "-E", runner, folder / "jobs.json", folder / "results.json"]
-    subprocess.run(command, check=True, timeout=900)
+    # Some processors get oneDNN's kernels, which have their own ways with NaN and empty batches.
+    subprocess.run(
+        command, check=True, timeout=900, env=os.environ | {"TF_ENABLE_ONEDNN_OPTS": "0"}
+    )
     return dict(zip(jobs, json.loads((folder / "results.json").read_text()), strict=True))
 
 

@@ -77,6 +77,46 @@ def rnn_decoder():
     return with_gradients(tf.contrib.legacy_seq2seq.rnn_decoder(steps, start, _plain_cell())[0])
 
 
+def _id_steps():
+    return tf.unstack(held(ids(WORDS, 5, BATCH)))
+
+
+def _unrolled(model, *sizes):
+    outputs, _ = model(_id_steps(), _id_steps(), _plain_cell(), *sizes, UNITS)
+    return with_gradients(outputs)
+
+
+def embedding_rnn_seq2seq():
+    return _unrolled(tf.contrib.legacy_seq2seq.embedding_rnn_seq2seq, WORDS, WORDS)
+
+
+def embedding_attention_seq2seq():
+    return _unrolled(tf.contrib.legacy_seq2seq.embedding_attention_seq2seq, WORDS, WORDS)
+
+
+def embedding_tied_rnn_seq2seq():
+    return _unrolled(tf.contrib.legacy_seq2seq.embedding_tied_rnn_seq2seq, WORDS)
+
+
+def one2many_rnn_seq2seq():
+    outputs, _ = tf.contrib.legacy_seq2seq.one2many_rnn_seq2seq(
+        _id_steps(), {0: _id_steps()}, _plain_cell(), {0: _plain_cell()}, WORDS, {0: WORDS}, UNITS
+    )
+    return with_gradients(outputs[0])
+
+
+def model_with_buckets():
+    def model(given, wanted):
+        return tf.contrib.legacy_seq2seq.basic_rnn_seq2seq(given, wanted, _plain_cell())
+
+    steps, weights = tf.unstack(held(floats(5, BATCH, UNITS))), [tf.ones([BATCH])] * 5
+    targets = tf.unstack(held(ids(UNITS, 5, BATCH)))
+    _, losses = tf.contrib.legacy_seq2seq.model_with_buckets(
+        steps, steps, targets, weights, [(5, 5)], model
+    )
+    return with_gradients(losses)
+
+
 def _decoded(helper, cell=None):
     cell = cell or _plain_cell()
     decoder = tf.contrib.seq2seq.BasicDecoder(cell, helper, cell.zero_state(BATCH, tf.float32))

@@ -11,16 +11,20 @@ _PARTS = {
     """,
     "learn.preprocessing": "CategoricalVocabulary VocabularyProcessor tokenizer",
     "learn.python.learn.utils.input_fn_utils": "build_default_serving_input_fn",
-    "legacy_seq2seq": "rnn_decoder sequence_loss_by_example",
+    "legacy_seq2seq": """
+        attention_decoder basic_rnn_seq2seq embedding_attention_decoder embedding_attention_seq2seq
+        embedding_rnn_decoder embedding_rnn_seq2seq embedding_tied_rnn_seq2seq model_with_buckets
+        one2many_rnn_seq2seq rnn_decoder sequence_loss_by_example tied_rnn_seq2seq
+    """,
     "opt": """
         AdamWOptimizer AddSignOptimizer DecoupledWeightDecayExtension LazyAdamOptimizer
         MomentumWOptimizer MovingAverageOptimizer NadamOptimizer PowerSignOptimizer
         extend_with_decoupled_weight_decay
     """,
     "rnn": """
-        ConvLSTMCell GRUBlockCell HighwayWrapper IndRNNCell IndyGRUCell IndyLSTMCell
-        InputProjectionWrapper LSTMBlockCell LayerNormBasicLSTMCell OutputProjectionWrapper
-        stack_bidirectional_dynamic_rnn stack_bidirectional_rnn
+        ConvLSTMCell EmbeddingWrapper GRUBlockCell HighwayWrapper IndRNNCell IndyGRUCell
+        IndyLSTMCell InputProjectionWrapper LSTMBlockCell LayerNormBasicLSTMCell
+        OutputProjectionWrapper stack_bidirectional_dynamic_rnn stack_bidirectional_rnn
     """,
     "seq2seq": """
         AttentionMechanism AttentionWrapper AttentionWrapperState BahdanauAttention BasicDecoder

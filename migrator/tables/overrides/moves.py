@@ -23,6 +23,8 @@ MOVES: dict[str, str | None] = {
     "keras.mixed_precision.experimental.global_policy": "tf_keras.mixed_precision.global_policy",
     "keras.mixed_precision.experimental.set_policy": "tf_keras.mixed_precision.set_global_policy",
     "test.is_built_with_cuda": "_is_built_with_cuda",
+    "tools.graph_transforms": None,
+    "tools.graph_transforms.TransformGraph": "_TransformGraph",
     # Private modules.
     "python.data.ops.dataset_ops.Dataset.from_sparse_tensor_slices": (
         _PYTHON + "data.ops.dataset_ops.DatasetV1.from_sparse_tensor_slices"
@@ -72,12 +74,18 @@ MOVES: dict[str, str | None] = {
     "contrib.layers.embed_sequence": "_embed_sequence",
     "contrib.layers.safe_embedding_lookup_sparse": "tensorflow.nn.safe_embedding_lookup_sparse",
     "contrib.learn.ModeKeys": "_ModeKeys",
+    "contrib.legacy_seq2seq.sequence_loss": "_legacy_sequence_loss",
+    "contrib.legacy_seq2seq.python.ops.seq2seq._extract_argmax_and_embed": (
+        "_extract_argmax_and_embed"
+    ),
     "contrib.lookup.index_to_string_table_from_tensor": (
         _LOOKUP + "index_to_string_table_from_tensor"
     ),
     "contrib.lookup.index_table_from_tensor": _LOOKUP + "index_table_from_tensor",
     "contrib.rnn": "tensorflow.nn.rnn_cell",
     "contrib.rnn.LayerRNNCell": "tf_keras.src.layers.rnn.legacy_cells.LayerRNNCell",
+    "contrib.rnn.python.ops.core_rnn_cell._Linear": "_Linear",
+    "contrib.rnn.python.ops.core_rnn_cell._linear": "_linear",
     "contrib.seq2seq.python.ops.decoder._transpose_batch_time": (
         _PYTHON + "ops.rnn._transpose_batch_time"
     ),

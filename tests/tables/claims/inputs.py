@@ -164,6 +164,13 @@ def tensors(result):
     return [v1.identity(each, name="result") for each in leaves]
 
 
+def learned(build):
+    """What a model gives, and the gradient of that for each of its variables."""
+    results = tensors(varied(build))
+    gradients = v1.gradients(results, v1.trainable_variables(), unconnected_gradients="zero")
+    return results + tensors([v1.convert_to_tensor(each) for each in gradients])
+
+
 def recurrent(make_cell, steps=X[0]):
     """What a cell gives in a loop, and the gradient with respect to its inputs."""
     given = v1.constant(steps)

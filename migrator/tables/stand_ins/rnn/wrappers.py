@@ -2,6 +2,36 @@ import tensorflow as tf
 from tf_keras.src.layers.rnn import legacy_cells
 
 
+def _tf1_linear(args, output_size, bias, bias_initializer=None, kernel_initializer=None):
+    """One dense layer over all of `args`, with the variables `kernel` and `bias`."""
+    return _tf1_Linear(args, output_size, bias, bias_initializer, kernel_initializer)(args)
+
+
+class _tf1_Linear:
+    """A dense layer whose variables are made at once, for inputs like `args`."""
+
+    def __init__(
+        self, args, output_size, build_bias, bias_initializer=None, kernel_initializer=None
+    ):
+        v1, parts = tf.compat.v1, tf.nest.flatten(args)
+        shapes = [tf.TensorShape(getattr(part, "shape", None)) for part in parts]
+        if not shapes or any(each.rank != 2 or each.as_list()[1] is None for each in shapes):
+            raise ValueError(f"linear is expecting 2D arguments of known width: {shapes}")
+        shape, dtype = [sum(int(each[1]) for each in shapes), output_size], parts[0].dtype
+        self._weights = v1.get_variable("kernel", shape, dtype, kernel_initializer)
+        self._biases = None
+        if build_bias:
+            start = v1.zeros_initializer() if bias_initializer is None else bias_initializer
+            with v1.variable_scope(v1.get_variable_scope()) as scope:
+                scope.set_partitioner(None)
+                self._biases = v1.get_variable("bias", [output_size], dtype, start)
+
+    def __call__(self, args):
+        parts = tf.nest.flatten(args)
+        product = tf.matmul(tf.concat(parts, 1) if parts[1:] else parts[0], self._weights)
+        return product if self._biases is None else tf.nn.bias_add(product, self._biases)
+
+
 class _tf1_CellWrapper(legacy_cells.RNNCell):
     """A cell with the state of the cell inside it."""
 
@@ -16,14 +46,9 @@ class _tf1_CellWrapper(legacy_cells.RNNCell):
         return self._cell.zero_state(batch_size, dtype)
 
     def _projected(self, values, size, activation):
-        v1, values = tf.compat.v1, tf.concat(tf.nest.flatten(values), 1)
         if self._affine is None:
-            kernel = v1.get_variable("kernel", [values.shape[1], size], values.dtype)
-            with v1.variable_scope(v1.get_variable_scope()) as scope:
-                scope.set_partitioner(None)
-                bias = v1.get_variable("bias", [size], values.dtype, v1.zeros_initializer())
-            self._affine = kernel, bias
-        values = v1.nn.xw_plus_b(values, *self._affine)
+            self._affine = _tf1_Linear(values, size, True)
+        values = self._affine(values)
         return activation(values) if activation else values
 
 
@@ -56,6 +81,27 @@ class _tf1_OutputProjectionWrapper(_tf1_CellWrapper):
 
 
 _tf1_OutputProjectionWrapper.__name__ = "OutputProjectionWrapper"  # It names the variables.
+
+
+class _tf1_EmbeddingWrapper(_tf1_CellWrapper):
+    """Lets `cell` read ids."""
+
+    def __init__(self, cell, embedding_classes, embedding_size, initializer=None, reuse=None):
+        super().__init__(cell, reuse)
+        self._shape, self._initializer = (embedding_classes, embedding_size), initializer
+        if min(self._shape) <= 0:
+            raise ValueError("Both embedding_classes and embedding_size must be > 0")
+
+    def call(self, inputs, state):
+        v1, dtype = tf.compat.v1, tf.nest.flatten(state)[0].dtype
+        of_variance_one = v1.random_uniform_initializer(-(3**0.5), 3**0.5)
+        start = self._initializer or v1.get_variable_scope().initializer or of_variance_one
+        with tf.device("/cpu:0"):
+            table = v1.get_variable("embedding", list(self._shape), dtype, start)
+            return self._cell(v1.nn.embedding_lookup(table, tf.reshape(inputs, [-1])), state)
+
+
+_tf1_EmbeddingWrapper.__name__ = "EmbeddingWrapper"  # It names the variables.
 
 
 class _tf1_HighwayWrapper(_tf1_CellWrapper):

@@ -1,0 +1,62 @@
+"""`tf.add` now builds an op of another type."""
+
+import ast
+import re
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from migrator.analysis.names.project import Project
+from migrator.rules.base import File, Rewrite, Rule
+from migrator.syntax.calls import arguments_of, bind, rewrite_call
+from migrator.syntax.edits import Symbol
+from migrator.tables.effects import public_name
+
+_PARAMETERS = ("x", "y", "name")
+_OLD_TYPE = re.compile(r"""["']Add["']""")
+_READS_TYPES = re.compile(r"\.(op|type)\b|gradient_override_map")
+
+
+class OpTypes(Rule):
+    name = "op-types"
+    summary = 'Keeps the op type "Add" of tf.add, in a project that looks for it.'
+    why_safe = 'The raw op is what tf.add built. Now that builds "AddV2", as + did already.'
+    order = 40
+    before = """\
+import tensorflow as tf
+
+
+def is_sum(x):
+    return tf.add(x, 1).op.type == "Add"
+"""
+    after = """\
+import tensorflow as tf
+
+
+def is_sum(x):
+    return tf.raw_ops.Add(x=x, y=1).op.type == "Add"
+"""
+
+    def apply(self, file: File) -> Iterator[Rewrite]:
+        module = file.module
+        sums = [r for r in module.tensorflow_references if public_name(r.dotted) in _SUMS]
+        if not sums or not (_seeks_it(file.source.text) or file.project.overall(_any_seeks_it)):
+            return
+        for reference in sums:
+            call = module.call_of(reference.node)
+            if isinstance(call, ast.Call) and bind(call, _PARAMETERS):
+                given = zip(arguments_of(file.source, call), _PARAMETERS, strict=False)
+                arguments = [replace(each, keyword=each.keyword or name) for each, name in given]
+                raw = Symbol("tensorflow", "raw_ops.Add", call, same_in_v1=True)
+                yield Rewrite.of(rewrite_call(file.source, call, arguments, [raw]))
+
+
+_SUMS = ("add", "math.add")
+
+
+def _seeks_it(text: str) -> bool:
+    return "AddV2" not in text and bool(_OLD_TYPE.search(text) and _READS_TYPES.search(text))
+
+
+def _any_seeks_it(project: Project) -> bool:
+    return any(_seeks_it(project.text(path)) for path in project.paths)
