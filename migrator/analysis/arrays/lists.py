@@ -7,10 +7,11 @@ from migrator.analysis.arrays.numbers import Library, Numbers
 from migrator.analysis.arrays.origins import Path, Supplier, Suppliers
 from migrator.analysis.names.module import Module
 
-LISTS_OF_LISTS = re.compile(r"\],\s*\[|\.split\(|slice\(|zip\(")
+LISTS_OF_LISTS = re.compile(r"\],\s*\[|\.split\(|slice\(|zip\(|tuple\(")
 _TOKENIZERS = re.compile(r"split|findall|\w*tokenize")
 _GIVE_ROWS = re.compile(r"texts_to_sequences")
 _DEPTH = 3
+_MOST_ITEMS = 16
 
 
 def may_be_ragged(numbers: Numbers, module: Module, node: ast.expr) -> bool:
@@ -23,6 +24,17 @@ def may_be_ragged(numbers: Numbers, module: Module, node: ast.expr) -> bool:
         if isinstance(whole.node, ast.Subscript) and isinstance(whole.node.slice, ast.Slice):
             return _may_have_uneven_rows(origins, whole.module, whole.node.value, paths)
     return _may_have_uneven_rows(origins, module, node, paths)
+
+
+def has_array_among_scalars(numbers: Numbers, module: Module, node: ast.expr) -> bool:
+    """Whether a literal lists an array after a number, which counted as one if it held one."""
+    items = [module.value_of(node)]
+    while items and all(isinstance(row, ast.List | ast.Tuple) for row in items):
+        items = [item for row in items for item in getattr(row, "elts", [])]
+    kinds = [numbers.of(module, item) for item in items[:_MOST_ITEMS]]
+    starts_with_scalar = bool(kinds) and {number.rank for number in kinds[0]} == {0}
+    arrays = (number for kind in kinds for number in kind if number.home is Library.NUMPY)
+    return starts_with_scalar and any(number.rank for number in arrays)
 
 
 def is_ragged_literal(module: Module, call: ast.Call) -> bool:
@@ -90,8 +102,14 @@ def _varies(module: Module, row: ast.AST) -> bool:
             return not (module.resolve(row.func) or "").startswith(("numpy.", "tensorflow."))
         case ast.ListComp(_, [loop]):
             return bool(loop.ifs) or _varies(module, loop.iter) or _is_looped(module, loop.iter)
-        case ast.Call(ast.Name("list") | ast.Attribute(attr="array"), [inner]):
+        case ast.Call(ast.Name("list" | "tuple" | "sorted"), [inner]):
             return _varies(module, inner)
+        case ast.Call(ast.Attribute(attr="array" | "sort"), [inner]):
+            return _varies(module, inner)
+        case ast.Subscript(_, ast.Compare()) | ast.Call(ast.Name("set" | "filter")):
+            return True
+        case ast.Name() if (value := module.value_of(row)) is not row:
+            return isinstance(value, ast.Subscript) and _varies(module, value)
         case ast.Call(ast.Name("range") | ast.Attribute(attr="arange" | "zeros" | "ones"), sizes):
             return any(_is_looped(module, size) for size in sizes[-1:] if len(sizes) == 1)
         case ast.BinOp(ast.List(), ast.Mult(), size):

@@ -331,6 +331,8 @@ def _stated_dtype(module: Module, call: ast.Call, arguments: list[ast.expr]) -> 
     """The dtype that is among the arguments, in whichever place."""
     for node in [*arguments, *(w.value for w in call.keywords if w.arg in ("dtype", "out_type"))]:
         match module.value_of(node):
+            case ast.Attribute(owner, "as_numpy_dtype"):
+                return _stated_dtype(module, ast.Call(call.func, [], []), [owner]) or "float32"
             case ast.Attribute(attr=name) | ast.Name(name) | ast.Constant(str(name)):
                 is_variable = isinstance(node, ast.Name) and module.value_of(node) is node
                 if _dtype_named(name) and not (is_variable and name not in ("int", "float")):

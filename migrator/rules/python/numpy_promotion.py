@@ -10,6 +10,7 @@ from migrator.analysis.arrays import makers, promotion
 from migrator.analysis.arrays.numbers import Numbers
 from migrator.analysis.arrays.promotion import Promotion
 from migrator.analysis.names.module import Module
+from migrator.analysis.names.references import makers_of
 from migrator.rules.base import File, Rewrite, Rule
 from migrator.rules.old_behavior import example_of, old_behavior
 from migrator.rules.python.numpy_scope import ran_on_numpy_1
@@ -80,11 +81,24 @@ def classes(sess, png):
         for statement in module.nodes(ast.Assign):
             match statement:
                 case ast.Assign([ast.Subscript(array)], value):
-                    if promotion.dtype_to_hold(numbers, module, value, array):
+                    is_too_large = promotion.dtype_to_hold(numbers, module, value, array)
+                    if is_too_large or _fills_with_nan(numbers, module, statement):
                         yield _wrap(file, Symbol("numpy", "array", value), value)
         for values, dtype in _conversions(module):
             if promotion.is_out_of_range(module, values, dtype):
                 yield _wrap(file, Symbol("numpy", "array", values), values)
+
+
+def _fills_with_nan(numbers: Numbers, module: Module, statement: ast.Assign) -> bool:
+    """NaN was cast to fill a slice of integers, and now raises unless it comes as an array."""
+    match statement:
+        case ast.Assign([ast.Subscript(array, ast.Slice())], value):
+            if module.resolve(value) not in ("numpy.nan", "numpy.inf"):
+                return False
+            dtypes = {number.dtype for number in numbers.of(module, array)}
+            is_copy = any(name.endswith("_like") for name in makers_of(module, array))
+            return any("int" in dtype for dtype in dtypes) or (is_copy and not any(dtypes))
+    return False
 
 
 def _wrap(file: File, function: Part, node: ast.expr) -> Rewrite:

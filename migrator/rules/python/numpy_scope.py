@@ -3,15 +3,23 @@
 from migrator.analysis.names.import_habits import importers
 from migrator.analysis.names.project import Project
 from migrator.analysis.versions.process import imports_tensorflow
+from migrator.analysis.versions.survey import survey
 from migrator.rules.base import File
 
 
 def ran_on_numpy_1(file: File) -> bool:
-    """TensorFlow 1 takes no newer NumPy, so its code did, and so did what that code imports."""
+    """TensorFlow 1 takes no newer NumPy, so its code did, and so did the rest of its project."""
     project, modes = file.project, file.modes
-    return not modes.is_tensorflow_2 and (
-        modes.uses_tensorflow or project.overall(_an_importer_uses_tensorflow, file.module.path)
-    )
+    if modes.is_tensorflow_2:
+        return False
+    if modes.uses_tensorflow or project.overall(_is_all_old):
+        return True
+    return project.overall(_an_importer_uses_tensorflow, file.module.path)
+
+
+def _is_all_old(project: Project) -> bool:
+    found = survey(project, as_before=True)
+    return bool(found.old) and not found.new
 
 
 def _an_importer_uses_tensorflow(project: Project, path: str) -> bool:

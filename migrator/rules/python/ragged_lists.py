@@ -3,7 +3,12 @@
 import ast
 from collections.abc import Iterator
 
-from migrator.analysis.arrays.lists import LISTS_OF_LISTS, is_ragged_literal, may_be_ragged
+from migrator.analysis.arrays.lists import (
+    LISTS_OF_LISTS,
+    has_array_among_scalars,
+    is_ragged_literal,
+    may_be_ragged,
+)
 from migrator.analysis.arrays.numbers import Numbers
 from migrator.analysis.names.module import Module
 from migrator.rules.base import File, Rewrite, Rule
@@ -56,7 +61,8 @@ def shuffled(path):
         numbers = Numbers(file.project, LISTS_OF_LISTS)
         for node in _made_into_arrays(module):
             is_done = source.code(node).startswith(old_behavior("ragged").name)
-            if not is_done and may_be_ragged(numbers, module, node):
+            checks = may_be_ragged, has_array_among_scalars
+            if not is_done and any(check(numbers, module, node) for check in checks):
                 parts = old_behavior("ragged"), "(", source.span(node), ")"
                 yield Rewrite.of(replace(source, node, *parts))
 
