@@ -52,7 +52,7 @@ def failures(outcomes):
     return {test: outcome for test, outcome in outcomes.items() if outcome != "passed"}
 
 
-@pytest.mark.parametrize("suite", ["forms", "traps", "idioms"])
+@pytest.mark.parametrize("suite", ["forms", "traps", "idioms", "reports"])
 def test_migrated_suite_passes(suite, tmp_path):
     first = migrate(CASES / suite, tmp_path / "once")
     second = migrate(tmp_path / "once", tmp_path / "twice")

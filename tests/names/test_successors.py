@@ -28,4 +28,4 @@ def test_each_passes_and_is_equivalent(tmp_path):
 
     tests = json.loads(report.read_text())["tests"]
     assert [(t["id"], t["reason"]) for t in tests if t["verdict"] != "equivalent"] == []
-    assert [t["new_outcome"] for t in tests] == ["passed"] * 10
+    assert [t["new_outcome"] for t in tests] == ["passed"] * 11

@@ -5,6 +5,7 @@ import tensorflow as tf
 from parts import BATCH, STEPS, UNITS, WORDS, floats, held, ids, run_of, with_gradients
 from tensorflow.contrib.boosted_trees.python.ops import quantile_ops
 from tensorflow.python.ops import gen_math_ops
+from tensorflow.tools.graph_transforms import TransformGraph
 
 
 def _logits():
@@ -121,3 +122,14 @@ def decoupled_weight_decay():
 
 def moving_average():
     return _step(tf.contrib.opt.MovingAverageOptimizer(tf.train.GradientDescentOptimizer(0.1)))
+
+
+def transform_graph():
+    with tf.Graph().as_default() as graph:
+        flow = tf.placeholder(tf.float32, [None, 128], "rows")
+        for _ in range(30):
+            flow = tf.matmul(flow, tf.identity(floats(128, 128))) * tf.sqrt(floats(128) ** 2)
+        tf.identity(flow, "result")
+    frozen = graph.as_graph_def()
+    steps = ["remove_nodes(op=Identity)", "fold_constants", "fold_batch_norms"]
+    return lambda: TransformGraph(frozen, ["rows"], ["result"], steps)

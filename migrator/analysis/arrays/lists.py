@@ -9,7 +9,7 @@ from migrator.analysis.names.module import Module
 
 LISTS_OF_LISTS = re.compile(r"\],\s*\[|\.split\(|slice\(|zip\(|tuple\(")
 _TOKENIZERS = re.compile(r"split|findall|\w*tokenize")
-_GIVE_ROWS = re.compile(r"texts_to_sequences")
+_GIVE_ROWS = re.compile(r"texts_to_sequences|get_weights")
 _DEPTH = 3
 _MOST_ITEMS = 16
 
@@ -27,14 +27,14 @@ def may_be_ragged(numbers: Numbers, module: Module, node: ast.expr) -> bool:
 
 
 def has_array_among_scalars(numbers: Numbers, module: Module, node: ast.expr) -> bool:
-    """Whether a literal lists an array after a number, which counted as one if it held one."""
+    """Whether a literal lists an array beside a number, as one with a single element could be."""
     items = [module.value_of(node)]
     while items and all(isinstance(row, ast.List | ast.Tuple) for row in items):
         items = [item for row in items for item in getattr(row, "elts", [])]
     kinds = [numbers.of(module, item) for item in items[:_MOST_ITEMS]]
-    starts_with_scalar = bool(kinds) and {number.rank for number in kinds[0]} == {0}
+    has_scalar = any({number.rank for number in kind} == {0} for kind in kinds)
     arrays = (number for kind in kinds for number in kind if number.home is Library.NUMPY)
-    return starts_with_scalar and any(number.rank for number in arrays)
+    return has_scalar and any(number.rank for number in arrays)
 
 
 def is_ragged_literal(module: Module, call: ast.Call) -> bool:

@@ -56,6 +56,8 @@ def first(dataset):
                 function = _helper(file, name, node)
                 yield Rewrite.of(reshape(file.source, node, PassReceiver(), function))
             elif module.tensorflow_references and not _is_iterator(file, owner):
+                if "bound_nodes" in file.source.text and "Dataset" not in file.source.text:
+                    continue  # The nodes between layers of Keras have `output_shapes` too.
                 advice = f"if this is a dataset, call `tf.compat.v1.data.get_{node.attr}` on it"
                 yield self.finding(node, f"datasets no longer have `{node.attr}`; {advice}")
 

@@ -9,10 +9,11 @@ from migrator.model import Finding
 from migrator.rules.api.renaming import spelling
 from migrator.rules.api.renaming.uses import drop_in, gone, patch_target, symbol_in
 from migrator.rules.base import File, Rewrite, Rule
-from migrator.syntax.edits import Edit, replace
+from migrator.syntax.edits import Edit, Symbol, replace
 from migrator.syntax.source import Span
 from migrator.tables import homes
 
+_COMPAT = "tensorflow.compat.v1"
 _READERS = {"getattr", "hasattr"}
 _PATCHERS = {"setattr", "delattr", "object", "Set", "SmartSet", "spy"}
 BY_PATH = {"patch", "setattr", "delattr", "import_module"}
@@ -83,7 +84,11 @@ draw = getattr(tf.random, "uniform")
             yield self.finding(name, f"{name.value} is now the package {target}: import that")
             return
         edits = [] if last == name.value else [_retext(file, name, name.value, last)]
-        if home != old_owner:
+        if is_patch and home == _COMPAT:
+            # `tf.compat.v1` becomes another object once anything imports it by that name.
+            imported = Symbol("importlib", "import_module", owner), f'("{home}")'
+            edits.append(replace(file.source, owner, *imported))
+        elif home != old_owner:
             edits.append(replace(file.source, owner, spelling.spell(home, owner, is_module=True)))
         yield Rewrite(edits, homes.packages(target))
 

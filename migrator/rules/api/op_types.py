@@ -40,7 +40,9 @@ def is_sum(x):
     def apply(self, file: File) -> Iterator[Rewrite]:
         module = file.module
         sums = [r for r in module.tensorflow_references if public_name(r.dotted) in _SUMS]
-        if not sums or not (_seeks_it(file.source.text) or file.project.overall(_any_seeks_it)):
+        if not sums or "AddV2" in file.source.text:
+            return
+        if not (_seeks_it(file.source.text) or file.project.overall(_any_seeks_it)):
             return
         for reference in sums:
             call = module.call_of(reference.node)

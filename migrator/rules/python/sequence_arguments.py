@@ -1,6 +1,7 @@
 """Functions that took any iterable, and now refuse whatever is not a sequence."""
 
 import ast
+import re
 from collections.abc import Iterator
 
 from migrator.analysis.names.module import Module
@@ -12,6 +13,7 @@ _NEED_A_SEQUENCE = {
     "random.sample",
     *(f"numpy.{kind}stack" for kind in ("", "column_", "d", "h", "row_", "v")),
 }
+_SPARSE = re.compile(r"scipy\.sparse\.(bsr|coo|csc|csr)_matrix")
 _NO_SEQUENCES = {"filter", "frozenset", "map", "reversed", "set", "zip"}
 
 
@@ -37,6 +39,11 @@ rows = np.vstack([np.arange(3) * n for n in range(2)])
             call = module.call_of(reference.node) if reference.dotted in _NEED_A_SEQUENCE else None
             if call and call.args and _is_no_sequence(module, call.args[0]):
                 yield Rewrite.of(_as_list(module, call, call.args[0]))
+            elif _SPARSE.fullmatch(reference.dotted):
+                match call := module.call_of(reference.node):
+                    case ast.Call(_, [ast.Tuple([_, places]), *_]):
+                        if _is_no_sequence(module, places):
+                            yield Rewrite.of(_as_list(module, call, places))
 
 
 def _is_no_sequence(module: Module, node: ast.expr) -> bool:

@@ -1,10 +1,10 @@
 # mypy: ignore-errors
 from migrator.tables.old_behavior.keras_draws import _tf1_keras_draws
 from migrator.tables.old_behavior.keras_files import _tf1_keras_files
+from migrator.tables.old_behavior.keras_internals import _tf1_keras_internals
 from migrator.tables.old_behavior.keras_layers import _tf1_keras_layers
 from migrator.tables.old_behavior.keras_losses import _tf1_keras_losses
 from migrator.tables.old_behavior.keras_methods import _tf1_keras_methods
-from migrator.tables.old_behavior.keras_nodes import _tf1_keras_nodes
 from migrator.tables.old_behavior.keras_optimizers import _tf1_keras_optimizers
 from migrator.tables.old_behavior.keras_statistics import _tf1_keras_statistics
 
@@ -19,7 +19,7 @@ def _tf1_keras_2_2(stack, minor=2):
         return False  # An outer use has seen to it.
     stack.enter_context(mock.patch.object(tf_keras, "_tf1_standalone", minor, create=True))
     _tf1_keras_layers(stack, minor)
-    _tf1_keras_nodes(stack)
+    _tf1_keras_internals(stack, minor)
     _tf1_keras_draws(stack, minor)
     _tf1_keras_statistics(stack, minor)
     _tf1_keras_losses(stack, minor)

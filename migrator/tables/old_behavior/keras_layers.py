@@ -29,10 +29,6 @@ def _tf1_keras_layers(stack, minor):
     _tf1_around(stack, Layer, "_init_set_name")(count_from_one)
     _tf1_around(stack, functional.Functional, "_init_set_name")(count_from_one)
 
-    @_tf1_around(stack, functional.Functional, "_init_graph_network")
-    def connect_lists(stock, self, inputs, outputs):
-        stock(self, *(list(each) if type(each) is tuple else each for each in (inputs, outputs)))
-
     @_tf1_around(stack, Layer, "_maybe_build")
     def build_from_tuples(stock, self, inputs):
         if self.built or not is_custom(self, "build"):

@@ -7,9 +7,9 @@ def _tf1_ragged(rows):
         return np.asarray(rows) if isinstance(rows, (list, tuple)) else rows
     except ValueError:
         items = np.array(rows, dtype=object)
-    # After a number, an array of one element counted as a number.
-    if np.isscalar(items.flat[0]) and all(
-        getattr(x, "size", np.isscalar(x)) == 1 for x in items.flat
-    ):
-        return np.array([np.ravel(item)[0] for item in items.flat]).reshape(items.shape)
+    # Beside numbers, an array of one element could be cast as a number.
+    if any(map(np.isscalar, items.flat)):
+        for place, item in np.ndenumerate(items):
+            if isinstance(item, np.ndarray) and item.size == 1:
+                items[place] = item.flat[0]
     return items

@@ -39,6 +39,7 @@ MOVES: dict[str, str | None] = {
     "python.keras.utils.losses_utils.ReductionV2": "tf_keras.losses.Reduction",
     "python.ops.gen_math_ops.compare_and_bitpack": "_compare_and_bitpack",
     "python.ops.math_ops.bincount": "tensorflow.compat.v2.math.bincount",
+    "python.ops.rnn_cell_impl.LayerRNNCell": "tf_keras.src.layers.rnn.legacy_cells.LayerRNNCell",
     # `tf_logging` has these names too, but writes no events.
     "python.training.tensorboard_logging": None,
     **{

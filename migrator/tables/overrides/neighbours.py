@@ -30,7 +30,6 @@ ALIASES = {
     **_moved("scipy.signal", "scipy.signal.windows", _WINDOWS),
     **_moved("sklearn.cross_validation", "sklearn.model_selection", _SPLITS),
     **_moved("sklearn.grid_search", "sklearn.model_selection", "ParameterGrid ParameterSampler"),
-    **_moved("sklearn.externals.joblib", "joblib", "Memory Parallel delayed dump load"),
     **_moved("pandas.util.testing", "pandas.testing", _ASSERTIONS),
     "pandas.np": "numpy",
     "pandas.io.json.json_normalize": "pandas.json_normalize",

@@ -269,6 +269,36 @@ def batch_dots():
 
 
 @claim
+def nodes():
+    rows, shared = Input((3,), name="rows"), Dense(3, name="shared")
+    joined = Concatenate(name="joined")([shared(shared(rows)), Masking(name="masked")(rows)])
+    model = Model((rows,), (joined,))
+    return [repr(type(model.get_config()["output_layers"]))] + [
+        [
+            *([each.name for each in node.inbound_layers], node.node_indices, node.tensor_indices),
+            *(len(node.input_tensors), node.input_shapes, node.output_shapes),
+            [each is None for each in node.input_masks + node.output_masks],
+        ]
+        for layer in model.layers
+        for node in layer._inbound_nodes
+    ]
+
+
+@claim
+def configs():
+    stacked = line("sgd", metrics=["mae"])
+    layers = json.loads(stacked.to_json())["config"]["layers"]
+    again = model_from_json(Model(stacked.input, stacked.output).to_json())
+    return [
+        [[each["class_name"], each["config"]["batch_input_shape"]] for each in layers],
+        [json.loads(again.to_json())["class_name"], model_from_json(stacked.to_json()).input_shape],
+        IS_2_3 or stacked.metrics,
+        [keras.__name__ == "keras", keras.__version__.split(".")],
+        str(type(stacked.layers[0])) == "<class 'keras.layers.core.Dense'>",
+    ]
+
+
+@claim
 def lists():
     given = [3, [3], (3, 4), [], [3, 4]]
     listed = [generic_utils.to_list(x, allow) for x in given for allow in (False, True)]

@@ -8,7 +8,7 @@ def test_patches(monkeypatch):
     mock.patch('tensorflow.random.normal')
     mock.patch("tensorflow.compat.v1.train.Saver.save")
     mock.patch.object(tf.io.gfile, "isdir")
-    mock.patch.object(tf.compat.v1, "to_float")  # finding
+    mock.patch.object(importlib.import_module("tensorflow.compat.v1"), "to_float")  # finding
     monkeypatch.setattr(tf.compat.v1.logging, "info", print)
     importlib.import_module("tf_slim")
     getattr(tf.compat.v1.nn, "dropout"), hasattr(tf.compat.v1, "placeholder")

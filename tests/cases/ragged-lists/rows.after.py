@@ -9,7 +9,13 @@ def _tf1_ragged(rows):
     try:
         return np.asarray(rows) if isinstance(rows, (list, tuple)) else rows
     except ValueError:
-        return np.array(rows, dtype=object)
+        items = np.array(rows, dtype=object)
+    # Beside numbers, an array of one element could be cast as a number.
+    if any(map(np.isscalar, items.flat)):
+        for place, item in np.ndenumerate(items):
+            if isinstance(item, np.ndarray) and item.size == 1:
+                items[place] = item.flat[0]
+    return items
 
 
 ROWS = [[1, 2], [3], [4]]

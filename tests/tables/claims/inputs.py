@@ -164,6 +164,27 @@ def tensors(result):
     return [v1.identity(each, name="result") for each in leaves]
 
 
+def transformed(transform, images, steps, start="images"):
+    """What a small network gives after `steps`, and the ops that it then has."""
+    with v1.Graph().as_default() as graph:
+        given = v1.placeholder(v1.float32, [None, 4, 4, 2], "images")
+        v1.negative(given, "unused")
+        with v1.device("/device:CPU:0"):
+            checked = v1.check_numerics(v1.identity(given), "odd", "checked")
+        scaled = v1.nn.conv2d(checked, v1.sin(K), [1] * 4, "SAME") * v1.constant(V[1:])
+        moments = [v1.constant(V[:2] + each) for each in range(4)]
+        filtered = v1.nn.conv2d(scaled, v1.constant(K), [1] * 4, "SAME")
+        normed = v1.nn.fused_batch_norm(filtered, *moments, is_training=False)[0]
+        with v1.control_dependencies([v1.no_op("first")]):
+            twice = v1.nn.relu(normed) * v1.nn.relu(normed)
+        v1.identity(twice, "result")
+    result = transform(graph.as_graph_def(), [start], ["result"], [steps])
+    with v1.Graph().as_default(), v1.Session(config=CONFIG) as session:
+        v1.import_graph_def(result, name="")
+        ops = sorted(node.op + node.device for node in result.node if node.op != "Const")
+        return session.run("result:0", {start + ":0": images}), ops
+
+
 def learned(build):
     """What a model gives, and the gradient of that for each of its variables."""
     results = tensors(varied(build))

@@ -66,7 +66,8 @@ def _rename(module: Module, node: ast.expr, target: str) -> Edit:
 
 
 def _spell(module: Module, node: ast.expr, target: str) -> Part:
-    home, _, attribute = target.rpartition(".")
+    has_all_at_hand = target.startswith(("numpy.", "pandas.", "scipy."))
+    home, _, attribute = target.partition(".") if has_all_at_hand else target.rpartition(".")
     if home != "builtins":
         return Symbol(home, attribute, node) if home else Symbol(target, "", node)
     is_shadowed = module.scope_of(node).owner(attribute) or "*" in module.index.top.bindings

@@ -16,7 +16,13 @@ from migrator.rules.base import File
 from migrator.syntax.edits import Edit
 from migrator.syntax.edits import replace as replace_node
 from migrator.tables import homes
-from migrator.tables.standalone import USUAL, is_standalone, look_up_standalone, standalone_advice
+from migrator.tables.standalone import (
+    USUAL,
+    is_standalone,
+    keras_1_keywords,
+    look_up_standalone,
+    standalone_advice,
+)
 from migrator.tables.store import COMPAT
 from migrator.tables.successor import Area, OldName, Successor
 from migrator.tables.symbols import advice, look_up
@@ -121,6 +127,10 @@ def decide(file: File, reference: Reference, is_rebound: bool) -> Use:
     is_ambiguous = unchanged == symbol.name == symbol.successors[0].name
     if call and is_ambiguous and not is_valid_call(call, symbol.signature):
         return Use()  # Already a TensorFlow 2 call.
+
+    old_words = keras_1_keywords(dotted) if symbol.area is Area.STANDALONE else {}
+    if call and any(word.arg in old_words for word in call.keywords):
+        call = None  # Its arguments are those of Keras 1, which have a rule of their own.
 
     problem = ""
     for successor in _candidates(module, reference, node, symbol, unchanged):

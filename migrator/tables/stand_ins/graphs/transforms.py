@@ -75,6 +75,7 @@ class _tf1_GraphEditor:
                 dims = None if sizes is None else [int(n) for n in sizes.split(",") if n.strip()]
                 known = tf.TensorShape(dims and [None if size < 0 else size for size in dims])
                 dtype = {"type": tf.as_dtype(kind).as_datatype_enum}
+                node.device = ""
                 self._become(node, "Placeholder", dtype=dtype, shape={"shape": known.as_proto()})
         self._prune(self._outputs)
 

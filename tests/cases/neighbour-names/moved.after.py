@@ -1,0 +1,19 @@
+import numpy as np
+import pandas as pd
+import pandas.testing as checks
+import scipy as sp
+import scipy.misc
+from scipy.misc import face
+from scipy.special import comb  # finding
+from scipy.sparse.linalg import eigsh
+from sklearn.cross_validation import KFold
+from sklearn.model_selection import train_test_split  # finding
+import joblib
+from six.moves import zip as pairs
+
+
+def check(frame, other):
+    pd.testing.assert_frame_equal(frame, other)
+    pd.testing.assert_series_equal(frame.a, other.a)
+    joblib.dump(np.zeros(2) + np.emath.sqrt(-1) + sp.special.logsumexp(frame.to_numpy()), "sums")
+    return sp.stats.itemfreq(frame.a)  # finding
