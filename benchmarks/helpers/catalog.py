@@ -23,7 +23,9 @@ def all_helpers() -> set[str]:
     """Those that take the place of something on 1.15.5: no switches, none for its neighbours."""
     names = defined_under(stand_in_code.FOLDER, Path(old_behavior.__file__).parent)
     return {
-        name for name in names if not name.startswith((*_SWITCHES, "_py2_", "_scipy_", "_tfp_"))
+        name
+        for name in names
+        if not name.startswith((*_SWITCHES, "_py2_", "_lib_", "_scipy_", "_tfp_"))
     }
 
 

@@ -24,10 +24,19 @@ def printed(python, *arguments, **needs):
 
 
 def test_every_new_name_exists():
-    needs = sorted({pin for suite in load_suites(["wtte", "tffm"]) for pin in suite.new_needs})
+    needs = sorted(
+        {pin for suite in load_suites(["wtte", "tffm", "deepexplain"]) for pin in suite.new_needs}
+    )
     names = [*ALIASES.values(), *MODULES.values()]
     code = "import pkgutil, sys; print(len([*map(pkgutil.resolve_name, sys.argv[1:])]))"
     assert int(printed(sys.executable, "-c", code, *names, new_needs=needs)) == len(names)
+
+
+def test_other_libraries_give_what_they_gave(cli):
+    assert cli(CASES, "new", "--from", "tf1").status == 0
+    old = printed(BASELINE, CASES / "libraries.py", old_needs=["pyyaml==5.4.1"])
+    assert subprocess.check_output([sys.executable, "new/libraries.py"], text=True) == old
+    assert len(old.splitlines()) == 8
 
 
 def test_images_are_those_of_scipy_1_2(cli):

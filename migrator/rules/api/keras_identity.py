@@ -30,6 +30,7 @@ from keras.engine import topology
 KEY = "acc" if keras.__version__ < "2.3" else "accuracy"
 """
     after = """\
+import keras
 from keras.engine import topology
 
 KEY = "acc" if "2.2.4" < "2.3" else "accuracy"

@@ -12,6 +12,7 @@ from migrator.syntax.calls import arguments_of, bind, rewrite_call
 from migrator.syntax.edits import Symbol
 from migrator.tables.effects import public_name
 
+_SUMS = ("add", "math.add")
 _PARAMETERS = ("x", "y", "name")
 _OLD_TYPE = re.compile(r"""["']Add["']""")
 _READS_TYPES = re.compile(r"\.(op|type)\b|gradient_override_map")
@@ -51,9 +52,6 @@ def is_sum(x):
                 arguments = [replace(each, keyword=each.keyword or name) for each, name in given]
                 raw = Symbol("tensorflow", "raw_ops.Add", call, same_in_v1=True)
                 yield Rewrite.of(rewrite_call(file.source, call, arguments, [raw]))
-
-
-_SUMS = ("add", "math.add")
 
 
 def _seeks_it(text: str) -> bool:

@@ -1,25 +1,28 @@
-"""Names that SciPy, scikit-learn and pandas have moved or removed."""
+"""Names that SciPy, scikit-learn, pandas and other libraries have moved or removed."""
 
 import ast
 import re
 from collections.abc import Iterator
 
-from migrator.analysis.names.module import Module
+from migrator.analysis.names.module import Module, is_within
 from migrator.analysis.versions.fallbacks import expects_absence
 from migrator.model import Finding
 from migrator.rules.api.renaming.aliases import rename_aliases, respell, steps_to
+from migrator.rules.api.renaming.imports import needs_pass
 from migrator.rules.api.renaming.spelling import stand_in
 from migrator.rules.base import File, Rewrite, Rule
 from migrator.syntax.edits import rename_attribute
 from migrator.syntax.imports import rewrite_import
 from migrator.tables.overrides.neighbours import ADVICE, ALIASES, MODULES, STAND_INS
 
-_PACKAGES = re.compile(r"scipy|sklearn|pandas")
+_GONE = "pkg_resources"
+_LISTED = {*ALIASES, *STAND_INS, *ADVICE}
+_PACKAGES = re.compile("|".join(sorted({name.partition(".")[0] for name in _LISTED})))
 
 
 class NeighbourNames(Rule):
     name = "neighbour-names"
-    summary = "Follows what SciPy, scikit-learn and pandas moved, and reports what they removed."
+    summary = "Follows what SciPy, pandas, pkg_resources and others moved, and reports the rest."
     why_safe = (
         "Each new name is the same function. The stand-ins for the images of scipy.misc "
         "stretch and round values as those did."
@@ -51,18 +54,23 @@ total = logsumexp([1.0, 2.0])
         yield from rename_aliases(module, {k: v for k, v in moved.items() if k not in tried})
         yield from respell(module, STAND_INS.keys() - tried, lambda n, _: [stand_in(STAND_INS[n])])
         yield from _whole_modules(module, tried)
+        replaced = {*moved, *STAND_INS} - tried
+        spare = _spare_imports(module, replaced)
+        for alias in spare:
+            statement = module.flow.statement_of(alias)
+            assert isinstance(statement, ast.Import)
+            leave_pass = needs_pass(module, statement)
+            yield Rewrite.of(rewrite_import(file.source, statement, [alias], leave_pass=leave_pass))
+        imports = [each for each in imports if not (spare and each[1] == _GONE)]
         written = [(node, name) for node, name in places if isinstance(node, ast.Attribute)]
         for node, name in [*written, *imports]:
             advice = ADVICE.get(name) or ADVICE.get(name.rpartition(".")[0])
-            if advice and name not in {*tried, *moved}:
+            if advice and name not in {*tried, *replaced}:
                 yield self.finding(node, f"{name} has been removed: {advice}")
         if "pandas" in file.source.text and "Rotation" not in file.source.text:
             for call, method in module.method_calls("as_matrix"):
                 if not call.args and not call.keywords:
                     yield Rewrite.of(rename_attribute(file.source, method, "to_numpy"))
-
-
-_LISTED = {*ALIASES, *STAND_INS, *ADVICE}
 
 
 def _members_of_modules(module: Module) -> dict[str, str]:
@@ -73,6 +81,15 @@ def _members_of_modules(module: Module) -> dict[str, str]:
         for alias in statement.names
         if alias.name != "*"
     }
+
+
+def _spare_imports(module: Module, replaced: set[str]) -> list[ast.alias]:
+    """`import pkg_resources` would fail, and goes if all that it is used for has been replaced."""
+    used = {
+        ".".join(r.dotted.split(".")[:2]) for r in module.references if is_within(r.dotted, _GONE)
+    }
+    aliases = (alias for each in module.nodes(ast.Import) for alias in each.names)
+    return [alias for alias in aliases if alias.name == _GONE and used <= replaced]
 
 
 def _whole_modules(module: Module, tried: set[str]) -> Iterator[Rewrite]:

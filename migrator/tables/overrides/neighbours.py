@@ -1,4 +1,4 @@
-"""Names that SciPy, scikit-learn and pandas had beside TensorFlow 1, and no longer have."""
+"""Names that other libraries had in the days of TensorFlow 1, and no longer have."""
 
 
 def _moved(old: str, new: str, names: str) -> dict[str, str]:
@@ -31,6 +31,15 @@ ALIASES = {
     **_moved("sklearn.cross_validation", "sklearn.model_selection", _SPLITS),
     **_moved("sklearn.grid_search", "sklearn.model_selection", "ParameterGrid ParameterSampler"),
     **_moved("pandas.util.testing", "pandas.testing", _ASSERTIONS),
+    "PIL.Image.ANTIALIAS": "PIL.Image.LANCZOS",
+    "PIL.Image.CUBIC": "PIL.Image.BICUBIC",
+    "PIL.Image.LINEAR": "PIL.Image.BILINEAR",
+    "matplotlib.cm.get_cmap": "matplotlib.pyplot.get_cmap",
+    "networkx.from_numpy_matrix": "networkx.from_numpy_array",
+    "networkx.from_scipy_sparse_matrix": "networkx.from_scipy_sparse_array",
+    "pkg_resources.DistributionNotFound": "importlib.metadata.PackageNotFoundError",
+    "pkg_resources.get_distribution": "importlib.metadata.distribution",
+    "pkg_resources.parse_version": "packaging.version.parse",
     "pandas.np": "numpy",
     "pandas.io.json.json_normalize": "pandas.json_normalize",
     "scipy.integrate.cumtrapz": "scipy.integrate.cumulative_trapezoid",
@@ -51,8 +60,11 @@ MODULES = {
 }
 
 _IMAGES = ("bytescale", "fromimage", "imread", "imresize", "imrotate", "imsave", "toimage")
-STAND_INS = {f"scipy.misc.{name}": f"scipy_{name}" for name in _IMAGES} | {
-    "scipy.ndimage.imread": "scipy_imread"
+_RESOURCES = ("require", "resource_filename", "resource_string")
+STAND_INS = {
+    **{f"scipy.misc.{name}": f"scipy_{name}" for name in _IMAGES},
+    **{f"pkg_resources.{name}": f"lib_{name}" for name in _RESOURCES},
+    "scipy.ndimage.imread": "scipy_imread",
 }
 
 _IN_MODEL_SELECTION = "use sklearn.model_selection, whose splitters take the data in .split"
@@ -74,6 +86,9 @@ ADVICE = {
     "sklearn.metrics.jaccard_similarity_score": "use jaccard_score, which averages otherwise",
     "sklearn.preprocessing.Imputer": "use sklearn.impute.SimpleImputer",
     "sklearn.utils.linear_assignment_": "use scipy.optimize.linear_sum_assignment",
+    "pkg_resources": "use importlib.metadata or importlib.resources",
+    "networkx.to_numpy_matrix": "use to_numpy_array, whose * is by element",
+    "networkx.to_scipy_sparse_matrix": "use to_scipy_sparse_array, whose * is by element",
     "pandas.Panel": "use a DataFrame with a MultiIndex",
     **{f"pandas.rolling_{name}": f"use .rolling(...).{name}()" for name in ("mean", "std", "sum")},
 }

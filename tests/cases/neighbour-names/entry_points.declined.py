@@ -1,0 +1,3 @@
+import pkg_resources  # finding
+
+plugins = pkg_resources.iter_entry_points("x")
