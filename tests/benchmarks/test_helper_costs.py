@@ -28,7 +28,8 @@ def migrated(tmp_path_factory):
 def test_each_helper_has_a_workload(migrated, tmp_path):
     for release in ("2.2", "2.3"):
         migrate_keras_workloads(tmp_path / release, release)
-    only_in_tests, only_raising = {"_data_order", "_on_cpu"}, {"_removed", "_removed_function"}
+    only_in_tests = {"_data_order", "_on_cpu", "_get_test_data", "_keras_test", "_layer_test"}
+    only_raising = {"_removed", "_removed_function"}
     assert all_helpers() - migrated[1] - defined_under(tmp_path) == only_in_tests | only_raising
 
 

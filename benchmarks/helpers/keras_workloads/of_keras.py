@@ -4,6 +4,7 @@ import keras
 import numpy as np
 import tensorflow as tf
 from keras import backend as K
+from keras.layers.recurrent import _generate_dropout_mask
 from keras.legacy import interfaces
 from keras.utils import generic_utils
 
@@ -67,3 +68,16 @@ def get_updates_support():
 
 
 _model().predict(_ROWS)
+
+
+def custom_cell():
+    @interfaces.legacy_recurrent_support
+    def masks(self, shape):
+        shape = generic_utils.transpose_shape(shape, "channels_first", (1,))
+        return _generate_dropout_mask(K.ones(shape), 0.5, count=4)
+
+    def build():
+        with tf.Graph().as_default():
+            masks(None, (8, 4, 2))
+
+    return build

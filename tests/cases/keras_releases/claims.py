@@ -16,9 +16,11 @@ from keras import optimizers
 from keras.callbacks import EarlyStopping
 from keras.engine.topology import Layer
 from keras.layers import *
+from keras.layers.convolutional import _Conv
+from keras.layers.recurrent import _generate_dropout_mask
 from keras.legacy import interfaces
 from keras.models import *
-from keras.utils import generic_utils, np_utils
+from keras.utils import generic_utils, np_utils, test_utils
 
 IS_2_3 = "2.3" in sys.argv[1]
 CLAIMS = []
@@ -296,6 +298,36 @@ def configs():
         [keras.__name__ == "keras", keras.__version__.split(".")],
         str(type(stacked.layers[0])) == "<class 'keras.layers.core.Dense'>",
     ]
+
+
+@claim
+def parts_for_layers():
+    class Wide(_Conv):
+        @interfaces.legacy_conv1d_support
+        def __init__(self, filters, **options):
+            super().__init__(rank=1, filters=filters, kernel_size=3, **options)
+
+    ones = K.ones((2, 50))
+    masks = [_generate_dropout_mask(ones, 0.5, each, count=2)[1] for each in (True, False)]
+    return [
+        Sequential([Wide(2, input_shape=(4, 1))]).predict(floats(1, 4, 1)),
+        [np.unique(K.eval(each)) for each in masks],
+        K.eval(K.slice(K.constant(np.eye(3)), start=[1, 0], size=[1, 2])),
+        generic_utils.transpose_shape((1, 2, 3, 4), "channels_first", (1, 2)),
+    ]
+
+
+@claim
+def helpers_for_tests():
+    found = [test_utils.get_test_data(2, 1, (2,), classification=each) for each in (True, False)]
+    found.append(test_utils.layer_test(Dense, {"units": 2}, (None, 3)))
+    found.append(test_utils.layer_test(Dropout, {"rate": 0.5}, input_data=np.ones((2, 2), "f")))
+    for wrong in {"expected_output": np.zeros((1, 1))}, {"expected_output_dtype": "int32"}:
+        try:
+            test_utils.layer_test(Dense, {"units": 1}, (1, 3), **wrong)
+        except AssertionError:
+            found.append("refused")
+    return found
 
 
 @claim

@@ -53,3 +53,29 @@ def _tf1_batch_dot(x, y, axes=None):
     product = tf.matmul(x, y, adjoint_a=axes[0] != rank - 1, adjoint_b=axes[1] == rank - 1)
     first = left + right - 3 if left > right else left - 1
     return tf.squeeze(product, list(range(first, first + added))) if added else product
+
+
+def _tf1_keras_2_keywords(method):
+    """In place of a decorator that also let `method` take the keywords of Keras 1."""
+    return method
+
+
+def _tf1_dropout_masks(ones, rate, training=None, count=1):
+    """A mask for a recurrent cell, or a list of `count`, that drops nothing outside training."""
+    backend = tf_keras.backend
+    masks = [
+        backend.in_train_phase(lambda: backend.dropout(ones, rate), ones, training)
+        for _ in range(max(count, 1))
+    ]
+    return masks if count > 1 else masks[0]
+
+
+def _tf1_transpose_shape(shape, target_format, spatial_axes):
+    """A shape that has its channels last, in `target_format`."""
+    if target_format not in ("channels_first", "channels_last"):
+        raise ValueError(f"Unknown data_format: {target_format}")
+    if target_format == "channels_last":
+        return shape
+    first = spatial_axes[0]
+    moved = [*shape[:first], shape[-1], *(shape[axis] for axis in spatial_axes)]
+    return moved if isinstance(shape, list) else tuple(moved)
