@@ -88,11 +88,11 @@ class Suppliers:
                 yield Supplier(module, whole, (None, *path[2:]))
             case ast.Call(ast.Name("list" | "tuple" | "sorted" | "reversed"), [whole]) if path:
                 yield Supplier(module, whole, (None, *path[1:]))
+            case ast.Call(ast.Name("next"), [whole, *_]):
+                yield Supplier(module, whole, (None, *path))
             case ast.Call(callee):
-                for home, function in self._definitions(module, callee):
-                    for each in home.walk(function):
-                        if isinstance(each, ast.Return) and home.function_of(each) is function:
-                            yield Supplier(home, each.value or each, path)
+                for home, definition in self._definitions(module, callee):
+                    yield from _results(home, definition, path)
 
     def _definitions(self, module: Module, node: ast.expr) -> list[tuple[Module, ast.AST]]:
         """What a name, `self.method` or a name from another file of the project is bound to."""
@@ -137,6 +137,20 @@ class Suppliers:
         for call in module.calls_by_name.get(f"{name}.append", ()):
             if module.scope_of(call).owner(name) is owner:
                 yield from (Supplier(module, item, path[1:]) for item in call.args)
+
+
+def _results(module: Module, definition: ast.AST, path: Path) -> Iterator[Supplier]:
+    """What a call returns. The items of a generator or an iterator are what that gives in turn."""
+    if isinstance(definition, ast.ClassDef):
+        for method in definition.body if path else ():
+            if getattr(method, "name", "") in ("__next__", "next"):
+                yield from _results(module, method, path[1:])
+        return
+    for each in module.walk(definition):
+        if isinstance(each, ast.Return) and module.function_of(each) is definition:
+            yield Supplier(module, each.value or each, path)
+        elif path and isinstance(each, ast.Yield) and module.function_of(each) is definition:
+            yield Supplier(module, each.value or each, path[1:])
 
 
 def _is_own_store(node: ast.Attribute) -> bool:

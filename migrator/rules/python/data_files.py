@@ -46,8 +46,9 @@ settings = yaml.load("rate: 0.5", Loader=yaml.FullLoader)
                 yield Rewrite.of(replace(source, call.func, stand_in("lib_h5_file")))
         if "h5py" not in source.text:
             return
-        for call, method in module.method_calls("decode"):
-            if _is_attribute_of_file(module, method.value):
+        for call, method in module.method_calls("decode") if module.attributes("attrs") else ():
+            takes_a_codec = all(isinstance(each, ast.Constant) for each in call.args)
+            if takes_a_codec and not module.resolve(method):
                 value = Argument([source.span(method.value)])
                 arguments = [value, *arguments_of(source, call)]
                 yield Rewrite.of(rewrite_call(source, call, arguments, [stand_in("py2_decode")]))
@@ -73,10 +74,6 @@ def _steps_back(module: Module, node: ast.expr) -> Iterator[ast.expr]:
                 earlier = opened or source_of(module, bindings[0])
             case _:
                 earlier = None
-
-
-def _is_attribute_of_file(module: Module, node: ast.expr) -> bool:
-    return any(getattr(step, "attr", "") == "attrs" for step in _steps_back(module, node))
 
 
 def _is_in_file(module: Module, node: ast.expr) -> bool:

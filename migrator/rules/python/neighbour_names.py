@@ -11,7 +11,7 @@ from migrator.rules.api.renaming.aliases import rename_aliases, respell, steps_t
 from migrator.rules.api.renaming.imports import needs_pass
 from migrator.rules.api.renaming.spelling import stand_in
 from migrator.rules.base import File, Rewrite, Rule
-from migrator.syntax.edits import rename_attribute
+from migrator.syntax.edits import rename_attribute, replace
 from migrator.syntax.imports import rewrite_import
 from migrator.tables.overrides.neighbours import ADVICE, ALIASES, MODULES, STAND_INS
 
@@ -67,10 +67,20 @@ total = logsumexp([1.0, 2.0])
             advice = ADVICE.get(name) or ADVICE.get(name.rpartition(".")[0])
             if advice and name not in {*tried, *replaced}:
                 yield self.finding(node, f"{name} has been removed: {advice}")
-        if "pandas" in file.source.text and "Rotation" not in file.source.text:
-            for call, method in module.method_calls("as_matrix"):
-                if not call.args and not call.keywords:
-                    yield Rewrite.of(rename_attribute(file.source, method, "to_numpy"))
+        yield from _members(module)
+
+
+def _members(module: Module) -> Iterator[Rewrite]:
+    source = module.source
+    if "pandas" in source.text and "Rotation" not in source.text:
+        for call, method in module.method_calls("as_matrix"):
+            if not call.args and not call.keywords:
+                yield Rewrite.of(rename_attribute(source, method, "to_numpy"))
+    for node in module.attributes("A") if "sparse" in source.text else ():
+        is_own = getattr(node.value, "id", "") == "self" or module.resolve(node)
+        if isinstance(node.ctx, ast.Load) and not is_own:
+            parts = stand_in("lib_dense"), "(", source.span(node.value), ")"
+            yield Rewrite.of(replace(source, node, *parts))
 
 
 def _members_of_modules(module: Module) -> dict[str, str]:

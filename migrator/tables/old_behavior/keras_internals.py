@@ -50,6 +50,14 @@ def _tf1_keras_internals(stack, minor):
     def connect_lists(stock, self, inputs, outputs):
         stock(self, *(list(each) if type(each) is tuple else each for each in (inputs, outputs)))
 
+    @_tf1_around(stack, functional.Functional, "_get_node_attribute_at_index")
+    def own_node_comes_first(stock, self, index, attribute, title):
+        if not self._is_graph_network or (index < 0 and self._inbound_nodes):
+            return stock(self, index, attribute, title)
+        if index > 0:
+            return stock(self, index - 1, attribute, title)
+        return getattr(self, attribute[:-1].replace("_tensor", ""))
+
     @_tf1_around(stack, sequential.Sequential, "get_config")
     def without_input_layer(stock, self):
         config = stock(self)

@@ -295,6 +295,8 @@ def configs():
         [[each["class_name"], each["config"]["batch_input_shape"]] for each in layers],
         [json.loads(again.to_json())["class_name"], model_from_json(stacked.to_json()).input_shape],
         IS_2_3 or stacked.metrics,
+        [again.get_output_shape_at(0), stacked.get_input_at(0) is stacked.input],
+        [again(Input(batch_shape=(7, 3))) is again.get_output_at(1), again.get_input_shape_at(1)],
         [keras.__name__ == "keras", keras.__version__.split(".")],
         str(type(stacked.layers[0])) == "<class 'keras.layers.core.Dense'>",
     ]

@@ -12,8 +12,14 @@ import joblib
 from six.moves import zip as pairs
 
 
+def _tf1_lib_dense(matrix):
+    """`matrix.A`, which the sparse matrices of SciPy have lost."""
+    return matrix.A if hasattr(matrix, "A") else matrix.toarray()
+
+
 def check(frame, other):
     pd.testing.assert_frame_equal(frame, other)
     pd.testing.assert_series_equal(frame.a, other.a)
     joblib.dump(np.zeros(2) + np.emath.sqrt(-1) + sp.special.logsumexp(frame.to_numpy()), "sums")
+    print(_tf1_lib_dense(sp.sparse.eye(2) > 0))
     return sp.stats.itemfreq(frame.a)  # finding

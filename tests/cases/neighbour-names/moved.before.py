@@ -13,4 +13,5 @@ def check(frame, other):
     pd.util.testing.assert_frame_equal(frame, other)
     checks.assert_series_equal(frame.a, other.a)
     joblib.dump(sp.zeros(2) + sp.sqrt(-1) + scipy.misc.logsumexp(frame.as_matrix()), "sums")
+    print((sp.sparse.eye(2) > 0).A)
     return sp.stats.itemfreq(frame.a)  # finding

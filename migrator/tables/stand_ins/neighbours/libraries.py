@@ -51,3 +51,8 @@ def _tf1_lib_h5_file(name, **options):
         return h5py.File(name, "r" if is_read_only else "a", **options)
     except OSError:  # It is open for reading already.
         return h5py.File(name, "r", **options)
+
+
+def _tf1_lib_dense(matrix):
+    """`matrix.A`, which the sparse matrices of SciPy have lost."""
+    return matrix.A if hasattr(matrix, "A") else matrix.toarray()
