@@ -79,7 +79,10 @@ class KerasModels:
         if self.depth or frame is None:
             return original(*args, **kwargs)
         self.is_used = True
-        call = inspect.signature(original).bind(*args, **kwargs)
+        signature = inspect.signature(original)
+        # A wrapper may take the keywords of Keras 1, such as `nb_epoch`.
+        extra = {word: kwargs.pop(word) for word in kwargs.keys() - signature.parameters.keys()}
+        call = signature.bind_partial(*args, **kwargs)
         if original.__name__.startswith("fit"):
             shuffles = call.arguments.get("shuffle", True)
             self._record(frame, self._described({"shuffle": np.bool_(shuffles)}))
@@ -87,7 +90,7 @@ class KerasModels:
                 call.arguments["shuffle"] = False
         self.depth += 1
         try:
-            result = original(*call.args, **call.kwargs)
+            result = original(*call.args, **call.kwargs, **extra)
         finally:
             self.depth -= 1
         for named in _steps_in(original.__name__, result):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from migrator.analysis.arrays import lists
 from migrator.analysis.arrays.numbers import Library
 from migrator.analysis.arrays.origins import Suppliers
-from migrator.model import Finding
+from migrator.rules.api.renaming.spelling import stand_in
 from migrator.rules.base import File, Rewrite, Rule
 from migrator.rules.python.numpy_scope import ran_on_numpy_1
 from migrator.syntax.edits import replace
@@ -32,7 +32,7 @@ def last(values, axis):
 """
     after = before.replace("values[index]", "values[tuple(index)]")
 
-    def apply(self, file: File) -> Iterator[Rewrite | Finding]:
+    def apply(self, file: File) -> Iterator[Rewrite]:
         module, source = file.module, file.source
         if not ran_on_numpy_1(file):
             return
@@ -50,9 +50,6 @@ def last(values, axis):
                 continue
             if lists.is_always_sequence(origins, module, index):
                 yield Rewrite.of(replace(source, index, "tuple(", source.span(index), ")"))
-            else:
-                yield self.finding(
-                    node,
-                    f"`{source.code(index)}` may be a list of slices, which NumPy no longer takes "
-                    "as an index; make it a tuple where it is built",
-                )
+            elif not source.code(index).startswith("_tf1_"):
+                parts = stand_in("lib_index"), "(", source.span(index), ")"
+                yield Rewrite.of(replace(source, index, *parts))

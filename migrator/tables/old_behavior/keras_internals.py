@@ -9,7 +9,7 @@ def _tf1_keras_internals(stack, minor):
 
     import tensorflow as tf
     from tf_keras.src import backend
-    from tf_keras.src.engine import functional, sequential, training_v1
+    from tf_keras.src.engine import base_layer_v1, functional, sequential, training_v1
     from tf_keras.src.engine.node import Node
 
     def offer(owner, name, read):
@@ -42,6 +42,10 @@ def _tf1_keras_internals(stack, minor):
     offer(Node, "arguments", lambda node: None if node.is_input else node.call_kwargs)
     if minor < 3:
         offer(training_v1.Model, "metrics", lambda model: model._compile_metrics)
+
+    # Nothing tracks this now, and feeding the learning phase does no harm.
+    for owner, name in (base_layer_v1.Layer, "uses_"), (tf.Tensor, "_uses_"):
+        stack.enter_context(mock.patch.object(owner, name + "learning_phase", True, create=True))
 
     stack.callback(setattr, functional.Functional, "__name__", functional.Functional.__name__)
     functional.Functional.__name__ = "Model"

@@ -67,8 +67,6 @@ KEYWORD_VALUES: dict[str, dict[str, object]] = {
 LOST_ATTRIBUTES = {
     "metrics_tensors": 'call model.add_metric(tensor, name=..., aggregation="mean") instead',
     "to_yaml": "use .to_json",
-    "uses_learning_phase": "tf-keras does not track that; always feed the learning phase",
-    "_uses_learning_phase": "tf-keras does not track that; always feed the learning phase",
     "_per_input_losses": "build the model anew instead of clearing its losses",
 }
 

@@ -16,6 +16,10 @@ def columns(count):
         yield [slice(None), slice(column, column + 1)]
 
 
+def pick(grid, index):
+    return grid[index]
+
+
 class WindowTest(tf.test.TestCase):
     def test_windows(self):
         grid, corners = np.arange(4).reshape(2, 2), Corners()
@@ -23,3 +27,8 @@ class WindowTest(tf.test.TestCase):
         with self.test_session():
             self.assertEqual(1, tf.reduce_sum(grid[corner]).eval())
             self.assertEqual([2, 4], [tf.reduce_sum(grid[each]).eval() for each in columns(2)])
+
+    def test_any_index(self):
+        grid = np.arange(4).reshape(2, 2)
+        self.assertEqual([[1], [2, 3]], [pick(grid, [slice(1), 1]).tolist(), pick(grid, 1).tolist()])
+        self.assertEqual((2, 2), pick(grid, [1, 0]).shape)

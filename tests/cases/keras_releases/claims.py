@@ -320,6 +320,14 @@ def parts_for_layers():
 
 
 @claim
+def learning_phase():
+    model = Sequential([Dropout(0.5, input_shape=(50,))])
+    phase = [K.learning_phase()] * (model.uses_learning_phase and model.output._uses_learning_phase)
+    run = K.function([model.input, *phase], [model.output])
+    return [np.unique(run([np.ones((1, 50)), each])[0]) for each in (0, 1)]
+
+
+@claim
 def helpers_for_tests():
     found = [test_utils.get_test_data(2, 1, (2,), classification=each) for each in (True, False)]
     found.append(test_utils.layer_test(Dense, {"units": 2}, (None, 3)))

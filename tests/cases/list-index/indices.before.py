@@ -12,4 +12,4 @@ def parts(grid, axis):
 
 
 def pick(grid, index):
-    return tf.constant(grid[index])  # finding
+    return tf.constant(grid[index])

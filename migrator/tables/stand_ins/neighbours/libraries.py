@@ -56,3 +56,12 @@ def _tf1_lib_h5_file(name, **options):
 def _tf1_lib_dense(matrix):
     """`matrix.A`, which the sparse matrices of SciPy have lost."""
     return matrix.A if hasattr(matrix, "A") else matrix.toarray()
+
+
+def _tf1_lib_index(index):
+    """A list that holds a slice, a new axis or a sequence had one entry for each axis."""
+    is_short_list = isinstance(index, list) and len(index) < 32
+    kinds = slice, list, tuple, type(None), type(...)
+    if is_short_list and any(isinstance(x, kinds) or getattr(x, "ndim", 0) for x in index):
+        return tuple(index)
+    return index
