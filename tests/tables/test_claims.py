@@ -43,6 +43,7 @@ NO_CLAIM = {"_removed", "_removed_function", "_estimator", "_estimator_extras"}
 NO_CLAIM |= {"_around", "_batch_dot", "_get_updates_support", "_to_list", "_unpack_singleton"}
 NO_CLAIM |= {"_image_dim_ordering", "_set_image_dim_ordering", "_keras_2_2", "_keras_2_3"}
 NO_CLAIM |= {"_dropout_masks", "_get_test_data", "_keras_2_keywords", "_keras_test", "_layer_test"}
+NO_CLAIM |= {"_compute_fans", "_deconv_length"}
 NO_CLAIM |= {"_transpose_shape", "_keras_draws", "_keras_files", "_keras_layers", "_keras_losses"}
 NO_CLAIM |= {"_keras_methods", "_keras_internals", "_keras_optimizers", "_keras_statistics"}
 # These take no data, so there is nothing to generate. Each has a plain case.

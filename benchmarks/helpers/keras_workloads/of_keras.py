@@ -6,7 +6,7 @@ import tensorflow as tf
 from keras import backend as K
 from keras.layers.recurrent import _generate_dropout_mask
 from keras.legacy import interfaces
-from keras.utils import generic_utils
+from keras.utils import conv_utils, generic_utils
 
 _ROWS = np.ones([256, 32], np.float32)
 
@@ -74,6 +74,7 @@ def custom_cell():
     @interfaces.legacy_recurrent_support
     def masks(self, shape):
         shape = generic_utils.transpose_shape(shape, "channels_first", (1,))
+        keras.initializers._compute_fans([conv_utils.deconv_length(5, 2, 3, "same", None), 2])
         return _generate_dropout_mask(K.ones(shape), 0.5, count=4)
 
     def build():

@@ -133,3 +133,8 @@ def transform_graph():
     frozen = graph.as_graph_def()
     steps = ["remove_nodes(op=Identity)", "fold_constants", "fold_batch_norms"]
     return lambda: TransformGraph(frozen, ["rows"], ["result"], steps)
+
+
+def periodic_resample():
+    images = held(floats(8, 32, 32, 12))
+    return run_of(tf.contrib.periodic_resample.periodic_resample(images, [8, 64, 64, None]))

@@ -21,6 +21,7 @@ _PARTS = {
         MomentumWOptimizer MovingAverageOptimizer NadamOptimizer PowerSignOptimizer
         extend_with_decoupled_weight_decay
     """,
+    "periodic_resample": "periodic_resample",
     "rnn": """
         ConvLSTMCell EmbeddingWrapper GRUBlockCell HighwayWrapper IndRNNCell IndyGRUCell
         IndyLSTMCell InputProjectionWrapper LSTMBlockCell LayerNormBasicLSTMCell

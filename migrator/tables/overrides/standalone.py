@@ -15,6 +15,7 @@ MOVES: dict[str, str | None] = {
     "backend.tensorflow_backend.slice": "tensorflow.slice",
     "engine.network.Network": "tf_keras.Model",
     "engine.topology.Container": "tf_keras.Model",
+    "initializers._compute_fans": "_compute_fans",
     "legacy.interfaces.legacy_get_updates_support": "_get_updates_support",
     **{
         f"legacy.interfaces.legacy_{name}_support": "_keras_2_keywords"
@@ -25,6 +26,7 @@ MOVES: dict[str, str | None] = {
     "layers.recurrent._standardize_args": _LAYERS + "rnn.rnn_utils.standardize_args",
     "losses.huber_loss": None,  # What has that name now averages the last axis.
     "models.model_from_yaml": None,  # It only raises.
+    "utils.conv_utils.deconv_length": "_deconv_length",
     "utils.deserialize_keras_object": "tf_keras.utils.legacy.deserialize_keras_object",
     "utils.serialize_keras_object": "tf_keras.utils.legacy.serialize_keras_object",
     "utils.generic_utils.to_list": "_to_list",

@@ -12,7 +12,7 @@ import keras
 import keras.backend as K
 import numpy as np
 import tensorflow as tf
-from keras import optimizers
+from keras import initializers, optimizers
 from keras.callbacks import EarlyStopping
 from keras.engine.topology import Layer
 from keras.layers import *
@@ -20,9 +20,10 @@ from keras.layers.convolutional import _Conv
 from keras.layers.recurrent import _generate_dropout_mask
 from keras.legacy import interfaces
 from keras.models import *
-from keras.utils import generic_utils, np_utils, test_utils
+from keras.utils import conv_utils, generic_utils, np_utils, test_utils
 
 IS_2_3 = "2.3" in sys.argv[1]
+WAYS, PADS = ("channels_last", "channels_first"), ("same", "valid", "full")
 CLAIMS = []
 
 
@@ -316,6 +317,8 @@ def parts_for_layers():
         [np.unique(K.eval(each)) for each in masks],
         K.eval(K.slice(K.constant(np.eye(3)), start=[1, 0], size=[1, 2])),
         generic_utils.transpose_shape((1, 2, 3, 4), "channels_first", (1, 2)),
+        [initializers._compute_fans(range(2, end), way) for end in (3, 4, 6) for way in WAYS],
+        [conv_utils.deconv_length(5, 2, 3, padding, more) for padding in PADS for more in (None, 1)],
     ]
 
 

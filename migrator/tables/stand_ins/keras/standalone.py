@@ -1,4 +1,5 @@
 import functools
+import math
 
 import tensorflow as tf
 import tf_keras
@@ -79,3 +80,21 @@ def _tf1_transpose_shape(shape, target_format, spatial_axes):
     first = spatial_axes[0]
     moved = [*shape[:first], shape[-1], *(shape[axis] for axis in spatial_axes)]
     return moved if isinstance(shape, list) else tuple(moved)
+
+
+def _tf1_compute_fans(shape, data_format="channels_last"):
+    """How many units feed a unit through weights of this shape, and how many it feeds."""
+    if len(shape) not in (2, 3, 4, 5):
+        return (math.sqrt(math.prod(shape)),) * 2
+    is_last = data_format == "channels_last" or len(shape) == 2
+    *field, inward, outward = shape if is_last else shape[::-1]
+    return inward * math.prod(field), outward * math.prod(field)
+
+
+def _tf1_deconv_length(dim_size, stride_size, kernel_size, padding, output_padding, dilation=1):
+    """The length that a transposed convolution gives."""
+    from tf_keras.src.utils import conv_utils
+
+    return conv_utils.deconv_output_length(
+        dim_size, kernel_size, padding, output_padding, stride_size, dilation
+    )
