@@ -37,6 +37,7 @@ class Suite:
     downloads: Sequence[str] = ()
     sampled_files: int | None = None
     sampled_tests: int | None = None
+    empty_folders: Sequence[str] = ()
     commands: Sequence[str] = ()
 
     @property

@@ -46,7 +46,11 @@ def source_folder(suite: Suite) -> Path:
             unpack(suite, _download(suite, Path(scratch)), folder)
 
     if suite.commit:
-        whole = cache_folder() / "sources" / f"{suite.name}-{digest(suite.commit)}"
+        whole = (
+            cache_folder()
+            / "sources"
+            / f"{suite.name}-{digest(suite.commit, *suite.empty_folders)}"
+        )
         return built_once(whole, partial(_check_out, suite)) / suite.archive_root
     key = digest(suite.sha256, suite.packages)
     fill = partial(_read_clone, suite) if suite.clone else fetch
@@ -72,6 +76,8 @@ def _check_out(suite: Suite, folder: Path) -> None:
         run_tool([*git, "read-tree", suite.commit], environment=environment)
         paths = [path for blob, path in entries if blob in wanted]
         run_tool([*git, "checkout-index", "--", *paths], environment=environment)
+    for name in suite.empty_folders:
+        (folder / name).mkdir()
 
 
 def with_test_files(suite: Suite) -> Suite:
