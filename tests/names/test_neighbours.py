@@ -39,6 +39,23 @@ def test_other_libraries_give_what_they_gave(cli):
     assert len(old.splitlines()) == 8
 
 
+def test_a_script_on_standalone_keras_gets_the_same_draws(cli, write):
+    script = """\
+import numpy as np
+from keras.layers import Dense, Dropout
+from keras.models import Sequential
+model = Sequential([Dense(4, input_dim=3), Dropout(0.2), Dense(1)])
+model.compile("sgd", "mse")
+model.fit(np.random.rand(8, 3), np.random.rand(8), batch_size=4, nb_epoch=2, verbose=0)
+"""
+    write({"old/fit.py": script, "old/requirements.txt": "keras==2.2.4\n"})
+    assert cli("old", "new").status == 0
+    keras = needs_folder(Suite("", "", old_needs=load_suites(["tcn"])[0].old_needs), Path(BASELINE))
+    baseline = ["--baseline-python", BASELINE, "--baseline-env", f"PYTHONPATH={keras / 'old'}"]
+    checked = cli("verify", "old", "new", "--run=fit.py", "--device=cpu", "--json=-", *baseline)
+    assert [test["verdict"] for test in json.loads(checked.stdout)["tests"]] == ["equivalent"]
+
+
 def test_images_are_those_of_scipy_1_2(cli):
     assert cli(CASES, "new", "--from", "tf1").status == 0
     old = printed(BASELINE, CASES / "images.py", old_needs=["scipy==1.2.3", "pillow==9.5.0"])

@@ -27,6 +27,7 @@ from migrator.tables.symbols import look_up
 
 _V1, _V2 = "tensorflow.compat.v1", "tensorflow.compat.v2"
 _LOST_METHODS = ("make_one_shot_iterator", "make_initializable_iterator")
+_OLD_ADD_ONS = ("keras_applications", "keras_contrib")  # Their last releases were for Keras 2.2.
 _OLD_KERAS_MEMBERS = (
     *("fit_generator", "evaluate_generator", "predict_generator", "predict_classes"),
     *("get_updates", "_keras_shape"),
@@ -174,6 +175,9 @@ def _signs_of_standalone_keras(module: Module) -> Iterator[tuple[Sign, ast.AST, 
     for node, dotted in names:
         if not isinstance(getattr(node, "ctx", None), ast.Store) and (sign := _of_keras(dotted)):
             yield sign, node, dotted
+    for alias in module.nodes(ast.alias):
+        if (package := module.imported(alias).partition(".")[0]) in _OLD_ADD_ONS:
+            yield Sign.OLD_HINT, alias, package
     for reference in references:
         call = module.call_of(reference.node)
         for word in call.keywords if call else ():

@@ -72,7 +72,8 @@ class KerasModels:
         if getattr(layer, "seed", 0) is None and not hasattr(layer, "_keras_style"):
             layer.seed = next(self._seeds)
             if hasattr(layer, "_random_generator"):
-                layer._random_generator._recorder_seed = layer.seed
+                generator = layer._random_generator
+                generator._recorder_seed = generator._seed = layer.seed
 
     def _call(self, original: Function, *args: Any, **kwargs: Any) -> Any:
         frame = self._trace.callers.nearest_user(sys._getframe())[0]

@@ -15,6 +15,7 @@ from migrator.syntax.edits import rename_attribute, replace
 from migrator.syntax.imports import rewrite_import
 from migrator.tables.overrides.neighbours import ADVICE, ALIASES, MODULES, STAND_INS
 
+_OLD_STYLE = re.compile(r"(.seaborn)(?!-v0_8)((?:-[a-z-]+)?.)")
 _GONE = "pkg_resources"
 _LISTED = {*ALIASES, *STAND_INS, *ADVICE}
 _PACKAGES = re.compile("|".join(sorted({name.partition(".")[0] for name in _LISTED})))
@@ -76,6 +77,11 @@ def _members(module: Module) -> Iterator[Rewrite]:
         for call, method in module.method_calls("as_matrix"):
             if not call.args and not call.keywords:
                 yield Rewrite.of(rename_attribute(source, method, "to_numpy"))
+    for call in module.nodes(ast.Call) if "seaborn" in source.text else ():
+        if re.search(r"style\.(use|context)$", module.resolve(call.func) or ""):
+            for text in (each for each in module.walk(call) if isinstance(each, ast.Constant)):
+                if old := _OLD_STYLE.fullmatch(source.code(text)):
+                    yield Rewrite.of(replace(source, text, f"{old[1]}-v0_8{old[2]}"))
     for node in module.attributes("A") if "sparse" in source.text else ():
         is_own = getattr(node.value, "id", "") == "self" or module.resolve(node)
         if isinstance(node.ctx, ast.Load) and not is_own:

@@ -1,3 +1,4 @@
+import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pandas.testing as checks
@@ -21,5 +22,6 @@ def check(frame, other):
     pd.testing.assert_frame_equal(frame, other)
     pd.testing.assert_series_equal(frame.a, other.a)
     joblib.dump(np.zeros(2) + np.emath.sqrt(-1) + sp.special.logsumexp(frame.to_numpy()), "sums")
+    plt.style.use(["seaborn-v0_8-paper", "seaborn-v0_8", "ggplot"])
     print(_tf1_lib_dense(sp.sparse.eye(2) > 0))
     return sp.stats.itemfreq(frame.a)  # finding

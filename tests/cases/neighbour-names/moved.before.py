@@ -1,3 +1,4 @@
+import matplotlib.pyplot as plt
 import pandas as pd
 import pandas.util.testing as checks
 import scipy as sp
@@ -13,5 +14,6 @@ def check(frame, other):
     pd.util.testing.assert_frame_equal(frame, other)
     checks.assert_series_equal(frame.a, other.a)
     joblib.dump(sp.zeros(2) + sp.sqrt(-1) + scipy.misc.logsumexp(frame.as_matrix()), "sums")
+    plt.style.use(["seaborn-paper", "seaborn", "ggplot"])
     print((sp.sparse.eye(2) > 0).A)
     return sp.stats.itemfreq(frame.a)  # finding
