@@ -137,9 +137,9 @@ def needs_folder(suite: Suite, baseline_python: Path) -> Path:
     """A folder that, on PYTHONPATH, gives either interpreter the suite's extra packages."""
     needs = suite.old_needs, suite.new_needs, suite.python_2_needs
     key = digest(needs, sys.version_info[:2], _SIDE_CHOOSER)
-    return built_once(
-        cache_folder() / "needs" / key, partial(_install_needs, suite, baseline_python)
-    )
+    # By that name the checker knows them for installed packages, and not for the project's code.
+    folder = cache_folder() / "site-packages" / key
+    return built_once(folder, partial(_install_needs, suite, baseline_python))
 
 
 def _install_needs(suite: Suite, baseline_python: Path, folder: Path) -> None:

@@ -83,7 +83,10 @@ def optimizer_for(layer):
         module = file.module
         for alias in module.nodes(ast.alias):
             package = module.imported(alias).partition(".")[0]
-            if _ADD_ON.fullmatch(package) and not file.project.locate(module.path, package):
+            is_for_keras = _ADD_ON.fullmatch(package) or (
+                package != "tensorflow" and alias.name == f"{package}.keras"
+            )
+            if is_for_keras and not file.project.locate(module.path, package):
                 advice = (
                     "copy it into the project and migrate it too, or use a release for tf-keras"
                 )
