@@ -62,3 +62,8 @@ def test_through_other_files(text):
 def test_imports_in_a_cycle_end():
     files = {"a": "from .b import x", "b": "from .a import x"}
     assert meaning_of_probe("from .a import x\nprobe(x)", **files) == ".a.x"
+
+
+def test_a_module_is_found_in_a_plain_folder_of_its_own_name():
+    project = Project(["run.py", "net/net.py"], lambda path: "")
+    assert project.locate("run.py", "net") == ("net/net.py", [])

@@ -44,7 +44,7 @@ def test_a_script_on_standalone_keras_gets_the_same_draws(cli, write):
 import numpy as np
 from keras.layers import Dense, Dropout
 from keras.models import Sequential
-model = Sequential([Dense(4, input_dim=3), Dropout(0.2), Dense(1)])
+model = Sequential([Dropout(0.2, input_shape=[3]), Dense(1)])
 model.compile("sgd", "mse")
 model.fit(np.random.rand(8, 3), np.random.rand(8), batch_size=4, nb_epoch=2, verbose=0)
 """

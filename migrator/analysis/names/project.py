@@ -249,11 +249,12 @@ class Project:
         near = [f for f in chain if f in holders]
         # Inside a package a sibling is no top-level module, unless nothing else fits.
         roots = [f for f in near if not self._is_package(f)]
-        if not roots:
-            roots = self.remember(
-                ("roots", top_name), lambda: sorted(f for f in holders if not self._is_package(f))
-            )
-        return [*roots, *near]
+        anywhere = self.remember(
+            ("roots", top_name), lambda: sorted(f for f in holders if not self._is_package(f))
+        )
+        # A folder of that name may be no module, but put on `sys.path` for the one in it.
+        inside = [f for f in anywhere if f.rpartition("/")[2] == top_name]
+        return [*(roots or anywhere), *near, *inside]
 
     def _is_package(self, folder: str) -> bool:
         return f"{folder}/__init__.py".lstrip("/") in self.paths

@@ -62,6 +62,18 @@ def _tf1_keras_internals(stack, minor):
             return stock(self, index - 1, attribute, title)
         return getattr(self, attribute[:-1].replace("_tensor", ""))
 
+    @_tf1_around(stack, training_v1.Model, "_make_train_function")
+    def name_slots_after_optimizer(stock, self):
+        if self.train_function is not None or not hasattr(self.optimizer, "get_updates"):
+            return stock(self)
+
+        def get_updates(*args, unscoped=self.optimizer.get_updates, **kwargs):
+            with backend.name_scope(type(self.optimizer).__name__):
+                return unscoped(*args, **kwargs)
+
+        with mock.patch.object(self.optimizer, "get_updates", get_updates):
+            return stock(self)
+
     @_tf1_around(stack, sequential.Sequential, "get_config")
     def without_input_layer(stock, self):
         config = stock(self)
