@@ -99,8 +99,13 @@ class Variables:
         """The user's frame, and the ends of the paths of the files between it and here."""
         frame: FrameType | None = sys._getframe(2)
         between = []
-        while frame is not None and not self._trace.callers.is_users_file(frame.f_code.co_filename):
-            between.append("/".join(re.split(r"[/\\]", frame.f_code.co_filename)[-2:]))
+        while frame is not None:
+            path = re.split(r"[/\\]", frame.f_code.co_filename)
+            # A support module stands for code that was TensorFlow's.
+            is_support = path[-1].startswith("_tf1_")
+            if self._trace.callers.is_users_file(frame.f_code.co_filename) and not is_support:
+                break
+            between.append("/".join(path[-2:]))
             frame = frame.f_back
         return frame, between
 
