@@ -35,6 +35,12 @@ class LimitsTest(tf.test.TestCase):
         with self.test_session() as sess, self.assertRaises(TypeError):
             sess.run([y, None])
 
+    def test_a_check_would_run_even_if_it_were_not_returned(self):
+        x = tf.placeholder(tf.float32, [None])
+        check = shapes.check_positive(x)
+        with self.test_session() as sess, self.assertRaises(tf.errors.InvalidArgumentError):
+            sess.run(check, {x: [-1.0]})
+
     def test_shape_of_a_loop_variable(self):
         with self.test_session():
             for half in tf.split(tf.range(4), 2):

@@ -9,6 +9,10 @@ def noise():
     return tf.random.uniform([2])
 
 
+def check_positive(x):
+    return tf.debugging.assert_positive(x)
+
+
 class Log:
     def __init__(self):
         self.seen = []

@@ -1,6 +1,7 @@
 """What a traced function would not keep of a graph's checks."""
 
 import ast
+import re
 from collections import Counter
 
 from migrator.analysis.names.flow import start_of
@@ -104,13 +105,16 @@ def _check_errors(pieces: Pieces, traced: Traced) -> None:
             if not is_op_error(values, guard.expected) and not inside.issuperset(calls):
                 raise Refusal(Cause.IMMOVABLE, use.at)
         # A function runs every op with an effect, whether or not anything depends on it.
+        is_of_run = any(is_op_error(values, guard.expected) for guard in guards)
         if guards or Effect.ASSIGN in values.beyond.effects:
             for module, nodes in values.code_reached():
                 for node in nodes:
-                    if (module.resolve(node) or "").endswith(_ORDERING):
+                    name = module.resolve(node) or ""
+                    if name.endswith(_ORDERING) or (is_of_run and _ASSERTS.fullmatch(name)):
                         raise Refusal(Cause.CONTROL_DEPENDENCY, use.at)
 
 
+_ASSERTS = re.compile(r"tensorflow\..*\b(Assert|assert_\w+)")
 _ORDERING = (".control_dependencies", ".with_dependencies")
 
 
