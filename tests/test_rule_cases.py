@@ -101,7 +101,7 @@ def test_second_run_changes_nothing(path):
 @pytest.mark.parametrize("path", cases("declined"))
 def test_declined_stays(path):
     rule = RULES[path.parent.name]
-    result = migrate(rule, path.read_text())
+    result = migrate(rule, path.read_text(), bold=is_bold(path))
     if rule.eager:
         assert result.tests
         assert not [test.name for test in result.tests if test.converted]

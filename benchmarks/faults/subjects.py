@@ -14,7 +14,7 @@ from benchmarks.suites.sources import needs_folder, source_folder
 
 ROOT = Path(__file__).parents[2]
 # The corpus, and the five real suites with the most conversions.
-USUAL = ("corpus", "t3f", "object_detection", "gan", "structured", "tensor2tensor")
+USUAL = ("corpus", "t3f", "object_detection", "gan", "structured", "privacy")
 
 
 @dataclass(frozen=True)

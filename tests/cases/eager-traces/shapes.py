@@ -9,8 +9,8 @@ def noise():
     return tf.random.uniform([2])
 
 
-def check_positive(x):
-    return tf.debugging.assert_positive(x)
+def check_pair(x):
+    return tf.assert_equal(tf.size(x), 2)
 
 
 class Log:

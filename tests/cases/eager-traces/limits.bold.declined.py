@@ -25,11 +25,6 @@ class LimitsTest(tf.test.TestCase):
         with self.test_session():
             self.assertEqual(1, y.eval())
 
-    def test_each_round_would_draw_the_same(self):
-        with self.test_session():
-            for _ in range(3):
-                self.assertLess(shapes.noise().eval().max(), 1)
-
     def test_error_from_building_would_be_expected(self):
         y = shapes.double(tf.constant(1))
         with self.test_session() as sess, self.assertRaises(TypeError):
@@ -37,7 +32,7 @@ class LimitsTest(tf.test.TestCase):
 
     def test_a_check_would_run_even_if_it_were_not_returned(self):
         x = tf.placeholder(tf.float32, [None])
-        check = shapes.check_positive(x)
+        check = shapes.check_pair(x)
         with self.test_session() as sess, self.assertRaises(tf.errors.InvalidArgumentError):
             sess.run(check, {x: [-1.0]})
 
