@@ -93,7 +93,8 @@ def test_a_module_counts_only_if_it_was_read(ran_old, write):
 
 def support_module(**bodies):
     code = {name: f"def _tf1_{name}():\n    return {body}" for name, body in bodies.items()}
-    return renewed(None, [SharedHelper("", f"_tf1_{n}", c, ()) for n, c in code.items()], ())
+    helpers = [SharedHelper("", f"_tf1_{name}", text, ()) for name, text in code.items()]
+    return renewed(None, helpers, [helper.name for helper in helpers])
 
 
 def test_of_a_support_module_only_the_helpers_in_reach_count(ran_old, write):
