@@ -59,7 +59,12 @@ class _tf1_GraphEditor:
         self._keep(node for node in self.graph.node if node.name not in sources)
 
     def _become(self, node, op, **attributes):
-        node.CopyFrom(type(node)(name=node.name, op=op, device=node.device, attr=attributes))
+        new = type(node)(name=node.name, op=op, device=node.device)
+        for key, value in attributes.items():
+            new.attr[key].CopyFrom(
+                tf.compat.v1.AttrValue(**value) if type(value) is dict else value
+            )
+        node.CopyFrom(new)
 
     def _become_constant(self, node, value):
         tensor = tf.make_tensor_proto(value)
@@ -100,7 +105,10 @@ class _tf1_GraphEditor:
                 if node.input and len(op.outputs) == 1 and op.outputs[0].dtype.is_numpy_compatible:
                     wanted[node.name] = op.outputs[0]
         read = {self._owner(e) for n in self.graph.node if n.name not in wanted for e in n.input}
-        with tf.compat.v1.Session(graph=graph) as session:
+        as_it_is = tf.compat.v1.ConfigProto()  # Its optimizers would fold everything twice.
+        as_it_is.graph_options.rewrite_options.disable_meta_optimizer = True
+        as_it_is.graph_options.optimizer_options.opt_level = -1
+        with tf.compat.v1.Session(graph=graph, config=as_it_is) as session:
             values = session.run(
                 {name: wanted[name] for name in {*read, *self._outputs} & {*wanted}}
             )
