@@ -51,6 +51,8 @@ total = logsumexp([1.0, 2.0])
         ]
         # Code that tries one name and falls back on another is written for both releases.
         tried = {name for node, name in [*places, *imports] if expects_absence(module, node)}
+        if _GONE not in tried:  # Its import fails before any use can.
+            tried = {name for name in tried if not is_within(name, _GONE)}
         moved = ALIASES | _members_of_modules(module)
         yield from rename_aliases(module, {k: v for k, v in moved.items() if k not in tried})
         yield from respell(module, STAND_INS.keys() - tried, lambda n, _: [stand_in(STAND_INS[n])])

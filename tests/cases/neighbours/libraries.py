@@ -15,7 +15,7 @@ print(os.path.basename(pkg_resources.resource_filename("json", "tool.py")))
 print(bool(pkg_resources.resource_string("json.tool", "tool.py")), bool(pkg_resources.require("h5py>2")))
 try:
     pkg_resources.get_distribution("no-such-thing")
-except pkg_resources.DistributionNotFound:
+except (pkg_resources.DistributionNotFound, ImportError):
     print("missing")
 print(yaml.load("size: !!python/tuple [1, 2]"))
 
