@@ -102,9 +102,9 @@ def _varies(module: Module, row: ast.AST) -> bool:
             return not (module.resolve(row.func) or "").startswith(("numpy.", "tensorflow."))
         case ast.ListComp(_, [loop]):
             return bool(loop.ifs) or _varies(module, loop.iter) or _is_looped(module, loop.iter)
-        case ast.Call(ast.Name("list" | "tuple" | "sorted"), [inner]):
-            return _varies(module, inner)
-        case ast.Call(ast.Attribute(attr="array" | "sort"), [inner]):
+        case ast.Call(
+            ast.Name("list" | "tuple" | "sorted") | ast.Attribute(attr="array" | "sort"), [inner]
+        ):
             return _varies(module, inner)
         case ast.Subscript(_, ast.Compare()) | ast.Call(ast.Name("set" | "filter")):
             return True

@@ -4,16 +4,13 @@ import ast
 import re
 from collections.abc import Iterator
 
-from msgspec.structs import replace
-
 from migrator.analysis.names.project import Project
+from migrator.rules.api.raw_ops import PARAMETERS, as_raw_op
 from migrator.rules.base import File, Rewrite, Rule
-from migrator.syntax.calls import arguments_of, bind, rewrite_call
-from migrator.syntax.edits import Symbol
+from migrator.syntax.calls import bind
 from migrator.tables.effects import public_name
 
 _SUMS = ("add", "math.add")
-_PARAMETERS = ("x", "y", "name")
 _OLD_TYPE = re.compile(r"""["']Add["']""")
 _READS_TYPES = re.compile(r"\.(op|type)\b|gradient_override_map")
 
@@ -47,11 +44,8 @@ def is_sum(x):
             return
         for reference in sums:
             call = module.call_of(reference.node)
-            if isinstance(call, ast.Call) and bind(call, _PARAMETERS):
-                given = zip(arguments_of(file.source, call), _PARAMETERS, strict=False)
-                arguments = [replace(each, keyword=each.keyword or name) for each, name in given]
-                raw = Symbol("tensorflow", "raw_ops.Add", call, same_in_v1=True)
-                yield Rewrite.of(rewrite_call(file.source, call, arguments, [raw]))
+            if isinstance(call, ast.Call) and bind(call, PARAMETERS):
+                yield Rewrite.of(as_raw_op(file.source, call, "Add"))
 
 
 def _seeks_it(text: str) -> bool:

@@ -3,15 +3,11 @@
 import ast
 from collections.abc import Iterator
 
-from msgspec.structs import replace
-
 from migrator.analysis.names.module import Module
+from migrator.rules.api.raw_ops import PARAMETERS, as_raw_op
 from migrator.rules.base import File, Rewrite, Rule
-from migrator.syntax.calls import arguments_of, bind, rewrite_call
-from migrator.syntax.edits import Symbol
+from migrator.syntax.calls import bind
 from migrator.tables.effects import public_name
-
-_PARAMETERS = ("x", "y", "name")
 
 
 class OperandNames(Rule):
@@ -48,16 +44,9 @@ def double(x):
             call = module.call_of(reference.node)
             if not call or public_name(reference.dotted) not in ("multiply", "math.multiply"):
                 continue
-            bound = bind(call, _PARAMETERS) or {}
+            bound = bind(call, PARAMETERS) or {}
             if any(name in bound and _is_plain(module, bound[name]) for name in taken):
-                arguments = [
-                    replace(argument, keyword=argument.keyword or parameter)
-                    for argument, parameter in zip(
-                        arguments_of(file.source, call), _PARAMETERS, strict=False
-                    )
-                ]
-                raw = Symbol("tensorflow", "raw_ops.Mul", call, same_in_v1=True)
-                yield Rewrite.of(rewrite_call(file.source, call, arguments, [raw]))
+                yield Rewrite.of(as_raw_op(file.source, call, "Mul"))
 
 
 def _is_plain(module: Module, node: ast.expr) -> bool:
