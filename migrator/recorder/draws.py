@@ -17,7 +17,7 @@ from tensorflow.python.eager import context
 from tensorflow.python.framework import ops, random_seed, versions
 
 from .hooks import Function, around
-from .protocol import OTHER_DRAWS, OWN_DRAWS, Job
+from .protocol import EQUAL_DRAWS, OTHER_DRAWS, OWN_DRAWS, Job
 
 _SEED = random_seed.DEFAULT_GRAPH_SEED
 _OTHER_OP_SEEDS = 1_000_003
@@ -27,6 +27,7 @@ class Draws:
     def __init__(self, job: Job, embedded: bool) -> None:
         self.given: list[list[Any]] = []  # Each op's graph seed, op seed and kind.
         self.reseeded = False  # Whether any of them is not what it would have been.
+        self.eager_ops = self.graph_ops = 0  # Random ops, with a seed of their own or not.
         self._job = job
         self._embedded = embedded
         self._replay: list[list[int]] = []
@@ -61,6 +62,7 @@ class Draws:
 
     def start_test(self, name: str) -> None:
         self.given, self.reseeded = [], False
+        self.eager_ops = self.graph_ops = 0
         self._replay = self._job.replay.get(name, [])
         self.start_pass()
 
@@ -71,9 +73,15 @@ class Draws:
 
     def _get_seed(self, original: Function, op_seed: Any) -> Any:
         # The pin only asks for the global seed, and draws nothing.
-        if op_seed is not None or sys._getframe(2).f_code.co_name == "_tf1_graph_mode":
+        if sys._getframe(2).f_code.co_name == "_tf1_graph_mode":
             return original(op_seed)
         eager = context.executing_eagerly()
+        self.eager_ops += eager
+        self.graph_ops += not eager
+        if self._job.draws == EQUAL_DRAWS:
+            return _SEED, 1
+        if op_seed is not None:
+            return original(op_seed)
         graph = ops.get_default_graph()
         global_seed = context.global_seed() if eager else graph.seed
         own = original(None) if global_seed is not None else (None, None)

@@ -113,6 +113,8 @@ class FileRun:
             ops_on_cpu=sorted(self._placement.ops_on_cpu),
             lifted_a_pin=self._placement.lifted_a_pin,
             draws=self._draws.given,
+            eager_random_ops=self._draws.eager_ops,
+            graph_random_ops=self._draws.graph_ops,
             reseeded=self._draws.reseeded,
             drew_in_python=self._draws.drew_in_python(),
             statements=marks.take(),

@@ -31,6 +31,7 @@ DECLARED = "declared"  # Given by the test, or part of a description such as a `
 SHARED_DRAWS = "shared"  # As TensorFlow 2 does, on every version.
 OWN_DRAWS = "own"  # As the version itself does.
 OTHER_DRAWS = "other"  # Differently on purpose, to show which values depend on them.
+EQUAL_DRAWS = "equal"  # All alike, those with a seed too, to show whether a test would notice.
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from migrator.recorder.protocol import OTHER_DRAWS, Job
+from migrator.recorder.protocol import EQUAL_DRAWS, OTHER_DRAWS, Job
 from migrator.verify.align import Alignment, Unsteady
 from migrator.verify.cache import RecordingCache
 from migrator.verify.device_failures import beyond_the_device
+from migrator.verify.faults import Fault, Mismatch
 from migrator.verify.model import TestResult, Tolerance
 from migrator.verify.once import once
 from migrator.verify.passes import has_a_twin, lost_twin_pass
@@ -24,6 +25,10 @@ from migrator.verify.verdicts import Evidence, judge
 _REDRAWS = 4
 # A probe can make a test hang. It has this long, and five times its usual time.
 _PROBE_SECONDS = 10.0
+_MISSES_EQUAL_SEEDS = (
+    "the original fails if its random ops all get one seed, and the migrated test does not: "
+    "eagerly such ops share a stream, so they never draw the same numbers"
+)
 
 
 class FilePair:
@@ -134,6 +139,7 @@ class FilePair:
         self._repeat(repeated)
         self._repeat_migrated(repeated)
         self._probe(tests)
+        self._give_equal_seeds(tests)
         return tests
 
     def _align(self, test: Evidence, unsteady: Unsteady | None = None) -> None:
@@ -236,6 +242,16 @@ class FilePair:
 
         probe(undecided, run_old, lambda p: self._run_new(*job_for(p, self._new_job, self.twins)))
 
+    def _give_equal_seeds(self, tests: dict[str, Evidence]) -> None:
+        """Two ops with one seed draw the same numbers in a graph, and eagerly share a stream."""
+        names = [name for name, test in tests.items() if _may_share_a_stream(test)]
+        passing = self._run_old(names, replace(self._job, draws=EQUAL_DRAWS))
+        noticing = [name for name in names if name not in passing]
+        for name, run in self._run_new(noticing, replace(self._new_job, draws=EQUAL_DRAWS)).items():
+            alignment = tests[name].alignment
+            if run.passed and alignment:
+                alignment.add(Mismatch(None, None, Fault(_MISSES_EQUAL_SEEDS, in_text=True)))
+
     def _disagreements(self, run: TestRun, again: TestRun) -> Unsteady:
         return Alignment(run, again, self._tolerances).disagreements()
 
@@ -252,6 +268,12 @@ def run_of(recording: Recording, name: str) -> TestRun:
 def _in_doubt(test: Evidence) -> bool:
     mismatches = test.alignment.mismatches if test.alignment else []
     return bool(mismatches) and not mismatches[0].fault.in_text
+
+
+def _may_share_a_stream(test: Evidence) -> bool:
+    if not test.new or not test.alignment or test.alignment.mismatches:
+        return False
+    return min(test.old.graph_random_ops, test.new.eager_random_ops - test.old.eager_random_ops) > 1
 
 
 def _kinds(draws: list[list[Any]]) -> list[str]:

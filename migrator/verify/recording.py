@@ -30,6 +30,8 @@ class TestRun:
     ops_on_cpu: list[str] = field(default_factory=list)  # When another device was asked for.
     draws: list[list[Any]] = field(default_factory=list)
     lifted_a_pin: bool = False  # A session would have kept its ops on the CPU.
+    eager_random_ops: int = 0
+    graph_random_ops: int = 0
     reseeded: bool = False
     drew_in_python: bool = False
     statements: list[list[Any]] = field(default_factory=list)  # Path, line and column.

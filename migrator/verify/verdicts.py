@@ -68,7 +68,7 @@ def judge(evidence: Evidence, old_root: Path, new_root: Path) -> TestResult:
         compared=alignment.compared + len(old.expected_output),
         not_compared=alignment.not_compared,
     )
-    if not alignment.mismatches:
+    if not alignment.mismatches or not (alignment.mismatches[0].old or alignment.mismatches[0].new):
         return result
     divergence = describe(alignment.mismatches[0], (old_root, old), (new_root, new))
     return replace(result, divergence=divergence)

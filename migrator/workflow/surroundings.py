@@ -45,7 +45,7 @@ class Surroundings:
         """What `node` takes its value from; None if that is out of sight."""
         if dotted := module.resolve(node):
             return [] if _FIXED.match(dotted) else None
-        if isinstance(node, ast.Try) or is_builtin(module, node, "open", "input", "eval"):
+        if _may_catch_anything(node) or is_builtin(module, node, "open", "input", "eval"):
             return None
         match node:
             case ast.Name(ctx=ast.Load()):
@@ -93,6 +93,13 @@ class Surroundings:
                 statement = module.flow.statement_of(call)
                 if (statement.lineno, statement.col_offset) in ran or not module.function_of(call):
                     yield module, call
+
+
+def _may_catch_anything(node: ast.AST) -> bool:
+    """Any error may come from the machine, but for the end of an iterator."""
+    return isinstance(node, ast.Try) and any(
+        getattr(handler.type, "id", "") != "StopIteration" for handler in node.handlers
+    )
 
 
 def _assigned_from(module: Module, target: ast.AST) -> Iterator[ast.AST]:

@@ -27,3 +27,26 @@ class T(tf.test.TestCase):
 
 def test_a_value_that_always_differs_is(check):
     assert check(ORIGINAL, ORIGINAL.replace("(1)", "(2)"))["T::test"].verdict == "different"
+
+
+TWO_SEEDS = """
+import numpy as np
+class T(tf.test.TestCase):
+    def test_differ(self):
+        {}
+            first, second = (self.evaluate(tf.random.normal([4], seed=n)) for n in (1, 2))
+            self.assertFalse(np.allclose(first, second))
+
+    def test_add_up(self):
+        {}
+            first, second = (self.evaluate(tf.random.normal([4], seed=n)) for n in (1, 2))
+            self.assertAllClose(first + second, second + first)
+"""
+
+
+def test_eager_draws_cannot_show_that_two_seeds_are_equal(check):
+    new = TWO_SEEDS.format(*["if True:"] * 2)
+    results = check(TWO_SEEDS.format(*["with self.cached_session():"] * 2), new)
+    assert results["T::test_differ"].verdict == "different"
+    assert "share a stream" in results["T::test_differ"].reason
+    assert results["T::test_add_up"].verdict == "equivalent"

@@ -81,6 +81,12 @@ def arm():
 def handled():
   if not HAS_IT: return
   op(1)
+def first(items):
+  try: return next(iter(items))
+  except StopIteration: return None
+def parsed(text):
+  try: return int(text)
+  except Exception: return None
 class Base:
   is_long = bool(asks())
   def method(self):
@@ -154,6 +160,9 @@ def test_of_a_copy_by_autograph_only_the_branches_are_in_doubt(run):
         ("flag = asks()\nunless(flag)", "op(1)"),
         ("unless(*[asks()])", "op(1)"),
         ("for each in [unless]: each(False)", "op(1)"),
+        ("unless(first([]))", ""),
+        ("unless(first([asks()]))", "op(1)"),
+        ("unless(parsed(''))", "op(1)"),
         ("arm()", "op(1)"),
         ("handled()", "op(1)"),
         ("Base().method()", "op(1)"),
