@@ -9,7 +9,7 @@ from migrator.analysis.names.module import Module
 from migrator.analysis.names.project import Project
 from migrator.analysis.versions.declared import declared_keras, declared_major
 from migrator.analysis.versions.evidence import Clues, Sign
-from migrator.analysis.versions.survey import Survey, has_unrecorded_helpers, survey
+from migrator.analysis.versions.survey import Survey, has_unrecorded_helpers, survey, turns_eager_on
 from migrator.model import Options, Past, Recollection
 
 # How many times the other version's evidence it takes to settle a project.
@@ -76,6 +76,8 @@ def choose_reading(module: Module, evidence: Clues, project: Project, options: O
         return _STATED[stated]
     if known.past is Past.ASKED and not old:
         return _unsure("an earlier run could not tell which it is for", Dialect.TF2)
+    if Sign.EAGER_STYLE in evidence.clues and project.overall(turns_eager_on):
+        evidence = evidence.without(Sign.EAGER_STYLE)
     return _by_project(evidence, around())
 
 
@@ -100,7 +102,7 @@ def _unsure(why: str, rival: Dialect) -> Reading:
 
 def _by_project(evidence: Clues, around: Dialect | None) -> Reading:
     old = evidence.first(Sign.OLD, Sign.LEFTOVER, Sign.OLD_HINT)
-    new = evidence.first(Sign.MIGRATED, Sign.NEW, Sign.NEW_HINT)
+    new = evidence.first(Sign.MIGRATED, Sign.NEW, Sign.NEW_HINT, Sign.EAGER_STYLE)
     if around is Dialect.TF2 and not evidence.first(Sign.OLD, Sign.LEFTOVER):
         return _left_alone("nothing in it needs TensorFlow 1, and its project is on 2")
     if around is Dialect.TF1 and (old or not new) and Sign.MIGRATED not in evidence.clues:

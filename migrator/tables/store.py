@@ -66,6 +66,12 @@ def probability_moves() -> dict[str, tuple[str, int | None] | None]:
     return _load("moves_probability")
 
 
+@cache
+def lost_neighbours() -> frozenset[str]:
+    """The outermost names that SciPy, pandas and their like have lost, in full."""
+    return frozenset(name for names in _load("lost_neighbours").values() for name in names)
+
+
 def standalone_keras() -> dict[str, dict[str, Any]]:
     """Each name of Keras 2.0 to 2.3, in full, with the minor releases that it is `in`.
 

@@ -83,6 +83,8 @@ def test_a_new_file_in_a_migrated_tree_is_left(before, text):
         (EITHER, many(OLD, 60) | many(NEW, 1), "migrated"),
         (EITHER, many(OLD, 30, "other") | many(NEW, 1), "asked"),
         (SAMPLES["head.py"], many(OLD, 9), "asked"),
+        (EITHER + "n = y.numpy()\n", many(OLD, 9), "asked"),
+        (EITHER + "n = y.numpy()\n", many(TF + "tf.enable_eager_execution()\n", 1), "migrated"),
         (SAMPLES["step.py"], many(OLD, 1) | many(NEW, 1), "left"),
         (NEW + EITHER, many(OLD, 9), "left"),
         (OLD + EITHER, many(NEW, 9), "migrated"),

@@ -44,3 +44,20 @@ def test_what_has_no_rewrite_is_reported_on_its_line(cli, write):
     assert [each["line"] for each in migrate(cli, write, "findings")["findings"]] == marked
     again = cli("out", "--check", "--json", "-").files["program.py"]
     assert len(again["findings"]) == len(marked)
+
+
+def test_text_that_was_decoded_already_is_still_checked_for_ascii(cli, write):
+    text = """\
+from __future__ import division, print_function
+def is_ascii(word):
+    assert isinstance(word, unicode)
+    try:
+        word.decode("ascii")
+    except UnicodeError:
+        return False
+    return True
+"""
+    write({"src/words.py": text})
+    cli("src", "out", "--inline-helpers", "--python", "2")
+    is_ascii = runpy.run_path("out/words.py")["is_ascii"]
+    assert (is_ascii("cafe"), is_ascii("caf\xe9")) == (True, False)

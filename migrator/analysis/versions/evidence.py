@@ -48,6 +48,7 @@ class Sign(Enum):
     LEFTOVER = auto()  # The same, but a migration leaves it, for want of a successor.
     OLD_HINT = auto()
     COMPAT = auto()  # Its author, or a tool, knew of TensorFlow 2.
+    EAGER_STYLE = auto()  # A hint for 2, unless the project turns eager execution on.
     NEW_HINT = auto()
     NEW = auto()  # It runs on TensorFlow 2 alone.
     MIGRATED = auto()
@@ -68,6 +69,9 @@ class Clues(Struct):
 
     def first(self, *signs: Sign) -> Clue | None:
         return next((self.clues[sign] for sign in signs if sign in self.clues), None)
+
+    def without(self, sign: Sign) -> "Clues":
+        return Clues({each: clue for each, clue in self.clues.items() if each is not sign})
 
 
 def evidence_of(module: Module) -> Clues:
@@ -144,7 +148,7 @@ def _signs_of_use(module: Module, reference: Reference) -> Iterator[tuple[Sign, 
             elif word.arg == "lr" and name.startswith("keras."):
                 yield Sign.OLD_HINT, call, f"{what}(lr=...)"
     if name in _EAGER_STYLE and not module.source.mentions(_CHOOSES_EAGER):
-        yield Sign.NEW_HINT, node, what
+        yield Sign.EAGER_STYLE, node, what
     elif name == "where" and call and any(isinstance(a, ast.Constant) for a in call.args[1:]):
         yield Sign.NEW_HINT, call, "tf.where with a number to broadcast"
     elif name in ("compat.v1.placeholder", "compat.v1.Session") and _lacks_graph(module):
@@ -165,7 +169,7 @@ def _signs_of_methods(module: Module) -> Iterator[tuple[Sign, ast.AST, str]]:
             yield Sign.OLD_HINT, method, f".{method.attr}()"
     for call, method in module.method_calls("numpy")[:1]:
         if not call.args and not module.source.mentions(_CHOOSES_EAGER):
-            yield Sign.NEW_HINT, method, ".numpy()"
+            yield Sign.EAGER_STYLE, method, ".numpy()"
 
 
 def _signs_of_standalone_keras(module: Module) -> Iterator[tuple[Sign, ast.AST, str]]:

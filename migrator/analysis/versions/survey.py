@@ -14,6 +14,7 @@ from migrator.syntax.edits import HELPER_PREFIX
 _ENOUGH_IF_ALIKE = 10
 _ENOUGH = 40
 _PROOF, _HINT = 3, 1
+_ENABLES_EAGER = "enable_eager_execution"
 _DEFINES_HELPER = re.compile(rf"(?m)^(?:def|class|from|import) [^\n]*\b{HELPER_PREFIX}")
 
 
@@ -28,7 +29,7 @@ class Survey(Struct):
 
     def add(self, evidence: Clues) -> None:
         old = _weight(evidence, (Sign.OLD, Sign.LEFTOVER), Sign.OLD_HINT)
-        new = _weight(evidence, (Sign.NEW, Sign.MIGRATED), Sign.NEW_HINT)
+        new = _weight(evidence, (Sign.NEW, Sign.MIGRATED), Sign.NEW_HINT, Sign.EAGER_STYLE)
         self.old += old * (old >= new)
         self.new += new * (new > old)
         self.has_proof |= _PROOF in (old, new)
@@ -55,12 +56,22 @@ def _take(project: Project, folder: str, as_before: bool) -> Survey:
     for path in sorted(paths, key=lambda path: (zlib.crc32(ascii(path).encode()), path)):
         signs = project.recall(path).evidence if as_before else ()
         evidence = _remembered(signs) if signs else _evidence_in(project, path)
+        if Sign.EAGER_STYLE in evidence.clues and project.overall(turns_eager_on):
+            evidence = evidence.without(Sign.EAGER_STYLE)
         total.add(evidence)
         voters += bool(evidence.clues.keys() - {Sign.COMPAT})
         is_alike = not total.old or (total.needs_migration and not total.new)
         if voters >= (_ENOUGH_IF_ALIKE if is_alike and total.has_proof else _ENOUGH):
             break
     return total
+
+
+def turns_eager_on(project: Project) -> bool:
+    """Whether a file does so by the name that only TensorFlow 1 had."""
+    paths = (path for path in project.paths if _ENABLES_EAGER in project.text(path))
+    modules = filter(None, map(project.module, paths))
+    dotted = f"tensorflow.{_ENABLES_EAGER}"
+    return any(each.dotted == dotted for module in modules for each in module.references)
 
 
 def has_unrecorded_helpers(project: Project) -> bool:
@@ -92,5 +103,5 @@ def _evidence_in(project: Project, path: str) -> Clues:
     return project.remember(("evidence", path), read)
 
 
-def _weight(evidence: Clues, proofs: tuple[Sign, ...], hint: Sign) -> int:
-    return _PROOF if evidence.first(*proofs) else _HINT * (hint in evidence.clues)
+def _weight(evidence: Clues, proofs: tuple[Sign, ...], *hints: Sign) -> int:
+    return _PROOF if evidence.first(*proofs) else _HINT * bool(evidence.first(*hints))

@@ -40,8 +40,10 @@ def steps(file: Python2File) -> Iterator[Step]:
             yield _with_more(file, call, 'encoding="latin1"')
         elif name.endswith("StringIO.StringIO") and bytes in _needs(module, call):
             yield file.finding(call, "bytes", "this StringIO holds bytes; write io.BytesIO")
-    if not file.is_for_both:
+    # Whoever wrote `unicode` with no fallback never ran the file's strings on Python 3.
+    if not file.is_for_both or any(file.builtins("unicode", "unichr", "basestring")):
         yield from _codecs(file)
+    if not file.is_for_both:
         yield from _bytes_in_literals(file)
 
 

@@ -232,6 +232,6 @@ def _is_old_code(project: Project, path: str) -> bool:
             return False
         clues = evidence_of(module)
         is_old = clues.first(Sign.OLD, Sign.LEFTOVER, Sign.OLD_HINT, Sign.COMPAT, Sign.MIGRATED)
-        return bool(is_old) or not clues.first(Sign.NEW, Sign.NEW_HINT)
+        return bool(is_old) or not clues.first(Sign.NEW, Sign.NEW_HINT, Sign.EAGER_STYLE)
 
     return project.remember(("old code", path), decide)

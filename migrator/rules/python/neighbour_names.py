@@ -13,12 +13,14 @@ from migrator.rules.api.renaming.spelling import stand_in
 from migrator.rules.base import File, Rewrite, Rule
 from migrator.syntax.edits import rename_attribute, replace
 from migrator.syntax.imports import rewrite_import
+from migrator.tables import store
 from migrator.tables.overrides.neighbours import ADVICE, ALIASES, MODULES, STAND_INS
 
 _OLD_STYLE = re.compile(r"(.seaborn)(?!-v0_8)((?:-[a-z-]+)?.)")
 _GONE = "pkg_resources"
 _LISTED = {*ALIASES, *STAND_INS, *ADVICE}
-_PACKAGES = re.compile("|".join(sorted({name.partition(".")[0] for name in _LISTED})))
+_MOVED = {*ALIASES, *MODULES}
+_PACKAGES = re.compile("|".join(["skimage", *sorted({n.partition(".")[0] for n in _LISTED})]))
 
 
 class NeighbourNames(Rule):
@@ -45,7 +47,8 @@ total = logsumexp([1.0, 2.0])
         module = file.module
         if not _PACKAGES.search(file.source.text) or file.modes.is_tensorflow_2:
             return
-        places = [(n, module.resolve(n) or "") for _, n in steps_to(module, _LISTED)]
+        known = _LISTED | store.lost_neighbours()
+        places = [(n, module.resolve(n) or "") for _, n in steps_to(module, known)]
         imports = [
             (module.flow.statement_of(a), module.imported(a)) for a in module.nodes(ast.alias)
         ]
@@ -67,10 +70,19 @@ total = logsumexp([1.0, 2.0])
         imports = [each for each in imports if not (spare and each[1] == _GONE)]
         written = [(node, name) for node, name in places if isinstance(node, ast.Attribute)]
         for node, name in [*written, *imports]:
-            advice = ADVICE.get(name) or ADVICE.get(name.rpartition(".")[0])
-            if advice and name not in {*tried, *replaced}:
+            if (advice := _advice(name)) and name not in {*tried, *replaced}:
                 yield self.finding(node, f"{name} has been removed: {advice}")
         yield from _members(module)
+
+
+def _advice(name: str) -> str:
+    """Empty for a name that is still there, or whose module has moved as a whole."""
+    outwards = [name.rsplit(".", depth)[0] for depth in range(name.count(".") + 1)]
+    if advice := next((ADVICE[each] for each in outwards if each in ADVICE), ""):
+        return advice
+    if store.lost_neighbours().isdisjoint(outwards) or not _MOVED.isdisjoint(outwards):
+        return ""
+    return f"look for its successor in the release notes of {outwards[-1]}"
 
 
 def _members(module: Module) -> Iterator[Rewrite]:

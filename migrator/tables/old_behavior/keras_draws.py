@@ -22,12 +22,16 @@ def _tf1_keras_draws(stack, minor):
         left, _, right = np.linalg.svd(draws, full_matrices=False)
         return gain * (left if left.shape == draws.shape else right).reshape(shape)
 
+    def is_custom(initializer):
+        home = getattr(initializer, "__module__", "tensorflow")
+        return not home.startswith(("tf_keras", "tensorflow"))
+
     def as_it_was(initializer):
         def initial_value(shape, dtype=None):
             sizes = tuple(v1.TensorShape(shape).as_list())
             if isinstance(initializer, v1.initializers.orthogonal):
                 return v1.cast(orthogonal(sizes, initializer.gain, initializer.seed), dtype)
-            if not is_custom:
+            if not is_custom(initializer):
                 seeded = copy.copy(initializer)
                 seeded.seed = np.random.randint(10**7)
                 return seeded(shape, dtype=dtype)
@@ -35,12 +39,11 @@ def _tf1_keras_draws(stack, minor):
             value = initializer(sizes, dtype=dtype.name) if takes_dtype else initializer(sizes)
             return v1.cast(value, dtype)
 
-        home = getattr(initializer, "__module__", "tensorflow")
-        is_custom = not home.startswith(("tf_keras", "tensorflow"))
         is_unseeded = getattr(initializer, "seed", 0) is None
-        if is_custom or is_unseeded or isinstance(initializer, v1.initializers.orthogonal):
-            return initial_value
-        return initializer
+        is_orthogonal = isinstance(initializer, v1.initializers.orthogonal)
+        return (
+            initial_value if is_custom(initializer) or is_unseeded or is_orthogonal else initializer
+        )
 
     @_tf1_around(stack, base_layer_v1.Layer, "add_weight")
     def add_weight(stock, self, *args, **kwargs):
@@ -50,7 +53,14 @@ def _tf1_keras_draws(stack, minor):
         if args and isinstance(args[0], (list, tuple)):  # As in Keras 1.
             names = ["shape", "name"]
         kwargs.update(zip(names, args))
-        kwargs["initializer"] = as_it_was(initializers.get(kwargs.get("initializer")))
+        given = initializers.get(kwargs.get("initializer"))
+        kwargs["initializer"] = initializer = as_it_was(given)
+        if is_custom(given):  # The weight had the shape of its value, whatever was declared.
+            dtype = v1.as_dtype(kwargs.get("dtype") or self.dtype or backend.floatx())
+            with v1.init_scope():
+                value = initializer(() if kwargs.get("shape") is None else kwargs["shape"], dtype)
+            kwargs["shape"] = value.shape if value.shape.is_fully_defined() else kwargs["shape"]
+            kwargs["initializer"] = lambda shape, dtype=None: value
         return stock(self, **kwargs)
 
     @_tf1_around(stack, backend.RandomGenerator, "make_legacy_seed")

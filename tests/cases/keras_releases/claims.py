@@ -344,6 +344,21 @@ def helpers_for_tests():
 
 
 @claim
+def weight_of_another_shape():
+    def doubled(shape, dtype=None):
+        return np.random.rand(shape[0], 2 * shape[1])
+
+    class Wide(Layer):
+        def build(self, shape):
+            self.kernel = self.add_weight(name="kernel", shape=(shape[1], 2), initializer=doubled)
+
+        def call(self, x):
+            return K.dot(x, self.kernel)
+
+    return Sequential([Wide(input_shape=[3])]).get_weights()
+
+
+@claim
 def lists():
     given = [3, [3], (3, 4), [], [3, 4]]
     listed = [generic_utils.to_list(x, allow) for x in given for allow in (False, True)]

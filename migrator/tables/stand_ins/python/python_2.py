@@ -66,6 +66,10 @@ def _tf1_py2_listed(value):
     return list(value) if isinstance(value, abc.MappingView) else value
 
 
-def _tf1_py2_decode(value, *arguments, **keywords):
-    """`value.decode(...)`, where Python 3 may have decoded it already."""
-    return value if isinstance(value, str) else value.decode(*arguments, **keywords)
+def _tf1_py2_decode(value, encoding, *arguments, **keywords):
+    """`value.decode(...)`, where Python 3 may have decoded it already. ASCII is still checked."""
+    if isinstance(value, str):
+        if encoding.lower() != "ascii":
+            return value
+        value = value.encode("utf-8", "surrogatepass")
+    return value.decode(encoding, *arguments, **keywords)
