@@ -11,7 +11,7 @@ from benchmarks.suites.catalog import Suite, load_suites
 from benchmarks.suites.sources import source_folder
 from migrator.analysis.names.module import is_within
 from migrator.analysis.names.project import Project
-from migrator.tables.symbols import look_up
+from migrator.knowledge.symbols import look_up
 
 
 def projects() -> list[Suite]:

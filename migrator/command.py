@@ -10,12 +10,12 @@ from libcst.codemod import CodemodCommand, CodemodContext
 from msgspec.structs import replace
 
 from migrator.cli.migrate import command
+from migrator.errors import ProjectError
 from migrator.model import Status
-from migrator.project.errors import ProjectError
+from migrator.project.input.source import open_source, piped_source
 from migrator.project.memory.records import remembering
-from migrator.project.outcomes import migrate_all
-from migrator.project.settings import VERSIONS, load_settings
-from migrator.project.source import open_source, piped_source
+from migrator.project.run.whole_tree import migrate_all
+from migrator.settings import VERSIONS, load_settings
 from migrator.workflow.migrate import Request, settle_options
 
 __all__ = ["MigrateCommand"]

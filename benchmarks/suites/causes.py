@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 
 from benchmarks.suites.pytest_runs import Failure
-from migrator.syntax.python_2 import translate
+from migrator.source.python_2 import translate
 
 _SUMMARY_CHARACTERS = 200
 

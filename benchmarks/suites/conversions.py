@@ -8,7 +8,7 @@ from typing import Any
 
 from benchmarks.suites.catalog import BenchmarkError
 from migrator.model import FileResult, Mode, Status, TestMode
-from migrator.project.locate import TestIndex
+from migrator.project.locate_tests import TestIndex
 
 _REPORT = "-ladder.migrate.json"
 

@@ -6,9 +6,9 @@ from bisect import bisect_right
 
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.scopes import Function
-from migrator.syntax.edits import HELPER_PREFIX
-from migrator.syntax.source import Span
-from migrator.syntax.statements import comments_in
+from migrator.source.edits import HELPER_PREFIX
+from migrator.source.source import Span
+from migrator.source.statements import comments_in
 
 _SKIP = re.compile(r"#\s*migrator:\s*skip\b")
 

@@ -10,7 +10,7 @@ from typing import NoReturn
 
 import click
 
-from migrator.project.errors import ProjectError
+from migrator.errors import ProjectError
 from migrator.report.terminal import print_error
 
 DONE, LEFT_FOR_A_PERSON, ERROR = 0, 1, 2

@@ -5,8 +5,8 @@ from functools import partial
 
 import click
 
-from migrator.project.errors import ProjectError
-from migrator.verify.environment import ensure_baseline, ensure_keras_baseline
+from migrator.errors import ProjectError
+from migrator.verify.baseline.environment import ensure_baseline, ensure_keras_baseline
 from migrator.verify.model import VerifyError
 
 

@@ -6,7 +6,7 @@ import click
 
 from migrator.cli import DONE, ERROR, LEFT_FOR_A_PERSON
 from migrator.cli.options import baseline_env, baseline_python, python
-from migrator.project.settings import VERSIONS
+from migrator.settings import VERSIONS
 from migrator.workflow.migrate import Request, run_migration
 
 _EPILOG = """\b

@@ -6,13 +6,13 @@ from pathlib import Path
 import click
 from click.decorators import FC
 
-from migrator.project.settings import PYTHONS
+from migrator.settings import PYTHONS
 
 
 def _variables(_: click.Context, __: click.Parameter, given: list[str]) -> dict[str, str]:
     if not given:
         return {}
-    from migrator.verify.configured import parse_variable
+    from migrator.verify.check.settings import parse_variable
     from migrator.verify.model import VerifyError
 
     try:
@@ -25,7 +25,7 @@ def _python(_: click.Context, __: click.Parameter, given: str | None) -> Path | 
     if given is None:
         return None
     from migrator.verify.model import VerifyError
-    from migrator.verify.named_python import parse_python
+    from migrator.verify.run.named_python import parse_python
 
     try:
         return parse_python(given)

@@ -2,7 +2,7 @@
 
 import click
 
-from migrator.project.catalog import describe_rules, find_rule
+from migrator.project.rule_names import describe_rules, find_rule
 from migrator.report.rule_reference import rule_list, rule_markdown, rule_text
 
 

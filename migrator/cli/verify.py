@@ -7,8 +7,8 @@ import click
 
 from migrator.cli import DONE, LEFT_FOR_A_PERSON
 from migrator.cli.options import baseline_env, baseline_python, python
+from migrator.verify.compare.tolerances import parse_tolerance
 from migrator.verify.model import DEVICES, Settings, Tolerance, VerifyError
-from migrator.verify.tolerances import parse_tolerance
 from migrator.workflow.verify import VerifyRequest, run_verification
 
 _PATH = click.Path(path_type=Path)

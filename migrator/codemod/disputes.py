@@ -4,8 +4,8 @@ import re
 
 from migrator.model import FileResult, Finding, Past, Recollection, Status
 from migrator.planning.dialect import EVERY_LINE
-from migrator.syntax.line_marks import mark_of, marks_of
-from migrator.syntax.source import split_lines
+from migrator.source.line_marks import mark_of, marks_of
+from migrator.source.source import split_lines
 
 RULE = "version"
 _IS_IMPORT = re.compile(r"\s*(import |from |if __package__|sys\.path|(def |class )?_tf1_)")

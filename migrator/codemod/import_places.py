@@ -8,7 +8,7 @@ from itertools import dropwhile, groupby
 
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.project import Project
-from migrator.syntax.statements import is_docstring, owns_lines
+from migrator.source.statements import is_docstring, owns_lines
 
 Import = ast.Import | ast.ImportFrom
 

@@ -4,13 +4,13 @@ from migrator.analysis.names.module import Module
 from migrator.analysis.names.project import Project
 from migrator.analysis.skips import skipped_lines
 from migrator.analysis.versions.missing import Missing, missing_names
+from migrator.knowledge import existence
+from migrator.knowledge.symbols import look_up
 from migrator.model import FileResult, Finding, Status
 from migrator.planning.dialect import Dialect
 from migrator.rules.base import File
-from migrator.syntax.places import Versions
-from migrator.syntax.source import Source
-from migrator.tables import existence
-from migrator.tables.symbols import look_up
+from migrator.source.places import Versions
+from migrator.source.source import Source
 
 RULE = "missing-name"
 _TITLES = {"tensorflow": "TensorFlow", "keras": "Keras", "tf_keras": "tf-keras", "numpy": "NumPy"}

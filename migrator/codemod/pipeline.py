@@ -19,10 +19,10 @@ from migrator.planning.dialect import Dialect, choose_reading
 from migrator.planning.graph_functions import graph_functions
 from migrator.rules import all_rules
 from migrator.rules.base import File, Rewrite, Rule
-from migrator.syntax.edits import Edit
-from migrator.syntax.layout import lay_out
-from migrator.syntax.render import render
-from migrator.syntax.source import SourceError, parse, room_to_recurse
+from migrator.source.edits import Edit
+from migrator.source.layout import lay_out
+from migrator.source.render import render
+from migrator.source.source import SourceError, parse, room_to_recurse
 
 _ADVICE = "the file is left as it was. Migrate it by hand, and please report this"
 

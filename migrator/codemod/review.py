@@ -7,7 +7,7 @@ from migrator.model import Finding, Options
 from migrator.planning.dialect import Dialect
 from migrator.rules import all_rules
 from migrator.rules.base import File
-from migrator.syntax.source import room_to_recurse
+from migrator.source.source import room_to_recurse
 
 
 def review(text: str, path: str, project: Project, rules: Container[str]) -> list[Finding]:

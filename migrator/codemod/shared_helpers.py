@@ -9,7 +9,7 @@ from migrator.codemod.import_places import Group, group_of_module
 from migrator.model import SUPPORT_MODULE, SharedHelper
 from migrator.planning.support_home import Home, choose_home
 from migrator.rules.base import File
-from migrator.syntax.edits import Helper, Symbol
+from migrator.source.edits import Helper, Symbol
 
 _TOP_LEVEL_IMPORT = re.compile(r"(?m)^(?:from|import) (\w+)")
 _OWN_IMPORT = re.compile(r"(?<=:\n|\"\n)    (import tensorflow as tf)\n\n")

@@ -15,7 +15,7 @@ from migrator.codemod.support_text import indented
 from migrator.codemod.unused_imports import PATH_COMMENT, closed_gaps, path_statement, removals
 from migrator.model import SharedHelper
 from migrator.rules.base import File
-from migrator.syntax.edits import Edit, Helper, Symbol, insert
+from migrator.source.edits import Edit, Helper, Symbol, insert
 
 _V1 = "tensorflow.compat.v1"
 _BLANK_LINES = re.compile(r"(?:[ \t]*(?:\r\n|\r|\n)){0,2}")

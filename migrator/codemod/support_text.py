@@ -8,8 +8,8 @@ from collections.abc import Collection, Sequence
 
 from migrator.analysis.names.scopes import bound_name
 from migrator.model import SharedHelper
-from migrator.syntax.edits import HELPER_PREFIX
-from migrator.syntax.source import parse
+from migrator.source.edits import HELPER_PREFIX
+from migrator.source.source import parse
 
 _HEAD = '''\
 """What this project still needs of TensorFlow 1, for use on TensorFlow 2.

@@ -12,10 +12,10 @@ from migrator.analysis.names.scopes import bound_name
 from migrator.codemod.import_places import Group, group_of_module
 from migrator.model import is_support_module
 from migrator.rules.base import File
-from migrator.syntax.edits import HELPER_PREFIX, Edit
-from migrator.syntax.imports import rewrite_import
-from migrator.syntax.source import Source, SourceError, Span, parse
-from migrator.syntax.statements import owns_lines
+from migrator.source.edits import HELPER_PREFIX, Edit
+from migrator.source.imports import rewrite_import
+from migrator.source.source import Source, SourceError, Span, parse
+from migrator.source.statements import owns_lines
 
 PATH_COMMENT = "# For the support module."
 # Any other package may be imported for what that does.

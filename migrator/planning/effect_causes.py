@@ -2,10 +2,10 @@
 
 import re
 
-from migrator.analysis.effects.call_graph import gravest
-from migrator.analysis.effects.summary import IMPORT_TIME, Effects, Site
+from migrator.analysis.calls.call_graph import gravest
+from migrator.analysis.calls.summary import IMPORT_TIME, Effects, Site
+from migrator.knowledge.effects import Effect
 from migrator.planning.causes import Cause, Obstacle
-from migrator.tables.effects import Effect
 
 _BY_EFFECT = {
     Effect.SESSION: Cause.SESSION,

@@ -3,20 +3,20 @@
 import ast
 from collections.abc import Iterator
 
-from migrator.analysis.effects.call_graph import Closure
-from migrator.analysis.effects.kinds import BUILDS
-from migrator.analysis.effects.lineage import Definition, Lineage
-from migrator.analysis.effects.summary import Effects, Summary
+from migrator.analysis.calls.call_graph import Closure
+from migrator.analysis.calls.kinds import BUILDS
+from migrator.analysis.calls.lineage import Definition, Lineage
+from migrator.analysis.calls.summary import Effects, Summary
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.scopes import Function
 from migrator.analysis.versions.process import main_guard
+from migrator.knowledge.effects import Effect
 from migrator.model import GraphFunction
 from migrator.planning.causes import Obstacle
 from migrator.planning.effect_causes import obstacle_in
 from migrator.planning.modes.defaults import Defaults
 from migrator.planning.modes.needs import GRAPH_ERA
-from migrator.syntax.edits import HELPER_PREFIX
-from migrator.tables.effects import Effect
+from migrator.source.edits import HELPER_PREFIX
 
 _NEEDS_A_GRAPH = GRAPH_ERA | Effect.ITERATOR | Effect.GRAPH
 _EACH_NEED = tuple(_NEEDS_A_GRAPH)

@@ -7,10 +7,10 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
-from migrator.analysis.effects.definitions import Definitions
+from migrator.analysis.calls.definitions import Definitions
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.project import Project
-from migrator.analysis.suite.discovery import Suite
+from migrator.analysis.tests.discovery import Suite
 from migrator.model import Options
 from migrator.planning.causes import Cause, Obstacle
 

@@ -19,9 +19,9 @@ from migrator.analysis.names.module import Module
 from migrator.analysis.names.project import Project
 from migrator.analysis.versions.process import main_guard
 from migrator.model import SUPPORT_MODULE
-from migrator.syntax.edits import HELPER_PREFIX
-from migrator.syntax.line_marks import mark_of
-from migrator.syntax.source import split_lines
+from migrator.source.edits import HELPER_PREFIX
+from migrator.source.line_marks import mark_of
+from migrator.source.source import split_lines
 
 _FILES_IN_A_NAME, _LINES_IN_A_NAME = 10, 200
 _IS_NAMESPACE = re.compile(r"\b(extend_path|declare_namespace)\(")

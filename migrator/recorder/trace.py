@@ -9,13 +9,13 @@ import threading
 from types import FrameType
 from typing import Any
 
-from .callers import Callers
-from .passes import Passes
-from .probes import Probe
-from .protocol import EVENTS, VALUES, Job
-from .static_shapes import StaticShapes
-from .terms import Terms
-from .values import Encoder, identify
+from ..recording.job import EVENTS, VALUES, Job
+from .basics.callers import Callers
+from .basics.encoder import Encoder, identify
+from .basics.modes import Passes
+from .basics.probes import Probe
+from .operands.static_shapes import StaticShapes
+from .operands.terms import Terms
 
 # Past this a test keeps only the digest of each array, and is run again if one differs.
 KEPT_BYTES_PER_TEST = 256 << 20

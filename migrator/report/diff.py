@@ -4,7 +4,7 @@ import io
 import os
 from collections.abc import Iterator
 
-from migrator.syntax.line_diff import Block, changed_blocks
+from migrator.source.line_diff import Block, changed_blocks
 
 _CONTEXT = 3
 _COLOURS = {b"-": b"31", b"+": b"32", b"@": b"36"}

@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
+from migrator.knowledge.install_advice import pinned
 from migrator.model import FileResult, Mode, Rung, Status
 from migrator.project.model import Migration
-from migrator.project.requirements import pinned
 
 _NAMES_SHOWN = 5
 _REASONS_SHOWN = 5
@@ -46,7 +46,7 @@ def notes(migration: Migration) -> list[str]:
     """What the owner of the migrated code has to know, though there is nothing to mend."""
     if not migration.requirements:
         return []
-    from migrator.tables.overrides.estimator import NOTICE, PACKAGE
+    from migrator.knowledge.overrides.estimator import NOTICE, PACKAGE
 
     return [NOTICE] if PACKAGE in migration.requirements else []
 

@@ -36,7 +36,7 @@ def finding_cause(finding: Finding) -> str:
 
 def _family(name: str) -> str:
     """The package of a removed name, or the part of it that has advice of its own."""
-    from migrator.tables.overrides.advice import ADVICE
+    from migrator.knowledge.overrides.advice import ADVICE
 
     parts = name.split(".")
     advised = (n for n in range(len(parts), 0, -1) if ".".join(parts[:n]) in ADVICE)

@@ -13,7 +13,7 @@ FORMAT = 1
 
 
 def migration_document(migration: Migration) -> dict[str, Any]:
-    from migrator.project.catalog import describe_rules
+    from migrator.project.rule_names import describe_rules
 
     used = {change.rule for file in migration.files for change in file.changes}
     return {

@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Iterable
 
-from migrator.project.catalog import RuleInfo
+from migrator.project.rule_names import RuleInfo
 
 _WIDTH = 100
 _INTRODUCTION = """\

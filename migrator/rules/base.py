@@ -13,7 +13,7 @@ from migrator.analysis.names.project import Project
 from migrator.model import Finding, Options
 from migrator.planning.dialect import Dialect
 from migrator.planning.modes.choices import Modes
-from migrator.syntax.edits import Edit
+from migrator.source.edits import Edit
 
 
 class Rewrite(Struct, frozen=True):

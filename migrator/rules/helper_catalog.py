@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from migrator.knowledge.overrides.estimator import BRIDGE, EXTRAS
 from migrator.model import Finding
 from migrator.rules.api.lookups_by_path import QUOTED_PATH
 from migrator.rules.api.renaming.bridge import bridge_helper
@@ -12,10 +13,9 @@ from migrator.rules.api.renaming.spelling import stand_in
 from migrator.rules.api.version_branches import version_helper
 from migrator.rules.base import File, Rewrite, Rule
 from migrator.rules.old_behavior import old_behavior
-from migrator.syntax.edits import HELPER_PREFIX, Helper, replace
-from migrator.tables import old_behavior as old_behaviors
-from migrator.tables import stand_in_code
-from migrator.tables.overrides.estimator import BRIDGE, EXTRAS
+from migrator.runtime import definitions
+from migrator.runtime import old_behavior as old_behaviors
+from migrator.source.edits import HELPER_PREFIX, Helper, replace
 
 FITTED_TO_PROJECT = frozenset({HELPER_PREFIX + "locate"})
 
@@ -32,7 +32,7 @@ def helper_named(name: str, project_texts: Iterable[str]) -> Helper | None:
         return version_helper()
     if Path(old_behaviors.__file__).with_name(f"{short}.py").is_file():
         return old_behavior(short)
-    return stand_in(short) if stand_in_code.exists(short) else None
+    return stand_in(short) if definitions.exists(short) else None
 
 
 class LostHelper(Rule):

@@ -3,8 +3,8 @@
 import re
 from functools import cache
 
-from migrator.syntax.edits import HELPER_PREFIX, Helper, Part, Symbol
-from migrator.tables.old_behavior import source_of
+from migrator.runtime.old_behavior import source_of
+from migrator.source.edits import HELPER_PREFIX, Helper, Part, Symbol
 
 
 @cache

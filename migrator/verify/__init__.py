@@ -10,6 +10,6 @@ def verify(
 ) -> VerifyResult:
     """Gives a verdict on each test of `old`, on each device. Raises VerifyError if it cannot."""
     # Imported here, so that a report can use the plain types without loading NumPy.
-    from migrator.verify.run import check_trees
+    from migrator.verify.check.trees import check_trees
 
     return check_trees(old, new, settings or Settings(), progress)

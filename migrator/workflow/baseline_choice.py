@@ -4,15 +4,15 @@ import dataclasses
 from collections.abc import Iterator
 
 from migrator.analysis.versions.evidence import Sign, evidence_of
+from migrator.errors import ProjectError
 from migrator.model import Options, is_support_module
-from migrator.project.errors import ProjectError
-from migrator.project.files import FileMigrator
-from migrator.project.history import runs_on_tensorflow_2
+from migrator.project.input.source import Input
 from migrator.project.model import Kind
-from migrator.project.source import Input
-from migrator.syntax.edits import HELPER_PREFIX
+from migrator.project.run.earlier_migration import runs_on_tensorflow_2
+from migrator.project.run.one_file import FileMigrator
+from migrator.source.edits import HELPER_PREFIX
 from migrator.verify.model import Settings, VerifyError
-from migrator.verify.named_python import executable, tensorflow_version, variables_for
+from migrator.verify.run.named_python import executable, tensorflow_version, variables_for
 
 _FROM_THE_ORIGINAL = (
     "For evidence from TensorFlow 1, check out the original from version control and run "

@@ -7,11 +7,11 @@ from functools import cache
 from pathlib import Path
 
 from migrator.model import Finding
-from migrator.project.locate import TestIndex
-from migrator.syntax.places import Versions
+from migrator.project.locate_tests import TestIndex
+from migrator.source.places import Versions
 from migrator.verify.model import TestResult, Verdict
-from migrator.workflow.evidence import Outcomes, file_of
 from migrator.workflow.tracebacks import deepest_line
+from migrator.workflow.try_conversions.evidence import Outcomes, file_of
 
 RULE = "failing-test"
 _CAUSES = {

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from migrator.model import Finding, Options, is_support_module
-from migrator.project.destination import Destination
+from migrator.project.input.source import Input
 from migrator.project.memory.ledger import States
 from migrator.project.model import Kind, Migration, Outcome
-from migrator.project.source import Input
+from migrator.project.output.destination import Destination
 
 
 def judge_hand_edits(

@@ -3,17 +3,17 @@
 from msgspec.structs import replace
 
 from migrator.model import Finding, Options, Past, Status
-from migrator.project.destination import Destination
-from migrator.project.files import FileMigrator
+from migrator.project.input.source import open_source
 from migrator.project.memory.code import code_of
 from migrator.project.memory.ledger import States
+from migrator.project.memory.record_file import Record
 from migrator.project.memory.records import remembering
 from migrator.project.memory.statements import Statements
 from migrator.project.model import Entry, Kind
-from migrator.project.record import Record
-from migrator.project.settings import ProjectSettings
-from migrator.project.source import open_source
-from migrator.syntax.places import Versions
+from migrator.project.output.destination import Destination
+from migrator.project.run.one_file import FileMigrator
+from migrator.settings import ProjectSettings
+from migrator.source.places import Versions
 
 _UNREADABLE = ("syntax", "encoding", "notebook", "size", "dependencies")
 _STILL_OLD = "line {} of {} was edited by hand, and needs the rule {}; migrate that file in place"

@@ -8,22 +8,22 @@ from typing import TYPE_CHECKING, TextIO
 from msgspec import Struct
 from msgspec.structs import replace
 
+from migrator.errors import ProjectError
 from migrator.model import Finding, Options
-from migrator.project import in_place
-from migrator.project.destination import Destination, choose_destination
-from migrator.project.errors import ProjectError
-from migrator.project.kept import bound_for
+from migrator.project.input.source import Input, open_source, piped_source
 from migrator.project.memory.ledger import Ledger, States, states_of
+from migrator.project.memory.record_file import Rulings, load_record
 from migrator.project.memory.records import options_key, remembering
 from migrator.project.model import Migration, Outcome, tests_held_back
-from migrator.project.outcomes import migrate_all
-from migrator.project.record import Rulings, load_record
-from migrator.project.settings import ProjectSettings, load_settings
-from migrator.project.source import Input, open_source, piped_source
-from migrator.project.sync import Sync
+from migrator.project.output import in_place
+from migrator.project.output.destination import Destination, choose_destination
+from migrator.project.output.kept_edits import bound_for
+from migrator.project.output.sync import Sync
+from migrator.project.run.whole_tree import migrate_all
 from migrator.report.next_step import nothing_ran
 from migrator.report.progress import progress
 from migrator.report.terminal import print_error, print_summary, printable
+from migrator.settings import ProjectSettings, load_settings
 from migrator.workflow.findings import add_findings, judge_hand_edits
 from migrator.workflow.output import print_diffs, require_standard_output, write_reports
 from migrator.workflow.shown_by_tests import ShownByTests
@@ -103,7 +103,7 @@ def run_migration(request: Request) -> Ending:
         with progress("Migrating") as update:
             outcomes = migrate_all(source, options, request.jobs, update)
     if options.eager and options.held_back:
-        from migrator.workflow.held_back import with_grounds
+        from migrator.workflow.try_conversions.left_in_graph import with_grounds
 
         outcomes = with_grounds(outcomes, rulings, source.readable)
     if request.html:
@@ -131,7 +131,7 @@ def _verified(
     options: Options,
 ) -> "Verified":
     from migrator.report.verify_terminal import print_verify
-    from migrator.verify.configured import checker_settings
+    from migrator.verify.check.settings import checker_settings
     from migrator.verify.model import Interrupted
     from migrator.workflow.verified import VerifiedMigration
 
@@ -220,7 +220,7 @@ def settle_options(
 def _rule_names(given: tuple[str, ...]) -> frozenset[str]:
     if not given:
         return frozenset()
-    from migrator.project.catalog import RETIRED, find_rule
+    from migrator.project.rule_names import RETIRED, find_rule
 
     names = (name.strip() for listed in given for name in listed.split(","))
     return frozenset(name if name in RETIRED else find_rule(name).name for name in names)

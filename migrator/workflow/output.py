@@ -4,13 +4,13 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from migrator.project.destination import Destination
-from migrator.project.errors import ProjectError
-from migrator.project.ignore import repository_of
+from migrator.errors import ProjectError
+from migrator.project.input.ignore import repository_of
+from migrator.project.input.source import Input
 from migrator.project.model import Kind, Migration, Outcome
-from migrator.project.source import Input
-from migrator.project.writing import write_report
+from migrator.project.output.destination import Destination
 from migrator.report.terminal import use_colour
+from migrator.storage.writing import write_report
 
 if TYPE_CHECKING:
     from migrator.verify.model import VerifyResult

@@ -7,12 +7,12 @@ from pathlib import Path
 
 from migrator.codemod.python_2.outline import RULE
 from migrator.model import Options
-from migrator.project.files import FileMigrator
+from migrator.project.input.source import Input, read_module
 from migrator.project.model import Kind, Outcome
-from migrator.project.outcomes import migrate_all
-from migrator.project.source import Input, read_module
-from migrator.project.stage import staged
-from migrator.syntax.places import Versions
+from migrator.project.output.staging import staged
+from migrator.project.run.one_file import FileMigrator
+from migrator.project.run.whole_tree import migrate_all
+from migrator.source.places import Versions
 from migrator.verify.model import Settings, TestResult, VerifyResult
 
 _NOTE = (

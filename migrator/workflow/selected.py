@@ -3,14 +3,14 @@
 import os
 from pathlib import Path
 
-from migrator.project.destination import Destination
-from migrator.project.errors import ProjectError
-from migrator.project.source import Input
-from migrator.verify.checker import Checker
-from migrator.verify.discovery import Chosen, NoTests, chosen_paths
+from migrator.errors import ProjectError
+from migrator.project.input.source import Input
+from migrator.project.output.destination import Destination
+from migrator.verify.check.checker import Checker
 from migrator.verify.model import VerifyError
-from migrator.verify.scripts.commands import parse_command
-from migrator.verify.scripts.finding import advice_on_scripts
+from migrator.verify.run.commands import parse_command
+from migrator.verify.run.script_finder import advice_on_scripts
+from migrator.verify.run.tree_files import Chosen, NoTests, chosen_paths
 
 
 def selected_tests(

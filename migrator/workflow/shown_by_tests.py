@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from migrator.model import Finding
+from migrator.project.input.source import Input
 from migrator.project.memory.code import code_of
 from migrator.project.memory.ledger import States
 from migrator.project.memory.statements import Statements
 from migrator.project.model import Outcome
-from migrator.project.source import Input
 
 if TYPE_CHECKING:
     from migrator.verify.model import VerifyResult

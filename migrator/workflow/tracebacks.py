@@ -6,7 +6,7 @@ from collections.abc import Container
 from pathlib import Path
 
 from migrator.model import is_support_module
-from migrator.syntax.edits import HELPER_PREFIX
+from migrator.source.edits import HELPER_PREFIX
 from migrator.verify.model import TestResult, Verdict
 
 _HEADER = "Traceback (most recent call last):\n"

@@ -7,27 +7,27 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from migrator.model import Finding, Options
-from migrator.project.destination import Destination
-from migrator.project.files import FileMigrator
-from migrator.project.kept import kept_files
+from migrator.project.input.source import Input, read_module
 from migrator.project.memory.recall import Memory
+from migrator.project.memory.record_file import Objection, Rulings
 from migrator.project.model import Kind, pack, tests_held_back
-from migrator.project.outcomes import migrate_all
-from migrator.project.record import Objection, Rulings
-from migrator.project.source import Input, read_module
-from migrator.project.stage import Stage, staged
+from migrator.project.output.destination import Destination
+from migrator.project.output.kept_edits import kept_files
+from migrator.project.output.staging import Stage, staged
+from migrator.project.run.one_file import FileMigrator
+from migrator.project.run.whole_tree import migrate_all
+from migrator.verify.check.kept_verdicts import forget
 from migrator.verify.model import Settings, VerifyResult
-from migrator.verify.resume import forget
 from migrator.workflow.baseline_choice import with_baseline
-from migrator.workflow.evidence import Outcomes, file_of
 from migrator.workflow.failures import failure_findings
-from migrator.workflow.held_back import grounds_of
-from migrator.workflow.ladder import Attempt, Ladder
-from migrator.workflow.messages import Proposal, propose, with_updated_messages
-from migrator.workflow.naming import Naming
 from migrator.workflow.python_2_baseline import python_2_baseline
-from migrator.workflow.rounds import Rounds
-from migrator.workflow.trials import Trials
+from migrator.workflow.reworded_errors.proposals import Proposal, propose, with_updated_messages
+from migrator.workflow.try_conversions.evidence import Outcomes, file_of
+from migrator.workflow.try_conversions.left_in_graph import grounds_of
+from migrator.workflow.try_conversions.module_mentions import Naming
+from migrator.workflow.try_conversions.rounds import Rounds
+from migrator.workflow.try_conversions.search import Attempt, Ladder
+from migrator.workflow.try_conversions.trials import Trials
 
 _ITS_OWN_BASELINE = "The source was migrated already, so it is its own baseline, on TensorFlow 2."
 

@@ -7,15 +7,15 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
+from migrator.errors import ProjectError
 from migrator.model import Options
-from migrator.project.errors import ProjectError
+from migrator.project.input.source import open_source
 from migrator.project.memory.records import remembering
-from migrator.project.settings import load_settings
-from migrator.project.source import open_source
 from migrator.report.progress import progress
 from migrator.report.verify_terminal import print_verify
+from migrator.settings import load_settings
 from migrator.verify import verify
-from migrator.verify.configured import checker_settings
+from migrator.verify.check.settings import checker_settings
 from migrator.verify.model import Interrupted, Settings, Tolerance, VerifyError, VerifyResult
 from migrator.workflow.output import require_standard_output, write_verify_reports
 from migrator.workflow.python_2_baseline import Python2Baseline, python_2_baseline

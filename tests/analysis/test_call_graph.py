@@ -2,8 +2,8 @@
 
 import pytest
 
-from migrator.analysis.effects.call_graph import CallGraph
-from migrator.analysis.effects.import_time import ImportTime
+from migrator.analysis.calls.call_graph import CallGraph
+from migrator.analysis.calls.import_time import ImportTime
 from migrator.analysis.names.project import Project
 from migrator.codemod import migrate_source
 from migrator.model import Options

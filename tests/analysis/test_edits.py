@@ -9,11 +9,11 @@ from migrator.codemod.speller import Speller
 from migrator.model import Options
 from migrator.planning.dialect import Dialect
 from migrator.rules.base import File
-from migrator.syntax.calls import arguments_of, rewrite_call
-from migrator.syntax.edits import Edit, Symbol, replace
-from migrator.syntax.render import render
-from migrator.syntax.source import Span
-from migrator.syntax.statements import remove_statement, wrap_statements
+from migrator.source.calls import arguments_of, rewrite_call
+from migrator.source.edits import Edit, Symbol, replace
+from migrator.source.render import render
+from migrator.source.source import Span
+from migrator.source.statements import remove_statement, wrap_statements
 
 
 def edited(text, make_edits):

@@ -3,10 +3,10 @@
 import json
 from pathlib import Path
 
-from migrator.project.record import Objection
+from migrator.project.memory.record_file import Objection
 from migrator.verify.model import TestResult, Verdict
-from migrator.workflow.evidence import Candidate
-from migrator.workflow.refusals import Refusals
+from migrator.workflow.try_conversions.evidence import Candidate
+from migrator.workflow.try_conversions.refusals import Refusals
 
 LIBRARY = """\
 import tensorflow as tf

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 import migrator.codemod
-from migrator.project.files import FileMigrator
-from migrator.verify.finder import Finder
+from migrator.project.run.one_file import FileMigrator
 from migrator.verify.model import Interrupted, TestResult, Verdict, VerifyResult
+from migrator.verify.run.finder import Finder
 
 SUITE = """\
 import tensorflow as tf
@@ -108,7 +108,7 @@ def rounds(monkeypatch):
         tests = [TestResult(test, "cpu", Verdict.EQUIVALENT, "", **passed) for test in chosen]
         return VerifyResult(old, new, "", "", ("cpu",), tests)
 
-    monkeypatch.setattr("migrator.workflow.trials.check_trees", check)
+    monkeypatch.setattr("migrator.workflow.try_conversions.trials.check_trees", check)
     return rounds
 
 

@@ -11,9 +11,9 @@ from pathlib import Path
 import pytest
 
 from migrator.model import Options
-from migrator.project.outcomes import migrate_all
-from migrator.project.settings import load_settings
-from migrator.project.source import open_source
+from migrator.project.input.source import open_source
+from migrator.project.run.whole_tree import migrate_all
+from migrator.settings import load_settings
 
 CASES = Path(__file__).parents[1] / "cases" / "pytest_style"
 SESSION = """\

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from migrator.tables import store
-from migrator.tables.overrides.estimator import BRIDGE
-from migrator.tables.symbols import look_up
+from migrator.knowledge import store
+from migrator.knowledge.overrides.estimator import BRIDGE
+from migrator.knowledge.symbols import look_up
 
 CASES = Path(__file__).parents[1] / "cases" / "estimators"
 BASELINE = os.environ.get("MIGRATOR_BASELINE_PYTHON")

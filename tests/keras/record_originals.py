@@ -7,7 +7,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from migrator.verify.environment import ensure_keras_baseline
+from migrator.verify.baseline.environment import ensure_keras_baseline
 
 CASES = Path(__file__).parents[1] / "cases" / "keras_releases"
 

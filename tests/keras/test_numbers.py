@@ -9,9 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from migrator.tables import store
-from migrator.tables.overrides import standalone
-from migrator.tables.standalone import chief_name
+from migrator.knowledge import store
+from migrator.knowledge.overrides import standalone
+from migrator.knowledge.standalone import chief_name
 
 CASES = Path(__file__).parents[1] / "cases" / "keras_releases"
 # The others run the same code of the helpers on both.

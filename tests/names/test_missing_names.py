@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from migrator.tables import existence, homes, store
-from migrator.tables.symbols import look_up
+from migrator.knowledge import existence, homes, store
+from migrator.knowledge.symbols import look_up
 
 OLD = "import tensorflow as tf\n\nscale = lambda x: tf.log(x)\n"
 MODERN = "import tensorflow as tf\n\ntf.random.set_seed(1)\n"

@@ -11,7 +11,7 @@ import pytest
 from benchmarks.suites.catalog import Suite, load_suites
 from benchmarks.suites.pytest_runs import suite_environment
 from benchmarks.suites.sources import needs_folder
-from migrator.tables.overrides.neighbours import ALIASES, MODULES
+from migrator.knowledge.overrides.neighbours import ALIASES, MODULES
 
 CASES = Path(__file__).parents[1] / "cases" / "neighbours"
 BASELINE = os.environ.get("MIGRATOR_BASELINE_PYTHON")

@@ -6,8 +6,8 @@ from google.protobuf import descriptor_pb2
 
 from migrator.analysis.names.project import Project
 from migrator.codemod import migrate_source
+from migrator.knowledge.overrides.numpy_names import ALIASES, CAME_BACK
 from migrator.model import Options
-from migrator.tables.overrides.numpy_names import ALIASES, CAME_BACK
 
 
 def test_numpy_successors_exist():

@@ -1,5 +1,5 @@
-from migrator.project.backlog import Backlog, in_working_order
 from migrator.project.model import Entry, Kind
+from migrator.project.run.file_order import Backlog, in_working_order
 
 
 def entries(*paths):

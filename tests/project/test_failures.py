@@ -12,9 +12,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from migrator.project import workers
-from migrator.project.files import FileMigrator
 from migrator.project.model import Entry, Kind
+from migrator.project.run import workers
+from migrator.project.run.one_file import FileMigrator
 from migrator.rules import all_rules
 
 MIGRATOR = [sys.executable, "-m", "migrator"]

@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from migrator.model import Options, Status
-from migrator.project.files import FileMigrator
-from migrator.project.source import piped_source
+from migrator.project.input.source import piped_source
+from migrator.project.run.one_file import FileMigrator
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=80)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from migrator.project.settings import ProjectSettings, load_settings
+from migrator.settings import ProjectSettings, load_settings
 
 TABLE = '[tool.migrator]\nexclude = ["données/"]\ndevices = ["cpu"]\nrtol = 1e-3\n'
 

@@ -12,8 +12,8 @@ import pytest
 
 from migrator.rules.helper_catalog import helper_named
 from migrator.rules.python import getargspec
-from migrator.syntax.edits import Helper
-from migrator.tables import old_behavior, stand_in_code
+from migrator.runtime import definitions, old_behavior
+from migrator.source.edits import Helper
 
 # A stand-in that needs no TensorFlow, so that these trees run in no time.
 USES = "import inspect\n{imports}\n\n\ndef names(f):\n    return inspect.getargspec(f)[:1][0]\n"
@@ -253,7 +253,7 @@ def test_no_file_imports_a_module_that_was_not_written(write, cli, monkeypatch):
         raise PermissionError(13, "Permission denied")
 
     write({"src/A.py": uses()})
-    monkeypatch.setattr("migrator.project.in_place.write_file", refuse)
+    monkeypatch.setattr("migrator.project.output.in_place.write_file", refuse)
     assert cli("src", "--in-place", "--from", "tf1").status == 2
     assert Path("src/A.py").read_text() == uses()
 
@@ -389,7 +389,7 @@ def test_a_module_of_format_1_gets_todays_definitions(write, migrate):
 
 
 def test_every_helper_can_be_found_by_its_name():
-    folders = (Path(stand_in_code.FOLDER), Path(old_behavior.__file__).parent)
+    folders = (Path(definitions.FOLDER), Path(old_behavior.__file__).parent)
     texts = (path.read_text() for folder in folders for path in folder.rglob("*.py"))
     names = {n for text in texts for n in re.findall(r"(?m)^(?:def |class )?(_tf1_\w+)[(: ]", text)}
     assert len(names) > 100

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from migrator.project import cache
-from migrator.project.files import FileMigrator
+from migrator.project.run import outcome_cache
+from migrator.project.run.one_file import FileMigrator
 
 USER = "from compat import tf\n\n\ndef f(x):\n    return tf.log(x)\n"
 
@@ -36,7 +36,7 @@ def test_other_options_or_code_miss_the_cache(cli, write, old, migrated_paths, m
     write({"src/a.py": old})
     cli("src", "--check")
     cli("src", "--check", "--eager")
-    monkeypatch.setattr(cache, "_installed_code", list)
+    monkeypatch.setattr(outcome_cache, "_installed_code", list)
     cli("src", "--check")
     assert migrated_paths == ["a.py"] * 3
 
@@ -44,7 +44,7 @@ def test_other_options_or_code_miss_the_cache(cli, write, old, migrated_paths, m
 def test_a_damaged_or_unwritable_cache_changes_nothing(cli, write, old, new, monkeypatch):
     write({"src/a.py": old})
     cli("src", "--check")
-    (stored,) = (cache.cache_folder() / "trees").iterdir()
+    (stored,) = (outcome_cache.cache_folder() / "trees").iterdir()
     stored.write_bytes(stored.read_bytes()[:40])
     assert cli("src", "one").status == 0
     monkeypatch.setenv("XDG_CACHE_HOME", str(stored))

@@ -4,8 +4,8 @@ import pytest
 
 import migrator.codemod
 from migrator.model import FileResult, Finding, Mode, Status, TestMode
-from migrator.project.settings import ProjectSettings
-from migrator.project.source import open_source
+from migrator.project.input.source import open_source
+from migrator.settings import ProjectSettings
 
 
 @pytest.fixture

@@ -18,10 +18,10 @@ from migrator.model import (
     Status,
     TestMode,
 )
-from migrator.project.catalog import RuleInfo
 from migrator.project.model import Migration
-from migrator.project.notebook.view import code_view
+from migrator.project.rule_names import RuleInfo
 from migrator.report.html import migration_page
+from migrator.source.notebook.view import code_view
 from migrator.verify.model import (
     Checkpoint,
     Curve,

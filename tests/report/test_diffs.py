@@ -4,7 +4,7 @@ from pathlib import Path
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from migrator.syntax.line_diff import changed_blocks
+from migrator.source.line_diff import changed_blocks
 
 
 def git(*arguments, **options):

@@ -8,11 +8,11 @@ import pytest
 from migrator.analysis.names.project import Project
 from migrator.codemod import migrate_source
 from migrator.model import Options, Status
-from migrator.syntax.blocks import Compound, Copy, Returned, replace_statements, unwrap
-from migrator.syntax.edits import insert
-from migrator.syntax.render import render
-from migrator.syntax.reshapes import DropItems, EvaluateOn, PassReceiver, reshape
-from migrator.syntax.statements import (
+from migrator.source.blocks import Compound, Copy, Returned, replace_statements, unwrap
+from migrator.source.edits import insert
+from migrator.source.render import render
+from migrator.source.reshapes import DropItems, EvaluateOn, PassReceiver, reshape
+from migrator.source.statements import (
     insert_after,
     insert_before,
     remove_statement,

@@ -11,14 +11,14 @@ import pytest
 
 from migrator.analysis.names.project import Project
 from migrator.codemod import migrate_source
+from migrator.knowledge import store
+from migrator.knowledge.signature import parse_signature
+from migrator.knowledge.symbols import look_up
 from migrator.model import Options, Status
-from migrator.tables import store
-from migrator.tables.generate.build import build_tables, render
-from migrator.tables.generate.effects import effect_tables, observe
-from migrator.tables.generate.libraries import numpy_moves, probability_moves
-from migrator.tables.generate.listing import ApiListing, is_public, is_under, last, parent
-from migrator.tables.signature import parse_signature
-from migrator.tables.symbols import look_up
+from tools.tables.build import build_tables, render
+from tools.tables.effects import effect_tables, observe
+from tools.tables.libraries import numpy_moves, probability_moves
+from tools.tables.listing import ApiListing, is_public, is_under, last, parent
 
 BASELINE = os.environ.get("MIGRATOR_BASELINE_PYTHON")
 pytestmark = pytest.mark.skipif(not BASELINE, reason="MIGRATOR_BASELINE_PYTHON is not set")
@@ -63,7 +63,7 @@ def test_tables_are_not_stale(old):
     # These take every release to make.
     del stored["namespaces.json"], stored["imports.json"], stored["standalone_keras.json"]
     stale = [name for name in fresh.keys() | stored.keys() if fresh.get(name) != stored.get(name)]
-    assert not stale, "run python -m migrator.tables.generate"
+    assert not stale, "run python -m tools.tables"
 
 
 def test_every_name_and_argument(old, tmp_path):

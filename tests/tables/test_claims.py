@@ -20,11 +20,11 @@ import pytest
 from benchmarks.helpers.catalog import all_helpers, defined_in
 from migrator.analysis.names.project import Project
 from migrator.codemod import migrate_source
+from migrator.knowledge.overrides import equivalents, members, moves, numpy_names
+from migrator.knowledge.symbols import look_up
 from migrator.model import Options
 from migrator.rules.base import File
-from migrator.tables import old_behavior
-from migrator.tables.overrides import equivalents, members, moves, numpy_names
-from migrator.tables.symbols import look_up
+from migrator.runtime import old_behavior
 
 BASELINE = os.environ.get("MIGRATOR_BASELINE_PYTHON")
 needs_baseline = pytest.mark.skipif(not BASELINE, reason="MIGRATOR_BASELINE_PYTHON is not set")

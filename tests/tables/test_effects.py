@@ -2,9 +2,9 @@
 
 import pytest
 
-from migrator.tables import store
-from migrator.tables.effects import Effect, effect_of, public_name
-from migrator.tables.overrides.effects import EFFECTS
+from migrator.knowledge import store
+from migrator.knowledge.effects import Effect, effect_of, public_name
+from migrator.knowledge.overrides.effects import EFFECTS
 
 EXPECTED = {
     Effect.TENSORS: """

@@ -6,11 +6,11 @@ import sys
 
 import pytest
 
-from migrator.tables import homes, only_in_v1, only_in_v2, store
-from migrator.tables.overrides.equivalents import EQUIVALENTS, SAME_ENOUGH
-from migrator.tables.overrides.moves import MOVES
-from migrator.tables.signature import parse_signature
-from migrator.tables.symbols import advice, look_up
+from migrator.knowledge import homes, only_in_v1, only_in_v2, store
+from migrator.knowledge.overrides.equivalents import EQUIVALENTS, SAME_ENOUGH
+from migrator.knowledge.overrides.moves import MOVES
+from migrator.knowledge.signature import parse_signature
+from migrator.knowledge.symbols import advice, look_up
 
 
 @pytest.mark.parametrize(
@@ -94,7 +94,7 @@ def test_a_changed_default_is_noticed_and_a_respelled_one_is_not():
 
 def test_looking_up_imports_no_tensorflow():
     code = (
-        "import sys; from migrator.tables.symbols import look_up;"
+        "import sys; from migrator.knowledge.symbols import look_up;"
         "assert look_up('tensorflow.contrib.slim.conv2d'); assert 'tensorflow' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", code], check=True, timeout=60)

@@ -7,8 +7,8 @@ from textwrap import dedent
 
 import pytest
 
-from migrator.verify.checker import Checker
-from migrator.verify.file_check import FileCheck
+from migrator.verify.check.checker import Checker
+from migrator.verify.check.file_check import FileCheck
 from migrator.verify.model import Settings
 
 HEADER = "import ctypes, os, signal, subprocess, sys, time, unittest\nimport tensorflow as tf\n"

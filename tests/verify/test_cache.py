@@ -9,10 +9,10 @@ import pytest
 
 from migrator.codemod.support_text import renewed
 from migrator.model import SharedHelper
-from migrator.verify.cache import RecordingCache
-from migrator.verify.file_check import FileCheck
-from migrator.verify.fingerprints import TreeState
-from migrator.verify.resume import Unfinished
+from migrator.verify.check.file_check import FileCheck
+from migrator.verify.check.kept_verdicts import Unfinished
+from migrator.verify.run.fingerprints import TreeState
+from migrator.verify.run.recording_cache import RecordingCache
 
 pytestmark = pytest.mark.xdist_group("running")
 

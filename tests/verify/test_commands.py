@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from migrator.project.settings import load_settings
-from migrator.verify.configured import checker_settings
+from migrator.settings import load_settings
+from migrator.verify.check.selection import select
+from migrator.verify.check.settings import checker_settings
 from migrator.verify.model import Settings
-from migrator.verify.selection import select
 
 FILES = {
     "train.py": "if __name__ == '__main__':\n    pass\n",

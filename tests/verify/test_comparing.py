@@ -7,14 +7,14 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from migrator.recorder.protocol import EVENTS
-from migrator.verify.align import Alignment
-from migrator.verify.errors import pattern_fault
+from migrator.recording.job import EVENTS
+from migrator.recording.reading import TestRun, read_recording
+from migrator.verify.compare.align import Alignment
+from migrator.verify.compare.exceptions import pattern_fault
+from migrator.verify.compare.tolerances import DEFAULT_TOLERANCES, parse_tolerance
+from migrator.verify.compare.values import Comparer, RecordedValues, ValuesNotKept
+from migrator.verify.judge.verdicts import Evidence, judge
 from migrator.verify.model import Tolerance, VerifyError
-from migrator.verify.recording import TestRun, read_recording
-from migrator.verify.tolerances import DEFAULT_TOLERANCES, parse_tolerance
-from migrator.verify.values import Comparer, RecordedValues, ValuesNotKept
-from migrator.verify.verdicts import Evidence, judge
 
 
 def encoded(value, dtype=None):

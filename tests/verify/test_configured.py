@@ -2,8 +2,8 @@
 
 import pytest
 
-from migrator.project.settings import load_settings
-from migrator.verify.configured import checker_settings
+from migrator.settings import load_settings
+from migrator.verify.check.settings import checker_settings
 from migrator.verify.model import VerifyError
 
 

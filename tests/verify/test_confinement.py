@@ -9,9 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from migrator.verify import environment
-from migrator.verify.confinement import confine
-from migrator.verify.named_python import tensorflow_version, variables_for
+from migrator.verify.baseline import environment
+from migrator.verify.baseline.confinement import confine
+from migrator.verify.run.named_python import tensorflow_version, variables_for
 
 OWN = ["user/lib/python3.7/site-packages", "on-path"]
 PIP_SETTINGS = "[global]\ntarget = elsewhere\n[install]\nuser = true\nroot = elsewhere\n"

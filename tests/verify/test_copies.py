@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from migrator.verify import layout
-from migrator.verify.copies import Copies
 from migrator.verify.model import VerifyError
+from migrator.verify.run import copy_layout
+from migrator.verify.run.copies import Copies
 
 
 @pytest.fixture
@@ -58,7 +58,7 @@ def test_no_link_leads_a_write_into_either_tree(copies, write, workspace):
 
 
 def test_data_past_the_limit_is_linked_and_named(copies, write, monkeypatch):
-    monkeypatch.setattr(layout, "MAX_COPIED_BYTES", 400_000)
+    monkeypatch.setattr(copy_layout, "MAX_COPIED_BYTES", 400_000)
     write({f"new/pkg/images/{n}/a.png": "" for n in range(9)})
     write({"new/pkg/a.py": "", "new/pkg/golden/b.txt": "", "new/env/pyvenv.cfg": ""})
     with copies.borrow() as copy:

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import pytest
 
-from migrator.verify import cards
-from migrator.verify.checker import Checker
+from migrator.recording.reading import Recording, TestRun
+from migrator.verify.check.checker import Checker
+from migrator.verify.check.commands import check_commands
 from migrator.verify.model import Settings, VerifyError
-from migrator.verify.recording import Recording, TestRun
-from migrator.verify.scripts.check import check_commands
-from migrator.verify.scripts.commands import parse_command
-from migrator.verify.side import Side
+from migrator.verify.run import gpus
+from migrator.verify.run.commands import parse_command
+from migrator.verify.run.side import Side
 
 pytestmark = pytest.mark.xdist_group("running")
 
@@ -107,7 +107,7 @@ def test_the_same_holds_for_scripts(checker, write, tmp_path, statement, verdict
 
 def test_a_card_that_cannot_be_opened_is_an_error_by_default_too(monkeypatch):
     problem = TestRun("crashed", "its process exited with status 1", "CUDA_ERROR_OUT_OF_MEMORY")
-    monkeypatch.setattr("migrator.verify.checker.may_have_gpu", lambda: True)
+    monkeypatch.setattr("migrator.verify.check.checker.may_have_gpu", lambda: True)
     monkeypatch.setattr(Side, "record", lambda *_: Recording(problem=problem))
     with pytest.raises(VerifyError, match=r"--device cpu.*\nCUDA_ERROR_OUT_OF_MEMORY"):
         Checker(Path(), Path(), Settings()).choose_devices()
@@ -121,7 +121,7 @@ def test_collection_does_not_wait_for_the_card(checker, write, tmp_path):
         found.extend(checker.finder.tests(["xla_cpu"]))
         found.extend(test.name for test in checker.old.record(job, tmp_path).collected)
 
-    with cards.turn_on_device(replace(job, action="run"), alone=True, stopped=threading.Event()):
+    with gpus.turn_on_device(replace(job, action="run"), alone=True, stopped=threading.Event()):
         collecting = threading.Thread(target=collect)
         collecting.start()
         collecting.join(60)

@@ -8,14 +8,16 @@ from pathlib import Path
 
 import pytest
 
-from migrator.recorder.protocol import Job
-from migrator.verify import cards, run, verify
-from migrator.verify.cache import RecordingCache
-from migrator.verify.checker import Checker
-from migrator.verify.fingerprints import TreeState
+from migrator.recording.job import Job
+from migrator.recording.reading import Recording
+from migrator.verify import verify
+from migrator.verify.check import trees as run
+from migrator.verify.check.checker import Checker
 from migrator.verify.model import Settings, TestResult, Verdict, VerifyError
-from migrator.verify.recording import Recording
-from migrator.verify.side import Side
+from migrator.verify.run import gpus
+from migrator.verify.run.fingerprints import TreeState
+from migrator.verify.run.recording_cache import RecordingCache
+from migrator.verify.run.side import Side
 
 pytestmark = pytest.mark.xdist_group("running")
 
@@ -164,15 +166,15 @@ def test_running_out_of_memory_is_retried_alone_and_never_cached(check, checker,
 
 
 def test_tensorflow_is_asked_which_gpus_it_sees(checker, monkeypatch):
-    if cards.may_have_gpu():
+    if gpus.may_have_gpu():
         pytest.skip("needs a machine without a GPU")
     checker.new.root.mkdir()
-    monkeypatch.setattr("migrator.verify.checker.may_have_gpu", lambda: True)
+    monkeypatch.setattr("migrator.verify.check.checker.may_have_gpu", lambda: True)
     devices, (note,) = checker.choose_devices()
     assert devices == ("cpu",)
     assert note.startswith("The GPU was not tested: TensorFlow 2.")
     monkeypatch.setattr(checker, "settings", replace(checker.settings, devices=("gpu",)))
-    monkeypatch.setattr("migrator.verify.checker.may_have_gpu", lambda: False)
+    monkeypatch.setattr("migrator.verify.check.checker.may_have_gpu", lambda: False)
     with pytest.raises(VerifyError, match="cannot test on the GPU: TensorFlow 2"):
         checker.choose_devices()
 
@@ -185,9 +187,9 @@ def test_a_driver_is_known_by_its_library(monkeypatch):
     installed = []
     monkeypatch.setenv("PATH", "")
     monkeypatch.setattr(ctypes, "CDLL", load)
-    assert not cards.may_have_gpu()
+    assert not gpus.may_have_gpu()
     installed.append("libcuda.so.1")
-    assert cards.may_have_gpu()
+    assert gpus.may_have_gpu()
 
 
 class TestChoosingCards:
@@ -197,9 +199,9 @@ class TestChoosingCards:
             def probe(side, job, folder):
                 return Recording(devices={"cards": old if side.embedded else new})
 
-            monkeypatch.setattr("migrator.verify.checker.may_have_gpu", lambda: True)
+            monkeypatch.setattr("migrator.verify.check.checker.may_have_gpu", lambda: True)
             monkeypatch.setattr(Side, "record", probe)
-            monkeypatch.setattr("migrator.verify.interpreter.Interpreter.start", lambda _: None)
+            monkeypatch.setattr("migrator.verify.run.interpreter.Interpreter.start", lambda _: None)
             return Checker(Path(), Path(), Settings(devices=devices))
 
         return with_cards
@@ -245,10 +247,10 @@ def test_a_card_is_waited_for_until_it_is_free(workspace):
     job, stopped, order = Job("", "", "gpu", card="0"), threading.Event(), []
 
     def take(card):
-        with cards.turn_on_device(replace(job, card=card), alone=True, stopped=stopped):
+        with gpus.turn_on_device(replace(job, card=card), alone=True, stopped=stopped):
             order.append(card)
 
-    with cards.turn_on_device(job, alone=False, stopped=stopped):
+    with gpus.turn_on_device(job, alone=False, stopped=stopped):
         waiting = threading.Thread(target=take, args=["0"])
         waiting.start()
         waiting.join(0.2)

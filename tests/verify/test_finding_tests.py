@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from migrator.verify.checker import Checker
-from migrator.verify.discovery import NoTests
+from migrator.verify.check.checker import Checker
 from migrator.verify.model import Settings, VerifyError
+from migrator.verify.run.tree_files import NoTests
 
 pytestmark = pytest.mark.xdist_group("running")
 on_both = pytest.mark.parametrize("verdicts_on", ["warm", "warm_on_1_15"], indirect=True)

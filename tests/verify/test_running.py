@@ -11,10 +11,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from migrator.verify import interpreter
-from migrator.verify.pair import FilePair
-from migrator.verify.side import Side
-from migrator.verify.trial import Trial
+from migrator.verify.check.file_pair import FilePair
+from migrator.verify.check.trial import Trial
+from migrator.verify.run import interpreter
+from migrator.verify.run.side import Side
 
 pytestmark = pytest.mark.xdist_group("running")
 
@@ -253,7 +253,7 @@ def test_a_conversion_on_trial_gets_a_limit_from_the_time_of_its_original(
 ):
     source = "def test_converted(): time.sleep({0}); assert 1\n"
     source += "def test_other(): time.sleep({1}); assert 1\n"
-    monkeypatch.setattr("migrator.verify.trial._SECONDS", 0.5)
+    monkeypatch.setattr("migrator.verify.check.trial._SECONDS", 0.5)
     monkeypatch.setattr(checker, "trial", Trial(lambda test: test.endswith("converted")))
     results = check(source.format(0, 0), source.format(100, 2))
     assert verdicts(results) == {"test_converted": "timeout", "test_other": "equivalent"}

@@ -9,9 +9,9 @@ from textwrap import dedent
 import pytest
 
 from migrator.verify import verify
+from migrator.verify.check.commands import check_commands
 from migrator.verify.model import Reason, Settings, Tolerance, Verdict
-from migrator.verify.scripts.check import check_commands
-from migrator.verify.scripts.commands import parse_command
+from migrator.verify.run.commands import parse_command
 
 pytestmark = pytest.mark.xdist_group("running")
 

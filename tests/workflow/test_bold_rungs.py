@@ -8,7 +8,7 @@ import pytest
 from migrator.model import FileResult, Mode, Options, Rung, SharedConversion, Status, TestMode
 from migrator.project.model import Outcome, pack
 from migrator.verify.model import RefusedConversion, TestResult, Verdict, VerifyResult
-from migrator.workflow.ladder import Ladder
+from migrator.workflow.try_conversions.search import Ladder
 
 FILE = "a_test.py"
 RUNGS = {

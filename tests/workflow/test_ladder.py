@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 
 from migrator.model import FileResult, Mode, Options, Status, TestMode
-from migrator.project.locate import TestIndex
+from migrator.project.locate_tests import TestIndex
 from migrator.project.model import Outcome, pack
 from migrator.verify.model import TestResult, Verdict, VerifyResult
-from migrator.workflow.ladder import Ladder
+from migrator.workflow.try_conversions.search import Ladder
 
 SOURCES = {
     "base.py": b"class Shared: ...",

@@ -1,6 +1,6 @@
 import pytest
 
-from migrator.workflow.naming import Naming
+from migrator.workflow.try_conversions.module_mentions import Naming
 
 FILES = {
     "conftest.py": b"pytest_plugins = ['plugin']",

@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from migrator.verify.errors import pattern_fault
-from migrator.workflow.patterns import new_pattern
+from migrator.verify.compare.exceptions import pattern_fault
+from migrator.workflow.reworded_errors.patterns import new_pattern
 
 NODE = "{{function_node __wrapped__Pack_device_/job:localhost/replica:0}} "
 

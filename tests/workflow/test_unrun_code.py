@@ -7,9 +7,9 @@ import textwrap
 
 import pytest
 
-from migrator.recorder import marks
-from migrator.recorder.protocol import Job
-from migrator.workflow import unrun
+from migrator.recorder.watch import coverage
+from migrator.recording.job import Job
+from migrator.workflow.try_conversions import unrun_code
 
 RAISES = "with self.assertRaises(ValueError):\n  x = bad()\n  "
 SHOWN = {
@@ -106,23 +106,25 @@ except ImportError:
 @pytest.fixture
 def run(monkeypatch):
     """Gives the module, and what has run of it."""
-    monkeypatch.setattr(marks, "_root", "")
+    monkeypatch.setattr(coverage, "_root", "")
     monkeypatch.setattr(builtins, "@ran", None, raising=False)
-    marks.install(Job("/tree", "a.py", notes_statements=True))
+    coverage.install(Job("/tree", "a.py", notes_statements=True))
 
     def run_body(body):
         text = f"{HEAD}{HELPER}class T:\n  def test_it(self):\n" + textwrap.indent(body, "    ")
         names = {}
-        exec(compile(marks.marked(ast.parse(text), "/tree/a.py", True), "a.py", "exec"), names)
-        marks.take()
+        exec(compile(coverage.marked(ast.parse(text), "/tree/a.py", True), "a.py", "exec"), names)
+        coverage.take()
         names["T"].test_it(Case())
-        return unrun.parse("a.py", text.encode()), {(line, at) for _, line, at in marks.take()}
+        return unrun_code.parse("a.py", text.encode()), {
+            (line, at) for _, line, at in coverage.take()
+        }
 
     return run_body
 
 
 def never_run(module, ran, is_shared=False):
-    return unrun.never_run(module, "T::test_it", ran, is_shared=is_shared)
+    return unrun_code.never_run(module, "T::test_it", ran, is_shared=is_shared)
 
 
 @pytest.mark.parametrize("name", SHOWN)
@@ -144,7 +146,7 @@ def test_in_shared_code_only_what_may_build_or_evaluate_counts(run):
 def test_of_a_copy_by_autograph_only_the_branches_are_in_doubt(run):
     for body, found in [("return op(x)", ""), ("if x: return op(x)", "if x:")]:
         module, ran = run(f"def f(x):\n  {body}\nop(f)")
-        copied = (min(line for line, _ in ran), marks.COPIED)
+        copied = (min(line for line, _ in ran), coverage.COPIED)
         assert never_run(module, ran | {copied}) == found
 
 
@@ -170,8 +172,8 @@ def test_of_a_copy_by_autograph_only_the_branches_are_in_doubt(run):
 )
 def test_a_test_must_itself_run_what_its_surroundings_decide(body, found, run):
     module, ran = run(body)
-    assert unrun.left_out({module: ran}) == found
+    assert unrun_code.left_out({module: ran}) == found
 
 
 def test_a_function_that_is_not_found_has_not_run():
-    assert never_run(unrun.parse("a.py", b""), set())
+    assert never_run(unrun_code.parse("a.py", b""), set())

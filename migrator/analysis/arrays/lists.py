@@ -4,7 +4,7 @@ import ast
 import re
 
 from migrator.analysis.arrays.numbers import Library, Numbers
-from migrator.analysis.arrays.origins import Path, Supplier, Suppliers
+from migrator.analysis.flow.origins import Path, Supplier, Suppliers
 from migrator.analysis.names.module import Module
 
 LISTS_OF_LISTS = re.compile(r"\],\s*\[|\.split\(|slice\(|zip\(|tuple\(")

@@ -7,7 +7,7 @@ from enum import IntEnum, auto
 from typing import NamedTuple
 
 from migrator.analysis.arrays import makers
-from migrator.analysis.arrays.origins import Path, Supplier, Suppliers
+from migrator.analysis.flow.origins import Path, Supplier, Suppliers
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.project import Project
 

@@ -3,7 +3,7 @@
 import ast
 import re
 
-from migrator.analysis.arrays.origins import Supplier, Suppliers
+from migrator.analysis.flow.origins import Supplier, Suppliers
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.project import Project
 

@@ -8,8 +8,8 @@ from typing import Protocol, TypeVar
 
 from msgspec import Struct
 
-from migrator import tables
-from migrator.analysis.names.flow import Flow, Position, start_of
+from migrator import knowledge
+from migrator.analysis.names.bindings import Flow, Position, start_of
 from migrator.analysis.names.scopes import (
     COMPREHENSIONS,
     INLINE_SCOPES,
@@ -18,9 +18,9 @@ from migrator.analysis.names.scopes import (
     Scope,
     children,
 )
-from migrator.syntax.source import Source, Span
-from migrator.tables.overrides.moves import HIDDEN_PACKAGES
-from migrator.tables.symbols import look_up
+from migrator.knowledge.overrides.moves import HIDDEN_PACKAGES
+from migrator.knowledge.symbols import look_up
+from migrator.source.source import Source, Span
 
 Node = TypeVar("Node", bound=ast.AST)
 _ASSIGNMENTS = (ast.Assign, ast.AnnAssign)
@@ -229,7 +229,7 @@ class Module:
             dotted = self.imported(star)[:-1] + name
             provides = self._exports.star_provides(self.path, dotted[: -len(name)], name)
             if provides is None and not hasattr(builtins, name) and not name.startswith("_"):
-                provides = len(stars) == 1 or tables.only_in_v1(dotted)
+                provides = len(stars) == 1 or knowledge.only_in_v1(dotted)
             if provides:
                 return self._exports.canonical(self.path, dotted)
         return None

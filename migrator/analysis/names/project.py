@@ -10,10 +10,10 @@ from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
 from migrator.analysis.names.module import Module
+from migrator.knowledge import existence
+from migrator.knowledge.standalone import is_listed_module, is_standalone, minors_with
 from migrator.model import Footprint, Recollection
-from migrator.syntax.source import Source, SourceError
-from migrator.tables import existence
-from migrator.tables.standalone import is_listed_module, is_standalone, minors_with
+from migrator.source.source import Source, SourceError
 
 T = TypeVar("T")
 # Parsed files take about 50 times the room of their text.

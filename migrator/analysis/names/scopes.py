@@ -5,7 +5,7 @@ from collections import defaultdict
 
 from msgspec import Struct, field
 
-from migrator.syntax.source import MAX_DEPTH, TOO_DEEP, SourceError
+from migrator.source.source import MAX_DEPTH, TOO_DEEP, SourceError
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)

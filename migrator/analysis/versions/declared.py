@@ -3,7 +3,7 @@
 import re
 
 from migrator.analysis.names.project import Project
-from migrator.tables.dependency_files import is_dependency_file
+from migrator.knowledge.dependency_files import is_dependency_file
 
 # As pip, conda and Poetry write it.
 _BOUNDS = (

@@ -10,8 +10,7 @@ from msgspec import Struct, field
 from migrator.analysis.names.module import Module, Reference, is_within
 from migrator.analysis.skips import skipped_lines
 from migrator.analysis.versions.standalone import keras_imports, keras_references
-from migrator.syntax.edits import HELPER_PREFIX
-from migrator.tables.dialect import (
+from migrator.knowledge.dialect import (
     came_after_keras_2_3,
     keywords_of_one_version,
     left_with_keras_2,
@@ -20,10 +19,11 @@ from migrator.tables.dialect import (
     only_in_v1,
     only_in_v2,
 )
-from migrator.tables.effects import public_name
-from migrator.tables.overrides.standalone import ONLY_BEFORE_2_4
-from migrator.tables.standalone import keras_1_keywords, look_up_standalone
-from migrator.tables.symbols import look_up
+from migrator.knowledge.effects import public_name
+from migrator.knowledge.overrides.standalone import ONLY_BEFORE_2_4
+from migrator.knowledge.standalone import keras_1_keywords, look_up_standalone
+from migrator.knowledge.symbols import look_up
+from migrator.source.edits import HELPER_PREFIX
 
 _V1, _V2 = "tensorflow.compat.v1", "tensorflow.compat.v2"
 _LOST_METHODS = ("make_one_shot_iterator", "make_initializable_iterator")

@@ -4,7 +4,7 @@ import ast
 import re
 
 from migrator.analysis.names.module import Module
-from migrator.tables import existence
+from migrator.knowledge import existence
 
 _ABSENCE = {"AttributeError", "ImportError", "ModuleNotFoundError", "Exception", "BaseException"}
 _ASKS_FOR_VERSION = re.compile(r"(?i)version|(?<![a-z])(?:tf|keras|numpy|np)_?[123](?!\d)")

@@ -11,8 +11,8 @@ from msgspec import Struct
 from migrator.analysis.names.module import Module, Reference
 from migrator.analysis.names.project import Project
 from migrator.analysis.versions.fallbacks import depends_on_version, expects_absence, reached_in
-from migrator.tables import existence
-from migrator.tables.existence import EVERY, PACKAGES
+from migrator.knowledge import existence
+from migrator.knowledge.existence import EVERY, PACKAGES
 
 _SWITCH_TO_KERAS_2 = "TF_USE_LEGACY_KERAS"
 

@@ -8,7 +8,7 @@ from enum import Enum, auto
 from migrator.analysis.names.module import Module
 from migrator.analysis.skips import skipped_lines
 from migrator.analysis.versions.evidence import Clue
-from migrator.tables.python_2 import DICT_METHODS, MODULES, MOVED
+from migrator.knowledge.python_2 import DICT_METHODS, MODULES, MOVED
 
 _ASKS_FOR_PYTHON = re.compile(
     r"(?i)(?<![a-z])(?<!_tf1_)py(?:thon)?_?[23]|sys\.(?:hex)?version|version_info"

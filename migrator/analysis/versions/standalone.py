@@ -7,7 +7,7 @@ from migrator.analysis.names.module import Module, Reference
 from migrator.analysis.names.project import Project
 from migrator.analysis.versions.declared import declared_keras
 from migrator.analysis.versions.process import IMPORTS_KERAS
-from migrator.tables.standalone import USUAL, Version, chief_name, is_standalone, minors_with
+from migrator.knowledge.standalone import USUAL, Version, chief_name, is_standalone, minors_with
 
 _LAST = (2, 3, 1)
 # What each called its accuracy in a history, when asked for "accuracy".

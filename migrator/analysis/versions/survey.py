@@ -8,7 +8,7 @@ from msgspec import Struct
 from migrator.analysis.names.project import Project
 from migrator.analysis.versions.evidence import Clue, Clues, Sign, evidence_of
 from migrator.model import is_support_module
-from migrator.syntax.edits import HELPER_PREFIX
+from migrator.source.edits import HELPER_PREFIX
 
 # A sample keeps the cost the same for a tree of any size.
 _ENOUGH_IF_ALIKE = 10

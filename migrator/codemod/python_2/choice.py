@@ -16,10 +16,10 @@ from migrator.codemod.python_2.outline import (
     ProjectOutline,
     outline_of,
 )
+from migrator.knowledge.dependency_files import is_dependency_file
 from migrator.model import FileResult, Finding, Options, Past, Recollection, Status
-from migrator.syntax.edits import HELPER_PREFIX
-from migrator.syntax.source import SourceError, room_to_recurse
-from migrator.tables.dependency_files import is_dependency_file
+from migrator.source.edits import HELPER_PREFIX
+from migrator.source.source import SourceError, room_to_recurse
 
 if TYPE_CHECKING:
     from migrator.analysis.names.module import Module
@@ -367,7 +367,7 @@ def _parsed(path: str, text: str) -> "Module | None":
 
 
 def _translated(path: str, text: str) -> "Module | None":
-    from migrator.syntax.python_2 import translate
+    from migrator.source.python_2 import translate
 
     try:
         translated = translate(text)

@@ -8,14 +8,14 @@ from migrator.analysis.versions.python import has_fallback, is_unbound
 from migrator.codemod.python_2 import imports
 from migrator.codemod.python_2.file import OWN_HELPERS, Python2File, Step
 from migrator.codemod.python_2.outline import RULE, ProjectOutline
+from migrator.knowledge import python_2 as table
 from migrator.model import Finding
 from migrator.rules.api.renaming.aliases import rename_aliases
 from migrator.rules.api.renaming.spelling import stand_in
 from migrator.rules.base import File, Rewrite, Rule
-from migrator.syntax.edits import HELPER_PREFIX, Edit, Symbol, insert, replace
-from migrator.syntax.source import Span
-from migrator.syntax.statements import insert_after, owns_lines
-from migrator.tables import python_2 as table
+from migrator.source.edits import HELPER_PREFIX, Edit, Symbol, insert, replace
+from migrator.source.source import Span
+from migrator.source.statements import insert_after, owns_lines
 
 
 class Completion(Rule):

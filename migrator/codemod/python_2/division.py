@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.references import is_builtin
 from migrator.codemod.python_2.file import Python2File, Step, helper
-from migrator.syntax.edits import Edit, replace
-from migrator.syntax.source import Span
+from migrator.source.edits import Edit, replace
+from migrator.source.source import Span
 
 _PATIENCE = 12  # Operators and assignments followed from a use, which also ends cycles.
 _GIVES_FLOATS = re.compile(

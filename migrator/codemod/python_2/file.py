@@ -7,7 +7,7 @@ from migrator.analysis.names.module import Module
 from migrator.analysis.versions.python import futures_in, has_fallback, is_unbound
 from migrator.codemod.python_2.outline import RULE, ProjectOutline
 from migrator.model import Finding
-from migrator.syntax.edits import HELPER_PREFIX, Edit
+from migrator.source.edits import HELPER_PREFIX, Edit
 
 Step = Edit | Finding
 OWN_HELPERS = f"{HELPER_PREFIX}py2_"

@@ -6,10 +6,10 @@ from posixpath import basename, dirname
 
 from migrator.analysis.versions.python import has_fallback
 from migrator.codemod.python_2.file import Python2File, Step
-from migrator.syntax.edits import Edit, replace
-from migrator.syntax.source import Span
-from migrator.syntax.statements import owns_lines
-from migrator.tables.python_2 import LOST_MODULES, MODULES
+from migrator.knowledge.python_2 import LOST_MODULES, MODULES
+from migrator.source.edits import Edit, replace
+from migrator.source.source import Span
+from migrator.source.statements import owns_lines
 
 
 def steps(file: Python2File) -> Iterator[Step]:

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from migrator.analysis.versions.python import has_fallback
 from migrator.codemod.python_2.file import Python2File, Step, helper
-from migrator.syntax.edits import Edit, rename_attribute, replace
-from migrator.syntax.source import Span
-from migrator.tables import python_2 as table
+from migrator.knowledge import python_2 as table
+from migrator.source.edits import Edit, rename_attribute, replace
+from migrator.source.source import Span
 
 
 def steps(file: Python2File) -> Iterator[Step]:

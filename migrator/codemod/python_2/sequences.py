@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.references import is_builtin
 from migrator.codemod.python_2.file import Python2File, Step, helper
-from migrator.syntax.edits import Edit, Part, operand, rename_attribute, replace
-from migrator.tables.python_2 import DICT_METHODS
+from migrator.knowledge.python_2 import DICT_METHODS
+from migrator.source.edits import Edit, Part, operand, rename_attribute, replace
 
 _READ_WHOLE = ("dict", "frozenset", "list", "max", "min", "set", "sorted", "sum", "tuple")
 _READ_LAZILY = ("all", "any", "enumerate", "filter", "iter", "map", "zip")

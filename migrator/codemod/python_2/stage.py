@@ -12,10 +12,10 @@ from migrator.codemod.python_2.completion import Completion
 from migrator.codemod.python_2.file import Python2File
 from migrator.codemod.python_2.outline import RULE, ProjectOutline
 from migrator.model import Change, FileResult, Finding, Options, Status
-from migrator.syntax.edits import Edit
-from migrator.syntax.places import Versions
-from migrator.syntax.render import render
-from migrator.syntax.source import split_lines
+from migrator.source.edits import Edit
+from migrator.source.places import Versions
+from migrator.source.render import render
+from migrator.source.source import split_lines
 
 
 class Converted(Struct, frozen=True):

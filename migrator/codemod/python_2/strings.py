@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.references import is_builtin, operands_of
 from migrator.codemod.python_2.file import Python2File, Step, helper
-from migrator.syntax.edits import Edit, replace
-from migrator.syntax.source import Span
+from migrator.source.edits import Edit, replace
+from migrator.source.source import Span
 
 _PICKLE = r"(?:six\.moves\.)?(?:cP|_?p)ickle"
 _UNPICKLES = re.compile(rf"{_PICKLE}\.(?:loads?|Unpickler)")

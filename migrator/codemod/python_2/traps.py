@@ -4,7 +4,7 @@ import ast
 import builtins
 from collections.abc import Iterator
 
-from migrator.analysis.names.flow import end_of, start_of
+from migrator.analysis.names.bindings import end_of, start_of
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.scopes import Scope
 from migrator.codemod.python_2.file import Python2File

@@ -5,11 +5,12 @@ from itertools import groupby
 
 from msgspec import Struct
 
-from migrator.analysis.effects.summaries import summarize
-from migrator.analysis.effects.summary import Effects, Site
-from migrator.analysis.tensors.draws import asserted_draws
-from migrator.analysis.tensors.fetch_forms import Form, form_of, parts_of
-from migrator.analysis.tensors.values import Run, Values
+from migrator.analysis.calls.summaries import summarize
+from migrator.analysis.calls.summary import Effects, Site
+from migrator.analysis.flow.values import Run, Values
+from migrator.analysis.graph.draws import asserted_draws
+from migrator.analysis.graph.fetch_forms import Form, form_of, parts_of
+from migrator.knowledge.effects import Effect
 from migrator.planning.causes import Cause, Refusal, RefusalKind
 from migrator.planning.eager.errors import end_of_sequence, guards_of, mark_suspects
 from migrator.planning.eager.folds import Fold, dropped_by, plan_folds
@@ -27,7 +28,6 @@ from migrator.planning.eager.steps import MAX_RUNS, Origin, Program, mark_draws
 from migrator.planning.eager.subjects import check_subject
 from migrator.planning.eager.traces.plan import Traces, plan_traces
 from migrator.planning.effect_causes import obstacle_of
-from migrator.tables.effects import Effect
 
 
 class Conversion(Struct):

@@ -4,11 +4,11 @@ import ast
 
 from msgspec import Struct
 
-from migrator.analysis.tensors.datasets import is_dataset
-from migrator.analysis.tensors.expectations import expected_error
-from migrator.analysis.tensors.values import Run
+from migrator.analysis.flow.datasets import is_dataset
+from migrator.analysis.flow.values import Run
+from migrator.analysis.graph.expectations import expected_error
+from migrator.knowledge.effects import Effect
 from migrator.planning.eager.steps import Origin, Program
-from migrator.tables.effects import Effect
 
 _CANNOT_FAIL = {"constant", "zeros", "ones", "placeholder", "convert_to_tensor", "Variable"}
 _MAY_BUILD = (ast.Call, ast.BinOp, ast.UnaryOp, ast.Subscript, ast.Compare, ast.AugAssign)

@@ -6,8 +6,8 @@ from msgspec import Struct
 
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.scopes import Function
-from migrator.analysis.suite.mode_branches import mode_branches
-from migrator.syntax.statements import owns_lines
+from migrator.analysis.tests.mode_branches import mode_branches
+from migrator.source.statements import owns_lines
 
 
 class Fold(Struct, eq=False):

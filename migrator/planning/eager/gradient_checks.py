@@ -4,14 +4,14 @@ import ast
 
 from msgspec import Struct, field
 
+from migrator.analysis.graph.graph_checks import GraphCheck
 from migrator.analysis.names.references import root_of
-from migrator.analysis.tensors.graph_checks import GraphCheck
 from migrator.planning.causes import Cause, Refusal
 from migrator.planning.eager.motion import inputs_hold
 from migrator.planning.eager.scaffolding import Placeholder, Scaffolding
 from migrator.planning.eager.steps import Origin, Program
-from migrator.syntax.calls import bind
-from migrator.syntax.statements import owns_lines
+from migrator.source.calls import bind
+from migrator.source.statements import owns_lines
 
 CHECKERS = ("test.compute_gradient", "test.compute_gradient_error")
 _PARAMETERS = ("x", "x_shape", "y", "y_shape", "x_init_value", "delta")

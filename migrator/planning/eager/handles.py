@@ -2,12 +2,12 @@
 
 import ast
 
-from migrator.analysis.suite.placement import expects_index_error
-from migrator.analysis.suite.scaffolds import SESSIONS
-from migrator.analysis.suite.sessions import SESSION_METHODS, SESSION_PARAMETERS
+from migrator.analysis.tests.placement import expects_index_error
+from migrator.analysis.tests.scaffolds import SESSIONS
+from migrator.analysis.tests.sessions import SESSION_METHODS, SESSION_PARAMETERS
 from migrator.planning.causes import Cause, Refusal
 from migrator.planning.eager.steps import Program
-from migrator.syntax.calls import bind
+from migrator.source.calls import bind
 
 
 def dropped_statements(program: Program) -> list[ast.stmt]:

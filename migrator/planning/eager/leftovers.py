@@ -2,8 +2,8 @@
 
 import ast
 
+from migrator.analysis.flow.values import Run
 from migrator.analysis.names.references import operands_of
-from migrator.analysis.tensors.values import Run
 from migrator.planning.causes import Cause, Refusal
 from migrator.planning.eager.motion import is_repeatable
 from migrator.planning.eager.steps import Program

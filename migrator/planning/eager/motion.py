@@ -2,12 +2,12 @@
 
 import ast
 
-from migrator.analysis.effects.kinds import STATIC_ATTRIBUTES
-from migrator.analysis.names.flow import end_of, start_of
+from migrator.analysis.calls.kinds import STATIC_ATTRIBUTES
+from migrator.analysis.names.bindings import end_of, start_of
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.references import callee_name, is_builtin
 from migrator.planning.eager.steps import Program, Step
-from migrator.syntax.statements import owns_lines
+from migrator.source.statements import owns_lines
 
 _PURE_BUILTINS = (
     *("len", "range", "int", "float", "bool", "list", "tuple", "dict", "zip", "enumerate"),

@@ -9,14 +9,14 @@ from enum import Enum, auto
 
 from msgspec import Struct, field
 
-from migrator.analysis.names.flow import LOOPS, start_of
+from migrator.analysis.flow.values import Run
+from migrator.analysis.names.bindings import LOOPS, start_of
 from migrator.analysis.names.scopes import COMPREHENSIONS
-from migrator.analysis.tensors.values import Run
 from migrator.planning.causes import Cause, Refusal
 from migrator.planning.eager.motion import can_leave, inputs_hold, is_repeatable
 from migrator.planning.eager.scaffolding import Placeholder, Scaffolding
 from migrator.planning.eager.steps import Dependencies, Origin, Program, Step
-from migrator.syntax.statements import owns_lines
+from migrator.source.statements import owns_lines
 
 _REPEATS = (*LOOPS, *COMPREHENSIONS, ast.Lambda, ast.FunctionDef)
 _SIMPLE = (ast.Expr, ast.Assign, ast.Assert, ast.AugAssign)

@@ -4,14 +4,14 @@ import ast
 
 from msgspec import Struct, field
 
-from migrator.analysis.names.flow import start_of
+from migrator.analysis.flow.values import Run
+from migrator.analysis.names.bindings import start_of
 from migrator.analysis.names.references import callee_name
-from migrator.analysis.tensors.values import Run
+from migrator.knowledge.effects import Effect
 from migrator.planning.causes import Cause, Refusal
 from migrator.planning.eager.descriptions import find_descriptions
 from migrator.planning.eager.steps import Origin, Program
-from migrator.syntax.calls import bind
-from migrator.tables.effects import Effect
+from migrator.source.calls import bind
 
 _ASSIGNS = ("assign", "assign_add", "assign_sub")
 _MAKERS = ("make_one_shot_iterator", "make_initializable_iterator")

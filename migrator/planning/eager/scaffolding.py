@@ -5,14 +5,14 @@ import ast
 from msgspec import Struct, field
 
 from migrator.analysis.arrays.open_shapes import may_be_open
-from migrator.analysis.effects.import_time import is_pin
-from migrator.analysis.suite.sessions import SESSION_PARAMETERS, SessionBlock
-from migrator.analysis.tensors.values import Run
+from migrator.analysis.calls.import_time import is_pin
+from migrator.analysis.flow.values import Run
+from migrator.analysis.tests.sessions import SESSION_PARAMETERS, SessionBlock
 from migrator.planning.causes import Cause, Refusal
 from migrator.planning.eager.handles import check_handles, dropped_statements
 from migrator.planning.eager.steps import Origin, Program
-from migrator.syntax.calls import bind
-from migrator.syntax.statements import starts_line
+from migrator.source.calls import bind
+from migrator.source.statements import starts_line
 
 
 class Placeholder(Struct, eq=False):

@@ -6,13 +6,13 @@ from enum import Enum, auto
 
 from msgspec import Struct, field
 
-from migrator.analysis.effects.kinds import STATIC_ATTRIBUTES
-from migrator.analysis.names.flow import start_of
+from migrator.analysis.calls.kinds import STATIC_ATTRIBUTES
+from migrator.analysis.flow.values import Values
+from migrator.analysis.graph.graph_checks import GraphChecks
+from migrator.analysis.names.bindings import start_of
 from migrator.analysis.names.scopes import COMPREHENSIONS, Function, children
-from migrator.analysis.tensors.graph_checks import GraphChecks
-from migrator.analysis.tensors.values import Values
+from migrator.knowledge.effects import Effect
 from migrator.planning.causes import Cause, Obstacle
-from migrator.tables.effects import Effect
 
 # Each run is traced through the whole test, so this keeps the time linear in its length.
 MAX_RUNS = 200

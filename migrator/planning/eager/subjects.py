@@ -2,7 +2,7 @@
 
 import ast
 
-from migrator.analysis.effects.kinds import BUILDS
+from migrator.analysis.calls.kinds import BUILDS
 from migrator.planning.causes import Cause, Refusal
 from migrator.planning.eager.resources import Resource, Resources
 from migrator.planning.eager.steps import Origin, Program

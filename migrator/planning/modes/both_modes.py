@@ -3,16 +3,16 @@
 import ast
 import re
 
-from migrator.analysis.effects.call_graph import CallGraph, combined
-from migrator.analysis.effects.summaries import summarize
+from migrator.analysis.calls.call_graph import CallGraph, combined
+from migrator.analysis.calls.summaries import summarize
+from migrator.analysis.flow.values import Values
+from migrator.analysis.graph.data_order import has_fused_shuffle
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.references import callee_name
-from migrator.analysis.suite.discovery import Suite, Test
-from migrator.analysis.tensors.data_order import has_fused_shuffle
-from migrator.analysis.tensors.values import Values
+from migrator.analysis.tests.discovery import Suite, Test
+from migrator.knowledge.effects import Effect
 from migrator.planning.causes import Cause, Obstacle
 from migrator.planning.effect_causes import obstacle_at, obstacle_in
-from migrator.tables.effects import Effect
 
 # The decorator brings a graph, but not the variables, shapes and Keras of TensorFlow 1.
 _OLD_BEHAVIOR = Effect.GRAPH | Effect.UNKNOWN | Effect.VARIABLE | Effect.PLACEHOLDER

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from migrator.analysis.names.scopes import Function
-from migrator.analysis.suite.discovery import Case, Test
+from migrator.analysis.tests.discovery import Case, Test
+from migrator.knowledge.effects import Effect
 from migrator.model import Mode, Rung, SharedConversion, TestMode
 from migrator.planning.causes import Cause, Obstacle
 from migrator.planning.effect_causes import obstacle_in
 from migrator.planning.modes.defaults import Choice, Defaults, decorated_in
 from migrator.planning.modes.file_plan import FilePlan
 from migrator.planning.modes.hooks import graph_hooks
-from migrator.tables.effects import Effect
 
 if TYPE_CHECKING:
     from migrator.planning.eager.conversion import Conversion

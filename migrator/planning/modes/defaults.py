@@ -7,30 +7,26 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from migrator import tables
-from migrator.analysis.effects.call_graph import CallGraph, combined, first_cause
-from migrator.analysis.effects.entry_points import calls_at_once, commands, launches
-from migrator.analysis.effects.import_time import is_pin, pins_test
-from migrator.analysis.effects.kinds import USES_TENSORFLOW, is_plain_package
-from migrator.analysis.effects.loading import Loading
-from migrator.analysis.effects.summary import ANY_ATTRIBUTE, Effects
-from migrator.analysis.effects.switches import (
-    Switch,
-    When,
-    loaded_switches,
-    switches_in,
-)
+from migrator import knowledge
+from migrator.analysis.calls.call_graph import CallGraph, combined, first_cause
+from migrator.analysis.calls.entry_points import calls_at_once, commands, launches
+from migrator.analysis.calls.import_time import is_pin, pins_test
+from migrator.analysis.calls.kinds import USES_TENSORFLOW, is_plain_package
+from migrator.analysis.calls.loading import Loading
+from migrator.analysis.calls.summary import ANY_ATTRIBUTE, Effects
+from migrator.analysis.calls.switches import Switch, When, loaded_switches, switches_in
+from migrator.analysis.flow.values import Values
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.project import Project
 from migrator.analysis.names.references import callee_name, name_of
 from migrator.analysis.names.scopes import Function
 from migrator.analysis.skips import skipped_lines
-from migrator.analysis.suite.discovery import Case, Suite, Test, functions_of
-from migrator.analysis.suite.evaluators import evaluating_helpers
-from migrator.analysis.suite.passed_sessions import PassedSessions
-from migrator.analysis.suite.sessions import Sessions
-from migrator.analysis.tensors.values import Values
+from migrator.analysis.tests.discovery import Case, Suite, Test, functions_of
+from migrator.analysis.tests.evaluators import evaluating_helpers
+from migrator.analysis.tests.passed_sessions import PassedSessions
+from migrator.analysis.tests.sessions import Sessions
 from migrator.analysis.versions import process
+from migrator.knowledge.effects import Effect
 from migrator.model import Mode, Options
 from migrator.planning.causes import Cause, Obstacle
 from migrator.planning.dialect import Dialect
@@ -58,7 +54,6 @@ from migrator.planning.modes.needs import (
 )
 from migrator.planning.modes.surroundings import SurroundingCode
 from migrator.planning.policy import Policy, allows_all
-from migrator.tables.effects import Effect
 
 if TYPE_CHECKING:
     from migrator.planning.eager.conversion import Conversion
@@ -277,7 +272,7 @@ class Defaults:
         if not self._has_pins or combined(own) & GRAPH_ERA:
             return False
         names = (module.resolve(node) for node in module.walk(test.node))
-        return not any(name and tables.only_in_v1(name) for name in names)
+        return not any(name and knowledge.only_in_v1(name) for name in names)
 
     @cached_property
     def _has_pins(self) -> bool:

@@ -8,8 +8,8 @@ import ast
 
 from msgspec import Struct, field
 
-from migrator.analysis.effects.import_time import is_under_pin
-from migrator.analysis.effects.switches import Switch, When
+from migrator.analysis.calls.import_time import is_under_pin
+from migrator.analysis.calls.switches import Switch, When
 from migrator.planning.modes.defaults import Defaults
 
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct, field
 
 from migrator.analysis.names.scopes import Function
-from migrator.analysis.suite.discovery import Case, Test
+from migrator.analysis.tests.discovery import Case, Test
 from migrator.model import FixtureUse, Mode
 from migrator.planning.causes import Obstacle
 from migrator.planning.modes.defaults import Choice

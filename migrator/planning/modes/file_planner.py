@@ -1,7 +1,8 @@
 """Which tests of a file are converted, given that they stand or fall with the code they share."""
 
-from migrator.analysis.suite.discovery import Test
+from migrator.analysis.tests.discovery import Test
 from migrator.analysis.versions import process
+from migrator.knowledge.effects import Effect
 from migrator.model import Mode
 from migrator.planning.causes import Cause, Obstacle, Refusal
 from migrator.planning.eager.conversion import plan_conversion
@@ -12,7 +13,6 @@ from migrator.planning.modes.fixture_plan import plan_fixtures, why_not_eager
 from migrator.planning.modes.fixtures import is_transparent
 from migrator.planning.modes.needs import why_not_plain
 from migrator.planning.modes.shared import Shared, SharedCode
-from migrator.tables.effects import Effect
 
 
 def plan_file(defaults: Defaults) -> FilePlan:

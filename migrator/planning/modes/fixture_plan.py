@@ -6,14 +6,15 @@ from collections.abc import Collection, Iterator
 
 from msgspec import Struct, field
 
-from migrator.analysis.effects.call_graph import combined
-from migrator.analysis.effects.declared_fixtures import asking_parameters, fixture_decorator
-from migrator.analysis.effects.import_time import is_pin
-from migrator.analysis.effects.kinds import PIN
+from migrator.analysis.calls.call_graph import combined
+from migrator.analysis.calls.declared_fixtures import asking_parameters, fixture_decorator
+from migrator.analysis.calls.import_time import is_pin
+from migrator.analysis.calls.kinds import PIN
 from migrator.analysis.names.import_habits import is_taken_from
 from migrator.analysis.names.module import Module
-from migrator.analysis.suite.discovery import Case, Test, functions_of
-from migrator.analysis.suite.fixture_lookup import Fixture, Received
+from migrator.analysis.tests.discovery import Case, Test, functions_of
+from migrator.analysis.tests.fixture_lookup import Fixture, Received
+from migrator.knowledge.effects import Effect
 from migrator.model import Fate, FixtureUse, Mode, Want
 from migrator.planning.causes import Cause, Obstacle
 from migrator.planning.effect_causes import obstacle_at
@@ -22,7 +23,6 @@ from migrator.planning.modes.defaults import Defaults
 from migrator.planning.modes.made_tests import made_tests
 from migrator.planning.modes.needs import GRAPH_ERA
 from migrator.planning.modes.surroundings import Around, Surrounding
-from migrator.tables.effects import Effect
 
 _AMONG_TESTS = re.compile(r"(^|/)(tests?/|(conftest)\.py$)")
 _MAY_DRAW = Effect.RANDOM | Effect.UNKNOWN | Effect.GRAPH

@@ -8,22 +8,22 @@ from posixpath import join
 
 from msgspec import Struct
 
-from migrator.analysis.effects.call_graph import CallGraph, first_cause
-from migrator.analysis.effects.import_time import is_pin
-from migrator.analysis.effects.kinds import BUILDS, PIN, USES_TENSORFLOW
-from migrator.analysis.effects.lineage import Definition, Lineage
-from migrator.analysis.effects.summaries import summarize
-from migrator.analysis.effects.summary import Site, Summary
+from migrator.analysis.calls.call_graph import CallGraph, first_cause
+from migrator.analysis.calls.import_time import is_pin
+from migrator.analysis.calls.kinds import BUILDS, PIN, USES_TENSORFLOW
+from migrator.analysis.calls.lineage import Definition, Lineage
+from migrator.analysis.calls.summaries import summarize
+from migrator.analysis.calls.summary import Site, Summary
 from migrator.analysis.names.import_habits import folders_above
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.references import callee_name
 from migrator.analysis.names.scopes import Function
-from migrator.analysis.suite.discovery import Case, Suite
-from migrator.analysis.suite.fixture_lookup import Fixture, FixtureLookup
+from migrator.analysis.tests.discovery import Case, Suite
+from migrator.analysis.tests.fixture_lookup import Fixture, FixtureLookup
+from migrator.knowledge.effects import Effect
 from migrator.planning.causes import Cause, Obstacle
 from migrator.planning.effect_causes import obstacle_at
 from migrator.planning.modes.both_modes import is_both_modes
-from migrator.tables.effects import Effect
 
 EACH_TEST = ("setUp", "tearDown")
 PYTEST_METHODS = ("setup_method", "teardown_method", "setup_class", "teardown_class")

@@ -2,12 +2,13 @@
 
 import ast
 
-from migrator.analysis.effects.declared_fixtures import declared_by, fixture_decorator
-from migrator.analysis.effects.summaries import summarize
+from migrator.analysis.calls.declared_fixtures import declared_by, fixture_decorator
+from migrator.analysis.calls.summaries import summarize
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.scopes import Function
-from migrator.analysis.suite.discovery import Case, Suite, functions_of
+from migrator.analysis.tests.discovery import Case, Suite, functions_of
 from migrator.analysis.versions import process
+from migrator.knowledge.effects import Effect
 from migrator.planning.modes.fixtures import (
     MODULE_HOOKS,
     OTHER_HOOKS,
@@ -15,7 +16,6 @@ from migrator.planning.modes.fixtures import (
     Fixtures,
     is_plugin_hook,
 )
-from migrator.tables.effects import Effect
 
 _GIVE_NO_TENSORS = frozenset(
     {"request", "monkeypatch", "pytestconfig", "cache", "caplog", "capsys", "capfd"}

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from migrator.analysis.effects.summaries import summarize
+from migrator.analysis.calls.summaries import summarize
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.references import callee_name
 from migrator.analysis.names.scopes import Function

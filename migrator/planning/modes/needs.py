@@ -2,17 +2,17 @@
 
 import ast
 
-from migrator.analysis.effects.call_graph import combined
-from migrator.analysis.effects.kinds import USES_TENSORFLOW
-from migrator.analysis.effects.summary import Effects, Site
-from migrator.analysis.tensors.datasets import is_dataset
-from migrator.analysis.tensors.expectations import expected_error
-from migrator.analysis.tensors.values import Values
+from migrator.analysis.calls.call_graph import combined
+from migrator.analysis.calls.kinds import USES_TENSORFLOW
+from migrator.analysis.calls.summary import Effects, Site
+from migrator.analysis.flow.datasets import is_dataset
+from migrator.analysis.flow.values import Values
+from migrator.analysis.graph.expectations import expected_error
+from migrator.knowledge.effects import Effect
 from migrator.planning.causes import Cause, Obstacle, Refusal
 from migrator.planning.effect_causes import obstacle_at, obstacle_in
 from migrator.planning.modes.fixtures import EACH_TEST, OTHER_HOOKS
 from migrator.planning.plain.statements import StatementReader
-from migrator.tables.effects import Effect
 
 # Anywhere in a test's reach, these do the same in both modes.
 _ALWAYS_ALIKE = Effect.TENSORS | Effect.EVALUATE | Effect.DATASET

@@ -5,12 +5,12 @@ from collections import defaultdict
 
 from msgspec import Struct, field
 
-from migrator.analysis.effects.declared_fixtures import fixture_decorator
-from migrator.analysis.effects.import_time import is_pin
+from migrator.analysis.calls.declared_fixtures import fixture_decorator
+from migrator.analysis.calls.import_time import is_pin
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.references import callee_name
 from migrator.analysis.names.scopes import Function
-from migrator.analysis.suite.discovery import Case
+from migrator.analysis.tests.discovery import Case
 from migrator.planning.modes.choices import Modes
 from migrator.planning.modes.fixtures import is_transparent, wraps_plainly
 

@@ -5,8 +5,8 @@ import re
 from functools import cached_property
 from posixpath import basename
 
-from migrator.analysis.effects.call_graph import first_cause
-from migrator.analysis.effects.entry_points import (
+from migrator.analysis.calls.call_graph import first_cause
+from migrator.analysis.calls.entry_points import (
     calls_at_once,
     commands,
     is_test_runner,
@@ -14,10 +14,10 @@ from migrator.analysis.effects.entry_points import (
     reads_command_line,
     workers,
 )
-from migrator.analysis.effects.import_time import ImportTime, is_pin
-from migrator.analysis.effects.kinds import BUILDS
-from migrator.analysis.effects.summaries import summarize
-from migrator.analysis.effects.switches import When
+from migrator.analysis.calls.import_time import ImportTime, is_pin
+from migrator.analysis.calls.kinds import BUILDS
+from migrator.analysis.calls.summaries import summarize
+from migrator.analysis.calls.switches import When
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.project import Project
 from migrator.analysis.names.references import callee_name
@@ -25,8 +25,8 @@ from migrator.analysis.names.scopes import Function
 from migrator.analysis.versions import process
 from migrator.analysis.versions.evidence import Sign, evidence_of
 from migrator.analysis.versions.standalone import keras_references
+from migrator.knowledge.effects import Effect, effect_of
 from migrator.planning.modes.defaults import Defaults
-from migrator.tables.effects import Effect, effect_of
 
 _RUNS_A_MODEL = re.compile(
     r"(fit|evaluate|predict)(_generator)?|\w+_on_batch|train(_and_evaluate)?"

@@ -7,21 +7,21 @@ from functools import cached_property
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from migrator.analysis.effects.call_graph import Closure, View, combined
-from migrator.analysis.effects.kinds import BUILDS
-from migrator.analysis.effects.summary import Effects, Summary
-from migrator.analysis.names.flow import start_of
+from migrator.analysis.calls.call_graph import Closure, View, combined
+from migrator.analysis.calls.kinds import BUILDS
+from migrator.analysis.calls.summary import Effects, Summary
+from migrator.analysis.graph.graph_checks import GraphChecks
+from migrator.analysis.names.bindings import start_of
 from migrator.analysis.names.scopes import Function
-from migrator.analysis.suite.discovery import Case, Test, is_generator
-from migrator.analysis.tensors.graph_checks import GraphChecks
+from migrator.analysis.tests.discovery import Case, Test, is_generator
+from migrator.knowledge.effects import Effect
 from migrator.planning.causes import Cause, Obstacle, Refusal, RefusalKind
 from migrator.planning.eager.conversion import Conversion, plan_conversion
 from migrator.planning.eager.gradient_checks import CHECKERS
 from migrator.planning.effect_causes import obstacle_of
 from migrator.planning.modes.defaults import Defaults
 from migrator.planning.modes.fixtures import EACH_TEST, OTHER_HOOKS, Need
-from migrator.syntax.edits import HELPER_PREFIX
-from migrator.tables.effects import Effect
+from migrator.source.edits import HELPER_PREFIX
 
 _SCAFFOLDING = Effect.SESSION | Effect.PLACEHOLDER | Effect.INITIALIZER | Effect.ITERATOR
 

@@ -6,24 +6,24 @@ from functools import cached_property
 
 from msgspec import Struct, field
 
-from migrator.analysis.effects.call_graph import CallGraph, combined, first_cause
-from migrator.analysis.effects.declared_fixtures import REQUEST, fixture_decorator
-from migrator.analysis.effects.import_time import is_pin
-from migrator.analysis.effects.kinds import BUILDS, PIN
-from migrator.analysis.effects.summaries import summarize
-from migrator.analysis.effects.summary import Site, Summary
+from migrator.analysis.calls.call_graph import CallGraph, combined, first_cause
+from migrator.analysis.calls.declared_fixtures import REQUEST, fixture_decorator
+from migrator.analysis.calls.import_time import is_pin
+from migrator.analysis.calls.kinds import BUILDS, PIN
+from migrator.analysis.calls.summaries import summarize
+from migrator.analysis.calls.summary import Site, Summary
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.scopes import Function
 from migrator.analysis.skips import skipped_lines
-from migrator.analysis.suite.discovery import Case, Suite, Test
-from migrator.analysis.suite.fixture_lookup import Fixture, Received
-from migrator.analysis.suite.given import Given
-from migrator.analysis.suite.scaffolds import Scaffold, ScaffoldReader, handle_name
+from migrator.analysis.tests.discovery import Case, Suite, Test
+from migrator.analysis.tests.fixture_lookup import Fixture, Received
+from migrator.analysis.tests.given import Given
+from migrator.analysis.tests.scaffolds import Scaffold, ScaffoldReader, handle_name
+from migrator.knowledge.effects import Effect
 from migrator.planning.causes import Cause, Obstacle, RefusalKind
 from migrator.planning.effect_causes import obstacle_at, obstacle_of
 from migrator.planning.modes.fixtures import Fixtures, is_transparent
-from migrator.syntax.statements import owns_lines
-from migrator.tables.effects import Effect
+from migrator.source.statements import owns_lines
 
 FOLLOWING_PIN = f"{PIN}_of_test"
 _HOOKS_OF_A_TEST = ("setup_method", "teardown_method", "setup_function", "teardown_function")

@@ -4,11 +4,11 @@ import ast
 
 from msgspec import Struct, field
 
-from migrator.analysis.effects.import_time import is_pin, pins_test
-from migrator.analysis.effects.kinds import EXCEPTIONS, PIN
+from migrator.analysis.calls.import_time import is_pin, pins_test
+from migrator.analysis.calls.kinds import EXCEPTIONS, PIN
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.scopes import Function
-from migrator.analysis.suite.discovery import Case
+from migrator.analysis.tests.discovery import Case
 from migrator.model import Fate
 from migrator.planning.modes.choices import Modes
 

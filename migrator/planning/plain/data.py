@@ -2,10 +2,10 @@
 
 import ast
 
-from migrator.analysis.effects.kinds import is_plain_package
+from migrator.analysis.calls.kinds import is_plain_package
+from migrator.analysis.flow.values import Values
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.references import callee_name, is_builtin, name_of
-from migrator.analysis.tensors.values import Values
 from migrator.planning.causes import Cause, Refusal
 from migrator.planning.plain import lists
 from migrator.planning.plain.lists import Type, Value, require

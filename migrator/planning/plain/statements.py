@@ -4,17 +4,17 @@ import ast
 
 from msgspec.structs import replace
 
-from migrator.analysis.effects.import_time import is_pin
+from migrator.analysis.calls.import_time import is_pin
+from migrator.analysis.flow.values import Run, Values
+from migrator.analysis.graph.expectations import expected_error
 from migrator.analysis.names.references import callee_name, is_builtin, name_of
 from migrator.analysis.names.scopes import Function
-from migrator.analysis.suite.sessions import SessionBlock
-from migrator.analysis.tensors.expectations import expected_error
-from migrator.analysis.tensors.values import Run, Values
+from migrator.analysis.tests.sessions import SessionBlock
 from migrator.planning.causes import Cause, Refusal
 from migrator.planning.plain import lists
 from migrator.planning.plain.lists import Type, Value, require
 from migrator.planning.plain.tensors import TensorReader
-from migrator.syntax.calls import bind
+from migrator.source.calls import bind
 
 _DATA = Value(Type.DATA)
 _SKIPS = ("unittest.skip", "pytest.mark.skip")

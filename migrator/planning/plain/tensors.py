@@ -6,13 +6,13 @@ from functools import cache
 
 from msgspec.structs import replace
 
-from migrator.analysis.tensors.values import Values
+from migrator.analysis.flow.values import Values
+from migrator.knowledge import store
 from migrator.planning.causes import Cause, Refusal
 from migrator.planning.plain import lists
 from migrator.planning.plain.data import DataReader, calculated, collected
 from migrator.planning.plain.lists import Op, Type, Value, require
-from migrator.syntax.calls import bind
-from migrator.tables import store
+from migrator.source.calls import bind
 
 _SMOOTH_OPERATORS = (ast.Add, ast.Sub, ast.Mult, ast.USub, ast.MatMult)
 _OPERATORS = (ast.Div, ast.FloorDiv, ast.Mod, ast.Pow, ast.Lt, ast.LtE, ast.Gt, ast.GtE)

@@ -7,8 +7,8 @@ from functools import cached_property
 from posixpath import dirname
 
 from migrator.model import Status, is_support_module
+from migrator.project.input.source import Input
 from migrator.project.model import Entry, Kind, Outcome
-from migrator.project.source import Input
 from migrator.project.support.modules import helper_names, part_in_use
 
 _IMPORTS_TENSORFLOW = re.compile(

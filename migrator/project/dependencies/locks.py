@@ -4,9 +4,9 @@ import re
 from collections.abc import Collection
 from posixpath import basename
 
+from migrator.knowledge.dependency_files import LOCKS
 from migrator.project.dependencies.model import Problem
 from migrator.project.dependencies.versions import COMPANIONS, SUPPORTED
-from migrator.tables.dependency_files import LOCKS
 
 _OLD_PIN = re.compile(
     r"""(?mi)^[ \t]*(?:name = )?"?tensorflow(?:[-_][cg]pu)?"?"""

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.project import Project
-from migrator.project.notebook.document import NotebookError, python_cells
-from migrator.project.notebook.magics import is_python, mask
-from migrator.syntax.edits import HELPER_PREFIX
-from migrator.syntax.encoding import EncodingError, decode, decode_utf8
-from migrator.syntax.source import SourceError
-from migrator.tables import homes
-from migrator.tables.overrides import estimator
+from migrator.knowledge import homes
+from migrator.knowledge.overrides import estimator
+from migrator.source.edits import HELPER_PREFIX
+from migrator.source.encoding import EncodingError, decode, decode_utf8
+from migrator.source.notebook.document import NotebookError, python_cells
+from migrator.source.notebook.magics import is_python, mask
+from migrator.source.source import SourceError
 
 # No file needs a package without one of these in it, so most need not be parsed.
 _HINTS = {

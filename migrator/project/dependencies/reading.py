@@ -20,9 +20,9 @@ from migrator.project.dependencies.model import (
 )
 from migrator.project.dependencies.plan.draft import tensorflow_in
 from migrator.project.dependencies.plan.mentions import skipped_lines, unread_mentions
+from migrator.project.input.source import Input
 from migrator.project.model import Entry, Kind, Outcome
-from migrator.project.source import Input
-from migrator.syntax.encoding import Decoded, EncodingError, decode, decode_utf8
+from migrator.source.encoding import Decoded, EncodingError, decode, decode_utf8
 
 _MAX_BYTES = 1_000_000
 _SURE_NAMES = re.compile(r"(?i)requirements|(?:^|/)(?:setup|pyproject|environment)\.\w+$")

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable, Iterator
 from msgspec.structs import replace
 
 from migrator.model import Change, FileResult, Finding, Status
-from migrator.project.catalog import DEPENDENCIES
 from migrator.project.dependencies.formats import read_document
 from migrator.project.dependencies.formats.text import LINE_END
 from migrator.project.dependencies.model import DependencyError, DependencyPlan, Document, Problem
-from migrator.syntax.line_diff import changed_blocks
-from migrator.syntax.places import Versions
+from migrator.project.rule_names import DEPENDENCIES
+from migrator.source.line_diff import changed_blocks
+from migrator.source.places import Versions
 
 _RULE = DEPENDENCIES.name
 

@@ -14,10 +14,10 @@ from migrator.project.dependencies.plan.draft import Company, tensorflow_in
 from migrator.project.dependencies.reading import DependencyFile, read_files
 from migrator.project.dependencies.rewriting import rewritten, with_problems
 from migrator.project.dependencies.versions import EXACT, IMPLIED, SUPPORTED
+from migrator.project.input.source import Input, read_module
 from migrator.project.model import Outcome, pack
-from migrator.project.source import Input, read_module
-from migrator.project.writing import digest
-from migrator.syntax.encoding import encode
+from migrator.source.encoding import encode
+from migrator.storage.writing import digest
 
 _MAIN_FILES = ("requirements.in", "requirements.txt", "environment.yml", "environment.yaml")
 

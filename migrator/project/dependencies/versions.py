@@ -1,7 +1,7 @@
 """Which versions of other packages can live with the TensorFlow that migrated code runs on."""
 
-from migrator.tables import store
-from migrator.tables.overrides import estimator
+from migrator.knowledge import store
+from migrator.knowledge.overrides import estimator
 
 _OLDEST = "2.16"
 _MAJOR, _MINOR = map(int, store.versions()["tensorflow"].split(".")[:2])

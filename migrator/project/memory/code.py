@@ -2,9 +2,9 @@
 
 from contextlib import suppress
 
-from migrator.project.writing import digest
-from migrator.syntax.encoding import decode, decode_utf8
-from migrator.syntax.source import LINE_END
+from migrator.source.encoding import decode, decode_utf8
+from migrator.source.source import LINE_END
+from migrator.storage.writing import digest
 
 
 def is_notebook(path: str) -> bool:
@@ -17,8 +17,8 @@ def code_of(path: str, data: bytes) -> str:
         if not is_notebook(path):
             text = decode(data).text
         else:
-            from migrator.project.notebook.document import python_cells
-            from migrator.project.notebook.view import code_view
+            from migrator.source.notebook.document import python_cells
+            from migrator.source.notebook.view import code_view
 
             cells = python_cells(decode_utf8(data).text)
             text = code_view((cell.number, cell.source) for cell in cells)

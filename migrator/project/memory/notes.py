@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from migrator.model import Past, Recollection
 from migrator.project.memory.code import code_digest
 from migrator.project.memory.model import FileState, State
-from migrator.syntax.line_marks import join_marks, marks_of, split_marks
+from migrator.source.line_marks import join_marks, marks_of, split_marks
 
 ASKED = "version"
 UNCLEAR = "unclear"

@@ -9,10 +9,10 @@ from migrator.model import Past, Recollection
 from migrator.project.memory.code import code_digest, code_of
 from migrator.project.memory.model import FileState, State, Undo
 from migrator.project.memory.notes import ASKED, UNCLEAR
+from migrator.project.memory.record_file import Record
 from migrator.project.memory.undo import undone
-from migrator.project.record import Record
-from migrator.project.writing import digest
-from migrator.syntax.line_marks import marks_of, split_marks
+from migrator.source.line_marks import marks_of, split_marks
+from migrator.storage.writing import digest
 
 _PAST_OF_WAITING = {ASKED: Past.ASKED, UNCLEAR: Past.UNCLEAR}
 

@@ -7,11 +7,11 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from migrator.model import Options, is_support_module
-from migrator.project.declarations import project_folders
+from migrator.project.input.dependency_files import project_folders
+from migrator.project.input.source import Input
 from migrator.project.memory.recall import Memory
-from migrator.project.record import RECORD_NAME, Record, load_record
-from migrator.project.source import Input
-from migrator.project.writing import digest
+from migrator.project.memory.record_file import RECORD_NAME, Record, load_record
+from migrator.storage.writing import digest
 
 
 def remembering(
@@ -52,7 +52,7 @@ def options_key(options: Options, *, is_verified: bool) -> str:
 def _rules_off(options: Options) -> frozenset[str]:
     if not (options.only or options.skip):
         return frozenset()
-    from migrator.project.catalog import PYTHON_2
+    from migrator.project.rule_names import PYTHON_2
     from migrator.rules import all_rules
 
     names = [PYTHON_2.name, *(rule.name for rule in all_rules(eager=False))]

@@ -10,10 +10,10 @@ from msgspec.structs import replace
 from migrator.model import Finding
 from migrator.project.memory.code import code_digest, is_notebook
 from migrator.project.memory.model import OpenFinding
-from migrator.project.notebook.view import heading_lines
-from migrator.syntax.line_marks import mark_of
-from migrator.syntax.places import Versions, significant
-from migrator.syntax.source import SourceError, parse
+from migrator.source.line_marks import mark_of
+from migrator.source.notebook.view import heading_lines
+from migrator.source.places import Versions, significant
+from migrator.source.source import SourceError, parse
 
 _BLOCKS = ("body", "orelse", "handlers", "finalbody", "cases", "decorator_list")
 _Owner = ast.stmt | ast.ExceptHandler

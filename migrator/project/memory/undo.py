@@ -1,8 +1,8 @@
 """The way back from what a run wrote to what it read."""
 
 from migrator.project.memory.model import Undo
-from migrator.project.writing import digest
-from migrator.syntax.line_diff import changed_blocks
+from migrator.source.line_diff import changed_blocks
+from migrator.storage.writing import digest
 
 
 def undo_for(before: bytes, after: bytes, options: str, *, is_first: bool) -> Undo:

@@ -11,7 +11,7 @@ from migrator.project.memory.model import FileState
 from migrator.project.memory.notes import ASKED, Visit, state_after
 from migrator.project.memory.recall import Memory
 from migrator.project.memory.statements import Statements
-from migrator.syntax.line_marks import join_marks
+from migrator.source.line_marks import join_marks
 
 # What these rules find if the file holds this code.
 Reviewer = Callable[[str, Container[str]], list[Finding]]

@@ -4,7 +4,7 @@ from collections.abc import Container, Iterable
 
 from migrator.codemod.support_text import HELPER_NAME
 from migrator.model import SharedHelper
-from migrator.project.source import Input, read_module
+from migrator.project.input.source import Input, read_module
 
 
 class CurrentHelpers:

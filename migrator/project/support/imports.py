@@ -9,7 +9,7 @@ from posixpath import basename, dirname, join, normpath
 
 from msgspec import Struct
 
-from migrator.project.declarations import project_folders
+from migrator.project.input.dependency_files import project_folders
 
 _STEM = r"_tf1_(?:\w+_)?support(?:_[a-z]\w*)?\b"
 _IMPORT = re.compile(

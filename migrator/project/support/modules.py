@@ -6,17 +6,17 @@ from contextlib import suppress
 from posixpath import dirname
 
 from migrator.codemod.support_text import HELPER_NAME, defined_in, is_sealed, renewed
+from migrator.errors import ProjectError
 from migrator.model import FileResult, Finding, SharedHelper, Status, is_support_module
-from migrator.project.errors import ProjectError
+from migrator.project.input.source import Input, read_module
 from migrator.project.memory.code import code_of
 from migrator.project.model import Outcome, pack
-from migrator.project.source import Input, read_module
 from migrator.project.support.definitions import CurrentHelpers
 from migrator.project.support.imports import EVERYTHING
 from migrator.project.support.uses import Uses, indent_of
-from migrator.project.writing import digest
-from migrator.syntax.encoding import EncodingError, decode, encode
-from migrator.syntax.source import SourceError
+from migrator.source.encoding import EncodingError, decode, encode
+from migrator.source.source import SourceError
+from migrator.storage.writing import digest
 
 
 def support_outcomes(source: Input, outcomes: dict[str, Outcome]) -> dict[str, Outcome]:

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from migrator.model import FileResult
-from migrator.project.notebook.view import heading_lines
-from migrator.syntax.line_diff import Block, changed_blocks
+from migrator.source.line_diff import Block, changed_blocks
+from migrator.source.notebook.view import heading_lines
 
 _LINE_END = re.compile(r"\r\n?|\n")
 _MOST_LINES_WITHIN_A_CHANGE = 3

@@ -6,11 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from migrator.model import FileResult, Status
-from migrator.project.catalog import RuleInfo, describe_rules
-from migrator.project.locate import TestIndex
+from migrator.project.input.source import read_module
+from migrator.project.locate_tests import TestIndex
 from migrator.project.model import Migration
-from migrator.project.source import read_module
-from migrator.project.writing import digest
+from migrator.project.rule_names import RuleInfo, describe_rules
 from migrator.report import facts
 from migrator.report.causes import GRAPH_MESSAGES, blocked_tests, cause_place
 from migrator.report.finding_causes import finding_cause
@@ -19,6 +18,7 @@ from migrator.report.html.places import Places
 from migrator.report.html.runs import path_of, run_content
 from migrator.report.html.trees import compared_files
 from migrator.report.html.units import Unit, add_runs, all_verified, defined_units
+from migrator.storage.writing import digest
 from migrator.verify.model import VerifyResult
 
 _Data = dict[str, Any]

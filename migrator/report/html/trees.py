@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from migrator.model import FileResult, Mode, Status, TestMode
+from migrator.project.input.source import read_module
+from migrator.project.input.tree import list_tree
 from migrator.project.model import Kind
-from migrator.project.notebook.document import NotebookError, python_cells
-from migrator.project.notebook.view import code_view
-from migrator.project.source import read_module
-from migrator.project.tree import list_tree
 from migrator.report.html.runs import path_of
-from migrator.syntax.encoding import EncodingError, decode
+from migrator.source.encoding import EncodingError, decode
+from migrator.source.notebook.document import NotebookError, python_cells
+from migrator.source.notebook.view import code_view
 from migrator.verify.model import VerifyResult
 
 

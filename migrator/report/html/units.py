@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from migrator.model import FileResult, Rung, TestMode
-from migrator.project.locate import TestIndex
+from migrator.project.locate_tests import TestIndex
 from migrator.report.html.runs import path_of
 from migrator.verify.model import TestResult, Verdict
 

@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator
 
 from migrator.analysis.names.module import Module
+from migrator.knowledge.effects import public_name
 from migrator.rules.base import File, Rewrite, Rule
-from migrator.syntax.calls import bind
-from migrator.syntax.edits import Edit, Part
-from migrator.syntax.source import Source, Span
-from migrator.tables.effects import public_name
+from migrator.source.calls import bind
+from migrator.source.edits import Edit, Part
+from migrator.source.source import Source, Span
 
 _PARAMETERS = ("pred_fn_pairs", "default", "exclusive", "strict", "name")
 _COLON = re.compile(r"[ \t]*:\s*")

@@ -8,17 +8,17 @@ import re
 from collections.abc import Iterator
 
 from migrator.analysis.names.module import Module
-from migrator.model import Finding
-from migrator.rules.api.renaming.spelling import stand_in
-from migrator.rules.base import File, Rewrite, Rule
-from migrator.syntax.edits import Edit, rename_attribute, replace
-from migrator.syntax.source import Span
-from migrator.tables.overrides.members import (
+from migrator.knowledge.overrides.members import (
     AUTOTUNE_OPTIONS,
     REMOVED_MEMBERS,
     RENAMED_KEYWORDS,
     RENAMED_MEMBERS,
 )
+from migrator.model import Finding
+from migrator.rules.api.renaming.spelling import stand_in
+from migrator.rules.base import File, Rewrite, Rule
+from migrator.source.edits import Edit, rename_attribute, replace
+from migrator.source.source import Span
 
 _RESOURCE_VARIABLES = re.compile(r"use_resource|ResourceVariable|enable_resource_var|\bkeras\b")
 _NEW_VARIABLE = ("tensorflow.python.ops.variables.Variable", "tensorflow.compat.v2.Variable")

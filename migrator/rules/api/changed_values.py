@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
+from migrator.knowledge.effects import public_name
+from migrator.knowledge.homes import stand_in_source
 from migrator.rules.api.renaming.aliases import respell
 from migrator.rules.api.renaming.spelling import stand_in
 from migrator.rules.base import File, Rewrite, Rule
-from migrator.tables.effects import public_name
-from migrator.tables.homes import stand_in_source
 
 _STAND_INS = {"linalg.logdet": "logdet", "nn.weighted_moments": "weighted_moments"}
 

@@ -4,17 +4,17 @@ import ast
 import re
 from collections.abc import Iterator
 
-from migrator.analysis.names.project import Project
-from migrator.analysis.tensors.data_order import (
+from migrator.analysis.graph.data_order import (
     is_of_a_dataset,
     repeats_of,
     seeded_shuffles,
     shuffles_memory,
 )
+from migrator.analysis.names.project import Project
 from migrator.model import Finding
 from migrator.rules.base import File, Rewrite, Rule
 from migrator.rules.old_behavior import example_of, old_behavior
-from migrator.syntax.edits import replace
+from migrator.source.edits import replace
 
 _REPEATS = re.compile(r"(?<!\bnp)(?<!\btf)\.repeat\(")
 _NOT_FUSING = re.compile(r"(apply_default_optimizations|shuffle_and_repeat_fusion) *= *(?! |True)")

@@ -3,13 +3,13 @@
 import ast
 from collections.abc import Iterator
 
-from migrator.analysis.tensors.datasets import is_dataset
+from migrator.analysis.flow.datasets import is_dataset
 from migrator.model import Finding
 from migrator.rules.base import File, Rewrite, Rule
-from migrator.syntax.edits import Edit, Symbol
-from migrator.syntax.reshapes import PassReceiver, reshape
-from migrator.syntax.source import Span
-from migrator.syntax.statements import comments_in
+from migrator.source.edits import Edit, Symbol
+from migrator.source.reshapes import PassReceiver, reshape
+from migrator.source.source import Span
+from migrator.source.statements import comments_in
 
 _DATASET_OPS = "tensorflow.python.data.ops.dataset_ops"
 _MAKERS = ("make_one_shot_iterator", "make_initializable_iterator")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from migrator.analysis.names.shape_entries import is_dimension_value
 from migrator.rules.base import File, Rewrite, Rule
-from migrator.syntax.edits import Symbol, replace
+from migrator.source.edits import Symbol, replace
 
 
 class DimensionValue(Rule):

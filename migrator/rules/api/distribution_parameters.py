@@ -9,7 +9,7 @@ from migrator.analysis.names.project import Project
 from migrator.analysis.names.references import makers_of
 from migrator.rules.api.renaming.spelling import stand_in
 from migrator.rules.base import File, Rewrite, Rule
-from migrator.syntax.edits import rename_attribute, replace
+from migrator.source.edits import rename_attribute, replace
 
 _PACKAGE = "tensorflow_probability"
 _NAMED = re.compile(r"tensorflow_probability|contrib(\.| import )distributions")

@@ -4,14 +4,14 @@ import ast
 from collections.abc import Iterator
 
 from migrator.analysis.names.module import is_within
+from migrator.knowledge import homes
+from migrator.knowledge.effects import public_name
+from migrator.knowledge.overrides.estimator import BRIDGE, MOST_POSITIONALS
 from migrator.model import Finding
 from migrator.rules.api.renaming import RenamingRule
 from migrator.rules.api.renaming.bridge import bridge_helper
 from migrator.rules.base import File, Rewrite
-from migrator.syntax.statements import insert_before
-from migrator.tables import homes
-from migrator.tables.effects import public_name
-from migrator.tables.overrides.estimator import BRIDGE, MOST_POSITIONALS
+from migrator.source.statements import insert_before
 
 _PACKAGE = "tensorflow_estimator"
 

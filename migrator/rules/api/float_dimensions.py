@@ -9,7 +9,7 @@ from migrator.analysis.names.parameters import parameter_for, uses_of
 from migrator.analysis.names.references import is_builtin
 from migrator.model import Finding
 from migrator.rules.base import File, Rewrite, Rule
-from migrator.syntax.edits import Part, operand, replace
+from migrator.source.edits import Part, operand, replace
 
 # The position and keyword of the shape, by the last part of the function's name.
 _SHAPE_ARGUMENTS = {

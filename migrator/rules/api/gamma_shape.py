@@ -4,11 +4,11 @@ import ast
 from collections.abc import Iterator
 
 from migrator.analysis.names.module import Module
+from migrator.knowledge.effects import public_name
 from migrator.rules.base import File, Rewrite, Rule
 from migrator.rules.old_behavior import example_of, old_behavior
-from migrator.syntax.calls import bind
-from migrator.syntax.edits import replace
-from migrator.tables.effects import public_name
+from migrator.source.calls import bind
+from migrator.source.edits import replace
 
 _PARAMETERS = ("shape", "alpha", "beta", "dtype", "seed", "name")
 _LITERALS = (ast.Constant, ast.List, ast.Tuple, ast.UnaryOp)

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from migrator.analysis.versions.standalone import keras_references, keras_version
+from migrator.knowledge.overrides.standalone import KEYWORD_VALUES
+from migrator.knowledge.standalone import chief_name, keras_1_keywords
 from migrator.model import Finding
 from migrator.rules.base import File, Rewrite, Rule
-from migrator.syntax.calls import Argument, arguments_of, rewrite_call
-from migrator.syntax.edits import Part
-from migrator.tables.overrides.standalone import KEYWORD_VALUES
-from migrator.tables.standalone import chief_name, keras_1_keywords
+from migrator.source.calls import Argument, arguments_of, rewrite_call
+from migrator.source.edits import Part
 
 _CONVOLUTION = re.compile(r"layers\.(?:Separable)?Conv(?:olution|LSTM)?([23])D")
 _OVER_STEPS = re.compile(r"layers\.(LSTM|GRU|SimpleRNN|Conv(olution)?1D)")

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 from migrator.analysis.names.module import Module
 from migrator.analysis.versions.standalone import keras_references, keras_version
+from migrator.knowledge.standalone import USUAL, look_up_standalone
 from migrator.rules.api.renaming.spelling import spell
 from migrator.rules.base import File, Rewrite, Rule
-from migrator.syntax.edits import replace
-from migrator.tables.standalone import USUAL, look_up_standalone
+from migrator.source.edits import replace
 
 _CLASS = re.compile(r"<class '(keras(?:\.\w+)+)'>")
 _SHOWS = ("print", "format", "info", "debug", "warning", "write")

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 from migrator.analysis.names.module import Module, is_within
 from migrator.analysis.versions.standalone import keras_references, keras_version
+from migrator.knowledge.standalone import USUAL, chief_name, is_standalone
 from migrator.rules.base import File, Rewrite, Rule
 from migrator.rules.old_behavior import example_of, old_behavior
-from migrator.syntax.edits import Symbol, replace
-from migrator.tables.standalone import USUAL, chief_name, is_standalone
+from migrator.source.edits import Symbol, replace
 
 _KERAS = re.compile(r"tensorflow\.(?:compat\.v1\.|python\.|contrib\.)?keras\.(\w+\.\w+)")
 _KERAS_ROOT = re.compile(r"tensorflow\.(?:compat\.v1\.|python\.|contrib\.)?keras\b")

@@ -5,13 +5,13 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
+from migrator.knowledge.symbols import has_changed_members
 from migrator.model import Finding
 from migrator.rules.api.names_in_strings import BY_PATH
 from migrator.rules.api.renaming.aliases import respell
 from migrator.rules.api.renaming.locating import is_located, locating_helper
 from migrator.rules.api.renaming.uses import new_meaning
 from migrator.rules.base import File, Rewrite, Rule
-from migrator.tables.symbols import has_changed_members
 
 _PATH = re.compile(r"tensorflow(\.\w+)+")
 QUOTED_PATH = re.compile(r"""["'](tensorflow(?:\.\w+)+)\.?["']""")

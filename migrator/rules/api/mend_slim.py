@@ -4,11 +4,11 @@ import ast
 import re
 from collections.abc import Iterator
 
+from migrator.knowledge.homes import stand_in_source
 from migrator.rules.api.renaming.spelling import stand_in
 from migrator.rules.api.renaming.uses import new_meaning
 from migrator.rules.base import File, Rewrite, Rule
-from migrator.syntax.edits import replace
-from migrator.tables.homes import stand_in_source
+from migrator.source.edits import replace
 
 # Whatever reaches, directly or not, one of the names that the stand-in puts back.
 _BROKEN = re.compile(

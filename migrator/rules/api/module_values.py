@@ -4,10 +4,10 @@ import ast
 from collections.abc import Iterator
 
 from migrator.analysis.names.module import Module
+from migrator.knowledge.store import COMPAT
+from migrator.knowledge.symbols import has_changed_members
 from migrator.rules.api.renaming.spelling import rename
 from migrator.rules.base import File, Rewrite, Rule
-from migrator.tables.store import COMPAT
-from migrator.tables.symbols import has_changed_members
 
 # These do not look up a member, or name it in a string that `names-in-strings` sees.
 _SEE_NO_MEMBER = {

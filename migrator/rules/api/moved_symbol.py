@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from migrator.knowledge import homes
 from migrator.model import Finding
 from migrator.rules.api.renaming import RenamingRule
 from migrator.rules.api.renaming.uses import new_meaning
 from migrator.rules.base import File, Rewrite
-from migrator.tables import homes
 
 _ABOUT_SUMMARIES = re.compile(r"(?i)summary|tensorboard")
 

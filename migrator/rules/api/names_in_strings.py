@@ -5,13 +5,13 @@ import re
 from collections.abc import Generator, Iterator
 
 from migrator.analysis.names.module import is_within
+from migrator.knowledge import homes
 from migrator.model import Finding
 from migrator.rules.api.renaming import spelling
 from migrator.rules.api.renaming.uses import drop_in, gone, patch_target, symbol_in
 from migrator.rules.base import File, Rewrite, Rule
-from migrator.syntax.edits import Edit, Symbol, replace
-from migrator.syntax.source import Span
-from migrator.tables import homes
+from migrator.source.edits import Edit, Symbol, replace
+from migrator.source.source import Span
 
 _COMPAT = "tensorflow.compat.v1"
 _READERS = {"getattr", "hasattr"}

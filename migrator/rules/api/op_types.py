@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator
 
 from migrator.analysis.names.project import Project
+from migrator.knowledge.effects import public_name
 from migrator.rules.api.raw_ops import PARAMETERS, as_raw_op
 from migrator.rules.base import File, Rewrite, Rule
-from migrator.syntax.calls import bind
-from migrator.tables.effects import public_name
+from migrator.source.calls import bind
 
 _SUMS = ("add", "math.add")
 _OLD_TYPE = re.compile(r"""["']Add["']""")

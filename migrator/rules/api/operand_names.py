@@ -4,10 +4,10 @@ import ast
 from collections.abc import Iterator
 
 from migrator.analysis.names.module import Module
+from migrator.knowledge.effects import public_name
 from migrator.rules.api.raw_ops import PARAMETERS, as_raw_op
 from migrator.rules.base import File, Rewrite, Rule
-from migrator.syntax.calls import bind
-from migrator.tables.effects import public_name
+from migrator.source.calls import bind
 
 
 class OperandNames(Rule):

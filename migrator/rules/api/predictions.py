@@ -7,10 +7,10 @@ from migrator.analysis.names.module import Module
 from migrator.analysis.names.project import Project
 from migrator.analysis.names.references import makers_of
 from migrator.analysis.versions.survey import survey
+from migrator.knowledge import homes
 from migrator.rules.api.renaming.spelling import stand_in
 from migrator.rules.base import File, Rewrite, Rule
-from migrator.syntax.edits import replace
-from migrator.tables import homes
+from migrator.source.edits import replace
 
 _OTHER_MODELS = ("sklearn.", "xgboost.", "lightgbm.", "catboost.")
 

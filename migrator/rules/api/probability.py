@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from functools import cache
 
 from migrator.analysis.versions.fallbacks import expects_absence
+from migrator.knowledge import store
+from migrator.knowledge.overrides.advice import PROBABILITY_ADVICE
 from migrator.model import Finding
 from migrator.rules.api.renaming.aliases import imports_of, respell, steps_to
 from migrator.rules.api.renaming.spelling import removed
 from migrator.rules.base import File, Rewrite, Rule
-from migrator.syntax.edits import Part, Symbol
-from migrator.tables import store
-from migrator.tables.overrides.advice import PROBABILITY_ADVICE
+from migrator.source.edits import Part, Symbol
 
 _PACKAGE = "tensorflow_probability"
 

@@ -4,9 +4,9 @@ import ast
 
 from msgspec.structs import replace
 
-from migrator.syntax.calls import arguments_of, rewrite_call
-from migrator.syntax.edits import Edit, Symbol
-from migrator.syntax.source import Source
+from migrator.source.calls import arguments_of, rewrite_call
+from migrator.source.edits import Edit, Symbol
+from migrator.source.source import Source
 
 PARAMETERS = ("x", "y", "name")
 

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 
 from migrator.analysis.names.module import Module
 from migrator.analysis.versions.standalone import keras_imports, keras_references, keras_version
+from migrator.knowledge.overrides.standalone import LOST_ATTRIBUTES
+from migrator.knowledge.standalone import chief_name, is_listed_module, standalone_advice
 from migrator.model import Finding
 from migrator.rules.api.renaming import RenamingRule
 from migrator.rules.base import File, Rewrite
 from migrator.rules.sessions.graph_helpers import reaches_standalone_keras, reaches_tf_keras
-from migrator.syntax.edits import Symbol, replace
-from migrator.tables.overrides.standalone import LOST_ATTRIBUTES
-from migrator.tables.standalone import chief_name, is_listed_module, standalone_advice
+from migrator.source.edits import Symbol, replace
 
 _ADD_ON = re.compile(r"keras_(?!preprocessing\b)\w+")
 _PATH = re.compile(r"keras(\.\w+)*")

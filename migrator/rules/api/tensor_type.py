@@ -3,9 +3,9 @@
 import ast
 from collections.abc import Iterator
 
+from migrator.knowledge.effects import public_name
 from migrator.rules.base import File, Rewrite, Rule
-from migrator.syntax.edits import Part, replace
-from migrator.tables.effects import public_name
+from migrator.source.edits import Part, replace
 
 _ASSERTIONS = {
     "assertEqual": "assertIsInstance",

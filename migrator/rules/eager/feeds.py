@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from migrator.planning.eager.conversion import Conversion
 from migrator.rules.eager.replay_edits import replay_edits
 from migrator.rules.eager.writing import EagerRule, example
-from migrator.syntax.edits import Edit
-from migrator.syntax.source import Source
-from migrator.syntax.statements import remove_statement
+from migrator.source.edits import Edit
+from migrator.source.source import Source
+from migrator.source.statements import remove_statement
 
 
 class EagerFeeds(EagerRule):

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 from itertools import groupby
 
-from migrator.analysis.effects.declared_fixtures import fixture_decorator
+from migrator.analysis.calls.declared_fixtures import fixture_decorator
 from migrator.analysis.names.project import Project
 from migrator.analysis.names.scopes import Function, bound_name
 from migrator.model import Fate
@@ -12,11 +12,11 @@ from migrator.planning.modes.surroundings import Surrounding
 from migrator.rules.base import File, Rewrite
 from migrator.rules.eager.writing import EagerRule, tensorflow
 from migrator.rules.sessions.graph_helpers import Pin, pin_of
-from migrator.syntax.calls import arguments_of, rewrite_call
-from migrator.syntax.edits import Edit, Part, insert
-from migrator.syntax.imports import rewrite_import
-from migrator.syntax.parameters import remove_parameters
-from migrator.syntax.statements import (
+from migrator.source.calls import arguments_of, rewrite_call
+from migrator.source.edits import Edit, Part, insert
+from migrator.source.imports import rewrite_import
+from migrator.source.parameters import remove_parameters
+from migrator.source.statements import (
     remove_decorator,
     remove_definitions,
     remove_statement,

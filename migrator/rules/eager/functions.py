@@ -11,8 +11,8 @@ from migrator.rules.eager.writing import (
     fresh_name,
     moved_step,
 )
-from migrator.syntax.blocks import Compound, Line, Returned, Statement
-from migrator.syntax.edits import Part
+from migrator.source.blocks import Compound, Line, Returned, Statement
+from migrator.source.edits import Part
 
 
 def function_names(conversion: Conversion) -> dict[Replay, str]:

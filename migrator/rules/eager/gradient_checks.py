@@ -16,7 +16,7 @@ from migrator.rules.eager.writing import (
     tensorflow,
     tracing_decorator,
 )
-from migrator.syntax.blocks import (
+from migrator.source.blocks import (
     CommentsAbove,
     Compound,
     Copy,
@@ -27,8 +27,8 @@ from migrator.syntax.blocks import (
     put_before,
     replace_statements,
 )
-from migrator.syntax.edits import Edit, Part, Symbol, replace
-from migrator.syntax.source import Source
+from migrator.source.edits import Edit, Part, Symbol, replace
+from migrator.source.source import Source
 
 _CHECKER = "tensorflow.python.ops.gradient_checker_v2"
 

@@ -4,14 +4,14 @@ import ast
 import re
 from collections.abc import Iterator
 
-from migrator.analysis.tensors.values import Run
+from migrator.analysis.flow.values import Run
 from migrator.planning.eager.conversion import Conversion
 from migrator.planning.eager.replays import Way
 from migrator.planning.eager.resources import Resource
 from migrator.rules.eager.writing import EagerRule, example, fresh_name
-from migrator.syntax.edits import Edit, Part, insert, replace
-from migrator.syntax.source import Source, Span
-from migrator.syntax.statements import comments_in, remove_statement
+from migrator.source.edits import Edit, Part, insert, replace
+from migrator.source.source import Source, Span
+from migrator.source.statements import comments_in, remove_statement
 
 _HANGING = re.compile(r"\w+ *= *(\()[ \t]*[#\r\n]")
 

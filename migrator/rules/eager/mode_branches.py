@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from migrator.planning.eager.conversion import Conversion
 from migrator.rules.eager.writing import EagerRule, example
-from migrator.syntax.blocks import Arm, replace_statements
-from migrator.syntax.edits import Edit
-from migrator.syntax.source import Source
+from migrator.source.blocks import Arm, replace_statements
+from migrator.source.edits import Edit
+from migrator.source.source import Source
 
 
 class EagerModeBranches(EagerRule):

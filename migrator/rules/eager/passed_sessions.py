@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from migrator.planning.eager.conversion import Conversion
 from migrator.rules.eager.writing import EagerRule
-from migrator.syntax.calls import Argument, arguments_of, rewrite_call
-from migrator.syntax.edits import Edit
-from migrator.syntax.parameters import remove_parameters
-from migrator.syntax.source import Source
+from migrator.source.calls import Argument, arguments_of, rewrite_call
+from migrator.source.edits import Edit
+from migrator.source.parameters import remove_parameters
+from migrator.source.source import Source
 
 
 class EagerPassedSessions(EagerRule):

@@ -4,18 +4,18 @@ import ast
 from collections.abc import Iterator
 
 from migrator.analysis.names.scopes import Function
-from migrator.analysis.suite.placement import expects_index_error
-from migrator.analysis.suite.sessions import SESSION_METHODS, SESSION_PARAMETERS
+from migrator.analysis.tests.placement import expects_index_error
+from migrator.analysis.tests.sessions import SESSION_METHODS, SESSION_PARAMETERS
 from migrator.planning.dialect import Dialect
 from migrator.planning.eager.conversion import Conversion
 from migrator.planning.eager.scaffolding import DeviceChoice
 from migrator.rules.base import File, Rewrite
 from migrator.rules.eager.writing import EagerRule, example, tensorflow
-from migrator.syntax.blocks import Line, put_before
-from migrator.syntax.calls import bind
-from migrator.syntax.edits import Edit, Part, operand
-from migrator.syntax.source import Source, Span
-from migrator.syntax.statements import insert_before, is_docstring
+from migrator.source.blocks import Line, put_before
+from migrator.source.calls import bind
+from migrator.source.edits import Edit, Part, operand
+from migrator.source.source import Source, Span
+from migrator.source.statements import insert_before, is_docstring
 
 
 class EagerPlacement(EagerRule):

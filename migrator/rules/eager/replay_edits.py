@@ -9,9 +9,9 @@ from migrator.planning.eager.steps import Step
 from migrator.rules.eager.functions import call_of, definition, function_names
 from migrator.rules.eager.iterators import preludes
 from migrator.rules.eager.writing import fed_tensor, has_own_comments, moved_step
-from migrator.syntax.blocks import Comments, Line, Statement, put_before, replace_statements
-from migrator.syntax.edits import Edit, Part, Reindented, replace
-from migrator.syntax.source import Source
+from migrator.source.blocks import Comments, Line, Statement, put_before, replace_statements
+from migrator.source.edits import Edit, Part, Reindented, replace
+from migrator.source.source import Source
 
 
 def replay_edits(conversion: Conversion, source: Source, *, fed: bool) -> Iterator[Edit]:

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from migrator.analysis.tensors.fetch_forms import Form, form_of, parts_of
+from migrator.analysis.graph.fetch_forms import Form, form_of, parts_of
 from migrator.planning.eager.conversion import Conversion
 from migrator.planning.eager.replays import Replay, Way, returns_name
 from migrator.planning.eager.steps import Origin, Program
@@ -13,10 +13,10 @@ from migrator.rules.eager.iterators import restart
 from migrator.rules.eager.traced_names import TracedNames
 from migrator.rules.eager.traces import Writer
 from migrator.rules.eager.writing import EagerRule, example, tensorflow
-from migrator.syntax.blocks import Arm, replace_statements, unwrap
-from migrator.syntax.edits import Edit, Part, operand, replace
-from migrator.syntax.reshapes import DropItems, EvaluateOn, reshape
-from migrator.syntax.source import Source, Span
+from migrator.source.blocks import Arm, replace_statements, unwrap
+from migrator.source.edits import Edit, Part, operand, replace
+from migrator.source.reshapes import DropItems, EvaluateOn, reshape
+from migrator.source.source import Source, Span
 
 
 class EagerSessions(EagerRule):

@@ -4,7 +4,7 @@ import ast
 import builtins
 import keyword
 
-from migrator.analysis.names.flow import start_of
+from migrator.analysis.names.bindings import start_of
 from migrator.planning.eager.conversion import Conversion
 from migrator.planning.eager.traces.functions import Traced
 from migrator.rules.eager.functions import function_names

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from migrator.analysis.names.flow import start_of
+from migrator.analysis.names.bindings import start_of
 from migrator.planning.eager.conversion import Conversion
 from migrator.planning.eager.steps import Program
 from migrator.planning.eager.traces.functions import Traced
@@ -16,7 +16,7 @@ from migrator.rules.eager.writing import (
     tensorflow,
     tracing_decorator,
 )
-from migrator.syntax.blocks import (
+from migrator.source.blocks import (
     Comments,
     CommentsAbove,
     Compound,
@@ -27,7 +27,7 @@ from migrator.syntax.blocks import (
     put_before,
     replace_statements,
 )
-from migrator.syntax.edits import (
+from migrator.source.edits import (
     Displaced,
     Displacement,
     Edit,
@@ -36,7 +36,7 @@ from migrator.syntax.edits import (
     in_brackets,
     replace,
 )
-from migrator.syntax.source import Source, Span
+from migrator.source.source import Source, Span
 
 
 class EagerTraces(EagerRule):

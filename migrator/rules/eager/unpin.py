@@ -3,14 +3,14 @@
 import ast
 from collections.abc import Iterator
 
-from migrator.analysis.effects.import_time import is_pin
+from migrator.analysis.calls.import_time import is_pin
 from migrator.analysis.names.scopes import Function
 from migrator.planning.modes.unpinning import Unpinning, plan_unpinning
 from migrator.rules.base import File, Rewrite
 from migrator.rules.eager.writing import EagerRule
 from migrator.rules.sessions.graph_helpers import Pin
-from migrator.syntax.edits import Edit
-from migrator.syntax.statements import remove_decorator, remove_definitions, remove_statement
+from migrator.source.edits import Edit
+from migrator.source.statements import remove_decorator, remove_definitions, remove_statement
 
 
 class EagerUnpin(EagerRule):

@@ -10,9 +10,9 @@ from migrator.planning.eager.conversion import Conversion
 from migrator.planning.eager.scaffolding import Placeholder
 from migrator.planning.eager.steps import Program, Step
 from migrator.rules.base import File, Rewrite, Rule
-from migrator.syntax.blocks import CommentsAbove, Copy, Statement
-from migrator.syntax.edits import Edit, Part, Reindented, Symbol
-from migrator.syntax.source import Source
+from migrator.source.blocks import CommentsAbove, Copy, Statement
+from migrator.source.edits import Edit, Part, Reindented, Symbol
+from migrator.source.source import Source
 
 
 class EagerRule(Rule):

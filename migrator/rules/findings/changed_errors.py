@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from migrator.analysis.arrays.lists import has_uneven_rows
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.references import callee_name
+from migrator.knowledge import store
 from migrator.model import Finding
 from migrator.rules.base import File, Rule
-from migrator.tables import store
 
 _EXPECTING = (
     "assertRaises",

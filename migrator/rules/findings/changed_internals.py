@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.references import callee_name, makers_of
+from migrator.knowledge import store
 from migrator.model import Finding
 from migrator.rules.base import File, Rule
-from migrator.tables import store
 
 _COUNTS_OBJECTS = "assert_no_new_pyobjects_executing_eagerly"
 _DEFUNS = ("python.eager.function.defun", "contrib.eager.defun", "contrib.eager.python.tfe.defun")

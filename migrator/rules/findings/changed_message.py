@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from itertools import chain
 
 from migrator.analysis.names.module import Module
+from migrator.knowledge import store
+from migrator.knowledge.messages import is_lost, phrases_of_pattern, said_by
 from migrator.model import Finding
 from migrator.rules.base import File, Rule
-from migrator.tables import store
-from migrator.tables.messages import is_lost, phrases_of_pattern, said_by
 
 # The position of the expected text.
 _EXPECTING = {

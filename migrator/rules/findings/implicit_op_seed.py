@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from migrator.analysis.tensors.draws import asserted_draws
+from migrator.analysis.graph.draws import asserted_draws
 from migrator.model import Finding
 from migrator.rules.base import File, Rule
 

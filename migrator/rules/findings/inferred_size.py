@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from migrator.analysis.tensors.values import Values
+from migrator.analysis.flow.values import Values
 from migrator.model import Finding
 from migrator.rules.base import File, Rule
 

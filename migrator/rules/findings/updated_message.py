@@ -3,10 +3,10 @@
 import ast
 from collections.abc import Iterator
 
-from migrator.analysis.suite.literals import named_strings
+from migrator.analysis.tests.literals import named_strings
 from migrator.rules.base import File, Rewrite, Rule
 from migrator.rules.findings.changed_message import ChangedMessage
-from migrator.syntax.edits import replace
+from migrator.source.edits import replace
 
 
 class UpdatedMessage(Rule):

@@ -8,7 +8,7 @@ from migrator.analysis.arrays.numbers import Library, Numbers
 from migrator.analysis.names.module import Module
 from migrator.rules.base import File, Rewrite, Rule
 from migrator.rules.python.numpy_scope import ran_on_numpy_1
-from migrator.syntax.edits import Symbol, replace
+from migrator.source.edits import Symbol, replace
 
 _CONVERSION = re.compile(r"%[-+ #0]*\d*(?:\.\d+)?(.)")
 _NUMERIC_CONVERSIONS = set("diueEfFgG")

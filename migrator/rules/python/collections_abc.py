@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from migrator.analysis.names.module import Module
 from migrator.rules.api.renaming.aliases import rename_aliases, steps_to
 from migrator.rules.base import File, Rewrite, Rule
-from migrator.syntax.statements import insert_after
+from migrator.source.statements import insert_after
 
 _MOVED = {f"collections.{name}": f"collections.abc.{name}" for name in collections.abc.__all__}
 

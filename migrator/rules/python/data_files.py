@@ -7,9 +7,9 @@ from migrator.analysis.names.module import Module
 from migrator.analysis.names.references import source_of
 from migrator.rules.api.renaming.spelling import stand_in
 from migrator.rules.base import File, Rewrite, Rule
-from migrator.syntax.calls import Argument, arguments_of, rewrite_call
-from migrator.syntax.edits import Edit, Symbol, replace
-from migrator.syntax.source import Span
+from migrator.source.calls import Argument, arguments_of, rewrite_call
+from migrator.source.edits import Edit, Symbol, replace
+from migrator.source.source import Span
 
 
 class DataFiles(Rule):

@@ -8,8 +8,8 @@ from migrator.analysis.names.scopes import bound_name
 from migrator.rules.api.renaming.aliases import steps_to
 from migrator.rules.api.renaming.spelling import stand_in
 from migrator.rules.base import File, Rewrite, Rule
-from migrator.syntax.edits import rename_attribute, replace
-from migrator.syntax.imports import rewrite_import
+from migrator.source.edits import rename_attribute, replace
+from migrator.source.imports import rewrite_import
 
 _OLD = "inspect.getargspec"
 

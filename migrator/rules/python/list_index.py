@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from migrator.analysis.arrays import lists
 from migrator.analysis.arrays.numbers import Library
-from migrator.analysis.arrays.origins import Suppliers
+from migrator.analysis.flow.origins import Suppliers
 from migrator.rules.api.renaming.spelling import stand_in
 from migrator.rules.base import File, Rewrite, Rule
 from migrator.rules.python.numpy_scope import ran_on_numpy_1
-from migrator.syntax.edits import replace
+from migrator.source.edits import replace
 
 _MAY_BE_LISTS = (ast.Name, ast.Attribute, ast.List, ast.ListComp, ast.BinOp, ast.Call)
 

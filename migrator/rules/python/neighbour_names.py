@@ -6,15 +6,15 @@ from collections.abc import Iterator
 
 from migrator.analysis.names.module import Module, is_within
 from migrator.analysis.versions.fallbacks import expects_absence
+from migrator.knowledge import store
+from migrator.knowledge.overrides.neighbours import ADVICE, ALIASES, MODULES, STAND_INS
 from migrator.model import Finding
 from migrator.rules.api.renaming.aliases import rename_aliases, respell, steps_to
 from migrator.rules.api.renaming.imports import needs_pass
 from migrator.rules.api.renaming.spelling import stand_in
 from migrator.rules.base import File, Rewrite, Rule
-from migrator.syntax.edits import rename_attribute, replace
-from migrator.syntax.imports import rewrite_import
-from migrator.tables import store
-from migrator.tables.overrides.neighbours import ADVICE, ALIASES, MODULES, STAND_INS
+from migrator.source.edits import rename_attribute, replace
+from migrator.source.imports import rewrite_import
 
 _OLD_STYLE = re.compile(r"(.seaborn)(?!-v0_8)((?:-[a-z-]+)?.)")
 _GONE = "pkg_resources"

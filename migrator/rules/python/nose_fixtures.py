@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from migrator.analysis.names.module import Module
 from migrator.model import Finding
 from migrator.rules.base import File, Rewrite, Rule
-from migrator.syntax.edits import insert
+from migrator.source.edits import insert
 
 
 class NoseFixtures(Rule):

@@ -10,16 +10,8 @@ from migrator.analysis.arrays.lists import is_ragged_literal
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.scopes import bound_name
 from migrator.analysis.versions.fallbacks import expects_absence
-from migrator.model import Finding
-from migrator.rules.api.renaming.aliases import imports_of, rename_aliases, respell, steps_to
-from migrator.rules.api.renaming.spelling import removed, stand_in
-from migrator.rules.base import File, Rewrite, Rule
-from migrator.rules.old_behavior import old_behavior
-from migrator.syntax.calls import Argument, arguments_of, bind, rewrite_call
-from migrator.syntax.edits import Edit, Part, Symbol, Template, operand, rename_attribute, replace
-from migrator.syntax.imports import rewrite_import
-from migrator.tables import store
-from migrator.tables.overrides.numpy_names import (
+from migrator.knowledge import store
+from migrator.knowledge.overrides.numpy_names import (
     ADVICE,
     ALIASES,
     BY_POSITION,
@@ -28,6 +20,14 @@ from migrator.tables.overrides.numpy_names import (
     RENAMED_KEYWORDS,
     STAND_INS,
 )
+from migrator.model import Finding
+from migrator.rules.api.renaming.aliases import imports_of, rename_aliases, respell, steps_to
+from migrator.rules.api.renaming.spelling import removed, stand_in
+from migrator.rules.base import File, Rewrite, Rule
+from migrator.rules.old_behavior import old_behavior
+from migrator.source.calls import Argument, arguments_of, bind, rewrite_call
+from migrator.source.edits import Edit, Part, Symbol, Template, operand, rename_attribute, replace
+from migrator.source.imports import rewrite_import
 
 # Still there, but not for all that they took.
 _CALLS = dict.fromkeys(("numpy.array", "numpy.fromstring"))

@@ -14,8 +14,8 @@ from migrator.analysis.names.references import makers_of
 from migrator.rules.base import File, Rewrite, Rule
 from migrator.rules.old_behavior import example_of, old_behavior
 from migrator.rules.python.numpy_scope import ran_on_numpy_1
-from migrator.syntax.edits import HELPER_PREFIX, Edit, Part, Symbol, replace
-from migrator.syntax.source import Span
+from migrator.source.edits import HELPER_PREFIX, Edit, Part, Symbol, replace
+from migrator.source.source import Span
 
 _ORDERING = ("assertGreater", "assertGreaterEqual", "assertLess", "assertLessEqual")
 _COMPARING = (*_ORDERING, "assertEqual", "assertNotEqual", "assertAllEqual")

@@ -14,7 +14,7 @@ from migrator.analysis.names.module import Module
 from migrator.rules.base import File, Rewrite, Rule
 from migrator.rules.old_behavior import example_of, old_behavior
 from migrator.rules.python.numpy_scope import ran_on_numpy_1
-from migrator.syntax.edits import replace
+from migrator.source.edits import replace
 
 # The functions that make an array of some of their arguments, and of which.
 _FIRST, _SECOND, _BOTH = slice(1), slice(1, 2), slice(2)

@@ -4,10 +4,10 @@ import ast
 import re
 from collections.abc import Iterator
 
+from migrator.knowledge.homes import stand_in_source
 from migrator.rules.api.renaming.spelling import stand_in
 from migrator.rules.base import File, Rewrite, Rule
-from migrator.syntax.edits import replace
-from migrator.tables.homes import stand_in_source
+from migrator.source.edits import replace
 
 _HELPER = "_tf1_lib_flags_first("
 _FLAGS = re.compile(r"(?<!\\)\(\?[aiLmsux]+\)")

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from migrator.analysis.names.module import Module
 from migrator.rules.base import File, Rewrite, Rule
-from migrator.syntax.edits import Edit, Part, replace
-from migrator.syntax.source import Span
+from migrator.source.edits import Edit, Part, replace
+from migrator.source.source import Span
 
 _NEED_A_SEQUENCE = {
     "random.sample",

@@ -8,7 +8,7 @@ from migrator.analysis.names.module import Module
 from migrator.rules.api.renaming.aliases import rename_aliases, respell
 from migrator.rules.api.renaming.spelling import stand_in
 from migrator.rules.base import File, Rewrite, Rule
-from migrator.syntax.edits import rename_attribute, replace
+from migrator.source.edits import rename_attribute, replace
 
 _ALIASES = {
     "base64.decodestring": "base64.decodebytes",

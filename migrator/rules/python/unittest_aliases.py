@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from migrator.analysis.names.module import Module
 from migrator.rules.base import File, Rewrite, Rule
-from migrator.syntax.edits import rename_attribute
+from migrator.source.edits import rename_attribute
 
 _ALIASES = {
     "assertAlmostEquals": "assertAlmostEqual",

@@ -3,15 +3,15 @@
 import ast
 from collections.abc import Iterator
 
-from migrator.analysis.names.flow import LOOPS
+from migrator.analysis.names.bindings import LOOPS
 from migrator.analysis.names.scopes import Function
-from migrator.analysis.suite.placement import may_build_under
-from migrator.analysis.suite.sessions import SESSION_METHODS, SESSION_PARAMETERS
+from migrator.analysis.tests.placement import may_build_under
+from migrator.analysis.tests.sessions import SESSION_METHODS, SESSION_PARAMETERS
 from migrator.rules.base import File, Rewrite, Rule
 from migrator.rules.old_behavior import old_behavior
-from migrator.syntax.calls import Argument, arguments_of, bind, rewrite_call
-from migrator.syntax.edits import Edit
-from migrator.syntax.reshapes import OpenSessionWith, reshape
+from migrator.source.calls import Argument, arguments_of, bind, rewrite_call
+from migrator.source.edits import Edit
+from migrator.source.reshapes import OpenSessionWith, reshape
 
 
 class CachedSession(Rule):

@@ -3,10 +3,10 @@
 import ast
 from collections.abc import Iterator
 
-from migrator.analysis.suite.sessions import SessionBlock
+from migrator.analysis.tests.sessions import SessionBlock
 from migrator.rules.base import File, Rewrite, Rule
-from migrator.syntax.edits import Edit
-from migrator.syntax.reshapes import DropName, EvaluateOn, reshape
+from migrator.source.edits import Edit
+from migrator.source.reshapes import DropName, EvaluateOn, reshape
 
 
 class Evaluate(Rule):

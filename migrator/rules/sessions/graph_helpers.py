@@ -6,18 +6,18 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from migrator.analysis.effects.kinds import EXCEPTIONS, INHERITED
+from migrator.analysis.calls.kinds import EXCEPTIONS, INHERITED
+from migrator.analysis.graph.data_order import has_fused_shuffle
 from migrator.analysis.names.project import Project
 from migrator.analysis.names.scopes import Function
-from migrator.analysis.tensors.data_order import has_fused_shuffle
 from migrator.analysis.versions.process import IMPORTS_KERAS
 from migrator.analysis.versions.standalone import keras_version
+from migrator.knowledge.standalone import USUAL
 from migrator.planning.modes.features import plan_features
 from migrator.planning.modes.pins import first_under_pin
 from migrator.rules.base import File
 from migrator.rules.old_behavior import old_behavior
-from migrator.syntax.edits import Edit, Helper, Part, in_brackets, insert
-from migrator.tables.standalone import USUAL
+from migrator.source.edits import Edit, Helper, Part, in_brackets, insert
 
 _REPEATS = re.compile(r"\.repeat\b|shuffle_and_repeat|shuffle_seed")
 # The strings that tf-keras looks up differently even with TensorFlow 2 switched off.

@@ -3,11 +3,12 @@
 import ast
 from collections.abc import Iterator
 
-from migrator.analysis.effects.import_time import is_pin
-from migrator.analysis.effects.summaries import summarize
-from migrator.analysis.effects.switches import When
+from migrator.analysis.calls.import_time import is_pin
+from migrator.analysis.calls.summaries import summarize
+from migrator.analysis.calls.switches import When
 from migrator.analysis.names.scopes import Function
-from migrator.analysis.suite.discovery import Case
+from migrator.analysis.tests.discovery import Case
+from migrator.knowledge.effects import Effect
 from migrator.model import Finding
 from migrator.planning.modes.features import plan_features
 from migrator.planning.modes.made_tests import made_tests
@@ -15,15 +16,14 @@ from migrator.planning.modes.pins import place_pins
 from migrator.rules.base import File, Rewrite, Rule
 from migrator.rules.old_behavior import example_of
 from migrator.rules.sessions.graph_helpers import Pin, pin_of
-from migrator.syntax.edits import Edit, Part, insert
-from migrator.syntax.statements import (
+from migrator.source.edits import Edit, Part, insert
+from migrator.source.statements import (
     insert_after,
     insert_before,
     is_docstring,
     remove_statement,
     starts_line,
 )
-from migrator.tables.effects import Effect
 
 
 class GraphMode(Rule):

@@ -5,23 +5,23 @@ from collections.abc import Iterator
 from functools import partial
 from posixpath import basename
 
-from migrator.analysis.effects.entry_points import calls_at_once
+from migrator.analysis.calls.entry_points import calls_at_once
 from migrator.analysis.names.scopes import Function
+from migrator.knowledge.standalone import is_standalone
 from migrator.model import Finding
 from migrator.planning.modes.features import plan_features
 from migrator.planning.modes.programs import Executable
 from migrator.rules.base import File, Rewrite, Rule
 from migrator.rules.old_behavior import old_behavior
 from migrator.rules.sessions.graph_helpers import patches, pin_of
-from migrator.syntax.edits import Edit, Part, Symbol, insert
-from migrator.syntax.statements import (
+from migrator.source.edits import Edit, Part, Symbol, insert
+from migrator.source.statements import (
     insert_after,
     insert_before,
     is_docstring,
     owns_lines,
     wrap_statements,
 )
-from migrator.tables.standalone import is_standalone
 
 
 class ImportTimeGraph(Rule):

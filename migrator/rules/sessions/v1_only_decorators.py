@@ -3,10 +3,10 @@
 import ast
 from collections.abc import Iterator
 
+from migrator.knowledge.overrides.moves import TEST_DECORATORS
 from migrator.model import Finding
 from migrator.rules.base import File, Rewrite, Rule
-from migrator.syntax.edits import Edit, Part, Symbol, insert, replace
-from migrator.tables.overrides.moves import TEST_DECORATORS
+from migrator.source.edits import Edit, Part, Symbol, insert, replace
 
 _TEST_UTIL = "tensorflow.python.framework.test_util"
 _NOW_CALLED = "assert_no_new_pyobjects_executing_eagerly"

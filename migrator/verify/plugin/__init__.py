@@ -7,9 +7,9 @@ from types import ModuleType
 
 import pytest
 
-from migrator.verify.discovery import files_under
 from migrator.verify.model import DEVICES, Settings
 from migrator.verify.plugin.trees import NamedTrees
+from migrator.verify.run.tree_files import files_under
 
 _NEED_THE_TREES = ("--baseline-python", "--baseline-env", "--device", "--migration-timeout")
 

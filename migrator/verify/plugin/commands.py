@@ -6,12 +6,12 @@ from typing import Any
 
 import pytest
 
-from migrator.verify.checker import Checker
-from migrator.verify.discovery import workspace
+from migrator.verify.check.checker import Checker
+from migrator.verify.check.commands import check_commands
 from migrator.verify.model import TestResult, Verdict
 from migrator.verify.plugin.nodes import Part, report_verdict
-from migrator.verify.scripts.check import check_commands
-from migrator.verify.scripts.commands import Command
+from migrator.verify.run.commands import Command
+from migrator.verify.run.tree_files import workspace
 
 
 class CommandRuns:

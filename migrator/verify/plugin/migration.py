@@ -9,17 +9,17 @@ from typing import Any
 
 import pytest
 
-from migrator.project.errors import ProjectError
-from migrator.project.settings import load_settings
-from migrator.verify.checker import Checker
-from migrator.verify.configured import checker_settings, parse_variable
-from migrator.verify.finder import matches
+from migrator.errors import ProjectError
+from migrator.settings import load_settings
+from migrator.verify.check.checker import Checker
+from migrator.verify.check.settings import checker_settings, parse_variable
 from migrator.verify.model import Settings, VerifyError
-from migrator.verify.named_python import parse_python, tensorflow_version
 from migrator.verify.plugin.commands import CommandFile, CommandRuns
 from migrator.verify.plugin.nodes import COMPARED, HAS_COMPARED, Runs, SuiteFile
 from migrator.verify.plugin.trees import NamedTrees
-from migrator.verify.scripts.commands import parse_command
+from migrator.verify.run.commands import parse_command
+from migrator.verify.run.finder import matches
+from migrator.verify.run.named_python import parse_python, tensorflow_version
 
 
 class TreePair:

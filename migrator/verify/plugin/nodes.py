@@ -9,14 +9,14 @@ from typing import Any
 
 import pytest
 
-from migrator.verify.checker import Checker
-from migrator.verify.device_failures import not_found
-from migrator.verify.discovery import workspace
+from migrator.recording.reading import Collected, Recording
+from migrator.verify.check.checker import Checker
+from migrator.verify.check.file_check import FileCheck
+from migrator.verify.check.file_pair import run_of
 from migrator.verify.explain import explanation
-from migrator.verify.file_check import FileCheck
 from migrator.verify.model import TestResult, Verdict, VerifyError
-from migrator.verify.pair import run_of
-from migrator.verify.recording import Collected, Recording
+from migrator.verify.run.device_failures import not_found
+from migrator.verify.run.tree_files import workspace
 
 # Whether an item with a verdict compared anything, and the name for that on its report.
 HAS_COMPARED = pytest.StashKey[bool]()

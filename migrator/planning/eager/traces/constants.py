@@ -4,8 +4,8 @@ import ast
 from collections import Counter
 from contextlib import suppress
 
-from migrator.analysis.names.flow import start_of
-from migrator.analysis.tensors.graph_checks import GraphCheck
+from migrator.analysis.graph.graph_checks import GraphCheck
+from migrator.analysis.names.bindings import start_of
 from migrator.planning.causes import Cause, Refusal
 from migrator.planning.eager.scaffolding import Scaffolding
 from migrator.planning.eager.traces.functions import Functions, Traced

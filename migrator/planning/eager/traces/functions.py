@@ -5,18 +5,18 @@ from collections.abc import Container, Iterable
 
 from msgspec import Struct, field
 
-from migrator.analysis.names.flow import LOOPS, end_of, start_of
+from migrator.analysis.graph.expectations import expected_error
+from migrator.analysis.graph.graph_checks import GraphCheck
+from migrator.analysis.names.bindings import LOOPS, end_of, start_of
 from migrator.analysis.names.scopes import COMPREHENSIONS
-from migrator.analysis.tensors.expectations import expected_error
-from migrator.analysis.tensors.graph_checks import GraphCheck
+from migrator.knowledge.effects import Effect
 from migrator.planning.causes import Cause, Refusal
 from migrator.planning.eager.errors import guards_of
 from migrator.planning.eager.scaffolding import Placeholder, Scaffolding
 from migrator.planning.eager.steps import Origin
 from migrator.planning.eager.traces.pieces import Pieces
 from migrator.planning.eager.traces.uses import TensorUse, leaves_of
-from migrator.syntax.statements import owns_lines, starts_line
-from migrator.tables.effects import Effect
+from migrator.source.statements import owns_lines, starts_line
 
 _CHANGING = Effect.RANDOM | Effect.ASSIGN | Effect.VARIABLE | Effect.TABLE | Effect.ITERATOR
 _EXITS = (ast.Return, ast.Continue, ast.Break)

@@ -4,19 +4,19 @@ import ast
 import re
 from collections import Counter
 
-from migrator.analysis.names.flow import start_of
+from migrator.analysis.graph.draws import seed_of
+from migrator.analysis.graph.expectations import is_op_error
+from migrator.analysis.graph.fetch_forms import may_be_a_size
+from migrator.analysis.graph.graph_checks import GraphCheck
+from migrator.analysis.names.bindings import start_of
 from migrator.analysis.names.references import source_of
-from migrator.analysis.tensors.draws import seed_of
-from migrator.analysis.tensors.expectations import is_op_error
-from migrator.analysis.tensors.fetch_forms import may_be_a_size
-from migrator.analysis.tensors.graph_checks import GraphCheck
+from migrator.knowledge.effects import Effect
 from migrator.planning.causes import Cause, Refusal
 from migrator.planning.eager.errors import guards_of
 from migrator.planning.eager.steps import Origin
 from migrator.planning.eager.traces.functions import Traced
 from migrator.planning.eager.traces.pieces import Pieces
 from migrator.planning.eager.traces.uses import leaves_of
-from migrator.tables.effects import Effect
 
 _MOST_COPIES = 3
 

@@ -4,14 +4,14 @@ import ast
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from migrator.analysis.names.flow import LOOPS, start_of
+from migrator.analysis.graph.expectations import expected_error
+from migrator.analysis.graph.graph_checks import GraphCheck
+from migrator.analysis.names.bindings import LOOPS, start_of
 from migrator.analysis.names.references import root_of, source_of
 from migrator.analysis.names.scopes import Function
-from migrator.analysis.tensors.expectations import expected_error
-from migrator.analysis.tensors.graph_checks import GraphCheck
 from migrator.planning.eager.resources import Resources
 from migrator.planning.eager.steps import Origin, Program
-from migrator.syntax.statements import owns_lines
+from migrator.source.statements import owns_lines
 
 # Inside a function, `tf.test.TestCase` makes these an op, which runs late or never.
 _DEFERRED = (

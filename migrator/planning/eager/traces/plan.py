@@ -5,9 +5,9 @@ from contextlib import suppress
 
 from msgspec import Struct, field
 
-from migrator.analysis.names.flow import end_of, start_of
-from migrator.analysis.tensors.graph_checks import GraphCheck
-from migrator.analysis.tensors.values import Run
+from migrator.analysis.flow.values import Run
+from migrator.analysis.graph.graph_checks import GraphCheck
+from migrator.analysis.names.bindings import end_of, start_of
 from migrator.planning.causes import Cause, Refusal
 from migrator.planning.eager.errors import guards_of
 from migrator.planning.eager.gradient_checks import GradientCheck

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from migrator.analysis.effects.kinds import STATIC_ATTRIBUTES
+from migrator.analysis.calls.kinds import STATIC_ATTRIBUTES
+from migrator.analysis.flow.values import Run
+from migrator.analysis.graph.graph_checks import is_static_reader
 from migrator.analysis.names.references import root_of
 from migrator.analysis.names.scopes import children
-from migrator.analysis.tensors.graph_checks import is_static_reader
-from migrator.analysis.tensors.values import Run
 from migrator.planning.eager.traces.pieces import Pieces, blocks_of
 
 _OPERATIONS = (ast.Attribute, ast.Subscript, ast.BinOp, ast.UnaryOp)

@@ -12,7 +12,7 @@ from migrator.project.dependencies.conditions import condition_of
 from migrator.project.dependencies.formats.pip import read_python_bound, read_requirement
 from migrator.project.dependencies.formats.text import Slot, Spelled, TextDocument
 from migrator.project.dependencies.model import Declared, DependencyError, Inclusion, Notation
-from migrator.syntax.source import Source, SourceError
+from migrator.source.source import Source, SourceError
 
 _MAIN, _PYTHON = "install_requires", "python_requires"
 _KEYWORDS = (_MAIN, "extras_require", "tests_require", _PYTHON)

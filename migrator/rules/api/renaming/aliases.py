@@ -7,8 +7,8 @@ from migrator.analysis.names.module import Module, Reference
 from migrator.analysis.names.scopes import bound_name
 from migrator.rules.api.renaming.imports import needs_pass
 from migrator.rules.base import Rewrite
-from migrator.syntax.edits import Edit, Part, Symbol, rename_attribute, replace
-from migrator.syntax.imports import rewrite_import
+from migrator.source.edits import Edit, Part, Symbol, rename_attribute, replace
+from migrator.source.imports import rewrite_import
 
 
 def steps_to(module: Module, names: Container[str]) -> Iterator[tuple[Reference, ast.expr]]:

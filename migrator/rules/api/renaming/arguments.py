@@ -6,15 +6,15 @@ from decimal import Decimal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from migrator.analysis.tensors import op_names
+from migrator.analysis.graph import op_names
+from migrator.knowledge.overrides.equivalents import STILL_TAKE_NONE
+from migrator.knowledge.signature import Signature
+from migrator.knowledge.successor import Successor
 from migrator.rules.api.renaming.conditions import holds, is_text
 from migrator.rules.base import File
-from migrator.syntax.calls import Argument, arguments_of, rewrite_call
-from migrator.syntax.edits import Edit, Symbol, Template, operand
-from migrator.syntax.statements import comments_in
-from migrator.tables.overrides.equivalents import STILL_TAKE_NONE
-from migrator.tables.signature import Signature
-from migrator.tables.successor import Successor
+from migrator.source.calls import Argument, arguments_of, rewrite_call
+from migrator.source.edits import Edit, Symbol, Template, operand
+from migrator.source.statements import comments_in
 
 
 class Misfit(Struct, frozen=True):

@@ -2,9 +2,9 @@
 
 import re
 
-from migrator.syntax.edits import HELPER_PREFIX, Helper, Part, Reindented
-from migrator.tables.homes import stand_in_source
-from migrator.tables.overrides.estimator import BRIDGE, EXTRAS
+from migrator.knowledge.homes import stand_in_source
+from migrator.knowledge.overrides.estimator import BRIDGE, EXTRAS
+from migrator.source.edits import HELPER_PREFIX, Helper, Part, Reindented
 
 _TARGET = re.compile(rf"({BRIDGE}|{EXTRAS})\b(.*)")
 

@@ -4,8 +4,8 @@ import ast
 import math
 
 from migrator.analysis.names.module import Module
+from migrator.knowledge.successor import Condition
 from migrator.rules.base import File
-from migrator.tables.successor import Condition
 
 # Each returns one tensor or operation, and keeps its last name when it is migrated.
 _ONE_RESULT = frozenset(

@@ -10,16 +10,16 @@ from migrator.analysis.names.import_habits import is_taken_from
 from migrator.analysis.names.module import Module, is_within
 from migrator.analysis.names.scopes import bound_name
 from migrator.analysis.versions.fallbacks import expects_absence
+from migrator.knowledge import homes, store
+from migrator.knowledge.overrides.moves import HIDDEN_PACKAGES
+from migrator.knowledge.standalone import is_standalone
+from migrator.knowledge.successor import Area, OldName, Successor
 from migrator.rules.api.renaming import spelling
 from migrator.rules.api.renaming.uses import Use, gone, is_ours, new_meaning, symbol_in
 from migrator.rules.base import File
-from migrator.syntax.edits import Edit, Template
-from migrator.syntax.imports import rewrite_import
-from migrator.syntax.statements import insert_after, owns_lines
-from migrator.tables import homes, store
-from migrator.tables.overrides.moves import HIDDEN_PACKAGES
-from migrator.tables.standalone import is_standalone
-from migrator.tables.successor import Area, OldName, Successor
+from migrator.source.edits import Edit, Template
+from migrator.source.imports import rewrite_import
+from migrator.source.statements import insert_after, owns_lines
 
 
 class NewImports(Struct):

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable
 
+from migrator.knowledge import homes
+from migrator.knowledge.successor import Area
+from migrator.knowledge.symbols import contrib_members, look_up
 from migrator.rules.api.renaming.spelling import stand_in
-from migrator.syntax.edits import HELPER_PREFIX, Helper, Part
-from migrator.tables import homes
-from migrator.tables.successor import Area
-from migrator.tables.symbols import contrib_members, look_up
+from migrator.source.edits import HELPER_PREFIX, Helper, Part
 
 _LAST_ENTRY = '        "tensorflow": "tensorflow.compat.v1",\n'
 

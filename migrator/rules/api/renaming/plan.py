@@ -10,13 +10,13 @@ from msgspec.structs import replace
 from migrator.analysis.names.module import Module, Reference
 from migrator.analysis.versions.fallbacks import expects_absence
 from migrator.analysis.versions.standalone import keras_references
+from migrator.knowledge import homes
+from migrator.knowledge.successor import Area, OldName
 from migrator.model import Finding
 from migrator.rules.api.renaming.imports import is_needed, needs_pass, rewrite_imports
 from migrator.rules.api.renaming.uses import Use, decide
 from migrator.rules.base import File, Rewrite, Rule
-from migrator.syntax.statements import remove_statement
-from migrator.tables import homes
-from migrator.tables.successor import Area, OldName
+from migrator.source.statements import remove_statement
 
 _RULES = {
     Area.PUBLIC: "moved-symbol",

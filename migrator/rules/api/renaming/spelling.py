@@ -4,20 +4,21 @@ import ast
 import re
 from functools import cache
 
-from migrator import tables
+from migrator import knowledge
 from migrator.analysis.names.module import Module, Reference, is_within
+from migrator.knowledge import homes
+from migrator.knowledge.symbols import look_up
 from migrator.rules.api.renaming.bridge import spell_bridged
-from migrator.syntax.edits import HELPER_PREFIX, Edit, Helper, Part, Symbol, replace
-from migrator.syntax.source import Span
-from migrator.tables import homes, stand_in_code
-from migrator.tables.symbols import look_up
+from migrator.runtime import definitions
+from migrator.source.edits import HELPER_PREFIX, Edit, Helper, Part, Symbol, replace
+from migrator.source.source import Span
 
 REMOVED = (HELPER_PREFIX + "removed", HELPER_PREFIX + "removed_function")
 
 
 @cache
 def stand_in(name: str) -> Helper:
-    found = stand_in_code.stand_in(name)
+    found = definitions.stand_in(name)
     needed: dict[str, Part] = {alias: Symbol(module) for alias, module in found.modules.items()}
     needed |= {HELPER_PREFIX + other[1:]: stand_in(other) for other in found.others}
     # A module is only ever named for one of its attributes.
@@ -46,7 +47,7 @@ def spell(target: str, at: ast.AST, is_module: bool = False) -> Part:
     if target.startswith("_"):
         return spell_bridged(target) or stand_in(target)
     module, attribute = homes.split(target, is_module)
-    same_in_v1 = look_up(target) is None and not tables.only_in_v2(target)
+    same_in_v1 = look_up(target) is None and not knowledge.only_in_v2(target)
     return Symbol(module, attribute, at, same_in_v1 and ".compat.v2." not in target)
 
 

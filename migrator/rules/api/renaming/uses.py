@@ -6,26 +6,26 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
+from migrator.analysis.graph.early_end import ends_in_a_map
 from migrator.analysis.names.module import Module, Reference, is_within
-from migrator.analysis.tensors.early_end import ends_in_a_map
 from migrator.analysis.versions.fallbacks import expects_absence, reached_in
 from migrator.analysis.versions.standalone import keras_version
-from migrator.rules.api.renaming import spelling
-from migrator.rules.api.renaming.arguments import Misfit, fit, is_valid_call
-from migrator.rules.base import File
-from migrator.syntax.edits import Edit
-from migrator.syntax.edits import replace as replace_node
-from migrator.tables import homes
-from migrator.tables.standalone import (
+from migrator.knowledge import homes
+from migrator.knowledge.standalone import (
     USUAL,
     is_standalone,
     keras_1_keywords,
     look_up_standalone,
     standalone_advice,
 )
-from migrator.tables.store import COMPAT
-from migrator.tables.successor import Area, OldName, Successor
-from migrator.tables.symbols import advice, look_up
+from migrator.knowledge.store import COMPAT
+from migrator.knowledge.successor import Area, OldName, Successor
+from migrator.knowledge.symbols import advice, look_up
+from migrator.rules.api.renaming import spelling
+from migrator.rules.api.renaming.arguments import Misfit, fit, is_valid_call
+from migrator.rules.base import File
+from migrator.source.edits import Edit
+from migrator.source.edits import replace as replace_node
 
 _TYPE_CHECKS = {"isinstance", "issubclass", "assertIsInstance", "assertNotIsInstance"}
 _OLD_KERAS = "tensorflow.python.keras"

@@ -1,0 +1,1 @@
+"""What is to be migrated, and how it is listed and read."""

@@ -1,1 +1,0 @@
-"""Jupyter notebooks: their JSON, their magics, and their migration as one module."""

@@ -1,0 +1,1 @@
+"""Writes a migration: in place, into a destination, or for a trial."""

@@ -1,0 +1,1 @@
+"""Migrates the files of a tree in memory, in several processes."""

@@ -1,0 +1,1 @@
+"""Records each check as the conditions that it stands for."""

@@ -1,0 +1,1 @@
+"""Makes TensorFlow 2 behave as 1.15 where no baseline is given."""

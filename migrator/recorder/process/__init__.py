@@ -1,0 +1,1 @@
+"""Starts the recorder, and gives each job a process of its own."""

@@ -1,0 +1,1 @@
+"""Run a test file, a script or a notebook while it is watched."""

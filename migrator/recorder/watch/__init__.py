@@ -1,0 +1,1 @@
+"""Hooks that record what the code does with TensorFlow."""

@@ -1,0 +1,113 @@
+"""Seeds whatever has no seed of its own, so that both sides draw the same numbers.
+
+TensorFlow 1 seeds such an op with the count of all ops before it, TensorFlow 2 with the count of
+unseeded random ops. The second is what the migrated test will meet, so both sides get it.
+"""
+
+from __future__ import annotations
+
+import pickle
+import random
+import sys
+import weakref
+from typing import Any
+
+import numpy as np
+from tensorflow.python.eager import context
+from tensorflow.python.framework import ops, random_seed, versions
+
+from ...recording.job import EQUAL_DRAWS, OTHER_DRAWS, OWN_DRAWS, Job
+from ..basics.hooks import Function, around
+
+_SEED = random_seed.DEFAULT_GRAPH_SEED
+_OTHER_OP_SEEDS = 1_000_003
+
+
+class Draws:
+    def __init__(self, job: Job, embedded: bool) -> None:
+        self.given: list[list[Any]] = []  # Each op's graph seed, op seed and kind.
+        self.reseeded = False  # Whether any of them is not what it would have been.
+        self.eager_ops = self.graph_ops = 0  # Random ops, with a seed of their own or not.
+        self._job = job
+        self._embedded = embedded
+        self._replay: list[list[int]] = []
+        self._in_earlier_passes = 0
+        self._counts: weakref.WeakKeyDictionary[Any, int] = weakref.WeakKeyDictionary()
+        self._state_of: dict[Function, Function] = {
+            random.seed: random.getstate,
+            np.random.seed: lambda: pickle.dumps(np.random.get_state()),
+        }
+        self._seeders = list(self._state_of)
+        self._seed_python()
+        around(random_seed, "get_seed")(self._get_seed)
+        for module in (random, np.random):
+            around(module, "seed")(self._seeded_by_caller)
+
+    def _seed_python(self) -> None:
+        for seed in self._seeders:
+            seed(_SEED + self._job.python_seed)
+        self._states = {seed: self._state_of[seed]() for seed in self._seeders}
+
+    def drew_in_python(self) -> bool:
+        """Whether the test drew from a generator that only we had seeded."""
+        return any(self._state_of[seed]() != state for seed, state in self._states.items())
+
+    def _seeded_by_caller(self, original: Function, *args: Any, **kwargs: Any) -> Any:
+        # A module that seeds a generator once counts on the sequence running on through its tests.
+        is_tensorflows = sys._getframe(2).f_globals.get("__name__", "").startswith("tensorflow")
+        if not is_tensorflows and original in self._seeders:
+            self._seeders.remove(original)
+        self._states.pop(original, None)
+        return original(*args, **kwargs)
+
+    def start_test(self, name: str) -> None:
+        self.given, self.reseeded = [], False
+        self.eager_ops = self.graph_ops = 0
+        self._replay = self._job.replay.get(name, [])
+        self.start_pass()
+
+    def start_pass(self) -> None:
+        """A test that runs in both modes draws eagerly what it would if it ran only so."""
+        self._in_earlier_passes = len(self.given)
+        self._seed_python()
+
+    def _get_seed(self, original: Function, op_seed: Any) -> Any:
+        # The pin only asks for the global seed, and draws nothing.
+        if sys._getframe(2).f_code.co_name == "_tf1_graph_mode":
+            return original(op_seed)
+        eager = context.executing_eagerly()
+        self.eager_ops += eager
+        self.graph_ops += not eager
+        if self._job.draws == EQUAL_DRAWS:
+            return _SEED, 1
+        if op_seed is not None:
+            return original(op_seed)
+        graph = ops.get_default_graph()
+        global_seed = context.global_seed() if eager else graph.seed
+        own = original(None) if global_seed is not None else (None, None)
+        if self._job.draws == OWN_DRAWS:
+            as_version_1 = self._embedded and global_seed is not None and not eager
+            seeds = original(graph.version) if as_version_1 else own
+        else:
+            seeds = self._chosen(original, own, None if eager else graph)
+            self.reseeded = self.reseeded or seeds != own or self._embedded
+        if all(seed is None or isinstance(seed, (int, np.integer)) for seed in seeds):
+            numbers = [None if seed is None else int(seed) for seed in seeds]
+            self.given.append([*numbers, sys._getframe(2).f_code.co_name])
+        return seeds
+
+    def _chosen(self, get_seed: Function, own: Any, graph: Any) -> Any:
+        position = len(self.given) - self._in_earlier_passes
+        has_global_seed = own[0] is not None
+        if self._job.draws == OTHER_DRAWS:
+            return _SEED, _OTHER_OP_SEEDS * (self._job.redraw + 1) + position
+        if len(self.given) < len(self._replay):
+            graph_seed, op_seed = self._replay[len(self.given)][:2]
+            return own[0] if has_global_seed else graph_seed, op_seed
+        if not has_global_seed:
+            return _SEED, position
+        if graph is None or not versions.VERSION.startswith("1."):
+            return own
+        count = self._counts.get(graph, 0)
+        self._counts[graph] = count + 1
+        return get_seed(count)

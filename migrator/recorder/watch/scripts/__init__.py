@@ -1,0 +1,1 @@
+"""What is recorded of a script and not of a test."""

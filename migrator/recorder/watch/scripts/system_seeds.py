@@ -1,0 +1,60 @@
+"""Seeds the generators that a script would have the system seed, and notes what else may vary.
+
+`Draws` has the global generators of Python and NumPy, and TensorFlow's ops.
+"""
+
+from __future__ import annotations
+
+import random
+import sys
+from typing import Any
+
+import numpy as np
+
+from ...basics.callers import Callers
+from ...basics.hooks import Function, around
+
+_NUMPYS_ENTROPY = ("numpy.random.bit_generator", "numpy.random._bit_generator")
+
+
+class Seeds:
+    def __init__(self, callers: Callers) -> None:
+        self._callers = callers
+        self._entropy, self._for_keras = random.Random(1), random.Random(2)
+        self._given: dict[str, str] = {}
+        for name in _NUMPYS_ENTROPY:
+            around(sys.modules.get(name), "randbits")(self._random_bits)
+        around(random.Random, "__init__")(self._new_generator)
+        around(random, "seed")(self._seed)
+        around(np.random, "seed")(self._seed)
+        around(random, "randint")(self._random_integer)
+
+    def _users_place(self) -> str:
+        """Of the call that reached a hook; empty if it is not the user's."""
+        frame = sys._getframe(3)
+        is_users = self._callers.is_users_file(frame.f_code.co_filename)
+        return "{path}:{line}".format(**self._callers.place(frame)) if is_users else ""
+
+    def _random_bits(self, original: Function, bits: int) -> Any:
+        return self._entropy.getrandbits(bits) if self._users_place() else original(bits)
+
+    def _new_generator(self, original: Function, generator: Any, x: Any = None) -> None:
+        is_ours = x is None and self._users_place()
+        original(generator, self._entropy.getrandbits(32) if is_ours else x)
+
+    def _seed(self, original: Function, *args: Any, **kwargs: Any) -> Any:
+        place, seed = self._users_place(), next(iter([*args, *kwargs.values()]), None)
+        if place and seed is None:
+            return original(self._entropy.getrandbits(32))
+        if place:
+            self._given.setdefault(place, repr(seed))
+        return original(*args, **kwargs)
+
+    def _random_integer(self, original: Function, *args: Any, **kwargs: Any) -> Any:
+        """Newer versions of Keras take seeds from here, which would shift the script's draws."""
+        caller = sys._getframe(2).f_globals.get("__name__", "")
+        is_keras = caller.partition(".")[0] in ("keras", "tf_keras")
+        return (self._for_keras.randint if is_keras else original)(*args, **kwargs)
+
+    def summary(self) -> dict[str, Any]:
+        return {"seeds": self._given, "string_hash": hash("migrator")}

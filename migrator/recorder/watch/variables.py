@@ -1,0 +1,167 @@
+"""Records the value in which a test leaves each variable, and whether that is a change."""
+
+from __future__ import annotations
+
+import contextlib
+import hashlib
+import re
+import sys
+from types import FrameType
+from typing import Any
+
+import numpy as np
+from tensorflow.python.client import session
+from tensorflow.python.eager import context
+from tensorflow.python.framework import errors
+from tensorflow.python.ops import gen_resource_variable_ops, resource_variable_ops, variables
+
+from ..basics.hooks import Function, around, attached
+from ..trace import Trace
+
+_MAY_WRITE = re.compile(r"Assign|Scatter|Apply|CountUpTo|Stateful|^(While|If|Case|__inference.*)$")
+# Each version keeps the books of these in its own way.
+_BOOKKEEPERS = re.compile(
+    r"optimizer|metric|checkpoint|tracking/util|seed_gen|input\.py|training\.py"
+)
+_MAKERS = re.compile(r"variable|traceback_utils|deprecation|hooks\.py|autograph")
+
+
+class _Variable:
+    """Holds what reads a variable, and not the variable, whose lifetime a test may check."""
+
+    def __init__(self, variable: Any, place: dict[str, Any], is_tests: bool) -> None:
+        self.place = place
+        self.name = str(variable.name).partition(":")[0]
+        self.is_tests = is_tests or bool(variable.trainable)  # Not the state of some layer.
+        self.is_eager = not getattr(variable, "_in_graph_mode", True)
+        if self.is_eager:
+            self._handle, self._dtype = variable.handle, variable.dtype
+            self._keeps_it_alive = getattr(variable, "_handle_deleter", None)
+        else:
+            self.initializer = variable.initializer._id
+            self.tensor = variable._as_graph_element()
+
+    def read_eagerly(self) -> Any:
+        with contextlib.suppress(errors.OpError), context.eager_mode():
+            return gen_resource_variable_ops.read_variable_op(self._handle, self._dtype)._numpy()
+        return None
+
+
+def _digest(value: Any) -> str:
+    array = np.asarray(value)
+    data = repr(array.tolist()).encode() if array.dtype.kind == "O" else array.tobytes()
+    return hashlib.sha1(data).hexdigest()
+
+
+class Variables:
+    def __init__(self, trace: Trace) -> None:
+        self._trace = trace
+        self._run = session.BaseSession._run
+        while hasattr(self._run, "__wrapped__"):  # Our own reads are not the test's.
+            self._run = self._run.__wrapped__
+        # What each variable held before the test could change it. A session has its own values.
+        self._eager: dict[_Variable, str | None] = {}
+        self._by_session: dict[Any, dict[_Variable, str]] = {}
+        self._final: dict[_Variable, tuple[Any, bool]] = {}
+        self._before_reset: dict[_Variable, Any] = {}
+        in_module = sys.modules.get("tensorflow.python.ops.ref_variable", variables)
+        kinds = (
+            resource_variable_ops.ResourceVariable,
+            resource_variable_ops.UninitializedVariable,
+        )
+        for kind in (*kinds, in_module.RefVariable):
+            around(kind, "__init__")(self._create)
+
+        @around(session.BaseSession, "close")
+        def close(original: Function, sess: Any) -> None:
+            self._read_last(sess)
+            original(sess)
+
+    def _create(self, original: Function, variable: Any, *args: Any, **kwargs: Any) -> None:
+        original(variable, *args, **kwargs)
+        frame, between = self._creator()
+        if (
+            frame is None
+            or kwargs.get("handle") is not None
+            or any(map(_BOOKKEEPERS.search, between))
+        ):
+            return
+        is_tests = all(map(_MAKERS.search, between))
+        with contextlib.suppress(AttributeError, ValueError):  # It cannot be read as it stands.
+            watched = _Variable(variable, self._trace.callers.place(frame), is_tests)
+            if not watched.is_eager:
+                attached(variable.graph, "_recorder_variables", []).append(watched)
+            elif self._trace.active:
+                value = watched.read_eagerly()
+                self._eager[watched] = None if value is None else _digest(value)
+
+    def _creator(self) -> tuple[FrameType | None, list[str]]:
+        """The user's frame, and the ends of the paths of the files between it and here."""
+        frame: FrameType | None = sys._getframe(2)
+        between = []
+        while frame is not None:
+            path = re.split(r"[/\\]", frame.f_code.co_filename)
+            # A support module stands for code that was TensorFlow's.
+            is_support = path[-1].startswith("_tf1_")
+            if self._trace.callers.is_users_file(frame.f_code.co_filename) and not is_support:
+                break
+            between.append("/".join(path[-2:]))
+            frame = frame.f_back
+        return frame, between
+
+    def are_in(self, graph: Any) -> bool:
+        return hasattr(graph, "_recorder_variables")
+
+    def before_run(self, sess: Any, new_ops: list[Any]) -> None:
+        """Most sessions only initialize and read, and cost no run of ours."""
+        watched = getattr(sess.graph, "_recorder_variables", [])
+        if not new_ops or not watched:
+            return
+        self._note_resets(sess, {each._id for op in new_ops for each in op.control_inputs})
+        initializers = {each.initializer for each in watched}
+        if any(_MAY_WRITE.search(op.type) and op._id not in initializers for op in new_ops):
+            first = self._by_session.setdefault(sess, {})
+            values = self._read(sess, [each for each in watched if each not in first])
+            first.update((each, _digest(value)) for each, value in values.items())
+
+    def _note_resets(self, sess: Any, ops: set[int]) -> None:
+        """A global initializer in a loop also resets the variables of the rounds before."""
+        first = self._by_session.get(sess, {})
+        for each, value in self._read(sess, [v for v in first if v.initializer in ops]).items():
+            if _digest(value) != first[each]:
+                self._before_reset[each] = self._trace.encoder.encode(value)
+
+    def _read(self, sess: Any, watched: list[_Variable]) -> dict[_Variable, Any]:
+        """Those that have a value. Asking the graph which those are would add ops to it."""
+        if not watched:
+            return {}
+        try:
+            values = self._run(sess, None, [each.tensor for each in watched], None, None, None)
+            return dict(zip(watched, values))
+        except (errors.OpError, RuntimeError, ValueError, TypeError):
+            if len(watched) == 1:
+                return {}
+        half = len(watched) // 2
+        return {**self._read(sess, watched[:half]), **self._read(sess, watched[half:])}
+
+    def _read_last(self, sess: Any) -> None:
+        first = self._by_session.pop(sess, None)
+        if first is not None:
+            for each, value in self._read(sess, sess.graph._recorder_variables).items():
+                changed = each in first and first[each] != _digest(value)
+                self._final[each] = self._trace.encoder.encode(value), changed
+
+    def end_test(self) -> None:
+        for sess in list(self._by_session):
+            self._read_last(sess)
+        for each, first in self._eager.items():
+            value = each.read_eagerly()
+            if value is not None:
+                changed = first is not None and first != _digest(value)
+                self._final[each] = self._trace.encoder.encode(value), changed
+        for position, (each, (value, changed)) in enumerate(self._final.items()):
+            fields = {"name": each.name, "changed": changed, "is_tests": each.is_tests}
+            if each in self._before_reset:
+                fields["before_reset"] = self._before_reset[each]
+            self._trace.event_at("state", each.place, part=[position], value=value, **fields)
+        self._eager, self._final, self._before_reset = {}, {}, {}

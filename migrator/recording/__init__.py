@@ -1,0 +1,1 @@
+"""What the checker asks of the recorder, and what it gets back."""

@@ -1,0 +1,1 @@
+"""The code that is written into users' projects."""

@@ -1,0 +1,1 @@
+"""Jupyter notebooks: their JSON and their magics."""

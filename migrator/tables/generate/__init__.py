@@ -1,1 +1,0 @@
-"""Writes the tables under `data/`: `python -m migrator.tables.generate BASELINE_PYTHON`."""

@@ -1,0 +1,1 @@
+"""Decides what has to run, and hands the runs to the judge."""

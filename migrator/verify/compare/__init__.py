@@ -1,0 +1,1 @@
+"""Lists what two recordings of one test or command do not have in common."""

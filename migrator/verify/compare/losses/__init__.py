@@ -1,0 +1,1 @@
+"""What the original exercised besides its checks, and the migrated test does not."""

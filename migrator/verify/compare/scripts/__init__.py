@@ -1,0 +1,1 @@
+"""Two runs of a script, step by step."""

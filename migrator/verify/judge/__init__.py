@@ -1,0 +1,1 @@
+"""Turns what was found into a verdict and its reason. It runs nothing."""

@@ -1,0 +1,1 @@
+"""New patterns for the errors that TensorFlow has reworded."""

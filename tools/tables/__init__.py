@@ -1,0 +1,1 @@
+"""Writes the tables under `data/`: `python -m tools.tables BASELINE_PYTHON`."""
