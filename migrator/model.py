@@ -2,7 +2,7 @@
 
 import re
 from enum import StrEnum
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from msgspec import Struct, field
 
@@ -227,13 +227,4 @@ class FileResult(Struct):
     judged: Recollection = Recollection()  # `OLD` if it was read as TensorFlow 1.
 
 
-class Footprint(Struct):
-    """What the migration of some files took from the others."""
-
-    read: set[str] = field(default_factory=set)
-    # The answers that were drawn from the whole tree, each by its function and arguments.
-    facts: dict[tuple[Any, ...], Any] = field(default_factory=dict)
-
-    def add(self, other: "Footprint") -> None:
-        self.read |= other.read
-        self.facts |= other.facts
+RECORD_NAME = ".migrator.json"

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from msgspec import Struct, field
 
-from migrator.model import FileResult, Finding, Footprint
+from migrator.model import FileResult, Finding
 from migrator.project.memory.model import FileState
 
 Decisions = frozenset[tuple[str, str]]  # As `Options.held_back`.
@@ -58,7 +58,6 @@ class Outcome(Struct):
     # Only a support module comes or goes.
     is_new: bool = False
     is_removed: bool = False
-    footprint: Footprint | None = None  # Until the cache takes it.
     state: FileState | None = None  # What to remember, if the rules have been over it.
     is_written: bool = False  # By the unfinished migration that this one does anew.
 

@@ -2,25 +2,26 @@
 
 from __future__ import annotations
 
-import json
 import os
 import sys
 import threading
-from types import FrameType
+from dataclasses import replace
 from typing import Any
 
-from ..recording.job import EVENTS, VALUES, Job
+from ..recording.events import Event
+from ..recording.format import EVENTS, VALUES, encode
+from ..recording.job import Job
+from ..recording.records import Ending, Start
+from ..recording.values import Array
 from .basics.callers import Callers
-from .basics.encoder import Encoder, identify
-from .basics.modes import Passes
+from .basics.encoder import Encoder
+from .basics.modes import Modes
 from .basics.probes import Probe
 from .operands.static_shapes import StaticShapes
 from .operands.terms import Terms
 
 # Past this a test keeps only the digest of each array, and is run again if one differs.
 KEPT_BYTES_PER_TEST = 256 << 20
-
-_to_json = json.JSONEncoder(check_circular=False).encode
 
 
 class _PerThread(threading.local):
@@ -35,7 +36,7 @@ class Trace:
         self.encoder = Encoder(self._store, job.root, scratch)
         self.terms = Terms()
         self.static_shapes = StaticShapes(callers, self.terms)
-        self.passes = Passes(callers)
+        self.passes = Modes(callers)
         self.probe = Probe(job)
         self.thread = _PerThread()
         self.active = False
@@ -60,17 +61,17 @@ class Trace:
             self._values.flush()
             self._events.flush()
 
-    def _append(self, record: dict[str, Any]) -> None:
-        line = _to_json(record) + "\n"
+    def _append(self, record: object) -> None:
+        line = encode(record) + "\n"
         with self._lock:
             self._events.write(line)
 
-    def write(self, record: str, **fields: Any) -> None:
-        self._append({"record": record, **fields})
+    def write(self, record: object) -> None:
+        self._append(record)
         self._flush()
 
     def start_test(self, name: str) -> None:
-        self.write("start", name=name)
+        self.write(Start(name))
         self.used = set()
         self._first_use = None
         self.events_in_test = 0
@@ -81,44 +82,37 @@ class Trace:
         self._room = KEPT_BYTES_PER_TEST
         self.active = True
 
-    def end_test(self, **fields: Any) -> None:
+    def end_test(self, ending: Ending) -> None:
         self.active = False
         self.terms.forget()
-        fields.update(self.passes.summary())
-        self.write("end", used=sorted(self.used), first_use=self._first_use, **fields)
+        ending.passes = self.passes.summary(sorted(self.used), self._first_use)
+        self.write(ending)
 
     def note_use(self, *kinds: str) -> None:
         """Adds to `used`, and remembers which line of the user's was the first to need a graph."""
         frame = None if self.used else self.callers.nearest_user(sys._getframe(1))[0]
         if frame is not None:
-            self._first_use = self.callers.place(frame)["path"], frame.f_lineno
+            self._first_use = self.callers.place(frame).path, frame.f_lineno
         self.used.update(kinds)
 
     @property
     def on_main_thread(self) -> bool:
         return threading.get_ident() == self._main_thread
 
-    def event(self, kind: str, frame: FrameType, **fields: Any) -> None:
-        self.event_at(kind, self.callers.place(frame), **fields)
-
-    def event_at(self, kind: str, place: dict[str, Any], **fields: Any) -> None:
+    def add(self, event: Event) -> None:
         if self.active:
             self.events_in_test += 1
-            record = {"record": "event", "kind": kind, **place, **fields}
-            record["unordered"] = place["unordered"] or not self.on_main_thread
             if self.on_main_thread:
-                self.passes.note(kind, place)
-            self._append(record)
+                self.passes.note(event)
+            else:
+                event.place = replace(event.place, unordered=True)
+            self._append(event)
 
-    def _store(self, data: Any) -> dict[str, Any]:
-        """Keeps a buffer of bytes, and returns the fields by which to find it."""
-        identity = identify(data)
-        if "digest" not in identity:
-            return identity
-        digest = identity["digest"]
+    def _store(self, array: Array, data: Any) -> None:
+        """Keeps the bytes of a large array, if there is room."""
         with self._lock:
-            if digest not in self._offsets and (self._keep_all or len(data) <= self._room):
-                self._offsets[digest] = self._values.tell()
+            if array.content not in self._offsets and (self._keep_all or len(data) <= self._room):
+                self._offsets[array.content] = self._values.tell()
                 self._values.write(data)
                 self._room -= len(data)
-            return {"digest": digest, "size": len(data), "offset": self._offsets.get(digest)}
+            array.offset = self._offsets.get(array.content)

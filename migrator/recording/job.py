@@ -1,31 +1,21 @@
-"""What the checker and the recorder agree on: the job, and the files it leaves behind."""
+"""What the checker asks of the recorder."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Any
 
-FORMAT = 1
+from .format import stored
 
 # Importing a test file may take this long even under a shorter timeout.
 IMPORT_SECONDS = 20.0
 
-EVENTS = "events.jsonl"  # One JSON record a line.
-VALUES = "values.bin"  # The bytes of arrays too large to stand in a record.
-STACKS = "stacks.txt"  # Written on a hang or a fatal signal.
-OUTPUT = "output.txt"
+MAGIC = "_migrator_magic"  # What a cell calls in place of a line that is not Python.
 
 DEFAULT_NAMING = {
     "python_files": ["test_*.py", "*_test.py"],
     "python_classes": ["Test"],
     "python_functions": ["test"],
 }
-
-MAY_SWALLOW = "may swallow"  # Around a check: a broad `except`, `suppress`, a plain thread.
-
-# What a static shape that a check looks at is. Either stands for an inferred one.
-INFERRED = "inferred"  # Worked out by a graph, so that it can be unknown or wrong.
-DECLARED = "declared"  # Given by the test, or part of a description such as a `TensorSpec`.
 
 # How random ops that have no seed of their own are seeded.
 SHARED_DRAWS = "shared"  # As TensorFlow 2 does, on every version.
@@ -34,6 +24,20 @@ OTHER_DRAWS = "other"  # Differently on purpose, to show which values depend on 
 EQUAL_DRAWS = "equal"  # All alike, those with a seed too, to show whether a test would notice.
 
 
+@stored
+@dataclass(frozen=True)
+class Script:
+    """Runs `module` or `cells` if there are any, and otherwise the job's file."""
+
+    arguments: list[str] = field(default_factory=list)
+    module: str = ""
+    cells: list[tuple[int, str]] | None = None  # Each one's number and Python.
+    shell_lines: bool = False
+    max_runs: int | None = None
+    restore: str = ""  # A checkpoint to compute from at the end, in place of the script's own.
+
+
+@stored
 @dataclass(frozen=True)
 class Job:
     """Run one test file in a process of its own. Tests are named `Class::test`."""
@@ -56,6 +60,9 @@ class Job:
     redraw: int = 0  # Which of the other draws.
     python_seed: int = 0  # Added to the seed that Python's and NumPy's generators are given.
     replay: dict[str, list[list[int]]] = field(default_factory=dict)  # Seeds, by test.
+    nudge: int = 0  # If not 0, the seed of the rounding errors that are added on purpose.
+    last_places: int = 0  # How large those are.
+    rehashed: bool = False  # Python hashes strings in another way.
     # Probes, by test: the values to scramble as they are fetched, or the check to fail.
     scrambled: dict[str, list[str]] = field(default_factory=dict)
     upwards: bool = False  # Scramble to larger values, and leave signs and order alone.
@@ -67,7 +74,7 @@ class Job:
     tf32: bool = False  # Leave TensorFloat-32 as TensorFlow has it.
     origin: str = ""  # The folder that `root`, a copy, stands in for.
     folder: str = ""  # Where the recording goes.
-    script: dict[str, Any] | None = None  # The fields of a `Plan`, if the file is no test file.
+    script: Script | None = None  # If the file is no test file.
 
     def timeout_of(self, test: str | None) -> float:
         return min(self.timeout, self.timeouts.get(test or "", self.timeout))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from .job import OUTPUT
+from .format import OUTPUT
 
 KEPT_BYTES = 1 << 16
 

@@ -16,7 +16,6 @@ from migrator.project.output.kept_edits import kept_files
 from migrator.project.output.staging import Stage, staged
 from migrator.project.run.one_file import FileMigrator
 from migrator.project.run.whole_tree import migrate_all
-from migrator.verify.check.kept_verdicts import forget
 from migrator.verify.model import Settings, VerifyResult
 from migrator.workflow.baseline_choice import with_baseline
 from migrator.workflow.failures import failure_findings
@@ -78,7 +77,6 @@ class VerifiedMigration:
             attempt = replace(attempt, verification=verification)
             if destination is None and attempt.options.held_back:
                 attempt = _also_as_migrated(source, stage, attempt)
-        forget(source.context)
         verification.notes += [_ITS_OWN_BASELINE] * settings.old_is_migrated
         return self._result(attempt, options, stored)
 

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from migrator.project.run import outcome_cache
 from migrator.project.run.one_file import FileMigrator
+from migrator.storage import cache
 
 USER = "from compat import tf\n\n\ndef f(x):\n    return tf.log(x)\n"
 
@@ -36,7 +36,7 @@ def test_other_options_or_code_miss_the_cache(cli, write, old, migrated_paths, m
     write({"src/a.py": old})
     cli("src", "--check")
     cli("src", "--check", "--eager")
-    monkeypatch.setattr(outcome_cache, "_installed_code", list)
+    monkeypatch.setattr(cache, "_our_code", list)
     cli("src", "--check")
     assert migrated_paths == ["a.py"] * 3
 
@@ -44,7 +44,7 @@ def test_other_options_or_code_miss_the_cache(cli, write, old, migrated_paths, m
 def test_a_damaged_or_unwritable_cache_changes_nothing(cli, write, old, new, monkeypatch):
     write({"src/a.py": old})
     cli("src", "--check")
-    (stored,) = (outcome_cache.cache_folder() / "trees").iterdir()
+    (stored,) = (cache.cache_folder() / "entries").iterdir()
     stored.write_bytes(stored.read_bytes()[:40])
     assert cli("src", "one").status == 0
     monkeypatch.setenv("XDG_CACHE_HOME", str(stored))
@@ -70,15 +70,6 @@ TREE = {
         "            self.assertEqual(0, lib.f(1.0).eval())\n"
     ),
 }
-
-
-def test_an_edit_to_a_file_that_no_other_reads_costs_that_file_alone(cli, write, migrated_paths):
-    write(TREE)
-    cli("src", "dst", "--jobs", "1")
-    migrated_paths.clear()
-    write({"src/a_test.py": USER + "\n\ndef g(x):\n    return tf.ceil(x)\n"})
-    assert "tf.math.ceil" in cli("src", "dst", "--diff", "--jobs", "1").out
-    assert migrated_paths == ["a_test.py"]
 
 
 @pytest.mark.parametrize(

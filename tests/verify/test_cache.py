@@ -7,10 +7,8 @@ from textwrap import dedent, indent
 
 import pytest
 
-from migrator.codemod.support_text import renewed
-from migrator.model import SharedHelper
 from migrator.verify.check.file_check import FileCheck
-from migrator.verify.check.kept_verdicts import Unfinished
+from migrator.verify.check.kept_verdicts import KeptVerdicts
 from migrator.verify.run.fingerprints import TreeState
 from migrator.verify.run.recording_cache import RecordingCache
 
@@ -91,26 +89,6 @@ def test_a_module_counts_only_if_it_was_read(ran_old, write):
         assert ran_old(), path
 
 
-def support_module(**bodies):
-    code = {name: f"def _tf1_{name}():\n    return {body}" for name, body in bodies.items()}
-    helpers = [SharedHelper("", f"_tf1_{name}", text, ()) for name, text in code.items()]
-    return renewed(None, helpers, [helper.name for helper in helpers])
-
-
-def test_of_a_support_module_only_the_helpers_in_reach_count(ran_old, write):
-    uses = "from _tf1_support import _tf1_used\nN = 1\n"
-    text = support_module(inner="1", used="_tf1_inner()")
-    write({"old/helper.py": uses, "old/_tf1_support.py": text})
-    assert ran_old()
-    write({"old/_tf1_support.py": support_module(inner="1", other="1", used="_tf1_inner()")})
-    assert not ran_old()
-    write({"old/_tf1_support.py": (text := support_module(inner="2", used="_tf1_inner()"))})
-    assert ran_old()
-    # Once a person has edited it, it may do anything on import.
-    write({"old/_tf1_support.py": f"{text}\n\nunused = print()\n"})
-    assert ran_old()
-
-
 READS_EAGERLY = """
 import tensorflow as tf
 
@@ -131,8 +109,8 @@ def test_what_eager_kernels_read_is_known(checker, write, tmp_path):
     job = replace(checker.job("a_test.py", "cpu", None), root=str(checker.new.root))
     recording = checker.new.record(job, tmp_path)
     assert recording.tests["test_it"].passed, recording.tests["test_it"].detail
-    assert recording.inputs["complete"]
-    assert set(map(os.path.abspath, names)) <= set(recording.inputs["paths"])
+    assert recording.inputs.complete
+    assert set(map(os.path.abspath, names)) <= set(recording.inputs.paths)
 
 
 def test_native_code_that_opens_no_file_is_no_obstacle(ran_old):
@@ -164,8 +142,8 @@ def test_another_interpreter_or_environment_is_seen(ran_old, checker, monkeypatc
 
 def test_a_damaged_recording_is_not_used(ran_old, tmp_path):
     ran_old("pass")
-    (events,) = (tmp_path / "cache").rglob("events.jsonl")
-    events.write_bytes(events.read_bytes()[:-40])
+    (entry,) = (tmp_path / "cache/migrator/entries").iterdir()
+    entry.write_bytes(entry.read_bytes().replace(b"passed", b"failed"))
     assert ran_old("pass")
 
 
@@ -174,9 +152,9 @@ def test_no_later_run_takes_the_verdicts_on_a_file_that_read_unseen(checker, wri
     for file, body in bodies.items():
         write({f"{side}/{file}": f"def test_it():\n    {body}\n" for side in ("old", "new")})
     checker.turn_to(checker.old.root, checker.new.root)
-    unfinished = Unfinished(checker, TreeState(checker.old.copies, checker.new.root), None)
+    kept = KeptVerdicts(checker, TreeState(checker.old.copies, checker.new.root), None)
     jobs = [checker.job(file, "cpu", None) for file in bodies]
     for job in jobs:
         check = FileCheck(checker, job, tmp_path)
-        unfinished.store(job, check.pair, check.results())
-    assert [bool(unfinished.load(job)) for job in jobs] == [True, False]
+        kept.store(job, check, check.results())
+    assert [bool(kept.load(job)) for job in jobs] == [True, False]

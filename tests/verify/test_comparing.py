@@ -1,14 +1,15 @@
 """Values and alignment, on recordings made up for the purpose."""
 
-import base64
-import json
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
-from migrator.recording.job import EVENTS
+from migrator.recording.events import Fetch, Place
+from migrator.recording.format import EVENTS, FormatError, decode, encode
 from migrator.recording.reading import TestRun, read_recording
+from migrator.recording.records import Placed, Start
+from migrator.recording.values import Array, Items, array_of
 from migrator.verify.compare.align import Alignment
 from migrator.verify.compare.exceptions import pattern_fault
 from migrator.verify.compare.tolerances import DEFAULT_TOLERANCES, parse_tolerance
@@ -19,9 +20,7 @@ from migrator.verify.model import Tolerance, VerifyError
 
 def encoded(value, dtype=None):
     array = np.asarray(value, dtype)
-    data = base64.b64encode(array.tobytes()).decode()
-    described = {"type": "array", "dtype": array.dtype.name, "as": array.dtype.str}
-    return {**described, "shape": list(array.shape), "data": data}
+    return array_of(array.dtype.name, array.dtype.str, array.shape, array.tobytes())
 
 
 def difference(old, new, tolerances=DEFAULT_TOLERANCES):
@@ -101,24 +100,23 @@ def test_a_bad_tolerance_is_refused(text):
 
 
 def test_a_list_compares_with_an_array():
-    rows = {"type": "list", "items": [encoded([1, 2]), encoded([3, 4])]}
+    rows = Items([encoded([1, 2]), encoded([3, 4])])
     assert not difference(rows, encoded([[1, 2], [3, 4]], "int32"))
     assert difference(rows, encoded([[1, 2], [3, 5]], "int32")).index == (1, 1)
 
 
 def test_digests_alone_never_prove_a_difference():
-    lost = {"type": "array", "dtype": "int8", "as": "i1", "shape": [9], "size": 9, "offset": None}
-    assert not difference({**lost, "digest": "a"}, {**lost, "digest": "a"})
+    one, other = (Array("int8", "i1", [9], digest, size=9) for digest in "ab")
+    assert not difference(one, one)
     with pytest.raises(ValuesNotKept):
-        difference({**lost, "digest": "a"}, {**lost, "digest": "b"})
+        difference(one, other)
 
 
 @pytest.fixture
 def mismatches(tmp_path):
     def run(name, values, unordered):
-        place = {"record": "event", "path": "t.py", "line": 1, "via": [], "unordered": unordered}
-        fetch = {**place, "kind": "fetch", "role": "value", "part": []}
-        lines = [json.dumps({**fetch, "value": encoded(each, "float32")}) for each in values]
+        place = Place("t.py", 1, unordered=unordered)
+        lines = [encode(Fetch(place, "fetch", "value", encoded(v, "float32"))) for v in values]
         (tmp_path / name).mkdir()
         (tmp_path / name / EVENTS).write_text("".join(line + "\n" for line in lines))
         return TestRun("passed", folder=tmp_path / name)
@@ -151,13 +149,21 @@ def test_threads_may_fetch_in_any_order(mismatches):
 
 @pytest.mark.parametrize(("op", "verdict"), [("RandomUniform", "skipped"), ("Add", "inconclusive")])
 def test_a_migrated_test_that_stays_on_the_cpu(op, verdict):
-    old = TestRun("passed", ran_on=("cpu", "gpu"), ops_on_cpu=["RandomUniform"])
-    new = TestRun("passed", ran_on=("cpu",), ops_on_cpu=[op])
+    old = TestRun("passed", placed=Placed(["cpu", "gpu"], ["RandomUniform"]))
+    new = TestRun("passed", placed=Placed(["cpu"], [op]))
     agreeing = SimpleNamespace(mismatches=[], compared=1, not_compared=0)
     assert judge(Evidence("t", "gpu", old, new, None, agreeing), None, None).verdict == verdict
 
 
 def test_a_recording_cut_short_keeps_its_whole_records(tmp_path):
-    (tmp_path / EVENTS).write_text('{"record": "start", "name": "t"}\n{"record": "en')
+    (tmp_path / EVENTS).write_text(encode(Start("t")) + '\n{"@":"End')
     recording = read_recording(tmp_path)
-    assert (recording.running, recording.finished) == ("t", False)
+    assert (recording.running, recording.inputs) == ("t", None)
+
+
+@pytest.mark.parametrize(
+    "line", [b'{"@":"Start"}', b'{"@":"Start","name":"t","more":1}', b'{"@":"os"}']
+)
+def test_a_line_outside_the_schema_is_refused(line):
+    with pytest.raises(FormatError):
+        decode(line)

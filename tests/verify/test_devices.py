@@ -10,6 +10,7 @@ import pytest
 
 from migrator.recording.job import Job
 from migrator.recording.reading import Recording
+from migrator.recording.records import Gpus
 from migrator.verify import verify
 from migrator.verify.check import trees as run
 from migrator.verify.check.checker import Checker
@@ -197,7 +198,7 @@ class TestChoosingCards:
     def machine(self, monkeypatch):
         def with_cards(old, new, *devices):
             def probe(side, job, folder):
-                return Recording(devices={"cards": old if side.embedded else new})
+                return Recording(gpus=Gpus(old if side.embedded else new, True))
 
             monkeypatch.setattr("migrator.verify.check.checker.may_have_gpu", lambda: True)
             monkeypatch.setattr(Side, "record", probe)

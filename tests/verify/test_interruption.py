@@ -51,4 +51,5 @@ def test_a_rerun_goes_on_from_the_verdicts_that_were_reached(write, workspace):
     assert [test["verdict"] for test in again["tests"]] == ["missing", "equivalent", "different"]
     assert again["tests"][2] == report["tests"][1]
     assert set(Path("log").read_text().split()) == {"last"}
-    assert not list(Path(os.environ["XDG_CACHE_HOME"]).glob("migrator/unfinished/*"))
+    write({"stop": ""})
+    assert verify(stop=False)[1]["resumed"] == 0

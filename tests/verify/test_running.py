@@ -11,7 +11,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from migrator.verify.check.file_pair import FilePair
+from migrator.verify.baseline.behaviour import Baseline
+from migrator.verify.check.file_check import FileCheck
 from migrator.verify.check.trial import Trial
 from migrator.verify.run import interpreter
 from migrator.verify.run.side import Side
@@ -179,10 +180,11 @@ def test_on_macos_and_without_pytest(checker, write, tmp_path, monkeypatch):
     write({"bare/sitecustomize.py": "import sys\nsys.modules['pytest'] = None\n"})
     checker.new.interpreter().start()
     bare = Side(checker.old.copies, Path(sys.executable), variables={"PYTHONPATH": "bare"})
-    pair = FilePair(bare, checker.new, checker.job("a_test.py", "cpu", None), tmp_path, {})
+    monkeypatch.setattr(checker, "old", bare)
+    pair = FileCheck(checker, checker.job("a_test.py", "cpu", None), tmp_path)
     with monkeypatch.context() as on_macos:
         on_macos.setattr(interpreter, "sys", SimpleNamespace(platform="darwin"))
-        assert pair.old.finished
+        assert pair.old.first.inputs
     bare.stop()
     assert {r.id.partition("::")[2]: r.verdict for r in pair.results()} == {
         "Case::test_fails": "baseline-failed",
@@ -295,8 +297,7 @@ def test_two_files_run_side_by_side(checker, write, tmp_path):
 
     def outcome(name):
         job = replace(checker.job(f"{name}_test.py", "cpu", None), timeout=30)
-        pair = FilePair(checker.old, checker.new, job, tmp_path, {})
-        return pair.old.tests["test_meets_the_other"].outcome
+        return Baseline(checker.old, job, tmp_path).first.tests["test_meets_the_other"].outcome
 
     with ThreadPoolExecutor(2) as pool:
         assert list(pool.map(outcome, "ab")) == ["passed"] * 2

@@ -12,7 +12,7 @@ from weakref import WeakValueDictionary
 from migrator.analysis.names.module import Module
 from migrator.knowledge import existence
 from migrator.knowledge.standalone import is_listed_module, is_standalone, minors_with
-from migrator.model import Footprint, Recollection
+from migrator.model import Recollection
 from migrator.source.source import Source, SourceError
 
 T = TypeVar("T")
@@ -52,47 +52,23 @@ class Project:
         self._in_use: WeakValueDictionary[str, Module] = WeakValueDictionary()
         self._memos: dict[tuple[Any, ...], Any] = {}
         self._recent: OrderedDict[tuple[str, str], Any] = OrderedDict()
-        self._footprint = Footprint()
-
-    def take_footprint(self) -> Footprint:
-        """What was read since the last call, and the facts that were first asked for."""
-        taken, self._footprint = self._footprint, Footprint()
-        return taken
 
     def overall(self, function: Callable[..., T], *arguments: object) -> T:
-        """A small fact that a top-level `function(project, *arguments)` draws from many files.
-
-        After an edit the cache asks again and compares, so those files do not count as read.
-        """
-        key = (function, *arguments)
-        if key not in self._memos:
-            outer = self.take_footprint()
-            try:
-                outer.facts[key] = self._memos[key] = function(self, *arguments)
-            finally:
-                outer.facts |= self._footprint.facts
-                self._footprint = outer
-        return self._memos[key]  # type: ignore[no-any-return]
+        """A small fact that `function(project, *arguments)` draws from many files."""
+        return self.remember((function, *arguments), lambda: function(self, *arguments))
 
     def text(self, path: str) -> str:
-        self._footprint.read.add(path)
         parsed = self._parsed.get(path)
         return parsed.source.text if parsed else self._read(path) or ""
 
     def remember(self, key: tuple[Any, ...], compute: Callable[[], T]) -> T:
-        """Keeps a small fact for the whole run. Facts must not hold on to trees.
-
-        The key of a fact about one file ends with its path, so that each use counts as a read.
-        """
-        if key[-1] in self.paths:
-            self._footprint.read.add(key[-1])
+        """Keeps a small fact for the whole run. Facts must not hold on to trees."""
         if key not in self._memos:
             self._memos[key] = compute()
         return self._memos[key]  # type: ignore[no-any-return]
 
     def remember_for_a_while(self, kind: str, path: str, compute: Callable[[], T]) -> T:
         """Keeps a larger fact about a file, until those about many others have been used."""
-        self._footprint.read.add(path)
         fact = self._recent.pop((kind, path), None) or compute()
         self._recent[kind, path] = fact
         if len(self._recent) > _LARGE_FACTS_KEPT:
@@ -119,7 +95,6 @@ class Project:
 
     def module(self, path: str) -> Module | None:
         """None if the file cannot be read or parsed."""
-        self._footprint.read.add(path)
         cached = self._parsed.get(path)
         text = cached.source.text if cached else self._read(path)
         try:

@@ -41,7 +41,6 @@ def survey(project: Project, folder: str = "", as_before: bool = False) -> Surve
     """Of the files below `folder`, which is empty or ends with a slash.
 
     With `as_before`, a file that was migrated counts with what it showed until then.
-    Any edit can change the weights, so the cache is given what is concluded from them.
     """
     return project.remember(
         ("survey", folder, as_before), lambda: _take(project, folder, as_before)

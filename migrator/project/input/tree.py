@@ -6,17 +6,12 @@ from pathlib import Path
 
 from msgspec import Struct, field
 
+from migrator.model import RECORD_NAME
 from migrator.project.input.ignore import Ignored, Patterns, ignored_in
-from migrator.project.memory.pending_writes import SUFFIX
-from migrator.project.memory.record_file import RECORD_NAME
 from migrator.project.model import Entry, Kind
+from migrator.source.folders import _NEVER_LISTED, _is_environment
 from migrator.storage.writing import PARTIAL_SUFFIX
 
-# What tools keep for themselves. It is left out without a word.
-_NEVER_LISTED = frozenset(
-    {".git", ".hg", ".svn", "__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache"}
-    | {".ipynb_checkpoints", ".hypothesis", ".tox", ".nox", RECORD_NAME, RECORD_NAME + SUFFIX}
-)
 _KIND_BY_SUFFIX = {".py": Kind.PYTHON, ".pyw": Kind.PYTHON, ".ipynb": Kind.NOTEBOOK}
 
 
@@ -75,15 +70,6 @@ def _entry(child: os.DirEntry[str], path: str, ignored: Ignored) -> Entry | None
         return None
     problem = "" if os.access(child.path, os.R_OK | os.X_OK) else "Permission denied"
     return Entry(path, Kind.FOLDER, stat.S_IMODE(mode), problem)
-
-
-def is_left_out(folder: str) -> bool:
-    """Whether it is a tool's own, or a virtual environment."""
-    return os.path.basename(folder) in _NEVER_LISTED or _is_environment(folder)
-
-
-def _is_environment(folder: str) -> bool:
-    return any(os.path.exists(os.path.join(folder, mark)) for mark in ("pyvenv.cfg", "conda-meta"))
 
 
 def _has_python_shebang(path: str) -> bool:

@@ -14,7 +14,6 @@ from migrator.project.memory.model import FileState
 from migrator.project.model import Decisions
 from migrator.storage.writing import write_file
 
-RECORD_NAME = ".migrator.json"
 FORMAT = 2
 
 

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from migrator.model import Options, is_support_module
+from migrator.model import RECORD_NAME, Options, is_support_module
 from migrator.project.input.dependency_files import project_folders
 from migrator.project.input.source import Input
 from migrator.project.memory.recall import Memory
-from migrator.project.memory.record_file import RECORD_NAME, Record, load_record
+from migrator.project.memory.record_file import Record, load_record
 from migrator.storage.writing import digest
 
 

@@ -6,9 +6,9 @@ from pathlib import Path
 from msgspec import Struct
 
 from migrator.errors import ProjectError
+from migrator.model import RECORD_NAME
 from migrator.project.input.source import Input
-from migrator.project.memory.record_file import RECORD_NAME
-from migrator.project.run.outcome_cache import cache_folder
+from migrator.storage.cache import cache_folder
 from migrator.storage.writing import digest
 
 

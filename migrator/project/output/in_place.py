@@ -4,10 +4,10 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from migrator.model import is_support_module
+from migrator.model import RECORD_NAME, is_support_module
 from migrator.project.input.source import Input
 from migrator.project.memory.ledger import Ledger
-from migrator.project.memory.record_file import RECORD_NAME, Rulings
+from migrator.project.memory.record_file import Rulings
 from migrator.project.model import Migration, Outcome
 from migrator.storage.writing import cannot_write, digest, write_file
 

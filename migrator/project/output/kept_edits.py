@@ -6,11 +6,11 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from migrator.model import Status, is_support_module
+from migrator.model import RECORD_NAME, Status, is_support_module
 from migrator.project.input.source import Input
 from migrator.project.input.tree import list_tree
 from migrator.project.memory.pending_writes import Intentions
-from migrator.project.memory.record_file import RECORD_NAME, Rulings, load_record
+from migrator.project.memory.record_file import Rulings, load_record
 from migrator.project.model import Kind, Outcome
 from migrator.project.output.destination import Destination
 from migrator.project.output.sync import Sync

@@ -40,13 +40,6 @@ class FileMigrator:
 
     def migrate(self, entry: Entry) -> Outcome:
         """Never raises: whatever goes wrong costs this file its migration and no other."""
-        outcome = self._attempt(entry)
-        if "project" in vars(self):
-            outcome.footprint = self.project.take_footprint()
-            outcome.footprint.read = outcome.footprint.read - {self._source.prefix + entry.path}
-        return outcome
-
-    def _attempt(self, entry: Entry) -> Outcome:
         try:
             return self._migrate(entry)
         except OSError as error:

@@ -6,11 +6,12 @@ from pathlib import Path
 
 from migrator.model import Finding, Options, Past
 from migrator.project.input.source import Input, open_source, read_module
-from migrator.project.input.tree import is_left_out, kind_of_file
+from migrator.project.input.tree import kind_of_file
 from migrator.project.memory.records import remembering
 from migrator.project.model import Entry, Kind
 from migrator.project.run.one_file import FileMigrator
 from migrator.settings import ProjectSettings
+from migrator.source.folders import is_left_out
 
 
 def link_findings(source: Input, link: Entry, options: Options) -> list[Finding]:

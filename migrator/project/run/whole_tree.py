@@ -46,12 +46,10 @@ def migrate_code(
     if source.is_tree:
         options = replace(options, tree=source.context.name)
     is_cached = source.is_tree and wanted and not source.memory.is_unfinished
-    cache = TreeCache(source, entries, options) if is_cached else None
-    done = cache.load({entry.path for entry in wanted}) if cache else {}
-    if missing := [entry for entry in wanted if entry.path not in done]:
-        for outcome in migrate_entries(source, missing, options, jobs):
-            if cache:
-                cache.take_footprint(outcome)
+    cache = TreeCache(source, entries, wanted, options) if is_cached else None
+    done = (cache and cache.load()) or {}
+    if wanted and not done:
+        for outcome in migrate_entries(source, wanted, options, jobs):
             done[outcome.result.path] = outcome
             progress(len(done), len(wanted))
         if cache:

@@ -15,19 +15,22 @@ from tensorflow.python.eager import context
 from tensorflow.python.framework import ops, tensor_util
 from tensorflow.python.ops import array_ops, check_ops, control_flow_ops, numerics
 
+from ...recording.events import AssertOp
 from ..basics.encoder import NOT_COMPARED, known_value
 from ..basics.hooks import Function, around, attached
 from ..trace import Trace
+from ..watch.sessions import NewOps, Proceed, Run
 
 _SAME_CHECK = {"assert_all_finite": "check_numerics", "verify_tensor_all_finite": "check_numerics"}
 _OPERANDS = {"condition": "x", "tensor": "x", "t": "x", "x": "x", "y": "y"}
 _OPERANDS.update({key: key for key in ("rtol", "atol", "rank", "ranks", "tf_type", "shape")})
 
 
-class Guards:
+class AssertOps:
     def __init__(self, trace: Trace) -> None:
         self._trace = trace
-        self._building: list[Any] | None = None
+        self._building: list[AssertOp] | None = None
+        self._new_ops = NewOps()
 
         @around(ops.Graph, "_create_op_helper")
         def create_op(original: Function, graph: Any, op: Any, *args: Any, **kwargs: Any) -> Any:
@@ -58,14 +61,15 @@ class Guards:
             if not trace.active or not trace.callers.is_users_file(frame.f_code.co_filename):
                 return original(*args, **kwargs)
             place = trace.callers.place(frame)
-            fields = {"name": name, "operands": self._operands(original, args, kwargs)}
-            may_go = trace.callers.is_library_at_work(frame)
+            operands = self._operands(original, args, kwargs)
+            event = AssertOp(place, name, operands, trace.callers.is_library_at_work(frame))
             graph = None if context.executing_eagerly() else ops.get_default_graph()
             if graph is None or graph.building_function or graph._get_control_flow_context():
-                trace.event_at("guard", place, may_go=may_go or graph is not None, **fields)
+                event.may_go |= graph is not None
+                trace.add(event)
                 return original(*args, **kwargs)
             # It has run once any op of its own has.
-            self._building = [(place, {**fields, "may_go": may_go})]
+            self._building = [event]
             try:
                 return original(*args, **kwargs)
             finally:
@@ -83,15 +87,18 @@ class Guards:
             for each in (keys, *map(_known, map(operands.get, keys)))
         ]
 
-    def are_in(self, graph: Any) -> bool:
-        return hasattr(graph, "_recorder_guards")
-
-    def ran(self, graph: Any, run_ops: list[Any]) -> None:
-        guards = getattr(graph, "_recorder_guards", {})
-        for op_id in sorted(op._id for op in run_ops):
-            for place, fields in guards.get(op_id, ()):
-                self._trace.event_at("guard", place, **fields)
-            guards.get(op_id, []).clear()
+    def watch(self, run: Run, proceed: Proceed) -> Any:
+        waiting = getattr(run.session.graph, "_recorder_guards", None)
+        if not self._trace.active or waiting is None:
+            return proceed(run)
+        new_ops = self._new_ops.of(run)
+        results = proceed(run)
+        self._new_ops.have_run(run, new_ops)
+        for op_id in sorted(op._id for op in new_ops):
+            events = waiting.get(op_id)
+            if events:
+                self._trace.add(events.pop())
+        return results
 
 
 def _known(value: Any) -> Any:

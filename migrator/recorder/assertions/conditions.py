@@ -6,6 +6,7 @@ import ast
 import re
 from collections import abc
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from types import FrameType
 from typing import Any, NamedTuple
 
@@ -13,6 +14,7 @@ import numpy as np
 import tensorflow
 from tensorflow.python.framework import ops
 
+from ...recording.events import Check, Decision, Origin
 from ..basics.encoder import NOT_COMPARED, in_any_order
 from ..operands.origins import called_name
 from ..operands.terms import Term, constant
@@ -119,7 +121,7 @@ def _membership(relation: str, item: Term, container: Term) -> Claim:
         return search("matches" if relation == "in" else "does not match", container, exactly(item))
     if not isinstance(within, abc.Collection) or isinstance(within, tensorflow.Tensor):
         return Claim(relation, [item, container.then("", NOT_COMPARED)])
-    is_written_out = (container.origin() or {}).get("steps") == "constant"
+    is_written_out = (container.origin() or Origin()).steps == "constant"
     names = [each for each in within if isinstance(each, str)]
     # The names of ops and variables differ between versions.
     compared = _sorted(within) if is_written_out or not names else NOT_COMPARED
@@ -136,61 +138,50 @@ def _sorted(items: Any) -> Any:
     return in_any_order(items) if hasattr(items, "__len__") else items
 
 
-def record_claims(
-    trace: Trace,
-    frame: FrameType,
-    name: str,
-    claims: Iterable[Claim],
-    held: bool,
-    kind: str = "check",
-    **details: bool,
-) -> None:
-    place = trace.callers.place(frame)
-    surroundings = trace.callers.what_surrounds(frame)
+def record_claims(trace: Trace, frame: FrameType, blank: Check, claims: Iterable[Claim]) -> None:
+    """`blank` has what they all share."""
+    blank.surroundings = trace.callers.what_surrounds(frame)
+    blank.handed_down = trace.terms.handed_down(frame)
     try:
-        described = [_describe(trace, claim, frame) for claim in claims]
+        checks = [_filled(trace, blank, claim, frame) for claim in claims]
     except Exception:  # Neither a wrong call nor an odd object may fail a test from here.
-        described = [{"relation": name, "operands": [], "origins": [], "not_understood": True}]
-    fields = {"name": name, "held": held, "surroundings": surroundings, **details}
-    fields["handed_down"] = trace.terms.handed_down(frame)
-    for part, claim in enumerate(described):
-        trace.event_at(kind, place, part=[part], **fields, **claim)
-    if kind == "check":
-        trace.probe.fail_if_asked(place)
+        checks = [replace(blank, relation=blank.name, not_understood=True)]
+    for part, check in enumerate(checks):
+        check.place = blank.place.at(part)
+        trace.add(check)
+    if not isinstance(blank, Decision):
+        trace.probe.fail_if_asked(blank.place)
 
 
-def _describe(trace: Trace, claim: Claim, frame: FrameType) -> dict[str, Any]:
+def blank_check(trace: Trace, frame: FrameType, name: str, held: bool) -> Check:
+    return Check(trace.callers.place(frame), name, "", [], [], held, [])
+
+
+def _filled(trace: Trace, blank: Check, claim: Claim, frame: FrameType) -> Check:
     encoder, terms, failures = trace.encoder, claim.operands, trace.encoder.failures
     for term in terms:
         for value in term.inner_values():
             if isinstance(value, ops.EagerTensor):
                 encoder.on_eager_tensor(value)
-    described: dict[str, Any] = {
-        "relation": claim.relation,
-        "operands": [encoder.encode(term.value, trace.thread.evaluated) for term in terms],
-        "origins": [term.origin() for term in terms],
-    }
-    if encoder.failures > failures:
-        described["not_understood"] = True
-    static_shape = trace.static_shapes.level(terms, frame)
-    if static_shape:
-        described["static_shape"] = static_shape
-    if claim.tolerance is not None:
-        described["tolerance"] = [float(bound) for bound in claim.tolerance]
+    check = type(blank)(**vars(blank))
+    check.relation = claim.relation
+    check.operands = [encoder.encode(term.value, trace.thread.evaluated) for term in terms]
+    check.origins = [term.origin() for term in terms]
+    check.not_understood |= encoder.failures > failures
+    check.static_shape = trace.static_shapes.level(terms, frame) or check.static_shape
+    check.tolerance = None if claim.tolerance is None else list(map(float, claim.tolerance))
     if isinstance(claim.searched, (str, bytes)):
-        described["searched"] = encoder.clean(claim.searched[:MAX_TEXT])
+        check.searched = encoder.clean(claim.searched[:MAX_TEXT])
     elif isinstance(claim.searched, list):
-        described["searched"] = [encoder.clean(name) for name in claim.searched[:MAX_NAMES]]
-    if len(terms) == 2 and _is_one_thing(*terms):
-        described["mirrored"] = True
+        check.searched = [encoder.clean(name) for name in claim.searched[:MAX_NAMES]]
+    check.mirrored = len(terms) == 2 and _is_one_thing(*terms)
     spots = [term.spot for term in terms if term.spot is not None]
     if len(spots) == 2 and spots[0].origins is spots[1].origins:
         first, second, origins = spots[0].node, spots[1].node, spots[0].origins
-        if origins.comes_from(first, second) or origins.comes_from(second, first):
-            described["entangled"] = True
+        check.entangled |= origins.comes_from(first, second) or origins.comes_from(second, first)
     if claim.also is not None:
-        described["also"] = _describe(trace, claim.also, frame)
-    return described
+        check.also = _filled(trace, check, claim.also, frame)
+    return check
 
 
 def _is_one_thing(first: Term, second: Term) -> bool:

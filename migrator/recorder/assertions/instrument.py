@@ -8,14 +8,14 @@ import re
 from types import CodeType
 from typing import Any
 
-from ...recording.job import MAY_SWALLOW
+from ...recording.events import MAY_SWALLOW
+from ..basics.callers import CODEMODS_OWN
 from ..operands.origins import Provenance, called_name
 from ..operands.terms import Spot
 from ..watch.coverage import is_compiled, marked
 
 # Not an identifier, so no name of the user's can collide with it.
 HOOKS = "@recorder"
-_CODEMODS_OWN = "_tf1_"
 _ASSERTIONS = re.compile(r"(?i)(assert|failUnless|failIf)(?!.*raises)")
 _CHECKING_FUNCTIONS = re.compile(r"(?i)_*(test|check|assert|verify|expect)")
 _PREDICATES = {"all", "any", "allclose", "isclose", "array_equal", "isinstance"}
@@ -212,7 +212,7 @@ class Instrumenter:
 
 def _is_left_alone(definition: ast.FunctionDef | ast.ClassDef) -> bool:
     """The codemod's helpers check nothing for a test."""
-    return definition.name.startswith(_CODEMODS_OWN) or is_compiled(definition)
+    return definition.name.startswith(CODEMODS_OWN) or is_compiled(definition)
 
 
 def _is_assertion(node: ast.AST) -> bool:

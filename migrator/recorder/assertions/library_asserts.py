@@ -19,7 +19,7 @@ from ..basics.hooks import Function, around
 from ..operands.terms import Term
 from ..trace import Trace
 from .assert_methods import claim_on_mock, claims_of_assertion
-from .conditions import Claim, record_claims
+from .conditions import Claim, blank_check, record_claims
 from .raising import raising_hook
 
 # TensorFlow's decorators and Python's deprecated aliases hide these signatures.
@@ -68,7 +68,7 @@ def _watch_shapes(trace: Trace) -> None:
         if is_called and frame is not None and trace.callers.is_test_code(file_of(frame)):
             subject = Term(NOT_COMPARED, parts=[Term(shape)])
             claim = Claim(original.__name__, [subject, *map(Term, [*args, *kwargs.values()])])
-            record_claims(trace, frame, original.__name__, [claim], True)
+            record_claims(trace, frame, blank_check(trace, frame, claim.relation, True), [claim])
         return result
 
     for name in dir(tensor_shape.TensorShape):
@@ -148,7 +148,7 @@ def _hook(trace: Trace, name: str, original: Function, parameters: _Parameters |
                 raise
         finally:
             try:
-                record_claims(trace, frame, name, claims, held)
+                record_claims(trace, frame, blank_check(trace, frame, name, held), claims)
             finally:
                 trace.thread.evaluated = outer
 

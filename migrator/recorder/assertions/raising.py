@@ -11,6 +11,7 @@ from typing import Any
 
 from tensorflow.python.framework import errors
 
+from ...recording.events import Check, ExpectedError
 from ..basics.encoder import NOT_COMPARED
 from ..basics.hooks import Function
 from ..trace import Trace
@@ -26,15 +27,20 @@ _STACKS = re.compile(
 _PASS_ERRORS_ON = ("error_handler", "wrapper", "raise_from", "reraise", "__exit__")
 
 
-def describe_error(trace: Trace, expected: Any, error: BaseException | None) -> dict[str, Any]:
-    """Each class is given as the names along its ancestry, which both versions share."""
+def describe_error(
+    trace: Trace, expected: Any, error: BaseException | None
+) -> tuple[list[list[str]], list[str], str, str]:
+    """The first fields of an `ExpectedError`."""
     classes = expected if isinstance(expected, tuple) else (expected,)
-    return {
-        "expected": [_ancestry(each) for each in classes if isinstance(each, type)],
-        "raised": _ancestry(type(error)) if error is not None else [],
-        "message": trace.encoder.clean(_message(error)) if error is not None else "",
-        "source": _source(trace, error) if error is not None else "",
-    }
+    wanted = [_ancestry(each) for each in classes if isinstance(each, type)]
+    if error is None:
+        return wanted, [], "", ""
+    return (
+        wanted,
+        _ancestry(type(error)),
+        trace.encoder.clean(_message(error)),
+        _source(trace, error),
+    )
 
 
 def _message(error: BaseException) -> str:
@@ -117,16 +123,16 @@ class _Expectation:
             self._pattern = "<predicate>" if callable(pattern) else ""
 
     def record(self, error: BaseException | None, line: int = 0) -> None:
-        fields = {"name": self._name, "surroundings": self._surroundings}
-        described = describe_error(self._trace, self._expected, error)
-        described["raised_at"] = line
-        self._trace.event_at("raises", self._place, pattern=self._pattern, **fields, **described)
+        trace, name, around = self._trace, self._name, self._surroundings
+        described = describe_error(trace, self._expected, error)
+        event = ExpectedError(self._place, name, *described, self._pattern, line, around)
+        trace.add(event)
         if self._pattern:
             # As if the test had gone on to search the message.
-            operands = [self._trace.encoder.encode(each) for each in (NOT_COMPARED, self._pattern)]
-            claim = {"relation": "matches", "operands": operands, "origins": [None, None]}
-            found = {"searched": described["message"], "held": True, "of_error": True}
-            self._trace.event_at("check", self._place, part=[0], **fields, **claim, **found)
+            operands = [trace.encoder.encode(each) for each in (NOT_COMPARED, self._pattern)]
+            search = Check(self._place.at(0), name, "matches", operands, [None, None], True, around)
+            search.searched, search.of_error = event.message, True
+            trace.add(search)
         self._trace.probe.fail_if_asked(self._place)
 
     def watching(self, function: Function) -> Function:

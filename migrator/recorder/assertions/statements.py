@@ -11,10 +11,11 @@ from typing import Any
 
 from tensorflow.python.framework import ops
 
+from ...recording.events import CaughtError, Decision, ExpectedError
 from ..basics.hooks import Function, around
 from ..trace import Trace
 from ..watch.fetches import record_returned
-from .conditions import record_claims
+from .conditions import blank_check, record_claims
 from .expressions import claims_of_truth
 from .instrument import HOOKS, Instrumenter
 from .raising import describe_error
@@ -83,7 +84,8 @@ class _Hooks:
         if self._trace.active and self._terms.count_use(root) <= MAX_DECISIONS:
             claims = claims_of_truth(self._terms.note(root, value), truth)
             frame = sys._getframe(1)
-            record_claims(self._trace, frame, "if", claims, True, "decision", on_fetched=on_fetched)
+            blank = vars(blank_check(self._trace, frame, "if", True))
+            record_claims(self._trace, frame, Decision(**blank, on_fetched=on_fetched), claims)
         return truth
 
     def _checked(self, frame: FrameType, name: str, root: int, value: Any, wanted: bool) -> bool:
@@ -91,17 +93,18 @@ class _Hooks:
         if not self._counts(frame):
             return truth
         claims = claims_of_truth(self._terms.note(root, value), wanted)
-        details = {"of_library": self._trace.callers.is_library_at_work(frame)}
-        details["while_tracing"] = ops.inside_function()  # AutoGraph may drop our rewrite there.
-        record_claims(self._trace, frame, name, claims, truth == wanted, "check", **details)
+        blank = blank_check(self._trace, frame, name, truth == wanted)
+        blank.of_library = self._trace.callers.is_library_at_work(frame)
+        blank.while_tracing = ops.inside_function()  # AutoGraph may drop our rewrite there.
+        record_claims(self._trace, frame, blank, claims)
         return wanted if self._trace.probe.goes_past_failures else truth
 
     def caught(self, expected: Any, is_required: bool) -> None:
         frame = sys._getframe(1)
         if self._counts(frame) and not ops.inside_function():
+            kind = ExpectedError if is_required else CaughtError
             described = describe_error(self._trace, expected, sys.exc_info()[1])
-            kind = "raises" if is_required else "caught"
-            self._trace.event(kind, frame, name="except", pattern="", **described)
+            self._trace.add(kind(self._trace.callers.place(frame), "except", *described))
 
     def _counts(self, frame: FrameType) -> bool:
         """What a library checks deep inside itself is not the test's."""

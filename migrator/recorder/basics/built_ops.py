@@ -12,7 +12,7 @@ from tensorflow.python.framework import ops
 
 from .callers import Callers, file_of
 from .hooks import Function, around, attached
-from .modes import Passes
+from .modes import Modes
 
 _IDS = "_recorder_library_ops"
 _OF_TF_FUNCTION = ("function.py", "def_function.py", "polymorphic_function.py", "wrap_function.py")
@@ -21,7 +21,7 @@ CONCRETE_FUNCTION = sys.modules.get(
 ).ConcreteFunction
 
 
-def install(callers: Callers, passes: Passes) -> None:
+def install(callers: Callers, passes: Modes) -> None:
     @around(ops.Graph, "_create_op_helper")
     def create_op(original: Function, graph: Any, op: Any, *args: Any, **kwargs: Any) -> Any:
         frame = callers.nearest_user(sys._getframe(2))[0]

@@ -9,12 +9,12 @@ import sysconfig
 import threading
 from collections.abc import Iterator
 from types import CodeType, FrameType
-from typing import Any
 
-from ...recording.job import MAY_SWALLOW
+from ...recording.events import MAY_SWALLOW, Place
 
 _FRAMEWORKS = {"tensorflow", "tensorflow_core", "keras", "tf_keras", "numpy", "absl", "unittest"}
 _FRAMEWORKS |= {"_pytest", "mock", "contextlib", __name__.partition(".")[0]}
+CODEMODS_OWN = "_tf1_"  # How its helpers and support modules begin.
 _RECORDER = os.path.dirname(os.path.dirname(__file__))
 _OURS = (_RECORDER, os.path.join(os.path.dirname(_RECORDER), "recording"))
 # The framework calls an assertion from these because the test handed it over.
@@ -57,6 +57,10 @@ class Callers:
     def _is_in_tree(self, path: str) -> bool:
         inside = path[len(self._root) :]
         return path.startswith(self._root) and "-packages" + os.sep not in inside
+
+    def is_support_module(self, path: str) -> bool:
+        """One stands for code that was TensorFlow's."""
+        return os.path.basename(path).startswith(CODEMODS_OWN)
 
     def is_test_code(self, path: str) -> bool:
         """Whether a file is a test or made for tests, and not the library under test."""
@@ -124,7 +128,7 @@ class Callers:
             return None
         return self.nearest_user(frame)[0]
 
-    def place(self, frame: FrameType) -> dict[str, Any]:
+    def place(self, frame: FrameType) -> Place:
         """The file and line of a frame, and the lines of the user's calls that led to it."""
         path = self.relative(frame.f_code.co_filename)
         self.seen_running.add(frame.f_code)
@@ -136,7 +140,7 @@ class Callers:
             self.seen_running.add(outer.f_code)
             unordered = unordered or self._may_loop_over_a_set(outer)
             outer = outer.f_back
-        return {"path": path, "line": frame.f_lineno, "via": via, "unordered": unordered}
+        return Place(path, frame.f_lineno, via, unordered)
 
     def what_surrounds(self, frame: FrameType | None) -> list[str]:
         """Whatever stands between a failure in this frame and the test's result."""

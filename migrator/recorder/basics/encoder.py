@@ -1,17 +1,9 @@
-"""Turns any value into plain data that means the same on both versions.
-
-The result is None or a dict whose "type" is one of: "array" (numbers and booleans, Python's
-too), "text" (strings and bytes, with a shape), "list", "map" (protocol buffers and objects with
-an `__eq__` too), or "opaque" for what has no value to compare, such as a tensor that was never run.
-"""
+"""Turns any value into one that can be recorded."""
 
 from __future__ import annotations
 
-import base64
 import dataclasses
 import enum
-import hashlib
-import json
 import numbers
 import os
 import re
@@ -23,10 +15,11 @@ import numpy as np
 import tensorflow
 from tensorflow.python.framework import dtypes, ops, tensor_shape, tensor_util
 
+from ...recording.format import encode
+from ...recording.values import Array, Entries, Items, Opaque, Value, array_of, text_bytes
 from .hooks import Function, around
 
 NOT_COMPARED = object()
-INLINE_BYTES = 128
 MAX_DEPTH = 24
 _OBJECT_DEPTH = 5  # What one object counts for, as objects can refer to each other without end.
 _COPIED_ELEMENTS = 4096  # Below this, a copy is cheaper than a view.
@@ -40,21 +33,6 @@ _ADDRESSES = re.compile(r"(?<= at )0x[0-9a-f]+|(?<=_temp_)[0-9a-f]{32}")
 _COPY = re.compile(r"/migrator-run-copy-\w+")  # In a path beside the tree.
 _MADE_UP_LENGTH = 8
 _PYTHON_NUMBERS = (bool, int, float, complex)
-
-
-def opaque(name: str) -> dict[str, Any]:
-    return {"type": "opaque", "name": name}
-
-
-def identify(data: Any) -> dict[str, Any]:
-    """A small buffer of bytes as itself, a large one as its digest."""
-    if len(data) <= INLINE_BYTES:
-        return {"data": base64.b64encode(data).decode("ascii")}
-    return {"digest": hashlib.sha1(data).hexdigest()}
-
-
-def text_bytes(items: list[str]) -> bytes:
-    return json.dumps(items).encode("ascii")
 
 
 def components(value: Any) -> list[Any] | None:
@@ -79,7 +57,7 @@ def known_value(tensor: Any) -> Any:
 
 
 class Encoder:
-    def __init__(self, store: Callable[[Any], dict[str, Any]], root: str, scratch: str) -> None:
+    def __init__(self, store: Callable[[Array, Any], None], root: str, scratch: str) -> None:
         self._store = store
         self._root = root
         self.failures = 0
@@ -94,14 +72,14 @@ class Encoder:
             self._made_up_names.add(name)
             return name
 
-    def encode(self, value: Any, evaluated: dict[int, Any] | None = None) -> Any:
+    def encode(self, value: Any, evaluated: dict[int, Any] | None = None) -> Value:
         try:
             return self._encode(value, evaluated or {}, 0)
         except Exception:  # Whatever a user's object does when read must not fail the test.
             self.failures += 1
-            return opaque(type(value).__name__)
+            return Opaque(type(value).__name__)
 
-    def _encode(self, value: Any, evaluated: dict[int, Any], depth: int) -> Any:
+    def _encode(self, value: Any, evaluated: dict[int, Any], depth: int) -> Value:
         value = evaluated.get(id(value), value)
         if isinstance(value, (np.ndarray, np.generic)):
             return self._array(np.asarray(value), evaluated, depth)
@@ -113,19 +91,20 @@ class Encoder:
         if value is None:
             return None
         if value is NOT_COMPARED:
-            return opaque("")
+            return Opaque("")
         if isinstance(value, (str, bytes)):
             return self._text([value], ())
         if isinstance(value, _PYTHON_NUMBERS):
             return self._python_numbers(value) or self._text([str(value)], ())
         if depth >= MAX_DEPTH:
-            return opaque("deeply nested")
+            return Opaque("deeply nested")
         if isinstance(value, abc.Mapping):
             pairs = [
                 [self._encode(part, evaluated, depth + 1) for part in pair]
                 for pair in value.items()
             ]
-            return {"type": "map", "items": sorted(pairs, key=lambda pair: json.dumps(pair[0]))}
+            pairs.sort(key=lambda pair: encode(pair[0]))
+            return Entries([key for key, _ in pairs], [item for _, item in pairs])
         if type(value).__name__.startswith("RaggedTensor"):
             return self._encode(self._rows(value), evaluated, depth + 1)
         items = components(value) or value
@@ -135,9 +114,11 @@ class Encoder:
             return self._sequence(list(items), evaluated, depth)
         state = _state(value)
         if state is None:
-            return opaque(type(value).__name__)
+            return Opaque(type(value).__name__)
         encoded = self._encode(state, evaluated, depth + _OBJECT_DEPTH)
-        return {**encoded, "of_object": True}
+        assert encoded is not None
+        encoded.of_object = True
+        return encoded
 
     def _rows(self, value: Any) -> Any:
         """A ragged value as the nested lists that it stands for."""
@@ -148,29 +129,28 @@ class Encoder:
         items, splits = self._rows(value.values), self._rows(value.row_splits)
         return [items[start:end] for start, end in zip(splits, splits[1:])]
 
-    def _sequence(self, items: list[Any], evaluated: dict[int, Any], depth: int) -> Any:
+    def _sequence(self, items: list[Any], evaluated: dict[int, Any], depth: int) -> Value:
         kinds = set(map(type, items))
         if kinds and kinds <= {str, bytes}:
             return self._text(items, (len(items),))
         if len(kinds) == 1 and issubclass(next(iter(kinds)), np.number):
             return self._array(np.array(items), evaluated, depth)
-        return (kinds.issubset(_PYTHON_NUMBERS) and self._python_numbers(items)) or {
-            "type": "list",
-            "items": [self._encode(item, evaluated, depth + 1) for item in items],
-        }
+        return (kinds.issubset(_PYTHON_NUMBERS) and self._python_numbers(items)) or Items(
+            [self._encode(item, evaluated, depth + 1) for item in items]
+        )
 
-    def _python_numbers(self, value: Any) -> dict[str, Any] | None:
+    def _python_numbers(self, value: Any) -> Value:
         array = np.array(value)
         if array.dtype.kind == "O":  # Integers wider than 64 bits.
             return None
-        return {**self._array(array, {}, 0), "python": True}
+        return self._array(array, {}, 0)
 
-    def _array(self, array: Any, evaluated: dict[int, Any], depth: int) -> dict[str, Any]:
+    def _array(self, array: Any, evaluated: dict[int, Any], depth: int) -> Value:
         if array.dtype.kind in "OSU":
             items = array.ravel().tolist()
             if all(isinstance(item, (str, bytes)) for item in items):
                 return self._text(items, array.shape)
-            return dict(self._encode(array.tolist(), evaluated, depth + 1) or opaque("None"))
+            return self._encode(array.tolist(), evaluated, depth + 1) or Opaque("None")
         name = _dtype_name(array.dtype)
         if array.dtype.names and len(array.dtype.names) == 1:  # Quantized.
             name, array = array.dtype.names[0], array[array.dtype.names[0]]
@@ -178,12 +158,16 @@ class Encoder:
             array = array.astype(np.float32)
         is_small = array.size < _COPIED_ELEMENTS
         data = array.tobytes() if is_small else np.ravel(array).view(np.uint8).data
-        described = {"type": "array", "dtype": name, "as": array.dtype.str, "shape": array.shape}
-        return {**described, **self._store(data)}
+        return self._kept(array_of(name, array.dtype.str, array.shape, data), data)
 
-    def _text(self, items: list[Any], shape: tuple[int, ...]) -> dict[str, Any]:
+    def _text(self, items: list[Any], shape: tuple[int, ...]) -> Array:
         data = text_bytes([self.clean(item) for item in items])
-        return {"type": "text", "dtype": "string", "shape": shape, **self._store(data)}
+        return self._kept(array_of("string", "", shape, data), data)
+
+    def _kept(self, array: Array, data: Any) -> Array:
+        if array.size:
+            self._store(array, data)
+        return array
 
     def clean(self, text: str | bytes) -> str:
         """Masks what differs between any two runs: temporary paths, the tree, and addresses."""

@@ -10,11 +10,13 @@ from typing import Any, Callable
 from tensorflow.python.eager import context
 from tensorflow.python.framework import test_util
 
+from ...recording.events import Check, Event, ExpectedError, Fetch
+from ...recording.records import Passes
 from .callers import Callers
 from .hooks import Function, around
 
 
-class Passes:
+class Modes:
     def __init__(self, callers: Callers) -> None:
         self._callers = callers
         self.start_test()
@@ -25,23 +27,21 @@ class Passes:
         self._first_modes: dict[tuple[str, int], str] = {}
         self._checks: set[tuple[Any, ...]] = set()
 
-    def note(self, kind: str, place: dict[str, Any]) -> None:
-        if kind in ("check", "raises", "fetch"):
+    def note(self, event: Event) -> None:
+        if type(event) in (Check, ExpectedError, Fetch):
             mode = "eager" if context.executing_eagerly() else "graph"
-            statement = place["path"], place["line"]
+            line = event.place.path, event.place.line
             self.modes.add(mode)
-            if self._first_modes.setdefault(statement, mode) != mode:
-                self._both_at = self._both_at or statement
-            if kind != "fetch":
-                self._checks.add((*statement, *place["via"]))
+            if self._first_modes.setdefault(line, mode) != mode:
+                self._both_at = self._both_at or line
+            if not isinstance(event, Fetch):
+                self._checks.add(event.place.statement)
 
-    def summary(self) -> dict[str, Any]:
+    def summary(self, used: list[str], first_use: tuple[str, int] | None) -> Passes:
         checks = hashlib.sha1(repr(sorted(self._checks)).encode()).hexdigest()
-        return {
-            "modes": sorted(self.modes),
-            "both_modes_at": self._both_at,
-            "check_statements": checks if self._checks else "",
-        }
+        return Passes(
+            used, first_use, sorted(self.modes), self._both_at, checks * bool(self._checks)
+        )
 
     def watch_the_decorator(self, on_eager_pass: Callable[[], None]) -> None:
         """`run_in_graph_and_eager_modes` has several names, some bound before any hook is set."""

@@ -9,8 +9,10 @@ import numpy as np
 from tensorflow.python.eager import context
 from tensorflow.python.framework import constant_op, ops
 
+from ...recording.events import Place
 from ...recording.job import Job
-from .encoder import components, eager_value, identify, text_bytes
+from ...recording.values import array_of, text_bytes
+from .encoder import components, eager_value
 
 _GOLDEN_RATIO = 0.6180339887498949
 
@@ -31,8 +33,8 @@ class Probe:
         self._tripped = tuple(self._job.tripped.get(name, ()))
         self.goes_past_failures = name in self._job.scrambled
 
-    def fail_if_asked(self, place: dict[str, Any]) -> None:
-        if self._tripped == (place["path"], place["line"]):
+    def fail_if_asked(self, place: Place) -> None:
+        if self._tripped == (place.path, place.line):
             raise AssertionError("failed on purpose, to see whether the test notices")
 
     @property
@@ -75,7 +77,6 @@ class Probe:
 
 
 def _key(array: Any) -> str:
-    """As `probe_key` in the checker."""
     if array.dtype.kind == "O":
         items = array.ravel().tolist()
         if not all(isinstance(item, bytes) for item in items):
@@ -83,7 +84,7 @@ def _key(array: Any) -> str:
         data = text_bytes([item.decode("utf-8", "surrogateescape") for item in items])
     else:
         data = array.tobytes()
-    return f"{list(array.shape)} {next(iter(identify(data).values()))}"
+    return array_of("", "", array.shape, data).key
 
 
 def _scrambled(array: Any, upwards: bool) -> Any:

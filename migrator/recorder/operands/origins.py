@@ -14,6 +14,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...recording.events import Origin
+
 _FETCHES = {"run", "evaluate", "eval", "numpy"}
 _CLOCKS = {"time", "monotonic", "perf_counter", "process_time", "clock", "now", "default_timer"}
 _NUMERIC_MODULES = {"np", "numpy", "math"}
@@ -111,7 +113,7 @@ class Provenance:
         self._handed_down: dict[int, str] = {}
         self._derived: dict[tuple[ast.AST, ast.AST], bool] = {}
         self._readings: dict[ast.AST, _Reading] = {}
-        self._described: dict[tuple[ast.AST, bool], dict[str, Any]] = {}
+        self._described: dict[tuple[ast.AST, bool], Origin] = {}
 
     def _index(self) -> None:
         if not self._parents:
@@ -154,18 +156,17 @@ class Provenance:
         nodes = ast.walk(self._functions.get(line, ast.Pass()))
         return [node for node in nodes if isinstance(node, ast.Call)]
 
-    def describe(self, node: ast.AST, is_truth: bool) -> dict[str, Any]:
+    def describe(self, node: ast.AST, is_truth: bool) -> Origin:
         if (node, is_truth) not in self._described:
             self._index()
             reading = self._read(node)
-            described: dict[str, Any] = {"steps": reading.steps, "literals": reading.literals}
-            described["names"] = " ".join(sorted(self._local_names(node)))
-            described["calls"] = " ".join(sorted(reading.calls))
-            if reading.sources == _CLOCK.sources:
-                described["steps"] = "clock"
-            if is_truth:
-                described["tests"] = " ".join(sorted(set(self._tests(node))))
-            self._described[node, is_truth] = described
+            self._described[node, is_truth] = Origin(
+                "clock" if reading.sources == _CLOCK.sources else reading.steps,
+                reading.literals,
+                " ".join(sorted(self._local_names(node))),
+                " ".join(sorted(reading.calls)),
+                " ".join(sorted(set(self._tests(node)))) if is_truth else "",
+            )
         return self._described[node, is_truth]
 
     def _local_names(self, node: ast.AST) -> set[str]:

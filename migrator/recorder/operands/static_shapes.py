@@ -13,7 +13,7 @@ import numpy as np
 import tensorflow
 from tensorflow.python.framework import ops, tensor_shape
 
-from ...recording.job import DECLARED, INFERRED
+from ...recording.events import DECLARED, INFERRED
 from ..basics.built_ops import library_ops
 from ..basics.callers import Callers, file_of
 from .origins import called_name

@@ -5,12 +5,14 @@ from __future__ import annotations
 import ast
 import threading
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from types import FrameType
 from typing import Any, NamedTuple
 
 import numpy as np
 from tensorflow.python.framework import dtypes, ops
 
+from ...recording.events import Origin
 from .origins import Provenance
 
 # Of one comprehension. Past it only their number is kept, and the last, which decided.
@@ -47,13 +49,13 @@ class Term:
         derived.step = self.step + step
         return derived
 
-    def origin(self) -> dict[str, Any] | None:
+    def origin(self) -> Origin | None:
         if self.spot is None:
             return None
         described = self.spot.origins.describe(self.spot.node, is_truth(self.value))
-        if self.step and described["steps"] != "constant":
-            calls = f"{described['calls']} {self.step}"
-            return {**described, "steps": described["steps"] + self.step, "calls": calls}
+        if self.step and described.steps != "constant":
+            calls = f"{described.calls} {self.step}"
+            return replace(described, steps=described.steps + self.step, calls=calls)
         return described
 
     def inner_values(self) -> Iterator[Any]:

@@ -7,7 +7,9 @@ import platform
 
 from tensorflow.python.framework import versions
 
-from ...recording.job import FORMAT, Job
+from ...recording.format import FORMAT
+from ...recording.job import Job
+from ...recording.records import Listing, Versions
 from ..basics.callers import Callers
 from ..runners.file_run import FileRun
 from ..runners.script import ScriptRun
@@ -20,14 +22,12 @@ def run_job(job: Job, embedded: bool) -> None:
     scratch = isolate(job)
     devices.prepare_environment(job)
     trace = Trace(job, Callers(job.root, job.file), scratch)
-    trace.write(
-        "header", format=FORMAT, python=platform.python_version(), tensorflow=versions.VERSION
-    )
+    trace.write(Versions(FORMAT, platform.python_version(), versions.VERSION))
     if job.script is not None:
         ScriptRun(job, trace, embedded, scratch).run()
     run = FileRun(job, trace, embedded, scratch)
     if job.action == "probe":
-        trace.write("devices", **devices.probe())
+        trace.write(devices.probe())
     elif job.action == "list":
         _list_files(job, trace)
     elif importlib.util.find_spec("pytest"):
@@ -43,10 +43,10 @@ def run_job(job: Job, embedded: bool) -> None:
 
 def _list_files(job: Job, trace: Trace) -> None:
     if not importlib.util.find_spec("pytest"):
-        trace.write("listed", files=None)
+        trace.write(Listing(None))
         return
     from ..runners.pytest_listing import list_files
 
     files = list_files(job)
     if files is not None:
-        trace.write("listed", files=files)
+        trace.write(Listing(files))

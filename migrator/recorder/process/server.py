@@ -21,7 +21,8 @@ import time
 import traceback
 from typing import Any, NoReturn
 
-from ...recording.job import EVENTS, IMPORT_SECONDS, Job
+from ...recording.format import EVENTS, decode
+from ...recording.job import IMPORT_SECONDS, Job
 from ...recording.output import Tail
 
 # A job ends itself at its timeout. This much later it is taken to be unable to.
@@ -37,8 +38,8 @@ def main(arguments: list[str]) -> None:
     embedded = arguments[0] == "embedded"
     _warm_up(embedded)
     if len(arguments) > 1:
-        with open(arguments[1], encoding="utf-8") as file:
-            job = Job(**json.load(file))
+        with open(arguments[1], "rb") as file:
+            job = decode(file.read())
         _thread.start_new_thread(_end_with_input, (os.dup(0),))
         _print_to(replies)
         _run_and_exit(job, embedded)
@@ -140,7 +141,7 @@ class _Server:
                     return
                 *lines, unread = (unread + chunk).split(b"\n")
                 for line in lines:
-                    self._fork(Job(**json.loads(line)))
+                    self._fork(decode(line))
             self._reap()
             self._end_stalled()
 

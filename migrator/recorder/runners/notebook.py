@@ -13,8 +13,10 @@ import sys
 from types import ModuleType
 from typing import Any
 
-from ...recording.job import Job
-from ...recording.script_plan import CELL_MARK, CURRENT_CELL, MAGIC, Plan
+from ...recording.events import CELL_MARK
+from ...recording.format import CURRENT_CELL
+from ...recording.job import MAGIC, Job, Script
+from ..watch.scripts.steps import Steps
 
 _SHELL = re.compile(
     r"(?:!!?|%(?:sx|system)\s|%?(?=(?:pip|conda|ls|cat|mkdir|rm|cp|mv)\b))(.*)", re.DOTALL
@@ -31,11 +33,10 @@ _ONLY_SHOW = re.compile(
 
 
 class Notebook:
-    def __init__(self, job: Job, plan: Plan) -> None:
-        self.cell: int | None = None
+    def __init__(self, job: Job, plan: Script, steps: Steps) -> None:
         self.not_run: list[str] = []
         self.not_understood: list[str] = []
-        self._job, self._plan = job, plan
+        self._job, self._plan, self._steps = job, plan, steps
         self._module = ModuleType("__main__")
 
     def run(self, path: str) -> None:
@@ -44,7 +45,7 @@ class Notebook:
         names.update({MAGIC: self._magic, "display": print})
         sys.modules["__main__"] = self._module
         for number, source in self._plan.cells or ():
-            self.cell = number
+            self._steps.cell = number
             with open(os.path.join(self._job.folder, CURRENT_CELL), "w") as file:
                 file.write(str(number))
             name = f"{path}{CELL_MARK}{number}"

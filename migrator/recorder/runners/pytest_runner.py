@@ -12,7 +12,6 @@ import pytest
 from _pytest.config import default_plugins
 from _pytest.logging import LogCaptureHandler
 
-from ...recording.output import shortened
 from ..basics.hooks import Function, around
 from .case_names import pytest_aliases
 from .file_run import FileRun
@@ -68,7 +67,7 @@ def _failure(report: Any) -> tuple[str, str, str]:
     crash = getattr(report.longrepr, "reprcrash", None)
     marked = [line[1:] for line in detail.splitlines() if line.startswith("E ")]
     message = crash.message if crash else "\n".join(marked) or detail.strip().rpartition("\n")[2]
-    return "failed", shortened(message.strip()), shortened(detail)
+    return "failed", message.strip(), detail
 
 
 class _Listener:

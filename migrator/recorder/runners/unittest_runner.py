@@ -12,7 +12,6 @@ import unittest
 from types import ModuleType
 from typing import Any
 
-from ...recording.output import shortened
 from .file_run import FileRun
 
 
@@ -99,7 +98,7 @@ class _Result(unittest.TestResult):
     def _take_outcome(self) -> tuple[str, str, str]:
         outcome = ("passed", "", "")
         if self.errors or self.failures:
-            detail = shortened((self.errors + self.failures)[0][1])
+            detail = (self.errors + self.failures)[0][1]
             lines = [line for line in detail.splitlines()[1:] if line[:1].strip()]
             outcome = ("failed", "\n".join(lines), detail)
         elif self.skipped:

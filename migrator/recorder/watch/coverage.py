@@ -9,14 +9,13 @@ import os
 import re
 from typing import Any
 
+from ...recording.coverage import COPIED, optional_parts, place_of
 from ...recording.job import Job
 from ..basics.hooks import Function, around
 
 _NOTE = "@ran"  # Not an identifier, so no name of the user's can collide with it.
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
-_COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.GeneratorExp)
 _COMPILED = re.compile(r"'(n?jit|guvectorize|numba)'")
-COPIED = -1  # In place of a column: AutoGraph ran a copy of the function that starts on the line.
 
 _ran: set[tuple[str, int, int]] = set()
 _root = ""  # Of the tree, once statements are to be noted.
@@ -48,25 +47,6 @@ def take() -> list[tuple[str, int, int]]:
     ran = sorted(_ran)
     _ran.clear()
     return ran
-
-
-def place_of(node: Any) -> tuple[int, int]:
-    """Expressions count their columns downwards, since one may start where its statement does."""
-    is_statement = isinstance(node, ast.stmt)
-    return node.lineno, node.col_offset if is_statement else COPIED - 1 - node.col_offset
-
-
-def optional_parts(node: ast.AST) -> list[ast.expr]:
-    """The parts of an expression that may not run when it does."""
-    if isinstance(node, ast.IfExp):
-        return [node.body, node.orelse]
-    if isinstance(node, ast.BoolOp):
-        return node.values[1:]
-    if isinstance(node, ast.Lambda):
-        return [node.body]
-    if isinstance(node, ast.DictComp):
-        return [node.value]
-    return [node.elt] if isinstance(node, _COMPREHENSIONS) else []
 
 
 def is_compiled(definition: ast.AST) -> bool:

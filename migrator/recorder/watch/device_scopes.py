@@ -15,6 +15,7 @@ from tensorflow.python.eager import context
 from tensorflow.python.framework import ops, test_util
 from tensorflow.python.framework.device import DeviceSpec
 
+from ...recording.events import DeviceScope, GpuRequest, Place
 from ..basics.callers import file_of
 from ..basics.hooks import Function, around
 from ..operands.origins import called_name
@@ -49,7 +50,7 @@ class DeviceScopes:
         place = self._trace.callers.place(frame)
         if device:
             in_test = self._trace.callers.is_test_code(file_of(frame))
-            self._entered[place["path"], place["line"], what, _described(device), in_test] += 1
+            self._entered[place.path, place.line, what, _described(device), in_test] += 1
 
     def start_test(self) -> None:
         self._entered.clear()
@@ -57,14 +58,13 @@ class DeviceScopes:
 
     def end_test(self) -> None:
         for (path, line, what, parts, in_test), count in list(self._entered.items()):
-            fields = {"name": what, "device": dict(parts), "in_test": in_test, "uses": count}
-            self._trace.event_at("device", _place(path, line), **fields)
+            self._trace.add(DeviceScope(Place(path, line), what, dict(parts), in_test, count))
         calls = list(self._calls_in_what_ran())
         looks = any(_LOOKS_FOR_A_CARD.search(called_name(call)) for _, call in calls)
         for path, call in calls:
             if _may_choose_a_gpu(call):
-                fields = {"name": called_name(call), "is_sure": _chooses_a_gpu(call, looks)}
-                self._trace.event_at("GPU request", _place(path, call.lineno), **fields)
+                is_sure = _chooses_a_gpu(call, looks)
+                self._trace.add(GpuRequest(Place(path, call.lineno), called_name(call), is_sure))
 
     def _calls_in_what_ran(self) -> Iterator[tuple[str, ast.Call]]:
         """Without a card, the branch that asks for one does not run, and can only be read."""
@@ -73,10 +73,6 @@ class DeviceScopes:
             origins = self._trace.terms.origins.get(file)
             for call in origins.calls_in_function_at(line) if origins else ():
                 yield callers.relative(file), call
-
-
-def _place(path: str, line: int) -> dict[str, Any]:
-    return {"path": path, "line": line, "via": [], "unordered": False}
 
 
 def _described(device: Any) -> tuple[tuple[str, Any], ...]:

@@ -11,6 +11,7 @@ from tensorflow.python.framework import config, versions
 from tensorflow.python.platform import test
 
 from ...recording.job import Job
+from ...recording.records import Gpus
 from ..basics.hooks import Function, around
 
 _VISIBLE = "CUDA_VISIBLE_DEVICES"
@@ -67,9 +68,8 @@ def is_lost(job: Job) -> bool:
     return not config.list_physical_devices(job.device.upper())
 
 
-def probe() -> dict[str, Any]:
-    """`cards` are places in CUDA's list: TensorFlow passes over one that is too small."""
+def probe() -> Gpus:
     gpus = [device for device in device_lib.list_local_devices() if device.device_type == "GPU"]
     places = [re.match(r"device: (\d+)", gpu.physical_device_desc) for gpu in gpus]
     cards = [int(place[1]) if place else index for index, place in enumerate(places)]
-    return {"cards": cards, "built_for_gpu": bool(test.is_built_with_gpu_support())}
+    return Gpus(cards, bool(test.is_built_with_gpu_support()))

@@ -1,8 +1,4 @@
-"""Records every value that a test reads out of TensorFlow, one array at a time.
-
-Each has a role: "value" if the test uses it, "effect" if it was run for what it does, and
-"seen" if it merely passed by, in which case the other side need not have it.
-"""
+"""Records every value that a test reads out of TensorFlow, one array at a time."""
 
 from __future__ import annotations
 
@@ -20,11 +16,14 @@ from tensorflow.python.framework import errors, ops, versions
 from tensorflow.python.ops import gradient_checker, gradient_checker_v2
 from tensorflow.python.util import nest
 
-from ..basics.encoder import components, eager_value, known_value, opaque
+from ...recording.events import Fetch
+from ...recording.values import Opaque, Value
+from ..basics.encoder import components, eager_value, known_value
 from ..basics.hooks import Function, around
 from ..trace import Trace
-from .files_read import Inputs
+from .files_read import FilesRead
 from .placement import Placement
+from .sessions import Proceed, Run
 
 # What a test calls in order to read a value. Other callers, such as a Saver or a gradient
 # checker, fetch for their own ends and not alike on both versions.
@@ -39,12 +38,13 @@ _CONVERSIONS = {
     "__bool__": bool,
 }
 HANDLES = ("GetSessionHandle", "IteratorToStringHandle", "MultiDeviceIteratorToStringHandle")
+_RETURNED = -1  # In place of the position of a fetch.
 _UPDATES = ("Assign", "Scatter", "Apply", "CountUpTo")
 _INITIALIZERS = ("MakeIterator", "InitializeTable", "LookupTableImport", "MultiDeviceIteratorInit")
 
 
-def install(trace: Trace, placement: Placement, inputs: Inputs) -> None:
-    _watch_sessions(trace, inputs)
+def install(trace: Trace, placement: Placement, inputs: FilesRead) -> None:
+    _note_uses_of_sessions(trace, inputs)
     _watch_eager_tensors(trace, placement)
     _watch_gradient_checkers(trace)
 
@@ -56,7 +56,7 @@ def install(trace: Trace, placement: Placement, inputs: Inputs) -> None:
         return original(graph, op, *args, **kwargs)
 
 
-def _watch_sessions(trace: Trace, inputs: Inputs) -> None:
+def _note_uses_of_sessions(trace: Trace, inputs: FilesRead) -> None:
     @around(session.BaseSession, "__init__")
     def open_session(original: Function, *args: Any, **kwargs: Any) -> None:
         trace.note_use("session")
@@ -68,24 +68,11 @@ def _watch_sessions(trace: Trace, inputs: Inputs) -> None:
         inputs.note_feeds(feeds.values())
         return original(sess, options, feeds, *args)
 
-    @around(session.BaseSession, "_run")
-    def run(original: Function, sess: Any, handle: Any, fetches: Any, *args: Any) -> Any:
-        return _record_run(trace, fetches, original(sess, handle, fetches, *args))
 
-    @around(session.BaseSession, "make_callable")
-    def make_callable(original: Function, sess: Any, fetches: Any, *args: Any, **kw: Any) -> Any:
-        function = original(sess, fetches, *args, **kw)
-
-        def fetching_callable(*args: Any, **kwargs: Any) -> Any:
-            return _record_run(trace, fetches, function(*args, **kwargs))
-
-        goes_through_run = getattr(function, "__name__", "") == "_generic_run"
-        return function if goes_through_run else fetching_callable
-
-
-def _record_run(trace: Trace, fetches: Any, results: Any) -> Any:
+def watch(trace: Trace, run: Run, proceed: Proceed) -> Any:
     """Returns the results as the test is to see them."""
-    if not trace.active:
+    fetches, results = run.fetches, proceed(run)
+    if not trace.active or run.targets is not None:
         return results
     evaluated = trace.thread.evaluated
     frame, called = trace.callers.nearest_user(sys._getframe())
@@ -104,19 +91,19 @@ def _record_run(trace: Trace, fetches: Any, results: Any) -> Any:
         op_type = op.type if op is not None else ""
         if result is None:
             if op is not None and not initializes(op):
-                trace.event_at("fetch", place, role="effect", part=[position], value=opaque("op"))
+                trace.add(Fetch(place.at(position), "fetch", "effect", Opaque("op")))
             continue
         role = "effect" if discarded or op_type.startswith(_UPDATES) else "value"
         if evaluated is not None:
             role = "seen"
         for index, leaf in enumerate(leaves(result)):
             if op_type.startswith(HANDLES):
-                value = opaque("handle")
+                value: Value = Opaque("handle")
             elif discarded and not trace.on_main_thread:
-                value = opaque("op")  # What racing updates return is anyone's guess.
+                value = Opaque("op")  # What racing updates return is anyone's guess.
             else:
                 value = trace.encoder.encode(leaf)
-            trace.event_at("fetch", place, role=role, part=[position, index], value=value)
+            trace.add(Fetch(place.at(position, index), "fetch", role, value))
     return results
 
 
@@ -140,8 +127,8 @@ def record_returned(trace: Trace, frame: FrameType, results: Any) -> Any:
     results = trace.probe.fetched(results)
     for index, leaf in enumerate(leaves(results)):
         if isinstance(leaf, np.ndarray):
-            value = trace.encoder.encode(leaf)
-            trace.event("fetch", frame, role="value", part=["returned", index], value=value)
+            place = trace.callers.place(frame).at(_RETURNED, index)
+            trace.add(Fetch(place, "fetch", "value", trace.encoder.encode(leaf)))
     return results
 
 
@@ -204,7 +191,7 @@ def _watch_eager_tensors(trace: Trace, placement: Placement) -> None:
         # Off the main thread it is a `py_function`, which a pipeline calls as often as it likes.
         if deliberate and trace.on_main_thread and trace.thread.evaluated is None:
             role = "effect" if trace.callers.discards_result(frame) else "value"
-        trace.event("fetch", frame, role=role, part=[], value=trace.encoder.encode(value))
+        trace.add(Fetch(trace.callers.place(frame), "fetch", role, trace.encoder.encode(value)))
         return value
 
     trace.encoder.on_eager_tensor = lambda tensor: record(tensor, False, None)

@@ -20,6 +20,7 @@ from typing import Any
 from tensorflow.python.framework import dtypes
 from tensorflow.python.lib.io import file_io
 
+from ...recording.records import Inputs
 from ..basics.hooks import Function, around
 from ..trace import Trace
 from .eager_strings import strings_in, watch_eager_strings
@@ -56,7 +57,7 @@ for _name in ("h5py", "sqlite3"):  # Now, so that they can be watched.
         importlib.import_module(_name)
 
 
-class Inputs:
+class FilesRead:
     def __init__(self, trace: Trace, scratch: str) -> None:
         self._trace = trace
         self._ours = os.path.dirname(scratch)
@@ -177,11 +178,7 @@ class Inputs:
     def note_feeds(self, arrays: Iterable[Any]) -> None:
         self._mention(strings_in(arrays))
 
-    def summary(self) -> dict[str, Any]:
-        """`paths` are files and folders, present or not; unless `complete`, others were read too.
-
-        A folder that ends in a separator matters only for what can be imported from it.
-        """
+    def summary(self) -> Inputs:
         files = {
             name: attributes(each).get("__file__") for name, each in sys.modules.copy().items()
         }
@@ -206,12 +203,9 @@ class Inputs:
             and not (modules[name].startswith(root) and is_users(modules[name]))
         }
         sources = {os.path.realpath(path) for path in self._loaded if is_users(path)}
-        return {
-            "imported_from_outside": sorted(p for p in sources if not p.startswith(root)),
-            "paths": sorted(p for p in paths if not p.startswith((self._ours, *_VOLATILE))),
-            "complete": complete,
-            "packages": packages,
-        }
+        lasting = sorted(p for p in paths if not p.startswith((self._ours, *_VOLATILE)))
+        outside = sorted(p for p in sources if not p.startswith(root))
+        return Inputs(lasting, complete, outside, packages)
 
 
 def _is_short(text: Any) -> bool:

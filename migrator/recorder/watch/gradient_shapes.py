@@ -7,6 +7,8 @@ from typing import Any
 
 from tensorflow.python.ops import gradient_checker, gradient_checker_v2
 
+from ...recording.events import GradientCheck
+from ...recording.values import Value
 from ..basics.built_ops import library_ops
 from ..basics.encoder import known_value
 from ..basics.hooks import Function, around
@@ -14,10 +16,11 @@ from ..trace import Trace
 
 
 def install(trace: Trace) -> None:
-    def record(**fields: Any) -> None:
+    def record(shape: list[int], is_told: bool, is_required: bool, value: Value = None) -> None:
         frame = trace.callers.nearest_user(sys._getframe())[0]
         if frame is not None:
-            trace.event("gradient", frame, name="gradient check", **fields)
+            place = trace.callers.place(frame)
+            trace.add(GradientCheck(place, "gradient check", shape, is_told, is_required, value))
 
     @around(gradient_checker, "_compute_dx_and_dy")
     def of_graph(original: Function, x: Any, y: Any, y_shape: Any) -> Any:

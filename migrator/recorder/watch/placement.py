@@ -17,6 +17,7 @@ from tensorflow.python.framework.device import DeviceSpec
 from tensorflow.python.ops import gen_random_ops, gen_stateless_random_ops
 
 from ...recording.job import Job
+from ...recording.records import Placed
 from ..basics.built_ops import CONCRETE_FUNCTION, is_of_tf_function
 from ..basics.callers import Callers
 from ..basics.hooks import Function, around
@@ -42,8 +43,8 @@ class Placement:
         self._name = f"/device:{device.upper()}:0"
         self._ran_on: set[str] = set()
         self._has_computed = False  # On the device, where a run may also fetch only constants.
-        self.ops_on_cpu: set[str] = set()
-        self.lifted_a_pin = False
+        self._ops_on_cpu: set[str] = set()
+        self._lifted_a_pin = False
         self._placed: weakref.WeakKeyDictionary[Any, int] = weakref.WeakKeyDictionary()
         self._eager_scope = contextlib.ExitStack()
         self._may_leave_cpu = False
@@ -62,8 +63,8 @@ class Placement:
     def start_test(self) -> None:
         self._ran_on = set()
         self._has_computed = False
-        self.ops_on_cpu = set()
-        self.lifted_a_pin = False
+        self._ops_on_cpu = set()
+        self._lifted_a_pin = False
         if self._steers and context.executing_eagerly():
             config.set_soft_device_placement(True)
             config.set_optimizer_experimental_options({"constant_folding": False})
@@ -78,10 +79,10 @@ class Placement:
                 current.add_op_callback(self._note_op)
                 self._eager_scope.callback(current.remove_op_callback, self._note_op)
 
-    def end_test(self) -> list[str]:
+    def end_test(self) -> Placed:
         with contextlib.suppress(KeyError):  # The test cleared the op callbacks.
             self._eager_scope.close()
-        return sorted(self._ran_on)
+        return Placed(sorted(self._ran_on), sorted(self._ops_on_cpu), self._lifted_a_pin)
 
     def note_tensor(self, tensor: Any) -> None:
         if self._device == "cpu" or self._device not in self._ran_on:
@@ -94,12 +95,12 @@ class Placement:
             if isinstance(tensor, ops.EagerTensor):
                 self.note_tensor(tensor)
                 if _kind(tensor.device) == "cpu" and not op_type.startswith(_FUNCTIONS):
-                    self.ops_on_cpu.add(op_type)
+                    self._ops_on_cpu.add(op_type)
 
     def _lift_the_pin_of_test_sessions(self) -> None:
         @around(test_util.TensorFlowTestCase, "_constrain_devices_and_set_default")
         def constrain(original: Function, case: Any, sess: Any, use: bool, force: bool) -> Any:
-            self.lifted_a_pin |= not (use or force)
+            self._lifted_a_pin |= not (use or force)
             return original(case, sess, True, force)
 
     def _steer_functions(self, callers: Callers) -> None:
@@ -201,7 +202,7 @@ class Placement:
         self._ran_on.update(_kind(node.device) for node in computing or nodes)
         self._has_computed |= any(_kind(node.device) == self._device for node in computing)
         if self._device != "cpu":
-            self.ops_on_cpu.update(n.op for n in computing if _kind(n.device) == "cpu")
+            self._ops_on_cpu.update(n.op for n in computing if _kind(n.device) == "cpu")
 
     def _place_new_ops(self, graph: Any, but: Container[Any] = ()) -> None:
         """Placing just before a run leaves `op.device` as the test built it until then."""

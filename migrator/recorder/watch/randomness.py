@@ -17,17 +17,16 @@ from tensorflow.python.eager import context
 from tensorflow.python.framework import ops, random_seed, versions
 
 from ...recording.job import EQUAL_DRAWS, OTHER_DRAWS, OWN_DRAWS, Job
+from ...recording.records import Draws
 from ..basics.hooks import Function, around
 
 _SEED = random_seed.DEFAULT_GRAPH_SEED
 _OTHER_OP_SEEDS = 1_000_003
 
 
-class Draws:
+class Randomness:
     def __init__(self, job: Job, embedded: bool) -> None:
-        self.given: list[list[Any]] = []  # Each op's graph seed, op seed and kind.
-        self.reseeded = False  # Whether any of them is not what it would have been.
-        self.eager_ops = self.graph_ops = 0  # Random ops, with a seed of their own or not.
+        self._draws = Draws()
         self._job = job
         self._embedded = embedded
         self._replay: list[list[int]] = []
@@ -48,9 +47,10 @@ class Draws:
             seed(_SEED + self._job.python_seed)
         self._states = {seed: self._state_of[seed]() for seed in self._seeders}
 
-    def drew_in_python(self) -> bool:
-        """Whether the test drew from a generator that only we had seeded."""
-        return any(self._state_of[seed]() != state for seed, state in self._states.items())
+    def end_test(self) -> Draws:
+        states = self._states.items()
+        self._draws.in_python = any(self._state_of[seed]() != state for seed, state in states)
+        return self._draws
 
     def _seeded_by_caller(self, original: Function, *args: Any, **kwargs: Any) -> Any:
         # A module that seeds a generator once counts on the sequence running on through its tests.
@@ -61,14 +61,13 @@ class Draws:
         return original(*args, **kwargs)
 
     def start_test(self, name: str) -> None:
-        self.given, self.reseeded = [], False
-        self.eager_ops = self.graph_ops = 0
+        self._draws = Draws()
         self._replay = self._job.replay.get(name, [])
         self.start_pass()
 
     def start_pass(self) -> None:
         """A test that runs in both modes draws eagerly what it would if it ran only so."""
-        self._in_earlier_passes = len(self.given)
+        self._in_earlier_passes = len(self._draws.seeds)
         self._seed_python()
 
     def _get_seed(self, original: Function, op_seed: Any) -> Any:
@@ -76,8 +75,8 @@ class Draws:
         if sys._getframe(2).f_code.co_name == "_tf1_graph_mode":
             return original(op_seed)
         eager = context.executing_eagerly()
-        self.eager_ops += eager
-        self.graph_ops += not eager
+        self._draws.eager_ops += eager
+        self._draws.graph_ops += not eager
         if self._job.draws == EQUAL_DRAWS:
             return _SEED, 1
         if op_seed is not None:
@@ -90,19 +89,19 @@ class Draws:
             seeds = original(graph.version) if as_version_1 else own
         else:
             seeds = self._chosen(original, own, None if eager else graph)
-            self.reseeded = self.reseeded or seeds != own or self._embedded
+            self._draws.reseeded |= bool(seeds != own) or self._embedded
         if all(seed is None or isinstance(seed, (int, np.integer)) for seed in seeds):
             numbers = [None if seed is None else int(seed) for seed in seeds]
-            self.given.append([*numbers, sys._getframe(2).f_code.co_name])
+            self._draws.seeds.append([*numbers, sys._getframe(2).f_code.co_name])
         return seeds
 
     def _chosen(self, get_seed: Function, own: Any, graph: Any) -> Any:
-        position = len(self.given) - self._in_earlier_passes
+        position = len(self._draws.seeds) - self._in_earlier_passes
         has_global_seed = own[0] is not None
         if self._job.draws == OTHER_DRAWS:
             return _SEED, _OTHER_OP_SEEDS * (self._job.redraw + 1) + position
-        if len(self.given) < len(self._replay):
-            graph_seed, op_seed = self._replay[len(self.given)][:2]
+        if len(self._draws.seeds) < len(self._replay):
+            graph_seed, op_seed = self._replay[len(self._draws.seeds)][:2]
             return own[0] if has_global_seed else graph_seed, op_seed
         if not has_global_seed:
             return _SEED, position

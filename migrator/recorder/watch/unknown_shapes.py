@@ -3,27 +3,26 @@
 from __future__ import annotations
 
 import contextlib
-import os
 import sys
 from types import CodeType, FrameType
 from typing import Any
 
-from tensorflow.python.client import session
 from tensorflow.python.framework import ops
 from tensorflow.python.util import nest
 
+from ...recording.events import Place, UnknownShape
 from ..basics.built_ops import CONCRETE_FUNCTION, is_of_tf_function
-from ..basics.callers import file_of
+from ..basics.callers import CODEMODS_OWN, file_of
 from ..basics.encoder import components
 from ..basics.hooks import Function, around, attached
 from ..trace import Trace
+from .sessions import Proceed, Run
 
 _SOURCES, _CARRIED = "_recorder_placeholders", "_recorder_carried"
-_CODEMODS_OWN = "_tf1_"
 
 
 class _Source:
-    def __init__(self, op: Any, place: dict[str, Any], offset: int, callee: CodeType) -> None:
+    def __init__(self, op: Any, place: Place, offset: int, callee: CodeType) -> None:
         self.op, self.place, self.offset = op, place, offset
         self._callee = callee
         self.is_consumed = False  # While its shape was unknown.
@@ -65,17 +64,17 @@ class UnknownShapes:
                 self._follow(graph, op, sys._getframe(2))
             return original(graph, op, *args, **kwargs)
 
-        @around(session.BaseSession, "_run")
-        def run(original: Function, sess: Any, handle: Any, wanted: Any, feed: Any, *a: Any) -> Any:
-            sources = getattr(sess.graph, _SOURCES, None)
-            if sources and feed:
-                self._given([sources[each] for each in _fed(sess.graph, feed) if each in sources])
-            return original(sess, handle, wanted, feed, *a)
-
         @around(CONCRETE_FUNCTION, "_call_flat")
         def call(original: Function, function: Any, *args: Any, **kwargs: Any) -> Any:
             self._given(list(getattr(function.graph, _SOURCES, {}).values()))
             return original(function, *args, **kwargs)
+
+    def watch(self, run: Run, proceed: Proceed) -> Any:
+        graph = run.session.graph
+        sources = getattr(graph, _SOURCES, None)
+        if sources and run.feeds:
+            self._given([sources[each] for each in _fed(graph, run.feeds) if each in sources])
+        return proceed(run)
 
     def _declare(self, graph: Any, op: Any, inner: FrameType) -> None:
         frame, callee = self._trace.callers.entry(inner)
@@ -105,8 +104,7 @@ class UnknownShapes:
             if callers.is_test_code(file):
                 break
             name = name[len("tf__") :] if name.startswith("tf__") else name  # AutoGraph's copy.
-            is_support = os.path.basename(file).startswith(_CODEMODS_OWN)
-            if not name.startswith(("<", _CODEMODS_OWN)) and not is_support:
+            if not name.startswith(("<", CODEMODS_OWN)) and not callers.is_support_module(file):
                 found.append(f"{name} in {callers.relative(file)}")
         return found
 
@@ -121,18 +119,17 @@ class UnknownShapes:
 
     def end_test(self) -> None:
         for source, runs in list(self._used.items()):
-            self._trace.event_at(
-                "unknown shape",
-                source.place,
-                part=[source.offset],
-                name=source.what,
-                dtype=source.op.outputs[0].dtype.name,
-                shape=source.shape,
-                entries=sorted(source.entries),
-                reaches=sorted(source.reaches),
+            event = UnknownShape(
+                source.place.at(source.offset),
+                source.what,
+                source.op.outputs[0].dtype.name,
+                source.shape,
+                sorted(source.entries),
+                sorted(source.reaches),
                 uses=max(len(runs), 1),
                 first_run=min(runs, default=None),
             )
+            self._trace.add(event)
 
 
 def _fed(graph: Any, feed: Any) -> list[int]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import hashlib
+import inspect
 import re
 import sys
 from types import FrameType
@@ -15,8 +16,10 @@ from tensorflow.python.eager import context
 from tensorflow.python.framework import errors
 from tensorflow.python.ops import gen_resource_variable_ops, resource_variable_ops, variables
 
+from ...recording.events import FinalValue, Place
 from ..basics.hooks import Function, around, attached
 from ..trace import Trace
+from .sessions import NewOps, Proceed, Run
 
 _MAY_WRITE = re.compile(r"Assign|Scatter|Apply|CountUpTo|Stateful|^(While|If|Case|__inference.*)$")
 # Each version keeps the books of these in its own way.
@@ -29,7 +32,7 @@ _MAKERS = re.compile(r"variable|traceback_utils|deprecation|hooks\.py|autograph"
 class _Variable:
     """Holds what reads a variable, and not the variable, whose lifetime a test may check."""
 
-    def __init__(self, variable: Any, place: dict[str, Any], is_tests: bool) -> None:
+    def __init__(self, variable: Any, place: Place, is_tests: bool) -> None:
         self.place = place
         self.name = str(variable.name).partition(":")[0]
         self.is_tests = is_tests or bool(variable.trainable)  # Not the state of some layer.
@@ -56,9 +59,8 @@ def _digest(value: Any) -> str:
 class Variables:
     def __init__(self, trace: Trace) -> None:
         self._trace = trace
-        self._run = session.BaseSession._run
-        while hasattr(self._run, "__wrapped__"):  # Our own reads are not the test's.
-            self._run = self._run.__wrapped__
+        self._run = inspect.unwrap(session.BaseSession._run)  # Our own reads are not the test's.
+        self._new_ops = NewOps()
         # What each variable held before the test could change it. A session has its own values.
         self._eager: dict[_Variable, str | None] = {}
         self._by_session: dict[Any, dict[_Variable, str]] = {}
@@ -100,23 +102,25 @@ class Variables:
         frame: FrameType | None = sys._getframe(2)
         between = []
         while frame is not None:
-            path = re.split(r"[/\\]", frame.f_code.co_filename)
-            # A support module stands for code that was TensorFlow's.
-            is_support = path[-1].startswith("_tf1_")
-            if self._trace.callers.is_users_file(frame.f_code.co_filename) and not is_support:
+            path, callers = frame.f_code.co_filename, self._trace.callers
+            if callers.is_users_file(path) and not callers.is_support_module(path):
                 break
-            between.append("/".join(path[-2:]))
+            between.append("/".join(re.split(r"[/\\]", path)[-2:]))
             frame = frame.f_back
         return frame, between
 
-    def are_in(self, graph: Any) -> bool:
-        return hasattr(graph, "_recorder_variables")
+    def watch(self, run: Run, proceed: Proceed) -> Any:
+        watched = getattr(run.session.graph, "_recorder_variables", [])
+        new_ops = self._new_ops.of(run) if watched and self._trace.active else []
+        if not new_ops:
+            return proceed(run)
+        self._before_run(run.session, watched, new_ops)
+        results = proceed(run)
+        self._new_ops.have_run(run, new_ops)
+        return results
 
-    def before_run(self, sess: Any, new_ops: list[Any]) -> None:
+    def _before_run(self, sess: Any, watched: list[_Variable], new_ops: list[Any]) -> None:
         """Most sessions only initialize and read, and cost no run of ours."""
-        watched = getattr(sess.graph, "_recorder_variables", [])
-        if not new_ops or not watched:
-            return
         self._note_resets(sess, {each._id for op in new_ops for each in op.control_inputs})
         initializers = {each.initializer for each in watched}
         if any(_MAY_WRITE.search(op.type) and op._id not in initializers for op in new_ops):
@@ -160,8 +164,6 @@ class Variables:
                 changed = first is not None and first != _digest(value)
                 self._final[each] = self._trace.encoder.encode(value), changed
         for position, (each, (value, changed)) in enumerate(self._final.items()):
-            fields = {"name": each.name, "changed": changed, "is_tests": each.is_tests}
-            if each in self._before_reset:
-                fields["before_reset"] = self._before_reset[each]
-            self._trace.event_at("state", each.place, part=[position], value=value, **fields)
+            place, reset = each.place.at(position), self._before_reset.get(each)
+            self._trace.add(FinalValue(place, each.name, value, changed, each.is_tests, reset))
         self._eager, self._final, self._before_reset = {}, {}, {}

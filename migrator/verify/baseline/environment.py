@@ -5,12 +5,13 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from platformdirs import user_cache_path
+from filelock import FileLock
 
+from migrator.storage.cache import cache_folder
 from migrator.verify.baseline.confinement import confine, confined_variables, site_packages
 from migrator.verify.model import VerifyError
 
@@ -35,8 +36,8 @@ class _Recipe:
 
 def ensure_baseline(say: Callable[[str], None]) -> Path:
     """The environment's Python, built first if it is not there. `say` gets each step."""
-    folder = user_cache_path("migrator") / "baseline"
-    with _alone(folder.with_suffix(".lock")):
+    folder = cache_folder() / "baseline"
+    with FileLock(folder.with_suffix(".lock")):
         if _is_built(folder):
             if not (folder / _CONFINED).exists():
                 # It may lack what pip found in the user site. What the user added to it stays.
@@ -59,9 +60,9 @@ def ensure_baseline(say: Callable[[str], None]) -> Path:
 def ensure_keras_baseline(release: str, say: Callable[[str], None]) -> Path:
     """The same with standalone Keras, in a small environment that borrows the first's packages."""
     baseline = ensure_baseline(say)
-    home = user_cache_path("migrator")
+    home = cache_folder()
     folder = home / f"baseline-keras-{release}"
-    with _alone(home / f"{folder.name}.lock"):
+    with FileLock(home / f"{folder.name}.lock"):
         if not ((folder / _FINISHED).exists() and _python_in(folder).exists()):
             say(f"Adding Keras {release} to it in {folder}")
             if failure := _build_beside(baseline, home / "baseline", folder, release):
@@ -89,17 +90,6 @@ def _is_built(folder: Path) -> bool:
         finished = (folder / _FINISHED).read_text(encoding="utf-8").split()
         return finished == list(REQUIREMENTS) and _python_in(folder).exists()
     return False
-
-
-@contextmanager
-def _alone(lock: Path) -> Iterator[None]:
-    lock.parent.mkdir(parents=True, exist_ok=True)
-    with lock.open("w") as file:
-        if sys.platform != "win32":
-            import fcntl
-
-            fcntl.flock(file, fcntl.LOCK_EX)
-        yield
 
 
 def _recipes(folder: Path) -> Iterator[_Recipe]:

@@ -5,11 +5,11 @@ import itertools
 import os
 import sys
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from migrator.knowledge.install_advice import install_advice
-from migrator.recording.job import OTHER_DRAWS, Job
+from migrator.recording.job import Job
+from migrator.recording.records import Gpus
 from migrator.verify.check.trial import Trial
 from migrator.verify.model import DEVICES, Settings, VerifyError
 from migrator.verify.run.copies import Copies
@@ -18,6 +18,7 @@ from migrator.verify.run.gpus import may_have_gpu
 from migrator.verify.run.named_python import executable, variables_for
 from migrator.verify.run.side import Side
 from migrator.verify.run.tree_files import workspace
+from migrator.verify.run.upsets import Upset
 
 _NO_DRIVER = "this machine has no GPU driver"
 _SEEDS_OF_REPEATS = 100  # Past those with which a doubtful original is run again.
@@ -53,6 +54,11 @@ class Checker:
         self._cards: list[str] = []
         self._turns = itertools.count()
         self.look_in(())
+
+    @property
+    def series(self) -> str:
+        """Names these trials; empty for a single check."""
+        return str(self.new.root) if self.trial else ""
 
     def look_in(self, paths: Sequence[str], beside: Path | None = None) -> None:
         """Says where the tests are. As with pytest, that also decides whose settings count."""
@@ -91,11 +97,8 @@ class Checker:
             card = self._cards[(next(self._turns) if turn is None else turn) % len(self._cards)]
         job = Job(str(self.old.root), file, device, self.settings.timeout, only, card=card)
         job = self.finder.with_settings(job)
-        if seed := self.settings.seed:
-            return replace(
-                job, draws=OTHER_DRAWS, redraw=_SEEDS_OF_REPEATS + seed, python_seed=seed
-            )
-        return job
+        seed = self.settings.seed
+        return Upset(_SEEDS_OF_REPEATS + seed, seed).applied_to(job) if seed else job
 
     def choose_devices(self) -> tuple[tuple[str, ...], list[str]]:
         """The devices to test, and a note if the GPU is not among them by default."""
@@ -119,12 +122,10 @@ class Checker:
                     f"broken: {probe.problem.message}. `--device cpu` leaves it out\n"
                     f"{probe.problem.detail}".rstrip()
                 )
-            found = probe.devices
-            cards = found.get("cards")
-            if not cards:
-                is_built = found.get("built_for_gpu", True)
-                cause = "sees no GPU" if is_built else "was built without GPU support"
+            found = probe.gpus or Gpus([], True)
+            if not found.places:
+                cause = "sees no GPU" if found.is_built_for_one else "was built without GPU support"
                 return f"{name.format(side.describe())} {cause}"
         visible = os.environ.get("CUDA_VISIBLE_DEVICES")
-        self._cards = [visible.split(",")[n].strip() if visible else str(n) for n in cards or ()]
+        self._cards = [visible.split(",")[n].strip() if visible else str(n) for n in found.places]
         return None

@@ -6,21 +6,23 @@ from pathlib import Path
 
 from migrator.model import Mode
 from migrator.recording.job import Job
+from migrator.recording.records import Inputs
 from migrator.verify.check.checker import Checker
+from migrator.verify.check.command_runs import CommandRun, Runner
 from migrator.verify.compare.scripts.comparison import Comparison
 from migrator.verify.compare.scripts.series import History
 from migrator.verify.compare.tolerances import DEFAULT_TOLERANCES
 from migrator.verify.compare.values import ValuesNotKept
 from migrator.verify.judge.hints import with_hints
-from migrator.verify.judge.scripts.causes import OTHER_DRAWS, REHASHED, Causes, Upset
+from migrator.verify.judge.scripts.causes import OTHER_DRAWS, REHASHED, Causes
 from migrator.verify.judge.scripts.curves import curves
 from migrator.verify.judge.scripts.verdict import Judgement
 from migrator.verify.judge.wrong_tree import doubted, strayed
 from migrator.verify.model import ScriptResult, TestResult, Verdict, VerifyError
-from migrator.verify.run.command_runner import CommandRun, Runner
 from migrator.verify.run.commands import Command
 from migrator.verify.run.device_failures import beyond_the_device
 from migrator.verify.run.handover import Handover
+from migrator.verify.run.upsets import AS_WRITTEN, ON_CPU, Upset
 
 _SUDDEN_ENDS = {"timeout": Verdict.TIMEOUT, "crashed": Verdict.CRASHED}
 
@@ -60,7 +62,7 @@ class _Check:
         has_successors: bool,
     ) -> None:
         self.original: History | None = None  # If it ran well.
-        self.inputs: tuple[dict[str, object], dict[str, object]] = ({}, {})
+        self.inputs: tuple[Inputs | None, Inputs | None] = (None, None)
         self._checker, self._handover, self._has_successors = checker, handover, has_successors
         self._command, self._twin = commands
         self._old = Runner(checker.old, self._command, checker.settings, handover, folder)
@@ -82,9 +84,9 @@ class _Check:
         self.original = old.history
         if problem := self._why_missing():
             return replace(result, verdict=Verdict.MISSING, reason=problem)
-        kept = old.history.restore["kept"] if old.history.restore else ""
+        kept = old.history.restore.kept if old.history.restore else ""
         new = self._new.run(job, restore=kept)
-        self.inputs = old.inputs or {}, new.inputs or {}
+        self.inputs = old.inputs, new.inputs
         result = _with_side(result, "new", new)
         if new.history is None:
             return self._failed(result, f"the migrated {command.kind}", new, Verdict.DIFFERENT)
@@ -114,10 +116,10 @@ class _Check:
 
     def _suspects(self, comparison: Comparison, original: CommandRun) -> list[Upset]:
         old, new = comparison.old, comparison.new
-        seeds = [[draw[:2] for draw in side.run.draws] for side in (old, new)]
-        draws = seeds[0] or old.summary["uses_keras"]  # Which may take its seeds from NumPy.
+        seeds = [[draw[:2] for draw in side.run.draws.seeds] for side in (old, new)]
+        draws = seeds[0] or old.summary.uses_keras  # Which may take its seeds from NumPy.
         suspects = [OTHER_DRAWS] if draws and seeds[0] != seeds[1] else []
-        hashes_alike = old.summary["string_hash"] == new.summary["string_hash"]
+        hashes_alike = old.summary.string_hash == new.summary.string_hash
         if not hashes_alike and self._old.may_order_by_hash(original):
             suspects.append(REHASHED)
         return suspects
@@ -126,11 +128,11 @@ class _Check:
         result = self._failed(result, "the original", old, Verdict.BASELINE_FAILED)
 
         def passing_as_written(names: list[str]) -> list[str]:
-            return names if self._old.run(replace(job, as_written=True)).run.passed else []
+            return names if self._old.run(job, AS_WRITTEN).run.passed else []
 
         if not beyond_the_device(job.device, {"": old.run}, passing_as_written):
             return result
-        on_cpu = self._old.run(replace(job, device="cpu"), collects=self._has_successors)
+        on_cpu = self._old.run(job, ON_CPU, collects=self._has_successors)
         if not on_cpu.run.passed:
             return result
         self.original = on_cpu.history
@@ -146,7 +148,7 @@ class _Check:
         reason = f"{who}{fails}{f' in cell {side.cell}' if side.cell else ''}: {_summary(side)}"
         if verdict is Verdict.TIMEOUT:
             reason += "; if it is only long, give --max-runs or --timeout"
-        elif side.history and side.history.summary["not_run"]:
+        elif side.history and side.history.summary.not_run:
             reason += "; its shell lines run only with --shell-lines"
         script = replace(result.script, cell=side.cell)
         return replace(
@@ -161,11 +163,14 @@ def _summary(side: CommandRun) -> str:
 def _with_side(result: TestResult, side: str, outcome: CommandRun) -> TestResult:
     assert result.script is not None
     run, script = outcome.run, result.script
-    fields: dict[str, object] = {f"{side}_outcome": run.outcome, f"{side}_ran_on": run.ran_on}
+    ran_on = tuple(run.placed.ran_on)
+    fields: dict[str, object] = {f"{side}_outcome": run.outcome, f"{side}_ran_on": ran_on}
     if outcome.history:
-        summary, in_session = outcome.history.summary, "session" in run.used
+        summary, in_session = outcome.history.summary, "session" in run.passes.used
         fields[f"{side}_used_session"] = in_session
         fields[f"{side}_mode"] = Mode.GRAPH if in_session else Mode.EAGER
-        not_run = tuple(dict.fromkeys([*script.not_run, *summary["not_run"]]))
-        script = replace(script, not_run=not_run, **{f"{side}_runs": summary["runs"]})
+        not_run = tuple(dict.fromkeys([*script.not_run, *summary.not_run]))
+        script = replace(script, not_run=not_run)
+        runs = summary.runs
+        script = replace(script, old_runs=runs) if side == "old" else replace(script, new_runs=runs)
     return replace(result, script=script, **fields)  # type: ignore[arg-type]

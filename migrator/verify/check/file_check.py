@@ -1,4 +1,4 @@
-"""The verdicts on one file: those of its pair, and what the device and the packages add."""
+"""One test file on both sides and one device. Each test runs once, and again only in doubt."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -6,13 +6,20 @@ from pathlib import Path
 
 from migrator.recording.job import Job
 from migrator.recording.reading import TestRun
+from migrator.verify.baseline.behaviour import Baseline
 from migrator.verify.check.checker import Checker
-from migrator.verify.check.file_pair import FilePair, run_of
+from migrator.verify.check.doubts import Doubts
+from migrator.verify.check.migrated import Migrated
+from migrator.verify.check.trial import conduct
+from migrator.verify.compare.losses.modes import has_a_twin
+from migrator.verify.compare.tolerances import DEFAULT_TOLERANCES
+from migrator.verify.compare.values import ValuesNotKept
 from migrator.verify.judge.hints import with_hints
+from migrator.verify.judge.verdicts import Evidence, judge
 from migrator.verify.judge.wrong_tree import doubted, strayed
 from migrator.verify.model import TestResult, Verdict
 from migrator.verify.run.recording_cache import RecordingCache
-from migrator.verify.run.side import Side
+from migrator.verify.run.upsets import AS_WRITTEN, Upset
 
 _NEEDS_TF32_OFF = (
     "the migrated test passes on gpu only with TensorFloat-32 off, as verify has it; elsewhere, "
@@ -33,30 +40,63 @@ class FileCheck:
         also_new: Iterable[str] = (),
         cache: RecordingCache | None = None,
     ) -> None:
-        self._old, self._new = checker.old, checker.new
-        self._finder = checker.finder
-        self._job, self._workspace = job, workspace
-        self._new_job = replace(job, root=str(checker.new.root), file=new_file or job.file)
-        self.pair = FilePair(
-            checker.old,
-            checker.new,
-            job,
-            workspace,
-            checker.settings.tolerances,
-            new_file=new_file,
-            also_new=also_new,
-            cache=cache,
-            trial=checker.trial,
-        )
+        self._job, self._finder, self._trial = job, checker.finder, checker.trial
+        self._tolerances = {**DEFAULT_TOLERANCES, **checker.settings.tolerances}
+        self.old = Baseline(checker.old, job, workspace, cache)
+        new_job = replace(job, root=str(checker.new.root), file=new_file or job.file)
+        self.new = Migrated(checker.new, new_job, workspace, self.old, also_new, checker.trial)
 
     def results(self) -> list[TestResult]:
-        results = {r.id.removeprefix(f"{self._job.file}::"): r for r in self.pair.results()}
+        try:
+            results = self._judged()
+        except ValuesNotKept:
+            for side in (self.old, self.new):
+                side.start_over_with_all_values()
+            results = self._judged()
         results |= self._as_written(results)
+        old, new = self.old, self.new
         # The new side has not run if the old one could not even be imported.
-        inputs = self.pair.old.inputs, self.pair.new.inputs if self.pair.old.collected else {}
-        doubt = strayed(self._old.root, self._new.root, *inputs)
+        inputs = old.first.inputs, new.first.inputs if old.first.collected else None
+        doubt = strayed(old.side.root, new.side.root, *inputs)
         found = (doubted(_kept_off_the_gpu(result), doubt) for result in results.values())
-        return [with_hints(self._if_found(each), self._old.embedded, *inputs) for each in found]
+        return [with_hints(self._if_found(each), old.side.embedded, *inputs) for each in found]
+
+    def _judged(self) -> dict[str, TestResult]:
+        tests, trial = self._evidence(), self._trial
+        conducts = {
+            name: conduct(self._job, name, test.new)
+            for name, test in tests.items()
+            if trial and test.old.passed and test.new and test.new.passed
+        }
+        known = {n: trial and trial.recall(key, tests[n]) for n, key in conducts.items()}
+        for name, test in tests.items():
+            if not known.get(name):
+                test.align(self._tolerances)
+        on_trial = {name for name, test in tests.items() if trial and trial.is_converted(test.id)}
+        Doubts(self.old, self.new, self._tolerances).settle(tests, on_trial)
+        roots = self.old.side.root, self.new.side.root
+        results = {name: known.get(name) or judge(test, *roots) for name, test in tests.items()}
+        if trial:
+            trial.remember({key: results[name] for name, key in conducts.items()})
+        return results
+
+    def _evidence(self) -> dict[str, Evidence]:
+        file, device, old = self._job.file, self._job.device, self.old.first
+        if not old.collected:
+            return {"": Evidence(file, device, old.problem, None)} if old.problem else {}
+        new, twins = self.new.first, self.new.twins()
+        return {
+            name: Evidence(
+                f"{file}::{name}",
+                device,
+                old.run_of(name),
+                new.tests.get(twins.get(name, "")),
+                new.problem,
+                old_passes_on_cpu=name in self.old.need_the_cpu,
+                has_a_twin=has_a_twin(old.run_of(name), old.tests.values()),
+            )
+            for name in (test.name for test in old.collected)
+        }
 
     def _if_found(self, result: TestResult) -> TestResult:
         """We ran the migrated file by its name, which pytest does not."""
@@ -72,29 +112,26 @@ class FileCheck:
         names = [name for name, result in results.items() if self._may_hide_a_failure(name, result)]
         if not names:
             return {}
-        twins = self.pair.twins
-        new_job = replace(self._new_job, as_written=True)
-        present = [twins[name] for name in names if name in twins]
-        new = self._run(self._new, replace(new_job, tf32=True), present)
-        failing = [name for name in names if name not in twins or not new[twins[name]].passed]
+        new = self.new.again(names, Upset(as_written=True, tf32=True))
+        failing = [name for name in names if name not in new or not new[name].passed]
         if not failing:
             return {}
         # The same tests on both sides, in case one leans on another.
-        old = self._run(self._old, replace(self._job, as_written=True), names)
-        failing = [name for name in failing if old[name].passed]
-        exact = self._run(self._new, new_job, present) if failing and self._on_gpu else new
+        old = self.old.passing(names, AS_WRITTEN)
+        failing = [name for name in failing if name in old]
+        exact = self.new.passing(names, AS_WRITTEN) if failing and self._on_gpu else {}
         found = {}
         for name in failing:
             result = replace(results[name], old_outcome="passed", divergence=None, detail="")
-            if name not in twins:
+            if name not in new:
                 reason = "the migrated file has no such test"
                 found[name] = replace(result, verdict=Verdict.MISSING, reason=reason)
                 continue
-            run = new[twins[name]]
+            run = new[name]
             found[name] = replace(
                 result,
                 verdict=Verdict.DIFFERENT,
-                reason=_NEEDS_TF32_OFF if exact[twins[name]].passed else self._fails(run),
+                reason=_NEEDS_TF32_OFF if name in exact else self._fails(run),
                 detail=run.detail,
                 new_outcome=run.outcome,
             )
@@ -109,13 +146,7 @@ class FileCheck:
             return False
         if result.new_outcome == "passed":
             return self._on_gpu and result.old_outcome != "skipped"
-        return result.verdict is Verdict.SKIPPED and name in self.pair.need_the_cpu
-
-    def _run(self, side: Side, job: Job, names: list[str]) -> dict[str, TestRun]:
-        if not names:
-            return {}
-        recording = side.record(replace(job, only=names), self._workspace)
-        return {name: run_of(recording, name) for name in names}
+        return result.verdict is Verdict.SKIPPED and name in self.old.need_the_cpu
 
     def _fails(self, run: TestRun) -> str:
         cause = " ".join(run.message.split())[:300]

@@ -4,8 +4,8 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from migrator.project.input.tree import is_left_out
 from migrator.settings import ProjectSettings
+from migrator.source.folders import is_left_out
 from migrator.verify.compare.tolerances import DEFAULT_TOLERANCES
 from migrator.verify.model import Settings, Tolerance, VerifyError
 from migrator.verify.run.commands import parse_command

@@ -9,8 +9,7 @@ from migrator.recording.job import Job
 from migrator.verify.check.checker import Checker
 from migrator.verify.check.commands import check_commands
 from migrator.verify.check.file_check import FileCheck
-from migrator.verify.check.file_pair import FilePair
-from migrator.verify.check.kept_verdicts import Unfinished, forget
+from migrator.verify.check.kept_verdicts import KeptVerdicts
 from migrator.verify.check.selection import Selection, select
 from migrator.verify.model import (
     Interrupted,
@@ -58,8 +57,6 @@ def check_trees(
     finally:
         if not stays_open:
             run.close()
-    if not settings.trial:
-        forget(old_root)
     result = run.result(old, new)
     if not result.tests:
         files = ", ".join(settings.test_paths or run.tests)
@@ -102,11 +99,11 @@ class _Run:
         # It loads while the old one does.
         checker.new.interpreter(self._new_file or first).start()
         self._devices, self._notes = checker.choose_devices()
-        unfinished, tree = None, None
+        kept, tree = None, None
         if checker.settings.cache and selection.paths is not None:
-            tree = TreeState(checker.old.copies, beside=checker.new.root)
-            self._cache = RecordingCache(tree, str(checker.new.root) * checker.settings.trial)
-            unfinished = Unfinished(checker, tree, self._new_file)
+            tree = TreeState(checker.old.copies, checker.new.root, checker.series)
+            self._cache = RecordingCache(tree)
+            kept = KeptVerdicts(checker, tree, self._new_file)
         if selection.paths is not None:
             self.tests = self._find_tests(selection.paths, tree, bool(selection.chains))
             self._notes += checker.finder.notes
@@ -123,17 +120,17 @@ class _Run:
         }
         total, futures = len(self._jobs) + len(chains), {}
         for job in sorted(self._jobs, key=lambda job: -(root / job.file).stat().st_size):
-            if results := unfinished and unfinished.load(job):
+            if results := kept and kept.load(job):
                 self._found[job.file, job.device] = results
                 self._resumed += len(results)
             else:
                 futures[self._submit(job)] = job
         for future in as_completed(futures):
             job = futures.pop(future)
-            pair, results = future.result()
+            check, results = future.result()
             self._found[job.file, job.device] = results
-            if unfinished:
-                unfinished.store(job, pair, results)
+            if kept:
+                kept.store(job, check, results)
             if progress:
                 progress(len(self._found), total, job.file)
         for done, chain in enumerate(as_completed(chains), len(self._jobs) + 1):
@@ -142,8 +139,9 @@ class _Run:
                 progress(done, total, chains[chain])
         for pool in self._pools.values():
             pool.shutdown()
-        if self._cache:
-            self._cache.trim()
+        if kept and not checker.trial:
+            for job in self._jobs:
+                kept.forget(job)
 
     def _find_tests(self, paths: list[str], tree: TreeState | None, has_commands: bool) -> Chosen:
         checker = self._checker
@@ -158,7 +156,7 @@ class _Run:
             advice = advice_on_scripts(checker.old.root, checker.new.root)
             raise VerifyError(f"{error}\n{advice}") from error
 
-    def _submit(self, job: Job) -> Future[tuple[FilePair, list[TestResult]]]:
+    def _submit(self, job: Job) -> Future[tuple[FileCheck, list[TestResult]]]:
         return self._pool(job.card).submit(self._check_file, job)
 
     def _submit_chain(self, chain: list[Command], on: str, renamed: dict[str, str]) -> Future[None]:
@@ -180,12 +178,12 @@ class _Run:
             self._pools[queue] = ThreadPoolExecutor(1 if queue else workers or _cores())
         return self._pools[queue]
 
-    def _check_file(self, job: Job) -> tuple[FilePair, list[TestResult]]:
+    def _check_file(self, job: Job) -> tuple[FileCheck, list[TestResult]]:
         with workspace() as folder:
             check = FileCheck(
                 self._checker, job, folder, new_file=self._new_file, cache=self._cache
             )
-            return check.pair, check.results()
+            return check, check.results()
 
     def close(self) -> None:
         for pool in self._pools.values():

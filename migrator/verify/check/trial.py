@@ -1,19 +1,20 @@
 """What a series of trials knows beyond one check: which tests are on trial, and what has passed."""
 
 import hashlib
-import json
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
 
+from migrator.recording.format import encode
 from migrator.recording.job import Job
 from migrator.recording.reading import TestRun
 from migrator.verify.compare.faults import Site, site
+from migrator.verify.judge.verdicts import Evidence
 from migrator.verify.model import TestResult, Verdict
 
 # A conversion can hang, and nobody would want one that is slower than this.
 _SECONDS, _FACTOR = 15.0, 10
-_PLACES = {"line", "via", "raised_at", "offset"}
+_PLACES = re.compile(r',"(line|raised_at|offset)":\w+|,"via":\[[\d,]*\]')
 
 
 @dataclass
@@ -22,33 +23,26 @@ class Trial:
     is_converted: Callable[[str], bool] = lambda _: False
     _equivalent: dict[str, TestResult] = field(default_factory=dict)
 
-    def timeout(self, original: TestRun) -> float:
-        return _SECONDS + _FACTOR * original.seconds
+    def timeouts(self, file: str, originals: Mapping[str, TestRun]) -> dict[str, float]:
+        converted = (name for name in originals if self.is_converted(f"{file}::{name}"))
+        return {name: _SECONDS + _FACTOR * originals[name].seconds for name in converted}
 
-    def recall(self, key: str, run: TestRun) -> TestResult | None:
+    def recall(self, conduct: str, test: Evidence) -> TestResult | None:
         """A test that does just what it did in an earlier round needs no second probe or replay."""
-        result = self._equivalent.get(key)
-        return result and replace(result, statements=tuple(map(tuple, run.statements)))
+        result, ran = self._equivalent.get(conduct), test.new.statements if test.new else ()
+        return result and replace(result, statements=tuple((p, n, c) for p, n, c in ran))
 
-    def remember(self, key: str, result: TestResult) -> None:
-        if result.verdict is Verdict.EQUIVALENT:
-            self._equivalent[key] = result
+    def remember(self, results: Mapping[str, TestResult]) -> None:
+        self._equivalent |= {k: r for k, r in results.items() if r.verdict is Verdict.EQUIVALENT}
 
 
 def conduct(job: Job, name: str, run: TestRun) -> str:
     """A digest of all that a run recorded, but for the lines on which it happened."""
-    facts = [job.file, job.device, job.redraw, name, run.outcome, run.used, run.ran_on, run.draws]
-    facts += [run.expected_output, run.lost_device, run.modes, bool(run.both_modes_at)]
-    digest = hashlib.sha256(json.dumps([*facts, run.ops_on_cpu]).encode())
+    passes = run.passes.used, run.passes.modes, bool(run.passes.both_at)
+    facts = job.file, job.device, job.redraw, name, passes, run.placed, run.draws
+    digest = hashlib.sha256(encode([facts, run.expected_output, run.lost_device]).encode())
     sites: dict[Site, int] = {}
     for event in run.events():
         number = sites.setdefault(site(event), len(sites))
-        digest.update(json.dumps([number, _without_places(event)]).encode())
+        digest.update(_PLACES.sub("", encode([number, event])).encode())
     return digest.hexdigest()
-
-
-def _without_places(value: Any) -> Any:
-    if isinstance(value, dict):
-        is_ours = "record" in value or "digest" in value
-        return {k: _without_places(v) for k, v in value.items() if not (is_ours and k in _PLACES)}
-    return [_without_places(each) for each in value] if isinstance(value, list) else value

@@ -3,7 +3,9 @@
 from collections.abc import Hashable
 from dataclasses import dataclass
 
-from migrator.recording.reading import Record
+from migrator.recording.events import (
+    Event,
+)
 from migrator.verify.compare.values import Difference
 
 Site = tuple[Hashable, ...]
@@ -29,14 +31,10 @@ def doubt(reason: str) -> Fault:
 
 @dataclass(frozen=True)
 class Mismatch:
-    old: Record | None
-    new: Record | None
+    old: Event | None
+    new: Event | None
     fault: Fault
 
 
-def line_of(event: Record) -> str:
-    return f"{event['path']}:{event['line']}"
-
-
-def site(event: Record) -> Site:
-    return event["kind"], event["path"], event["line"], *event["via"], None, *event.get("part", ())
+def site(event: Event) -> Site:
+    return type(event).__name__, *event.place.statement, None, *event.place.part

@@ -4,7 +4,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from migrator.recording.reading import Record
+from migrator.recording.events import (
+    Fetch,
+)
 from migrator.verify.compare.faults import Fault, Mismatch, site
 from migrator.verify.compare.matching import Matching
 from migrator.verify.compare.values import Comparer, Difference, fingerprint, form
@@ -13,76 +15,73 @@ from migrator.verify.compare.values import Comparer, Difference, fingerprint, fo
 class Fetches:
     def __init__(
         self,
-        matching: Matching,
+        matching: Matching[Fetch],
         comparer: Comparer,
-        is_steady: Callable[[Record], bool],
+        is_steady: Callable[[Fetch], bool],
         new_ran_session: bool,
     ) -> None:
-        self.merged: list[tuple[Record, Record]] = []  # Old fetches that share a new one.
+        self.merged: list[tuple[Fetch, Fetch]] = []  # Old fetches that share a new one.
         self._matching = matching
         self._comparer = comparer
         self._is_steady = is_steady
         self._new_ran_session = new_ran_session
 
-    def difference(self, old: Record, new: Record) -> Difference | None:
-        before, after = old["value"], new["value"]
-        kinds = [value["dtype"] if value and "dtype" in value else "" for value in (before, after)]
-        if kinds[0] != kinds[1]:
-            names = [kind or "no value" for kind in kinds]
-            return Difference(f"{names[0]} became {names[1]}", before, after)
-        comparer = replace(self._comparer, any_order=True) if old["unordered"] else self._comparer
-        return comparer.difference(before, after)
+    def difference(self, old: Fetch, new: Fetch) -> Difference | None:
+        comparer = (
+            replace(self._comparer, any_order=True) if old.place.unordered else self._comparer
+        )
+        return comparer.difference_as_read(old.value, new.value)
 
     def mismatches(self) -> Iterator[Mismatch]:
         fetches = self._matching
 
-        def alike(old: Record, new: Record) -> bool:
+        def alike(old: Fetch, new: Fetch) -> bool:
             return _form(old) == _form(new) and not self.difference(old, new)
 
         for role in ("value", "effect", "seen"):
 
-            def among(event: Record, role: str = role) -> bool:
-                return bool(event["role"] == role) and self._is_steady(event)
+            def among(event: Fetch, role: str = role) -> bool:
+                return event.role == role and self._is_steady(event)
 
-            fetches.pair_identical(lambda e: (e["role"], fingerprint(e["value"])), among)
-            fetches.pair_identical(lambda event: fingerprint(event["value"]), among)
+            fetches.pair_by_key(lambda e: (e.role, fingerprint(e.value)), among)
+            fetches.pair_by_key(lambda event: fingerprint(event.value), among)
             fetches.pair_alike(alike, among)
         fetches.pair_alike(lambda a, b: _form(a) == _form(b), lambda e: not self._is_steady(e))
         yield from self._reordered()
         # Two fetches of one value may become one.
-        lost = [fetches.old[i] for i in fetches.unmatched_old()]
-        again = Matching([event for event in lost if event["role"] != "seen"], fetches.new)
+        lost = fetches.only_old()
+        again = Matching([event for event in lost if event.role != "seen"], fetches.new)
         again.pair_alike(alike)
-        merged = {fingerprint(again.old[i]["value"]) for i in again.partner}
+        merged = {fingerprint(again.old[i].value) for i in again.partner}
         self.merged = [(again.old[i], again.new[j]) for i, j in again.partner.items()]
-        merged |= {fingerprint(event["value"]) for event in fetches.new}
+        merged |= {fingerprint(event.value) for event in fetches.new}
         matched_sites = {site(fetches.old[i]) for i in fetches.partner}
         for stretch, candidates in fetches.gaps():
-            others: defaultdict[object, list[Record]] = defaultdict(list)
+            others: defaultdict[object, list[Fetch]] = defaultdict(list)
             for j in reversed(candidates):
                 others[_form(fetches.new[j])].append(fetches.new[j])
             for i in stretch:
                 old = fetches.old[i]
-                if old["role"] != "seen" and self._is_steady(old):
+                if old.role != "seen" and self._is_steady(old):
                     in_loop = site(old) in matched_sites
-                    is_merged = fingerprint(old["value"]) in merged
+                    is_merged = fingerprint(old.value) in merged
                     yield from self._lost_fetch(old, others, is_merged, in_loop)
 
     def _lost_fetch(
-        self, old: Record, others: dict[object, list[Record]], merged: bool, in_loop: bool
+        self, old: Fetch, others: dict[object, list[Fetch]], merged: bool, in_loop: bool
     ) -> Iterator[Mismatch]:
         """Judges a fetch that has no partner. `others` are the new ones in its place."""
-        needed = old["role"] == "value"
+        needed = old.role == "value"
         rivals = others.get(_form(old), [])
         if not needed or merged:
-            rivals = rivals if rivals and rivals[-1]["role"] != "seen" else []
+            rivals = rivals if rivals and rivals[-1].role != "seen" else []
         elif not rivals:
             rivals = next((each for each in others.values() if each), [])
         if rivals:
             new = rivals.pop()
             if difference := self.difference(old, new):
                 reason = f"a fetched value differs: {difference.summary}"
-                is_unrelated = new["role"] == "seen" and _form(old) != _form(new)
+                is_unrelated = new.role == "seen" and _form(old) != _form(new)
                 yield Mismatch(old, new, Fault(reason, difference, unproven=is_unrelated))
         elif needed and in_loop:
             yield Mismatch(old, None, Fault("a value is fetched fewer times than it was"))
@@ -91,7 +90,7 @@ class Fetches:
             yield Mismatch(old, None, Fault(reason, unproven=True))
         elif not needed and self._new_ran_session and (in_loop or not merged or is_op(old)):
             # Eagerly an op runs unfetched. In a graph it does not.
-            stand_ins = [each for each in others.values() if each and each[-1]["role"] == "effect"]
+            stand_ins = [each for each in others.values() if each and each[-1].role == "effect"]
             if stand_ins:
                 stand_ins[0].pop()
             else:
@@ -105,7 +104,7 @@ class Fetches:
         for i in sorted(fetches.partner):
             old = fetches.old[i]
             # The order of runs whose result is dropped shows, if at all, in later values.
-            if not old["unordered"] and old["role"] != "effect" and self._is_steady(old):
+            if not old.place.unordered and old.role != "effect" and self._is_steady(old):
                 by_site[site(old)].append(i)
         for steps in by_site.values():
             partners = [fetches.partner[i] for i in steps]
@@ -119,9 +118,9 @@ class Fetches:
                     break
 
 
-def _form(fetch: Record) -> tuple[str | None, tuple[int, ...]]:
-    return form(fetch["value"])
+def _form(fetch: Fetch) -> tuple[str, tuple[int, ...]]:
+    return form(fetch.value)
 
 
-def is_op(fetch: Record) -> bool:
-    return _form(fetch)[0] is None
+def is_op(fetch: Fetch) -> bool:
+    return not _form(fetch)[0]

@@ -5,10 +5,9 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
+from typing import Generic, TypeVar
 
-from migrator.recording.reading import Record
-
-Key = Callable[[Record], Hashable]
+T = TypeVar("T")
 
 # How many steps around its expected place a step is compared with. Once many have found no
 # partner the runs have parted for good, and the search narrows so that time stays linear.
@@ -17,12 +16,12 @@ _MISSES_BEFORE_NARROWING = 50
 
 
 @dataclass
-class Matching:
-    old: Sequence[Record]
-    new: Sequence[Record]
+class Matching(Generic[T]):
+    old: Sequence[T]
+    new: Sequence[T]
     partner: dict[int, int] = field(default_factory=dict)  # Positions, old to new.
 
-    def pairs(self) -> list[tuple[Record, Record]]:
+    def pairs(self) -> list[tuple[T, T]]:
         return [(self.old[i], self.new[j]) for i, j in sorted(self.partner.items())]
 
     def unmatched_old(self) -> list[int]:
@@ -32,17 +31,33 @@ class Matching:
         taken = set(self.partner.values())
         return [j for j in range(len(self.new)) if j not in taken]
 
-    def pair_identical(self, key: Key, among: Callable[[Record], bool] = bool) -> None:
+    def pairs_as_found(self) -> list[tuple[T, T]]:
+        return [(self.old[i], self.new[j]) for i, j in self.partner.items()]
+
+    def only_old(self) -> list[T]:
+        return [self.old[i] for i in self.unmatched_old()]
+
+    def only_new(self) -> list[T]:
+        return [self.new[j] for j in self.unmatched_new()]
+
+    def pair_by_key(
+        self,
+        key: Callable[[T], Hashable],
+        among: Callable[[T], bool] = bool,
+        fits: Callable[[T, T], bool] = lambda old, new: True,
+    ) -> None:
+        """Gives each that is left the first with its key that fits."""
         waiting: defaultdict[Hashable, deque[int]] = defaultdict(deque)
         for j in self.unmatched_new():
             waiting[key(self.new[j])].append(j)
         for i in self.unmatched_old():
-            if among(self.old[i]) and (queue := waiting.get(key(self.old[i]))):
-                self.partner[i] = queue.popleft()
+            rivals = waiting[key(self.old[i])] if among(self.old[i]) else deque()
+            found = next((j for j in rivals if fits(self.old[i], self.new[j])), None)
+            if found is not None:
+                self.partner[i] = found
+                rivals.remove(found)
 
-    def pair_alike(
-        self, alike: Callable[[Record, Record], bool], among: Callable[[Record], bool] = bool
-    ) -> None:
+    def pair_alike(self, alike: Callable[[T, T], bool], among: Callable[[T], bool] = bool) -> None:
         free = self.unmatched_new()
         expected, misses = 0, 0
         for i, step in enumerate(self.old):

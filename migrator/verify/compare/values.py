@@ -4,19 +4,19 @@ import base64
 import json
 import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 from numpy.typing import NDArray
 
+from migrator.recording.values import Array, Entries, Items, Opaque, Value
 from migrator.verify.compare.tolerances import DEFAULT_TOLERANCES, EXACT
 from migrator.verify.model import Tolerance
-
-Value = dict[str, Any] | None
 
 _CHUNK = 1 << 20
 _REREAD_BYTES = 64 << 10
@@ -49,30 +49,26 @@ class RecordedValues:
 
     file: Path
 
-    def array(self, value: dict[str, Any]) -> NDArray[Any]:
-        dtype = None if value["type"] == "text" else value["as"]
-        if "data" in value:
-            return _decoded(base64.b64decode(value["data"]), dtype).reshape(value["shape"])
-        if value["offset"] is None:
+    def array(self, value: Array) -> NDArray[Any]:
+        if not value.size:
+            return _decoded(base64.b64decode(value.content), value.layout).reshape(value.shape)
+        if value.offset is None:
             raise ValuesNotKept
-        read = _read_again if value["size"] <= _REREAD_BYTES else _read
-        return read(self.file, value["offset"], value["size"], dtype).reshape(value["shape"])
+        read = _read_again if value.size <= _REREAD_BYTES else _read
+        return read(self.file, value.offset, value.size, value.layout).reshape(value.shape)
 
     def dense(self, value: Value) -> NDArray[Any] | None:
         """The value as one array, if it is one or is a regular list of them."""
-        if value is None or value["type"] in ("map", "opaque"):
-            return None
-        if value["type"] != "list":
-            return self.array(value)
-        rows = [self.dense(item) for item in value["items"]]
+        if not isinstance(value, Items):
+            return self.array(value) if isinstance(value, Array) else None
+        rows = [self.dense(item) for item in value.items]
         arrays = [row for row in rows if row is not None]
         if len(arrays) < len(rows) or len({(a.shape, a.dtype == object) for a in arrays}) > 1:
             return None
         return np.array(arrays)
 
     def number(self, value: Value) -> float | None:
-        is_one = value and value["type"] == "array" and "data" in value and not value["shape"]
-        return float(self.array(value).real) if value and is_one else None
+        return float(self.array(value).real) if holds_numbers(value) and not value.shape else None
 
     def show(self, value: Value) -> str:
         text = self._show(value)
@@ -81,59 +77,60 @@ class RecordedValues:
     def _show(self, value: Value) -> str:
         if value is None:
             return "None"
-        if value["type"] == "opaque":
-            return f"<{value['name']}>"
-        if value["type"] == "list":
-            return f"[{', '.join(map(self.show, value['items'][:20]))}]"
-        if value["type"] == "map":
-            pairs = (f"{self.show(key)}: {self.show(item)}" for key, item in value["items"][:20])
-            return f"{{{', '.join(pairs)}}}"
-        if "data" not in value and value["offset"] is None:
+        if isinstance(value, Opaque):
+            return f"<{value.name}>"
+        if isinstance(value, Items):
+            return f"[{', '.join(map(self.show, value.items[:20]))}]"
+        if isinstance(value, Entries):
+            pairs = zip(map(self.show, value.keys[:20]), map(self.show, value.items), strict=False)
+            return f"{{{', '.join(map(': '.join, pairs))}}}"
+        if value.size and value.offset is None:
             return "<too large to keep>"
         return " ".join(
             np.array2string(self.array(value), separator=", ", threshold=24, edgeitems=2).split()
         )
 
 
-def _decoded(data: Any, dtype: str | None) -> NDArray[Any]:
-    """Text has no `dtype`."""
-    return np.frombuffer(data, dtype) if dtype else np.array(json.loads(bytes(data)), dtype=object)
+def _decoded(data: Any, layout: str) -> NDArray[Any]:
+    """Text has no `layout`."""
+    return np.frombuffer(data, layout) if layout else np.array(json.loads(bytes(data)), object)
 
 
-def _read(file: Path, offset: int, size: int, dtype: str | None) -> NDArray[Any]:
-    return _decoded(np.fromfile(file, np.uint8, size, offset=offset), dtype)
+def _read(file: Path, offset: int, size: int, layout: str) -> NDArray[Any]:
+    return _decoded(np.fromfile(file, np.uint8, size, offset=offset), layout)
 
 
 # A value that is out of order is compared with hundreds of its neighbours.
 _read_again = lru_cache(512)(_read)
 
 
-def leaves(value: Value) -> Iterator[dict[str, Any]]:
-    if value is not None and value["type"] == "list":
-        for item in value["items"]:
-            yield from leaves(item)
-    elif value is not None and value["type"] == "map":
-        for _, item in value["items"]:
+def holds_numbers(value: Value) -> TypeGuard[Array]:
+    return isinstance(value, Array) and not value.is_text
+
+
+def leaves(value: Value) -> Iterator[Array | Opaque]:
+    if isinstance(value, Items | Entries):
+        for item in value.items:
             yield from leaves(item)
     elif value is not None:
         yield value
 
 
-def form(value: Value) -> tuple[str | None, tuple[int, ...]]:
-    return (value or {}).get("dtype"), tuple((value or {}).get("shape", ()))
+def form(value: Value) -> tuple[str, tuple[int, ...]]:
+    """The dtype and shape of an array. Any other value has neither."""
+    return (value.dtype, tuple(value.shape)) if isinstance(value, Array) else ("", ())
 
 
-def fingerprint(value: Value) -> object:
+def fingerprint(value: Value) -> Hashable:
     """Equal for values that are the same bit for bit."""
-    if value is None:
-        return None
-    if value["type"] == "opaque":
-        return value["name"]
-    if value["type"] == "list":
-        return tuple(map(fingerprint, value["items"]))
-    if value["type"] == "map":
-        return "map", *(tuple(map(fingerprint, pair)) for pair in value["items"])
-    return value["dtype"], tuple(value["shape"]), value.get("data", value.get("digest"))
+    match value:
+        case Array():
+            return value.dtype, tuple(value.shape), value.content
+        case Items(items):
+            return tuple(map(fingerprint, items))
+        case Entries(keys, items):
+            return "map", *map(fingerprint, (*keys, *items))
+    return value and value.name
 
 
 @dataclass(frozen=True)
@@ -160,24 +157,29 @@ class Comparer:
             return None
         difference = self._difference(old, new)
         # The fields of an object may differ between versions while its meaning does not.
-        if difference and difference.index is None and old and old.get("of_object"):
+        if difference and difference.index is None and old and old.of_object:
             return replace(difference, may_be_noise=True)
         return difference
 
+    def difference_as_read(self, old: Value, new: Value) -> Difference | None:
+        """For what comes out of TensorFlow, whose dtype has to stay too."""
+        dtypes = [form(value)[0] or "no value" for value in (old, new)]
+        if dtypes[0] != dtypes[1]:
+            return Difference(f"{dtypes[0]} became {dtypes[1]}", old, new)
+        return self.difference(old, new)
+
     def _difference(self, old: Value, new: Value) -> Difference | None:
-        kinds = {value["type"] if value else "none" for value in (old, new)}
         if old is None or new is None:
             return Difference("one is None and the other is not", old, new)
-        if "opaque" in kinds:
-            names = [value["name"] for value in (old, new) if value["type"] == "opaque"]
+        if names := [value.name for value in (old, new) if isinstance(value, Opaque)]:
             if len(names) == 2 or re.search("^$|Tensor|Variable", names[0]):
                 return None
             return Difference("one has no value to compare", old, new, may_be_noise=True)
-        if kinds == {"map"}:
-            parts = [[part for pair in value["items"] for part in pair] for value in (old, new)]
+        if isinstance(old, Entries) and isinstance(new, Entries):
+            parts = ([*chain(*zip(each.keys, each.items, strict=True))] for each in (old, new))
             return self._difference_of_items(old, new, *parts)
-        if kinds == {"list"}:
-            return self._difference_of_items(old, new, old["items"], new["items"])
+        if isinstance(old, Items) and isinstance(new, Items):
+            return self._difference_of_items(old, new, old.items, new.items)
         before, after = self.old.dense(old), self.new.dense(new)
         if before is None or after is None:
             return Difference("the structures differ", old, new)
@@ -212,7 +214,7 @@ class Comparer:
         return next(filter(None, map(self.difference, before, after)), None)
 
     def _tolerance(self, old: Value, new: Value) -> Tolerance:
-        names = {leaf["dtype"] for value in (old, new) for leaf in leaves(value)}
+        names = {form(leaf)[0] for value in (old, new) for leaf in leaves(value)}
         used = [self.tolerances[name] for name in names if name in self.tolerances]
         if any("float" in name or "complex" in name for name in names):
             used.append(self.floor)

@@ -4,9 +4,15 @@ import ast
 import tokenize
 from pathlib import Path
 
-from migrator.recording.reading import Record, TestRun
+from migrator.recording.events import (
+    Event,
+    ExpectedError,
+    FinalValue,
+)
+from migrator.recording.reading import TestRun
+from migrator.recording.values import Value
 from migrator.verify.compare.faults import Mismatch
-from migrator.verify.compare.values import RecordedValues, Value
+from migrator.verify.compare.values import RecordedValues, form
 from migrator.verify.model import Divergence, Observation
 
 _SOURCE_SHOWN = 400
@@ -26,20 +32,19 @@ def describe(
     return Divergence(before, after, found.index, found.old_element, found.new_element, found.error)
 
 
-def _observation(event: Record, value: Value, root: Path, run: TestRun) -> Observation:
+def _observation(event: Event, value: Value, root: Path, run: TestRun) -> Observation:
     values = RecordedValues(run.values_file)
-    value = value or event.get("value")
+    value = value or getattr(event, "value", None)
     if value:
         shown = values.show(value)
-    elif "raised" in event:
-        shown = f"{event['raised'][0]}: {event['message'][:200]}" if event["raised"] else ""
+    elif isinstance(event, ExpectedError):
+        shown = f"{event.raised[0]}: {event.message[:200]}" if event.raised else ""
     else:
-        shown = ", ".join(map(values.show, event.get("operands", ())))
-    line, source = statement_at(root / event["path"], event["line"])
-    value = value or {}
-    shape = tuple(value["shape"]) if "shape" in value else None
-    what = "variable" if event["kind"] == "state" else event.get("name", "fetch")
-    return Observation(event["path"], line, source, what, shown, value.get("dtype", ""), shape)
+        shown = ", ".join(map(values.show, getattr(event, "operands", ())))
+    path, (dtype, shape) = event.place.path, form(value)
+    line, source = statement_at(root / path, event.place.line)
+    what = "variable" if isinstance(event, FinalValue) else event.name
+    return Observation(path, line, source, what, shown, dtype, shape if dtype else None)
 
 
 def statement_at(path: Path, line: int) -> tuple[int, str]:

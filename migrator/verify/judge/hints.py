@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from migrator.recording.reading import Record
+from migrator.recording.records import Inputs
 from migrator.verify.model import Package, TestResult, Verdict
 
 # These always differ, and the summary or the verdict already says so.
@@ -20,10 +20,14 @@ _HOW_TO_GET_IT = (
 )
 
 
-def with_hints(result: TestResult, is_embedded: bool, old: Record, new: Record) -> TestResult:
+def with_hints(
+    result: TestResult, is_embedded: bool, old: Inputs | None, new: Inputs | None
+) -> TestResult:
     """`old` and `new` are what each side's run read and imported."""
     if result.verdict in (Verdict.DIFFERENT, Verdict.MISSING, Verdict.INCONCLUSIVE):
-        return replace(result, packages=_packages(old.get("packages", {}), new.get("packages", {})))
+        return replace(
+            result, packages=_packages(old.packages, new.packages) if old and new else ()
+        )
     may_lack_a_name = is_embedded and result.verdict is Verdict.BASELINE_FAILED
     if may_lack_a_name and _LACKS_A_NAME.search(f"{result.reason}\n{result.detail}"):
         advice = _HOW_TO_GET_IT.format(result.script.kind if result.script else "test")
@@ -31,7 +35,7 @@ def with_hints(result: TestResult, is_embedded: bool, old: Record, new: Record) 
     return result
 
 
-def _packages(old: Record, new: Record) -> tuple[Package, ...]:
+def _packages(old: dict[str, str], new: dict[str, str]) -> tuple[Package, ...]:
     return tuple(
         Package(name, old[name], new[name])
         for name in sorted((old.keys() & new.keys()) - _NOT_WORTH_SHOWING)

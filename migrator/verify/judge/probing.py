@@ -5,19 +5,26 @@ operands, and fail together. A check whose failure could be swallowed is made to
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
-from migrator.recording.job import MAY_SWALLOW
-from migrator.recording.reading import Record, TestRun
+from migrator.recording.events import (
+    MAY_SWALLOW,
+    Check,
+    Event,
+    Fetch,
+)
+from migrator.recording.reading import TestRun
+from migrator.recording.values import Array
 from migrator.verify.compare.align import Alignment
 from migrator.verify.compare.by_element import is_covered
-from migrator.verify.compare.checks import operand_difference, steps, swapped
+from migrator.verify.compare.checks import Assertion, forms, operand_difference, steps, swapped
 from migrator.verify.compare.counterparts import Suspect
 from migrator.verify.compare.faults import Fault, Mismatch, doubt
-from migrator.verify.compare.values import Comparer, RecordedValues, fingerprint
+from migrator.verify.compare.values import Comparer, RecordedValues, fingerprint, form
 from migrator.verify.model import Tolerance
+from migrator.verify.run.upsets import Probes
 
 _MAX_TRIPS = 3
 _ROUNDING = Tolerance(1e-4, 1e-6)  # Scrambled operands that disagree do so by far more.
@@ -26,16 +33,6 @@ _CONVERSIONS |= {"encode", "int", "float", "str", "bool", "len", "shape", "ndim"
 _CONVERSIONS |= {"dtype", "asanyarray", "float32", "float64", "int32", "int64", "getattr", "next"}
 _Suspects = dict[str, list[Suspect]]
 _Turn = tuple[object, ...]
-
-
-@dataclass(frozen=True)
-class Probes:
-    """What one side is to be run with, by the name of the original test."""
-
-    scrambled: dict[str, list[str]] = field(default_factory=dict)
-    tripped: dict[str, tuple[str, int]] = field(default_factory=dict)
-    upwards: bool = False
-    whole_file: bool = False
 
 
 Runner = Callable[[Probes], Mapping[str, TestRun]]
@@ -83,14 +80,14 @@ def _scramble(tests: dict[str, Alignment], run_old: Runner, run_new: Runner) -> 
     # A scrambled index can end a test early, and a test can need those before it.
     for name, suspects in attempt(unreached, Probes(upwards=True, whole_file=True)).items():
         for first in suspects[:1]:
-            reason = f"what {first.old['name']} checks is worked out in a way not shown to agree"
+            reason = f"what {first.old.name} checks is worked out in a way not shown to agree"
             tests[name].add(Mismatch(first.old, first.new[0], doubt(reason)))
 
 
 def _may_lose_more(suspect: Suspect) -> bool:
     """Whether the new check uses a further function, or takes one operand from the other."""
     before, after = (
-        {call for c in checks for o in c["origins"] if o for call in o["calls"].split()}
+        {call for c in checks for o in c.origins if o for call in o.calls.split()}
         for checks in ([suspect.old], suspect.new)
     )
     uses_more = not after <= before | _CONVERSIONS
@@ -98,7 +95,7 @@ def _may_lose_more(suspect: Suspect) -> bool:
 
 
 def _is_newly_entangled(suspect: Suspect) -> bool:
-    return "entangled" in suspect.new[0] and "entangled" not in suspect.old
+    return suspect.new[0].entangled and not suspect.old.entangled
 
 
 def _is_worked_out(suspect: Suspect) -> bool:
@@ -109,46 +106,42 @@ def _is_worked_out(suspect: Suspect) -> bool:
 
 def _keys(test: Alignment, only_floats: bool) -> tuple[list[str], list[str]]:
     pairs = [pair for pair in test.shared_fetches() if not only_floats or _is_float(pair[0])]
-    return sorted({probe_key(old) for old, _ in pairs}), sorted({probe_key(n) for _, n in pairs})
+    return _keys_of(old for old, _ in pairs), _keys_of(new for _, new in pairs)
 
 
-def _is_float(fetch: Record) -> bool:
-    return bool(fetch["value"]["dtype"].startswith(("float", "complex")))
+def _is_float(fetch: Fetch) -> bool:
+    return form(fetch.value)[0].startswith(("float", "complex"))
 
 
-def probe_key(fetch: Record) -> str:
-    """How the recorder knows a value that it is to scramble."""
-    value = fetch["value"]
-    return f"{value['shape']} {value.get('data', value.get('digest'))}"
+def _keys_of(fetches: Iterable[Fetch]) -> list[str]:
+    return sorted({fetch.value.key for fetch in fetches if isinstance(fetch.value, Array)})
 
 
-def _turns(events: list[Record]) -> dict[int, _Turn]:
-    """For each check by its position: its statement, and which execution of that it is from."""
+def _turns(events: Sequence[Event]) -> Iterator[tuple[Check, _Turn]]:
+    """Each check with its statement, and which execution of that it is from."""
     counts: Counter[object] = Counter()
-    turns: dict[int, _Turn] = {}
-    for position, event in enumerate(events):
-        if event["kind"] == "check":
-            statement = (event["path"], event["line"], *event["via"])
-            counts[statement] += event["part"] == [0]
-            turns[position] = (statement, counts[statement])
-    return turns
+    for event in events:
+        if type(event) is Check:
+            statement = event.place.statement
+            counts[statement] += event.place.part == [0]
+            yield event, (statement, counts[statement])
 
 
 class _Again:
     """Finds the checks of a first run in a probed one."""
 
-    def __init__(self, first: list[Record], probed: TestRun) -> None:
-        self._turns = _turns(first)
-        self._claims: dict[_Turn, list[Record]] = {}
-        events = probed.events()
-        for position, turn in _turns(events).items():
-            self._claims.setdefault(turn, []).append(events[position])
+    def __init__(self, first: Sequence[Event], probed: TestRun) -> None:
+        self._turns = {check.position: turn for check, turn in _turns(first)}
+        self._claims: dict[_Turn, list[Check]] = {}
+        for check, turn in _turns(probed.events()):
+            self._claims.setdefault(turn, []).append(check)
 
-    def statement(self, check: Record) -> list[Record]:
-        return self._claims.get(self._turns.get(check["position"], ()), [])
+    def statement(self, check: Check) -> list[Check]:
+        return self._claims.get(self._turns.get(check.position, ()), [])
 
-    def claim(self, check: Record) -> Record | None:
-        return next((each for each in self.statement(check) if each["part"] == check["part"]), None)
+    def claim(self, check: Check) -> Check | None:
+        part = check.place.part
+        return next((each for each in self.statement(check) if each.place.part == part), None)
 
 
 def _judge(test: Alignment, suspects: list[Suspect], old: TestRun, new: TestRun) -> list[Suspect]:
@@ -168,8 +161,8 @@ def _judge(test: Alignment, suspects: list[Suspect], old: TestRun, new: TestRun)
         is_whole = claim is not None and all(others)  # Or an earlier part of a statement failed.
         is_compared = is_whole and (suspect.one_for_one or suspect.by_pieces)
         agree = not is_compared or _all_agree(suspect, claim, others, comparer)
-        misses = not was[0]["held"] and all(statement[0]["held"] for statement in now)
-        name = suspect.old["name"]
+        misses = not was[0].held and all(statement[0].held for statement in now)
+        name = suspect.old.name
         if misses and not (is_compared and agree):
             reason = (
                 f"given wrong values, {name} fails in the original, and nothing in its place does"
@@ -183,12 +176,12 @@ def _judge(test: Alignment, suspects: list[Suspect], old: TestRun, new: TestRun)
     return unreached
 
 
-def _says_nothing(suspect: Suspect, probed: list[Record]) -> bool:
+def _says_nothing(suspect: Suspect, probed: list[Check]) -> bool:
     """The old operands do not come from the scrambled values, or both were scrambled alike."""
     if _is_newly_entangled(suspect):
-        return bool(probed[0]["held"])
-    operands = list(map(fingerprint, suspect.old["operands"]))
-    return any(list(map(fingerprint, each["operands"])) == operands for each in probed)
+        return probed[0].held
+    operands = list(map(fingerprint, suspect.old.operands))
+    return any(list(map(fingerprint, each.operands)) == operands for each in probed)
 
 
 def _all_agree(suspect: Suspect, old: Any, new: list[Any], comparer: Comparer) -> bool:
@@ -197,18 +190,13 @@ def _all_agree(suspect: Suspect, old: Any, new: list[Any], comparer: Comparer) -
     return _agree(old, new[0], comparer)
 
 
-def _agree(old: Record, new: Record, comparer: Comparer) -> bool:
+def _agree(old: Check, new: Check, comparer: Comparer) -> bool:
     return any(
-        not operand_difference({**old, **before}, {**new, **after}, comparer)
-        for before in (old, old.get("also", old))
-        for after in _arrangements(new)
+        not operand_difference(before, after, comparer)
+        for before in forms(old)
+        for each in forms(new)
+        for after in (each, swapped(each))
     )
-
-
-def _arrangements(check: Record) -> Iterator[Record]:
-    for form in (check, check.get("also", check)):
-        yield form
-        yield swapped(form)
 
 
 def _trip(tests: dict[str, Alignment], run_old: Runner, run_new: Runner) -> None:
@@ -219,27 +207,27 @@ def _trip(tests: dict[str, Alignment], run_old: Runner, run_new: Runner) -> None
         originals = {name: pairs[name][0] for name in survived}
         for name in survived - _survivors(run_old, originals):
             old, new = pairs[name]
-            reason = f"the migrated test would now swallow a failure of {new['name']}"
+            reason = f"the migrated test would now swallow a failure of {new.name}"
             tests[name].add(Mismatch(old, new, Fault(reason, in_text=True)))
     for name, each in exposed.items():
         for old, new in each[_MAX_TRIPS:]:
-            if old["surroundings"] != new["surroundings"]:
-                reason = f"a failure of {new['name']} might not reach the test's result"
+            if old.surroundings != new.surroundings:
+                reason = f"a failure of {new.name} might not reach the test's result"
                 tests[name].add(Mismatch(old, new, doubt(reason)))
 
 
-def _exposed(test: Alignment) -> list[tuple[Record, Record]]:
+def _exposed(test: Alignment) -> list[tuple[Assertion, Assertion]]:
     """The checks that something new, or something that can swallow failures, stands around."""
-    found: dict[object, tuple[Record, Record]] = {}
+    found: dict[object, tuple[Assertion, Assertion]] = {}
     for old, new in test.counterparts.pairs():
-        around = set(new.get("surroundings", ()))
-        if MAY_SWALLOW in around or not around <= set(old.get("surroundings", ())):
-            found.setdefault((new["path"], new["line"]), (old, new))
-    return sorted(found.values(), key=lambda p: p[0].get("surroundings") == p[1]["surroundings"])
+        around = set(new.surroundings)
+        if MAY_SWALLOW in around or not around <= set(old.surroundings):
+            found.setdefault((new.place.path, new.place.line), (old, new))
+    return sorted(found.values(), key=lambda p: p[0].surroundings == p[1].surroundings)
 
 
-def _survivors(run: Runner, checks: dict[str, Record]) -> set[str]:
+def _survivors(run: Runner, checks: dict[str, Assertion]) -> set[str]:
     if not checks:
         return set()
-    runs = run(Probes(tripped={name: (c["path"], c["line"]) for name, c in checks.items()}))
+    runs = run(Probes(tripped={name: (c.place.path, c.place.line) for name, c in checks.items()}))
     return {name for name in checks if name in runs and runs[name].outcome in ("passed", "skipped")}

@@ -1,15 +1,17 @@
 """The verdict on one test, from how its two runs ended and how they align."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from migrator.model import Mode
 from migrator.recording.reading import TestRun
-from migrator.verify.compare.align import Alignment
+from migrator.verify.compare.align import Alignment, Unsteady
 from migrator.verify.compare.losses.device_scopes import pins_to_the_cpu
+from migrator.verify.compare.losses.modes import lost_twin_pass
 from migrator.verify.judge.divergence import describe
 from migrator.verify.judge.rewordings import rewording
-from migrator.verify.model import TestResult, Verdict
+from migrator.verify.model import TestResult, Tolerance, Verdict
 from migrator.verify.run.device_failures import not_found
 
 _SUDDEN_ENDS = {"timeout": Verdict.TIMEOUT, "crashed": Verdict.CRASHED}
@@ -30,6 +32,12 @@ class Evidence:
     has_a_twin: bool = False  # Another original makes the same checks in the other mode.
     agreed_once: bool = False  # A repeat of the migrated test did agree with the original.
 
+    def align(self, tolerances: Mapping[str, Tolerance], unsteady: Unsteady | None = None) -> None:
+        if self.old.passed and self.new and self.new.passed:
+            self.alignment = Alignment(self.old, self.new, tolerances, unsteady)
+            if self.has_a_twin:
+                self.alignment.add(*lost_twin_pass(self.old, self.new, self.alignment.old_events))
+
 
 def judge(evidence: Evidence, old_root: Path, new_root: Path) -> TestResult:
     old, new, alignment = evidence.old, evidence.new, evidence.alignment
@@ -44,21 +52,22 @@ def judge(evidence: Evidence, old_root: Path, new_root: Path) -> TestResult:
         detail=detail,
         old_outcome=old.outcome,
         old_mode=_mode(old),
-        old_both_modes=old.both_modes_at is not None or evidence.has_a_twin,
-        old_used_session="session" in old.used,
-        old_ran_on=old.ran_on,
+        old_both_modes=old.passes.both_at is not None or evidence.has_a_twin,
+        old_used_session="session" in old.passes.used,
+        old_ran_on=tuple(old.placed.ran_on),
     )
     if new is None:
         return result
+    first_use = new.passes.first_use
     result = replace(
         result,
         new_outcome=new.outcome,
         new_mode=_mode(new),
-        new_used_session="session" in new.used,
-        new_graph_at=(new.first_use[0], new.first_use[1]) if new.first_use else None,
-        new_ran_on=new.ran_on,
+        new_used_session="session" in new.passes.used,
+        new_graph_at=first_use and (first_use[0], first_use[1]),
+        new_ran_on=tuple(new.placed.ran_on),
         rewording=rewording(old, new),
-        draws=any(run.draws or run.drew_in_python for run in (old, new)),
+        draws=any(run.draws.seeds or run.draws.in_python for run in (old, new)),
         statements=tuple((path, line, column) for path, line, column in new.statements),
     )
     if alignment is None:
@@ -77,7 +86,7 @@ def judge(evidence: Evidence, old_root: Path, new_root: Path) -> TestResult:
 def _mode(run: TestRun) -> Mode | None:
     if run.outcome not in ("passed", "failed") or run.folder is None:
         return None
-    return Mode.GRAPH if "graph" in run.used else Mode.EAGER
+    return Mode.GRAPH if "graph" in run.passes.used else Mode.EAGER
 
 
 def _summary(run: TestRun) -> str:
@@ -135,15 +144,15 @@ def _by_alignment(evidence: Evidence) -> tuple[Verdict, str]:
     if not compared:
         return Verdict.INCONCLUSIVE, "it recorded no assertion and no value to compare"
     device = evidence.device
-    if device != "cpu" and device not in evidence.old.ran_on:
+    if device != "cpu" and device not in evidence.old.placed.ran_on:
         return Verdict.SKIPPED, f"no op of the original ran on {device}: {_why_not(evidence.old)}"
-    if device != "cpu" and device not in evidence.new.ran_on:
-        if evidence.old.lifted_a_pin and pins_to_the_cpu(alignment.new_events):
+    if device != "cpu" and device not in evidence.new.placed.ran_on:
+        if evidence.old.placed.lifted_a_pin and pins_to_the_cpu(alignment.new_events):
             cause = "a scope keeps them on the CPU, as the original's session did"
             return Verdict.SKIPPED, f"no op of the migrated test ran on {device}: {cause}"
         # It computes only what the original, too, left on the CPU.
-        stayed = set(evidence.new.ops_on_cpu)
-        if stayed and stayed.issubset(evidence.old.ops_on_cpu):
+        stayed = set(evidence.new.placed.ops_on_cpu)
+        if stayed and stayed.issubset(evidence.old.placed.ops_on_cpu):
             cause = _why_not(evidence.new)
             return Verdict.SKIPPED, f"no op of the migrated test ran on {device}: {cause}"
         return Verdict.INCONCLUSIVE, f"no op of the migrated test ran on {device} ({agree})"
@@ -151,7 +160,7 @@ def _by_alignment(evidence: Evidence) -> tuple[Verdict, str]:
 
 
 def _why_not(run: TestRun) -> str:
-    if not run.ops_on_cpu:
+    if not run.placed.ops_on_cpu:
         return "it computes nothing that can be placed there"
-    names = ", ".join(run.ops_on_cpu[:4]) + (", ..." if run.ops_on_cpu[4:] else "")
+    names = ", ".join(run.placed.ops_on_cpu[:4]) + (", ..." if run.placed.ops_on_cpu[4:] else "")
     return f"its ops have no kernel there or are tied to the CPU ({names})"

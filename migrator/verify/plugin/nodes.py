@@ -9,10 +9,10 @@ from typing import Any
 
 import pytest
 
-from migrator.recording.reading import Collected, Recording
+from migrator.recording.reading import Recording
+from migrator.recording.records import Collected
 from migrator.verify.check.checker import Checker
 from migrator.verify.check.file_check import FileCheck
-from migrator.verify.check.file_pair import run_of
 from migrator.verify.explain import explanation
 from migrator.verify.model import TestResult, Verdict, VerifyError
 from migrator.verify.run.device_failures import not_found
@@ -71,10 +71,10 @@ class Runs:
         with workspace() as folder:
             check = FileCheck(checker, job, folder, also_new=also_new)
             results = {r.id.partition("::")[2]: r for r in (check.results() if compared else ())}
-            new = check.pair.new if also_new else Recording()
-            twins = check.pair.twins if also_new else {}
+            new = check.new.first if also_new else Recording()
+            twins = check.new.twins() if also_new else {}
             originals = {twin: name for name, twin in twins.items()}
-            return _Outcomes(check.pair.old, new, check.pair.need_the_cpu, results, originals)
+            return _Outcomes(check.old.first, new, check.old.need_the_cpu, results, originals)
 
 
 class SuiteFile(pytest.File):
@@ -156,7 +156,7 @@ class SuiteItem(pytest.Item):
         if self.part is Part.EQUIVALENCE:
             report_verdict(self, outcomes.results.get(name) or outcomes.results[""])
             return
-        run = run_of(outcomes.old if self.part is Part.OLD else outcomes.new, name)
+        run = (outcomes.old if self.part is Part.OLD else outcomes.new).run_of(name)
         if run.outcome == "skipped":
             pytest.skip(run.message)
         if self.part is Part.NEW:

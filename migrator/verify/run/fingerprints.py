@@ -1,21 +1,17 @@
 """Digests of all that a run depends on, for telling whether its outcome still holds."""
 
-import hashlib
 import json
 import os
 import stat
 import time
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 
-from migrator.model import is_support_module
-from migrator.project.input.source import read_module
-from migrator.project.memory.record_file import RECORD_NAME
-from migrator.project.support.modules import helper_names, part_in_use
-from migrator.recording.reading import Record
+from migrator.model import RECORD_NAME, is_support_module
+from migrator.recording.records import Inputs
+from migrator.storage.writing import digest
 from migrator.verify.run.copies import Copies
-from migrator.verify.run.interpreter import BOOT, Interpreter
+from migrator.verify.run.interpreter import Interpreter
 from migrator.verify.run.tree_files import files_under
 
 _HASHED_UP_TO_BYTES = 8 << 20  # A larger file is known by its size and times.
@@ -23,38 +19,29 @@ _SHELL_BOOKKEEPING = {"_", "OLDPWD", "PWD", "SHLVL", "COLUMNS", "LINES"}
 
 
 class TreeState:
-    """A tree as it was before any test ran, and what its tests read outside it."""
+    """A tree as it was before any test ran, and what its tests read outside it.
 
-    def __init__(self, copies: Copies, beside: Path) -> None:
-        self._copies, self._root = copies, copies.root
+    What a run may have read unseen is taken to stand still for one `series` of trials.
+    """
+
+    def __init__(self, copies: Copies, beside: Path, series: str = "") -> None:
+        self._copies, self._root, self._series = copies, copies.root, series
         self._started = time.time_ns()
         self._files = {
             os.path.relpath(path, self._root): _content(path)
             for path in files_under(self._root, leaving_out=beside)
             if path.name != RECORD_NAME  # It changes with every other file.
         }
-        self._whole = digest(self._files)
+        self._whole = _digest(self._files)
         # Support modules come and go between trials, and only an import looks for one.
         users = {p: state for p, state in self._files.items() if not is_support_module(p)}
-        self._but_code = digest({p: "" if _counts_if_read(p) else s for p, s in users.items()})
+        self._but_code = _digest({p: "" if _counts_if_read(p) else s for p, s in users.items()})
         self._others: dict[str, str] = {}
-        self._helpers_in = cache(lambda path: helper_names(read_module(self._root / path)))
 
-    def as_seen_by(self, inputs: Record) -> str:
+    def as_seen_by(self, inputs: Inputs) -> str:
         """Covers the whole tree, but for the modules that the run is known not to have read."""
-        tree = self._but_code if inputs["complete"] else self._whole
-        return digest([tree, *(self._as_read(path, inputs) for path in inputs["paths"])])
-
-    def _as_read(self, path: str, inputs: Record) -> str:
-        """A support module gains and loses helpers for other files, which this run cannot reach."""
-        if not (is_support_module(path) and path in self._files):
-            return self.of_file(path)
-        others = (
-            p for p in inputs["paths"] if p in self._files and p.endswith(".py") and p != path
-        )
-        return part_in_use(
-            path, read_module(self._root / path) or b"", map(self._helpers_in, others)
-        )
+        tree = self._but_code if inputs.complete else self._whole + self._series
+        return _digest([tree, *map(self.of_file, inputs.paths)])
 
     def of_file(self, path: str) -> str:
         """`path` is relative if it is in the tree."""
@@ -65,8 +52,10 @@ class TreeState:
             self._others[path] = _listing(full) if os.path.isdir(full) else _status(full)
         return self._others[path]
 
-    def changed_during_run(self, inputs: Record) -> bool:
-        return self._copies.last_edit > self._started or any(map(self._is_newer, inputs["paths"]))
+    def can_vouch_for(self, inputs: Inputs) -> bool:
+        """Whether all that a run read is known, and was not changed while it ran."""
+        changed = self._copies.last_edit > self._started or any(map(self._is_newer, inputs.paths))
+        return (inputs.complete or bool(self._series)) and not changed
 
     def _is_newer(self, path: str) -> bool:
         with suppress(OSError):
@@ -81,31 +70,20 @@ def _counts_if_read(path: str) -> bool:
 
 
 def identity(interpreter: Interpreter) -> str:
-    """Of a Python, its environment, and our code that records and judges."""
+    """Of a Python and its environment."""
     variables = {k: v for k, v in interpreter.variables.items() if k not in _SHELL_BOOKKEEPING}
     python = interpreter.python
-    return digest([str(python), _status(python), interpreter.embedded, variables, _our_code()])
+    return _digest([str(python), _status(python), interpreter.embedded, variables])
 
 
-@cache
-def _our_code() -> str:
-    folders = [BOOT.parents[2] / name for name in ("recorder", "recording", "verify")]
-    return digest([_content(path) for folder in folders for path in sorted(folder.rglob("*.py"))])
-
-
-def digest(value: object) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
-
-
-def file_hash(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+def _digest(value: object) -> str:
+    return digest(json.dumps(value, sort_keys=True).encode())
 
 
 def _content(path: Path) -> str:
     with suppress(OSError):
         if path.is_file() and path.stat().st_size <= _HASHED_UP_TO_BYTES:
-            return file_hash(path)
+            return digest(path)
     return _status(path)
 
 
@@ -123,7 +101,7 @@ def _listing(folder: str) -> str:
         names = set(os.listdir(folder)) - {"__pycache__"}
         if folder.endswith(os.sep):
             names = {name for name in names if _is_importable(Path(folder, name))}
-        return digest(sorted(names))
+        return _digest(sorted(names))
     return "unreadable"
 
 

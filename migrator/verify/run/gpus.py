@@ -11,9 +11,8 @@ from contextlib import ExitStack, contextmanager, suppress
 from typing import IO
 from urllib.parse import quote
 
-from platformdirs import user_cache_path
-
 from migrator.recording.job import Job
+from migrator.storage.cache import cache_folder
 
 _SECONDS_BETWEEN_TRIES = 0.05
 
@@ -37,7 +36,7 @@ def turn_on_device(job: Job, *, alone: bool, stopped: threading.Event) -> Iterat
         # TensorFlow 2 has no GPU on Windows, and a cache that cannot be written is not there.
         if job.device != "cpu" and sys.platform != "win32":
             with suppress(OSError):
-                folder = user_cache_path("migrator") / "devices"
+                folder = cache_folder() / "devices"
                 folder.mkdir(parents=True, exist_ok=True)
                 path = folder / quote(f"{job.device}{job.card}.lock", safe="")
                 _wait_for(stack.enter_context(path.open("w")), alone, stopped)

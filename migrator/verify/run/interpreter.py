@@ -10,11 +10,12 @@ import threading
 from collections.abc import Mapping
 from concurrent.futures import Future
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
 from migrator import recorder
+from migrator.recording.format import encode
 from migrator.recording.job import Job
 from migrator.recording.output import Tail
 from migrator.verify.model import VerifyError
@@ -85,7 +86,7 @@ class Interpreter:
             requests = self._processes[0].stdin
         assert requests is not None
         with suppress(OSError, ValueError):  # If it has gone, the listener says why.
-            requests.write(json.dumps(asdict(job)).encode() + b"\n")
+            requests.write(encode(job).encode() + b"\n")
             requests.flush()
         return finished.result()
 
@@ -134,7 +135,7 @@ class Interpreter:
 
     def _run_cold(self, job: Job) -> Exit:
         request = Path(job.folder, "job.json")
-        request.write_text(json.dumps(asdict(job)), encoding="utf-8")
+        request.write_text(encode(job), encoding="utf-8")
         with tempfile.TemporaryFile() as log:
             with self._lock:
                 if self._failure:

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from migrator.recording.script_plan import MAGIC
+from migrator.recording.job import MAGIC
 from migrator.source.notebook.document import NotebookError, python_cells
 from migrator.source.notebook.magics import mask
 from migrator.verify.model import VerifyError

@@ -12,9 +12,10 @@ from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from migrator.recording.job import OUTPUT, OWN_DRAWS, SHARED_DRAWS, STACKS, Job
-from migrator.recording.reading import Record, Recording, TestRun, read_recording
-from migrator.recording.script_plan import NAME
+from migrator.recording.format import OUTPUT, STACKS
+from migrator.recording.job import OWN_DRAWS, SHARED_DRAWS, Job
+from migrator.recording.reading import Recording, TestRun, read_recording
+from migrator.recording.records import SCRIPT, Inputs, Versions
 from migrator.verify.model import VerifyError
 from migrator.verify.run.copies import Copies
 from migrator.verify.run.device_failures import met_a_fault
@@ -44,7 +45,7 @@ class Side:
         self._shares_cards = shares_cards
         self._notes_statements = notes_statements
         self.embedded = embedded
-        self.versions: Record = {}
+        self.versions: Versions | None = None
         self._python = python or Path(sys.executable)
         self._has_legacy_keras = python is None and bool(importlib.util.find_spec("tf_keras"))
         self._interpreters: dict[tuple[bool, bool], Interpreter] = {}
@@ -89,7 +90,7 @@ class Side:
     def describe(self) -> str:
         if not self.versions:
             return "not run"
-        text = f"TensorFlow {self.versions['tensorflow']} on Python {self.versions['python']}"
+        text = f"TensorFlow {self.versions.tensorflow} on Python {self.versions.python}"
         return f"embedded ({text}, behaving as 1.x)" if self.embedded else text
 
     def record(self, job: Job, workspace: Path, cache: RecordingCache | None = None) -> Recording:
@@ -99,7 +100,9 @@ class Side:
         recording = self._record_with_room(job, workspace, cache)
         # Our seeds must not be what fails a test.
         upset = [
-            n for n, run in recording.tests.items() if run.outcome == "failed" and run.reseeded
+            n
+            for n, run in recording.tests.items()
+            if run.outcome == "failed" and run.draws.reseeded
         ]
         if upset and job.draws == SHARED_DRAWS and not job.replay:
             retry = replace(job, only=upset, draws=OWN_DRAWS)
@@ -114,10 +117,9 @@ class Side:
         job: Job,
         workspace: Path,
         visit: Callable[[Path], AbstractContextManager[None]],
-        rehashed: bool,
-    ) -> tuple[TestRun, Record, Path]:
+    ) -> tuple[TestRun, Inputs | None, Path]:
         """The run, what it read, and its folder. `visit` is given the copy in which it runs."""
-        interpreter = self.interpreter(job.file, rehashed)
+        interpreter = self.interpreter(job.file, job.rehashed)
         interpreter.start()
         folder = Path(tempfile.mkdtemp(dir=workspace))
         job = replace(job, folder=str(folder), origin=str(self.copies.place))
@@ -129,7 +131,7 @@ class Side:
         ):
             ended = interpreter.run(replace(job, root=str(copy)))
         recording = self._read(folder)
-        run = recording.tests.get(NAME) or _sudden_end(folder, ended, job)
+        run = recording.tests.get(SCRIPT) or _sudden_end(folder, ended, job)
         if not run.passed and not run.detail:  # It printed why it exits.
             run.detail = _text(folder / OUTPUT)[-_OUTPUT_SHOWN:]
         run.message, run.detail = map(self.copies.as_if_uncopied, (run.message, run.detail))
@@ -178,7 +180,7 @@ class Side:
             if recording.running is not None:
                 limited = replace(job, timeout=job.timeout_of(recording.running))
                 recording.tests[recording.running] = _sudden_end(folder, ended, limited)
-            elif not recording.finished:
+            elif recording.inputs is None:
                 recording.problem = _sudden_end(folder, ended, job)
             elif recording.collected is None and job.action != "probe" and not recording.problem:
                 recording.problem = TestRun("failed", *_startup_failure(folder))
@@ -202,20 +204,19 @@ class Side:
         recording = read_recording(folder)
         if recording.inputs:
             tree = os.path.join(self.copies.place, "")
-            real = map(self.copies.as_if_uncopied, recording.inputs["paths"])
+            real = map(self.copies.as_if_uncopied, recording.inputs.paths)
             paths = (path.removeprefix(tree) for path in real if path + os.sep != tree)
-            recording.inputs["paths"] = [path for path in paths if path]
+            recording.inputs.paths = [path for path in paths if path]
         return recording
 
 
-def _both(first: Record, second: Record) -> Record:
+def _both(first: Inputs | None, second: Inputs | None) -> Inputs | None:
     """The inputs of two runs. A test that got further the second time may have read more."""
     if not (first and second):
-        return {}
-    paths = sorted({*first["paths"], *second["paths"]})
-    outside = sorted({*first["imported_from_outside"], *second["imported_from_outside"]})
-    complete = first["complete"] and second["complete"]
-    return first | {"paths": paths, "imported_from_outside": outside, "complete": complete}
+        return None
+    paths = sorted({*first.paths, *second.paths})
+    outside = sorted({*first.imported_from_outside, *second.imported_from_outside})
+    return Inputs(paths, first.complete and second.complete, outside, first.packages)
 
 
 def _starved(job: Job, recording: Recording) -> bool:

@@ -5,10 +5,10 @@ from functools import cache
 
 from msgspec.structs import replace
 
-from migrator.model import FileResult, TestMode
+from migrator.model import RECORD_NAME, FileResult, TestMode
 from migrator.planning.causes import Cause
 from migrator.project.memory.code import code_of
-from migrator.project.memory.record_file import RECORD_NAME, FaultyLine, Grounds, Objection, Rulings
+from migrator.project.memory.record_file import FaultyLine, Grounds, Objection, Rulings
 from migrator.project.memory.statements import Statements
 from migrator.project.model import Outcome
 from migrator.source.places import Versions

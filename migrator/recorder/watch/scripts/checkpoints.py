@@ -12,7 +12,8 @@ from tensorflow.core.protobuf import saved_model_pb2
 from tensorflow.python.framework import dtypes
 from tensorflow.python.training import checkpoint_utils, saver
 
-from ...basics.encoder import opaque
+from ....recording.events import Place, SavedModel
+from ....recording.values import Opaque, Value
 from ...basics.hooks import Function, around
 from ...trace import Trace
 
@@ -87,23 +88,22 @@ class Saved:
                 prefix = path[: -len(_INDEX)]
                 self._event("checkpoint", prefix, self._tensors(prefix))
 
-    def _event(self, what: str, path: str, values: dict[str, Any]) -> None:
-        place = {"path": self.shown(path), "unordered": False}
-        self._trace.event_at("saved", place, what=what, values=values)
+    def _event(self, what: str, path: str, values: dict[str, Value]) -> None:
+        self._trace.add(SavedModel(Place(self.shown(path)), what, values))
 
-    def _tensors(self, prefix: str) -> dict[str, Any]:
+    def _tensors(self, prefix: str) -> dict[str, Value]:
         if not os.path.exists(prefix + _INDEX):
             return {}
         reader = checkpoint_utils.load_checkpoint(prefix)
         return {
-            name: opaque("variant")
+            name: Opaque("variant")
             if dtype == dtypes.variant
             else self._trace.encoder.encode(reader.get_tensor(name))
             for name, dtype in sorted(reader.get_variable_to_dtype_map().items())
             if name != _OBJECT_GRAPH
         }
 
-    def _signatures(self, path: str) -> dict[str, Any]:
+    def _signatures(self, path: str) -> dict[str, Value]:
         """What a caller of the model sees. The names of its tensors are the version's own."""
         model = saved_model_pb2.SavedModel()
         with open(path, "rb") as file:

@@ -16,6 +16,7 @@ from typing import Any, Callable
 
 import numpy as np
 
+from ....recording.events import StepValue
 from ...basics.hooks import Function, around
 from ...trace import Trace
 from ..fetches import leaves
@@ -30,7 +31,7 @@ _FIRST_DROPOUT_SEED = 7_000_000
 
 
 class KerasModels:
-    def __init__(self, trace: Trace, record: Callable[[FrameType, list[Any]], None]) -> None:
+    def __init__(self, trace: Trace, record: Callable[[FrameType, list[StepValue]], None]) -> None:
         self.is_used = False
         self.depth = 0  # Of calls to a model's methods.
         self._trace, self._record = trace, record
@@ -98,9 +99,9 @@ class KerasModels:
             self._record(frame, self._described(named))
         return result
 
-    def _described(self, named: dict[str, Any]) -> list[Any]:
+    def _described(self, named: dict[str, Any]) -> list[StepValue]:
         encode = self._trace.encoder.encode
-        return [{"part": name, "name": name, "value": encode(v)} for name, v in named.items()]
+        return [StepValue(name, name, encode(value)) for name, value in named.items()]
 
 
 def _steps_in(method: str, result: Any) -> Iterator[dict[str, Any]]:
@@ -116,7 +117,7 @@ def _steps_in(method: str, result: Any) -> Iterator[dict[str, Any]]:
 
 
 def _draw_through_ops(original: Function, generator: Any, *args: Any, **kwargs: Any) -> None:
-    """As Keras used to, so that `Draws` seeds them."""
+    """As Keras used to, so that `Randomness` seeds them."""
     original(generator, *args, **kwargs)
     if generator._seed is None:
         generator._rng_type = generator.RNG_LEGACY_STATEFUL

@@ -16,6 +16,7 @@ from tensorflow.core.protobuf import config_pb2
 from tensorflow.python.client import session
 from tensorflow.python.framework import errors, ops
 
+from ....recording.events import Place, Recomputed, RestoredCheckpoint
 from ...trace import Trace
 from ..fetches import operation
 from .checkpoints import Saved
@@ -35,7 +36,7 @@ def restore_and_compute(trace: Trace, saved: Saved, given: str, folder: str) -> 
         return
     saver, graph, own = saved.last
     kept = given or _keep(own, os.path.join(folder, "checkpoint"))
-    place = {"path": saved.shown(own), "unordered": False}
+    place = Place(saved.shown(own))
     config = config_pb2.ConfigProto(
         allow_soft_placement=True, operation_timeout_in_ms=_MILLISECONDS
     )
@@ -47,9 +48,9 @@ def restore_and_compute(trace: Trace, saved: Saved, given: str, folder: str) -> 
             for step in getattr(graph, "_recorder_steps", {}).values():
                 _compute(trace, sess, *step)
     except (errors.OpError, ValueError) as error:
-        trace.event_at("restore", place, kept=kept, error=_cause(error))
+        trace.add(RestoredCheckpoint(place, "checkpoint", kept, _cause(error)))
     else:
-        trace.event_at("restore", place, kept=kept, error="")
+        trace.add(RestoredCheckpoint(place, "checkpoint", kept, ""))
 
 
 def _keep(prefix: str, kept: str) -> str:
@@ -64,7 +65,7 @@ def _cause(error: Exception) -> str:
     return (found[0] if found else str(error).strip().partition("\n")[0])[:300]
 
 
-def _compute(trace: Trace, sess: Any, place: dict[str, Any], fetches: Any, feeds: Any) -> None:
+def _compute(trace: Trace, sess: Any, place: Place, fetches: Any, feeds: Any) -> None:
     graph = sess.graph
     fed = {operation(element(graph, key)) for key in feeds}
     wanted = {
@@ -75,7 +76,7 @@ def _compute(trace: Trace, sess: Any, place: dict[str, Any], fetches: Any, feeds
     with contextlib.suppress(errors.OpError):  # It needs state that no checkpoint holds.
         results, fetched = sess.run(wanted, feeds), Fetched(trace, graph)
         values = [value for n in wanted for value in fetched.one(n, wanted[n], results[n])]
-        trace.event_at("computed", place, values=values)
+        trace.add(Recomputed(place, "fetch", values))
 
 
 def _only_computes(last: Any, fed: set[Any]) -> bool:

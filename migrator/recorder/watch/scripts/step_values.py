@@ -10,6 +10,7 @@ import numpy as np
 from tensorflow.core.framework import summary_pb2
 from tensorflow.python.framework import ops, tensor_util
 
+from ....recording.events import StepValue
 from ...trace import Trace
 from ..fetches import HANDLES, initializes, leaves, operation, paired
 
@@ -40,23 +41,21 @@ class Fetched:
     def __init__(self, trace: Trace, graph: Any) -> None:
         self._encode, self._graph = trace.encoder.encode, graph
 
-    def describe(self, fetches: Any, results: Any) -> list[dict[str, Any]]:
+    def describe(self, fetches: Any, results: Any) -> list[StepValue]:
         pairs = enumerate(paired(fetches, results))
         return [each for position, pair in pairs for each in self.one(position, *pair)]
 
-    def one(self, position: int, fetch: Any, result: Any) -> Iterator[dict[str, Any]]:
-        """`part` tells the values of a statement apart. An op has the value None."""
+    def one(self, position: int, fetch: Any, result: Any) -> Iterator[StepValue]:
         op = operation(element(self._graph, fetch))
         name, kind = (op.name, op.type) if op is not None else ("", "")
         if result is None or kind.startswith(HANDLES):
-            yield {"part": str(position), "name": name, "value": None}
+            yield StepValue(str(position), name, None)
         elif "Summary" in kind and isinstance(result, bytes):
             for index, (tag, value) in enumerate(_summarized(result)):
-                named = {"part": f"{position}.{index}", "name": tag, "summary": True}
-                yield {**named, "value": self._encode(value)}
+                yield StepValue(f"{position}.{index}", tag, self._encode(value), is_summary=True)
         else:
             for index, leaf in enumerate(leaves(result)):
-                yield {"part": f"{position}.{index}", "name": name, "value": self._encode(leaf)}
+                yield StepValue(f"{position}.{index}", name, self._encode(leaf))
 
 
 def _summarized(serialized: bytes) -> Iterator[tuple[str, Any]]:

@@ -10,16 +10,16 @@ from collections.abc import Iterator
 from types import FrameType
 from typing import Any, Callable
 
-from tensorflow.python.client import session
 from tensorflow.python.eager import context
 from tensorflow.python.framework import ops
 
-from ....recording.script_plan import Plan
+from ....recording.events import Step, StepValue
+from ....recording.job import Job
 from ...basics.encoder import eager_value
 from ...basics.hooks import Function, around, attached
-from ...runners.notebook import Notebook
 from ...trace import Trace
 from ..placement import Placement
+from ..sessions import Proceed, Run
 from .keras_models import KerasModels
 from .rounding import Nudges
 from .step_values import Fetched, describe_feeds, elements, is_step
@@ -43,23 +43,17 @@ class _PerThread(threading.local):
 
 class Steps:
     def __init__(
-        self,
-        trace: Trace,
-        plan: Plan,
-        placement: Placement,
-        notebook: Notebook,
-        stop: Callable[[], None],
+        self, trace: Trace, job: Job, placement: Placement, stop: Callable[[], None]
     ) -> None:
+        assert job.script is not None
         self.active = True
         self.count = 0
-        self._trace, self._placement, self._notebook = trace, placement, notebook
-        self._max_runs, self._stop = plan.max_runs, stop
-        self._nudges = Nudges(plan.nudge, plan.last_places)
+        self.cell: int | None = None  # Of a notebook, the one that is running.
+        self._trace, self._placement = trace, placement
+        self._max_runs, self._stop = job.script.max_runs, stop
+        self._nudges = Nudges(job.nudge, job.last_places)
         self._thread = _PerThread()
         self.keras = KerasModels(trace, self._returned)
-        around(session.BaseSession, "_run")(self._run)
-        around(session.BaseSession, "make_callable")(self._make_callable)
-        around(session.BaseSession, "_make_callable_from_options")(self._make_from_options)
         for name in _EAGER_READERS:
             around(ops._EagerTensorBase, name)(self._read)
 
@@ -68,75 +62,47 @@ class Steps:
         return self.active and self._trace.active and not self._thread.busy
 
     @contextlib.contextmanager
-    def _step(self, frame: FrameType, **fields: Any) -> Iterator[dict[str, Any]]:
+    def _step(self, frame: FrameType, eager: bool | None) -> Iterator[Step]:
         """A run that raises, as one does at the end of its data, is not counted."""
         if self._max_runs is not None and self.count >= self._max_runs:
             self._stop()
-        fields["place"] = self._trace.callers.place(frame)
+        step = Step(self._trace.callers.place(frame), "fetch", [], eager, cell=self.cell)
         self._thread.busy = True
         try:
-            yield fields
+            yield step
         finally:
             self._thread.busy = False
         self.count += 1
-        place = fields.pop("place")
-        self._trace.event_at("step", place, run=self.count, cell=self._notebook.cell, **fields)
+        step.run = self.count
+        self._trace.add(step)
 
-    def _returned(self, frame: FrameType, values: list[Any]) -> None:
+    def _returned(self, frame: FrameType, values: list[StepValue]) -> None:
         """What a Keras model gives back. It is a run only where no session does the work."""
-        if not self._is_watching:
-            return
-        fields: dict[str, Any] = {"eager": None, "feeds": {}, "values": values}
-        if context.executing_eagerly():
-            with self._step(frame, **fields):
-                return
-        self._trace.event("step", frame, run=self.count, cell=self._notebook.cell, **fields)
+        if self._is_watching and context.executing_eagerly():
+            with self._step(frame, None) as step:
+                step.values = values
+        elif self._is_watching:
+            place = self._trace.callers.place(frame)
+            self._trace.add(Step(place, "fetch", values, None, run=self.count, cell=self.cell))
 
-    def _run(
-        self, original: Function, sess: Any, handle: Any, fetches: Any, feeds: Any, *args: Any
-    ) -> Any:
-        def run(fed: Any) -> Any:
-            return original(sess, handle, fetches, fed, *args)
-
-        if not self._is_watching or self._is_bookkeeping(sys._getframe()):
-            return run(feeds)
-        return self._session_step(sess, fetches, feeds, run)
-
-    def _make_callable(
-        self, original: Function, sess: Any, fetches: Any, *args: Any, **kwargs: Any
-    ) -> Any:
-        function = original(sess, fetches, *args, **kwargs)
-        goes_through_run = getattr(function, "__name__", "") == "_generic_run"
-        return function if goes_through_run else self._watched(sess, fetches, function)
-
-    def _make_from_options(self, original: Function, sess: Any, options: Any) -> Any:
-        """As Keras runs a graph."""
-        return self._watched(sess, list(options.fetch), original(sess, options))
-
-    def _watched(self, sess: Any, fetches: Any, function: Function) -> Function:
-        def call(*args: Any, **kwargs: Any) -> Any:
-            if not self._is_watching:
-                return function(*args, **kwargs)
-            return self._session_step(sess, fetches, None, lambda _: function(*args, **kwargs))
-
-        return call
-
-    def _session_step(self, sess: Any, fetches: Any, feeds: Any, run: Function) -> Any:
-        trace, graph = self._trace, sess.graph
+    def watch(self, run: Run, proceed: Proceed) -> Any:
+        is_of_keras = run.targets is not None
+        if not self._is_watching or (not is_of_keras and self._is_bookkeeping(sys._getframe())):
+            return proceed(run)
+        trace, graph, fetches, feeds = self._trace, run.session.graph, run.fetches, run.feeds
         trace.used.update(("graph", "session"))
         frame = trace.callers.nearest_user(sys._getframe())[0]
-        wanted = elements(graph, self._own_part(fetches, fetches))
-        if frame is None or not is_step(wanted, trace.on_main_thread):
-            return run(feeds)
-        with self._step(frame, eager=False, in_keras=bool(self.keras.depth)) as step:
-            self._nudges.variables(sess)
-            results = run(self._nudges.feeds(graph, feeds))
-            own = self._own_part(fetches, fetches), self._own_part(fetches, results)
-            step["values"] = Fetched(trace, graph).describe(*own)
-            step["feeds"] = describe_feeds(graph, feeds)
-            place = step["place"]
+        own = self._own_part(fetches, fetches)
+        if frame is None or not is_step(elements(graph, own), trace.on_main_thread):
+            return proceed(run)
+        with self._step(frame, False) as step:
+            step.in_keras = bool(self.keras.depth)
+            self._nudges.variables(run.session)
+            results = proceed(run._replace(feeds=self._nudges.feeds(graph, feeds)))
+            step.values = Fetched(trace, graph).describe(own, self._own_part(fetches, results))
+            step.feeds = describe_feeds(graph, feeds)
             latest = attached(graph, "_recorder_steps", {})
-            latest[(place["path"], place["line"], *place["via"])] = place, own[0], dict(feeds or {})
+            latest[step.place.statement] = step.place, own, dict(feeds or {})
         return results
 
     def _is_bookkeeping(self, frame: FrameType | None) -> bool:
@@ -173,8 +139,7 @@ class Steps:
         frame, called = trace.callers.nearest_user(sys._getframe())
         if frame is None or called not in ("hooked", *_EAGER_READERS) or self._is_keras(frame):
             return original(tensor, *args, **kwargs)
-        with self._step(frame, eager=True, feeds={}) as step:
+        with self._step(frame, True) as step:
             self._placement.note_tensor(tensor)
-            value = trace.encoder.encode(eager_value(tensor))
-            step["values"] = [{"part": "0", "name": "", "value": value}]
+            step.values = [StepValue("0", "", trace.encoder.encode(eager_value(tensor)))]
             return original(tensor, *args, **kwargs)

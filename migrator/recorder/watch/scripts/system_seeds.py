@@ -1,6 +1,6 @@
 """Seeds the generators that a script would have the system seed, and notes what else may vary.
 
-`Draws` has the global generators of Python and NumPy, and TensorFlow's ops.
+`Randomness` has the global generators of Python and NumPy, and TensorFlow's ops.
 """
 
 from __future__ import annotations
@@ -21,7 +21,7 @@ class Seeds:
     def __init__(self, callers: Callers) -> None:
         self._callers = callers
         self._entropy, self._for_keras = random.Random(1), random.Random(2)
-        self._given: dict[str, str] = {}
+        self.given: dict[str, str] = {}
         for name in _NUMPYS_ENTROPY:
             around(sys.modules.get(name), "randbits")(self._random_bits)
         around(random.Random, "__init__")(self._new_generator)
@@ -33,7 +33,7 @@ class Seeds:
         """Of the call that reached a hook; empty if it is not the user's."""
         frame = sys._getframe(3)
         is_users = self._callers.is_users_file(frame.f_code.co_filename)
-        return "{path}:{line}".format(**self._callers.place(frame)) if is_users else ""
+        return str(self._callers.place(frame)) if is_users else ""
 
     def _random_bits(self, original: Function, bits: int) -> Any:
         return self._entropy.getrandbits(bits) if self._users_place() else original(bits)
@@ -47,7 +47,7 @@ class Seeds:
         if place and seed is None:
             return original(self._entropy.getrandbits(32))
         if place:
-            self._given.setdefault(place, repr(seed))
+            self.given.setdefault(place, repr(seed))
         return original(*args, **kwargs)
 
     def _random_integer(self, original: Function, *args: Any, **kwargs: Any) -> Any:
@@ -55,6 +55,3 @@ class Seeds:
         caller = sys._getframe(2).f_globals.get("__name__", "")
         is_keras = caller.partition(".")[0] in ("keras", "tf_keras")
         return (self._for_keras.randint if is_keras else original)(*args, **kwargs)
-
-    def summary(self) -> dict[str, Any]:
-        return {"seeds": self._given, "string_hash": hash("migrator")}

@@ -66,7 +66,7 @@ def _tf1_py2_listed(value):
     return list(value) if isinstance(value, abc.MappingView) else value
 
 
-def _tf1_py2_decode(value, encoding, *arguments, **keywords):
+def _tf1_py2_decode(value, encoding="utf-8", *arguments, **keywords):
     """`value.decode(...)`, where Python 3 may have decoded it already. ASCII is still checked."""
     if isinstance(value, str):
         if encoding.lower() != "ascii":

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from migrator.recording.values import Opaque, Value
 from migrator.verify.compare.scripts.pairing import pair_files, pair_series
-from migrator.verify.compare.scripts.series import Channel, History, SavedFile, Series
-from migrator.verify.compare.values import Comparer, Difference, Value, fingerprint, form
+from migrator.verify.compare.scripts.series import History, SavedFile, Series
+from migrator.verify.compare.values import Comparer, Difference, fingerprint, form, holds_numbers
 from migrator.verify.model import Tolerance
 
 
@@ -32,7 +33,7 @@ def gap_between(comparer: Comparer, old: Value, new: Value) -> float:
     """The largest error of an element; infinite where there is no such thing."""
     if fingerprint(old) == fingerprint(new):
         return 0.0
-    if not (old and new and old["type"] == new["type"] == "array" and form(old) == form(new)):
+    if not (holds_numbers(old) and holds_numbers(new) and form(old) == form(new)):
         return math.inf
     before, after = comparer.old.array(old), comparer.new.array(new)
     unequal = (before != after) & ~((before != before) & (after != after))
@@ -49,20 +50,20 @@ class Comparison:
         self.fetched = pair_series(old.fetched.values(), new.fetched.values(), self.comparer)
         self.files = pair_files(old.saved, new.saved)
         self.variables = pair_series(old.variables, new.variables, self.comparer)
-        self.stopped = bool(old.summary["stopped"] or new.summary["stopped"])
+        self.stopped = bool(old.summary.stopped or new.summary.stopped)
         # Once one side takes more runs for the same work, a limit stops them in different places.
         self.ended_apart = self.stopped and (
-            old.summary["stopped"] != new.summary["stopped"]
-            or any(len(a.values) != len(b.values) for a, b in self.fetched.pairs)
+            old.summary.stopped != new.summary.stopped
+            or any(len(a.values) != len(b.values) for a, b in self.fetched.pairs_as_found())
         )
 
     def pairs(self) -> Iterator[tuple[Series, Series]]:
-        yield from self.fetched.pairs
+        yield from self.fetched.pairs_as_found()
         if self.ended_apart:
             return
-        for old, new in self.files.pairs:
+        for old, new in self.files.pairs():
             yield from ((s, new.tensors[n]) for n, s in old.tensors.items() if n in new.tensors)
-        yield from (pair for pair in self.variables.pairs if any(map(_changed, pair)))
+        yield from (pair for pair in self.variables.pairs_as_found() if any(map(_changed, pair)))
 
     @property
     def compared(self) -> int:
@@ -72,19 +73,13 @@ class Comparison:
             for value in old.values[: len(new.values)]
         )
 
-    def difference(self, old: Value, new: Value) -> Difference | None:
-        dtypes = [form(value)[0] or "no value" for value in (old, new)]
-        if dtypes[0] != dtypes[1]:
-            return Difference(f"{dtypes[0]} became {dtypes[1]}", old, new)
-        return self.comparer.difference(old, new)
-
     def splits(self) -> Iterator[Split]:
         each_pair = (self.splits_of(*pair) for pair in self.pairs())
         return heapq.merge(*each_pair, key=lambda split: (split.run, split.old.is_summary))
 
     def splits_of(self, old: Series, new: Series) -> Iterator[Split]:
         for index, (before, after) in enumerate(zip(old.values, new.values, strict=False)):
-            if difference := self.difference(before, after):
+            if difference := self.comparer.difference_as_read(before, after):
                 yield Split(old, new, index, difference, gap_between(self.comparer, before, after))
         if len(old.values) != len(new.values) and not self.stopped:
             yield Split(old, new, min(len(old.values), len(new.values)), None, math.inf)
@@ -93,11 +88,11 @@ class Comparison:
         """Files, and names in them, that only one side has."""
         if self.ended_apart:
             return
-        for file in self.files.only_old:
+        for file in self.files.only_old():
             yield f"only the original writes the {file.kind} {file.path}"
-        for file in self.files.only_new:
+        for file in self.files.only_new():
             yield f"only the migrated code writes the {file.kind} {file.path}"
-        for old, new in self.files.pairs:
+        for old, new in self.files.pairs():
             if names := other_names(old, new):
                 yield f"in the {old.kind} {old.path}, {names}"
 
@@ -106,19 +101,19 @@ class Comparison:
         if self.ended_apart:
             yield "--max-runs stopped the two sides at different points", None
             return
-        is_eager = any(each.events[0]["eager"] for each in self.new.fetched.values())
-        is_eager |= "session" not in self.new.run.used
-        for lost in self.fetched.only_old:
-            if is_eager and self.new.summary["uses_keras"] and lost.events[0].get("in_keras"):
+        is_eager = any(each.eager for each in self.new.fetched.values())
+        is_eager |= "session" not in self.new.run.passes.used
+        for lost in self.fetched.only_old():
+            if is_eager and self.new.summary.uses_keras and lost.in_keras:
                 continue  # What the model returns stands for it.
             if not lost.is_op:
                 yield f"the migrated code never reads {lost.name or 'a value'} in step", lost
             elif not (is_eager and any(map(_changed, self.old.variables))):
                 yield f"nothing in the migrated code stands for the op {lost.name}", lost
-        for lost in filter(_changed, self.variables.only_old):
+        for lost in filter(_changed, self.variables.only_old()):
             yield f"no variable stands for {lost.name}, which the original changes", lost
-        for added in filter(_changed, self.variables.only_new):
-            if added.events[0]["is_tests"]:
+        for added in filter(_changed, self.variables.only_new()):
+            if added.variable and added.variable.is_tests:
                 yield f"only the migrated code changes a variable {added.name}", None
         for old, _ in self.pairs():
             if not old.is_op and not all(map(_has_value, old.values)):
@@ -136,9 +131,9 @@ def other_names(old: SavedFile, new: SavedFile) -> str:
     return ", and ".join(parts)
 
 
-def _changed(variable: Series) -> bool:
-    return variable.source is Channel.VARIABLE and bool(variable.events[0]["changed"])
+def _changed(series: Series) -> bool:
+    return bool(series.variable and series.variable.changed)
 
 
 def _has_value(value: Value) -> bool:
-    return value is not None and value["type"] != "opaque"
+    return value is not None and not isinstance(value, Opaque)

@@ -5,8 +5,17 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field
 from enum import Enum
 
-from migrator.recording.reading import Record, TestRun
-from migrator.verify.compare.values import RecordedValues, Value, form
+from migrator.recording.events import (
+    Event,
+    FinalValue,
+    Recomputed,
+    RestoredCheckpoint,
+    SavedModel,
+    Step,
+)
+from migrator.recording.reading import TestRun
+from migrator.recording.values import Value
+from migrator.verify.compare.values import RecordedValues, form
 
 AT_THE_END = math.inf  # The run of what is read once the script has ended.
 
@@ -25,7 +34,7 @@ class Series:
     part: str = ""
     is_summary: bool = False
     values: list[Value] = field(default_factory=list)  # None for an op.
-    events: list[Record] = field(default_factory=list)
+    events: list[Event] = field(default_factory=list)
 
     @property
     def is_op(self) -> bool:
@@ -37,8 +46,23 @@ class Series:
 
     def run_at(self, index: int) -> float:
         """Past its end, the run after its last."""
-        run: float = self.events[min(index, len(self.events) - 1)].get("run", AT_THE_END)
-        return run + (index >= len(self.events))
+        event = self.event_at(index)
+        return event.run + (index >= len(self.events)) if isinstance(event, Step) else AT_THE_END
+
+    def event_at(self, index: int) -> Event:
+        return self.events[min(index, len(self.events) - 1)]
+
+    @property
+    def eager(self) -> bool | None:
+        return self.events[0].eager if isinstance(self.events[0], Step) else None
+
+    @property
+    def in_keras(self) -> bool:
+        return isinstance(self.events[0], Step) and self.events[0].in_keras
+
+    @property
+    def variable(self) -> FinalValue | None:
+        return self.events[0] if isinstance(self.events[0], FinalValue) else None
 
 
 @dataclass(eq=False)
@@ -46,10 +70,6 @@ class SavedFile:
     kind: str
     path: str
     tensors: dict[str, Series]
-
-
-def site_of(event: Record) -> tuple[Hashable, ...]:
-    return event["path"], event["line"], *event["via"]
 
 
 class History:
@@ -60,37 +80,36 @@ class History:
         self.saved: list[SavedFile] = []
         self.variables: list[Series] = []
         self.computed: dict[Hashable, Value] = {}  # From the restored checkpoint, by series.
-        self.restore: Record | None = None
-        self.summary: Record = {}
+        self.restore: RestoredCheckpoint | None = None
+        assert run.script is not None
+        self.summary = run.script
         for event in run.events():
             self._add(event)
 
-    def _add(self, event: Record) -> None:
-        match event["kind"]:
-            case "step":
-                for each in event.pop("values"):
-                    key = (*site_of(event), each["part"])
+    def _add(self, event: Event) -> None:
+        match event:
+            case Step():
+                for each in event.values:
+                    key = (*event.place.statement, each.part)
                     if key not in self.fetched:
-                        described = each["name"], each["part"], "summary" in each
+                        described = each.name, each.part, each.is_summary
                         self.fetched[key] = Series(Channel.FETCHED, key, *described)
-                    self.fetched[key].values.append(each["value"])
+                    self.fetched[key].values.append(each.value)
                     self.fetched[key].events.append(event)
-            case "saved":
+            case SavedModel():
                 tensors = {
                     name: _single(Channel.SAVED, (len(self.saved), name), name, value, event)
-                    for name, value in event.pop("values").items()
+                    for name, value in event.values.items()
                 }
-                self.saved.append(SavedFile(event["what"], event["path"], tensors))
-            case "state":
-                described_state = len(self.variables), event["name"], event["value"], event
-                self.variables.append(_single(Channel.VARIABLE, *described_state))
-            case "computed":
-                for each in event["values"]:
-                    self.computed[(*site_of(event), each["part"])] = each["value"]
-            case "restore":
+                self.saved.append(SavedFile(event.name, event.place.path, tensors))
+            case FinalValue(name=name, value=value):
+                number = len(self.variables)
+                self.variables.append(_single(Channel.VARIABLE, number, name, value, event))
+            case Recomputed():
+                for each in event.values:
+                    self.computed[(*event.place.statement, each.part)] = each.value
+            case RestoredCheckpoint():
                 self.restore = event
-            case "summary":
-                self.summary = event
 
     def by_key(self) -> dict[Hashable, Series]:
         tensors = [series for file in self.saved for series in file.tensors.values()]
@@ -103,5 +122,5 @@ class History:
         return next((path for path in reversed(paths) if not path.startswith("<")), "")
 
 
-def _single(source: Channel, key: Hashable, name: str, value: Value, event: Record) -> Series:
+def _single(source: Channel, key: Hashable, name: str, value: Value, event: Event) -> Series:
     return Series(source, key, name, values=[value], events=[event])

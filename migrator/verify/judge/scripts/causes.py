@@ -10,33 +10,24 @@ from itertools import accumulate, groupby
 
 import numpy as np
 
+from migrator.recording.values import Value
 from migrator.verify.compare.scripts.comparison import Comparison, Split, gap_between
 from migrator.verify.compare.scripts.series import AT_THE_END, History, Series
 from migrator.verify.compare.tolerances import DEFAULT_TOLERANCES, EXACT
-from migrator.verify.compare.values import Comparer, Value, form
+from migrator.verify.compare.values import Comparer, form, holds_numbers
 from migrator.verify.model import Reason
+from migrator.verify.run.upsets import PLAIN, Upset
 
 SLIGHT = 1e-3  # Of the largest magnitude that a series has had.
 _MARGIN = 4  # Times the original's own movement.
 _LONG_RUN = 10  # From here on, rounding may have tipped a ReLU or a maximum on one side alone.
 
 
-@dataclass(frozen=True)
-class Upset:
-    """A way to run the original again."""
-
-    nudge: int = 0
-    last_places: int = 0
-    other_draws: bool = False
-    rehashed: bool = False
-
-
-PLAIN = Upset()
-OTHER_DRAWS = Upset(other_draws=True)
+OTHER_DRAWS = Upset(redraw=1, python_seed=1)
 REHASHED = Upset(rehashed=True)
 # A few times what one op adds, as a step is many ops.
-_NUDGES = (Upset(1, 4), Upset(2, 4))
-_ROUGH_NUDGE = Upset(3, 64)
+_NUDGES = (Upset(nudge=1, last_places=4), Upset(nudge=2, last_places=4))
+_ROUGH_NUDGE = Upset(nudge=3, last_places=64)
 
 # Runs the original, up to a number of runs if one is given. None if that fails.
 Rerun = Callable[[Upset, int | None], History | None]
@@ -131,7 +122,7 @@ class Causes:
         return has_drifted and not self._repeats[_NUDGES[0]].moved(split)
 
     def _may_have_tipped(self, split: Split) -> bool:
-        is_late = min(split.run, self._comparison.old.summary["runs"]) > _LONG_RUN
+        is_late = min(split.run, self._comparison.old.summary.runs) > _LONG_RUN
         return is_late and split.gap < math.inf and self._explains(_ROUGH_NUDGE, split)
 
     def _explains(self, upset: Upset, split: Split) -> bool:
@@ -149,14 +140,14 @@ class Causes:
 
     def _is_slight(self, split: Split, gap: float) -> bool:
         old = split.old
-        floor = DEFAULT_TOLERANCES.get(form(old.values[0])[0] or "", EXACT)
+        floor = DEFAULT_TOLERANCES.get(form(old.values[0])[0], EXACT)
         if floor == EXACT or gap == math.inf:
             return False
         return gap <= floor.atol + max(SLIGHT, floor.rtol) * self._size(old, split.index)
 
     def _may_pass(self, split: Split) -> bool:
         """A tolerance that the user set is taken as it is."""
-        dtype = form(split.old.values[0])[0] or ""
+        dtype = form(split.old.values[0])[0]
         return self._comparison.comparer.tolerances.get(dtype) == DEFAULT_TOLERANCES.get(dtype)
 
     def _size(self, series: Series, index: int) -> float:
@@ -165,7 +156,7 @@ class Causes:
         return self._sizes[series.key][index]
 
     def _magnitude(self, value: Value) -> float:
-        if not value or value["type"] != "array":
+        if not holds_numbers(value):
             return 0.0
         array = self._comparison.old.values.array(value)
         return float(np.abs(array[np.isfinite(array)]).max(initial=0))

@@ -9,18 +9,19 @@ from migrator.verify.model import Checkpoint, Restore
 
 def checkpoints(comparison: Comparison) -> Iterator[Checkpoint]:
     files = comparison.files
-    for old, new in files.pairs:
+    for old, new in files.pairs():
         difference = other_names(old, new) or _first_difference(comparison, old, new)
         yield Checkpoint(old.kind, old.path, new.path, len(old.tensors), difference)
-    for old in files.only_old:
+    for old in files.only_old():
         yield Checkpoint(old.kind, old.path, "", len(old.tensors), "only the original writes it")
-    for new in files.only_new:
+    for new in files.only_new():
         yield Checkpoint(new.kind, "", new.path, len(new.tensors), "the original writes none")
 
 
 def _first_difference(comparison: Comparison, old: SavedFile, new: SavedFile) -> str:
     for name, series in old.tensors.items():
-        if found := comparison.difference(series.values[0], new.tensors[name].values[0]):
+        after = new.tensors[name].values[0]
+        if found := comparison.comparer.difference_as_read(series.values[0], after):
             return f"{name}: {found.summary}"
     return ""
 
@@ -28,15 +29,17 @@ def _first_difference(comparison: Comparison, old: SavedFile, new: SavedFile) ->
 def forced_restore(comparison: Comparison) -> Restore | None:
     """Of the original's last checkpoint, into the graph of each side once it had ended."""
     old, new = comparison.old, comparison.new
-    if not old.restore or old.restore["error"] or not new.restore or comparison.ended_apart:
+    if not old.restore or old.restore.error or not new.restore or comparison.ended_apart:
         return None
-    path = old.restore["path"]
-    if new.restore["error"]:
-        return Restore(path, 0, f"it cannot be restored: {new.restore['error']}")
-    pairs = [(a, b) for a, b in comparison.fetched.pairs if old.computed.get(a.key)]
+    path = old.restore.place.path
+    if new.restore.error:
+        return Restore(path, 0, f"it cannot be restored: {new.restore.error}")
+    pairs = [(a, b) for a, b in comparison.fetched.pairs_as_found() if old.computed.get(a.key)]
     pairs = [(before, after) for before, after in pairs if after.key in new.computed]
     for before, after in pairs:
-        found = comparison.difference(old.computed[before.key], new.computed[after.key])
+        found = comparison.comparer.difference_as_read(
+            old.computed[before.key], new.computed[after.key]
+        )
         if found and not found.may_be_noise:
             return Restore(path, len(pairs), f"{before.name} differs: {found.summary}")
     return Restore(path, len(pairs))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from migrator.verify.compare.scripts.comparison import Comparison
 from migrator.verify.compare.scripts.series import Series
-from migrator.verify.compare.values import RecordedValues, fingerprint
+from migrator.verify.compare.values import RecordedValues, fingerprint, holds_numbers
 from migrator.verify.judge.scripts.source_lines import ScriptLines
 from migrator.verify.model import Curve
 
@@ -22,10 +22,12 @@ def _worth_plotting(comparison: Comparison) -> Iterator[tuple[Series, Series]]:
     """Not a summary that repeats a fetched value, nor a step counter on which the sides agree."""
     order = {key: position for position, key in enumerate(comparison.old.fetched)}
     seen = set()
-    pairs = sorted(comparison.fetched.pairs, key=lambda p: (p[0].is_summary, order[p[0].key]))
+    pairs = sorted(
+        comparison.fetched.pairs_as_found(), key=lambda p: (p[0].is_summary, order[p[0].key])
+    )
     for old, new in pairs:
         first = old.values[0]
-        if len(old.values) < 2 or not first or first["type"] != "array" or first["shape"]:
+        if len(old.values) < 2 or not holds_numbers(first) or first.shape:
             continue
         both = tuple(tuple(map(fingerprint, series.values)) for series in (old, new))
         is_counter = "global_step" in old.name and both[0] == both[1]

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from migrator.recording.events import Step
 from migrator.verify.compare.scripts.comparison import Comparison, Split
-from migrator.verify.compare.scripts.series import Channel
 from migrator.verify.judge.scripts.causes import Diagnosis
 from migrator.verify.judge.scripts.checkpoints import checkpoints, forced_restore
 from migrator.verify.judge.scripts.reasons import Reasons
@@ -62,9 +62,9 @@ class Judgement:
             seen = series and self._places[0].observe(comparison.old, series, 0)
             return Verdict.INCONCLUSIVE, doubt, Divergence(seen, None) if seen else None
         sides = (comparison.old, comparison.new)
-        if unknown := [line for side in sides for line in side.summary["not_understood"]]:
+        if unknown := [line for side in sides for line in side.summary.not_understood]:
             return Verdict.INCONCLUSIVE, f"{unknown[0]} cannot be run without IPython", None
-        if shared := set(sides[0].summary["saved_outside"]) & set(sides[1].summary["resumed_from"]):
+        if shared := set(sides[0].summary.saved_outside) & set(sides[1].summary.resumed_from):
             reason = f"the migrated code restores what the original has just saved in {min(shared)}"
             return Verdict.INCONCLUSIVE, f"{reason}; use a relative path", None
         if not comparison.compared:
@@ -73,21 +73,21 @@ class Judgement:
 
     def _on_device(self, device: str, agreement: str) -> tuple[Verdict, str]:
         old, new = self._comparison.old.run, self._comparison.new.run
-        if device == "cpu" and "gpu" in old.ran_on + new.ran_on:
+        if device == "cpu" and "gpu" in old.placed.ran_on + new.placed.ran_on:
             return Verdict.INCONCLUSIVE, f"ops ran on a GPU that could not be hidden ({agreement})"
         if old.lost_device:
             return Verdict.INCONCLUSIVE, not_found(device, "script")
-        if device != "cpu" and device not in old.ran_on:
+        if device != "cpu" and device not in old.placed.ran_on:
             return Verdict.SKIPPED, f"no op of the original ran on {device}"
-        if device != "cpu" and device not in new.ran_on:
+        if device != "cpu" and device not in new.placed.ran_on:
             return Verdict.INCONCLUSIVE, f"no op of the migrated code ran on {device} ({agreement})"
         return Verdict.EQUIVALENT, agreement
 
     def _agreement(self) -> str:
         comparison, restore = self._comparison, self._restore
-        over = _counted(comparison.old.summary["runs"], "run")
-        if comparison.files.pairs:
-            over += f" and {_counted(len(comparison.files.pairs), 'saved model')}"
+        over = _counted(comparison.old.summary.runs, "run")
+        if comparison.files.pairs():
+            over += f" and {_counted(len(comparison.files.pairs()), 'saved model')}"
         parts = [f"{_counted(comparison.compared, 'value')} compared and alike, over {over}"]
         parts += [f"both sides restore {path}" for path in self._restored_by_both()]
         if restore:
@@ -100,7 +100,7 @@ class Judgement:
 
     def _restored_by_both(self) -> list[str]:
         old, new = self._comparison.old.summary, self._comparison.new.summary
-        return [path for path in old["restored"] if path in new["restored"]]
+        return [path for path in old.restored if path in new.restored]
 
     def _limits(self, script: ScriptResult) -> list[str]:
         limits = []
@@ -113,7 +113,9 @@ class Judgement:
 
     def _completed(self, script: ScriptResult, verdict: Verdict) -> ScriptResult:
         comparison, finding = self._comparison, self._finding
-        fetched = sum(len(old.values) for old, _ in comparison.fetched.pairs if not old.is_op)
+        fetched = sum(
+            len(old.values) for old, _ in comparison.fetched.pairs_as_found() if not old.is_op
+        )
         agrees = verdict in (Verdict.EQUIVALENT, Verdict.SKIPPED)
         difference = "" if agrees else "what is computed from it is not shown to be the same"
         restores = [Restore(path, fetched, difference) for path in self._restored_by_both()]
@@ -124,12 +126,12 @@ class Judgement:
             checkpoints=tuple(checkpoints(comparison)),
             restores=(*restores, *filter(None, [self._restore])),
         )
-        if finding is None or finding.split.old.source is not Channel.FETCHED:
+        event = finding and finding.split.old.event_at(finding.split.index)
+        if finding is None or not isinstance(event, Step):
             return script
         split = finding.split
-        event = split.old.events[min(split.index, len(split.old.events) - 1)]
         parting = Parting(split.old.name, split.index + 1, int(split.run), finding.cause)
-        return replace(script, parting=parting, cell=event["cell"])
+        return replace(script, parting=parting, cell=event.cell)
 
     def _divergence(self, split: Split) -> Divergence:
         old = self._places[0].observe(self._comparison.old, split.old, split.index)

@@ -2,21 +2,22 @@
 
 import re
 from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
 
-from migrator.recording.job import OTHER_DRAWS, Job
-from migrator.recording.reading import Record, TestRun
-from migrator.recording.script_plan import CURRENT_CELL, Plan
+from migrator.recording.format import CURRENT_CELL
+from migrator.recording.job import Job, Script
+from migrator.recording.reading import TestRun
+from migrator.recording.records import Inputs
 from migrator.verify.compare.scripts.series import History
-from migrator.verify.judge.scripts.causes import PLAIN, Upset
 from migrator.verify.judge.scripts.source_lines import ScriptLines
 from migrator.verify.model import Settings
 from migrator.verify.run.commands import NOTEBOOK, Command
 from migrator.verify.run.handover import Handover
 from migrator.verify.run.notebook_cells import runnable_cells
 from migrator.verify.run.side import Side
+from migrator.verify.run.upsets import PLAIN, Upset
 
 _MAY_ORDER_BY_HASH = re.compile(rb"set\(|\bhash\(|\{[^:{}]*(,|\bfor\b)[^:{}]*\}|\.keys\(\) *[-|&^]")
 
@@ -26,7 +27,7 @@ class CommandRun:
     run: TestRun
     history: History | None = None  # None if it hung or died.
     cell: int | None = None  # In which it failed.
-    inputs: Record | None = None
+    inputs: Inputs | None = None
 
 
 class Runner:
@@ -54,23 +55,17 @@ class Runner:
         restore: str = "",
         collects: bool = False,
     ) -> CommandRun:
-        plan = Plan(
+        plan = Script(
             [self._handover.expand(word) for word in self._command.arguments],
             self._command.module,
             self.cells,
             self._settings.shell_lines,
             limit or self._settings.max_runs,
-            upset.nudge,
-            upset.last_places,
             restore,
         )
-        job = replace(job, file=self._command.file, script=asdict(plan))
-        if upset.other_draws:
-            job = replace(
-                job, draws=OTHER_DRAWS, redraw=job.redraw + 1, python_seed=job.python_seed + 1
-            )
+        job = replace(upset.applied_to(job), file=self._command.file, script=plan)
         visit = partial(self._handover.visit, collects=collects)
-        run, inputs, folder = self._side.record_script(job, self._folder, visit, upset.rehashed)
+        run, inputs, folder = self._side.record_script(job, self._folder, visit)
         outcome = CommandRun(run, History(run) if run.folder else None, inputs=inputs)
         if not run.passed:
             with suppress(OSError, ValueError):
@@ -78,7 +73,7 @@ class Runner:
         return outcome
 
     def may_order_by_hash(self, outcome: CommandRun) -> bool:
-        paths = [self._command.file, *(outcome.inputs or {}).get("paths", ())]
+        paths = [self._command.file, *(outcome.inputs.paths if outcome.inputs else ())]
         sources = [source.encode() for _, source in self.cells or ()]
         for path in paths:
             if not Path(path).is_absolute() and not path.endswith(NOTEBOOK):
