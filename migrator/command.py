@@ -9,14 +9,14 @@ import libcst
 from libcst.codemod import CodemodCommand, CodemodContext
 from msgspec.structs import replace
 
-from migrator.cli.migrate import command
 from migrator.errors import ProjectError
-from migrator.model import Status
+from migrator.model.results import Status
 from migrator.project.input.source import open_source, piped_source
-from migrator.project.memory.records import remembering
+from migrator.project.run.remembering import remembering
 from migrator.project.run.whole_tree import migrate_all
 from migrator.settings import VERSIONS, load_settings
-from migrator.workflow.migrate import Request, settle_options
+from migrator.workflow.migrate import settle_options
+from migrator.workflow.request import Flags
 
 __all__ = ["MigrateCommand"]
 
@@ -43,10 +43,7 @@ class MigrateCommand(CodemodCommand):
         skip: Sequence[str] = (),
     ) -> None:
         super().__init__(context)
-        defaults = Request(**command.make_context("migrator", ["-"]).params)
-        self._request = replace(
-            defaults, eager=eager, written_for=written_for, only=tuple(only), skip=tuple(skip)
-        )
+        self._flags = Flags(written_for, eager=eager, only=tuple(only), skip=tuple(skip))
 
     def transform_module(self, tree: libcst.Module) -> libcst.Module:
         # LibCST's own would first copy the tree for metadata, and then visit it for imports.
@@ -56,7 +53,7 @@ class MigrateCommand(CodemodCommand):
         path = Path(self.context.filename or "")
         settings = load_settings(path)
         source = open_source(path, settings) if path.is_file() else piped_source(tree.bytes)
-        options = settle_options(self._request, settings, source, None)
+        options = settle_options(self._flags, settings, source, None)
         source = remembering(source, options)
         (entry,) = source.entries
         if source.piped is None and libcst.parse_module(path.read_bytes()).bytes != tree.bytes:

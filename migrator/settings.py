@@ -1,40 +1,49 @@
 """`[tool.migrator]` in the nearest `pyproject.toml`."""
 
-import math
-from collections.abc import Callable, Mapping
+import re
+import sys
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Literal
 
-from msgspec import Struct, field
+from msgspec import Meta, Struct, ValidationError, convert, field
+from msgspec.structs import fields
 
 from migrator.errors import ProjectError
 from migrator.source.encoding import EncodingError, decode_utf8
 
 VERSIONS = ("tf1", "tf2")
 PYTHONS = ("2", "3")
-_DEVICES = ("cpu", "gpu", "xla_cpu")
-_DTYPES = ("bfloat16", "float16", "float32", "float64", "complex64", "complex128")
+_Amount = Annotated[float, Meta(ge=0, le=sys.float_info.max)]
+_Dtype = Literal["bfloat16", "float16", "float32", "float64", "complex64", "complex128"]
 
 
-class ProjectSettings(Struct, frozen=True):
+class Bounds(Struct, frozen=True, forbid_unknown_fields=True):
+    rtol: _Amount
+    atol: _Amount
+
+
+class ProjectSettings(Struct, frozen=True, rename="kebab"):
     """What a project has set. None and empty mean "not set". Flags take precedence."""
 
     root: Path | None = None  # The folder of the file, which `exclude` is relative to.
     exclude: tuple[str, ...] = ()
     respect_gitignore: bool = True
+    written_for: Literal["tf1", "tf2"] | None = field(default=None, name="from")
+    python: Literal["2", "3"] | None = None
     eager: bool = False
     inline_helpers: bool = False
     only: tuple[str, ...] = ()
     skip: tuple[str, ...] = ()
-    devices: tuple[str, ...] = ()
-    rtol: float | None = None
-    atol: float | None = None
-    tolerances: Mapping[str, tuple[float, float]] = field(default_factory=dict)  # (rtol, atol)
-    timeout: float | None = None
+    devices: tuple[Literal["cpu", "gpu", "xla_cpu"], ...] = ()
+    rtol: _Amount | None = None
+    atol: _Amount | None = None
+    tolerances: dict[_Dtype, Bounds] = field(default_factory=dict)
+    timeout: Annotated[float, Meta(gt=0, le=sys.float_info.max)] | None = None
     run: tuple[str, ...] = ()  # Commands for the checker.
-    max_runs: int | None = None
-    written_for: str | None = None  # The key `from`.
-    python: str | None = None
+    max_runs: Annotated[int, Meta(gt=0)] | None = None
+
+
+_SETTINGS = {each.encode_name: each for each in fields(ProjectSettings) if each.name != "root"}
 
 
 def load_settings(start: Path) -> ProjectSettings:
@@ -43,8 +52,7 @@ def load_settings(start: Path) -> ProjectSettings:
     for folder in (start, *start.parents):
         file = folder / "pyproject.toml"
         if file.is_file() and (table := _read_table(file)) is not None:
-            values = {key.replace("-", "_"): _checked(file, key, table[key]) for key in table}
-            return ProjectSettings(root=folder, written_for=values.pop("from", None), **values)
+            return ProjectSettings(folder, **dict(_checked(file, *each) for each in table.items()))
         if (folder / ".git").exists():
             break
     return ProjectSettings()
@@ -69,64 +77,18 @@ def _read_table(file: Path) -> dict[str, Any] | None:
     return table
 
 
-def _is_strings(value: object) -> bool:
-    return isinstance(value, list) and all(isinstance(item, str) for item in value)
-
-
-def _is_number(value: Any) -> bool:
-    return type(value) in (int, float) and 0 <= value < math.inf
-
-
-def _is_tolerances(value: object) -> bool:
-    return isinstance(value, dict) and all(
-        dtype in _DTYPES
-        and isinstance(pair, dict)
-        and pair.keys() == {"rtol", "atol"}
-        and all(map(_is_number, pair.values()))
-        for dtype, pair in value.items()
-    )
-
-
-_Check = tuple[str, Callable[[Any], bool]]
-_STRINGS: _Check = ("a list of strings", _is_strings)
-_SWITCH: _Check = ("true or false", lambda value: isinstance(value, bool))
-_TOLERANCE: _Check = ("a number, zero or more", _is_number)
-_CHECKS: dict[str, _Check] = {
-    "exclude": _STRINGS,
-    "respect-gitignore": _SWITCH,
-    "from": (" or ".join(VERSIONS), lambda value: value in VERSIONS),
-    "python": (" or ".join(PYTHONS), lambda value: str(value) in PYTHONS),
-    "eager": _SWITCH,
-    "inline-helpers": _SWITCH,
-    "only": _STRINGS,
-    "skip": _STRINGS,
-    "devices": (
-        f"a list drawn from {', '.join(_DEVICES)}",
-        lambda value: _is_strings(value) and set(value) <= set(_DEVICES),
-    ),
-    "rtol": _TOLERANCE,
-    "atol": _TOLERANCE,
-    "tolerances": (
-        f"a table that gives both rtol and atol for any of {', '.join(_DTYPES)}",
-        _is_tolerances,
-    ),
-    "timeout": ("a number of seconds above zero", lambda value: _is_number(value) and value > 0),
-    "run": _STRINGS,
-    "max-runs": ("a whole number above zero", lambda value: type(value) is int and value > 0),
-}
-
-
-def _checked(file: Path, key: str, value: object) -> Any:
-    check = _CHECKS.get(key.replace("_", "-"))
-    if check is None:
+def _checked(file: Path, key: str, value: object) -> tuple[str, Any]:
+    setting = _SETTINGS.get(key.replace("_", "-"))
+    if setting is None:
         raise ProjectError(
-            f"{file}: [tool.migrator] has no setting {key!r}; the settings are {', '.join(_CHECKS)}"
+            f"{file}: [tool.migrator] has no setting {key!r}; the settings are "
+            + ", ".join(_SETTINGS)
         )
-    expected, is_valid = check
-    if not is_valid(value):
-        raise ProjectError(f"{file}: [tool.migrator] {key} must be {expected}, not {value!r}")
-    if key == "python":
-        return str(value)
-    if isinstance(value, dict):
-        return {dtype: (pair["rtol"], pair["atol"]) for dtype, pair in value.items()}
-    return tuple(value) if isinstance(value, list) else value
+    try:
+        return setting.name, convert(str(value) if key == "python" else value, setting.type)
+    except ValidationError as error:
+        choices = re.findall(r"'(\w+)'", str(setting.type))
+        known = f" (it knows {', '.join(choices)})" if choices else ""
+        raise ProjectError(
+            f"{file}: [tool.migrator] {key} cannot be {value!r}: {error}{known}"
+        ) from error

@@ -11,10 +11,7 @@ import sys
 from pathlib import Path
 
 import pytest
-
-from migrator.analysis.names.project import Project
-from migrator.codemod import migrate_source
-from migrator.model import Options
+from driver import migrate_files
 
 CASES = Path(__file__).parent / "cases" / "drift"
 RUNNER = Path(__file__).parent / "names" / "run_each_file.py"
@@ -22,9 +19,8 @@ BASELINE = os.environ.get("MIGRATOR_BASELINE_PYTHON")
 OLDEST = os.environ.get("MIGRATOR_OLDEST_PYTHON")
 
 
-def migrate(texts, **options):
-    project = Project(texts, texts.get)
-    results = [migrate_source(texts[path], path, project, Options(**options)) for path in texts]
+def without_findings(texts, **options):
+    results = migrate_files(texts, **options).values()
     assert [finding for result in results for finding in result.findings] == []
     return {result.path: result.after for result in results}
 
@@ -55,7 +51,7 @@ def originals():
 
 
 def test_values_are_kept_at_both_levels(originals, tmp_path):
-    default, eager = migrate(originals), migrate(originals, eager=True)
+    default, eager = without_findings(originals), without_findings(originals, eager=True)
     texts = default | {
         f"eager_{name}": text
         for name, text in eager.items()
@@ -67,19 +63,19 @@ def test_values_are_kept_at_both_levels(originals, tmp_path):
 
 @pytest.mark.skipif(not OLDEST, reason="MIGRATOR_OLDEST_PYTHON is not set")
 def test_further_forms_pass_on_the_oldest_versions(originals, tmp_path):
-    texts = migrate(originals)
+    texts = without_findings(originals)
     names = [name for name in texts if name.endswith("_forms_test.py")]
     assert_all_pass(run(texts, tmp_path, names, OLDEST), [texts[name] for name in names])
 
 
 def test_second_run_changes_nothing(originals):
-    once = migrate(originals)
-    assert migrate(once) == once
+    once = without_findings(originals)
+    assert without_findings(once) == once
 
 
 def test_converted_test_keeps_the_errors_of_the_cpu(originals):
     name = "order_forms_test.py"
-    text = migrate({name: originals[name]}, eager=True)[name]
+    text = without_findings({name: originals[name]}, eager=True)[name]
     assert 'testIndexOutOfRange(self):\n    self.enter_context(tf.device("CPU"))\n' in text
 
 

@@ -10,11 +10,11 @@ import re
 from pathlib import Path
 
 import pytest
-from msgspec.structs import replace
+from driver import migrate, texts_in
 
-from migrator.analysis.names.project import Project
-from migrator.codemod import migrate_source
-from migrator.model import NewMessage, Options, Past, Recollection, Status
+from migrator.model.decisions import NewMessage
+from migrator.model.past import Past
+from migrator.model.results import Status
 from migrator.rules import all_rules
 
 CASES = Path(__file__).parent / "cases"
@@ -43,15 +43,19 @@ def path_for(rule):
     return "example_test.py" if rule.name == "eager-fixtures" else "example.py"
 
 
-def migrate(rule, text, alone=True, bold=False):
-    folder = CASES / rule.name
-    paths = [path.relative_to(folder).as_posix() for path in folder.rglob("*.py")]
-    project = Project(paths, lambda path: (folder / path).read_text())
+def by_rule(rule, text, alone=True, bold=False):
     # The conversions of `--eager` are all or nothing per test, so they run together.
     only = frozenset([rule.name] if alone and not rule.eager else [])
-    options = Options(eager=rule.eager, try_bold=bold or rule.is_bold, only=only, written_for="tf1")
-    options = replace(options, messages=MESSAGES if rule.name == "updated-message" else frozenset())
-    result = migrate_source(text, path_for(rule), project, options)
+    result = migrate(
+        text,
+        path_for(rule),
+        texts_in(CASES / rule.name),
+        eager=rule.eager,
+        try_bold=bold or rule.is_bold,
+        only=only,
+        written_for="tf1",
+        messages=MESSAGES if rule.name == "updated-message" else frozenset(),
+    )
     assert result.status is not Status.FAILED, result.findings
     return result
 
@@ -65,7 +69,7 @@ def assert_findings_are_marked(result):
 @pytest.mark.parametrize("name", RULES)
 def test_example(name):
     rule = RULES[name]
-    result = migrate(rule, rule.before, bold=True)
+    result = by_rule(rule, rule.before, bold=True)
     assert result.after == rule.after
     assert name in {item.rule for item in [*result.changes, *result.findings]}
 
@@ -78,7 +82,7 @@ def test_rule_has_cases(name):
 
 @pytest.mark.parametrize("path", cases("before"))
 def test_before_becomes_after(path):
-    result = migrate(RULES[path.parent.name], path.read_text(), bold=True)
+    result = by_rule(RULES[path.parent.name], path.read_text(), bold=True)
     expected = path.with_name(path.name.replace(".before.", ".after.")).read_text()
     assert PIN_BODY.sub(" ...", result.after) == expected
     assert result.changes or result.findings
@@ -91,20 +95,34 @@ def test_before_becomes_after(path):
 @pytest.mark.parametrize("path", cases("before"))
 def test_second_run_changes_nothing(path):
     rule = RULES[path.parent.name]
-    once = migrate(rule, path.read_text(), alone=False, bold=is_bold(path)).after
+    once = by_rule(rule, path.read_text(), alone=False, bold=is_bold(path)).after
     # A bold conversion is known for one by the record that is written with it.
-    recorded = Project([], lambda path: None, lambda path: Recollection(Past.MIGRATED))
-    again = migrate_source(once, path_for(rule), recorded, Options(eager=True))
-    assert (again if is_bold(path) else migrate(rule, once, alone=False)).after == once
+    again = migrate(once, path_for(rule), past=Past.MIGRATED, eager=True)
+    assert (again if is_bold(path) else by_rule(rule, once, alone=False)).after == once
 
 
 @pytest.mark.parametrize("path", cases("declined"))
 def test_declined_stays(path):
     rule = RULES[path.parent.name]
-    result = migrate(rule, path.read_text(), bold=is_bold(path))
+    result = by_rule(rule, path.read_text(), bold=is_bold(path))
     if rule.eager:
         assert result.tests
         assert not [test.name for test in result.tests if test.converted]
     else:
         assert result.after == result.before
     assert_findings_are_marked(result)
+
+
+# Each of these words matters to some rule where it stands in code.
+REMARK = (
+    "# sparse pandas Rotation seaborn bound_nodes Dataset sample_weight InteractiveSession thread"
+    " keras h5py AddV2 use_resource multiprocessing .repeat( def eval( uint8 shuffle tf_keras\n"
+)
+
+
+@pytest.mark.parametrize("path", cases("before") + cases("declined"))
+def test_a_comment_decides_nothing(path):
+    rule, text = RULES[path.parent.name], path.read_text()
+    plain, remarked = (by_rule(rule, text + end, alone=False, bold=True) for end in ("#\n", REMARK))
+    assert remarked.after.replace(REMARK, "#\n") == plain.after
+    assert remarked.findings == plain.findings

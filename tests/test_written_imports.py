@@ -3,10 +3,7 @@
 import re
 
 import pytest
-
-from migrator.analysis.names.project import Project
-from migrator.codemod import migrate_source
-from migrator.model import Options
+from driver import migrate
 
 SLIM = "\nx = tf.contrib.layers.layer_norm, tf.add\n"
 STACK = "\nx = array_ops.stack\n"
@@ -17,8 +14,7 @@ TF = "import tensorflow as tf\n"
 def head(text, **others):
     """The migrated text, up to its last statement."""
     files = {"a.py": text, "own.py": "", **{f"{name}.py": code for name, code in others.items()}}
-    options = Options(written_for="tf1", tree="tree")
-    after = migrate_source(text, "a.py", Project(files, files.get), options).after
+    after = migrate(text, "a.py", files, written_for="tf1", tree="tree").after
     return after.partition("\nx = ")[0]
 
 

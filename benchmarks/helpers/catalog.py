@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from migrator.runtime import definitions, old_behavior
+from migrator.runtime import definitions
 
 WORKLOADS = Path(__file__).with_name("workloads")
 KERAS_WORKLOADS = Path(__file__).with_name("keras_workloads")
@@ -21,7 +21,7 @@ def defined_in(source: str) -> set[str]:
 
 def all_helpers() -> set[str]:
     """Those that take the place of something on 1.15.5: no switches, none for its neighbours."""
-    names = defined_under(definitions.FOLDER, Path(old_behavior.__file__).parent)
+    names = defined_under(definitions.FOLDER)
     return {
         name
         for name in names

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.suites.catalog import BenchmarkError
-from migrator.model import FileResult, Mode, Status, TestMode
+from migrator.model.results import FileResult, Mode, Status, TestMode
 from migrator.project.locate_tests import TestIndex
 
 _REPORT = "-ladder.migrate.json"

@@ -6,7 +6,7 @@ from bisect import bisect_right
 
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.scopes import Function
-from migrator.source.edits import HELPER_PREFIX
+from migrator.model.support import HELPER_PREFIX
 from migrator.source.source import Span
 from migrator.source.statements import comments_in
 

@@ -11,7 +11,7 @@ from typing import NoReturn
 import click
 
 from migrator.errors import ProjectError
-from migrator.report.terminal import print_error
+from migrator.report.text import print_error
 
 DONE, LEFT_FOR_A_PERSON, ERROR = 0, 1, 2
 _INTERRUPTED = 130

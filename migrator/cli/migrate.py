@@ -7,7 +7,8 @@ import click
 from migrator.cli import DONE, ERROR, LEFT_FOR_A_PERSON
 from migrator.cli.options import baseline_env, baseline_python, python
 from migrator.settings import VERSIONS
-from migrator.workflow.migrate import Request, run_migration
+from migrator.workflow.migrate import run_migration
+from migrator.workflow.request import Flags, Original, Reports, Request, taken_from
 
 _EPILOG = """\b
 Other commands, each with its own --help:
@@ -80,7 +81,9 @@ def command(**arguments: Any) -> int:
 
     With - as SRC, read standard input and print the result.
     """
-    request = Request(**arguments)
+    flags, original = taken_from(arguments, Flags), taken_from(arguments, Original)
+    reports = taken_from(arguments, Reports)
+    request = Request(**arguments, flags=flags, original=original, reports=reports)
     _refuse_contradictions(request)
     ending = run_migration(request)
     if ending.failed_to_write:
@@ -100,17 +103,19 @@ def _refuse_contradictions(request: Request) -> None:
     if request.verify and request.src == "-":
         raise click.UsageError("--verify runs files, so it cannot read standard input")
     for flag, value in (
-        ("--baseline-python", request.baseline_python),
-        ("--baseline-env", request.baseline_env),
-        ("--test", request.test_paths),
-        ("--run", request.commands),
-        ("--max-runs", request.max_runs),
+        ("--baseline-python", request.original.baseline_python),
+        ("--baseline-env", request.original.baseline_env),
+        ("--test", request.original.test_paths),
+        ("--run", request.original.commands),
+        ("--max-runs", request.original.max_runs),
         ("--update-messages", request.update_messages),
     ):
         if value and not request.verify:
             raise click.UsageError(f"{flag} needs --verify")
-    if [request.json, request.html].count("-") + (request.diff or request.prints_source) > 1:
+    if [request.reports.json, request.reports.html].count("-") + (
+        request.diff or request.prints_source
+    ) > 1:
         raise click.UsageError("only one thing can go to standard output; name a file for a report")
-    for report in (request.json, request.html):
+    for report in (request.reports.json, request.reports.html):
         if report and report.endswith((".py", ".ipynb")):
             raise click.UsageError(f"a report would overwrite code in {report}; name another file")

@@ -9,6 +9,7 @@ from migrator.cli import DONE, LEFT_FOR_A_PERSON
 from migrator.cli.options import baseline_env, baseline_python, python
 from migrator.verify.compare.tolerances import parse_tolerance
 from migrator.verify.model import DEVICES, Settings, Tolerance, VerifyError
+from migrator.workflow.request import Original, Reports, taken_from
 from migrator.workflow.verify import VerifyRequest, run_verification
 
 _PATH = click.Path(path_type=Path)
@@ -84,4 +85,6 @@ def command(**arguments: Any) -> int:
     A TEST_PATH is a folder, a file or a test id. It is relative to both trees, as are
     notebooks and commands.
     """
-    return DONE if run_verification(VerifyRequest(**arguments)).ok else LEFT_FOR_A_PERSON
+    original, reports = taken_from(arguments, Original), taken_from(arguments, Reports)
+    request = VerifyRequest(**arguments, original=original, reports=reports)
+    return DONE if run_verification(request).ok else LEFT_FOR_A_PERSON

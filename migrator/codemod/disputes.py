@@ -2,7 +2,8 @@
 
 import re
 
-from migrator.model import FileResult, Finding, Past, Recollection, Status
+from migrator.model.past import Past, Recollection
+from migrator.model.results import FileResult, Finding, Status
 from migrator.planning.dialect import EVERY_LINE
 from migrator.source.line_marks import mark_of, marks_of
 from migrator.source.source import split_lines

@@ -6,7 +6,7 @@ from migrator.analysis.skips import skipped_lines
 from migrator.analysis.versions.missing import Missing, missing_names
 from migrator.knowledge import existence
 from migrator.knowledge.symbols import look_up
-from migrator.model import FileResult, Finding, Status
+from migrator.model.results import FileResult, Finding, Status
 from migrator.planning.dialect import Dialect
 from migrator.rules.base import File
 from migrator.source.places import Versions

@@ -14,7 +14,9 @@ from migrator.codemod.missing_names import RULE as MISSING_NAME
 from migrator.codemod.missing_names import missing_in
 from migrator.codemod.review import findings_of
 from migrator.codemod.speller import Speller
-from migrator.model import Change, FileResult, Finding, Options, Past, Recollection, Status
+from migrator.model.options import Options
+from migrator.model.past import Past, Recollection
+from migrator.model.results import Change, FileResult, Finding, Status
 from migrator.planning.dialect import Dialect, choose_reading
 from migrator.planning.graph_functions import graph_functions
 from migrator.rules import all_rules

@@ -3,7 +3,8 @@
 from collections.abc import Container
 
 from migrator.analysis.names.project import Project
-from migrator.model import Finding, Options
+from migrator.model.options import Options
+from migrator.model.results import Finding
 from migrator.planning.dialect import Dialect
 from migrator.rules import all_rules
 from migrator.rules.base import File

@@ -6,7 +6,8 @@ from posixpath import basename, dirname, join
 from textwrap import fill
 
 from migrator.codemod.import_places import Group, group_of_module
-from migrator.model import SUPPORT_MODULE, SharedHelper
+from migrator.model.results import SharedHelper
+from migrator.model.support import SUPPORT_MODULE
 from migrator.planning.support_home import Home, choose_home
 from migrator.rules.base import File
 from migrator.source.edits import Helper, Symbol

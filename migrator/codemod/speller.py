@@ -13,7 +13,7 @@ from migrator.codemod.import_places import Group, ImportBlock, group_of_module
 from migrator.codemod.shared_helpers import SharedHelpers, import_line
 from migrator.codemod.support_text import indented
 from migrator.codemod.unused_imports import PATH_COMMENT, closed_gaps, path_statement, removals
-from migrator.model import SharedHelper
+from migrator.model.results import SharedHelper
 from migrator.rules.base import File
 from migrator.source.edits import Edit, Helper, Symbol, insert
 

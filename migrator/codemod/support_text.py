@@ -7,8 +7,8 @@ import zlib
 from collections.abc import Collection, Sequence
 
 from migrator.analysis.names.scopes import bound_name
-from migrator.model import SharedHelper
-from migrator.source.edits import HELPER_PREFIX
+from migrator.model.results import SharedHelper
+from migrator.model.support import HELPER_PREFIX
 from migrator.source.source import parse
 
 _HEAD = '''\

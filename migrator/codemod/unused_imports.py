@@ -10,9 +10,9 @@ from migrator.analysis.names.import_habits import is_taken_from
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.scopes import bound_name
 from migrator.codemod.import_places import Group, group_of_module
-from migrator.model import is_support_module
+from migrator.model.support import HELPER_PREFIX, is_support_module
 from migrator.rules.base import File
-from migrator.source.edits import HELPER_PREFIX, Edit
+from migrator.source.edits import Edit
 from migrator.source.imports import rewrite_import
 from migrator.source.source import Source, SourceError, Span, parse
 from migrator.source.statements import owns_lines

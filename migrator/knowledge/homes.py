@@ -91,16 +91,12 @@ def public_keras(dotted: str) -> str | None:
 def packages(target: str) -> tuple[str, ...]:
     """What has to be installed, besides TensorFlow, to use `target`."""
     root = target.partition(".")[0].partition("(")[0]
-    if root.startswith("_") and root in definitions.shared_files():
-        return ("tf-keras",) * ("tf_keras" in definitions.imported_packages(root))
+    is_ours = root.startswith("_") and root[1:] in definitions.files()
+    if is_ours and "tf_keras" in definitions.imported_packages(root):
+        return ("tf-keras",)
     return _PACKAGES.get(root, ())
 
 
 def needs_tensorboard(dotted: str) -> bool:
     """`dotted` is a name in migrated code."""
     return _NEEDS_TENSORBOARD.match(dotted) is not None
-
-
-def stand_in_source(name: str) -> str:
-    """The definition that stands in for something removed, given its name in the overrides."""
-    return definitions.stand_in(name).code

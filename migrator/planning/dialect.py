@@ -10,7 +10,8 @@ from migrator.analysis.names.project import Project
 from migrator.analysis.versions.declared import declared_keras, declared_major
 from migrator.analysis.versions.evidence import Clues, Sign
 from migrator.analysis.versions.survey import Survey, has_unrecorded_helpers, survey, turns_eager_on
-from migrator.model import Options, Past, Recollection
+from migrator.model.options import Options
+from migrator.model.past import Past, Recollection
 
 # How many times the other version's evidence it takes to settle a project.
 _CLEAR_LEAD = 4

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from migrator.model import Fate, FixtureUse, Want
+from migrator.model.fixtures import Fate, FixtureUse, Want
 
 _CONVERTED = {Want.NOTHING, Want.EAGER, Want.EAGER_FOR_ALL}
 _IN_A_GRAPH = {Want.GRAPH, Want.AS_IT_IS}

@@ -11,12 +11,13 @@ from migrator.analysis.names.module import Module
 from migrator.analysis.names.scopes import Function
 from migrator.analysis.versions.process import main_guard
 from migrator.knowledge.effects import Effect
-from migrator.model import GraphFunction
+from migrator.model.results import GraphFunction
+from migrator.model.support import HELPER_PREFIX
 from migrator.planning.causes import Obstacle
 from migrator.planning.effect_causes import obstacle_in
 from migrator.planning.modes.defaults import Defaults
 from migrator.planning.modes.needs import GRAPH_ERA
-from migrator.source.edits import HELPER_PREFIX
+from migrator.source.words import mentions
 
 _NEEDS_A_GRAPH = GRAPH_ERA | Effect.ITERATOR | Effect.GRAPH
 _EACH_NEED = tuple(_NEEDS_A_GRAPH)
@@ -44,7 +45,7 @@ def _may_have_some(modes: Defaults) -> bool:
     if modes.suite.is_for_testing or module.path.rpartition("/")[2].startswith(HELPER_PREFIX):
         return False
     if modes.uses_tensorflow and modes.is_eager_throughout:
-        return modes.is_tensorflow_2 and "compat.v1" in text
+        return modes.is_tensorflow_2 and mentions(text, "compat.v1")
     return modes.uses_tensorflow or bool(modes.project.imported_paths(module))
 
 

@@ -11,7 +11,10 @@ from migrator.analysis.calls.definitions import Definitions
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.project import Project
 from migrator.analysis.tests.discovery import Suite
-from migrator.model import Options
+from migrator.model.ids import (
+    join_id,
+)
+from migrator.model.options import Options
 from migrator.planning.causes import Cause, Obstacle
 
 
@@ -34,7 +37,7 @@ class Policy:
 
     def forbids(self, name: str, node: ast.stmt) -> Obstacle | None:
         """Why it is not converted, whatever is known of it."""
-        if (self._id(name), self.digest(node)) in self._options.held_back:
+        if (self._id(name), self.digest(node)) in self._options.decided.held_back:
             return Obstacle(Cause.NOT_EQUIVALENT, node.lineno, held_as=(name, self.digest(node)))
         # A conversion is all or nothing, so it takes all of its rules.
         if not allows_all(self._options, "eager-"):
@@ -45,11 +48,11 @@ class Policy:
         self, name: str, node: ast.stmt, form: str, doubt: Obstacle
     ) -> Obstacle | None:
         """Why a conversion with this doubt is not written; None if it may be bold."""
-        if self._options.tries_bold_in(self._module.path):
+        if self._options.decided.tries_bold_in(self._module.path):
             return None
         if self._id(name) not in self._once_bold:
             return replace(doubt, is_doubt=True)
-        is_current = (self._id(name), self.reach(node, form)) in self._options.bold
+        is_current = (self._id(name), self.reach(node, form)) in self._options.decided.bold
         return None if is_current else Obstacle.at(Cause.STALE_EVIDENCE, node)
 
     def digest(self, node: ast.stmt) -> str:
@@ -74,10 +77,10 @@ class Policy:
 
     @cached_property
     def _once_bold(self) -> set[str]:
-        return {name for name, _ in self._options.bold}
+        return {name for name, _ in self._options.decided.bold}
 
     def _id(self, name: str) -> str:
-        return f"{self._module.path}::{name}"
+        return join_id(self._module.path, name)
 
 
 def allows_all(options: Options, prefix: str) -> bool:

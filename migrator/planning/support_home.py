@@ -18,8 +18,7 @@ from migrator.analysis.names.import_habits import (
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.project import Project
 from migrator.analysis.versions.process import main_guard
-from migrator.model import SUPPORT_MODULE
-from migrator.source.edits import HELPER_PREFIX
+from migrator.model.support import HELPER_PREFIX, SUPPORT_MODULE
 from migrator.source.line_marks import mark_of
 from migrator.source.source import split_lines
 

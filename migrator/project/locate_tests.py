@@ -6,7 +6,13 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 
-from migrator.model import FileResult, TestMode
+from migrator.model.ids import (
+    join_id,
+    parts_of,
+    split_id,
+    without_parameters,
+)
+from migrator.model.results import FileResult, TestMode
 
 _NAME = re.compile(r"\w*")
 
@@ -24,10 +30,10 @@ class TestIndex:
 
     def definitions(self, test_id: str) -> list[tuple[str, TestMode]]:
         """Each with its file. Several only where base classes in several files share a name."""
-        path, _, name = test_id.partition("[")[0].partition("::")
+        path, name = split_id(without_parameters(test_id))
         if path not in self._tests:  # The bracket is part of the path.
-            path, _, name = test_id.partition("::")
-        *classes, function = name.partition("[")[0].partition("(")[0].split("::")
+            path, name = split_id(test_id)
+        *classes, function = parts_of(without_parameters(name).partition("(")[0])
         owners = list(self._lineage(path, classes[-1])) if classes else [(path, "")]
         match = _NAME.match(function)
         function = match[0] if match else ""
@@ -46,7 +52,7 @@ class TestIndex:
         return self._read(path) or b""
 
     def _find(self, path: str, owner: str, function: str) -> TestMode | None:
-        return self._tests.get(path, {}).get(f"{owner}::{function}" if owner else function)
+        return self._tests.get(path, {}).get(join_id(owner, function))
 
     def _lineage(self, path: str, name: str) -> Iterator[tuple[str, str]]:
         seen, stack = set(), [(path, name)]

@@ -7,19 +7,21 @@ from pathlib import Path
 
 from msgspec import Struct, field
 
-from migrator.model import FileResult, Finding
-from migrator.project.memory.model import FileState
+from migrator.model.decisions import Decision
+from migrator.model.ids import (
+    join_id,
+)
+from migrator.model.results import FileResult, Finding
+from migrator.model.states import FileState
 
-Decisions = frozenset[tuple[str, str]]  # As `Options.held_back`.
 
-
-def tests_held_back(files: list[FileResult], decisions: Decisions) -> list[str]:
+def tests_held_back(files: list[FileResult], decisions: frozenset[Decision]) -> list[str]:
     """The tests to which a decision still applies, because their source is unchanged."""
     return [
         name
         for file in files
         for test in file.tests
-        if (name := f"{file.path}::{test.name}", test.digest) in decisions
+        if (name := join_id(file.path, test.name), test.digest) in decisions
     ]
 
 

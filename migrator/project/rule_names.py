@@ -50,8 +50,10 @@ MISSING_NAME = RuleInfo(
     before="from tensorflow.tools.quantization import quantize_graph\n",
     after="from tensorflow.tools.quantization import quantize_graph\n",
 )
-# Settings may still name these. Like any rule of `--eager`, skipping one switches conversion off.
+# Settings may still name these. Skipping one of `--eager` switches conversion off, as any does.
 RETIRED = {
+    "changed-internals": "`--verify` reports each test that fails",
+    "inferred-size": "`--verify` reports each test that fails",
     "eager-one-mode": "a test that runs in both modes is left as it is",
     "eager-metrics": "a test of `tf.metrics` stays in a graph",
     "eager-gradients": "`tf.gradients` stays, in a function of `eager-traces`",

@@ -7,7 +7,10 @@ from typing import NamedTuple
 
 from msgspec import Struct, field
 
-from migrator.model import FileResult, Mode, TestMode
+from migrator.model.ids import (
+    join_id,
+)
+from migrator.model.results import FileResult, Mode, TestMode
 from migrator.planning.causes import Cause
 from migrator.report.finding_causes import finding_cause
 
@@ -97,7 +100,7 @@ def holding_functions(files: Iterable[FileResult]) -> list[HoldingFunction]:
     for (_, name), tests in held.items():
         lines = Counter((cause_place(path, test), test.cause) for path, test in tests)
         place, cause = lines.most_common(1)[0][0]
-        names = [f"{path}::{test.name}" for path, test in tests]
+        names = [join_id(path, test.name) for path, test in tests]
         functions.append(HoldingFunction(name, place, cause, names))
     return sorted(functions, key=lambda function: -len(function.tests))
 
@@ -107,7 +110,7 @@ def held_back_reasons(files: Iterable[FileResult]) -> list[tuple[str, list[str]]
     tests: dict[str, list[str]] = defaultdict(list)
     for path, test in _in_a_graph(files):
         if test.held_as:
-            tests[test.reason].append(f"{path}::{test.name}")
+            tests[test.reason].append(join_id(path, test.name))
     return sorted(tests.items(), key=lambda item: -len(item[1]))
 
 

@@ -4,7 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from migrator.knowledge.install_advice import pinned
-from migrator.model import FileResult, Mode, Rung, Status
+from migrator.model.ids import (
+    join_id,
+)
+from migrator.model.results import FileResult, Mode, Rung, Status
 from migrator.project.model import Migration
 
 _NAMES_SHOWN = 5
@@ -34,7 +37,7 @@ def facts(migration: Migration, *, brief: bool = False) -> Iterator[tuple[str, s
     shown = 1 if brief else _NAMES_SHOWN
     if migration.held_back:
         yield "Held back", some(migration.held_back, shown)
-    if stale := [f"{f.path}::{t.name}" for f in files for t in f.tests if t.cause == _STALE]:
+    if stale := [join_id(f.path, t.name) for f in files for t in f.tests if t.cause == _STALE]:
         yield "Stale", f"{some(stale, shown)}: stepped down; run with --verify again"
     if migration.ignored:
         yield "Ignored", some(migration.ignored)

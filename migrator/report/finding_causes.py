@@ -2,7 +2,7 @@
 
 import re
 
-from migrator.model import Finding
+from migrator.model.results import Finding
 
 # These rules report on many names, and start each message with the name.
 _BY_FAMILY = {"no-successor"}

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from migrator.model import FileResult, TestMode
+from migrator.model.results import FileResult, TestMode
 from migrator.project.model import Migration
 from migrator.report.causes import cause_place, finding_causes, graph_causes, holding_functions
 from migrator.report.facts import notes

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 
-from migrator.report.terminal import use_colour
+from migrator.report.text import use_colour
 
 _QUIET_SECONDS = 1.0
 _SECONDS_BETWEEN_REDRAWS = 0.1

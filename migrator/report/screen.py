@@ -21,7 +21,8 @@ from migrator.report.causes import (
 )
 from migrator.report.facts import counted, facts, some
 from migrator.report.finding_causes import finding_cause
-from migrator.report.terminal import differing_files, finding_line, printable, use_colour
+from migrator.report.terminal import differing_files, finding_line
+from migrator.report.text import printable, use_colour
 
 _PLACES_SHOWN = 3
 _NAMES_SHOWN = 10

@@ -1,52 +1,16 @@
 """The summary of a migration, as text."""
 
-import os
-import re
 from collections.abc import Iterator
-from typing import TextIO
 
 import click
 
-from migrator.model import FileResult, Finding, Mode
+from migrator.model.results import FileResult, Finding, Mode
 from migrator.project.model import Migration
 from migrator.report.facts import facts, some
+from migrator.report.text import printable
 
 _CAUSES_SHOWN = 15
 _FUNCTIONS_SHOWN = 5
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
-
-
-def use_colour(stream: TextIO) -> bool:
-    return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-
-
-def printable(text: str) -> str:
-    """The text on one line, with nothing in it that a terminal would obey."""
-    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
-
-
-def print_error(message: str) -> None:
-    click.echo(f"error: {message}", err=True)
-
-
-def print_summary(
-    migration: Migration,
-    stream: TextIO,
-    *,
-    check: bool = False,
-    all_findings: bool = False,
-    closing: str = "",
-) -> None:
-    """A pipe gets a line for each finding. So does one file, whose run should start at once."""
-    if stream.isatty() and len(migration.files) > 1:
-        from migrator.report.screen import print_screen
-
-        print_screen(migration, stream, check=check, everything=all_findings, closing=closing)
-        return
-    for line in _summary(migration, check, all_findings):
-        click.echo(line, stream, color=use_colour(stream))
-    if closing:
-        click.echo(printable(closing), stream)
 
 
 def differing_files(migration: Migration) -> tuple[str, list[str]]:
@@ -60,7 +24,7 @@ def finding_line(migration: Migration, file: FileResult, finding: Finding) -> st
     return f"{migration.root / file.path}:{finding.line}: {cell}{finding.message} [{finding.rule}]"
 
 
-def _summary(migration: Migration, check: bool, everything: bool) -> Iterator[str]:
+def summary_lines(migration: Migration, check: bool, everything: bool) -> Iterator[str]:
     for label, text in [*facts(migration), *_graph_facts(migration, everything)]:
         yield f"{click.style(label.ljust(10), bold=True)}{printable(text)}".rstrip()
     title, differing = differing_files(migration) if check else ("", [])

@@ -7,7 +7,7 @@ from typing import TextIO
 
 import click
 
-from migrator.report.terminal import printable, use_colour
+from migrator.report.text import printable, use_colour
 from migrator.verify.explain import explanation
 from migrator.verify.model import TestResult, Verdict, VerifyResult
 

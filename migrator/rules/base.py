@@ -7,10 +7,11 @@ from typing import ClassVar
 
 from msgspec import Struct
 
-from migrator.analysis.arrays.numbers import Numbers
+from migrator.analysis.flow.numbers import Numbers
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.project import Project
-from migrator.model import Finding, Options
+from migrator.model.options import Options
+from migrator.model.results import Finding
 from migrator.planning.dialect import Dialect
 from migrator.planning.modes.choices import Modes
 from migrator.source.edits import Edit

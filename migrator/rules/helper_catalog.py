@@ -2,20 +2,16 @@
 
 import ast
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 
-from migrator.knowledge.overrides.estimator import BRIDGE, EXTRAS
-from migrator.model import Finding
+from migrator.model.results import Finding
+from migrator.model.support import HELPER_PREFIX
 from migrator.rules.api.lookups_by_path import QUOTED_PATH
-from migrator.rules.api.renaming.bridge import bridge_helper
 from migrator.rules.api.renaming.locating import locating_helper
-from migrator.rules.api.renaming.spelling import stand_in
 from migrator.rules.api.version_branches import version_helper
 from migrator.rules.base import File, Rewrite, Rule
-from migrator.rules.old_behavior import old_behavior
+from migrator.rules.helpers import helper
 from migrator.runtime import definitions
-from migrator.runtime import old_behavior as old_behaviors
-from migrator.source.edits import HELPER_PREFIX, Helper, replace
+from migrator.source.edits import Helper, replace
 
 FITTED_TO_PROJECT = frozenset({HELPER_PREFIX + "locate"})
 
@@ -26,13 +22,9 @@ def helper_named(name: str, project_texts: Iterable[str]) -> Helper | None:
         return None
     if name in FITTED_TO_PROJECT:
         return locating_helper({p for text in project_texts for p in QUOTED_PATH.findall(text)})[0]
-    if f"_{short}" in (BRIDGE, EXTRAS):
-        return bridge_helper(f"_{short}")
     if name == version_helper().name:
         return version_helper()
-    if Path(old_behaviors.__file__).with_name(f"{short}.py").is_file():
-        return old_behavior(short)
-    return stand_in(short) if definitions.exists(short) else None
+    return helper(short) if short in definitions.files() else None
 
 
 class LostHelper(Rule):
@@ -51,12 +43,12 @@ IS_OLD = _tf1_version < "2"
 
     def apply(self, file: File) -> Iterator[Rewrite | Finding]:
         module, project = file.module, file.project
-        if HELPER_PREFIX not in file.source.text or "*" in module.index.top.bindings:
+        if not file.source.mentions(HELPER_PREFIX) or "*" in module.index.top.bindings:
             return
         for node in module.nodes(ast.Name):
             if node.id.startswith(HELPER_PREFIX) and not module.scope_of(node).owner(node.id):
-                if helper := helper_named(node.id, map(project.text, sorted(project.paths))):
-                    yield Rewrite.of(replace(file.source, node, helper))
+                if lost := helper_named(node.id, map(project.text, sorted(project.paths))):
+                    yield Rewrite.of(replace(file.source, node, lost))
                 else:
                     yield self.finding(
                         node, f"{node.id} is not defined, and is none of our helpers"

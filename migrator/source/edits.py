@@ -12,15 +12,12 @@ from msgspec import Struct
 
 from migrator.source.source import Source, Span
 
-HELPER_PREFIX = "_tf1_"
-
 
 class Symbol(Struct, frozen=True):
     """`attribute` of `module`, spelled as the file allows at `at`, and imported if need be.
 
-    `Symbol("tensorflow", "compat.v1.div", node)` is `tf.compat.v1.div`, or `tf.div` where `tf`
-    is `compat.v1`. There a TensorFlow 2 name is reached through `tf.compat.v2`, unless
-    `same_in_v1` says that it need not be. An empty attribute names the module.
+    An empty attribute names the module. With `same_in_v1`, the module's older version has the
+    attribute too, so a file that imports that one can use its own name for it.
     """
 
     module: str
@@ -32,8 +29,7 @@ class Symbol(Struct, frozen=True):
 class Helper(Struct, frozen=True):
     """The name of a top-level definition that is written once, when it is used.
 
-    `name` starts with `HELPER_PREFIX`; later runs leave such definitions alone. `code` is
-    indented by four spaces and follows the file's indentation when written.
+    `code` is indented by four spaces and follows the file's indentation when written.
 
     It goes into the support module or, where there is none, into the file. With `module`, a
     lower-case word, it has a support module of its own, even under `--inline-helpers`.

@@ -2,13 +2,12 @@
 
 import os
 
-from migrator.model import RECORD_NAME
-from migrator.project.memory.pending_writes import SUFFIX
+from migrator.model.support import RECORD_NAME, UNFINISHED
 
 # What tools keep for themselves. It is left out without a word.
 _NEVER_LISTED = frozenset(
     {".git", ".hg", ".svn", "__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache"}
-    | {".ipynb_checkpoints", ".hypothesis", ".tox", ".nox", RECORD_NAME, RECORD_NAME + SUFFIX}
+    | {".ipynb_checkpoints", ".hypothesis", ".tox", ".nox", RECORD_NAME, RECORD_NAME + UNFINISHED}
 )
 
 

@@ -12,6 +12,7 @@ from itertools import accumulate, count
 from typing import NamedTuple
 
 from migrator.source.tokens import scan
+from migrator.source.words import mentions
 
 LINE_END = re.compile(r"\r\n|\r|\n")
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
@@ -121,12 +122,13 @@ class Source:
             self._starts.pop()
         self._ascii = self._parsed.isascii()
         self._relocated: dict[ast.AST, Span] = {}
-        self._mentions: dict[re.Pattern[str], bool] = {}
+        self._mentions: dict[str | re.Pattern[str], bool] = {}
 
-    def mentions(self, pattern: re.Pattern[str]) -> bool:
-        if pattern not in self._mentions:
-            self._mentions[pattern] = bool(pattern.search(self.text))
-        return self._mentions[pattern]
+    def mentions(self, wanted: str | re.Pattern[str]) -> bool:
+        """In its code, not in a comment or a docstring."""
+        if wanted not in self._mentions:
+            self._mentions[wanted] = mentions(self.text, wanted)
+        return self._mentions[wanted]
 
     def offset(self, line: int, column: int) -> int:
         """The offset of an `ast` position, whose column counts UTF-8 bytes."""

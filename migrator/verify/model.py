@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 
-from migrator.model import Mode
+from migrator.model.results import Mode
 
 DEVICES = ("cpu", "gpu", "xla_cpu")
 

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 from migrator.analysis.versions.evidence import Sign, evidence_of
 from migrator.errors import ProjectError
-from migrator.model import Options, is_support_module
+from migrator.model.options import Options
+from migrator.model.support import HELPER_PREFIX, is_support_module
 from migrator.project.input.source import Input
 from migrator.project.model import Kind
 from migrator.project.run.earlier_migration import runs_on_tensorflow_2
 from migrator.project.run.one_file import FileMigrator
-from migrator.source.edits import HELPER_PREFIX
 from migrator.verify.model import Settings, VerifyError
 from migrator.verify.run.named_python import executable, tensorflow_version, variables_for
 

@@ -6,12 +6,13 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
-from migrator.model import Finding
+from migrator.model.ids import file_of
+from migrator.model.results import Finding
 from migrator.project.locate_tests import TestIndex
 from migrator.source.places import Versions
 from migrator.verify.model import TestResult, Verdict
 from migrator.workflow.tracebacks import deepest_line
-from migrator.workflow.try_conversions.evidence import Outcomes, file_of
+from migrator.workflow.try_conversions.evidence import Outcomes
 
 RULE = "failing-test"
 _CAUSES = {

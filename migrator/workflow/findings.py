@@ -4,11 +4,13 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from migrator.model import Finding, Options, is_support_module
+from migrator.model.options import Options
+from migrator.model.results import Finding
+from migrator.model.support import is_support_module
 from migrator.project.input.source import Input
-from migrator.project.memory.ledger import States
 from migrator.project.model import Kind, Migration, Outcome
 from migrator.project.output.destination import Destination
+from migrator.project.output.ledger import States
 
 
 def judge_hand_edits(

@@ -2,16 +2,18 @@
 
 from msgspec.structs import replace
 
-from migrator.model import Finding, Options, Past, Status
+from migrator.model.options import Options
+from migrator.model.past import Past
+from migrator.model.results import Finding, Status
 from migrator.project.input.source import open_source
 from migrator.project.memory.code import code_of
-from migrator.project.memory.ledger import States
 from migrator.project.memory.record_file import Record
-from migrator.project.memory.records import remembering
 from migrator.project.memory.statements import Statements
 from migrator.project.model import Entry, Kind
 from migrator.project.output.destination import Destination
+from migrator.project.output.ledger import States
 from migrator.project.run.one_file import FileMigrator
+from migrator.project.run.remembering import remembering
 from migrator.settings import ProjectSettings
 from migrator.source.places import Versions
 

@@ -3,78 +3,38 @@
 import dataclasses
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, TextIO
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from migrator.errors import ProjectError
-from migrator.model import Finding, Options
+from migrator.model.decisions import Decisions
+from migrator.model.options import Options
+from migrator.model.results import Finding
 from migrator.project.input.source import Input, open_source, piped_source
-from migrator.project.memory.ledger import Ledger, States, states_of
 from migrator.project.memory.record_file import Rulings, load_record
-from migrator.project.memory.records import options_key, remembering
 from migrator.project.model import Migration, Outcome, tests_held_back
 from migrator.project.output import in_place
 from migrator.project.output.destination import Destination, choose_destination
 from migrator.project.output.kept_edits import bound_for
+from migrator.project.output.ledger import Ledger, States, states_of
 from migrator.project.output.sync import Sync
+from migrator.project.run.remembering import options_key, remembering
 from migrator.project.run.whole_tree import migrate_all
 from migrator.report.next_step import nothing_ran
 from migrator.report.progress import progress
-from migrator.report.terminal import print_error, print_summary, printable
+from migrator.report.summary import print_summary
+from migrator.report.text import print_error, printable
 from migrator.settings import ProjectSettings, load_settings
 from migrator.workflow.findings import add_findings, judge_hand_edits
 from migrator.workflow.output import print_diffs, require_standard_output, write_reports
+from migrator.workflow.request import Flags, Request
 from migrator.workflow.shown_by_tests import ShownByTests
 
 if TYPE_CHECKING:
     from migrator.verify.model import VerifyResult
     from migrator.workflow.verified import Verified
-
-
-class Request(Struct, frozen=True):
-    """What was asked for, before the settings are read."""
-
-    src: str
-    dst: str | None
-    in_place: bool
-    diff: bool
-    check: bool
-    written_for: str | None
-    python: str | None
-    eager: bool
-    inline_helpers: bool
-    verify: bool
-    baseline_python: Path | None
-    baseline_env: dict[str, str]
-    test_paths: tuple[str, ...]
-    commands: tuple[str, ...]
-    max_runs: int | None
-    update_messages: bool
-    only: tuple[str, ...]
-    skip: tuple[str, ...]
-    jobs: int | None
-    force: bool
-    all_findings: bool
-    json: str | None
-    html: str | None
-
-    @property
-    def writes(self) -> bool:
-        return not (self.diff or self.check)
-
-    @property
-    def prints_source(self) -> bool:
-        return self.src == "-" and self.dst is None and self.writes
-
-    @property
-    def takes_standard_output(self) -> bool:
-        return self.diff or self.prints_source or "-" in (self.json, self.html)
-
-    @property
-    def summary_stream(self) -> TextIO:
-        return sys.stderr if self.takes_standard_output else sys.stdout
 
 
 class Ending(Struct, frozen=True):
@@ -88,7 +48,10 @@ def run_migration(request: Request) -> Ending:
     settings = load_settings(Path() if request.src == "-" else Path(request.src))
     source = _open(request, settings)
     destination = choose_destination(source, request.dst) if request.dst else None
-    options = settle_options(request, settings, source, destination)
+    options = settle_options(request.flags, settings, source, destination)
+    options = replace(
+        options, lists_graph_functions=bool(request.reports.json or request.reports.html)
+    )
     source = remembering(source, options, is_verified=request.verify)
     if destination:
         source = bound_for(source, destination, force=request.force)
@@ -102,16 +65,16 @@ def run_migration(request: Request) -> Ending:
         rulings = _stored_rulings(source, destination)
         with progress("Migrating") as update:
             outcomes = migrate_all(source, options, request.jobs, update)
-    if options.eager and options.held_back:
+    if options.eager and options.decided.held_back:
         from migrator.workflow.try_conversions.left_in_graph import with_grounds
 
         outcomes = with_grounds(outcomes, rulings, source.readable)
-    if request.html:
+    if request.reports.html:
         for outcome in outcomes.values():
             outcome.unpack_texts()
     stored = _stored_states(source, destination)
     tested = ShownByTests(source, outcomes)
-    found = tested.still_open(stored, verification, ran_all=not request.test_paths) + found
+    found = tested.still_open(stored, verification, ran_all=not request.original.test_paths) + found
     states = tested.noted_in(_states(source, outcomes, stored), found)
     migration = _deliver(request, source, destination, options, outcomes, rulings, states)
     add_findings(migration, found)
@@ -138,11 +101,11 @@ def _verified(
     project = checker_settings(settings, Path(request.src))
     chosen = dataclasses.replace(
         project,
-        commands=request.commands or project.commands,
-        max_runs=request.max_runs or project.max_runs,
-        baseline_python=request.baseline_python,
-        baseline_env=request.baseline_env,
-        test_paths=request.test_paths,
+        commands=request.original.commands or project.commands,
+        max_runs=request.original.max_runs or project.max_runs,
+        baseline_python=request.original.baseline_python,
+        baseline_env=request.original.baseline_env,
+        test_paths=request.original.test_paths,
     )
     try:
         return VerifiedMigration(source, destination, chosen, request.jobs).run(
@@ -155,7 +118,7 @@ def _verified(
         interruption.result.notes.append("Nothing was written.")
         print_verify(interruption.result, request.summary_stream)
         nothing = Migration(source.root, destination.path if destination else None, [])
-        write_reports(nothing, interruption.result, json=request.json, html=request.html)
+        write_reports(nothing, interruption.result, request.reports)
         raise
 
 
@@ -195,25 +158,22 @@ def _states(source: Input, outcomes: dict[str, Outcome], stored: States) -> Stat
 
 
 def settle_options(
-    request: Request, settings: ProjectSettings, source: Input, destination: Destination | None
+    flags: Flags, settings: ProjectSettings, source: Input, destination: Destination | None
 ) -> Options:
     rulings = _stored_rulings(source, destination)
-    only = _rule_names(request.only or settings.only)
-    skip = _rule_names(request.skip) | (_rule_names(settings.skip) - _rule_names(request.only))
-    written_for = request.written_for or settings.written_for
-    eager = request.eager or settings.eager
-    inline = request.inline_helpers or settings.inline_helpers
+    only = _rule_names(flags.only or settings.only)
+    skip = _rule_names(flags.skip) | (_rule_names(settings.skip) - _rule_names(flags.only))
+    written_for = flags.written_for or settings.written_for
+    eager = flags.eager or settings.eager
+    inline = flags.inline_helpers or settings.inline_helpers
     return Options(
         eager,
         only,
         skip,
-        frozenset(rulings.held_back),
-        rulings.bold,
         written_for=written_for,
-        python=request.python or settings.python,
+        python=flags.python or settings.python,
         inline_helpers=inline,
-        messages=rulings.messages,
-        lists_graph_functions=bool(request.json or request.html),
+        decided=Decisions(frozenset(rulings.held_back), rulings.bold, rulings.messages),
     )
 
 
@@ -246,7 +206,7 @@ def _deliver(
     else:
         migration = in_place.preview(source, outcomes)
     if options.eager:
-        migration.held_back = tests_held_back(migration.files, options.held_back)
+        migration.held_back = tests_held_back(migration.files, options.decided.held_back)
     if request.diff:
         print_diffs(source, destination, outcomes, migration)
     elif request.prints_source:
@@ -262,27 +222,15 @@ def _report(request: Request, migration: Migration, verification: "VerifyResult 
     finally:  # A reader that stops early, such as `head`, must not cost the errors or the reports.
         for error in migration.errors:
             print_error(printable(error))
-        write_reports(migration, verification, json=request.json, html=request.html)
-
-
-def _options_to_repeat(request: Request) -> list[str]:
-    """Those with which another run gives the same result."""
-    flags = {"--eager": request.eager, "--inline-helpers": request.inline_helpers}
-    flags |= {"--check": not request.writes}
-    values = [("--from", request.written_for), *(("--only", rule) for rule in request.only)]
-    values += [("--python", request.python)]
-    values += [("--skip", rule) for rule in request.skip]
-    given = [f"{flag}={value}" for flag, value in values if value]
-    return [*(flag for flag, is_given in flags.items() if is_given), *given]
+        write_reports(migration, verification, request.reports)
 
 
 def _print_results(
     migration: Migration, verification: "VerifyResult | None", request: Request
 ) -> None:
     stream = request.summary_stream
-    closing = (
-        "" if verification else nothing_ran(migration, _options_to_repeat(request), request.src)
-    )
+    again = [*request.flags.as_arguments(), *["--check"] * (not request.writes)]
+    closing = "" if verification else nothing_ran(migration, again, request.src)
     print_summary(
         migration, stream, check=request.check, all_findings=request.all_findings, closing=closing
     )

@@ -9,8 +9,9 @@ from migrator.project.input.ignore import repository_of
 from migrator.project.input.source import Input
 from migrator.project.model import Kind, Migration, Outcome
 from migrator.project.output.destination import Destination
-from migrator.report.terminal import use_colour
+from migrator.report.text import use_colour
 from migrator.storage.writing import write_report
+from migrator.workflow.request import Reports
 
 if TYPE_CHECKING:
     from migrator.verify.model import VerifyResult
@@ -56,9 +57,9 @@ def print_diffs(
 
 
 def write_reports(
-    migration: Migration, verification: "VerifyResult | None", *, json: str | None, html: str | None
+    migration: Migration, verification: "VerifyResult | None", reports: Reports
 ) -> None:
-    if json:
+    if reports.json:
         from migrator.report.json_report import migration_document, to_json
 
         document = migration_document(migration)
@@ -66,23 +67,23 @@ def write_reports(
             from migrator.report.verify_json import verify_document
 
             document["verify"] = verify_document(verification)
-        _send(to_json(document), json)
-    if html:
+        _send(to_json(document), reports.json)
+    if reports.html:
         from migrator.report.html import migration_page
 
-        _send(migration_page(migration, verification), html)
+        _send(migration_page(migration, verification), reports.html)
 
 
-def write_verify_reports(result: "VerifyResult", *, json: str | None, html: str | None) -> None:
-    if json:
+def write_verify_reports(result: "VerifyResult", reports: Reports) -> None:
+    if reports.json:
         from migrator.report.json_report import to_json
         from migrator.report.verify_json import verify_document
 
-        _send(to_json(verify_document(result)), json)
-    if html:
+        _send(to_json(verify_document(result)), reports.json)
+    if reports.html:
         from migrator.report.html import verification_page
 
-        _send(verification_page(result), html)
+        _send(verification_page(result), reports.html)
 
 
 def _send(content: bytes, file: str) -> None:

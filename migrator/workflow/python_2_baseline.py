@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from migrator.codemod.python_2.outline import RULE
-from migrator.model import Options
+from migrator.model.options import Options
 from migrator.project.input.source import Input, read_module
 from migrator.project.model import Kind, Outcome
 from migrator.project.output.staging import staged

@@ -4,6 +4,10 @@ import os
 from pathlib import Path
 
 from migrator.errors import ProjectError
+from migrator.model.ids import (
+    join_id,
+    split_id,
+)
 from migrator.project.input.source import Input
 from migrator.project.output.destination import Destination
 from migrator.verify.check.checker import Checker
@@ -35,7 +39,7 @@ def selected_tests(
         raise ProjectError(f"{error}; nothing was written") from error
     ignored = tuple(f"{path}/" for path in source.ignored)
     selected = {
-        file: [f"{file}::{name}" for name in names] if names else [file]
+        file: [join_id(file, name) for name in names] if names else [file]
         for file, names in found.items()
         if not f"{file}/".startswith(ignored)
     }
@@ -47,7 +51,7 @@ def selected_tests(
 def _found(checker: Checker, source: Input, beside: Path, paths: list[str]) -> Chosen:
     """The checker's tree is the source's context, in which paths have a prefix."""
     named = [
-        source.prefix + (f"{path}::{name}" if name else path)
+        source.prefix + join_id(path, name)
         for path, names in chosen_paths(source.root.resolve(), paths).items()
         for name in names or [""]
     ]
@@ -61,8 +65,8 @@ def _found(checker: Checker, source: Input, beside: Path, paths: list[str]) -> C
 
 def _from_root(given: str, root: Path) -> str:
     """A test's path is relative to SRC or, as a shell completes it, to the current folder."""
-    path, colons, name = given.partition("::")
+    path, name = split_id(given)
     place = root / path if (root / path).exists() else Path(path)
     if place.is_relative_to(root) or not place.exists():
         return given
-    return os.path.relpath(place.resolve(), root) + colons + name
+    return join_id(os.path.relpath(place.resolve(), root), name)

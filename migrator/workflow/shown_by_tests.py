@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from migrator.model import Finding
+from migrator.model.results import Finding
 from migrator.project.input.source import Input
 from migrator.project.memory.code import code_of
-from migrator.project.memory.ledger import States
 from migrator.project.memory.statements import Statements
 from migrator.project.model import Outcome
+from migrator.project.output.ledger import States
 
 if TYPE_CHECKING:
     from migrator.verify.model import VerifyResult

@@ -5,8 +5,7 @@ import re
 from collections.abc import Container
 from pathlib import Path
 
-from migrator.model import is_support_module
-from migrator.source.edits import HELPER_PREFIX
+from migrator.model.support import HELPER_PREFIX, is_support_module
 from migrator.verify.model import TestResult, Verdict
 
 _HEADER = "Traceback (most recent call last):\n"

@@ -6,7 +6,12 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from migrator.model import Finding, Options
+from migrator.model.ids import (
+    file_of,
+    join_id,
+)
+from migrator.model.options import Options
+from migrator.model.results import Finding
 from migrator.project.input.source import Input, read_module
 from migrator.project.memory.recall import Memory
 from migrator.project.memory.record_file import Objection, Rulings
@@ -21,7 +26,7 @@ from migrator.workflow.baseline_choice import with_baseline
 from migrator.workflow.failures import failure_findings
 from migrator.workflow.python_2_baseline import python_2_baseline
 from migrator.workflow.reworded_errors.proposals import Proposal, propose, with_updated_messages
-from migrator.workflow.try_conversions.evidence import Outcomes, file_of
+from migrator.workflow.try_conversions.evidence import Outcomes
 from migrator.workflow.try_conversions.left_in_graph import grounds_of
 from migrator.workflow.try_conversions.module_mentions import Naming
 from migrator.workflow.try_conversions.rounds import Rounds
@@ -71,11 +76,11 @@ class VerifiedMigration:
             attempt = ladder.climb(start)
             if update_messages:
                 attempt = with_updated_messages(
-                    attempt, lambda new: ladder.climb(replace(start, messages=new)), self._proposals
+                    attempt, lambda new: ladder.climb(start.deciding(messages=new)), self._proposals
                 )
             verification = trials.with_commands(attempt.outcomes, attempt.verification)
             attempt = replace(attempt, verification=verification)
-            if destination is None and attempt.options.held_back:
+            if destination is None and attempt.options.decided.held_back:
                 attempt = _also_as_migrated(source, stage, attempt)
         verification.notes += [_ITS_OWN_BASELINE] * settings.old_is_migrated
         return self._result(attempt, options, stored)
@@ -89,7 +94,7 @@ class VerifiedMigration:
             for each, why in stored.held_back.items()
             if why == Objection.UNTRIED and file_of(each[0]) not in untested
         }
-        return replace(options, held_back=options.held_back - untried, untested=untested)
+        return options.deciding(held_back=options.decided.held_back - untried, untested=untested)
 
     def _read(self, path: str) -> bytes | None:
         return self._migrator.as_python_3(path)
@@ -118,17 +123,16 @@ class VerifiedMigration:
         def of_kept(decisions: frozenset[tuple[str, str]]) -> frozenset[tuple[str, str]]:
             return frozenset(each for each in decisions if file_of(each[0]) in self._kept)
 
-        options = replace(
-            attempt.options,
-            held_back=attempt.options.held_back | of_kept(before.held_back),
-            bold=attempt.options.bold | of_kept(before.bold),
+        options = attempt.options.deciding(
+            held_back=attempt.options.decided.held_back | of_kept(before.decided.held_back),
+            bold=attempt.options.decided.bold | of_kept(before.decided.bold),
         )
         outcomes = self._rounds.migrate(options) if self._kept else attempt.outcomes
         objections = {**stored.held_back, **attempt.causes}
         rulings = Rulings(
-            {each: objections[each] for each in options.held_back},
-            options.bold,
-            options.messages if self._destination else frozenset(),
+            {each: objections[each] for each in options.decided.held_back},
+            options.decided.bold,
+            options.decided.messages if self._destination else frozenset(),
             tried=outcomes if options.eager else (),
             grounds={**stored.grounds, **grounds_of(attempt.refusals, outcomes, self._read)},
         )
@@ -147,8 +151,8 @@ class VerifiedMigration:
 def _also_as_migrated(source: Input, stage: Stage, attempt: Attempt) -> Attempt:
     """In place, a held-back test becomes its own migration, so the decision must know that too."""
     results = [outcome.result for outcome in attempt.outcomes.values()]
-    held = set(tests_held_back(results, attempt.options.held_back))
-    files = {name.partition("::")[0] for name in held}
+    held = set(tests_held_back(results, attempt.options.decided.held_back))
+    files = {file_of(name) for name in held}
     stage.put(attempt.outcomes)
     entries = [entry for entry in source.entries if entry.path in files]
     root = stage.root / source.prefix
@@ -160,13 +164,17 @@ def _also_as_migrated(source: Input, stage: Stage, attempt: Attempt) -> Attempt:
         (name, test.digest): objections.get(name, Objection.NO_EVIDENCE)
         for path, outcome in migrate_all(migrated, options).items()
         for test in outcome.result.tests
-        if (name := f"{path}::{test.name}") in held
+        if (name := join_id(path, test.name)) in held
     }
     return replace(
         attempt,
-        options=replace(attempt.options, held_back=attempt.options.held_back.union(causes)),
+        options=attempt.options.deciding(held_back=attempt.options.decided.held_back.union(causes)),
         causes={
-            **{each: why for each, why in causes.items() if each not in attempt.options.held_back},
+            **{
+                each: why
+                for each, why in causes.items()
+                if each not in attempt.options.decided.held_back
+            },
             **attempt.causes,
         },
         refusals={

@@ -8,9 +8,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from migrator.errors import ProjectError
-from migrator.model import Options
+from migrator.model.options import Options
 from migrator.project.input.source import open_source
-from migrator.project.memory.records import remembering
+from migrator.project.run.remembering import remembering
 from migrator.report.progress import progress
 from migrator.report.verify_terminal import print_verify
 from migrator.settings import load_settings
@@ -19,6 +19,7 @@ from migrator.verify.check.settings import checker_settings
 from migrator.verify.model import Interrupted, Settings, Tolerance, VerifyError, VerifyResult
 from migrator.workflow.output import require_standard_output, write_verify_reports
 from migrator.workflow.python_2_baseline import Python2Baseline, python_2_baseline
+from migrator.workflow.request import Original, Reports
 
 
 class VerifyRequest(Struct, frozen=True):
@@ -26,33 +27,28 @@ class VerifyRequest(Struct, frozen=True):
 
     old: Path
     new: Path
-    test_paths: tuple[str, ...]
-    commands: tuple[str, ...]
-    max_runs: int | None
     shell_lines: bool
     devices: tuple[str, ...]
-    baseline_python: Path | None
-    baseline_env: dict[str, str]
     python: str | None
     timeout: float | None
     workers: int | None
     tolerances: dict[str, Tolerance]
     no_cache: bool
-    json: str | None
-    html: str | None
+    original: Original
+    reports: Reports
 
 
 def run_verification(request: VerifyRequest) -> VerifyResult:
-    if "-" in (request.json, request.html):
+    if request.reports.take_standard_output:
         require_standard_output()
     with _baseline(request) as baseline:
         try:
             settings = baseline.used_in(_settings(request))
             result = baseline.told(run_with_progress(request.old, request.new, settings))
         except Interrupted as interruption:
-            _report(baseline.told(interruption.result), json=request.json, html=request.html)
+            _report(baseline.told(interruption.result), request.reports)
             raise
-    _report(result, json=request.json, html=request.html)
+    _report(result, request.reports)
     return result
 
 
@@ -65,26 +61,27 @@ def _baseline(request: VerifyRequest) -> AbstractContextManager[Python2Baseline]
     return python_2_baseline(remembering(source, options), options)
 
 
-def _report(result: VerifyResult, *, json: str | None, html: str | None) -> None:
+def _report(result: VerifyResult, reports: Reports) -> None:
     try:
-        print_verify(result, sys.stderr if "-" in (json, html) else sys.stdout)
+        print_verify(result, sys.stderr if reports.take_standard_output else sys.stdout)
     finally:  # The reader of a pipe may have gone.
-        write_verify_reports(result, json=json, html=html)
+        write_verify_reports(result, reports)
 
 
 def _settings(request: VerifyRequest) -> Settings:
     project = checker_settings(load_settings(request.old), request.old)
     return Settings(
         devices=request.devices or project.devices,
-        baseline_python=request.baseline_python,
-        baseline_env=request.baseline_env,
+        baseline_python=request.original.baseline_python,
+        baseline_env=request.original.baseline_env,
         timeout=request.timeout or project.timeout,
         workers=request.workers,
         tolerances={**project.tolerances, **request.tolerances},
-        test_paths=request.test_paths,
-        commands=request.commands or (() if request.test_paths else project.commands),
-        find_tests=not request.commands,
-        max_runs=request.max_runs or project.max_runs,
+        test_paths=request.original.test_paths,
+        commands=request.original.commands
+        or (() if request.original.test_paths else project.commands),
+        find_tests=not request.original.commands,
+        max_runs=request.original.max_runs or project.max_runs,
         shell_lines=request.shell_lines,
         cache=not request.no_cache,
     )

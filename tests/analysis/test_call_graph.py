@@ -1,12 +1,10 @@
 """What the call graph finds behind a call, and what it leaves out."""
 
 import pytest
+from driver import migrate, project_of
 
 from migrator.analysis.calls.call_graph import CallGraph
 from migrator.analysis.calls.import_time import ImportTime
-from migrator.analysis.names.project import Project
-from migrator.codemod import migrate_source
-from migrator.model import Options
 
 LIBRARY = """\
 import tensorflow as tf
@@ -54,7 +52,7 @@ def deferred():
 
 def graph_of(text, files=None):
     files = {"lib.py": LIBRARY, "main.py": text, **(files or {})}
-    project = Project(files, files.get)
+    project = project_of(files)
     module = project.module("main.py")
     return module, CallGraph(module, project)
 
@@ -87,7 +85,6 @@ def test_modes_and_import_time_agree():
         "class T(tf.test.TestCase):\n    def test_it(self):\n        self.assertAllEqual([1], X)\n"
     )
     files = {"lib.py": LIBRARY}
-    options = Options(eager=True, written_for="tf1")
-    result = migrate_source(test, "a_test.py", Project(files, files.get), options)
+    result = migrate(test, beside=files, eager=True, written_for="tf1")
     assert [test.cause for test in result.tests] == ["import-time-tensor"]
     assert "import-time-graph" in {change.rule for change in result.changes}

@@ -3,10 +3,9 @@
 import ast
 
 import pytest
+from driver import options_of, project_of
 
-from migrator.analysis.names.project import Project
 from migrator.codemod.speller import Speller
-from migrator.model import Options
 from migrator.planning.dialect import Dialect
 from migrator.rules.base import File
 from migrator.source.calls import arguments_of, rewrite_call
@@ -17,9 +16,9 @@ from migrator.source.statements import remove_statement, wrap_statements
 
 
 def edited(text, make_edits):
-    project = Project([], lambda path: None)
+    project = project_of()
     module = project.parse("a.py", text)
-    speller = Speller(File(module, project, Options(), Dialect.TF1, notebook=False))
+    speller = Speller(File(module, project, options_of(), Dialect.TF1, notebook=False))
     edits = make_edits(module, module.source)
     first = render(module.source, edits, speller, module.multiline_strings).text
     additions = [edit for _, edit in speller.additions(edits, first)]

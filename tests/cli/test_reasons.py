@@ -3,9 +3,9 @@
 import json
 from pathlib import Path
 
+from migrator.model.conversions import Conversion as Candidate
 from migrator.project.memory.record_file import Objection
 from migrator.verify.model import TestResult, Verdict
-from migrator.workflow.try_conversions.evidence import Candidate
 from migrator.workflow.try_conversions.refusals import Refusals
 
 LIBRARY = """\

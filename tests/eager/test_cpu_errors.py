@@ -1,10 +1,7 @@
 """A test that needs the CPU's index checks keeps them, in one step or in two."""
 
 import pytest
-
-from migrator.analysis.names.project import Project
-from migrator.codemod import migrate_source
-from migrator.model import Options
+from driver import migrate
 
 TEST = """\
 import tensorflow as tf
@@ -44,8 +41,7 @@ class SegmentTest(tf.test.TestCase):
 
 
 def test_ops_that_are_listed_before_they_are_called_count():
-    options = Options(eager=True, try_bold=True, written_for="tf1")
-    converted = migrate_source(LISTED, "example.py", Project([], str), options).after
+    converted = migrate(LISTED, "example.py", eager=True, try_bold=True, written_for="tf1").after
     assert "_session" not in converted
     assert 'self.enter_context(tf.device("CPU"))' in converted
 

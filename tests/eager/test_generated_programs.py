@@ -1,11 +1,9 @@
 """Generated session programs behave alike before the migration, and after it at both levels."""
 
 import pytest
+from driver import migrate
 from session_programs import generate
 
-from migrator.analysis.names.project import Project
-from migrator.codemod import migrate_source
-from migrator.model import Options
 from migrator.verify import verify
 from migrator.verify.model import Settings, Verdict
 
@@ -13,8 +11,8 @@ SEEDS = range(200)
 NAME = "generated_test.py"
 
 
-def migrate(text, eager):
-    result = migrate_source(text, NAME, Project([], lambda path: None), Options(eager=eager))
+def without_findings(text, eager):
+    result = migrate(text, NAME, eager=eager)
     assert not result.findings
     return result
 
@@ -23,7 +21,7 @@ def migrate(text, eager):
 def test_migrated_programs_are_equivalent(tmp_path, eager):
     # In several files, since AutoGraph parses the whole file again for each lambda.
     for start in SEEDS[::20]:
-        result = migrate(generate(SEEDS[start : start + 20]), eager)
+        result = without_findings(generate(SEEDS[start : start + 20]), eager)
         for side, text in [("old", result.before), ("new", result.after)]:
             (tmp_path / side).mkdir(exist_ok=True)
             (tmp_path / side / f"from_{start}_{NAME}").write_text(text)
@@ -35,11 +33,11 @@ def test_migrated_programs_are_equivalent(tmp_path, eager):
 
 
 def test_many_programs_are_converted():
-    tests = migrate(generate(SEEDS), eager=True).tests
+    tests = without_findings(generate(SEEDS), eager=True).tests
     assert sum(test.converted for test in tests) > len(SEEDS) / 5
 
 
 @pytest.mark.parametrize("eager", [False, True], ids=["default", "eager"])
 def test_second_run_changes_nothing(eager):
-    once = migrate(generate(SEEDS), eager).after
-    assert migrate(once, eager).after == once
+    once = without_findings(generate(SEEDS), eager).after
+    assert without_findings(once, eager).after == once

@@ -5,10 +5,9 @@ import re
 from pathlib import Path
 
 import pytest
+from driver import migrate
 
-from migrator.analysis.names.project import Project
-from migrator.codemod import migrate_source
-from migrator.model import Options, Status
+from migrator.model.results import Status
 
 CASES = Path(__file__).parents[1] / "cases"
 SAMPLES = [
@@ -42,10 +41,8 @@ FORMS = {
 }
 
 
-def migrate(text):
-    project = Project([], lambda path: None)
-    options = Options(eager=True, try_bold=True, written_for="tf1")
-    result = migrate_source(text, "sample_test.py", project, options)
+def converted(text):
+    result = migrate(text, "sample_test.py", eager=True, try_bold=True, written_for="tf1")
     assert result.status is Status.CHANGED, result.findings
     return result.after
 
@@ -55,11 +52,11 @@ def test_same_code(form):
     for path in SAMPLES:
         clean = path.read_text()
         saved = FORMS[form](clean)
-        after = migrate(saved)
+        after = converted(saved)
         # The docstring of a helper is indented as its file is.
         code = [
             re.sub(r"\\n(\\t| )+", "", ast.dump(ast.parse(each)))
-            for each in (after, migrate(clean))
+            for each in (after, converted(clean))
         ]
         assert code[0] == code[1], path
         # A helper or an arm that goes takes its comments along.

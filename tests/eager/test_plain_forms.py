@@ -3,10 +3,8 @@
 from pathlib import Path
 
 import pytest
+from driver import migrate
 
-from migrator.analysis.names.project import Project
-from migrator.codemod import migrate_source
-from migrator.model import Options
 from migrator.planning.plain import lists
 from migrator.verify import verify
 from migrator.verify.model import Settings, Verdict
@@ -45,10 +43,9 @@ ARGUMENTS = {
 OPS = sorted(lists.SMOOTH_OPS | lists.SHAPE_OPS | lists.FAILING_OPS | lists.OTHER_OPS)
 
 
-def migrate(text, eager=True):
+def beside_traps(text, eager=True):
     files = {path.name: path.read_text() for path in TRAPS.glob("*_lib.py")}
-    options = Options(eager=eager, written_for="tf1")
-    return migrate_source(text, "a_test.py", Project(files, files.get), options)
+    return migrate(text, beside=files, eager=eager, written_for="tf1")
 
 
 def method(name, *lines):
@@ -82,7 +79,7 @@ def test_each_listed_op_does_the_same_eagerly(tmp_path):
     methods = [method(f"op_{op.replace('.', '_')}", *of_op(op)) for op in OPS]
     methods += [method(f"gradient_{op}", *of_gradient(op)) for op in sorted(lists.SMOOTH_OPS)]
     methods += [method(f"error_{n}", *of_error(call)) for n, call in enumerate(failing)]
-    result = migrate(HEAD + "".join(methods))
+    result = beside_traps(HEAD + "".join(methods))
     assert [(test.name, test.reason) for test in result.tests if not test.converted] == []
     for side, text in [("old", result.before), ("new", result.after)]:
         (tmp_path / side).mkdir()
@@ -100,13 +97,13 @@ def test_the_manual_names_each_listed_op():
 @pytest.mark.parametrize("eager", [False, True], ids=["default", "eager"])
 @pytest.mark.parametrize("name", ["waiting", "eager_broken", "eager_green"])
 def test_traps_keep_their_graph(name, eager):
-    tests = migrate((TRAPS / f"{name}_test.py").read_text(), eager).tests
+    tests = beside_traps((TRAPS / f"{name}_test.py").read_text(), eager).tests
     assert tests
     assert [test.name for test in tests if test.mode != "graph"] == []
 
 
 def test_listed_forms_need_no_run():
-    tests = migrate((TRAPS / "listed_test.py").read_text()).tests
+    tests = beside_traps((TRAPS / "listed_test.py").read_text()).tests
     assert [(test.name, test.reason) for test in tests if test.mode != "eager"] == []
 
 
@@ -119,5 +116,5 @@ def test_listed_forms_need_no_run():
     ids=["a long chain", "recursion"],
 )
 def test_deep_code_waits(lines):
-    (test,) = migrate(HEAD + method("it", *lines)).tests
+    (test,) = beside_traps(HEAD + method("it", *lines)).tests
     assert (test.mode, test.refusal) == ("graph", "unproved")

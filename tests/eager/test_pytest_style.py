@@ -9,8 +9,8 @@ import sys
 from pathlib import Path
 
 import pytest
+from driver import options_of
 
-from migrator.model import Options
 from migrator.project.input.source import open_source
 from migrator.project.run.whole_tree import migrate_all
 from migrator.settings import load_settings
@@ -38,7 +38,7 @@ def test_sum(sess):
 def tried(folder):
     """Writes every conversion in place, as the first round of `--verify` would have them."""
     source = open_source(Path(folder), load_settings(Path(folder)))
-    outcomes = migrate_all(source, Options(eager=True, try_bold=True), jobs=1)
+    outcomes = migrate_all(source, options_of(eager=True, try_bold=True), jobs=1)
     for path, outcome in outcomes.items():
         if outcome.output is not None:
             Path(folder, path).write_bytes(outcome.output)

@@ -7,10 +7,8 @@ import sys
 from pathlib import Path
 
 import pytest
+from driver import migrate
 
-from migrator.analysis.names.project import Project
-from migrator.codemod import migrate_source
-from migrator.model import Options
 from migrator.rules import all_rules
 from migrator.verify import verify
 from migrator.verify.model import Settings, Verdict
@@ -21,7 +19,7 @@ ROOT = Path(__file__).parents[2]
 BEYOND_SAVING = ("testImplicitOpSeed", "testGraphSeedFromSetUp")
 
 
-def migrate(source, destination, *flags):
+def modes_after(source, destination, *flags):
     """The mode of each test, by name."""
     report = destination.with_suffix(".json")
     command = [sys.executable, "-m", "migrator", source, destination, "--json", report, *flags]
@@ -43,7 +41,7 @@ def migrate(source, destination, *flags):
     ids=lambda value: Path(value).name if isinstance(value, str) else "".join(value) or "default",
 )
 def test_suite_is_equivalent(tmp_path, suite, flags):
-    modes = migrate(ROOT / suite, tmp_path / "new", *flags)
+    modes = modes_after(ROOT / suite, tmp_path / "new", *flags)
     assert "graph" in modes.values()
     assert "eager" in modes.values() or not flags
 
@@ -53,7 +51,7 @@ def test_suite_is_equivalent(tmp_path, suite, flags):
     assert [(r.id, r.reason) for r in results if r.verdict not in fine] == []
     assert sum(r.verdict is Verdict.EQUIVALENT for r in results) > 0.9 * len(modes)
 
-    migrate(tmp_path / "new", tmp_path / "again", *flags)
+    modes_after(tmp_path / "new", tmp_path / "again", *flags)
     for path in (tmp_path / "new").rglob("*.py"):
         again = tmp_path / "again" / path.relative_to(tmp_path / "new")
         assert again.read_text() == path.read_text()
@@ -68,8 +66,7 @@ def bold_tree(root, folder):
     for path in [*paths, *cases.glob("*/*.bold.before.py")]:
         text = path.read_text()
         if folder == "new":
-            options = Options(eager=True, try_bold=True, written_for="tf1")
-            text = migrate_source(text, "a_test.py", Project([], {}.get), options).after
+            text = migrate(text, eager=True, try_bold=True, written_for="tf1").after
         name = f"{path.parent.name.replace('-', '_')}_{path.name.partition('.')[0]}_test.py"
         (root / folder / name).write_text(text)
     return root / folder
@@ -88,12 +85,12 @@ def test_bold_conversions_are_equivalent_and_eager(tmp_path):
 
 
 def test_two_steps_free_what_one_step_frees(tmp_path):
-    at_once = migrate(ROOT / "corpus/tf1", tmp_path / "once", "--eager")
-    migrate(ROOT / "corpus/tf1", tmp_path / "pinned")
-    assert migrate(tmp_path / "pinned", tmp_path / "twice", "--eager") == at_once
+    at_once = modes_after(ROOT / "corpus/tf1", tmp_path / "once", "--eager")
+    modes_after(ROOT / "corpus/tf1", tmp_path / "pinned")
+    assert modes_after(tmp_path / "pinned", tmp_path / "twice", "--eager") == at_once
 
 
 def test_plain_tests_all_become_eager(tmp_path):
     plain = ROOT / "tests/cases/traps/plain_arithmetic_test.py"
-    modes = migrate(plain, tmp_path / plain.name, "--eager")
+    modes = modes_after(plain, tmp_path / plain.name, "--eager")
     assert list(modes.values()) == ["eager"] * 12

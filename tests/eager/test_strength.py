@@ -7,14 +7,11 @@ import sys
 from pathlib import Path
 
 import pytest
-
-from migrator.analysis.names.project import Project
-from migrator.codemod import migrate_source
-from migrator.model import Options
+from driver import migrate
 
 FOLDER = Path(__file__).parents[1] / "cases/strength"
 LIBRARY, TESTS = ((FOLDER / name).read_text() for name in ("shapes.py", "shapes_test.py"))
-LEVELS = {"pinned": Options(), "converted": Options(eager=True, try_bold=True)}
+LEVELS = {"pinned": {}, "converted": {"eager": True, "try_bold": True}}
 HIDE = "(lambda t: t if tf.executing_eagerly() else tf.compat.v1.placeholder_with_default(t, None))"
 OF_CAP = (
     "one_run no_session several_runs name_is_taken_twice through_a_helper in_a_loop "
@@ -74,9 +71,8 @@ FAULTS = {
 ALL = re.findall(r"def (test_\w+)", TESTS)
 
 
-def migrate(level):
-    project = Project(["shapes.py"], {"shapes.py": LIBRARY}.get)
-    return migrate_source(TESTS, "shapes_test.py", project, LEVELS[level])
+def at_level(level):
+    return migrate(TESTS, "shapes_test.py", {"shapes.py": LIBRARY}, **LEVELS[level])
 
 
 def names_of(fault):
@@ -88,7 +84,7 @@ def failing(tmp_path_factory):
     """The tests that fail, by level and fault."""
     variants = {}
     for level in LEVELS:
-        tests = migrate(level).after
+        tests = at_level(level).after
         variants[level, None] = LIBRARY, tests, ALL
         for fault, (old, new, _) in FAULTS.items():
             assert (old in LIBRARY) != (old in tests), fault
@@ -102,7 +98,7 @@ def failing(tmp_path_factory):
 
 
 def test_only_those_stay_that_no_function_could_keep():
-    staying = {test.name.partition("::")[2] for test in migrate("converted").tests if test.cause}
+    staying = {test.name.partition("::")[2] for test in at_level("converted").tests if test.cause}
     assert staying == set(re.findall(r"def (\w+)\(self\):  # stays", TESTS))
 
 

@@ -3,21 +3,13 @@
 import re
 
 import pytest
+from driver import migrate_files, project_of
 
-from migrator.analysis.names.project import Project
 from migrator.analysis.versions.declared import declared_keras
-from migrator.codemod import migrate_source
-from migrator.model import Options
 
 PLAIN = "import keras\n\n\ndef make():\n    return keras.Sequential([keras.layers.Dense(2)])\n"
 TEST = "from nets import make\n\n\ndef test_made():\n    assert make()\n"
 GATED = PLAIN.replace("Dense", "LSTM")
-
-
-def migrate(files, **options):
-    project = Project(files, files.get)
-    paths = [path for path in files if path.endswith(".py")]
-    return {path: migrate_source(files[path], path, project, Options(**options)) for path in paths}
 
 
 def using(code):
@@ -25,7 +17,7 @@ def using(code):
 
 
 def fate(others):
-    result = migrate({"nets.py": PLAIN, **others})["nets.py"]
+    result = migrate_files({"nets.py": PLAIN, **others})["nets.py"]
     if result.after != PLAIN:
         return "migrated"
     return "asked" if [finding.rule for finding in result.findings] == ["version"] else "left"
@@ -70,7 +62,7 @@ def test_plain_code_goes_by_its_project(others, expected):
 )
 def test_declared_release(line, release):
     files = {"requirements.txt": line + "\n"}
-    assert declared_keras(Project(files, files.get)) == release
+    assert declared_keras(project_of(files)) == release
 
 
 @pytest.mark.parametrize(
@@ -87,7 +79,7 @@ def test_declared_release(line, release):
     ],
 )
 def test_a_test_that_only_imports_it_gets_the_patch_of_its_release(others, patch, causes):
-    results = migrate({"nets.py": GATED, "nets_test.py": TEST, **others}, written_for="tf1")
+    results = migrate_files({"nets.py": GATED, "nets_test.py": TEST, **others}, written_for="tf1")
     assert f"@_tf1_graph_mode(_tf1_keras_{patch})\ndef test_made" in results["nets_test.py"].after
     assert [finding.cause for finding in results["nets.py"].findings] == causes
 
@@ -103,34 +95,38 @@ def test_a_test_that_only_imports_it_gets_the_patch_of_its_release(others, patch
     ],
 )
 def test_numbers_that_may_be_another_releases_are_reported(code, requirement, count):
-    result = migrate({"a.py": using(code), "requirements.txt": requirement}, written_for="tf1")
+    result = migrate_files(
+        {"a.py": using(code), "requirements.txt": requirement}, written_for="tf1"
+    )
     causes = [finding.cause for finding in result["a.py"].findings]
     assert causes == ["standalone-keras:release"] * count
 
 
 def test_beside_tf_keras_is_reported_and_its_own_numbers_are_kept():
     test = f"import tensorflow as tf\n{TEST}    assert tf.keras.layers.Dense(2)\n"
-    result = migrate({"nets.py": PLAIN, "nets_test.py": test}, written_for="tf1")["nets_test.py"]
+    result = migrate_files({"nets.py": PLAIN, "nets_test.py": test}, written_for="tf1")[
+        "nets_test.py"
+    ]
     assert [finding.cause for finding in result.findings] == ["standalone-keras:beside-tf-keras"]
     assert "_tf1_keras_2" not in result.after
 
 
 @pytest.mark.parametrize("work", ["model = make()\nmodel.fit(1)\n", "Search(make).fit(1)\n"])
 def test_a_script_gets_the_switch_and_the_patch(work):
-    after = migrate({"run.py": f"{PLAIN}\n\n{work}"}, written_for="tf1")["run.py"].after
+    after = migrate_files({"run.py": f"{PLAIN}\n\n{work}"}, written_for="tf1")["run.py"].after
     assert re.search(r"(?m)^tf.compat.v1.disable_v2_behavior\(\)\n_tf1_keras_2_2\(", after)
 
 
 def test_what_a_library_builds_on_import_is_built_in_the_graph():
     files = {"nets.py": f"{PLAIN}\n\nZERO = keras.backend.variable(0)\n", "nets_test.py": TEST}
-    after = migrate(files, written_for="tf1")["nets.py"].after
+    after = migrate_files(files, written_for="tf1")["nets.py"].after
     assert "with _tf1_graph_mode(_tf1_keras_2_2):\n    ZERO" in after
 
 
 def test_predictions_in_a_file_that_names_no_library():
     code = "def label(model, rows):\n    return model.predict_classes(rows)\n"
     for other, is_changed in (("backend.image_dim_ordering", True), ("ops", False)):
-        result = migrate({"a.py": code, "b.py": using(f"keras.{other}")})["a.py"]
+        result = migrate_files({"a.py": code, "b.py": using(f"keras.{other}")})["a.py"]
         assert ("_tf1_predict_classes(model)(rows)" in result.after) is is_changed
 
 

@@ -9,10 +9,7 @@ import sys
 from pathlib import Path
 
 import pytest
-
-from migrator.analysis.names.project import Project
-from migrator.codemod import migrate_source
-from migrator.model import Options
+from driver import migrate_files, texts_in
 
 CASES = Path(__file__).parents[1] / "cases"
 BASELINE = os.environ.get("MIGRATOR_BASELINE_PYTHON")
@@ -20,10 +17,8 @@ BASELINE = os.environ.get("MIGRATOR_BASELINE_PYTHON")
 BEYOND_SAVING = {("stateful_ops_test.py", "testImplicitOpSeed")}
 
 
-def migrate(source, destination):
-    paths = sorted(path.name for path in source.glob("*.py"))
-    project = Project(paths, lambda path: (source / path).read_text(encoding="utf-8"))
-    results = {p: migrate_source(project.text(p), p, project, Options()) for p in paths}
+def write_migrated(source, destination):
+    results = migrate_files({p: text for p, text in texts_in(source).items() if "/" not in p})
     destination.mkdir(exist_ok=True)
     for path, result in results.items():
         (destination / path).write_text(result.after, encoding="utf-8")
@@ -54,8 +49,8 @@ def failures(outcomes):
 
 @pytest.mark.parametrize("suite", ["forms", "traps", "idioms", "reports"])
 def test_migrated_suite_passes(suite, tmp_path):
-    first = migrate(CASES / suite, tmp_path / "once")
-    second = migrate(tmp_path / "once", tmp_path / "twice")
+    first = write_migrated(CASES / suite, tmp_path / "once")
+    second = write_migrated(tmp_path / "once", tmp_path / "twice")
     assert [path for path, result in second.items() if result.after != result.before] == []
 
     outcomes = run_each(tmp_path / "once")
@@ -78,7 +73,7 @@ def test_idioms_describe_tensorflow_1(tmp_path):
 
 
 def test_removed_names_fail_only_their_users(tmp_path):
-    migrate(CASES / "removed", tmp_path)
+    write_migrated(CASES / "removed", tmp_path)
     outcomes = run_each(tmp_path)
     users = {test: outcome for test, outcome in outcomes.items() if "uses" in test[1]}
     assert failures(outcomes) == users

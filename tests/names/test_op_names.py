@@ -1,10 +1,7 @@
 """A rewrite passes on the old name of its op wherever something can see that name."""
 
 import pytest
-
-from migrator.analysis.names.project import Project
-from migrator.codemod import migrate_source
-from migrator.model import Options
+from driver import migrate
 
 PLAIN = "tf.cast(x, tf.float32)"
 NAMED = 'tf.cast(x, tf.float32, name="ToFloat")'
@@ -13,9 +10,7 @@ NAMED = 'tf.cast(x, tf.float32, name="ToFloat")'
 def migrated(expression, elsewhere=""):
     model = f"import tensorflow as tf\n\n\ndef f(self, x, n):\n    return {expression}\n"
     texts = {"model.py": model, "serve.py": elsewhere}
-    result = migrate_source(
-        model, "model.py", Project(texts, texts.get), Options(written_for="tf1")
-    )
+    result = migrate(model, "model.py", texts, written_for="tf1")
     return result.after.rpartition("return ")[2].strip()
 
 

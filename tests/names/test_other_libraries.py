@@ -2,12 +2,10 @@
 
 import pkgutil
 
+from driver import migrate
 from google.protobuf import descriptor_pb2
 
-from migrator.analysis.names.project import Project
-from migrator.codemod import migrate_source
 from migrator.knowledge.overrides.numpy_names import ALIASES, CAME_BACK
-from migrator.model import Options
 
 
 def test_numpy_successors_exist():
@@ -25,7 +23,7 @@ def test_rebuilt_protobuf_module_makes_messages():
         f"DESCRIPTOR = _descriptor.FileDescriptor(serialized_pb={proto.SerializeToString()!r})\n"
         "_JAR = _descriptor.Descriptor(name='Jar')\n"
     )
-    result = migrate_source(old, "jar_pb2.py", Project([], lambda path: None), Options())
+    result = migrate(old, "jar_pb2.py")
     module = {"__name__": "jar_pb2"}
     exec(result.after, module)
     assert module["Jar"].FromString(b"\x08\x07").grams == 7

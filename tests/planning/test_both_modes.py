@@ -1,12 +1,10 @@
 """A test that runs in both modes is left as it is, and is neither converted nor held back."""
 
 import json
+from functools import partial
 
 import pytest
-
-from migrator.analysis.names.project import Project
-from migrator.codemod import migrate_source
-from migrator.model import Options
+from driver import migrate
 
 MODES = """\
 import tensorflow as tf
@@ -73,23 +71,21 @@ def text_with(place, decorator, body):
     return TEST.format(body=BODIES[body], **blank | {place: f"@{decorator}"})
 
 
-def migrate(text, **options):
-    project = Project(["modes.py"], {"modes.py": MODES}.get)
-    return migrate_source(text, "sum_test.py", project, Options(written_for="tf1", **options))
+migrated = partial(migrate, path="sum_test.py", beside={"modes.py": MODES}, written_for="tf1")
 
 
 @pytest.mark.parametrize("body", BODIES)
 @pytest.mark.parametrize(("place", "decorator"), PLACES)
 def test_it_gets_the_default_migration(place, decorator, body):
     text = text_with(place, decorator, body)
-    result = migrate(text, eager=True, try_bold=True)
-    assert result.after == migrate(text).after
+    result = migrated(text, eager=True, try_bold=True)
+    assert result.after == migrated(text).after
     (test,) = result.tests
     assert (test.both_modes, test.converted, test.cause, test.refusal) == (True, False, "", "")
 
 
 def test_another_decorator_is_no_second_pass():
-    (test,) = migrate(text_with("on_test", "modes.once", "plain")).tests
+    (test,) = migrated(text_with("on_test", "modes.once", "plain")).tests
     assert not test.both_modes
 
 
@@ -121,4 +117,4 @@ def test_reports_count_it_apart(cli, tmp_path):
 def test_it_is_pinned_if_it_may_compare_or_hash_a_tensor(expression, is_pinned):
     body = f"x = tf.ones([1], tf.int32); self.assertIsNotNone({expression})"
     text = text_with(*PLACES[0], "plain").replace(BODIES["plain"], body)
-    assert ("_tf1_graph_mode" in migrate(text).after) is is_pinned
+    assert ("_tf1_graph_mode" in migrated(text).after) is is_pinned

@@ -1,10 +1,7 @@
 """A fixture, a hook or another test is blamed only for the tests that it holds."""
 
 import pytest
-
-from migrator.analysis.names.project import Project
-from migrator.codemod import migrate_source
-from migrator.model import Options
+from driver import migrate
 
 HEAD = "import pytest\nimport tensorflow as tf\n\n"
 FED = "@pytest.fixture{}\ndef fed():\n    return tf.placeholder(tf.int32)\n\n"
@@ -15,8 +12,7 @@ AUTOUSE = HEAD + FED.format("(autouse=True)")
 
 def mode_of(code, files=None, **options):
     files = {"conftest.py": CONFTEST, **(files or {}), "sub/test_a.py": HEAD + code}
-    project = Project(files, files.get)
-    result = migrate_source(HEAD + code, "sub/test_a.py", project, Options(**options))
+    result = migrate(HEAD + code, "sub/test_a.py", files, **options)
     return next(test for test in result.tests if test.name.endswith("test_it"))
 
 

@@ -1,8 +1,6 @@
 """Which public functions of a library are said to need a graph."""
 
-from migrator.analysis.names.project import Project
-from migrator.codemod import migrate_source
-from migrator.model import Options
+from driver import migrate
 
 LIBRARY = """\
 import tensorflow as tf
@@ -41,8 +39,7 @@ class Model:
 
 
 def listed(texts, path):
-    options = Options(lists_graph_functions=True)
-    result = migrate_source(texts[path], path, Project(texts, texts.get), options)
+    result = migrate(texts[path], path, texts, lists_graph_functions=True)
     return [(each.name, each.line, each.cause) for each in result.graph_functions], result
 
 

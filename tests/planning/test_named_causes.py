@@ -4,10 +4,8 @@ from functools import cache
 from pathlib import Path
 
 import pytest
+from driver import migrate
 
-from migrator.analysis.names.project import Project
-from migrator.codemod import migrate_source
-from migrator.model import Options
 from migrator.planning.causes import Cause
 
 FOLDER = Path(__file__).parents[1] / "cases/causes"
@@ -19,8 +17,8 @@ RUN = "            self.assertEqual(1, tf.constant(1).eval())\n"
 
 @cache
 def modes(text, **options):
-    project = Project(["library.py", "switched.py"], lambda path: (FOLDER / path).read_text())
-    result = migrate_source(text, "causes_test.py", project, Options(**options))
+    beside = {name: (FOLDER / name).read_text() for name in ("library.py", "switched.py")}
+    result = migrate(text, "causes_test.py", beside, **options)
     return {test.name: test for test in result.tests}
 
 
@@ -37,15 +35,11 @@ def code_of(name):
     return name.partition("test_")[2].partition("__")[0].replace("_", "-")
 
 
-def migrated(text):
-    return migrate_source(text, "a_test.py", Project([], {}.get), Options()).after
-
-
 # These come from the options, the imports or the size of a test, not from a few lines of it.
 MADE = {
     "rule-off": lambda: modes(HEAD + PLAIN + RUN, eager=True, skip=frozenset({"eager-feeds"})),
     "too-many-runs": lambda: modes(HEAD + PLAIN + RUN * 201, eager=True),
-    "pinned-already": lambda: modes(migrated(HEAD + PLAIN + RUN)),
+    "pinned-already": lambda: modes(migrate(HEAD + PLAIN + RUN).after),
     "switched": lambda: modes(f"import switched\n{HEAD}{PLAIN}{RUN}", eager=True),
 }
 

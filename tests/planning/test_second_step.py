@@ -1,8 +1,6 @@
 """`--eager` on a file that the default level has pinned."""
 
-from migrator.analysis.names.project import Project
-from migrator.codemod import migrate_source
-from migrator.model import Options
+from driver import migrate
 
 MIXIN = """\
 import tensorflow as tf
@@ -20,10 +18,6 @@ class {name}Test(Checks, tf.test.TestCase):
         super().setUp()
         self.total = tf.add({terms})
 """
-
-
-def migrate(text, **options):
-    return migrate_source(text, "a_test.py", Project([], {}.get), Options(**options))
 
 
 def test_a_mixin_is_freed_from_the_pins_of_several_heirs():

@@ -1,10 +1,7 @@
 """A helper's `.value` counts as a graph's only where it may be an unseen `Dimension`."""
 
 import pytest
-
-from migrator.analysis.names.project import Project
-from migrator.codemod import migrate_source
-from migrator.model import Options
+from driver import migrate
 
 LIBRARY = """\
 import tensorflow as tf
@@ -36,6 +33,5 @@ class ScaledTest(tf.test.TestCase):
 )
 def test_which_sizes_are_seen_through(size, is_a_size):
     files = {"library.py": LIBRARY.format(size), "scaled_test.py": TEST}
-    project = Project(list(files), files.__getitem__)
-    result = migrate_source(TEST, "scaled_test.py", project, Options(written_for="tf1"))
+    result = migrate(TEST, "scaled_test.py", files, written_for="tf1")
     assert [test.cause == "tensor-internals" for test in result.tests] == [not is_a_size]

@@ -3,10 +3,7 @@
 import textwrap
 
 import pytest
-
-from migrator.analysis.names.project import Project
-from migrator.codemod import migrate_source
-from migrator.model import Options
+from driver import migrate
 
 LIBRARY = """\
 import tensorflow as tf
@@ -28,12 +25,11 @@ IN_A_CASE = "class T(tf.test.TestCase):\n    def test_it(self):\n        with se
 IN_A_FUNCTION = "def test_it():\n    with tf.Session()"
 
 
-def migrate(header, body):
+def cause_and_code(header, body):
     indent = " " * (len(header.splitlines()[-1].partition("with")[0]) + 4)
     text = f"import tensorflow as tf\n\nimport library\n\n\n{header} as sess:\n"
     text += textwrap.indent(body, indent) + "\n"
-    project = Project(["library.py"], {"library.py": LIBRARY}.get)
-    result = migrate_source(text, "a_test.py", project, Options(eager=True, try_bold=True))
+    result = migrate(text, beside={"library.py": LIBRARY}, eager=True, try_bold=True)
     return result.tests[0].cause, " ".join(result.after.split())
 
 
@@ -82,7 +78,7 @@ def migrate(header, body):
     ],
 )
 def test_it_is_written(body, written):
-    cause, after = migrate(IN_A_CASE, body)
+    cause, after = cause_and_code(IN_A_CASE, body)
     assert (cause, written in after) == ("", True), after
 
 
@@ -99,7 +95,7 @@ def test_it_is_written(body, written):
     ],
 )
 def test_without_a_test_case_it_is_read_with_numpy(body, written):
-    cause, after = migrate(IN_A_FUNCTION, body)
+    cause, after = cause_and_code(IN_A_FUNCTION, body)
     assert (cause, written in after) == ("", True), after
 
 
@@ -124,4 +120,4 @@ def test_without_a_test_case_it_is_read_with_numpy(body, written):
     ],
 )
 def test_it_stays(body, cause):
-    assert migrate(IN_A_CASE, body)[0] == cause
+    assert cause_and_code(IN_A_CASE, body)[0] == cause

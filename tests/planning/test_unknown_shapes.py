@@ -1,10 +1,9 @@
 """A test that hides a size must still hide it once it is converted."""
 
 import pytest
+from driver import migrate
 
-from migrator.analysis.names.project import Project
-from migrator.codemod import migrate_source
-from migrator.model import Options, Rung
+from migrator.model.results import Rung
 
 LIBRARY = """\
 import tensorflow as tf
@@ -64,10 +63,10 @@ WAYS_TO_CALL = {
 @pytest.mark.parametrize("shape", ["[None]", "[2]"])
 @pytest.mark.parametrize("function", ["rows", "total"])
 def test_project_code_gets_the_declared_shape(way, shape, function):
-    project = Project(["library.py"], {"library.py": LIBRARY.format(inner=function)}.get)
+    beside = {"library.py": LIBRARY.format(inner=function)}
     set_up, before, call = (code.replace("F", function) for code in WAYS_TO_CALL[way])
     text = TEST.format(shape=shape, set_up=set_up, before=before, call=call)
-    result = migrate_source(text, "rows_test.py", project, Options(eager=True, try_bold=True))
+    result = migrate(text, "rows_test.py", beside, eager=True, try_bold=True)
     assert [test.rung for test in result.tests] == [Rung.BOLD]
     assert f"input_signature=[tf.TensorSpec({shape}, tf.int32)]" in result.after
 
@@ -99,8 +98,8 @@ class RowsTest(tf.test.TestCase, parameterized.TestCase):
 
 
 def is_traced(text):
-    project = Project(["library.py"], {"library.py": LIBRARY.format(inner="rows")}.get)
-    result = migrate_source(text, "rows_test.py", project, Options(eager=True, try_bold=True))
+    beside = {"library.py": LIBRARY.format(inner="rows")}
+    result = migrate(text, "rows_test.py", beside, eager=True, try_bold=True)
     assert "placeholder" not in result.after
     return "input_signature" in result.after
 
@@ -142,7 +141,7 @@ def test_only_the_code_says_whether_a_size_is_hidden_from_tensorflow(name, shape
 def test_a_size_that_may_be_a_number_is_run_in_a_graph(result, is_converted):
     library = LIBRARY.format(inner="rows")
     library = library.replace("tf.shape(x)[0] if known is None else tf.constant(known)", result)
-    project = Project(["library.py"], {"library.py": library}.get)
+    beside = {"library.py": library}
     text = TEST.format(shape="[None]", set_up="pass", before="pass", call="library.rows(x)")
-    result = migrate_source(text, "rows_test.py", project, Options(eager=True, try_bold=True))
+    result = migrate(text, "rows_test.py", beside, eager=True, try_bold=True)
     assert [test.converted for test in result.tests] == [is_converted]

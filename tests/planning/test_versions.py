@@ -3,11 +3,10 @@
 from pathlib import Path
 
 import pytest
+from driver import migrate_files, project_of
 
-from migrator.analysis.names.project import Project
 from migrator.analysis.versions.declared import declared_major
-from migrator.codemod import migrate_source
-from migrator.model import Options, Past, Recollection
+from migrator.model.past import Past
 
 SAMPLES = {
     p.name: p.read_text() for p in (Path(__file__).parents[1] / "cases/tf2_code").glob("*.py")
@@ -23,17 +22,8 @@ OLD_TEST = TF + (
 )
 
 
-def migrate(files, past=Past.WAITING, **options):
-    project = Project(files, files.get, lambda path: Recollection(past))
-    return {
-        path: migrate_source(text, path, project, Options(**options))
-        for path, text in files.items()
-        if path.endswith(".py")
-    }
-
-
 def fate(text, others, **options):
-    result = migrate({"pkg/a.py": text, **others}, **options)["pkg/a.py"]
+    result = migrate_files({"pkg/a.py": text, **others}, **options)["pkg/a.py"]
     if result.after != text:
         return "migrated"
     if [finding.rule for finding in result.findings] == ["version"]:
@@ -48,7 +38,7 @@ def many(text, count, folder="pkg"):
 
 
 def test_a_project_for_tensorflow_2_comes_back_and_says_why():
-    for path, result in migrate(SAMPLES).items():
+    for path, result in migrate_files(SAMPLES).items():
         assert (result.after, result.findings) == (SAMPLES[path], [])
         assert "nothing in it needs" in result.left_alone
 
@@ -64,7 +54,7 @@ def test_a_project_for_tensorflow_2_comes_back_and_says_why():
     ids=["tests", "library", "leftovers"],
 )
 def test_a_new_file_in_a_migrated_tree_is_left(before, text):
-    migrated = {path: result.after for path, result in migrate(before).items()}
+    migrated = {path: result.after for path, result in migrate_files(before).items()}
     assert fate(text, migrated, tree="src") == fate(text, migrated, past=Past.NEW) == "left"
 
 
@@ -115,7 +105,7 @@ def test_a_new_file_is_asked_about_while_old_code_is_around():
 
 
 def test_one_file_beside_unrecorded_helpers_is_asked_about():
-    migrated = {"pkg/b_test.py": migrate({"b_test.py": OLD_TEST})["b_test.py"].after}
+    migrated = {"pkg/b_test.py": migrate_files({"b_test.py": OLD_TEST})["b_test.py"].after}
     assert fate(EITHER, migrated) == "asked"
 
 
@@ -147,25 +137,25 @@ def test_the_flag_decides_only_where_the_file_does_not():
 
 def test_a_file_with_both_compat_imports_can_be_tensorflow_1():
     both = "import tensorflow.compat.v1 as tf\nimport tensorflow.compat.v2 as tf2\n"
-    result = migrate({"a_test.py": OLD_TEST.replace(TF, both)})["a_test.py"]
+    result = migrate_files({"a_test.py": OLD_TEST.replace(TF, both)})["a_test.py"]
     assert [test.mode for test in result.tests] == ["graph"]
     assert "graph_mode" in result.after
 
 
 def test_the_finding_is_on_the_line_that_depends_on_the_version():
     keras = TF + "\ndef make():\n    return tf.keras.Sequential()\n"
-    assert [finding.line for finding in migrate({"a.py": keras})["a.py"].findings] == [5]
+    assert [finding.line for finding in migrate_files({"a.py": keras})["a.py"].findings] == [5]
 
 
 def test_names_that_python_and_numpy_removed_are_mended_in_tensorflow_2_code():
     text = "import numpy as np\n" + NEW + "x = np.float(1), np.bool\n" + EITHER
-    assert migrate({"a.py": text})["a.py"].after == text.replace("np.float(", "float(")
+    assert migrate_files({"a.py": text})["a.py"].after == text.replace("np.float(", "float(")
 
 
 def test_what_a_migration_left_is_still_reported():
     before = {"a_test.py": OLD_TEST + "f = lambda: tf.contrib.nothing.here()\n"}
-    once = migrate(before)["a_test.py"]
-    again = migrate({"a_test.py": once.after + EITHER})["a_test.py"]
+    once = migrate_files(before)["a_test.py"]
+    again = migrate_files({"a_test.py": once.after + EITHER})["a_test.py"]
     assert again.after == again.before
     assert [finding.rule for finding in again.findings] == ["no-successor"]
 
@@ -185,4 +175,4 @@ def test_what_a_migration_left_is_still_reported():
     ],
 )
 def test_declared_dependency(name, text, major):
-    assert declared_major(Project([name], {name: text}.get)) == major
+    assert declared_major(project_of({name: text})) == major

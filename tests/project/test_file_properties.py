@@ -7,7 +7,8 @@ import textwrap
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from migrator.model import Options, Status
+from migrator.model.options import Options
+from migrator.model.results import Status
 from migrator.project.input.source import piped_source
 from migrator.project.run.one_file import FileMigrator
 

@@ -12,7 +12,7 @@ import pytest
 
 from migrator.rules.helper_catalog import helper_named
 from migrator.rules.python import getargspec
-from migrator.runtime import definitions, old_behavior
+from migrator.runtime import definitions
 from migrator.source.edits import Helper
 
 # A stand-in that needs no TensorFlow, so that these trees run in no time.
@@ -389,8 +389,7 @@ def test_a_module_of_format_1_gets_todays_definitions(write, migrate):
 
 
 def test_every_helper_can_be_found_by_its_name():
-    folders = (Path(definitions.FOLDER), Path(old_behavior.__file__).parent)
-    texts = (path.read_text() for folder in folders for path in folder.rglob("*.py"))
+    texts = (path.read_text() for path in definitions.FOLDER.rglob("*.py"))
     names = {n for text in texts for n in re.findall(r"(?m)^(?:def |class )?(_tf1_\w+)[(: ]", text)}
     assert len(names) > 100
     assert [

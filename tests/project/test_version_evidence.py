@@ -3,7 +3,7 @@
 import pytest
 
 import migrator.codemod
-from migrator.model import FileResult, Finding, Mode, Status, TestMode
+from migrator.model.results import FileResult, Finding, Mode, Status, TestMode
 from migrator.project.input.source import open_source
 from migrator.settings import ProjectSettings
 

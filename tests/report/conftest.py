@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import Error, sync_playwright
 
-from migrator.model import (
+from migrator.model.results import (
     Change,
     FileResult,
     Finding,

@@ -8,13 +8,21 @@ from pathlib import Path
 
 import pytest
 
-from migrator.model import FileResult, Finding, Mode, Rung, SharedConversion, Status, TestMode
+from migrator.model.results import (
+    FileResult,
+    Finding,
+    Mode,
+    Rung,
+    SharedConversion,
+    Status,
+    TestMode,
+)
 from migrator.planning.causes import Cause
 from migrator.project.model import Migration
 from migrator.report.html import migration_page
 from migrator.report.json_report import migration_document
 from migrator.report.progress import progress
-from migrator.report.terminal import print_summary
+from migrator.report.summary import print_summary
 from migrator.report.verify_terminal import print_verify
 from migrator.verify.model import TestResult, Verdict, VerifyResult
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from migrator.model import Change, FileResult, Mode, Status, TestMode
+from migrator.model.results import Change, FileResult, Mode, Status, TestMode
 from migrator.planning.causes import Cause
 from migrator.report.html import verification_page
 from migrator.verify.model import (

@@ -4,10 +4,9 @@ import re
 from itertools import cycle
 
 import pytest
+from driver import migrate, project_of
 
-from migrator.analysis.names.project import Project
-from migrator.codemod import migrate_source
-from migrator.model import Options, Status
+from migrator.model.results import Status
 from migrator.source.blocks import Compound, Copy, Returned, replace_statements, unwrap
 from migrator.source.edits import insert
 from migrator.source.render import render
@@ -82,17 +81,15 @@ def test_form_is_kept_and_a_second_run_changes_nothing(cli, form):
     assert cli("-", "--eager", stdin=form(AFTER)).stdout == form(AFTER)
 
 
-def migrate(text):
-    result = migrate_source(
-        text, "a_test.py", Project([], lambda path: None), Options(eager=True, try_bold=True)
-    )
+def converted(text):
+    result = migrate(text, eager=True, try_bold=True)
     assert result.status is Status.CHANGED, result.findings
     return result.after
 
 
 def test_mixed_line_ends_stay_with_their_lines():
     mixed = "".join(map(str.__add__, BEFORE.splitlines(), cycle(["\r\n", "\r", "\r\n", "\n"])))
-    after = migrate(mixed)
+    after = converted(mixed)
     assert after.splitlines() == AFTER.splitlines()
     for start in ("count = ", "text = ", 'b"""', "# margin", "self.assertEqual(5"):
         ending = re.compile(re.escape(start) + r"[^\r\n]*(\r\n?|\n)")
@@ -104,11 +101,11 @@ def test_mixed_line_ends_stay_with_their_lines():
 )
 def test_code_too_deep_for_libcst_is_carried_along(deep):
     text = '"""a\n            b"""'
-    assert migrate(BEFORE.replace(text, deep)) == AFTER.replace(text, deep)
+    assert converted(BEFORE.replace(text, deep)) == AFTER.replace(text, deep)
 
 
 def edited(text, make_edits):
-    module = Project([], lambda path: None).parse("a.py", text)
+    module = project_of().parse("a.py", text)
     edits = make_edits(module.source, *module.tree.body)
     return render(module.source, edits, None, module.multiline_strings).text
 

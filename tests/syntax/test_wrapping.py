@@ -4,16 +4,14 @@ import ast
 import random
 
 import pytest
+from driver import migrate
 
-from migrator.analysis.names.project import Project
-from migrator.codemod import migrate_source
-from migrator.model import Options, Status
+from migrator.model.results import Status
 
 
-def migrate(code, width=80):
+def wrapped(code, width=80):
     head = f"import tensorflow as tf\nruler = {'1' * (width - 8)}\n"
-    options = Options(written_for="tf1", only=frozenset(["moved-symbol"]))
-    result = migrate_source(head + code, "a.py", Project([], lambda path: None), options)
+    result = migrate(head + code, "a.py", written_for="tf1", only=frozenset(["moved-symbol"]))
     assert result.status is Status.CHANGED, result.findings
     return result.after.removeprefix(head), result
 
@@ -37,21 +35,21 @@ def migrate(code, width=80):
     ],
 )
 def test_continuation_lines_stay_aligned(before, after):
-    assert migrate(before)[0] == after
+    assert wrapped(before)[0] == after
 
 
 @pytest.mark.parametrize("width", [79, 80, 88, 100, 120])
 def test_the_width_is_the_files_own(width):
     fits = "a" * (width - len("y = tf.math.log(, b)"))
-    assert migrate(f"y = tf.log({fits}, b)\n", width)[0] == f"y = tf.math.log({fits}, b)\n"
-    wrapped = f"y = tf.math.log({fits},\n                bb)\n"
-    assert migrate(f"y = tf.log({fits}, bb)\n", width)[0] == wrapped
+    assert wrapped(f"y = tf.log({fits}, b)\n", width)[0] == f"y = tf.math.log({fits}, b)\n"
+    broken = f"y = tf.math.log({fits},\n                bb)\n"
+    assert wrapped(f"y = tf.log({fits}, bb)\n", width)[0] == broken
 
 
 def test_arguments_pushed_too_far_get_a_hanging_indent():
     long = "b" * 66
     after = f"y = tf.math.log(\n    a,\n    {long})\n"
-    assert migrate(f"y = tf.log(a,\n           {long})\n")[0] == after
+    assert wrapped(f"y = tf.log(a,\n           {long})\n")[0] == after
 
 
 @pytest.mark.parametrize(
@@ -63,17 +61,17 @@ def test_arguments_pushed_too_far_get_a_hanging_indent():
 )
 def test_a_value_gets_parentheses_to_break_in(before, after):
     long = "a" * (79 - len(before))
-    assert migrate(before.replace("A", long))[0] == after.replace("A", long)
+    assert wrapped(before.replace("A", long))[0] == after.replace("A", long)
 
 
 def test_a_line_that_was_too_long_before_is_left():
     rest = "x = 1\n" * 100
     long = ", ".join("a" * 40)
-    assert migrate(f"tf.log({long})\n{rest}")[0] == f"tf.math.log({long})\n{rest}"
+    assert wrapped(f"tf.log({long})\n{rest}")[0] == f"tf.math.log({long})\n{rest}"
 
 
 def test_changes_are_reported_at_their_new_lines():
-    _, result = migrate(f"y = tf.log({'a' * 64}, b)\nz = tf.log(y)\n")
+    _, result = wrapped(f"y = tf.log({'a' * 64}, b)\nz = tf.log(y)\n")
     assert [(change.line, change.new_line) for change in result.changes] == [(3, 3), (4, 5)]
 
 
@@ -91,6 +89,6 @@ def test_layout_never_changes_the_code():
     code = "".join(
         f"y = {piece}" for piece in code.split("y = ")[1:] if max(map(len, piece.split("\n"))) < 76
     )
-    after, _ = migrate(code)
+    after, _ = wrapped(code)
     assert after.count("\n") > code.count("\n")
     assert ast.dump(ast.parse(after)) == ast.dump(ast.parse(code.replace(".log", ".math.log")))

@@ -8,13 +8,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+from driver import migrate
 
-from migrator.analysis.names.project import Project
-from migrator.codemod import migrate_source
 from migrator.knowledge import store
 from migrator.knowledge.signature import parse_signature
 from migrator.knowledge.symbols import look_up
-from migrator.model import Options, Status
+from migrator.model.results import Status
 from tools.tables.build import build_tables, render
 from tools.tables.effects import effect_tables, observe
 from tools.tables.libraries import numpy_moves, probability_moves
@@ -68,7 +67,7 @@ def test_tables_are_not_stale(old):
 
 def test_every_name_and_argument(old, tmp_path):
     cases = [*public_cases(old), *private_cases(old), *contrib_cases(old)]
-    outcomes = judge([migrate(cases, start, tmp_path) for start in chunks(cases)])
+    outcomes = judge([write_migrated(cases, start, tmp_path) for start in chunks(cases)])
     assert len(outcomes) == len(cases) > 20_000
 
     faults = []
@@ -146,7 +145,7 @@ def chunks(cases):
     return range(0, len(cases), CASES_PER_FILE)
 
 
-def migrate(cases, start, folder):
+def write_migrated(cases, start, folder):
     """Writes one migrated file, with one case a line, and marks the cases that are reported."""
     chunk = cases[start : start + CASES_PER_FILE]
     lines = [f"def case_{start + n}(): {case.body}\n" for n, case in enumerate(chunk)]
@@ -167,7 +166,7 @@ def migrate(cases, start, folder):
 
 
 def run(text):
-    result = migrate_source(text, "walk.py", Project([], lambda path: None), Options(only=RULES))
+    result = migrate(text, "walk.py", only=RULES)
     assert result.status is not Status.FAILED, result.findings
     return result
 

@@ -16,15 +16,13 @@ from pathlib import Path
 from unittest import mock
 
 import pytest
+from driver import migrate
 
 from benchmarks.helpers.catalog import all_helpers, defined_in
-from migrator.analysis.names.project import Project
-from migrator.codemod import migrate_source
 from migrator.knowledge.overrides import equivalents, members, moves, numpy_names
 from migrator.knowledge.symbols import look_up
-from migrator.model import Options
 from migrator.rules.base import File
-from migrator.runtime import old_behavior
+from migrator.runtime.definitions import definition
 
 BASELINE = os.environ.get("MIGRATOR_BASELINE_PYTHON")
 needs_baseline = pytest.mark.skipif(not BASELINE, reason="MIGRATOR_BASELINE_PYTHON is not set")
@@ -94,9 +92,9 @@ class Case:
 
 
 def definition_of(name):
-    code, modules, others = old_behavior.source_of(name)
-    imports = "".join(f"import {module} as {alias}\n" for alias, module in modules.items())
-    return imports + "".join(map(definition_of, others)) + code
+    found = definition(name)
+    imports = "".join(f"import {module} as {alias}\n" for alias, module in found.modules.items())
+    return imports + "".join(map(definition_of, sorted(found.others))) + found.code
 
 
 def read_cases():
@@ -113,10 +111,9 @@ ENTRIES = sorted({case.entry for case in CASES})
 
 @cache
 def migrated(source):
-    options = Options(only=RULES, written_for="tf1")
     # Only then is `tf.Variable` kept; a graph shows as well where its arguments go.
     with mock.patch.object(File, "runs_eagerly", return_value=True):
-        result = migrate_source(source, "case.py", Project([], lambda path: None), options)
+        result = migrate(source, "case.py", only=RULES, written_for="tf1")
     return f"raise ValueError({result.findings[0].message!r})" if result.findings else result.after
 
 

@@ -6,11 +6,12 @@ import sys
 
 import pytest
 
-from migrator.knowledge import homes, only_in_v1, only_in_v2, store
+from migrator.knowledge import only_in_v1, only_in_v2, store
 from migrator.knowledge.overrides.equivalents import EQUIVALENTS, SAME_ENOUGH
 from migrator.knowledge.overrides.moves import MOVES
 from migrator.knowledge.signature import parse_signature
 from migrator.knowledge.symbols import advice, look_up
+from migrator.runtime.definitions import definition
 
 
 @pytest.mark.parametrize(
@@ -50,7 +51,7 @@ def test_every_stand_in_is_one_definition_of_its_name():
     names = {target for target in MOVES.values() if target and target.startswith("_")}
     for name in names | {"_removed", "_mended", "_getargspec"}:
         # Whatever else it binds would land in a user's file.
-        table = symtable.symtable(homes.stand_in_source(name), name, "exec")
+        table = symtable.symtable(definition(name).code, name, "exec")
         bound = {s.get_name() for s in table.get_symbols() if s.is_assigned() or s.is_imported()}
         assert "_tf1" + name in bound
         assert all(each.startswith("_tf1_") for each in bound)

@@ -4,8 +4,9 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from driver import options_of
 
-from migrator.model import FileResult, Mode, Options, Rung, SharedConversion, Status, TestMode
+from migrator.model.results import FileResult, Mode, Rung, SharedConversion, Status, TestMode
 from migrator.project.model import Outcome, pack
 from migrator.verify.model import RefusedConversion, TestResult, Verdict, VerifyResult
 from migrator.workflow.try_conversions.search import Ladder
@@ -39,8 +40,16 @@ STATEMENTS = {
 
 def migrate(options):
     def is_written(name, rung):
-        is_allowed = rung is Rung.PROVED or options.try_bold or (key(name), "r") in options.bold
-        return rung is not Rung.DEFAULT and is_allowed and (key(name), "d") not in options.held_back
+        is_allowed = (
+            rung is Rung.PROVED
+            or options.decided.try_bold
+            or (key(name), "r") in options.decided.bold
+        )
+        return (
+            rung is not Rung.DEFAULT
+            and is_allowed
+            and (key(name), "d") not in options.decided.held_back
+        )
 
     shared = [SharedConversion(HELPER, 1, "d", Rung.BOLD, "r", USERS)]
     shared *= is_written(HELPER, Rung.BOLD)
@@ -80,8 +89,10 @@ def climb(differences=lambda *_: None, options=None, selected=RUNGS):
                 results.append(replace(result, **changed or {}))
         return VerifyResult(Path(), Path(), "", "", ("cpu",), results)
 
-    attempt = Ladder(migrate, check, {FILE: TEXT.encode()}.get).climb(options or Options(True))
-    assert not attempt.options.try_bold
+    attempt = Ladder(migrate, check, {FILE: TEXT.encode()}.get).climb(
+        options or options_of(eager=True)
+    )
+    assert not attempt.options.decided.try_bold
     assert migrate(attempt.options) == attempt.outcomes
     objections = {name.partition("::")[2]: why for (name, _), why in attempt.causes.items()}
     return attempt, objections, rounds
@@ -90,7 +101,7 @@ def climb(differences=lambda *_: None, options=None, selected=RUNGS):
 def test_one_run_is_enough_when_all_is_equivalent():
     attempt, objections, rounds = climb()
     assert (converted(attempt.outcomes), objections, rounds) == (EVERY, {}, [((), 0)])
-    assert attempt.options.bold == {(key(name), "r") for name in EVERY - {"A::test_proved"}}
+    assert attempt.options.decided.bold == {(key(name), "r") for name in EVERY - {"A::test_proved"}}
 
 
 @pytest.mark.parametrize(
@@ -182,7 +193,9 @@ def test_shared_code_goes_with_its_last_converted_user_in_the_same_round():
 
 
 def test_a_bold_conversion_that_did_not_run_keeps_only_earlier_evidence():
-    earlier = Options(True, bold=frozenset([(key("A::test_bold"), "r"), (key(HELPER), "stale")]))
+    earlier = options_of(
+        eager=True, bold=frozenset([(key("A::test_bold"), "r"), (key(HELPER), "stale")])
+    )
     attempt, _, _ = climb(options=earlier, selected=["A::test_user"])
     assert converted(attempt.outcomes) == {"A::test_bold"}
-    assert attempt.options.bold == {(key("A::test_bold"), "r")}
+    assert attempt.options.decided.bold == {(key("A::test_bold"), "r")}

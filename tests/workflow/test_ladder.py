@@ -3,8 +3,9 @@
 from pathlib import Path
 
 import pytest
+from driver import options_of
 
-from migrator.model import FileResult, Mode, Options, Status, TestMode
+from migrator.model.results import FileResult, Mode, Status, TestMode
 from migrator.project.locate_tests import TestIndex
 from migrator.project.model import Outcome, pack
 from migrator.verify.model import TestResult, Verdict, VerifyResult
@@ -38,7 +39,12 @@ def migrate(options):
     for path, names in DEFINED.items():
         tests = [
             TestMode(
-                name, 1, Mode.EAGER, "", "d", (f"{path}::{name}", "d") not in options.held_back
+                name,
+                1,
+                Mode.EAGER,
+                "",
+                "d",
+                (f"{path}::{name}", "d") not in options.decided.held_back,
             )
             for name in names
         ]
@@ -70,10 +76,10 @@ def step_back(verdict_of, compared=1):
         ]
         return VerifyResult(Path(), Path(), "", "", ("cpu", "gpu"), tests)
 
-    attempt = Ladder(migrate, check, SOURCES.get).climb(Options(eager=True))
+    attempt = Ladder(migrate, check, SOURCES.get).climb(options_of(eager=True))
     assert sorted({test.id for test in attempt.verification.tests}) == IDS
     assert {name for (name, _), why in attempt.causes.items() if why == "untried"} == NEVER_RUN
-    held = {name for name, _ in attempt.options.held_back}
+    held = {name for name, _ in attempt.options.decided.held_back}
     assert held >= NEVER_RUN
     return held - NEVER_RUN, attempt.verification, rounds
 
@@ -93,7 +99,7 @@ def step_back(verdict_of, compared=1):
     ],
 )
 def test_an_id_leads_to_its_definition(test_id, definition):
-    index = TestIndex([outcome.result for outcome in migrate(Options()).values()], SOURCES.get)
+    index = TestIndex([outcome.result for outcome in migrate(options_of()).values()], SOURCES.get)
     found = [f"{path}::{test.name}" for path, test in index.definitions(test_id)]
     assert found == ([definition] if definition else [])
 
@@ -138,5 +144,5 @@ def test_a_file_that_cannot_be_imported_keeps_no_conversion():
         tests = [TestResult("b_test.py", "cpu", Verdict.BASELINE_FAILED, "")]
         return VerifyResult(Path(), Path(), "", "", ("cpu",), tests)
 
-    attempt = Ladder(migrate, check, SOURCES.get).climb(Options(eager=True))
+    attempt = Ladder(migrate, check, SOURCES.get).climb(options_of(eager=True))
     assert not any(b"::" in outcome.output for outcome in attempt.outcomes.values())

@@ -3,7 +3,7 @@
 import ast
 import re
 
-from migrator.analysis.arrays.numbers import Library, Numbers
+from migrator.analysis.flow.numbers import Library, Numbers
 from migrator.analysis.flow.origins import Path, Supplier, Suppliers
 from migrator.analysis.names.module import Module
 

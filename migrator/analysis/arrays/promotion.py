@@ -11,7 +11,7 @@ from collections.abc import Callable
 from enum import Enum, auto
 from typing import Any
 
-from migrator.analysis.arrays.numbers import Library, Number, Numbers, or_unknown
+from migrator.analysis.flow.numbers import Library, Number, Numbers, or_unknown
 from migrator.analysis.names.module import Module
 
 _GROWING = (ast.Add, ast.Sub, ast.Mult, ast.Pow, ast.LShift)

@@ -12,6 +12,7 @@ from migrator.analysis.calls.summaries import summarize_file
 from migrator.analysis.calls.summary import ClassSummary, FileSummary
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.project import Project
+from migrator.source.words import mentions
 
 _FIXTURE = re.compile(r"@[\w.]*fixture\b")
 _TEST_MODULE = re.compile(r"test_.*|.*_test\.py|conftest\.py")
@@ -92,7 +93,9 @@ class Definitions:
     def defines_eval(self) -> bool:
         """Whether `x.eval()` may be a method of the project, which `evaluate` would not call."""
         others = map(self.project.text, self.imported_files())
-        return any("def eval(" in text for text in chain([self._module.source.text], others))
+        return any(
+            mentions(text, "def eval(") for text in chain([self._module.source.text], others)
+        )
 
     def conftests(self) -> list[str]:
         paths: list[str] = []

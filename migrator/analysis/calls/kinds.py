@@ -3,7 +3,7 @@
 import sys
 
 from migrator.knowledge.effects import Effect
-from migrator.source.edits import HELPER_PREFIX
+from migrator.model.support import HELPER_PREFIX
 
 PIN = f"{HELPER_PREFIX}graph_mode"  # How the names of the pins that we write start.
 EXCEPTIONS = "except_for"  # The keyword by which the pin of a class leaves tests out.

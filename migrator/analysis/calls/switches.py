@@ -95,7 +95,7 @@ def loaded_switches(loading: Loading, project: Project) -> list[Switch]:
 
 
 def _thrown_unasked(project: Project) -> tuple[Switch, ...]:
-    paths = (path for path in sorted(project.paths) if _MENTIONS_SWITCH.search(project.text(path)))
+    paths = (path for path in sorted(project.paths) if project.mentions(path, _MENTIONS_SWITCH))
     return tuple(
         switch
         for module in filter(None, map(project.module, paths))

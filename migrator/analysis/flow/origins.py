@@ -51,7 +51,7 @@ class Suppliers:
         return found
 
     def has_clue(self, path: str) -> bool:
-        return _has_clue(self._project, self._clue, path)
+        return self._project.mentions(path, self._clue)
 
     def may_be_given(self, path: str) -> bool:
         """Whether a file that imports this one has the clue."""
@@ -171,15 +171,11 @@ def _bound(module: Module, target: ast.AST, path: Path) -> Supplier:
     return Supplier(module, target, path)
 
 
-def _has_clue(project: Project, clue: re.Pattern[str], path: str) -> bool:
-    return project.remember((clue, path), lambda: bool(clue.search(project.text(path))))
-
-
 def _importer_has_clue(project: Project, clue: re.Pattern[str], path: str) -> bool:
-    return any(_has_clue(project, clue, file) for file in importers(project, path))
+    return any(project.mentions(file, clue) for file in importers(project, path))
 
 
 def _callers(project: Project, clue: re.Pattern[str], path: str, name: str) -> list[str]:
-    files = (file for file in importers(project, path) if _has_clue(project, clue, file))
+    files = (file for file in importers(project, path) if project.mentions(file, clue))
     call = re.compile(rf"{name}\((?<!\w{name}\()(?<!def {name}\()")
-    return [file for file in files if call.search(project.text(file))]
+    return [file for file in files if project.mentions(file, call)]

@@ -4,8 +4,8 @@ import ast
 
 from migrator.analysis.calls.call_graph import combined
 from migrator.analysis.calls.kinds import BUILDS, is_plain_package
+from migrator.analysis.flow.project_code import MAY_BUILD
 from migrator.analysis.flow.values import Values
-from migrator.analysis.graph.project_code import MAY_BUILD
 from migrator.analysis.names.references import callee_name, is_builtin, operands_of, source_of
 from migrator.analysis.names.scopes import children
 from migrator.analysis.tests.given import is_given

@@ -13,7 +13,7 @@ from migrator.analysis.calls.kinds import BUILDS, STATIC_ATTRIBUTES, effect_of_a
 from migrator.analysis.calls.lineage import Definition
 from migrator.analysis.calls.summaries import summarize
 from migrator.analysis.calls.summary import ANY_ATTRIBUTE, Effects, Site, Summary
-from migrator.analysis.graph.project_code import MAY_BUILD, ProjectCode
+from migrator.analysis.flow.project_code import MAY_BUILD, ProjectCode
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.parameters import arguments_for
 from migrator.analysis.names.references import (
@@ -28,8 +28,8 @@ from migrator.analysis.tests.given import Given, is_given
 from migrator.analysis.tests.passed_sessions import PassedSession, PassedSessions
 from migrator.analysis.tests.sessions import RUN_PARAMETERS, Sessions
 from migrator.knowledge.effects import Effect, effect_of, public_name
+from migrator.model.support import HELPER_PREFIX
 from migrator.source.calls import bind
-from migrator.source.edits import HELPER_PREFIX
 
 # Assertions of `tf.test.TestCase` that evaluate a tensor that they are given.
 EVALUATING = ("assertAll", "assertNotAll", "assertDTypeEqual", "assertDatasetProduces")

@@ -7,11 +7,11 @@ from functools import cached_property
 
 from migrator.analysis.calls.call_graph import combined
 from migrator.analysis.calls.kinds import BUILDS
+from migrator.analysis.flow.project_code import MAY_BUILD
 from migrator.analysis.flow.tensors import Tensors
 from migrator.analysis.flow.values import Values
 from migrator.analysis.graph.draws import seed_of
 from migrator.analysis.graph.expectations import expected_error, is_op_error
-from migrator.analysis.graph.project_code import MAY_BUILD
 from migrator.analysis.names.bindings import LOOPS
 from migrator.analysis.names.references import operands_of, source_of
 from migrator.analysis.names.scopes import COMPREHENSIONS, Function, children

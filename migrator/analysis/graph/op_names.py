@@ -5,6 +5,7 @@ import re
 
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.project import Project
+from migrator.source.words import mentions
 
 # Each finds ops by a name that may be computed, or hands all names to someone out of sight.
 _EXPOSES_NAMES = (
@@ -31,4 +32,4 @@ def _is_anywhere(project: Project, names: tuple[str, ...]) -> bool:
     words, pattern = names + _EXPOSES_NAMES, _pattern(names)
     texts = map(project.text, project.paths)
     # `in` is many times as fast as the pattern.
-    return any(any(word in text for word in words) and pattern.search(text) for text in texts)
+    return any(any(word in text for word in words) and mentions(text, pattern) for text in texts)

@@ -5,8 +5,8 @@ import re
 
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.project import Project
+from migrator.model.support import HELPER_PREFIX
 from migrator.source.calls import bind
-from migrator.source.edits import HELPER_PREFIX
 
 
 def parameter_for(

@@ -12,8 +12,9 @@ from weakref import WeakValueDictionary
 from migrator.analysis.names.module import Module
 from migrator.knowledge import existence
 from migrator.knowledge.standalone import is_listed_module, is_standalone, minors_with
-from migrator.model import Recollection
+from migrator.model.past import Recollection
 from migrator.source.source import Source, SourceError
+from migrator.source.words import mentions
 
 T = TypeVar("T")
 # Parsed files take about 50 times the room of their text.
@@ -60,6 +61,14 @@ class Project:
     def text(self, path: str) -> str:
         parsed = self._parsed.get(path)
         return parsed.source.text if parsed else self._read(path) or ""
+
+    def mentions(self, path: str, wanted: str | re.Pattern[str]) -> bool:
+        """In the code of that file, not in a comment or a docstring."""
+        return self.remember((wanted, path), lambda: mentions(self.text(path), wanted))
+
+    def mentions_anywhere(self, wanted: str | re.Pattern[str]) -> bool:
+        texts = map(self.text, self.paths)
+        return self.remember((wanted,), lambda: any(mentions(text, wanted) for text in texts))
 
     def remember(self, key: tuple[Any, ...], compute: Callable[[], T]) -> T:
         """Keeps a small fact for the whole run. Facts must not hold on to trees."""

@@ -15,8 +15,11 @@ from migrator.analysis.names.project import Project
 from migrator.analysis.names.scopes import Function
 from migrator.analysis.tests.naming import AddedNames
 from migrator.knowledge.pytest_naming import CLASSES, FUNCTIONS
+from migrator.model.ids import (
+    join_id,
+)
+from migrator.model.support import HELPER_PREFIX
 from migrator.source.calls import bind
-from migrator.source.edits import HELPER_PREFIX
 
 _TEST_FILE = re.compile(r"(^|/)(test[^/]*|[^/]*_?tests?|[^/]*Test)\.py$|^-$|^<?stdin")
 _TENSORFLOW_CASE = re.compile(r"(tensorflow|tf_keras)\..*(TestCase|TestBase)$")
@@ -52,7 +55,7 @@ class Test(Struct, eq=False):
 
     @property
     def name(self) -> str:
-        return f"{self.case.node.name}::{self.node.name}" if self.case else self.node.name
+        return join_id(self.case.node.name, self.node.name) if self.case else self.node.name
 
 
 class Suite:

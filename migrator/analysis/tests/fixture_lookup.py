@@ -146,7 +146,7 @@ class FixtureLookup:
 
     def _marked_by(self, alias: Definition) -> list[str]:
         project = self._reach.project
-        other = project.module(alias.path) if "usefixtures" in project.text(alias.path) else None
+        other = project.module(alias.path) if project.mentions(alias.path, "usefixtures") else None
         if other is None:
             return []
         return marked_in(other, map(other.flow.statement_of, other.index.top.bindings[alias.name]))
@@ -241,7 +241,7 @@ def _may_give_fixtures(project: Project, path: str) -> bool:
 
     def decide() -> bool:
         paths = [path, *project.scan_imports(path)]
-        return any("fixture" in project.text(each) for each in paths)
+        return any(project.mentions(each, "fixture") for each in paths)
 
     return project.remember(("fixtures", path), decide)
 

@@ -4,6 +4,10 @@ import ast
 from collections import Counter
 from collections.abc import Iterator
 
+from migrator.model.ids import (
+    join_id,
+)
+
 
 def named_strings(tree: ast.Module) -> Iterator[tuple[ast.Constant, tuple[str, str, int]]]:
     """Each with its function or class, its text, and how many there have that text before it."""
@@ -12,7 +16,7 @@ def named_strings(tree: ast.Module) -> Iterator[tuple[ast.Constant, tuple[str, s
     while waiting:
         node, owner = waiting.pop()
         if isinstance(node, ast.FunctionDef | ast.ClassDef):
-            owner = f"{owner}::{node.name}".removeprefix("::")
+            owner = join_id(owner, node.name)
         if isinstance(node, ast.Constant) and isinstance(node.value, str):
             yield node, (owner, node.value, counts[owner, node.value])
             counts[owner, node.value] += 1

@@ -211,7 +211,7 @@ class Sessions:
 
     @cached_property
     def _has_interactive_session(self) -> bool:
-        return "InteractiveSession" in self._module.source.text
+        return self._module.source.mentions("InteractiveSession")
 
     def _is_neutral(self, manager: ast.expr) -> bool:
         """Whether entering `manager` leaves the default session and the mode as they are."""

@@ -23,7 +23,7 @@ from migrator.knowledge.effects import public_name
 from migrator.knowledge.overrides.standalone import ONLY_BEFORE_2_4
 from migrator.knowledge.standalone import keras_1_keywords, look_up_standalone
 from migrator.knowledge.symbols import look_up
-from migrator.source.edits import HELPER_PREFIX
+from migrator.model.support import HELPER_PREFIX
 
 _V1, _V2 = "tensorflow.compat.v1", "tensorflow.compat.v2"
 _LOST_METHODS = ("make_one_shot_iterator", "make_initializable_iterator")
@@ -99,11 +99,11 @@ def _signs(module: Module) -> Iterator[tuple[Sign, ast.AST, str]]:
             yield Sign.COMPAT, alias, dotted
     for reference in module.tensorflow_references:
         yield from _signs_of_use(module, reference)
-    for reference in module.references if "keras" in module.source.text else ():
+    for reference in module.references if module.source.mentions("keras") else ():
         if only_in_keras_3(reference.dotted):
             yield Sign.NEW, reference.node, reference.dotted.replace("tensorflow.", "tf.", 1)
     yield from _signs_of_methods(module)
-    if "keras" in module.source.text:
+    if module.source.mentions("keras"):
         yield from _signs_of_standalone_keras(module)
 
 

@@ -13,6 +13,7 @@ from migrator.analysis.names.project import Project
 from migrator.analysis.versions.fallbacks import depends_on_version, expects_absence, reached_in
 from migrator.knowledge import existence
 from migrator.knowledge.existence import EVERY, PACKAGES
+from migrator.source.words import mentions
 
 _SWITCH_TO_KERAS_2 = "TF_USE_LEGACY_KERAS"
 
@@ -121,15 +122,11 @@ def _is_provided(project: Project, name: _Name) -> bool:
     if bool(name.attributes) and project.overall(_assigns, steps[-1]):
         return True
     is_keras = package == "tensorflow" and not {"keras", "layers", "rnn_cell"}.isdisjoint(steps)
-    return is_keras and project.overall(_mentions, _SWITCH_TO_KERAS_2)
+    return is_keras and project.mentions_anywhere(_SWITCH_TO_KERAS_2)
 
 
 def _assigns(project: Project, attribute: str) -> bool:
     owner = r"\b(?:tf|tensorflow|np|numpy|keras|K)\b[\w.]*"
     sets = re.compile(rf"""{owner}\.{attribute}\s*=(?!=)|setattr\({owner},\s*.{attribute}\b""")
     texts = map(project.text, project.paths)
-    return any(attribute in text and sets.search(text) for text in texts)
-
-
-def _mentions(project: Project, word: str) -> bool:
-    return any(word in project.text(path) for path in project.paths)
+    return any(attribute in text and mentions(text, sets) for text in texts)

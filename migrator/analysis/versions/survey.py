@@ -7,8 +7,7 @@ from msgspec import Struct
 
 from migrator.analysis.names.project import Project
 from migrator.analysis.versions.evidence import Clue, Clues, Sign, evidence_of
-from migrator.model import is_support_module
-from migrator.source.edits import HELPER_PREFIX
+from migrator.model.support import HELPER_PREFIX, is_support_module
 
 # A sample keeps the cost the same for a tree of any size.
 _ENOUGH_IF_ALIKE = 10
@@ -67,7 +66,7 @@ def _take(project: Project, folder: str, as_before: bool) -> Survey:
 
 def turns_eager_on(project: Project) -> bool:
     """Whether a file does so by the name that only TensorFlow 1 had."""
-    paths = (path for path in project.paths if _ENABLES_EAGER in project.text(path))
+    paths = (path for path in project.paths if project.mentions(path, _ENABLES_EAGER))
     modules = filter(None, map(project.module, paths))
     dotted = f"tensorflow.{_ENABLES_EAGER}"
     return any(each.dotted == dotted for module in modules for each in module.references)

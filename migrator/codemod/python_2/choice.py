@@ -17,8 +17,10 @@ from migrator.codemod.python_2.outline import (
     outline_of,
 )
 from migrator.knowledge.dependency_files import is_dependency_file
-from migrator.model import FileResult, Finding, Options, Past, Recollection, Status
-from migrator.source.edits import HELPER_PREFIX
+from migrator.model.options import Options
+from migrator.model.past import Past, Recollection
+from migrator.model.results import FileResult, Finding, Status
+from migrator.model.support import HELPER_PREFIX
 from migrator.source.source import SourceError, room_to_recurse
 
 if TYPE_CHECKING:

@@ -9,11 +9,12 @@ from migrator.codemod.python_2 import imports
 from migrator.codemod.python_2.file import OWN_HELPERS, Python2File, Step
 from migrator.codemod.python_2.outline import RULE, ProjectOutline
 from migrator.knowledge import python_2 as table
-from migrator.model import Finding
+from migrator.model.results import Finding
+from migrator.model.support import HELPER_PREFIX
 from migrator.rules.api.renaming.aliases import rename_aliases
-from migrator.rules.api.renaming.spelling import stand_in
 from migrator.rules.base import File, Rewrite, Rule
-from migrator.source.edits import HELPER_PREFIX, Edit, Symbol, insert, replace
+from migrator.rules.helpers import helper
+from migrator.source.edits import Edit, Symbol, insert, replace
 from migrator.source.source import Span
 from migrator.source.statements import insert_after, owns_lines
 
@@ -30,7 +31,7 @@ class Completion(Rule):
         original = Python2File(module, self._around, is_for_both=self._is_for_both)
         for node in module.nodes(ast.Name):
             if node.id.startswith(OWN_HELPERS) and is_unbound(module, node):
-                definition = stand_in(node.id.removeprefix(HELPER_PREFIX))
+                definition = helper(node.id.removeprefix(HELPER_PREFIX))
                 yield Rewrite.of(replace(source, node, definition))
         for node in original.builtins(*table.MOVED_BUILTINS):
             symbol = Symbol(table.MOVED_BUILTINS[node.id], node.id, node)

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from migrator.analysis.names.module import Module
 from migrator.analysis.versions.python import futures_in, has_fallback, is_unbound
 from migrator.codemod.python_2.outline import RULE, ProjectOutline
-from migrator.model import Finding
-from migrator.source.edits import HELPER_PREFIX, Edit
+from migrator.model.results import Finding
+from migrator.model.support import HELPER_PREFIX
+from migrator.source.edits import Edit
 
 Step = Edit | Finding
 OWN_HELPERS = f"{HELPER_PREFIX}py2_"

@@ -11,7 +11,8 @@ from migrator.codemod.python_2 import division, names, sequences, strings, traps
 from migrator.codemod.python_2.completion import Completion
 from migrator.codemod.python_2.file import Python2File
 from migrator.codemod.python_2.outline import RULE, ProjectOutline
-from migrator.model import Change, FileResult, Finding, Options, Status
+from migrator.model.options import Options
+from migrator.model.results import Change, FileResult, Finding, Status
 from migrator.source.edits import Edit
 from migrator.source.places import Versions
 from migrator.source.render import render

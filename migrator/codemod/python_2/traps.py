@@ -8,7 +8,7 @@ from migrator.analysis.names.bindings import end_of, start_of
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.scopes import Scope
 from migrator.codemod.python_2.file import Python2File
-from migrator.model import Finding
+from migrator.model.results import Finding
 
 _OTHER_DRAWS = {
     f"random.{name}" for name in ("choice", "randint", "randrange", "sample", "shuffle")

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from migrator.analysis.names.scopes import Function
 from migrator.analysis.tests.discovery import Case, Test
 from migrator.knowledge.effects import Effect
-from migrator.model import Mode, Rung, SharedConversion, TestMode
+from migrator.model.results import Mode, Rung, SharedConversion, TestMode
 from migrator.planning.causes import Cause, Obstacle
 from migrator.planning.effect_causes import obstacle_in
 from migrator.planning.modes.defaults import Choice, Defaults, decorated_in

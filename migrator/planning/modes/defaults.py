@@ -27,7 +27,8 @@ from migrator.analysis.tests.passed_sessions import PassedSessions
 from migrator.analysis.tests.sessions import Sessions
 from migrator.analysis.versions import process
 from migrator.knowledge.effects import Effect
-from migrator.model import Mode, Options
+from migrator.model.options import Options
+from migrator.model.results import Mode
 from migrator.planning.causes import Cause, Obstacle
 from migrator.planning.dialect import Dialect
 from migrator.planning.effect_causes import obstacle_at

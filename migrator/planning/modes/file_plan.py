@@ -6,7 +6,8 @@ from msgspec import Struct, field
 
 from migrator.analysis.names.scopes import Function
 from migrator.analysis.tests.discovery import Case, Test
-from migrator.model import FixtureUse, Mode
+from migrator.model.fixtures import FixtureUse
+from migrator.model.results import Mode
 from migrator.planning.causes import Obstacle
 from migrator.planning.modes.defaults import Choice
 

@@ -3,7 +3,7 @@
 from migrator.analysis.tests.discovery import Test
 from migrator.analysis.versions import process
 from migrator.knowledge.effects import Effect
-from migrator.model import Mode
+from migrator.model.results import Mode
 from migrator.planning.causes import Cause, Obstacle, Refusal
 from migrator.planning.eager.conversion import plan_conversion
 from migrator.planning.effect_causes import obstacle_at

@@ -15,7 +15,12 @@ from migrator.analysis.names.module import Module
 from migrator.analysis.tests.discovery import Case, Test, functions_of
 from migrator.analysis.tests.fixture_lookup import Fixture, Received
 from migrator.knowledge.effects import Effect
-from migrator.model import Fate, FixtureUse, Mode, Want
+from migrator.model.fixtures import Fate, FixtureUse, Want
+from migrator.model.ids import (
+    file_of,
+    name_in_file,
+)
+from migrator.model.results import Mode
 from migrator.planning.causes import Cause, Obstacle
 from migrator.planning.effect_causes import obstacle_at
 from migrator.planning.fixture_fates import is_denied, settle
@@ -43,7 +48,7 @@ def plan_fixtures(defaults: Defaults, converted: Collection[Test]) -> FixturePla
         defaults.suite.is_for_testing
         or defaults.suite.is_test_file
         or "fixture" in text
-        or defaults.options.fates
+        or defaults.options.decided.fates
     )
     return _Planner(defaults, converted).plan() if is_concerned else FixturePlan()
 
@@ -78,8 +83,8 @@ class _Planner:
         uses = [*(use for each in by_test.values() for use in each), *self._other_uses()]
         uses += self._by_outsiders()
         told = {
-            key.partition("::")[2]: fate
-            for key, fate in defaults.options.fates
+            name_in_file(key): fate
+            for key, fate in defaults.options.decided.fates
             if key.startswith(f"{here}::")
         }
         settled = settle(uses)
@@ -101,7 +106,7 @@ class _Planner:
     def _is_settled_here(self, key: str) -> bool:
         """Whether no other file has a say."""
         is_private = not (self._defaults.is_imported or self._module.path.endswith("conftest.py"))
-        is_own = key.partition("::")[0] == self._module.path and bool(self._defaults.suite.tests)
+        is_own = file_of(key) == self._module.path and bool(self._defaults.suite.tests)
         return (is_own and is_private) or self._defaults.options.tree is None
 
     def _use(self, of: Surrounding, want: Want, through: Surrounding | None = None) -> FixtureUse:

@@ -199,7 +199,7 @@ class Fixtures:
             (path, hook)
             for path in paths
             for hook in MODULE_HOOKS
-            if path == here or hook in reach.project.text(path)
+            if path == here or reach.project.mentions(path, hook)
         ]
         names += [
             (path, name)

@@ -227,7 +227,7 @@ def _depends_on_mode(module: Module) -> bool:
 
 def _is_old_code(project: Project, path: str) -> bool:
     def decide() -> bool:
-        module = project.module(path) if _MAY_USE_TENSORFLOW.search(project.text(path)) else None
+        module = project.module(path) if project.mentions(path, _MAY_USE_TENSORFLOW) else None
         if module is None or not _depends_on_mode(module):
             return False
         clues = evidence_of(module)

@@ -15,13 +15,13 @@ from migrator.analysis.names.bindings import start_of
 from migrator.analysis.names.scopes import Function
 from migrator.analysis.tests.discovery import Case, Test, is_generator
 from migrator.knowledge.effects import Effect
+from migrator.model.support import HELPER_PREFIX
 from migrator.planning.causes import Cause, Obstacle, Refusal, RefusalKind
 from migrator.planning.eager.conversion import Conversion, plan_conversion
 from migrator.planning.eager.gradient_checks import CHECKERS
 from migrator.planning.effect_causes import obstacle_of
 from migrator.planning.modes.defaults import Defaults
 from migrator.planning.modes.fixtures import EACH_TEST, OTHER_HOOKS, Need
-from migrator.source.edits import HELPER_PREFIX
 
 _SCAFFOLDING = Effect.SESSION | Effect.PLACEHOLDER | Effect.INITIALIZER | Effect.ITERATOR
 

@@ -20,6 +20,9 @@ from migrator.analysis.tests.fixture_lookup import Fixture, Received
 from migrator.analysis.tests.given import Given
 from migrator.analysis.tests.scaffolds import Scaffold, ScaffoldReader, handle_name
 from migrator.knowledge.effects import Effect
+from migrator.model.ids import (
+    join_id,
+)
 from migrator.planning.causes import Cause, Obstacle, RefusalKind
 from migrator.planning.effect_causes import obstacle_at, obstacle_of
 from migrator.planning.modes.fixtures import Fixtures, is_transparent
@@ -45,7 +48,7 @@ class Surrounding(Struct, eq=False):
 
     @property
     def key(self) -> str:
-        return f"{self.module.path}::{qualified(self.module, self.function)}"
+        return join_id(self.module.path, qualified(self.module, self.function))
 
     @property
     def pin(self) -> ast.Call | None:
@@ -208,7 +211,7 @@ class SurroundingCode:
 
 def qualified(module: Module, function: Function) -> str:
     classes = [each.name for each in module.ancestors(function) if isinstance(each, ast.ClassDef)]
-    return "::".join([*reversed(classes), function.name])
+    return join_id(*reversed(classes), function.name)
 
 
 def _add_fields(given: Given, around: Around) -> None:

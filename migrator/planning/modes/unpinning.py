@@ -9,7 +9,7 @@ from migrator.analysis.calls.kinds import EXCEPTIONS, PIN
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.scopes import Function
 from migrator.analysis.tests.discovery import Case
-from migrator.model import Fate
+from migrator.model.fixtures import Fate
 from migrator.planning.modes.choices import Modes
 
 

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from functools import cached_property
 from posixpath import dirname
 
-from migrator.model import Status, is_support_module
+from migrator.model.results import Status
+from migrator.model.support import is_support_module
 from migrator.project.input.source import Input
 from migrator.project.model import Entry, Kind, Outcome
 from migrator.project.support.modules import helper_names, part_in_use

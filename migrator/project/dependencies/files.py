@@ -1,7 +1,7 @@
 """Finds the dependency files of a tree. It is cheap, for the sake of trees that have none."""
 
 from migrator.knowledge.dependency_files import LOCKS, is_dependency_file
-from migrator.model import Options
+from migrator.model.options import Options
 from migrator.project.input.source import Input
 from migrator.project.model import Kind, Outcome
 from migrator.project.rule_names import DEPENDENCIES

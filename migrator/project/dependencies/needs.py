@@ -8,7 +8,7 @@ from migrator.analysis.names.module import Module
 from migrator.analysis.names.project import Project
 from migrator.knowledge import homes
 from migrator.knowledge.overrides import estimator
-from migrator.source.edits import HELPER_PREFIX
+from migrator.model.support import HELPER_PREFIX
 from migrator.source.encoding import EncodingError, decode, decode_utf8
 from migrator.source.notebook.document import NotebookError, python_cells
 from migrator.source.notebook.magics import is_python, mask

@@ -9,7 +9,7 @@ from posixpath import basename, dirname, join
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from migrator.model import FileResult, Status
+from migrator.model.results import FileResult, Status
 from migrator.project.dependencies.formats import read_document
 from migrator.project.dependencies.model import (
     Declared,

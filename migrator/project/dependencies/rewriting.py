@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from msgspec.structs import replace
 
-from migrator.model import Change, FileResult, Finding, Status
+from migrator.model.results import Change, FileResult, Finding, Status
 from migrator.project.dependencies.formats import read_document
 from migrator.project.dependencies.formats.text import LINE_END
 from migrator.project.dependencies.model import DependencyError, DependencyPlan, Document, Problem

@@ -5,7 +5,7 @@ from posixpath import basename, dirname
 
 from msgspec.structs import replace
 
-from migrator.model import FileResult, Status
+from migrator.model.results import FileResult, Status
 from migrator.project.dependencies.code import CodeTree, FolderCode, folders_above
 from migrator.project.dependencies.locks import stale_lock
 from migrator.project.dependencies.model import DependencyPlan, Problem

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from msgspec import Struct, field
 
-from migrator.model import RECORD_NAME
+from migrator.model.support import RECORD_NAME
 from migrator.project.input.ignore import Ignored, Patterns, ignored_in
 from migrator.project.model import Entry, Kind
 from migrator.source.folders import _NEVER_LISTED, _is_environment

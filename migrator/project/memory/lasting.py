@@ -5,8 +5,8 @@ from collections.abc import Callable, Container
 
 from msgspec.structs import replace
 
-from migrator.model import Finding
-from migrator.project.memory.model import OpenFinding
+from migrator.model.results import Finding
+from migrator.model.states import OpenFinding
 from migrator.project.memory.statements import Statements
 
 # Every run finds these anew, in whatever the file then holds.

@@ -3,9 +3,9 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from migrator.model import Past, Recollection
+from migrator.model.past import Past, Recollection
+from migrator.model.states import FileState, State
 from migrator.project.memory.code import code_digest
-from migrator.project.memory.model import FileState, State
 from migrator.source.line_marks import join_marks, marks_of, split_marks
 
 ASKED = "version"

@@ -4,14 +4,14 @@ import json
 from contextlib import suppress
 from pathlib import Path
 
-SUFFIX = "-unfinished"
+from migrator.model.support import UNFINISHED
 
 
 class Intentions:
     """A list beside a record: one JSON line of name and fingerprint for each write begun."""
 
     def __init__(self, record_path: Path) -> None:
-        self._path = record_path.with_name(record_path.name + SUFFIX)
+        self._path = record_path.with_name(record_path.name + UNFINISHED)
 
     def read(self) -> list[tuple[str, str]]:
         intentions = []

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
 
-from migrator.model import Past, Recollection
+from migrator.model.past import Past, Recollection
+from migrator.model.states import FileState, State, Undo
 from migrator.project.memory.code import code_digest, code_of
-from migrator.project.memory.model import FileState, State, Undo
 from migrator.project.memory.notes import ASKED, UNCLEAR
 from migrator.project.memory.record_file import Record
 from migrator.project.memory.undo import undone

@@ -9,9 +9,11 @@ from typing import Any
 from msgspec import Struct, ValidationError, convert, field, to_builtins
 
 from migrator.errors import ProjectError
-from migrator.model import NewMessage
-from migrator.project.memory.model import FileState
-from migrator.project.model import Decisions
+from migrator.model.decisions import Decision, NewMessage
+from migrator.model.ids import (
+    file_of,
+)
+from migrator.model.states import FileState
 from migrator.storage.writing import write_file
 
 FORMAT = 2
@@ -51,14 +53,14 @@ class Rulings(Struct, frozen=True):
 
     # With the objection, which released records do not give.
     held_back: Mapping[tuple[str, str], str] = field(default_factory=dict)
-    bold: Decisions = frozenset()
+    bold: frozenset[Decision] = frozenset()
     messages: frozenset[NewMessage] = frozenset()
     tried: Container[str] = ()  # The files whose conversions this run has settled anew.
     grounds: Mapping[tuple[str, str], Grounds] = field(default_factory=dict)  # Of `held_back`.
 
     def updated(self, new: "Rulings") -> "Rulings":
         def stands(decision: tuple[str, str]) -> bool:
-            return decision[0].partition("::")[0] not in new.tried
+            return file_of(decision[0]) not in new.tried
 
         held_back = {
             decision: objection

@@ -7,9 +7,9 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
-from migrator.model import Finding
+from migrator.model.results import Finding
+from migrator.model.states import OpenFinding
 from migrator.project.memory.code import code_digest, is_notebook
-from migrator.project.memory.model import OpenFinding
 from migrator.source.line_marks import mark_of
 from migrator.source.notebook.view import heading_lines
 from migrator.source.places import Versions, significant

@@ -1,6 +1,6 @@
 """The way back from what a run wrote to what it read."""
 
-from migrator.project.memory.model import Undo
+from migrator.model.states import Undo
 from migrator.source.line_diff import changed_blocks
 from migrator.storage.writing import digest
 

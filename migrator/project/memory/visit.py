@@ -4,10 +4,12 @@ from collections.abc import Callable, Container
 
 from msgspec.structs import replace
 
-from migrator.model import FileResult, Finding, Options, Past
+from migrator.model.options import Options
+from migrator.model.past import Past
+from migrator.model.results import FileResult, Finding
+from migrator.model.states import FileState
 from migrator.project.memory.code import is_notebook
 from migrator.project.memory.lasting import still_open, to_remember, together
-from migrator.project.memory.model import FileState
 from migrator.project.memory.notes import ASKED, Visit, state_after
 from migrator.project.memory.recall import Memory
 from migrator.project.memory.statements import Statements

@@ -6,7 +6,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from migrator.errors import ProjectError
-from migrator.model import RECORD_NAME
+from migrator.model.support import RECORD_NAME
 from migrator.project.input.source import Input
 from migrator.storage.cache import cache_folder
 from migrator.storage.writing import digest

@@ -4,11 +4,11 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from migrator.model import RECORD_NAME, is_support_module
+from migrator.model.support import RECORD_NAME, is_support_module
 from migrator.project.input.source import Input
-from migrator.project.memory.ledger import Ledger
 from migrator.project.memory.record_file import Rulings
 from migrator.project.model import Migration, Outcome
+from migrator.project.output.ledger import Ledger
 from migrator.storage.writing import cannot_write, digest, write_file
 
 

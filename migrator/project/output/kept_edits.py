@@ -6,7 +6,8 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from migrator.model import RECORD_NAME, Status, is_support_module
+from migrator.model.results import Status
+from migrator.model.support import RECORD_NAME, is_support_module
 from migrator.project.input.source import Input
 from migrator.project.input.tree import list_tree
 from migrator.project.memory.pending_writes import Intentions

@@ -8,15 +8,16 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from migrator.model import FileResult, Finding, Status, is_support_module
+from migrator.model.results import FileResult, Finding, Status
+from migrator.model.support import is_support_module
 from migrator.project.input.source import Input, read_module
 from migrator.project.input.tree import list_tree
 from migrator.project.memory.code import code_of
-from migrator.project.memory.ledger import States
 from migrator.project.memory.pending_writes import Intentions
 from migrator.project.memory.record_file import Rulings, load_record, save_record
 from migrator.project.model import Entry, Kind, Migration, Outcome
 from migrator.project.output.destination import Destination
+from migrator.project.output.ledger import States
 from migrator.storage.writing import cannot_write, digest, write_file, write_link
 
 _FOLDER = "folder"

@@ -1,7 +1,8 @@
 """Tells whether a source is itself the result of a migration."""
 
 from migrator.analysis.versions.survey import has_unrecorded_helpers, survey
-from migrator.model import Options, Past
+from migrator.model.options import Options
+from migrator.model.past import Past
 from migrator.project.input.source import Input
 from migrator.project.run.one_file import FileMigrator
 

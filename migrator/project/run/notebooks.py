@@ -8,7 +8,8 @@ from msgspec.structs import replace
 from migrator.analysis.names.project import Project
 from migrator.codemod import migrate_source
 from migrator.codemod.python_2.choice import FirstStage
-from migrator.model import Change, FileResult, Finding, Options, Status, TestMode
+from migrator.model.options import Options
+from migrator.model.results import Change, FileResult, Finding, Status, TestMode
 from migrator.project.input.size_limit import TOO_MUCH_CODE, has_too_much_code
 from migrator.project.rule_names import VERSION_MAGIC
 from migrator.source.notebook import kernel

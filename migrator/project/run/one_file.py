@@ -9,7 +9,10 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from migrator.model import FileResult, Finding, Options, Past, Status, TestMode, is_support_module
+from migrator.model.options import Options
+from migrator.model.past import Past
+from migrator.model.results import FileResult, Finding, Status, TestMode
+from migrator.model.support import is_support_module
 from migrator.project.input.size_limit import TOO_MUCH_CODE, has_too_much_code
 from migrator.project.input.source import MAX_BYTES, Input, read_module
 from migrator.project.memory.code import code_of
@@ -30,13 +33,7 @@ class FileMigrator:
     def __init__(self, source: Input, options: Options) -> None:
         self._source = source
         self._too_large: dict[str, bool] = {}
-        held_back = frozenset((source.prefix + test, code) for test, code in options.held_back)
-        bold = frozenset((source.prefix + test, reach) for test, reach in options.bold)
-        messages = frozenset(m._replace(place=source.prefix + m.place) for m in options.messages)
-        untested = frozenset(source.prefix + path for path in options.untested)
-        self._options = replace(
-            options, held_back=held_back, bold=bold, messages=messages, untested=untested
-        )
+        self._options = replace(options, decided=options.decided.under(source.prefix))
 
     def migrate(self, entry: Entry) -> Outcome:
         """Never raises: whatever goes wrong costs this file its migration and no other."""

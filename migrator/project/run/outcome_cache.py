@@ -1,8 +1,8 @@
 """Keeps the outcomes of a tree while none of its code changes, since any may depend on any."""
 
-from msgspec.structs import asdict
+from msgspec import json
 
-from migrator.model import Options
+from migrator.model.options import Options
 from migrator.project.input.source import Input, read_module
 from migrator.project.model import Entry, Outcome
 from migrator.project.run.one_file import FileMigrator
@@ -19,9 +19,7 @@ class TreeCache:
         self._source, self._entries = source, entries
         self._contents = self._read_contents()
         self._cache: Cache[None, dict[str, Outcome]] = Cache(lambda _: self._contents)
-        chosen = {
-            k: sorted(v) if isinstance(v, frozenset) else v for k, v in asdict(options).items()
-        }
+        chosen = json.encode(options, order="deterministic").decode()
         python = FileMigrator(source, options).first_stage.fingerprint
         paths = [entry.path for entry in wanted]
         self._key = chosen, python, source.prefix, paths, source.memory.fingerprint

@@ -4,12 +4,14 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from migrator.model import Finding, Options, Past
+from migrator.model.options import Options
+from migrator.model.past import Past
+from migrator.model.results import Finding
 from migrator.project.input.source import Input, open_source, read_module
 from migrator.project.input.tree import kind_of_file
-from migrator.project.memory.records import remembering
 from migrator.project.model import Entry, Kind
 from migrator.project.run.one_file import FileMigrator
+from migrator.project.run.remembering import remembering
 from migrator.settings import ProjectSettings
 from migrator.source.folders import is_left_out
 

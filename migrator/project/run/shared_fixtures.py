@@ -4,9 +4,14 @@ import re
 from collections.abc import Callable, Iterator
 from posixpath import basename, dirname
 
-from msgspec.structs import replace
-
-from migrator.model import Fate, FixtureUse, Options, Status, Want
+from migrator.model.fixtures import Fate, FixtureUse, Want
+from migrator.model.ids import (
+    file_of,
+    join_id,
+    parts_of,
+)
+from migrator.model.options import Options
+from migrator.model.results import Status
 from migrator.project.input.source import Input, read_module
 from migrator.project.model import Outcome
 
@@ -31,15 +36,15 @@ def with_shared_fixtures(
         now = denied | _settled(source, outcomes, hopes)[1]
         now |= refused if now == denied else set()
         own = {
-            (f"{key.partition('::')[0]}::{key}", fate)
+            (join_id(file_of(key), key), fate)
             for key, fate in fates.items()
             if fate is not Fate.IN_THE_WAY
         }
         wanted = now if now != denied else now | own
         if wanted == told:
             return outcomes
-        again = {key.partition("::")[0] for key, _ in wanted ^ told}
-        outcomes = outcomes | migrate(replace(options, fates=wanted), again)
+        again = {file_of(key) for key, _ in wanted ^ told}
+        outcomes = outcomes | migrate(options.deciding(fates=wanted), again)
         denied, told = now, wanted
 
 
@@ -52,7 +57,7 @@ def _settled(
     seen = [use for each in uses.values() for use in each]
     fates = settle([*seen, *_unseen_uses(source, outcomes, {use.fixture for use in seen})])
     return fates, frozenset(
-        (f"{path}::{use.fixture}", Fate.IN_THE_WAY)
+        (join_id(path, use.fixture), Fate.IN_THE_WAY)
         for path, each in uses.items()
         for use in each
         if is_denied(use, fates)
@@ -68,7 +73,7 @@ def _unseen_uses(source: Input, outcomes: Outcomes, keys: set[str]) -> Iterator[
         if path not in outcomes or outcomes[path].result.status is Status.FAILED
     }
     for key in keys:
-        home, name = key.partition("::")[0], key.rpartition("::")[2]
+        home, name = file_of(key), parts_of(key)[-1]
         stem = basename(home).removesuffix(".py")
         folder = f"{dirname(home)}/".lstrip("/")
         for path, text in unseen.items():

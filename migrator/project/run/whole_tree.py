@@ -4,11 +4,13 @@ from collections.abc import Callable, Container
 
 from msgspec.structs import replace
 
-from migrator.model import FileResult, Options, Status, is_support_module
+from migrator.model.options import Options
+from migrator.model.results import FileResult, Status
+from migrator.model.states import FileState
+from migrator.model.support import is_support_module
 from migrator.project.dependencies.files import dependency_outcomes
 from migrator.project.input.source import Input
 from migrator.project.memory.code import code_digest, code_of
-from migrator.project.memory.model import FileState
 from migrator.project.model import Entry, Kind, Outcome, pack
 from migrator.project.run.one_file import failed
 from migrator.project.run.outcome_cache import TreeCache

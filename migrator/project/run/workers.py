@@ -8,7 +8,7 @@ from collections.abc import Generator, Iterator
 from contextlib import suppress
 from typing import Any
 
-from migrator.model import Options
+from migrator.model.options import Options
 from migrator.project.input.source import Input
 from migrator.project.model import Entry, Outcome
 from migrator.project.run.file_order import Backlog, in_working_order

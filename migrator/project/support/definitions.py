@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterable
 
 from migrator.codemod.support_text import HELPER_NAME
-from migrator.model import SharedHelper
+from migrator.model.results import SharedHelper
 from migrator.project.input.source import Input, read_module
 
 

@@ -7,7 +7,8 @@ from posixpath import dirname
 
 from migrator.codemod.support_text import HELPER_NAME, defined_in, is_sealed, renewed
 from migrator.errors import ProjectError
-from migrator.model import FileResult, Finding, SharedHelper, Status, is_support_module
+from migrator.model.results import FileResult, Finding, SharedHelper, Status
+from migrator.model.support import is_support_module
 from migrator.project.input.source import Input, read_module
 from migrator.project.memory.code import code_of
 from migrator.project.model import Outcome, pack

@@ -7,14 +7,13 @@ from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 
-from migrator.model import is_support_module
+from migrator.model.support import HELPER_PREFIX, is_support_module
 from migrator.project.input.ignore import repository_of
 from migrator.project.input.source import Input, read_module
 from migrator.project.input.tree import list_tree
 from migrator.project.memory.code import code_of
 from migrator.project.model import Kind, Outcome
 from migrator.project.support.imports import SupportPaths, imports_in
-from migrator.source.edits import HELPER_PREFIX
 
 _CODE = (".py", ".pyw", ".ipynb")
 _FIRST_INDENT = re.compile(

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from typing import Any
 
-from migrator.model import FileResult, Rung
+from migrator.model.results import FileResult, Rung
 from migrator.project.rule_names import RuleInfo
 from migrator.report.html.comparison import Pane, Passage, rewrites
 from migrator.report.html.units import Unit, unit_at

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 
-from migrator.model import FileResult
+from migrator.model.results import FileResult
 from migrator.source.line_diff import Block, changed_blocks
 from migrator.source.notebook.view import heading_lines
 

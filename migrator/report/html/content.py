@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from migrator.model import FileResult, Status
+from migrator.model.results import FileResult, Status
 from migrator.project.input.source import read_module
 from migrator.project.locate_tests import TestIndex
 from migrator.project.model import Migration

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from migrator.model import FileResult
+from migrator.model.results import FileResult
 from migrator.report.html.comparison import Pane
 
 

@@ -3,6 +3,9 @@
 from dataclasses import asdict
 from typing import Any
 
+from migrator.model.ids import (
+    file_of,
+)
 from migrator.report.html.places import Places
 from migrator.verify.model import Divergence, Observation, ScriptResult, TestResult
 
@@ -10,7 +13,7 @@ _Data = dict[str, Any]
 
 
 def path_of(result: TestResult) -> str:
-    return result.script.path if result.script else result.id.partition("::")[0]
+    return result.script.path if result.script else file_of(result.id)
 
 
 def run_content(result: TestResult, places: Places) -> _Data:

@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Iterator
 from pathlib import Path
 
-from migrator.model import FileResult, Mode, Status, TestMode
+from migrator.model.results import FileResult, Mode, Status, TestMode
 from migrator.project.input.source import read_module
 from migrator.project.input.tree import list_tree
 from migrator.project.model import Kind

@@ -5,7 +5,10 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
-from migrator.model import FileResult, Rung, TestMode
+from migrator.model.ids import (
+    name_in_file,
+)
+from migrator.model.results import FileResult, Rung, TestMode
 from migrator.project.locate_tests import TestIndex
 from migrator.report.html.runs import path_of
 from migrator.verify.model import TestResult, Verdict
@@ -63,7 +66,7 @@ def add_runs(units: dict[str, list[Unit]], results: list[TestResult], index: Tes
         key = path_of(runs[0]), test_id
         if not runs[0].script:
             defined = ((home, test.name) for home, test in index.definitions(test_id))
-            key = next(defined, (key[0], test_id.partition("::")[2] or "(the whole file)"))
+            key = next(defined, (key[0], name_in_file(test_id) or "(the whole file)"))
         if key not in by_name:
             by_name[key] = Unit(key[1])
             units[key[0]].append(by_name[key])

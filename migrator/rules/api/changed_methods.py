@@ -14,9 +14,9 @@ from migrator.knowledge.overrides.members import (
     RENAMED_KEYWORDS,
     RENAMED_MEMBERS,
 )
-from migrator.model import Finding
-from migrator.rules.api.renaming.spelling import stand_in
+from migrator.model.results import Finding
 from migrator.rules.base import File, Rewrite, Rule
+from migrator.rules.helpers import helper
 from migrator.source.edits import Edit, rename_attribute, replace
 from migrator.source.source import Span
 
@@ -74,8 +74,8 @@ options.autotune.enabled = False
         # Reference variables, which a pinned test has by default, still have the method.
         if "initialized_value" not in own and _may_have_resource_variables(module):
             for call, method in module.method_calls("initialized_value"):
-                helper = stand_in("initialized_value")
-                yield Rewrite.of(replace(source, call, helper, "(", source.span(method.value), ")"))
+                named = helper("initialized_value")
+                yield Rewrite.of(replace(source, call, named, "(", source.span(method.value), ")"))
         for call, method in module.method_calls("apply"):
             if "apply" not in own and _is_keras_layer(module, method.value):
                 name = Span(source.span(method.value).end, source.span(method).end)
@@ -91,7 +91,7 @@ def _may_have_resource_variables(module: Module) -> bool:
     if not module.attributes("initialized_value"):
         return False
     is_named = any(each.dotted in _NEW_VARIABLE for each in module.tensorflow_references)
-    return is_named or bool(_RESOURCE_VARIABLES.search(module.source.text))
+    return is_named or module.source.mentions(_RESOURCE_VARIABLES)
 
 
 def _is_self(node: ast.expr) -> bool:

@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 
 from migrator.knowledge.effects import public_name
-from migrator.knowledge.homes import stand_in_source
 from migrator.rules.api.renaming.aliases import respell
-from migrator.rules.api.renaming.spelling import stand_in
 from migrator.rules.base import File, Rewrite, Rule
+from migrator.rules.helpers import example_of, helper
 
 _STAND_INS = {"linalg.logdet": "logdet", "nn.weighted_moments": "weighted_moments"}
 
@@ -30,7 +29,7 @@ def entropy(covariance):
 import tensorflow as tf
 
 
-{stand_in_source("logdet")}
+{example_of("logdet")}
 
 def entropy(covariance):
     return _tf1_logdet(covariance) / tf.constant(2.0)
@@ -43,4 +42,4 @@ def entropy(covariance):
             if (name := public_name(reference.dotted)) in _STAND_INS
         }
         if found:
-            yield from respell(file.module, found, lambda dotted, _: [stand_in(found[dotted])])
+            yield from respell(file.module, found, lambda dotted, _: [helper(found[dotted])])

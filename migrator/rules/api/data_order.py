@@ -10,10 +10,9 @@ from migrator.analysis.graph.data_order import (
     seeded_shuffles,
     shuffles_memory,
 )
-from migrator.analysis.names.project import Project
-from migrator.model import Finding
+from migrator.model.results import Finding
 from migrator.rules.base import File, Rewrite, Rule
-from migrator.rules.old_behavior import example_of, old_behavior
+from migrator.rules.helpers import example_of, helper
 from migrator.source.edits import replace
 
 _REPEATS = re.compile(r"(?<!\bnp)(?<!\btf)\.repeat\(")
@@ -65,13 +64,13 @@ digits = _tf1_fused_shuffle(tf.data.Dataset.range(10).shuffle(10, seed=1).repeat
         if modes.is_eager_throughout:
             yield from (self.finding(call, _EAGER) for call in shuffles)
             return
-        is_patched = modes.suite.is_for_testing or "_tf1_data_order(" in file.source.text
+        is_patched = modes.suite.is_for_testing or file.source.mentions("_tf1_data_order(")
         wrapped: dict[ast.Call, None] = {}
         for shuffle in shuffles:
             repeats = repeats_of(module, shuffle)
             in_sight = [call for call in repeats if call]
             is_lost = None in repeats and is_of_a_dataset(module, shuffle)
-            is_lost = is_lost and file.project.overall(_repeats_anything)
+            is_lost = is_lost and file.project.mentions_anywhere(_REPEATS)
             if not (in_sight or is_lost):
                 continue
             if _may_not_fuse(file):
@@ -81,17 +80,13 @@ digits = _tf1_fused_shuffle(tf.data.Dataset.range(10).shuffle(10, seed=1).repeat
                 wrapped |= dict.fromkeys(in_sight if is_kept else ())
                 if is_lost or not is_kept:
                     yield self.finding(shuffle, _STREAMED, "streamed")
-        helper = old_behavior("fused_shuffle")
+        named = helper("fused_shuffle")
         for call in wrapped:
             around = getattr(module.parent(call), "func", None)
-            if getattr(around, "id", "") != helper.name:
+            if getattr(around, "id", "") != named.name:
                 yield Rewrite.of(
-                    replace(file.source, call, helper, "(", file.source.span(call), ")")
+                    replace(file.source, call, named, "(", file.source.span(call), ")")
                 )
-
-
-def _repeats_anything(project: Project) -> bool:
-    return any(_REPEATS.search(project.text(path)) for path in project.paths)
 
 
 def _may_not_fuse(file: File) -> bool:

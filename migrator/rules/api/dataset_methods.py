@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from migrator.analysis.flow.datasets import is_dataset
-from migrator.model import Finding
+from migrator.model.results import Finding
 from migrator.rules.base import File, Rewrite, Rule
 from migrator.source.edits import Edit, Symbol
 from migrator.source.reshapes import PassReceiver, reshape
@@ -56,7 +56,7 @@ def first(dataset):
                 function = _helper(file, name, node)
                 yield Rewrite.of(reshape(file.source, node, PassReceiver(), function))
             elif module.tensorflow_references and not _is_iterator(file, owner):
-                if "bound_nodes" in file.source.text and "Dataset" not in file.source.text:
+                if file.source.mentions("bound_nodes") and not file.source.mentions("Dataset"):
                     continue  # The nodes between layers of Keras have `output_shapes` too.
                 advice = f"if this is a dataset, call `tf.compat.v1.data.get_{node.attr}` on it"
                 yield self.finding(node, f"datasets no longer have `{node.attr}`; {advice}")

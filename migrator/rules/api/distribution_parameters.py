@@ -5,10 +5,9 @@ import re
 from collections.abc import Iterator
 
 from migrator.analysis.names.module import Module
-from migrator.analysis.names.project import Project
 from migrator.analysis.names.references import makers_of
-from migrator.rules.api.renaming.spelling import stand_in
 from migrator.rules.base import File, Rewrite, Rule
+from migrator.rules.helpers import helper
 from migrator.source.edits import rename_attribute, replace
 
 _PACKAGE = "tensorflow_probability"
@@ -43,18 +42,14 @@ chances = tfp.distributions.Categorical(logits=[0.0, 1.0]).probs_parameter()
         found = [n for n in module.attributes("probs", "logits") if isinstance(n.ctx, ast.Load)]
         if not found or file.modes.is_tensorflow_2:
             return
-        has_distributions = _NAMED.search(source.text) or file.project.overall(_has_distributions)
+        has_distributions = source.mentions(_NAMED) or file.project.mentions_anywhere(_NAMED)
         for node in found if has_distributions else ():
             makers = makers_of(module, node.value)
             if all(map(_DISTRIBUTIONS.fullmatch, makers)):
                 yield Rewrite.of(rename_attribute(source, node, f"{node.attr}_parameter()"))
             elif _may_be_distribution(module, node.value, makers):
                 owner, name = source.span(node.value), f', "{node.attr}")'
-                yield Rewrite.of(replace(source, node, stand_in("tfp_parameter"), "(", owner, name))
-
-
-def _has_distributions(project: Project) -> bool:
-    return any(_NAMED.search(project.text(path)) for path in project.paths)
+                yield Rewrite.of(replace(source, node, helper("tfp_parameter"), "(", owner, name))
 
 
 def _may_be_distribution(module: Module, node: ast.expr, makers: set[str]) -> bool:

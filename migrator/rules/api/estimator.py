@@ -7,10 +7,10 @@ from migrator.analysis.names.module import is_within
 from migrator.knowledge import homes
 from migrator.knowledge.effects import public_name
 from migrator.knowledge.overrides.estimator import BRIDGE, MOST_POSITIONALS
-from migrator.model import Finding
+from migrator.model.results import Finding
 from migrator.rules.api.renaming import RenamingRule
-from migrator.rules.api.renaming.bridge import bridge_helper
 from migrator.rules.base import File, Rewrite
+from migrator.rules.helpers import helper
 from migrator.source.statements import insert_before
 
 _PACKAGE = "tensorflow_estimator"
@@ -43,13 +43,13 @@ hooks = [tf.compat.v1.train.StopAtStepHook(100)]
                 name = reference.dotted.replace("tensorflow", "tf", 1)
                 advice = f"pass all but the first {most} arguments by keyword"
                 yield self.finding(call, f"{name} has gained a parameter: {advice}")
-        if _PACKAGE in file.source.text:
+        if file.source.mentions(_PACKAGE):
             yield from _before_direct_imports(file)
 
 
 def _before_direct_imports(file: File) -> Iterator[Rewrite]:
     """The package itself can be imported only once the bridge is up."""
-    module, bridge = file.module, bridge_helper()
+    module, bridge = file.module, helper(BRIDGE)
     if file.project.locate(module.path, _PACKAGE):
         return
     served: set[ast.AST] = set()

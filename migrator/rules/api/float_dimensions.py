@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.parameters import parameter_for, uses_of
 from migrator.analysis.names.references import is_builtin
-from migrator.model import Finding
+from migrator.model.results import Finding
 from migrator.rules.base import File, Rewrite, Rule
 from migrator.source.edits import Part, operand, replace
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from migrator.analysis.names.module import Module
 from migrator.knowledge.effects import public_name
 from migrator.rules.base import File, Rewrite, Rule
-from migrator.rules.old_behavior import example_of, old_behavior
+from migrator.rules.helpers import example_of, helper
 from migrator.source.calls import bind
 from migrator.source.edits import replace
 
@@ -42,7 +42,7 @@ def rates(alpha):
             is_gamma = public_name(reference.dotted) in ("random_gamma", "random.gamma")
             call = module.call_of(reference.node) if is_gamma else None
             if call and not file.runs_eagerly(call) and not _has_constant_parameters(module, call):
-                yield Rewrite.of(replace(file.source, call.func, old_behavior("random_gamma")))
+                yield Rewrite.of(replace(file.source, call.func, helper("random_gamma")))
 
 
 def _has_constant_parameters(module: Module, call: ast.Call) -> bool:

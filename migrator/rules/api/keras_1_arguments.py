@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from migrator.analysis.versions.standalone import keras_references, keras_version
 from migrator.knowledge.overrides.standalone import KEYWORD_VALUES
 from migrator.knowledge.standalone import chief_name, keras_1_keywords
-from migrator.model import Finding
+from migrator.model.results import Finding
 from migrator.rules.base import File, Rewrite, Rule
 from migrator.source.calls import Argument, arguments_of, rewrite_call
 from migrator.source.edits import Part

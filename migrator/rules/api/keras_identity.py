@@ -38,7 +38,7 @@ KEY = "acc" if "2.2.4" < "2.3" else "accuracy"
 
     def apply(self, file: File) -> Iterator[Rewrite]:
         module, source = file.module, file.source
-        if "keras" not in source.text or file.modes.is_tensorflow_2:
+        if not source.mentions("keras") or file.modes.is_tensorflow_2:
             return
         for reference in keras_references(module):
             asked = ".".join(reference.dotted.split(".")[:2])
@@ -48,7 +48,7 @@ KEY = "acc" if "2.2.4" < "2.3" else "accuracy"
             elif node and asked == "keras.__version__" and not _is_shown(module, node):
                 release = (*(keras_version(file.project) or USUAL), 0)[:3]
                 yield Rewrite.of(replace(source, node, f'"{".".join(map(str, release))}"'))
-        for text in module.nodes(ast.Constant) if "<class" in source.text else ():
+        for text in module.nodes(ast.Constant) if source.mentions("<class") else ():
             if isinstance(text.value, str) and (found := _CLASS.fullmatch(text.value)):
                 symbol = look_up_standalone(found[1])
                 if symbol.name == found[1] and symbol.successors:

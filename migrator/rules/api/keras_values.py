@@ -8,7 +8,7 @@ from migrator.analysis.names.module import Module, is_within
 from migrator.analysis.versions.standalone import keras_references, keras_version
 from migrator.knowledge.standalone import USUAL, chief_name, is_standalone
 from migrator.rules.base import File, Rewrite, Rule
-from migrator.rules.old_behavior import example_of, old_behavior
+from migrator.rules.helpers import example_of, helper
 from migrator.source.edits import Symbol, replace
 
 _KERAS = re.compile(r"tensorflow\.(?:compat\.v1\.|python\.|contrib\.)?keras\.(\w+\.\w+)")
@@ -62,10 +62,10 @@ loss = _tf1_cosine_similarity()
         references = [*module.tensorflow_references, *keras_references(module)]
         for reference in [] if file.modes.is_tensorflow_2 else references:
             if (name := _short_name(file, reference.dotted)) in _CHANGED:
-                helper, arguments = _CHANGED[name]
+                own, arguments = _CHANGED[name]
                 call = module.call_of(reference.node)
-                if not arguments or (call and _shows_change(module, call, helper, arguments)):
-                    edit = replace(file.source, reference.node, old_behavior(helper))
+                if not arguments or (call and _shows_change(module, call, own, arguments)):
+                    edit = replace(file.source, reference.node, helper(own))
                     yield Rewrite.of(edit, requires=["tf-keras"])
         yield from _optimizers_by_name(file)
 
@@ -97,8 +97,8 @@ def _optimizers_by_name(file: File) -> Iterator[Rewrite]:
                     yield Rewrite.of(edit, requires=["tf-keras"])
 
 
-def _shows_change(module: Module, call: ast.Call, helper: str, arguments: dict[str, int]) -> bool:
-    is_affected = _may_be_weighted if helper == "huber" else _may_turn_round
+def _shows_change(module: Module, call: ast.Call, own: str, arguments: dict[str, int]) -> bool:
+    is_affected = _may_be_weighted if own == "huber" else _may_turn_round
     return _may_be_given(call, arguments) or is_affected(module, call)
 
 
@@ -106,7 +106,7 @@ def _may_be_weighted(module: Module, loss: ast.Call) -> bool:
     """Weights met the loss of each element, and now meet the mean of the last axis."""
     calls = (call for call in module.nodes(ast.Call) if len(call.args) == 3)
     is_called_so = any(module.value_of(call.func) is loss for call in calls)
-    return is_called_so or "sample_weight" in module.source.text
+    return is_called_so or module.source.mentions("sample_weight")
 
 
 def _may_turn_round(module: Module, stopping: ast.Call) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from migrator.knowledge.symbols import has_changed_members
-from migrator.model import Finding
+from migrator.model.results import Finding
 from migrator.rules.api.names_in_strings import BY_PATH
 from migrator.rules.api.renaming.aliases import respell
 from migrator.rules.api.renaming.locating import is_located, locating_helper

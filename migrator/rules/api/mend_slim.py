@@ -4,10 +4,9 @@ import ast
 import re
 from collections.abc import Iterator
 
-from migrator.knowledge.homes import stand_in_source
-from migrator.rules.api.renaming.spelling import stand_in
 from migrator.rules.api.renaming.uses import new_meaning
 from migrator.rules.base import File, Rewrite, Rule
+from migrator.rules.helpers import example_of, helper
 from migrator.source.edits import replace
 
 # Whatever reaches, directly or not, one of the names that the stand-in puts back.
@@ -38,14 +37,14 @@ def normalize(x):
 import tf_slim as slim
 
 
-{stand_in_source("mended")}
+{example_of("mended")}
 
 def normalize(x):
     return _tf1_mended(slim.batch_norm)(x)
 """
 
     def apply(self, file: File) -> Iterator[Rewrite]:
-        module, helper = file.module, stand_in("mended")
+        module, named = file.module, helper("mended")
         if "tf_slim/__init__.py" in file.project.paths:
             return  # A copy inside the project is migrated along with it.
         for reference in module.references:
@@ -53,7 +52,7 @@ def normalize(x):
                 continue
             node, parent = reference.node, module.parent(reference.node)
             is_wrapped = isinstance(parent, ast.Call) and (
-                getattr(parent.func, "id", "") == helper.name
+                getattr(parent.func, "id", "") == named.name
             )
             is_read = isinstance(getattr(node, "ctx", None), ast.Load)
             is_alias = isinstance(node, ast.Name) and any(
@@ -61,5 +60,5 @@ def normalize(x):
             )
             target = new_meaning(file, reference.dotted) or ""
             if _BROKEN.match(target) and is_read and not is_wrapped and not is_alias:
-                edit = replace(file.source, node, helper, "(", file.source.span(node), ")")
+                edit = replace(file.source, node, named, "(", file.source.span(node), ")")
                 yield Rewrite.of(edit, requires=["tf-keras"])

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from migrator.knowledge import homes
-from migrator.model import Finding
+from migrator.model.results import Finding
 from migrator.rules.api.renaming import RenamingRule
 from migrator.rules.api.renaming.uses import new_meaning
 from migrator.rules.base import File, Rewrite

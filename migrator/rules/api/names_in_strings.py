@@ -6,7 +6,7 @@ from collections.abc import Generator, Iterator
 
 from migrator.analysis.names.module import is_within
 from migrator.knowledge import homes
-from migrator.model import Finding
+from migrator.model.results import Finding
 from migrator.rules.api.renaming import spelling
 from migrator.rules.api.renaming.uses import drop_in, gone, patch_target, symbol_in
 from migrator.rules.base import File, Rewrite, Rule

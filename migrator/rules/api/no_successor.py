@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from migrator.model import Finding
+from migrator.model.results import Finding
 from migrator.rules.api.renaming import RenamingRule
 from migrator.rules.api.renaming.spelling import REMOVED
 from migrator.rules.api.renaming.uses import gone

@@ -9,6 +9,7 @@ from migrator.knowledge.effects import public_name
 from migrator.rules.api.raw_ops import PARAMETERS, as_raw_op
 from migrator.rules.base import File, Rewrite, Rule
 from migrator.source.calls import bind
+from migrator.source.words import mentions
 
 _SUMS = ("add", "math.add")
 _OLD_TYPE = re.compile(r"""["']Add["']""")
@@ -38,7 +39,7 @@ def is_sum(x):
     def apply(self, file: File) -> Iterator[Rewrite]:
         module = file.module
         sums = [r for r in module.tensorflow_references if public_name(r.dotted) in _SUMS]
-        if not sums or "AddV2" in file.source.text:
+        if not sums or file.source.mentions("AddV2"):
             return
         if not (_seeks_it(file.source.text) or file.project.overall(_any_seeks_it)):
             return
@@ -49,7 +50,9 @@ def is_sum(x):
 
 
 def _seeks_it(text: str) -> bool:
-    return "AddV2" not in text and bool(_OLD_TYPE.search(text) and _READS_TYPES.search(text))
+    return (
+        mentions(text, _OLD_TYPE) and mentions(text, _READS_TYPES) and not mentions(text, "AddV2")
+    )
 
 
 def _any_seeks_it(project: Project) -> bool:

@@ -35,7 +35,7 @@ def double(x):
 
     def apply(self, file: File) -> Iterator[Rewrite]:
         module = file.module
-        if "multiply" not in file.source.text:
+        if not file.source.mentions("multiply"):
             return
         texts = {node.value for node in module.nodes(ast.Constant)}
         named = {getattr(w.value, "value", 0) for w in module.nodes(ast.keyword) if w.arg == "name"}

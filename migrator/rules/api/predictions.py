@@ -7,9 +7,8 @@ from migrator.analysis.names.module import Module
 from migrator.analysis.names.project import Project
 from migrator.analysis.names.references import makers_of
 from migrator.analysis.versions.survey import survey
-from migrator.knowledge import homes
-from migrator.rules.api.renaming.spelling import stand_in
 from migrator.rules.base import File, Rewrite, Rule
+from migrator.rules.helpers import example_of, helper
 from migrator.source.edits import replace
 
 _OTHER_MODELS = ("sklearn.", "xgboost.", "lightgbm.", "catboost.")
@@ -30,7 +29,7 @@ def scores(model: tf.keras.Sequential, rows):
 import tensorflow as tf
 
 
-{homes.stand_in_source("predict_proba")}
+{example_of("predict_proba")}
 
 def scores(model: tf.keras.Sequential, rows):
     return _tf1_predict_proba(model)(rows)
@@ -41,16 +40,16 @@ def scores(model: tf.keras.Sequential, rows):
         found = module.attributes("predict_classes", "predict_proba")
         if not found or file.modes.is_tensorflow_2:
             return
-        has_models = "keras" in source.text or file.project.overall(_has_old_keras)
+        has_models = source.mentions("keras") or file.project.overall(_has_old_keras)
         for node in found if has_models else ():
             if isinstance(node.ctx, ast.Load) and _may_be_sequential(module, node):
-                helper, model = stand_in(node.attr), source.span(node.value)
-                yield Rewrite.of(replace(source, node, helper, "(", model, ")"))
+                named, model = helper(node.attr), source.span(node.value)
+                yield Rewrite.of(replace(source, node, named, "(", model, ")"))
 
 
 def _has_old_keras(project: Project) -> bool:
     found = survey(project, as_before=True)
-    return found.old > found.new and any("keras" in project.text(path) for path in project.paths)
+    return found.old > found.new and project.mentions_anywhere("keras")
 
 
 def _may_be_sequential(module: Module, method: ast.Attribute) -> bool:

@@ -7,7 +7,7 @@ from functools import cache
 from migrator.analysis.versions.fallbacks import expects_absence
 from migrator.knowledge import store
 from migrator.knowledge.overrides.advice import PROBABILITY_ADVICE
-from migrator.model import Finding
+from migrator.model.results import Finding
 from migrator.rules.api.renaming.aliases import imports_of, respell, steps_to
 from migrator.rules.api.renaming.spelling import removed
 from migrator.rules.base import File, Rewrite, Rule
@@ -38,7 +38,7 @@ seeds = tfp.util.SeedStream(3, salt="dice")
 
     def apply(self, file: File) -> Iterator[Rewrite | Finding]:
         module = file.module
-        is_named = _PACKAGE in file.source.text
+        is_named = file.source.mentions(_PACKAGE)
         if not is_named and not any(each.dotted.startswith(_PACKAGE) for each in module.references):
             return
         moves = _moves()

@@ -8,7 +8,7 @@ from migrator.analysis.names.module import Module
 from migrator.analysis.versions.standalone import keras_imports, keras_references, keras_version
 from migrator.knowledge.overrides.standalone import LOST_ATTRIBUTES
 from migrator.knowledge.standalone import chief_name, is_listed_module, standalone_advice
-from migrator.model import Finding
+from migrator.model.results import Finding
 from migrator.rules.api.renaming import RenamingRule
 from migrator.rules.base import File, Rewrite
 from migrator.rules.sessions.graph_helpers import reaches_standalone_keras, reaches_tf_keras
@@ -63,7 +63,7 @@ def optimizer_for(layer):
         if file.modes.is_tensorflow_2:
             return
         module = file.module
-        if "keras" in file.source.text:
+        if file.source.mentions("keras"):
             yield from self._add_ons(file)
         if not (file.modes.uses_tensorflow and reaches_standalone_keras(file)):
             return

@@ -39,7 +39,7 @@ def is_dense(x):
 
     def apply(self, file: File) -> Iterator[Rewrite]:
         module, source = file.module, file.source
-        if "type(" not in source.text:
+        if not source.mentions("type("):
             return
         for reference in module.tensorflow_references:
             if public_name(reference.dotted) != "Tensor":

@@ -8,9 +8,10 @@ from migrator.analysis.calls.import_time import is_under_pin
 from migrator.analysis.names.module import Module
 from migrator.knowledge import store
 from migrator.knowledge.symbols import look_up
-from migrator.model import Finding
+from migrator.model.results import Finding
+from migrator.model.support import HELPER_PREFIX
 from migrator.rules.base import File, Rewrite, Rule
-from migrator.source.edits import HELPER_PREFIX, Helper, replace
+from migrator.source.edits import Helper, replace
 
 _VERSIONS = ("tensorflow.__version__", "tensorflow.VERSION", "tensorflow.version.VERSION")
 _BEFORE_1_15 = re.compile(r"""["']1\.(1[0-4]|\d)(\.\w+)?["']""")

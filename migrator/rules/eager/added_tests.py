@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from migrator.rules.base import File, Rewrite
 from migrator.rules.eager.writing import EagerRule
-from migrator.rules.old_behavior import example_of
+from migrator.rules.helpers import example_of
 from migrator.rules.sessions.graph_helpers import pin_of
 
 _REST = """\

@@ -7,7 +7,7 @@ from itertools import groupby
 from migrator.analysis.calls.declared_fixtures import fixture_decorator
 from migrator.analysis.names.project import Project
 from migrator.analysis.names.scopes import Function, bound_name
-from migrator.model import Fate
+from migrator.model.fixtures import Fate
 from migrator.planning.modes.surroundings import Surrounding
 from migrator.rules.base import File, Rewrite
 from migrator.rules.eager.writing import EagerRule, tensorflow
@@ -91,7 +91,7 @@ def _goes(file: File, each: Surrounding) -> bool:
 
 
 def _is_called(project: Project, name: str) -> bool:
-    return any(f".{name}(" in project.text(path) for path in project.paths)
+    return project.mentions_anywhere(f".{name}(")
 
 
 def _remove(file: File, gone: list[ast.stmt]) -> Iterator[Edit]:

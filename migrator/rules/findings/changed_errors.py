@@ -8,7 +8,7 @@ from migrator.analysis.arrays.lists import has_uneven_rows
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.references import callee_name
 from migrator.knowledge import store
-from migrator.model import Finding
+from migrator.model.results import Finding
 from migrator.rules.base import File, Rule
 
 _EXPECTING = (

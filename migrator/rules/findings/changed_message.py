@@ -7,7 +7,7 @@ from itertools import chain
 from migrator.analysis.names.module import Module
 from migrator.knowledge import store
 from migrator.knowledge.messages import is_lost, phrases_of_pattern, said_by
-from migrator.model import Finding
+from migrator.model.results import Finding
 from migrator.rules.base import File, Rule
 
 # The position of the expected text.
@@ -41,7 +41,9 @@ class PackTest(tf.test.TestCase):
 
     def apply(self, file: File) -> Iterator[Finding]:
         updated = {
-            m.old for m in file.options.messages if m.place.startswith(f"{file.module.path}::")
+            m.old
+            for m in file.options.decided.messages
+            if m.place.startswith(f"{file.module.path}::")
         }
         for call, pattern in _expected_texts(file.module):
             # A pattern with alternatives may have been written for both versions.

@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 
-from migrator.model import Finding
+from migrator.model.results import Finding
 from migrator.rules.base import File, Rule
 
 _LOST = re.compile(
@@ -27,7 +27,7 @@ def shrunk(graph_def):
 """
 
     def apply(self, file: File) -> Iterator[Finding]:
-        if "TransformGraph" not in file.source.text:
+        if not file.source.mentions("TransformGraph"):
             return
         for node in file.module.nodes(ast.Constant):
             is_prose = isinstance(file.module.parent(node), ast.Expr)

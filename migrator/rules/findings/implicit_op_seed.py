@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from migrator.analysis.graph.draws import asserted_draws
-from migrator.model import Finding
+from migrator.model.results import Finding
 from migrator.rules.base import File, Rule
 
 

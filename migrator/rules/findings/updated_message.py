@@ -4,6 +4,9 @@ import ast
 from collections.abc import Iterator
 
 from migrator.analysis.tests.literals import named_strings
+from migrator.model.ids import (
+    join_id,
+)
 from migrator.rules.base import File, Rewrite, Rule
 from migrator.rules.findings.changed_message import ChangedMessage
 from migrator.source.edits import replace
@@ -22,9 +25,9 @@ class UpdatedMessage(Rule):
 
     def apply(self, file: File) -> Iterator[Rewrite]:
         path = file.module.path
-        new = {each[:3]: each.new for each in file.options.messages}
+        new = {each[:3]: each.new for each in file.options.decided.messages}
         for node, (owner, text, number) in named_strings(file.module.tree) if new else ():
-            if pattern := new.get((f"{path}::{owner}", text, number)):
+            if pattern := new.get((join_id(path, owner), text, number)):
                 yield Rewrite.of(replace(file.source, node, _spelled(pattern, node, file)))
 
 

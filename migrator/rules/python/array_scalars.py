@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 
-from migrator.analysis.arrays.numbers import Library, Numbers
+from migrator.analysis.flow.numbers import Library, Numbers
 from migrator.analysis.names.module import Module
 from migrator.rules.base import File, Rewrite, Rule
 from migrator.rules.python.numpy_scope import ran_on_numpy_1
@@ -41,7 +41,7 @@ shift = float(np.squeeze(np.random.rand(1)))
     def apply(self, file: File) -> Iterator[Rewrite]:
         module, source = file.module, file.source
         numbers = file.numbers if ran_on_numpy_1(file) else None
-        if "numpy" not in source.text and not numbers:
+        if not source.mentions("numpy") and not numbers:
             return
         stored = _stored_in_one_element(numbers, module) if numbers else ()
         for node in [*_used_as_numbers(module), *stored]:

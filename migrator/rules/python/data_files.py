@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.references import source_of
-from migrator.rules.api.renaming.spelling import stand_in
 from migrator.rules.base import File, Rewrite, Rule
+from migrator.rules.helpers import helper
 from migrator.source.calls import Argument, arguments_of, rewrite_call
 from migrator.source.edits import Edit, Symbol, replace
 from migrator.source.source import Span
@@ -32,7 +32,7 @@ settings = yaml.load("rate: 0.5", Loader=yaml.FullLoader)
 
     def apply(self, file: File) -> Iterator[Rewrite]:
         module, source = file.module, file.source
-        if "yaml" not in source.text and "h5py" not in source.text:
+        if not source.mentions("yaml") and not source.mentions("h5py"):
             return
         for reference in module.references:
             call = module.call_of(reference.node)
@@ -43,15 +43,15 @@ settings = yaml.load("rate: 0.5", Loader=yaml.FullLoader)
                 loader = Argument([Symbol("yaml", "FullLoader", call)], "Loader")
                 yield Rewrite.of(rewrite_call(source, call, [*arguments_of(source, call), loader]))
             elif reference.dotted == "h5py.File" and words.isdisjoint(["mode", None]):
-                yield Rewrite.of(replace(source, call.func, stand_in("lib_h5_file")))
-        if "h5py" not in source.text:
+                yield Rewrite.of(replace(source, call.func, helper("lib_h5_file")))
+        if not source.mentions("h5py"):
             return
         for call, method in module.method_calls("decode") if module.attributes("attrs") else ():
             takes_a_codec = all(isinstance(each, ast.Constant) for each in call.args)
             if takes_a_codec and not module.resolve(method):
                 value = Argument([source.span(method.value)])
                 arguments = [value, *arguments_of(source, call)]
-                yield Rewrite.of(rewrite_call(source, call, arguments, [stand_in("py2_decode")]))
+                yield Rewrite.of(rewrite_call(source, call, arguments, [helper("py2_decode")]))
         for node in module.attributes("value"):
             if isinstance(node.ctx, ast.Load) and _is_in_file(module, node.value):
                 span = Span(source.span(node.value).end, source.span(node).end)

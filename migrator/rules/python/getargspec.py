@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.scopes import bound_name
 from migrator.rules.api.renaming.aliases import steps_to
-from migrator.rules.api.renaming.spelling import stand_in
 from migrator.rules.base import File, Rewrite, Rule
+from migrator.rules.helpers import helper
 from migrator.source.edits import rename_attribute, replace
 from migrator.source.imports import rewrite_import
 
@@ -40,10 +40,10 @@ names = inspect.getfullargspec(lambda x, y: x).args
             if isinstance(node, ast.Attribute) and _reads_a_common_field(module, node):
                 yield Rewrite.of(rename_attribute(source, node, "getfullargspec"))
             elif isinstance(node, ast.Attribute) or not reference.bindings:
-                yield Rewrite.of(replace(source, node, stand_in("getargspec")))
+                yield Rewrite.of(replace(source, node, helper("getargspec")))
         for statement in module.nodes(ast.ImportFrom):
             if old := [alias for alias in statement.names if module.imported(alias) == _OLD]:
-                added = [(f"{bound_name(alias)} = ", stand_in("getargspec")) for alias in old]
+                added = [(f"{bound_name(alias)} = ", helper("getargspec")) for alias in old]
                 yield Rewrite.of(rewrite_import(source, statement, old, added))
 
 

@@ -4,10 +4,10 @@ import ast
 from collections.abc import Iterator
 
 from migrator.analysis.arrays import lists
-from migrator.analysis.arrays.numbers import Library
+from migrator.analysis.flow.numbers import Library
 from migrator.analysis.flow.origins import Suppliers
-from migrator.rules.api.renaming.spelling import stand_in
 from migrator.rules.base import File, Rewrite, Rule
+from migrator.rules.helpers import helper
 from migrator.rules.python.numpy_scope import ran_on_numpy_1
 from migrator.source.edits import replace
 
@@ -37,7 +37,7 @@ def last(values, axis):
         if not ran_on_numpy_1(file):
             return
         origins, numbers = Suppliers(file.project, lists.LISTS_OF_LISTS), file.numbers
-        has_slices = any(word in source.text for word in ("slice(", "Ellipsis", "newaxis", "s_["))
+        has_slices = any(source.mentions(word) for word in ("slice(", "Ellipsis", "newaxis", "s_["))
         for node in module.nodes(ast.Subscript):
             index = node.slice
             if not isinstance(index, _MAY_BE_LISTS) or module.resolve(node.value):
@@ -51,5 +51,5 @@ def last(values, axis):
             if lists.is_always_sequence(origins, module, index):
                 yield Rewrite.of(replace(source, index, "tuple(", source.span(index), ")"))
             elif not source.code(index).startswith("_tf1_"):
-                parts = stand_in("lib_index"), "(", source.span(index), ")"
+                parts = helper("lib_index"), "(", source.span(index), ")"
                 yield Rewrite.of(replace(source, index, *parts))

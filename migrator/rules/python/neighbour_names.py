@@ -8,11 +8,11 @@ from migrator.analysis.names.module import Module, is_within
 from migrator.analysis.versions.fallbacks import expects_absence
 from migrator.knowledge import store
 from migrator.knowledge.overrides.neighbours import ADVICE, ALIASES, MODULES, STAND_INS
-from migrator.model import Finding
+from migrator.model.results import Finding
 from migrator.rules.api.renaming.aliases import rename_aliases, respell, steps_to
 from migrator.rules.api.renaming.imports import needs_pass
-from migrator.rules.api.renaming.spelling import stand_in
 from migrator.rules.base import File, Rewrite, Rule
+from migrator.rules.helpers import helper
 from migrator.source.edits import rename_attribute, replace
 from migrator.source.imports import rewrite_import
 
@@ -45,7 +45,7 @@ total = logsumexp([1.0, 2.0])
 
     def apply(self, file: File) -> Iterator[Rewrite | Finding]:
         module = file.module
-        if not _PACKAGES.search(file.source.text) or file.modes.is_tensorflow_2:
+        if not file.source.mentions(_PACKAGES) or file.modes.is_tensorflow_2:
             return
         known = _LISTED | store.lost_neighbours()
         places = [(n, module.resolve(n) or "") for _, n in steps_to(module, known)]
@@ -58,7 +58,7 @@ total = logsumexp([1.0, 2.0])
             tried = {name for name in tried if not is_within(name, _GONE)}
         moved = ALIASES | _members_of_modules(module)
         yield from rename_aliases(module, {k: v for k, v in moved.items() if k not in tried})
-        yield from respell(module, STAND_INS.keys() - tried, lambda n, _: [stand_in(STAND_INS[n])])
+        yield from respell(module, STAND_INS.keys() - tried, lambda n, _: [helper(STAND_INS[n])])
         yield from _whole_modules(module, tried)
         replaced = {*moved, *STAND_INS} - tried
         spare = _spare_imports(module, replaced)
@@ -87,19 +87,19 @@ def _advice(name: str) -> str:
 
 def _members(module: Module) -> Iterator[Rewrite]:
     source = module.source
-    if "pandas" in source.text and "Rotation" not in source.text:
+    if source.mentions("pandas") and not source.mentions("Rotation"):
         for call, method in module.method_calls("as_matrix"):
             if not call.args and not call.keywords:
                 yield Rewrite.of(rename_attribute(source, method, "to_numpy"))
-    for call in module.nodes(ast.Call) if "seaborn" in source.text else ():
+    for call in module.nodes(ast.Call) if source.mentions("seaborn") else ():
         if re.search(r"style\.(use|context)$", module.resolve(call.func) or ""):
             for text in (each for each in module.walk(call) if isinstance(each, ast.Constant)):
                 if old := _OLD_STYLE.fullmatch(source.code(text)):
                     yield Rewrite.of(replace(source, text, f"{old[1]}-v0_8{old[2]}"))
-    for node in module.attributes("A") if "sparse" in source.text else ():
+    for node in module.attributes("A") if source.mentions("sparse") else ():
         is_own = getattr(node.value, "id", "") == "self" or module.resolve(node)
         if isinstance(node.ctx, ast.Load) and not is_own:
-            parts = stand_in("lib_dense"), "(", source.span(node.value), ")"
+            parts = helper("lib_dense"), "(", source.span(node.value), ")"
             yield Rewrite.of(replace(source, node, *parts))
 
 

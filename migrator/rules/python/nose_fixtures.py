@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from migrator.analysis.names.module import Module
-from migrator.model import Finding
+from migrator.model.results import Finding
 from migrator.rules.base import File, Rewrite, Rule
 from migrator.source.edits import insert
 

@@ -20,11 +20,11 @@ from migrator.knowledge.overrides.numpy_names import (
     RENAMED_KEYWORDS,
     STAND_INS,
 )
-from migrator.model import Finding
+from migrator.model.results import Finding
 from migrator.rules.api.renaming.aliases import imports_of, rename_aliases, respell, steps_to
-from migrator.rules.api.renaming.spelling import removed, stand_in
+from migrator.rules.api.renaming.spelling import removed
 from migrator.rules.base import File, Rewrite, Rule
-from migrator.rules.old_behavior import old_behavior
+from migrator.rules.helpers import helper
 from migrator.source.calls import Argument, arguments_of, bind, rewrite_call
 from migrator.source.edits import Edit, Part, Symbol, Template, operand, rename_attribute, replace
 from migrator.source.imports import rewrite_import
@@ -52,7 +52,7 @@ raw = np.full(3, np.nan, dtype=float).tobytes()
 
     def apply(self, file: File) -> Iterator[Rewrite | Finding]:
         module = file.module
-        if "numpy" not in file.source.text and not module.tensorflow_references:
+        if not file.source.mentions("numpy") and not module.tensorflow_references:
             return
         is_old = not file.modes.is_tensorflow_2
         yield from rename_aliases(module, _renamed() | CAME_BACK if is_old else _renamed())
@@ -103,7 +103,7 @@ def _shown(dotted: str) -> str:
 def _in_place_of(dotted: str, at: ast.AST) -> list[Part]:
     if dotted == "numpy.NINF":
         return ["-", Symbol("numpy", "inf", at)]
-    return [stand_in(STAND_INS[dotted])] if dotted in STAND_INS else removed(_shown(dotted))
+    return [helper(STAND_INS[dotted])] if dotted in STAND_INS else removed(_shown(dotted))
 
 
 @cache
@@ -124,7 +124,7 @@ def _with_new_keywords(module: Module, call: ast.Call, dotted: str) -> Edit | No
         return rewrite_call(source, call, [*arguments_of(source, call), as_objects])
     words = [word.arg for word in call.keywords]
     if dotted == "numpy.histogram" and _is_normed_unevenly(module, call):
-        return replace(source, call.func, old_behavior("histogram"))
+        return replace(source, call.func, helper("histogram"))
     renamed = RENAMED_KEYWORDS.get(dotted, {})
     if renamed.keys().isdisjoint(words) or not set(renamed.values()).isdisjoint(words):
         return None

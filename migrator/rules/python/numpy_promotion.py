@@ -6,15 +6,17 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import permutations
 
-from migrator.analysis.arrays import makers, promotion
-from migrator.analysis.arrays.numbers import Numbers
+from migrator.analysis.arrays import promotion
 from migrator.analysis.arrays.promotion import Promotion
+from migrator.analysis.flow.numbers import Numbers
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.references import makers_of
+from migrator.knowledge import array_makers as makers
+from migrator.model.support import HELPER_PREFIX
 from migrator.rules.base import File, Rewrite, Rule
-from migrator.rules.old_behavior import example_of, old_behavior
+from migrator.rules.helpers import example_of, helper
 from migrator.rules.python.numpy_scope import ran_on_numpy_1
-from migrator.source.edits import HELPER_PREFIX, Edit, Part, Symbol, replace
+from migrator.source.edits import Edit, Part, Symbol, replace
 from migrator.source.source import Span
 
 _ORDERING = ("assertGreater", "assertGreaterEqual", "assertLess", "assertLessEqual")
@@ -58,7 +60,7 @@ def classes(sess, png):
 
     def apply(self, file: File) -> Iterator[Rewrite]:
         module, numbers = file.module, file.numbers
-        sees_arrays = _GETS_ARRAYS.search(file.source.text) or numbers.origins.may_be_given(
+        sees_arrays = file.source.mentions(_GETS_ARRAYS) or numbers.origins.may_be_given(
             module.path
         )
         if not sees_arrays or not ran_on_numpy_1(file):
@@ -66,13 +68,13 @@ def classes(sess, png):
         operations: list[ast.BinOp | ast.AugAssign] = [*module.nodes(ast.BinOp)]
         for node in [*operations, *module.nodes(ast.AugAssign)]:
             if (operand := _operand(numbers, module, node)) and _shows(file, numbers, node):
-                yield _wrap(file, old_behavior("promoted"), operand)
+                yield _wrap(file, helper("promoted"), operand)
         for call in module.calls_by_name.get("sum", ()):
             match call:
                 case ast.Call(ast.Name("sum") as name, [items, *_]):
                     is_builtin = not module.resolve(name) and not module.flow.reaching(name)
                     if is_builtin and promotion.wraps_in_sum(numbers, module, items):
-                        yield Rewrite.of(replace(file.source, name, old_behavior("sum")))
+                        yield Rewrite.of(replace(file.source, name, helper("sum")))
         for literal in _ties(numbers, module):
             yield _wrap(file, Symbol("numpy", "float64", literal), literal)
         for literal, array in _beside_arrays(module):

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from migrator.analysis.names.module import Module
-from migrator.model import Finding
+from migrator.model.results import Finding
 from migrator.rules.base import File, Rewrite, Rule
 from migrator.source.edits import Edit
 from migrator.source.source import Span
@@ -50,7 +50,7 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, __name__, globals())
     def apply(self, file: File) -> Iterator[Rewrite | Finding]:
         module, source = file.module, file.source
         body = module.tree.body
-        if "FileDescriptor" not in source.text or not _GENERATED.search(source.text):
+        if not source.mentions("FileDescriptor") or not _GENERATED.search(source.text):
             return
         for position, statement in enumerate(body):
             call = statement.value if isinstance(statement, ast.Assign) else None

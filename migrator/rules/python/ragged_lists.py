@@ -9,10 +9,10 @@ from migrator.analysis.arrays.lists import (
     is_ragged_literal,
     may_be_ragged,
 )
-from migrator.analysis.arrays.numbers import Numbers
+from migrator.analysis.flow.numbers import Numbers
 from migrator.analysis.names.module import Module
 from migrator.rules.base import File, Rewrite, Rule
-from migrator.rules.old_behavior import example_of, old_behavior
+from migrator.rules.helpers import example_of, helper
 from migrator.rules.python.numpy_scope import ran_on_numpy_1
 from migrator.source.edits import replace
 
@@ -56,14 +56,14 @@ def shuffled(path):
 
     def apply(self, file: File) -> Iterator[Rewrite]:
         module, source = file.module, file.source
-        if "numpy" not in source.text or not ran_on_numpy_1(file):
+        if not source.mentions("numpy") or not ran_on_numpy_1(file):
             return
         numbers = Numbers(file.project, LISTS_OF_LISTS)
         for node in _made_into_arrays(module):
-            is_done = source.code(node).startswith(old_behavior("ragged").name)
+            is_done = source.code(node).startswith(helper("ragged").name)
             checks = may_be_ragged, has_array_among_scalars
             if not is_done and any(check(numbers, module, node) for check in checks):
-                parts = old_behavior("ragged"), "(", source.span(node), ")"
+                parts = helper("ragged"), "(", source.span(node), ")"
                 yield Rewrite.of(replace(source, node, *parts))
 
 

@@ -4,9 +4,8 @@ import ast
 import re
 from collections.abc import Iterator
 
-from migrator.knowledge.homes import stand_in_source
-from migrator.rules.api.renaming.spelling import stand_in
 from migrator.rules.base import File, Rewrite, Rule
+from migrator.rules.helpers import example_of, helper
 from migrator.source.edits import replace
 
 _HELPER = "_tf1_lib_flags_first("
@@ -39,14 +38,14 @@ TITLE = re.compile("|".join("(?i)" + each for each in ("mr", "ms")))
 import re
 
 
-{stand_in_source("lib_flags_first")}
+{example_of("lib_flags_first")}
 
 TITLE = re.compile(_tf1_lib_flags_first("|".join("(?i)" + each for each in ("mr", "ms"))))
 """
 
     def apply(self, file: File) -> Iterator[Rewrite]:
         module, source = file.module, file.source
-        if not _FLAGS.search(source.text):
+        if not source.mentions(_FLAGS):
             return
         calls = (module.call_of(r.node) for r in module.references if r.dotted in _TAKE_A_PATTERN)
         patterns = [call.args[0] for call in calls if call and call.args]
@@ -58,5 +57,5 @@ TITLE = re.compile(_tf1_lib_flags_first("|".join("(?i)" + each for each in ("mr"
             text = texts.get(module.value_of(pattern))
             is_at_risk = has_pieces if text is None else _FLAGS.search(text, 1)
             if is_at_risk and not source.code(pattern).startswith(_HELPER):
-                parts = stand_in("lib_flags_first"), "(", source.span(pattern), ")"
+                parts = helper("lib_flags_first"), "(", source.span(pattern), ")"
                 yield Rewrite.of(replace(source, pattern, *parts))

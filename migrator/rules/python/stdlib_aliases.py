@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from migrator.analysis.names.module import Module
 from migrator.rules.api.renaming.aliases import rename_aliases, respell
-from migrator.rules.api.renaming.spelling import stand_in
 from migrator.rules.base import File, Rewrite, Rule
+from migrator.rules.helpers import helper
 from migrator.source.edits import rename_attribute, replace
 
 _ALIASES = {
@@ -41,12 +41,12 @@ started = time.process_time()
     def apply(self, file: File) -> Iterator[Rewrite]:
         module = file.module
         yield from rename_aliases(module, _ALIASES)
-        yield from respell(module, {"fractions.gcd"}, lambda *_: [stand_in("gcd")])
+        yield from respell(module, {"fractions.gcd"}, lambda *_: [helper("gcd")])
         if re.search(r"""["'][rbt]*U[rbt]*["']""", file.source.text):
             yield from _without_universal_mode(module)
         calls = module.method_calls("isAlive")
         if calls and not any(f.name == "isAlive" for f in module.nodes(ast.FunctionDef)):
-            uses_threads = "hread" in file.source.text
+            uses_threads = file.source.mentions("hread")
             for call, method in calls:
                 if uses_threads and not call.args:
                     yield Rewrite.of(rename_attribute(file.source, method, "is_alive"))

@@ -8,7 +8,7 @@ from migrator.analysis.names.scopes import Function
 from migrator.analysis.tests.placement import may_build_under
 from migrator.analysis.tests.sessions import SESSION_METHODS, SESSION_PARAMETERS
 from migrator.rules.base import File, Rewrite, Rule
-from migrator.rules.old_behavior import old_behavior
+from migrator.rules.helpers import helper
 from migrator.source.calls import Argument, arguments_of, bind, rewrite_call
 from migrator.source.edits import Edit
 from migrator.source.reshapes import OpenSessionWith, reshape
@@ -54,7 +54,7 @@ class SumTest(tf.test.TestCase):
 
 def _keep_on_cpu(file: File, method: ast.Attribute) -> Iterator[Edit]:
     """Where the session may rely on the default of `use_gpu`, which was False."""
-    module, source, on_cpu = file.module, file.source, old_behavior("on_cpu")
+    module, source, on_cpu = file.module, file.source, helper("on_cpu")
     call = module.call_of(method)
     if call is None:
         is_wrapped = getattr(getattr(module.parent(method), "func", None), "id", "") == on_cpu.name

@@ -16,7 +16,7 @@ from migrator.knowledge.standalone import USUAL
 from migrator.planning.modes.features import plan_features
 from migrator.planning.modes.pins import first_under_pin
 from migrator.rules.base import File
-from migrator.rules.old_behavior import old_behavior
+from migrator.rules.helpers import helper
 from migrator.source.edits import Edit, Helper, Part, in_brackets, insert
 
 _REPEATS = re.compile(r"\.repeat\b|shuffle_and_repeat|shuffle_seed")
@@ -63,12 +63,12 @@ class Pin(Struct, frozen=True):
         return self._call("graph_mode_for", [test])
 
     def _call(self, name: str, *first: list[Part]) -> list[Part]:
-        return [old_behavior(name), *in_brackets([*first, *self.arguments])]
+        return [helper(name), *in_brackets([*first, *self.arguments])]
 
 
 def pin_of(file: File) -> Pin:
     module = file.module
-    own = module.index.top.bindings.get(old_behavior("graph_mode").name, [None])[-1]
+    own = module.index.top.bindings.get(helper("graph_mode").name, [None])[-1]
     if isinstance(own, ast.FunctionDef) and not own.args.vararg:
         return Pin([])  # An earlier release wrote it for this file, with all that it needed.
     arguments: list[list[Part]] = [[patch] for patch in patches(file)]
@@ -88,7 +88,7 @@ def patches(file: File) -> list[Helper]:
         "keras_names": has_names and _reaches_text(file, _KERAS),
         standalone: bool(standalone),
     }
-    return [old_behavior(name) for name, is_needed in needed.items() if is_needed]
+    return [helper(name) for name, is_needed in needed.items() if is_needed]
 
 
 def _standalone_keras(file: File) -> str:
@@ -97,7 +97,7 @@ def _standalone_keras(file: File) -> str:
         return str(max(earlier))
     if file.modes.is_tensorflow_2 or not reaches_standalone_keras(file):
         return ""
-    if _TF_KERAS.search(file.source.text) and not IMPORTS_KERAS.search(file.source.text):
+    if file.source.mentions(_TF_KERAS) and not file.source.mentions(IMPORTS_KERAS):
         return ""
     return "keras_2_3" if (keras_version(file.project) or USUAL) >= (2, 3) else "keras_2_2"
 
@@ -111,7 +111,7 @@ def reaches_tf_keras(file: File) -> bool:
 
 
 def _reaches_text(file: File, pattern: re.Pattern[str]) -> bool:
-    return bool(pattern.search(file.source.text)) or _reaches(file, _mentions, pattern)
+    return file.source.mentions(pattern) or _reaches(file, Project.mentions, pattern)
 
 
 def _reaches(file: File, holds: Callable[..., bool], *arguments: object) -> bool:
@@ -133,10 +133,6 @@ def _of(project: Project, path: str, holds: Callable[..., bool], *arguments: obj
     return project.remember((holds, *arguments, path), lambda: holds(project, path, *arguments))
 
 
-def _mentions(project: Project, path: str, pattern: re.Pattern[str]) -> bool:
-    return bool(pattern.search(project.text(path)))
-
-
 def _shuffles(project: Project, path: str) -> bool:
-    module = project.module(path) if "shuffle" in project.text(path) else None
+    module = project.module(path) if project.mentions(path, "shuffle") else None
     return module is not None and has_fused_shuffle(module)

@@ -9,12 +9,12 @@ from migrator.analysis.calls.switches import When
 from migrator.analysis.names.scopes import Function
 from migrator.analysis.tests.discovery import Case
 from migrator.knowledge.effects import Effect
-from migrator.model import Finding
+from migrator.model.results import Finding
 from migrator.planning.modes.features import plan_features
 from migrator.planning.modes.made_tests import made_tests
 from migrator.planning.modes.pins import place_pins
 from migrator.rules.base import File, Rewrite, Rule
-from migrator.rules.old_behavior import example_of
+from migrator.rules.helpers import example_of
 from migrator.rules.sessions.graph_helpers import Pin, pin_of
 from migrator.source.edits import Edit, Part, insert
 from migrator.source.statements import (

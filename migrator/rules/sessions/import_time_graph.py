@@ -8,11 +8,11 @@ from posixpath import basename
 from migrator.analysis.calls.entry_points import calls_at_once
 from migrator.analysis.names.scopes import Function
 from migrator.knowledge.standalone import is_standalone
-from migrator.model import Finding
+from migrator.model.results import Finding
 from migrator.planning.modes.features import plan_features
 from migrator.planning.modes.programs import Executable
 from migrator.rules.base import File, Rewrite, Rule
-from migrator.rules.old_behavior import old_behavior
+from migrator.rules.helpers import helper
 from migrator.rules.sessions.graph_helpers import patches, pin_of
 from migrator.source.edits import Edit, Part, Symbol, insert
 from migrator.source.statements import (
@@ -168,13 +168,13 @@ def _switches(
         # Importing the file must not load TensorFlow any earlier than it did.
         lines = [["import tensorflow as tf"], ["tf.compat.v1.disable_v2_behavior()"]]
         if not file.modes.loading.requires_tensorflow:
-            lines = [[old_behavior("disable_v2_behavior"), "()"]]
+            lines = [[helper("disable_v2_behavior"), "()"]]
     if program.has_features_on:
-        lines.append([old_behavior("enabled_features"), "()"])
+        lines.append([helper("enabled_features"), "()"])
     return [*lines, *_patches(file, at)]
 
 
 def _patches(file: File, at: ast.AST) -> list[list[Part]]:
     """Their stack is never closed, so they last as the switch does."""
-    missing = [patch for patch in patches(file) if patch.name not in file.source.text]
+    missing = [patch for patch in patches(file) if not file.source.mentions(patch.name)]
     return [[patch, "(", Symbol("contextlib", "ExitStack", at), "())"] for patch in missing]

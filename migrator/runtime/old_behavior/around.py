@@ -1,4 +1,3 @@
-# mypy: ignore-errors
 def _tf1_around(stack, owner, name):
     """Until `stack` is closed, the decorated function gets the calls of `owner.name`.
 
@@ -12,7 +11,7 @@ def _tf1_around(stack, owner, name):
         def patched(*args, **kwargs):
             return function(stock, *args, **kwargs)
 
-        patched.__wrapped__ = stock
+        patched.__wrapped__ = stock  # type: ignore[attr-defined]
         stack.enter_context(mock.patch.object(owner, name, patched))
 
     return install

@@ -1,4 +1,3 @@
-# mypy: ignore-errors
 import tensorflow as tf
 
 from migrator.runtime.old_behavior.fused_shuffle import _tf1_fused_shuffle

@@ -1,4 +1,3 @@
-# mypy: ignore-errors
 def _tf1_disable_v2_behavior():
     """Switches a program that can also run without TensorFlow."""
     from importlib.util import find_spec

@@ -1,4 +1,3 @@
-# mypy: ignore-errors
 import tf_keras
 
 
@@ -23,9 +22,9 @@ class _tf1_early_stopping(tf_keras.callbacks.EarlyStopping):
             self.stopped_epoch = epoch
             self.model.stop_training = True
             if self.restore_best_weights:
-                self.model.set_weights(self.best_weights)
+                self.model.set_weights(self.best_weights)  # type: ignore[has-type]
 
     def on_train_end(self, logs=None):
-        best_weights, self.best_weights = self.best_weights, None
+        best_weights, self.best_weights = self.best_weights, None  # type: ignore[has-type]
         super().on_train_end(logs)
         self.best_weights = best_weights

@@ -1,4 +1,3 @@
-# mypy: ignore-errors
 def _tf1_enabled_features():
     """Switches on again what imported code had enabled under a pin."""
     import tensorflow.compat.v1 as v1

@@ -1,4 +1,3 @@
-# mypy: ignore-errors
 import tensorflow as tf
 
 from migrator.runtime.old_behavior.shuffled_rows import _tf1_shuffled_rows

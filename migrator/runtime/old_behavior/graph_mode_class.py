@@ -1,4 +1,3 @@
-# mypy: ignore-errors
 from migrator.runtime.old_behavior.graph_mode import _tf1_graph_mode
 
 

@@ -1,4 +1,3 @@
-# mypy: ignore-errors
 import functools
 
 from migrator.runtime.old_behavior.graph_mode_for import _tf1_graph_mode_for

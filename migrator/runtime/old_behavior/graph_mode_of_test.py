@@ -1,4 +1,3 @@
-# mypy: ignore-errors
 import functools
 
 from migrator.runtime.old_behavior.graph_mode import _tf1_graph_mode
@@ -52,14 +51,14 @@ def _tf1_graph_mode_of_test(*patches, skip_if_eager=False, **options):
         if inspect.isgeneratorfunction(function):
             wrapper = generator
         elif function.__name__ in ("setup_method", "teardown_method"):
-            wrapper = of_method
+            wrapper = of_method  # type: ignore[assignment]
         elif function.__name__ in ("setup_function", "teardown_function"):
-            wrapper = of_function
+            wrapper = of_function  # type: ignore[assignment]
         functools.update_wrapper(wrapper, function)
         if "request" not in names:
             request = inspect.Parameter("request", inspect.Parameter.KEYWORD_ONLY)
             parameters = sorted([*signature.parameters.values(), request], key=lambda p: p.kind)
-            wrapper.__signature__ = signature.replace(parameters=parameters)
+            wrapper.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]
         return wrapper
 
     return decorate

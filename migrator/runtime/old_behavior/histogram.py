@@ -1,4 +1,3 @@
-# mypy: ignore-errors
 def _tf1_histogram(a, bins=10, range=None, normed=None, weights=None, density=None):
     """`np.histogram` with `normed`, which is no density where the bins differ in width."""
     import numpy as np

@@ -1,4 +1,3 @@
-# mypy: ignore-errors
 from migrator.runtime.old_behavior.keras_draws import _tf1_keras_draws
 from migrator.runtime.old_behavior.keras_files import _tf1_keras_files
 from migrator.runtime.old_behavior.keras_internals import _tf1_keras_internals

@@ -1,4 +1,3 @@
-# mypy: ignore-errors
 from migrator.runtime.old_behavior.around import _tf1_around
 
 

@@ -1,4 +1,3 @@
-# mypy: ignore-errors
 from migrator.runtime.old_behavior.around import _tf1_around
 
 
@@ -79,7 +78,7 @@ def _tf1_keras_layers(stack, minor):
 
     settable("trainable_weights", "_trainable_weights", "_non_trainable_weights")
     settable("non_trainable_weights", "_non_trainable_weights", "_trainable_weights")
-    renamable = Layer.name.setter(lambda self, name: vars(self).update(_name=name))
+    renamable = Layer.name.setter(lambda self, name: vars(self).update(_name=name))  # type: ignore[attr-defined]
     stack.enter_context(mock.patch.object(Layer, "name", renamable))
 
     @_tf1_around(stack, backend, "_get_variables")

@@ -1,4 +1,3 @@
-# mypy: ignore-errors
 from migrator.runtime.old_behavior.around import _tf1_around
 
 
@@ -53,7 +52,7 @@ def _tf1_keras_losses(stack, minor):
     @_tf1_around(stack, training_generator_v1, "_make_execution_function")
     def step_of_generator(stock, model, mode, class_weight=None):
         def step(*batch):
-            batch = batch[0] if len(batch) == 1 and isinstance(batch[0], list) else batch
+            batch = batch[0] if len(batch) == 1 and isinstance(batch[0], list) else batch  # type: ignore[assignment]
             results = run(*batch)
             arrays = [each for each in v1.nest.flatten(batch) if getattr(each, "shape", ())]
             sizes[:] = [each.shape[0] for each in arrays[:1]]

@@ -1,4 +1,3 @@
-# mypy: ignore-errors
 from migrator.runtime.old_behavior.around import _tf1_around
 
 
@@ -25,7 +24,7 @@ def _tf1_keras_methods(stack, minor):
             kwargs["steps_per_epoch"] = kwargs.pop("samples_per_epoch") // size
         is_reading = stock.__name__.startswith(("evaluate", "predict"))
         if is_reading and minor < 3 and len(args) == 3 and isinstance(args[2], int):
-            *args, kwargs["max_queue_size"] = args  # That position is now the callbacks'.
+            *args, kwargs["max_queue_size"] = args  # That position is now the callbacks'.  # type: ignore[assignment]
         return stock(self, *args, **kwargs)
 
     for name in ("fit", "fit_generator", "evaluate_generator", "predict_generator"):

@@ -1,4 +1,3 @@
-# mypy: ignore-errors
 def _tf1_keras_names(stack):
     """Makes Keras look up these names as TensorFlow 1 did, until `stack` is closed."""
     from unittest import mock

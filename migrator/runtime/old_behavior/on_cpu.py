@@ -1,4 +1,3 @@
-# mypy: ignore-errors
 def _tf1_on_cpu(open_session):
     """A session method of `tf.test.TestCase`, with its old defaults."""
 

@@ -1,4 +1,5 @@
-# mypy: ignore-errors
+# Its class body calls its own functions.
+# mypy: disable-error-code="arg-type, operator"
 import functools
 import operator
 
@@ -48,7 +49,7 @@ class _tf1_promoted:
         return self._beside(array, other[()], is_sum_or_product) if is_scalar else other
 
     def _methods(operate):
-        name = operate.__name__
+        name = operate.__name__  # type: ignore[attr-defined]
         is_sum_or_product = name in ("add", "sub", "mul")
 
         def apply(self, other, is_reflected=False):

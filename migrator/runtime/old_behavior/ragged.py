@@ -1,4 +1,3 @@
-# mypy: ignore-errors
 def _tf1_ragged(rows):
     """The array that NumPy used to make of `rows`: one of objects if they differ in length."""
     import numpy as np

@@ -1,4 +1,3 @@
-# mypy: ignore-errors
 def _tf1_random_gamma(shape, alpha, beta=None, dtype="float32", seed=None, name=None):
     """`tf.random.gamma`, which now forgets the sizes of 1 in a partly known `alpha`."""
     import tensorflow as tf

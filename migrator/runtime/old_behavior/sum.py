@@ -1,4 +1,3 @@
-# mypy: ignore-errors
 import itertools
 
 import numpy as np

@@ -1,4 +1,4 @@
-from .estimator import _tf1_estimator
+from migrator.runtime.replacements.estimator import _tf1_estimator
 
 
 class _tf1_estimator_extras:

@@ -74,7 +74,7 @@ class _tf1_HParams:
             if index and items is not None:
                 raise ValueError("Assignment of a list to a list index.")
             if index:  # Only a hyperparameter that is a dictionary takes the result.
-                by_index[int(index)] = self._read(name, single)
+                by_index[int(index)] = self._read(name, single)  # type: ignore[index]
             elif items is None:
                 found[name] = self._read(name, single)
             else:
@@ -124,7 +124,7 @@ class _tf1_HParams:
         if kind is type(None) or type(value) is kind:
             return value
         families = [(str, bytes), bool, numbers.Integral, numbers.Number]
-        family = next((each for each in families if issubclass(kind, each)), object)
-        if not isinstance(value, family) or (kind is bool) != isinstance(value, bool):
+        family = next((each for each in families if issubclass(kind, each)), object)  # type: ignore[arg-type]
+        if not isinstance(value, family) or (kind is bool) != isinstance(value, bool):  # type: ignore[arg-type]
             raise ValueError(f"Could not cast hparam '{name}' of type '{kind}' from {value!r}")
         return kind(value)

@@ -12,15 +12,15 @@ def _tf1_removed(name):
         raise NotImplementedError(name + " was removed from " + home)
 
     def apply(_, *args, **kwargs):
-        caller = inspect.currentframe().f_back
-        if caller.f_code.co_flags & inspect.CO_OPTIMIZED:  # In a function.
+        caller = inspect.currentframe().f_back  # type: ignore[union-attr]
+        if caller.f_code.co_flags & inspect.CO_OPTIMIZED:  # In a function.  # type: ignore[union-attr]
             fail()
         if len(args) == 1 and inspect.isfunction(args[0]):
             return functools.wraps(args[0])(lambda *a, **k: fail())
         if len(args) == 1 and inspect.isclass(args[0]):
             start = "setUp" if hasattr(args[0], "setUp") else "__init__"
-            return type(args[0])(args[0].__name__, args, {start: fail})
-        return fail() if caller.f_globals["__name__"] == "__main__" else stand_in
+            return type(args[0])(args[0].__name__, args, {start: fail})  # type: ignore[misc]
+        return fail() if caller.f_globals["__name__"] == "__main__" else stand_in  # type: ignore[union-attr]
 
     class Removed:
         __call__, __hash__ = apply, object.__hash__
@@ -45,6 +45,6 @@ def _tf1_removed(name):
             return any(base.__name__ == name for base in getattr(cls, "__mro__", ()))
 
     stand_in = Removed()
-    stand_in.__name__ = stand_in.__qualname__ = name
-    stand_in.__bases__ = ()
+    stand_in.__name__ = stand_in.__qualname__ = name  # type: ignore[attr-defined]
+    stand_in.__bases__ = ()  # type: ignore[attr-defined]
     return stand_in

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from migrator.model import Mode
+from migrator.model.results import Mode
 from migrator.recording.job import Job
 from migrator.recording.records import Inputs
 from migrator.verify.check.checker import Checker

@@ -4,6 +4,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
+from migrator.model.ids import (
+    join_id,
+)
 from migrator.recording.job import Job
 from migrator.recording.reading import TestRun
 from migrator.verify.baseline.behaviour import Baseline
@@ -87,7 +90,7 @@ class FileCheck:
         new, twins = self.new.first, self.new.twins()
         return {
             name: Evidence(
-                f"{file}::{name}",
+                join_id(file, name),
                 device,
                 old.run_of(name),
                 new.tests.get(twins.get(name, "")),

@@ -20,7 +20,9 @@ def checker_settings(project: ProjectSettings, old: Path | None = None) -> Setti
         )
         for dtype, default in DEFAULT_TOLERANCES.items()
     }
-    tolerances |= {dtype: Tolerance(*bounds) for dtype, bounds in project.tolerances.items()}
+    tolerances |= {
+        dtype: Tolerance(its.rtol, its.atol) for dtype, its in project.tolerances.items()
+    }
     timeout = project.timeout or Settings.timeout
     return Settings(
         devices=project.devices,

@@ -5,6 +5,10 @@ from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 from dataclasses import replace
 from pathlib import Path
 
+from migrator.model.ids import (
+    file_of,
+    join_id,
+)
 from migrator.recording.job import Job
 from migrator.verify.check.checker import Checker
 from migrator.verify.check.commands import check_commands
@@ -69,7 +73,7 @@ def check_trees(
 def _not_among(chosen: Chosen, results: list[TestResult]) -> list[str]:
     """A file that could not be collected has its own id, and answers for all of its tests."""
     ids = {result.id for result in results}
-    named = (f"{file}::{name}" for file in chosen.keys() - ids for name in chosen[file] or ())
+    named = (join_id(file, name) for file in chosen.keys() - ids for name in chosen[file] or ())
     return sorted(
         test
         for test in set(named) - ids
@@ -95,7 +99,7 @@ class _Run:
     ) -> None:
         checker, root = self._checker, self._checker.old.root
         first = next((c.file for chain in selection.chains for c in chain), LISTING_FILE)
-        first = next((p.partition("::")[0] for p in selection.paths or ()), first)
+        first = next((file_of(p) for p in selection.paths or ()), first)
         # It loads while the old one does.
         checker.new.interpreter(self._new_file or first).start()
         self._devices, self._notes = checker.choose_devices()

@@ -5,6 +5,9 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
+from migrator.model.ids import (
+    join_id,
+)
 from migrator.recording.format import encode
 from migrator.recording.job import Job
 from migrator.recording.reading import TestRun
@@ -24,7 +27,7 @@ class Trial:
     _equivalent: dict[str, TestResult] = field(default_factory=dict)
 
     def timeouts(self, file: str, originals: Mapping[str, TestRun]) -> dict[str, float]:
-        converted = (name for name in originals if self.is_converted(f"{file}::{name}"))
+        converted = (name for name in originals if self.is_converted(join_id(file, name)))
         return {name: _SECONDS + _FACTOR * originals[name].seconds for name in converted}
 
     def recall(self, conduct: str, test: Evidence) -> TestResult | None:

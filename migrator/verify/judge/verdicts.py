@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from migrator.model import Mode
+from migrator.model.results import Mode
 from migrator.recording.reading import TestRun
 from migrator.verify.compare.align import Alignment, Unsteady
 from migrator.verify.compare.losses.device_scopes import pins_to_the_cpu

@@ -6,6 +6,9 @@ from typing import Any
 
 import pytest
 
+from migrator.model.ids import (
+    join_id,
+)
 from migrator.verify.check.checker import Checker
 from migrator.verify.check.commands import check_commands
 from migrator.verify.model import TestResult, Verdict
@@ -45,7 +48,7 @@ class CommandFile(pytest.File):
                     words = [" ".join(command.arguments), device]
                     words += [part.value] * (part is Part.EQUIVALENCE)
                     label = f"{command.kind}[{'-'.join(filter(None, words))}]"
-                    node = {"name": label, "nodeid": f"{self.nodeid}::{label}"}
+                    node = {"name": label, "nodeid": join_id(self.nodeid, label)}
                     yield CommandItem.from_parent(
                         self, runs=runs, position=position, device=device, part=part, **node
                     )

@@ -10,6 +10,9 @@ from typing import Any
 import pytest
 
 from migrator.errors import ProjectError
+from migrator.model.ids import (
+    file_of,
+)
 from migrator.settings import load_settings
 from migrator.verify.check.checker import Checker
 from migrator.verify.check.settings import checker_settings, parse_variable
@@ -178,7 +181,7 @@ class TreePair:
         ordinary_scope = scheduling._split_scope
 
         def scope(node_id: str) -> str:
-            located = self._locate(config.rootpath / node_id.partition("::")[0])
+            located = self._locate(config.rootpath / file_of(node_id))
             if located and self._is_run(located[1]):
                 return "migration-commands"
             return f"migration:{located[1]}" if located else str(ordinary_scope(node_id))

@@ -9,6 +9,11 @@ from typing import Any
 
 import pytest
 
+from migrator.model.ids import (
+    join_id,
+    name_in_file,
+    parts_of,
+)
 from migrator.recording.reading import Recording
 from migrator.recording.records import Collected
 from migrator.verify.check.checker import Checker
@@ -70,7 +75,7 @@ class Runs:
         also_new = selected[Part.NEW]
         with workspace() as folder:
             check = FileCheck(checker, job, folder, also_new=also_new)
-            results = {r.id.partition("::")[2]: r for r in (check.results() if compared else ())}
+            results = {name_in_file(r.id): r for r in (check.results() if compared else ())}
             new = check.new.first if also_new else Recording()
             twins = check.new.twins() if also_new else {}
             originals = {twin: name for name, twin in twins.items()}
@@ -125,7 +130,7 @@ def _children(
     classes = defaultdict(list)
     for test in tests:
         path, _, parameters = test.name.partition("[")
-        name, *inner = path.split("::")[depth:]
+        name, *inner = parts_of(path)[depth:]
         if inner:
             classes[name].append(test)
             continue
@@ -134,7 +139,7 @@ def _children(
                 words = [parameters[:-1], device, part.value if part is Part.EQUIVALENCE else ""]
                 label = f"{name}[{'-'.join(filter(None, words))}]"
                 # Left to derive the id, pytest 9 takes the brackets for a part of the name.
-                node = {"name": label, "nodeid": f"{parent.nodeid}::{label}"}
+                node = {"name": label, "nodeid": join_id(parent.nodeid, label)}
                 yield SuiteItem.from_parent(
                     parent, suite=suite, test=test, device=device, part=part, **node
                 )
@@ -169,7 +174,7 @@ class SuiteItem(pytest.Item):
             pytest.fail(f"{run.outcome}: {run.message}\n\n{run.detail}", pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:
-        return self.path, self.test.line - 1, self.nodeid.partition("::")[2].replace("::", ".")
+        return self.path, self.test.line - 1, name_in_file(self.nodeid).replace("::", ".")
 
 
 def report_verdict(item: pytest.Item, result: TestResult) -> None:

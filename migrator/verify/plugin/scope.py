@@ -7,6 +7,9 @@ from typing import Any
 
 import pytest
 
+from migrator.model.ids import (
+    file_of,
+)
 from migrator.verify.plugin.nodes import COMPARED
 from migrator.verify.plugin.trees import NamedTrees
 
@@ -44,7 +47,7 @@ class ComparisonScope:
 
     def _places(self, arguments: list[str]) -> list[Path]:
         start = self._config.invocation_params.dir
-        return [(start / str(argument).partition("::")[0]).resolve() for argument in arguments]
+        return [(start / file_of(str(argument))).resolve() for argument in arguments]
 
     def _reaches(self, tree: Path) -> bool:
         real = tree.resolve()

@@ -7,7 +7,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from migrator.model import RECORD_NAME, is_support_module
+from migrator.model.support import RECORD_NAME, is_support_module
 from migrator.recording.records import Inputs
 from migrator.storage.writing import digest
 from migrator.verify.run.copies import Copies

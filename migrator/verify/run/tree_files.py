@@ -6,6 +6,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+from migrator.model.ids import (
+    split_id,
+)
 from migrator.verify.model import VerifyError
 
 NOT_THE_PROJECTS = {".git", ".hg", ".svn", "__pycache__", "node_modules", ".tox", ".nox"}
@@ -48,7 +51,7 @@ def chosen_paths(root: Path, paths: Sequence[str]) -> Chosen:
     """Of folders, files and test ids."""
     chosen: Chosen = {}
     for given in paths:
-        path, _, name = given.partition("::")
+        path, name = split_id(given)
         target = Path(os.path.normpath(root / path))
         if not target.is_relative_to(root) or not target.exists():
             raise VerifyError(f"{path}: not found in {root}; test paths are relative to both trees")

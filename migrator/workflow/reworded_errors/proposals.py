@@ -9,7 +9,11 @@ from functools import cache
 from msgspec import Struct
 
 from migrator.analysis.tests.literals import named_strings
-from migrator.model import Finding, NewMessage
+from migrator.model.decisions import NewMessage
+from migrator.model.ids import (
+    join_id,
+)
+from migrator.model.results import Finding
 from migrator.source.places import Versions, parsed, statement_at
 from migrator.verify.model import Rewording, TestResult
 from migrator.workflow.reworded_errors.patterns import new_pattern
@@ -66,7 +70,7 @@ def propose(
         new = new_pattern(old, messages) if text == old else _the_only(messages)
         if new:
             lines = statement_at(tree(path), next(iter(group.values())).lines[0])
-            change = NewMessage(f"{path}::{owner}", text, number, new) if number >= 0 else None
+            change = NewMessage(join_id(path, owner), text, number, new) if number >= 0 else None
             proposals.append(Proposal(path, lines, frozenset(group), text, new, change))
     return proposals
 
@@ -103,7 +107,7 @@ def with_updated_messages(
         if each.change and each.change[:3] not in tried
     }:
         tried.update(change[:3] for change in new)
-        trial = climb(attempt.options.messages.union(new))
+        trial = climb(attempt.options.decided.messages.union(new))
         # One string may serve calls whose errors are now worded in several ways.
         unmatched = {
             (found.path, found.pattern)
@@ -115,7 +119,9 @@ def with_updated_messages(
             for change, each in new.items()
             if not any((each.path, form) in unmatched for form in _as_patterns(each.new))
         }
-        attempt = trial if len(fitting) == len(new) else climb(attempt.options.messages | fitting)
+        attempt = (
+            trial if len(fitting) == len(new) else climb(attempt.options.decided.messages | fitting)
+        )
     return attempt
 
 

@@ -6,12 +6,15 @@ from functools import cache
 from itertools import groupby
 from operator import attrgetter
 
-from msgspec import Struct
-
-from migrator.model import Mode, Rung
+from migrator.model.conversions import Conversion, conversions_of
+from migrator.model.decisions import Decision
+from migrator.model.ids import (
+    join_id,
+)
+from migrator.model.results import Mode
 from migrator.project.locate_tests import TestIndex
 from migrator.project.memory.record_file import Objection
-from migrator.project.model import Decisions, Outcome
+from migrator.project.model import Outcome
 from migrator.verify.model import TestResult, Verdict
 from migrator.workflow.try_conversions import unrun_code
 from migrator.workflow.try_conversions.fixed_conditions import Place
@@ -22,53 +25,20 @@ NO_PROOF_OF_HARM = (Verdict.INCONCLUSIVE, Verdict.BASELINE_FAILED, Verdict.SKIPP
 _id_of = attrgetter("id")
 
 
-class Candidate(Struct, frozen=True):
-    """Of a test, or of code that tests share. Tests are named `path::Class::test`."""
-
-    path: str
-    name: str
-    digest: str
-    is_bold: bool
-    reach: str
-    is_shared: bool
-    users: frozenset[str]  # A test is its own only user.
-    eager_users: frozenset[str]
-
-    @property
-    def key(self) -> str:
-        return f"{self.path}::{self.name}"
-
-    @property
-    def decision(self) -> tuple[str, str]:
-        return self.key, self.digest
-
-    @property
-    def as_bold(self) -> tuple[str, str]:
-        return self.key, self.reach
-
-
-def conversions_in(outcomes: Outcomes) -> Iterator[Candidate]:
+def conversions_in(outcomes: Outcomes) -> Iterator[Conversion]:
     for path, outcome in outcomes.items():
-        tests = outcome.result.tests
-        eager = {f"{path}::{t.name}" for t in tests if t.converted or t.mode is Mode.EAGER}
-        for t in tests:
-            if t.converted:
-                own = frozenset([f"{path}::{t.name}"])
-                yield Candidate(
-                    path, t.name, t.digest, t.rung is Rung.BOLD, t.reach, False, own, own
-                )
-        for s in outcome.result.shared:
-            users = frozenset(f"{path}::{user}" for user in s.users)
-            yield Candidate(
-                path, s.name, s.digest, s.rung is Rung.BOLD, s.reach, True, users, users & eager
-            )
+        yield from conversions_of(path, outcome.result)
 
 
 class Weighing:
     """`known` are the bold conversions that an earlier run found equivalent."""
 
     def __init__(
-        self, outcomes: Outcomes, results: Iterable[TestResult], index: TestIndex, known: Decisions
+        self,
+        outcomes: Outcomes,
+        results: Iterable[TestResult],
+        index: TestIndex,
+        known: frozenset[Decision],
     ) -> None:
         self.conversions = list(conversions_in(outcomes))
         self._known = known
@@ -80,7 +50,7 @@ class Weighing:
         self._results: dict[str, list[TestResult]] = defaultdict(list)
         self._ambiguous: set[str] = set()
         for result in results:
-            keys = [f"{path}::{test.name}" for path, test in index.definitions(result.id)]
+            keys = [join_id(path, test.name) for path, test in index.definitions(result.id)]
             # Where several could be the one that ran, it speaks for none of them.
             self._ambiguous.update(keys if len(keys) > 1 else ())
             for key in keys:
@@ -89,11 +59,11 @@ class Weighing:
     def results_of(self, tests: Iterable[str]) -> list[TestResult]:
         return [result for test in sorted(tests) for result in self._results[test]]
 
-    def refusals(self) -> dict[Candidate, Objection]:
+    def refusals(self) -> dict[Conversion, Objection]:
         found = {each: self._against(each) for each in self.conversions}
         return {each: cause for each, cause in found.items() if cause}
 
-    def _against(self, conversion: Candidate) -> Objection | None:
+    def _against(self, conversion: Conversion) -> Objection | None:
         results = self.results_of(conversion.users)
         has_run_whole = all(self._results[user] for user in conversion.users)
         if not results or (conversion.is_bold and not has_run_whole):
@@ -101,13 +71,13 @@ class Weighing:
         if conversion.is_shared:
             if all(map(self._against_test, conversion.eager_users)):
                 return Objection.UNTRIED
-        elif cause := self._against_test(conversion.key):
+        elif cause := self._against_test(conversion.id):
             return cause
         elif conversion.is_bold and any(map(needed_a_graph, results)):
             return Objection.STILL_A_GRAPH
         return Objection.UNRUN_CODE if self.unrun(conversion) else None
 
-    def unrun(self, conversion: Candidate) -> str:
+    def unrun(self, conversion: Conversion) -> str:
         """Code of it that no user ran, or that a test left out and may run elsewhere."""
         results = [r for r in self.results_of(conversion.users) if r.new_outcome == "passed"]
         file, by_all = self._file(conversion.path), _places(results)[conversion.path]
@@ -150,7 +120,3 @@ def _cause(verdicts: set[Verdict]) -> Objection | None:
     if verdicts - {Verdict.EQUIVALENT, *NO_PROOF_OF_HARM}:
         return Objection.DIFFERENT
     return Objection.INCONCLUSIVE if Verdict.INCONCLUSIVE in verdicts else Objection.NO_EVIDENCE
-
-
-def file_of(test: str) -> str:
-    return test.partition("::")[0]

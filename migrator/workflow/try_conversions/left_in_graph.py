@@ -5,7 +5,11 @@ from functools import cache
 
 from msgspec.structs import replace
 
-from migrator.model import RECORD_NAME, FileResult, TestMode
+from migrator.model.ids import (
+    join_id,
+)
+from migrator.model.results import FileResult, TestMode
+from migrator.model.support import RECORD_NAME
 from migrator.planning.causes import Cause
 from migrator.project.memory.code import code_of
 from migrator.project.memory.record_file import FaultyLine, Grounds, Objection, Rulings
@@ -58,7 +62,7 @@ def with_grounds(outcomes: dict[str, Outcome], rulings: Rulings, read: Read) -> 
         if test.held_as is None:
             return test
         name, digest = test.held_as
-        decision = f"{path}::{name}", digest
+        decision = join_id(path, name), digest
         objection, grounds = rulings.held_back.get(decision, ""), rulings.grounds.get(decision)
         reason = grounds.reason if grounds else _without_grounds(objection)
         if name != test.name:

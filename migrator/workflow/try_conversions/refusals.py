@@ -5,16 +5,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from migrator.model.conversions import Conversion
 from migrator.project.memory.record_file import Objection
 from migrator.source.places import Versions
 from migrator.verify.model import Divergence, RefusedConversion, TestResult, Verdict
 from migrator.workflow.tracebacks import deepest_line
-from migrator.workflow.try_conversions.evidence import (
-    NO_PROOF_OF_HARM,
-    Candidate,
-    Outcomes,
-    needed_a_graph,
-)
+from migrator.workflow.try_conversions.evidence import NO_PROOF_OF_HARM, Outcomes, needed_a_graph
 
 # What differs between two runs on the same input.
 _PASSING = [
@@ -33,10 +29,10 @@ class Refusals:
         self._outcomes, self._read, self._root = outcomes, read, root
 
     def explain(
-        self, conversion: Candidate, cause: Objection, witnesses: Sequence[TestResult]
+        self, conversion: Conversion, cause: Objection, witnesses: Sequence[TestResult]
     ) -> RefusedConversion:
         """`witnesses` are the runs that the objection rests on."""
-        refusal = RefusedConversion(conversion.key, cause, "no run is known to be of it")
+        refusal = RefusedConversion(conversion.id, cause, "no run is known to be of it")
         if cause is Objection.STILL_A_GRAPH:
             run = next(filter(needed_a_graph, witnesses))
             used = "opened or ran a session" if run.new_used_session else _BUILT

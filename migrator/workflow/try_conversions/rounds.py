@@ -1,9 +1,11 @@
 """Migrates a source again and again, each time only the files whose options have changed."""
 
-from migrator.model import Options
+from msgspec.structs import replace
+
+from migrator.model.decisions import Decisions
+from migrator.model.options import Options
 from migrator.project.input.source import Input
 from migrator.project.model import Outcome
-from migrator.project.run.file_options import FileOptions
 from migrator.project.run.shared_fixtures import with_shared_fixtures
 from migrator.project.run.whole_tree import migrate_code, with_the_rest
 from migrator.report.progress import progress
@@ -25,10 +27,13 @@ class Rounds:
         return with_the_rest(self._source, options, code)
 
     def _code(self, options: Options) -> Outcomes:
-        own = FileOptions(options)
+        by_file = options.decided.by_file()
 
         def key(path: str) -> tuple[str, Options]:
-            return path, own.of(path, has_tests=path not in self._without_tests)
+            own = by_file.get(path, Decisions())
+            if path not in self._without_tests and options.decided.tries_bold_in(path):
+                own = replace(own, try_bold=True, bold=frozenset())  # No evidence is asked for.
+            return path, replace(options, decided=own)
 
         missing = {path for path in self._paths if key(path) not in self._done}
         if missing or not self._paths:

@@ -8,17 +8,16 @@ from typing import Protocol
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from migrator.model import Options
+from migrator.model.conversions import Conversion
+from migrator.model.ids import (
+    class_of,
+    file_of,
+)
+from migrator.model.options import Options
 from migrator.project.locate_tests import TestIndex
 from migrator.project.memory.record_file import Objection
 from migrator.verify.model import RefusedConversion, TestResult, Verdict, VerifyResult
-from migrator.workflow.try_conversions.evidence import (
-    Candidate,
-    Outcomes,
-    Weighing,
-    conversions_in,
-    file_of,
-)
+from migrator.workflow.try_conversions.evidence import Outcomes, Weighing, conversions_in
 from migrator.workflow.try_conversions.module_mentions import Naming
 from migrator.workflow.try_conversions.other_seeds import not_repeatable
 from migrator.workflow.try_conversions.refusals import Refusals
@@ -57,15 +56,15 @@ class Ladder:
 
     def climb(self, options: Options) -> Attempt:
         """The result is what its options give, with no `try_bold`: a later run gives it again."""
-        self._repeated = set(options.bold)
-        attempt = self._first(replace(options, try_bold=options.eager))
+        self._repeated = set(options.decided.bold)
+        attempt = self._first(options.deciding(try_bold=options.eager))
         # Each round holds back more of a finite set of conversions, so the loop ends.
         while True:
             settled = self._settled(attempt)
             attempt = self._mended(settled)
             if attempt is settled:
                 bold = frozenset(c.as_bold for c in conversions_in(attempt.outcomes) if c.is_bold)
-                attempt = self._with(attempt, replace(attempt.options, try_bold=False, bold=bold))
+                attempt = self._with(attempt, attempt.options.deciding(try_bold=False, bold=bold))
                 if attempt.verification is settled.verification:
                     return self._explained(attempt)
 
@@ -96,7 +95,7 @@ class Ladder:
                 runs = [run for run in attempt.verification.tests if file_of(run.id) in files]
                 runs = [run for run in runs if (run.id, run.device) in harmed]
             self._refusals[each.decision] = (
-                RefusedConversion(each.key, cause, "a statement never ran", evidence.unrun(each))
+                RefusedConversion(each.id, cause, "a statement never ran", evidence.unrun(each))
                 if cause is Objection.UNRUN_CODE
                 else refusals.explain(each, cause, runs)
             )
@@ -106,10 +105,11 @@ class Ladder:
         idle = {
             c.decision: Objection.UNTRIED
             for c in conversions_in(outcomes)
-            if not c.eager_users or (c.path in options.untested and c.as_bold not in options.bold)
+            if not c.eager_users
+            or (c.path in options.decided.untested and c.as_bold not in options.decided.bold)
         }
         if idle:
-            options = replace(options, held_back=options.held_back.union(idle))
+            options = options.deciding(held_back=options.decided.held_back.union(idle))
             outcomes = self._migrate(options)
         return Attempt(options, outcomes, self._check(outcomes, ()), idle)
 
@@ -118,18 +118,18 @@ class Ladder:
             evidence = self._evidence(attempt)
             refused = evidence.refusals()
             refused |= self._refused_by_other_seeds(attempt, evidence, refused)
-            lost = {each.key for each in refused}
+            lost = {each.id for each in refused}
             idle = {c: Objection.UNTRIED for c in evidence.conversions if c.eager_users <= lost}
             causes = {each.decision: cause for each, cause in (idle | refused).items()}
-            if causes.keys() <= attempt.options.held_back:
+            if causes.keys() <= attempt.options.decided.held_back:
                 return attempt
             self._note(attempt, evidence, causes)
             attempt = self._holding_back(attempt, causes)
 
     def _refused_by_other_seeds(
-        self, attempt: Attempt, evidence: Weighing, refused: Mapping[Candidate, Objection]
-    ) -> dict[Candidate, Objection]:
-        lost = {each.key for each in refused}
+        self, attempt: Attempt, evidence: Weighing, refused: Mapping[Conversion, Objection]
+    ) -> dict[Conversion, Objection]:
+        lost = {each.id for each in refused}
         lost.update(user for each in refused for user in each.users)
         drawing = {
             each: {r.id for r in evidence.results_of(each.eager_users - lost) if r.draws}
@@ -150,7 +150,7 @@ class Ladder:
             return any(result.id in failed for result in evidence.results_of(users))
 
         # Shared code answers only for the users that have no conversion of their own.
-        own = {each.key for each in evidence.conversions}
+        own = {each.id for each in evidence.conversions}
         return {
             each: Objection.OTHER_SEED
             for each in evidence.conversions
@@ -182,20 +182,22 @@ class Ladder:
         helped = frozenset(run for run in ailing if best.get(run, 0) > before[run])
         harmed = set(helped)
         guilty: _Objections = {}
-        for scope, shared in ((str, True), (_class_of, False)):
+        for scope, shared in ((str, True), (class_of, False)):
             if causes := suspects(harmed, scope, shared):
                 found = _standings(self._holding_back(attempt, guilty | causes))
                 mended = {run for run in harmed if found.get(run, 0) >= best[run]}
                 guilty |= suspects(mended, scope, shared)
                 harmed -= mended
         guilty |= suspects(harmed, file_of, False)
-        if guilty.keys() <= attempt.options.held_back:
+        if guilty.keys() <= attempt.options.decided.held_back:
             return attempt
         self._note(attempt, evidence, guilty, helped)
         return self._holding_back(attempt, guilty)
 
     def _holding_back(self, attempt: Attempt, causes: _Objections) -> Attempt:
-        options = replace(attempt.options, held_back=attempt.options.held_back.union(causes))
+        options = attempt.options.deciding(
+            held_back=attempt.options.decided.held_back.union(causes)
+        )
         return self._with(replace(attempt, causes={**causes, **attempt.causes}), options)
 
     def _with(self, attempt: Attempt, options: Options) -> Attempt:
@@ -220,7 +222,9 @@ class Ladder:
 
     def _evidence(self, attempt: Attempt) -> Weighing:
         index = TestIndex([outcome.result for outcome in attempt.outcomes.values()], self._read)
-        return Weighing(attempt.outcomes, attempt.verification.tests, index, attempt.options.bold)
+        return Weighing(
+            attempt.outcomes, attempt.verification.tests, index, attempt.options.decided.bold
+        )
 
 
 def _standings(attempt: Attempt) -> dict[_Run, int]:
@@ -237,7 +241,3 @@ def _checks_nothing(test: TestResult) -> bool:
     """Then it is inconclusive, however it and its neighbours are written."""
     has_evidence = test.compared or test.not_compared or test.divergence
     return test.verdict is Verdict.INCONCLUSIVE and not has_evidence
-
-
-def _class_of(test: str) -> str:
-    return test.partition("[")[0].rpartition("::")[0]

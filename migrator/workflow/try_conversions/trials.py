@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from migrator.errors import ProjectError
-from migrator.model import Options
+from migrator.model.options import Options
 from migrator.project.input.source import Input
 from migrator.project.locate_tests import TestIndex
 from migrator.project.output.destination import Destination

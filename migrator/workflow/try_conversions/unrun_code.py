@@ -11,9 +11,9 @@ from migrator.analysis.names.module import Module
 from migrator.analysis.names.project import Project
 from migrator.analysis.names.scopes import Function
 from migrator.analysis.tests.discovery import functions_of
+from migrator.model.support import HELPER_PREFIX
 from migrator.planning.modes.fixtures import EACH_TEST, OTHER_HOOKS
 from migrator.recording.coverage import COPIED, optional_parts, place_of
-from migrator.source.edits import HELPER_PREFIX
 from migrator.source.encoding import decode
 from migrator.workflow.try_conversions.fixed_conditions import Place, Ran, Surroundings
 

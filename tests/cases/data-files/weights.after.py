@@ -14,10 +14,13 @@ def _tf1_lib_h5_file(name, **options):
         return h5py.File(name, "r", **options)
 
 
-def _tf1_py2_decode(value, *arguments, **keywords):
-    """`value.decode(...)`, where Python 3 may have decoded it already."""
-    return value if isinstance(value, str) else value.decode(
-        *arguments, **keywords)
+def _tf1_py2_decode(value, encoding="utf-8", *arguments, **keywords):
+    """`value.decode(...)`, where Python 3 may have decoded it already. ASCII is still checked."""
+    if isinstance(value, str):
+        if encoding.lower() != "ascii":
+            return value
+        value = value.encode("utf-8", "surrogatepass")
+    return value.decode(encoding, *arguments, **keywords)
 
 
 def read(path):

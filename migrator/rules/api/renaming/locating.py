@@ -6,8 +6,10 @@ from collections.abc import Iterable
 from migrator.knowledge import homes
 from migrator.knowledge.successor import Area
 from migrator.knowledge.symbols import contrib_members, look_up
-from migrator.rules.api.renaming.spelling import stand_in
-from migrator.source.edits import HELPER_PREFIX, Helper, Part
+from migrator.model.support import HELPER_PREFIX
+from migrator.rules.helpers import helper
+from migrator.runtime.definitions import definition
+from migrator.source.edits import Helper, Part
 
 _LAST_ENTRY = '        "tensorflow": "tensorflow.compat.v1",\n'
 
@@ -25,10 +27,10 @@ def is_located(path: str) -> bool:
 def locating_helper(paths: Iterable[str]) -> tuple[Helper, list[str]]:
     """The helper, and the packages that it needs."""
     entries = {name: target for path in paths for name, target in _entries(path).items()}
-    head, _, tail = homes.stand_in_source("locate").partition(_LAST_ENTRY)
+    head, _, tail = definition("locate").code.partition(_LAST_ENTRY)
     code: list[Part] = [head, _LAST_ENTRY]
     for name, target in sorted(entries.items()):
-        value = stand_in(target) if target.startswith("_") else f'"{target}"'
+        value = helper(target) if target.startswith("_") else f'"{target}"'
         code += [f'        "{name}": ', value, ",\n"]
     packages = {package for target in entries.values() for package in homes.packages(target)}
     return Helper(HELPER_PREFIX + "locate", [*code, tail]), sorted({*packages, "tf-keras"})

@@ -12,7 +12,7 @@ from migrator.analysis.versions.fallbacks import expects_absence
 from migrator.analysis.versions.standalone import keras_references
 from migrator.knowledge import homes
 from migrator.knowledge.successor import Area, OldName
-from migrator.model import Finding
+from migrator.model.results import Finding
 from migrator.rules.api.renaming.imports import is_needed, needs_pass, rewrite_imports
 from migrator.rules.api.renaming.uses import Use, decide
 from migrator.rules.base import File, Rewrite, Rule

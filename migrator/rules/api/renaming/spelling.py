@@ -2,30 +2,18 @@
 
 import ast
 import re
-from functools import cache
 
 from migrator import knowledge
 from migrator.analysis.names.module import Module, Reference, is_within
 from migrator.knowledge import homes
 from migrator.knowledge.symbols import look_up
+from migrator.model.support import HELPER_PREFIX
 from migrator.rules.api.renaming.bridge import spell_bridged
-from migrator.runtime import definitions
-from migrator.source.edits import HELPER_PREFIX, Edit, Helper, Part, Symbol, replace
+from migrator.rules.helpers import helper
+from migrator.source.edits import Edit, Part, Symbol, replace
 from migrator.source.source import Span
 
 REMOVED = (HELPER_PREFIX + "removed", HELPER_PREFIX + "removed_function")
-
-
-@cache
-def stand_in(name: str) -> Helper:
-    found = definitions.stand_in(name)
-    needed: dict[str, Part] = {alias: Symbol(module) for alias, module in found.modules.items()}
-    needed |= {HELPER_PREFIX + other[1:]: stand_in(other) for other in found.others}
-    # A module is only ever named for one of its attributes.
-    words = [word + (r"(?=\.\w)" if word in found.modules else r"\b") for word in needed]
-    pieces = re.split(rf"(?<![\w.])({'|'.join(words)})(?!\.contrib)", found.code) if words else []
-    code = [needed.get(piece, piece) for piece in pieces] or [found.code]
-    return Helper(HELPER_PREFIX + name.lstrip("_"), code)
 
 
 def removed(dotted: str, is_called_later: bool = False) -> list[Part]:
@@ -33,8 +21,7 @@ def removed(dotted: str, is_called_later: bool = False) -> list[Part]:
 
     A call in a function may fail on the spot, which takes a far smaller helper.
     """
-    helper = stand_in("removed_function" if is_called_later else "removed")
-    return [helper, f'("{display(dotted)}")']
+    return [helper("removed_function" if is_called_later else "removed"), f'("{display(dotted)}")']
 
 
 def display(dotted: str) -> str:
@@ -45,7 +32,7 @@ def display(dotted: str) -> str:
 
 def spell(target: str, at: ast.AST, is_module: bool = False) -> Part:
     if target.startswith("_"):
-        return spell_bridged(target) or stand_in(target)
+        return spell_bridged(target) or helper(target)
     module, attribute = homes.split(target, is_module)
     same_in_v1 = look_up(target) is None and not knowledge.only_in_v2(target)
     return Symbol(module, attribute, at, same_in_v1 and ".compat.v2." not in target)

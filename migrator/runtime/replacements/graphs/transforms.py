@@ -78,7 +78,7 @@ class _tf1_GraphEditor:
                 kind = dict(zip(name, type_for_name)).get(node.name, type[0])
                 sizes = dict(zip(name, shape_for_name)).get(node.name, shape[0])
                 dims = None if sizes is None else [int(n) for n in sizes.split(",") if n.strip()]
-                known = tf.TensorShape(dims and [None if size < 0 else size for size in dims])
+                known = tf.TensorShape(dims and [None if size < 0 else size for size in dims])  # type: ignore[misc]
                 dtype = {"type": tf.as_dtype(kind).as_datatype_enum}
                 node.device = ""
                 self._become(node, "Placeholder", dtype=dtype, shape={"shape": known.as_proto()})

@@ -48,7 +48,7 @@ class _tf1_CategoricalVocabulary:
         ranked = sorted(counts, key=lambda each: (-counts[each], isinstance(each, str), each))
         ceiling = max_frequency if max_frequency > 0 else float("inf")
         self._number(each for each in ranked if min_frequency < counts[each] < ceiling)
-        self._freq = {each: counts[each] for each in ranked[: len(self) - 1]}
+        self._freq = {each: counts[each] for each in ranked[: len(self) - 1]}  # type: ignore[assignment]
 
     def reverse(self, class_id):
         if not self._support_reverse:

@@ -20,7 +20,7 @@ def _tf1_lib_resource_filename(module, name):
     """The path of a file that lies beside a module, or in a package."""
     import importlib
 
-    return os.path.join(os.path.dirname(importlib.import_module(module).__file__), *name.split("/"))
+    return os.path.join(os.path.dirname(importlib.import_module(module).__file__), *name.split("/"))  # type: ignore[arg-type, type-var]
 
 
 def _tf1_lib_resource_string(module, name):

@@ -143,11 +143,11 @@ class _tf1_DecoupledWeightDecayExtension:
 
     def minimize(self, *args, decay_var_list=None, **kwargs):
         # TensorFlow 1.15 lost the list here too; only `apply_gradients` heeds it.
-        return super().minimize(*args, **kwargs)
+        return super().minimize(*args, **kwargs)  # type: ignore[misc]
 
     def apply_gradients(self, grads_and_vars, global_step=None, name=None, decay_var_list=None):
         self._decayed = {variable.ref() for variable in decay_var_list or ()}
-        return super().apply_gradients(grads_and_vars, global_step=global_step, name=name)
+        return super().apply_gradients(grads_and_vars, global_step=global_step, name=name)  # type: ignore[misc]
 
     def _after_decay(self, var, rows=None):
         if self._decayed and var.ref() not in self._decayed:
@@ -159,19 +159,19 @@ class _tf1_DecoupledWeightDecayExtension:
 
     def _apply_dense(self, grad, var):
         with self._after_decay(var):
-            return super()._apply_dense(grad, var)
+            return super()._apply_dense(grad, var)  # type: ignore[misc]
 
     def _resource_apply_dense(self, grad, var):
         with self._after_decay(var):
-            return super()._resource_apply_dense(grad, var)
+            return super()._resource_apply_dense(grad, var)  # type: ignore[misc]
 
     def _apply_sparse(self, grad, var):
         with self._after_decay(var, grad.indices):
-            return super()._apply_sparse(grad, var)
+            return super()._apply_sparse(grad, var)  # type: ignore[misc]
 
     def _resource_apply_sparse(self, grad, var, indices):
         with self._after_decay(var, indices):
-            return super()._resource_apply_sparse(grad, var, indices)
+            return super()._resource_apply_sparse(grad, var, indices)  # type: ignore[misc]
 
 
 def _tf1_extend_with_decoupled_weight_decay(base_optimizer):
@@ -246,7 +246,7 @@ class _tf1_MovingAverageOptimizer(tf.compat.v1.train.Optimizer):
         known = saved | {part.op.name: part for part in parts}
 
         def partner(key):
-            other = self._partners.get(key, key)
+            other = self._partners.get(key, key)  # type: ignore[union-attr]
             if other not in known:
                 raise ValueError(f"Variable to swap {other} is not part of variables to save.")
             return known[other]

@@ -63,7 +63,7 @@ def _tf1_py2_filter(function, items):
 
 def _tf1_py2_listed(value):
     """A list, if it is what keys, values or items of a dictionary gave."""
-    return list(value) if isinstance(value, abc.MappingView) else value
+    return list(value) if isinstance(value, abc.MappingView) else value  # type: ignore[call-overload]
 
 
 def _tf1_py2_decode(value, encoding="utf-8", *arguments, **keywords):

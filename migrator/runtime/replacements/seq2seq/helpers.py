@@ -20,7 +20,7 @@ class _tf1_Helper:
 
     @property
     def batch_size(self):
-        return self._batch_size
+        return self._batch_size  # type: ignore[attr-defined]
 
     @property
     def sample_ids_shape(self):
@@ -110,12 +110,12 @@ class _tf1_ScheduledEmbeddingTrainingHelper(_tf1_TrainingHelper):
         self._sampling_probability = tf.convert_to_tensor(sampling_probability)
         self._seed, self._scheduling_seed = seed, scheduling_seed
 
-    def sample(self, time, outputs, state, name=None):
+    def sample(self, time, outputs, state, name=None):  # type: ignore[override]
         chance = self._sampling_probability
         luck = tf.random.uniform([self.batch_size], dtype=chance.dtype, seed=self._scheduling_seed)
         return tf.where(luck < chance, _tf1_draw_ids(outputs, self._seed), -1)
 
-    def next_inputs(self, time, outputs, state, sample_ids, name=None):
+    def next_inputs(self, time, outputs, state, sample_ids, name=None):  # type: ignore[override]
         done, given = self._given_at(time + 1)
         drawn = self._embedding_fn(tf.maximum(sample_ids, 0))
         is_drawn = tf.logical_and(sample_ids >= 0, tf.logical_not(tf.reduce_all(done)))

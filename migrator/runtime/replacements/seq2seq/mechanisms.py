@@ -71,8 +71,8 @@ class _tf1_BaseAttentionMechanism(_tf1_AttentionMechanism):
         return self.initial_alignments(batch_size, dtype)
 
     def __call__(self, query, state):
-        with tf.compat.v1.variable_scope(None, self._scope_name, [query]):
-            score = self._score(query)
+        with tf.compat.v1.variable_scope(None, self._scope_name, [query]):  # type: ignore[attr-defined]
+            score = self._score(query)  # type: ignore[attr-defined]
         alignments = self._probability_fn(score, state)
         return alignments, alignments
 

@@ -275,7 +275,7 @@ def _tf1_embedding_attention_seq2seq(
             cell = _tf1_OutputProjectionWrapper(cell, num_decoder_symbols)
 
         def decode(*feeding):
-            return _tf1_embedding_attention_decoder(
+            return _tf1_embedding_attention_decoder(  # type: ignore[misc]
                 *(decoder_inputs, state, memory, cell, num_decoder_symbols, embedding_size),
                 *(num_heads, None, output_projection, *feeding),
                 initial_state_attention=initial_state_attention,

@@ -13,7 +13,7 @@ from migrator.analysis.names.references import callee_name, name_of, operands_of
 from migrator.analysis.names.scopes import Function, children
 from migrator.analysis.tests.discovery import Suite
 from migrator.knowledge.effects import Effect
-from migrator.source.edits import HELPER_PREFIX
+from migrator.model.support import HELPER_PREFIX
 
 MAY_BUILD = (BUILDS | Effect.UNKNOWN) & ~(Effect.SESSION | Effect.SEED)
 _EVALUATES = Effect.EVALUATE | Effect.SESSION

@@ -6,9 +6,10 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from migrator.model import RECORD_NAME, Past, is_support_module
+from migrator.model.past import Past
+from migrator.model.states import FileState, State, Undo
+from migrator.model.support import RECORD_NAME, is_support_module
 from migrator.project.input.source import Input, read_module
-from migrator.project.memory.model import FileState, State, Undo
 from migrator.project.memory.notes import UNCLEAR, unexamined
 from migrator.project.memory.record_file import Record, Rulings, load_record, save_record
 from migrator.project.memory.undo import undo_for, undone

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from enum import IntEnum, auto
 from typing import NamedTuple
 
-from migrator.analysis.arrays import makers
 from migrator.analysis.flow.origins import Path, Supplier, Suppliers
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.project import Project
+from migrator.knowledge import array_makers as makers
 
 SOME_AXES = -1  # A rank that is not known, but is not 0.
 SMALL_INTEGERS = re.compile(r"int8|int16|decode_(png|jpeg|image|bmp|gif)|imread|load_data|Image\.")

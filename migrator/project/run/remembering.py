@@ -6,7 +6,8 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from migrator.model import RECORD_NAME, Options, is_support_module
+from migrator.model.options import Options
+from migrator.model.support import RECORD_NAME, is_support_module
 from migrator.project.input.dependency_files import project_folders
 from migrator.project.input.source import Input
 from migrator.project.memory.recall import Memory

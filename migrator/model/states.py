@@ -4,7 +4,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-from migrator.model import Finding
+from migrator.model.results import Finding
 
 
 class State(StrEnum):

@@ -1,0 +1,1 @@
+"""What takes the place of a name that is gone."""
