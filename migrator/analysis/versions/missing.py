@@ -13,9 +13,11 @@ from migrator.analysis.names.project import Project
 from migrator.analysis.versions.fallbacks import depends_on_version, expects_absence, reached_in
 from migrator.knowledge import existence
 from migrator.knowledge.existence import EVERY, PACKAGES
-from migrator.source.words import mentions
 
 _SWITCH_TO_KERAS_2 = "TF_USE_LEGACY_KERAS"
+_OWNER = r"\b(?:tf|tensorflow|np|numpy|keras|K)\b[\w.]*"
+_MAY_ASSIGN = re.compile(r"(?m)^[^#\n.(]*(?:\.[\w.]+[ \t]*=|setattr\()[^#\n]*")
+_ASSIGNS = re.compile(rf"{_OWNER}\.(\w+)\s*=(?!=)|setattr\({_OWNER},\s*.(\w+)")
 
 
 class Missing(Struct, frozen=True):
@@ -119,14 +121,14 @@ def _is_provided(project: Project, name: _Name) -> bool:
     package, *steps = str(name).split(".")
     if project.has_module(package):
         return True
-    if bool(name.attributes) and project.overall(_assigns, steps[-1]):
+    if bool(name.attributes) and steps[-1] in project.overall(_assigned):
         return True
     is_keras = package == "tensorflow" and not {"keras", "layers", "rnn_cell"}.isdisjoint(steps)
     return is_keras and project.mentions_anywhere(_SWITCH_TO_KERAS_2)
 
 
-def _assigns(project: Project, attribute: str) -> bool:
-    owner = r"\b(?:tf|tensorflow|np|numpy|keras|K)\b[\w.]*"
-    sets = re.compile(rf"""{owner}\.{attribute}\s*=(?!=)|setattr\({owner},\s*.{attribute}\b""")
+def _assigned(project: Project) -> set[str]:
+    """The attributes that the project gives to the packages."""
     texts = map(project.text, project.paths)
-    return any(attribute in text and mentions(text, sets) for text in texts)
+    lines = (line for text in texts for line in _MAY_ASSIGN.findall(text))
+    return {"".join(found) for line in lines for found in _ASSIGNS.findall(line)}

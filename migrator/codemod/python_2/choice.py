@@ -81,6 +81,7 @@ class FirstStage:
         self._paths = [p for p in self._all_paths if p.endswith(".py") and not p.startswith("../")]
         self._stated = options.python
         self._is_off = options.python == "3" or not options.applies(RULE)
+        self._in_question: dict[tuple[str, int], bool] = {}
         self._votes: dict[str, Python | None] = {}
         self._has_old_code = False  # As far as the votes have shown.
         self._seen: dict[str, Trait | None] = {}
@@ -214,9 +215,12 @@ class FirstStage:
         """Cheap. What it misses does not parse, and so shows itself."""
         if self._is_off:
             return False
-        return _may_be_old(text) or (
-            self._awaits(path, text) and self._python_around(_top_of(path)) is not Python.THREE
-        )
+        key = path, hash(text)
+        if key not in self._in_question:
+            self._in_question[key] = _may_be_old(text) or (
+                self._awaits(path, text) and self._python_around(_top_of(path)) is not Python.THREE
+            )
+        return self._in_question[key]
 
     def _awaits(self, path: str, text: str) -> bool:
         """A file goes through the stage once, since afterwards its `/` is that of Python 3."""

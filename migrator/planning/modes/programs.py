@@ -163,8 +163,8 @@ class Executable:
     def spawns(self) -> bool:
         """Whether it may start workers that import it anew, without running its guard."""
         module, project = self._module, self._modes.project
-        others = map(project.text, self._modes.loading.imported())
-        return module.source.mentions(_SPAWNS) or any(map(_SPAWNS.search, others))
+        others = (project.mentions(path, _SPAWNS) for path in self._modes.loading.imported())
+        return module.source.mentions(_SPAWNS) or any(others)
 
     @cached_property
     def _runs_tests(self) -> bool:

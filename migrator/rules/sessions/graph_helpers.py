@@ -23,10 +23,7 @@ _REPEATS = re.compile(r"\.repeat\b|shuffle_and_repeat|shuffle_seed")
 # The strings that tf-keras looks up differently even with TensorFlow 2 switched off.
 _CHANGED_NAMES = re.compile(r"""["'](?:(?i:adagrad)|cosine_proximity|cosine_similarity)["']""")
 _KERAS = re.compile(r"\bkeras\b")
-_TF_KERAS = re.compile(
-    r"(?m)^[^#\n]*(?:\b(?:tf|tensorflow)(?:\.python)?\.keras\b"
-    r"|from tensorflow(?:\.python)? import keras)"
-)
+_TF_KERAS = re.compile(r"(?:tf|tensorflow)(?:\.python)?(?:\.| import )keras\b")
 _STANDALONE_PATCH = re.compile(r"\b_tf1_(keras_2_[23])\b")
 
 
@@ -103,14 +100,15 @@ def _standalone_keras(file: File) -> str:
 
 
 def reaches_standalone_keras(file: File) -> bool:
-    return _reaches_text(file, IMPORTS_KERAS) and not file.project.has_module("keras")
+    is_imported = _reaches_text(file, "keras") and _reaches_text(file, IMPORTS_KERAS)
+    return is_imported and not file.project.has_module("keras")
 
 
 def reaches_tf_keras(file: File) -> bool:
-    return _reaches_text(file, _TF_KERAS)
+    return _reaches_text(file, "keras") and _reaches_text(file, _TF_KERAS)
 
 
-def _reaches_text(file: File, pattern: re.Pattern[str]) -> bool:
+def _reaches_text(file: File, pattern: str | re.Pattern[str]) -> bool:
     return file.source.mentions(pattern) or _reaches(file, Project.mentions, pattern)
 
 
