@@ -109,7 +109,7 @@ def _versions(python: Path) -> str:
 
 
 def _checker() -> list[str]:
-    return [folder_digest(_PRODUCT / part) for part in ("recorder", "verify")]
+    return [folder_digest(_PRODUCT / part) for part in ("recorder", "recording", "verify")]
 
 
 def measure(suite: Suite, setup: Setup) -> Row:

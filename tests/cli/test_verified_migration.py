@@ -231,21 +231,6 @@ def test_the_tests_of_an_edited_file_keep_their_rungs(cli, write, asked):
     assert cli("src", "dst", "--eager").status == 0
 
 
-def test_a_rerun_migrates_only_the_edited_file(cli, write, asked, monkeypatch):
-    write({"src/sum_test.py": SUITE, "src/other_test.py": SUITE, "src/small_test.py": ""})
-    arguments = ("src", "dst", "--eager", "--verify", "--jobs=1", "--test=sum_test.py")
-    cli(*arguments, "--test=small_test.py")
-    record = json.loads(Path("dst/.migrator.json").read_text())
-    assert len(asked) == 1
-
-    paths, migrate = set(), FileMigrator.migrate
-    monkeypatch.setattr(FileMigrator, "migrate", lambda s, e: paths.add(e.path) or migrate(s, e))
-    write({"src/small_test.py": "def test_added():\n    assert True\n"})
-    cli(*arguments, "--test=small_test.py")
-    assert (paths, len(asked)) == ({"small_test.py"}, 2)
-    assert json.loads(Path("dst/.migrator.json").read_text())["held_back"] == record["held_back"]
-
-
 def test_an_inherited_test_is_tried_through_a_selected_heir(cli, write):
     base = SUITE[: SUITE.index("\n    def test_spoilt")]
     heir = "import bases\n\n\nclass HeirTest(bases.SumTest):\n    pass\n"

@@ -50,7 +50,7 @@ def test_a_kill_leaves_each_file_old_or_new(cli, write, old, new, number):
 DIES_BEFORE_THE_DIGESTS = """
 import os
 from migrator.cli import main
-from migrator.project import sync
+from migrator.project.output import sync
 save, calls = sync.save_record, iter([False, True])
 sync.save_record = lambda *given: os.kill(os.getpid(), 9) if next(calls) else save(*given)
 main()
@@ -166,7 +166,7 @@ def test_a_failing_rule_costs_one_file(cli, write, old, new, monkeypatch):
 DIES_ON_ONE_FILE = """
 import multiprocessing, os
 from migrator.cli import main
-from migrator.project.files import FileMigrator
+from migrator.project.run.one_file import FileMigrator
 multiprocessing.set_start_method("fork")
 migrate = FileMigrator.migrate
 FileMigrator.migrate = lambda s, entry: os._exit(9) if entry.path == "3.py" else migrate(s, entry)

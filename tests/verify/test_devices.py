@@ -161,9 +161,9 @@ def test_running_out_of_memory_is_retried_alone_and_never_cached(check, checker,
 
     result = check(source, cache=cache, device="xla_cpu")["test_large"]
     assert (result.old_outcome, result.new_outcome) == ("passed", "passed")
-    assert not list((tmp_path / "cache").rglob("events.jsonl"))
+    assert not list((tmp_path / "cache").glob("migrator/entries/*"))
     check(source, cache=cache, device="xla_cpu", only=["test_small"])
-    assert list((tmp_path / "cache").rglob("events.jsonl"))
+    assert list((tmp_path / "cache").glob("migrator/entries/*"))
 
 
 def test_tensorflow_is_asked_which_gpus_it_sees(checker, monkeypatch):

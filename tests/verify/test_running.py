@@ -129,8 +129,8 @@ def test_runs_whose_result_is_dropped_may_change_order(check):
 
 def test_values_past_the_disk_budget_are_still_compared_whole(check, write):
     write({f"{side}/conftest.py": dedent("""
-        import _migrator_recorder.trace
-        _migrator_recorder.trace.KEPT_BYTES_PER_TEST = 0
+        import _migrator_recorder.recorder.trace
+        _migrator_recorder.recorder.trace.KEPT_BYTES_PER_TEST = 0
         """) for side in ("old", "new")})  # fmt: skip
     source = "def test_it():\n    tf.test.TestCase().evaluate(tf.ones([999]) * {})\n"
     assert check(source.format(1), source.format(1.000001))["test_it"].verdict == "equivalent"

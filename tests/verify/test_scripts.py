@@ -187,7 +187,7 @@ def test_a_later_command_restores_what_the_original_wrote(run):
     assert "no original before this command wrote a checkpoint" in early.reason
     assert (train.verdict, forgetful.verdict) == (Verdict.DIFFERENT, Verdict.DIFFERENT)
     assert (train.script.restores[0].computed, train.script.restores[0].difference) == (1, "")
-    assert same.verdict is Verdict.EQUIVALENT
+    assert same.verdict is Verdict.EQUIVALENT, same.detail or same.reason
     assert same.script.restores[0].path == train.script.checkpoints[0].old_path
 
 

@@ -1,1 +1,0 @@
-"""Programs for those who work on migrator. They are not in the wheel."""
