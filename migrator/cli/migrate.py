@@ -5,7 +5,13 @@ from typing import Any
 import click
 
 from migrator.cli import DONE, ERROR, LEFT_FOR_A_PERSON
-from migrator.cli.options import baseline_env, baseline_python, python
+from migrator.cli.options import (
+    baseline_env,
+    baseline_python,
+    python,
+    recording,
+    refuse_two_baselines,
+)
 from migrator.settings import VERSIONS
 from migrator.workflow.migrate import run_migration
 from migrator.workflow.request import Flags, Original, Reports, Request, taken_from
@@ -13,6 +19,7 @@ from migrator.workflow.request import Flags, Original, Reports, Request, taken_f
 _EPILOG = """\b
 Other commands, each with its own --help:
   migrator verify OLD NEW  Run both suites and compare them test by test.
+  migrator record OLD DIR  Keep what the original does, to verify without it.
   migrator baseline        Build a real TensorFlow 1.15 environment.
   migrator rules [RULE]    List the rules, or show one.
 
@@ -41,6 +48,7 @@ Exit status: 0 nothing is left to do; 1 something is left for a person,
 @click.option("--verify", is_flag=True, help="Run both suites; step back tests that differ.")
 @baseline_python("For --verify: a Python with TensorFlow 1.15.")
 @baseline_env
+@recording
 @click.option(
     "--test",
     "test_paths",
@@ -85,6 +93,7 @@ def command(**arguments: Any) -> int:
     reports = taken_from(arguments, Reports)
     request = Request(**arguments, flags=flags, original=original, reports=reports)
     _refuse_contradictions(request)
+    refuse_two_baselines(bool(original.recording), original.baseline_python)
     ending = run_migration(request)
     if ending.failed_to_write:
         return ERROR
@@ -105,6 +114,7 @@ def _refuse_contradictions(request: Request) -> None:
     for flag, value in (
         ("--baseline-python", request.original.baseline_python),
         ("--baseline-env", request.original.baseline_env),
+        ("--recording", request.original.recording),
         ("--test", request.original.test_paths),
         ("--run", request.original.commands),
         ("--max-runs", request.original.max_runs),

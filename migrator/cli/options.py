@@ -49,3 +49,17 @@ baseline_env = click.option(
     metavar="NAME=VALUE",
     help="A variable for the original's tests alone. Repeatable.",
 )
+
+recording = click.option(
+    "--recording",
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    help="A recording that answers for the original, which is then not run.",
+)
+
+
+def refuse_two_baselines(has_recording: bool, python: Path | None) -> None:
+    if has_recording and python:
+        raise click.UsageError(
+            "a recording is the baseline, so there is none for --baseline-python"
+        )

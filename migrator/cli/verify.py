@@ -1,18 +1,16 @@
 """`migrator verify OLD NEW`."""
 
-from pathlib import Path
 from typing import Any
 
 import click
 
 from migrator.cli import DONE, LEFT_FOR_A_PERSON
-from migrator.cli.options import baseline_env, baseline_python, python
+from migrator.cli.options import recording, refuse_two_baselines
+from migrator.cli.original_side import PATH, original_side
 from migrator.verify.compare.tolerances import parse_tolerance
-from migrator.verify.model import DEVICES, Settings, Tolerance, VerifyError
+from migrator.verify.model import Tolerance, VerifyError
 from migrator.workflow.request import Original, Reports, taken_from
 from migrator.workflow.verify import VerifyRequest, run_verification
-
-_PATH = click.Path(path_type=Path)
 
 
 def _tolerances(_: click.Context, __: click.Parameter, given: list[str]) -> dict[str, Tolerance]:
@@ -32,42 +30,10 @@ def _report_file(_: click.Context, __: click.Parameter, name: str | None) -> str
     epilog="Exit status: 0 each test is equivalent or skipped; 1 one is not, or nothing was "
     "compared; 2 an error."
 )
-@click.argument("old", type=_PATH)
-@click.argument("new", type=_PATH)
-@click.argument("test_paths", nargs=-1, metavar="[TEST_PATH | NOTEBOOK]...")
-@click.option(
-    "--run",
-    "commands",
-    multiple=True,
-    metavar="COMMAND",
-    help='A script to compare, as "train.py --steps 20" or "-m pkg.train". Repeatable.',
-)
-@click.option(
-    "--max-runs",
-    type=click.IntRange(1),
-    metavar="N",
-    help="Stop a script or a notebook after N session runs.",
-)
-@click.option("--shell-lines", is_flag=True, help="Run the shell lines of notebooks too.")
-@click.option(
-    "--device",
-    "devices",
-    multiple=True,
-    type=click.Choice(DEVICES),
-    help="Repeatable. Default: the CPU, and the GPU if there is one.",
-)
-@baseline_python("A Python with TensorFlow 1.15, to run OLD.")
-@baseline_env
-@python
-@click.option(
-    "--timeout",
-    type=click.FloatRange(0, 1e6, min_open=True),
-    metavar="SECONDS",
-    help=f"For one test, script or notebook. Default: {Settings.timeout:g}.",
-)
-@click.option(
-    "-n", "workers", type=click.IntRange(1), metavar="N", help="Default: all cores and cards."
-)
+@click.argument("old", type=PATH)
+@click.argument("new", type=PATH)
+@original_side(devices="Repeatable. Default: the CPU, and the GPU if there is one.")
+@recording
 @click.option(
     "--tolerance",
     "tolerances",
@@ -82,9 +48,10 @@ def _report_file(_: click.Context, __: click.Parameter, name: str | None) -> str
 def command(**arguments: Any) -> int:
     """Run the tests of OLD and of NEW, and compare what each fetches and asserts.
 
-    A TEST_PATH is a folder, a file or a test id. It is relative to both trees, as are
-    notebooks and commands.
+    OLD may be a recording. A TEST_PATH is a folder, a file or a test id. It is relative to both
+    trees, as are notebooks and commands.
     """
     original, reports = taken_from(arguments, Original), taken_from(arguments, Reports)
     request = VerifyRequest(**arguments, original=original, reports=reports)
+    refuse_two_baselines(request.has_recording, original.baseline_python)
     return DONE if run_verification(request).ok else LEFT_FOR_A_PERSON

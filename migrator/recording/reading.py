@@ -91,6 +91,15 @@ def read_recording(folder: Path) -> Recording:
     return recording
 
 
+def run_at(folder: Path, offset: int) -> TestRun:
+    """The one whose events start there."""
+    last = next((line for line, _ in _lines(folder, offset) if not _is_event(line)), b"null")
+    ending = decode(last)
+    if not isinstance(ending, Ending):
+        raise FormatError(f"no run ends after byte {offset}")
+    return TestRun(**vars(ending), folder=folder, offset=offset)
+
+
 def _is_event(line: bytes) -> bool:
     return issubclass(class_in(line) or object, Event)
 

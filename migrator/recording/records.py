@@ -34,6 +34,12 @@ class Collected:
     line: int
     alias: str  # The same for two tests that differ only in how their cases were numbered.
 
+    def is_in(self, chosen: list[str] | None) -> bool:
+        """It is chosen by `Class`, `Class::test`, `Class::test[1]` and its alias. None is all."""
+        parts = self.name.partition("[")[0].split("::")
+        names = {self.name, self.alias, *("::".join(parts[: n + 1]) for n in range(len(parts)))}
+        return chosen is None or not names.isdisjoint(chosen)
+
 
 @stored
 @dataclass
@@ -65,6 +71,11 @@ class Draws:
     eager_ops: int = 0  # With a seed of their own or not.
     graph_ops: int = 0
     in_python: bool = False  # It drew from a generator that only the recorder had seeded.
+
+    @property
+    def by_chance(self) -> bool:
+        """Whether another seed would change them."""
+        return bool(self.seeds or self.in_python)
 
 
 @stored

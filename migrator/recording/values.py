@@ -28,6 +28,7 @@ class Array:
     size: int = 0  # In bytes, if `content` is a digest.
     offset: int | None = None  # Where they then are in the file of values, if they were kept.
     of_object: bool = False
+    sampled: int = 0  # Unless 0, only so many elements are there, and sums over all.
 
     @property
     def is_text(self) -> bool:

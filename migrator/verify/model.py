@@ -12,6 +12,9 @@ DEVICES = ("cpu", "gpu", "xla_cpu")
 
 # Called with the test files done, the test files in all, and the one that just finished.
 Progress = Callable[[int, int, str], None]
+# Given a path and a line, the first line and the text of the statement there.
+Statement = Callable[[str, int], tuple[int, str]]
+OTHER_SEEDS = (1, 2, 3)  # Under which a conversion that draws random numbers is tried as well.
 
 
 class VerifyError(Exception):
@@ -68,6 +71,7 @@ class Settings:
     seed: int = 0  # Unless 0, both sides get other draws, the same for the same number.
     old_is_migrated: bool = False  # OLD runs as NEW does, on the installed TensorFlow.
     stand_in_for_old: Path | None = None  # A tree that runs as OLD, in its surroundings.
+    recording: Path | None = None  # It answers for OLD, which is then not run.
     commands: tuple[str, ...] = ()  # Such as "train.py --steps 20". They run in this order.
     find_tests: bool = True  # Without `test_paths`, run each test file beside the commands.
     max_runs: int | None = None  # Stop a script or a notebook after this many session runs.

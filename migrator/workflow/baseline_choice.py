@@ -13,6 +13,7 @@ from migrator.project.run.earlier_migration import runs_on_tensorflow_2
 from migrator.project.run.one_file import FileMigrator
 from migrator.verify.model import Settings, VerifyError
 from migrator.verify.run.named_python import executable, tensorflow_version, variables_for
+from migrator.verify.stored.folder import StoredRecording
 
 _FROM_THE_ORIGINAL = (
     "For evidence from TensorFlow 1, check out the original from version control and run "
@@ -21,6 +22,8 @@ _FROM_THE_ORIGINAL = (
 
 
 def with_baseline(source: Input, options: Options, settings: Settings) -> Settings:
+    if settings.recording:
+        return _with_recording(source, options, settings)
     is_migrated = runs_on_tensorflow_2(source, options)
     if settings.baseline_python is None:
         return dataclasses.replace(settings, old_is_migrated=is_migrated)
@@ -44,6 +47,17 @@ def with_baseline(source: Input, options: Options, settings: Settings) -> Settin
         f"{source.root} {state}, so --baseline-python has no original to run, and nothing was "
         f"written. {way_on}. {advice}"
     )
+
+
+def _with_recording(source: Input, options: Options, settings: Settings) -> Settings:
+    assert settings.recording is not None
+    try:
+        manifest = StoredRecording(settings.recording, None).manifest
+    except VerifyError as error:
+        raise ProjectError(str(error)) from error
+    commands = settings.commands or (() if settings.test_paths else tuple(manifest.commands))
+    is_migrated = runs_on_tensorflow_2(source, options)
+    return dataclasses.replace(settings, commands=commands, old_is_migrated=is_migrated)
 
 
 def _migrated_files(source: Input, options: Options) -> Iterator[str]:

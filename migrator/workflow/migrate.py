@@ -106,6 +106,7 @@ def _verified(
         baseline_python=request.original.baseline_python,
         baseline_env=request.original.baseline_env,
         test_paths=request.original.test_paths,
+        recording=request.original.recording,
     )
     try:
         return VerifiedMigration(source, destination, chosen, request.jobs).run(

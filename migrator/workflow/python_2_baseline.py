@@ -14,7 +14,9 @@ from migrator.project.run.one_file import FileMigrator
 from migrator.project.run.whole_tree import migrate_all
 from migrator.source.places import Versions
 from migrator.verify.model import Settings, TestResult, VerifyResult
+from migrator.verify.record.tree import Origin
 
+_CONVERTED = ", converted from Python 2"
 _NOTE = (
     "The original is Python 2. The baseline was its conversion to Python 3 (`--only python-2`), "
     "so these verdicts do not cover that conversion."
@@ -37,13 +39,17 @@ class Python2Baseline:
             return settings
         return dataclasses.replace(settings, stand_in_for_old=self._tree, cache=False)
 
+    @property
+    def origin(self) -> Origin:
+        return Origin(self._line, _CONVERTED, [_NOTE]) if self._tree else Origin()
+
     def told(self, result: VerifyResult) -> VerifyResult:
         """With the lines of the original, and with what the baseline was."""
         if self._tree is None:
             return result
         return dataclasses.replace(
             result,
-            baseline=result.baseline and f"{result.baseline}, converted from Python 2",
+            baseline=result.baseline and result.baseline + _CONVERTED,
             tests=list(map(self._at_original_lines, result.tests)),
             notes=[*result.notes, _NOTE],
         )
@@ -66,12 +72,15 @@ class Python2Baseline:
 
 
 @contextmanager
-def python_2_baseline(source: Input, options: Options) -> Iterator[Python2Baseline]:
+def python_2_baseline(
+    source: Input, options: Options, *, is_run: bool = True
+) -> Iterator[Python2Baseline]:
+    """An original is not run where a recording answers for it."""
     stage, outcomes = FileMigrator(source, options).first_stage, {}
     paths = (
         source.prefix + e.path for e in source.entries if e.kind in (Kind.PYTHON, Kind.NOTEBOOK)
     )
-    if any(map(stage.may_convert, paths)):
+    if is_run and any(map(stage.may_convert, paths)):
         alone = Options(only=frozenset([RULE]), inline_helpers=True, python=options.python)
         outcomes = migrate_all(source, alone)
     if not any(outcome.output for outcome in outcomes.values()):

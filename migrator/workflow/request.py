@@ -35,6 +35,7 @@ class Original(Struct, frozen=True):
     test_paths: tuple[str, ...]
     commands: tuple[str, ...]
     max_runs: int | None
+    recording: Path | None
 
 
 class Reports(Struct, frozen=True):

@@ -57,8 +57,7 @@ def _found(checker: Checker, source: Input, beside: Path, paths: list[str]) -> C
     ]
     checker.look_in(named, beside)
     # Both load while pytest looks for the tests, and while the tree is migrated.
-    checker.old.interpreter().start()
-    checker.new.interpreter().start()
+    checker.start()
     found = checker.finder.tests(checker.choose_devices()[0])
     return {file.removeprefix(source.prefix): names for file, names in found.items()}
 

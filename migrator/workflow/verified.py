@@ -65,7 +65,7 @@ class VerifiedMigration:
             )
         with (
             staged(source, self._kept) as stage,
-            python_2_baseline(source, options) as baseline,
+            python_2_baseline(source, options, is_run=not settings.recording) as baseline,
             Trials(source, destination, stage, settings, baseline) as trials,
         ):
             if destination is None or not source.is_tree:

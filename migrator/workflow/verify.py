@@ -1,7 +1,7 @@
 """One comparison of two trees, from their settings to the reports."""
 
 import sys
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 from msgspec import Struct
@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from migrator.errors import ProjectError
 from migrator.model.options import Options
-from migrator.project.input.source import open_source
+from migrator.project.input.source import open_source, piped_source
 from migrator.project.run.remembering import remembering
 from migrator.report.progress import progress
 from migrator.report.verify_terminal import print_verify
@@ -17,6 +17,7 @@ from migrator.settings import load_settings
 from migrator.verify import verify
 from migrator.verify.check.settings import checker_settings
 from migrator.verify.model import Interrupted, Settings, Tolerance, VerifyError, VerifyResult
+from migrator.verify.stored.folder import is_recording
 from migrator.workflow.output import require_standard_output, write_verify_reports
 from migrator.workflow.python_2_baseline import Python2Baseline, python_2_baseline
 from migrator.workflow.request import Original, Reports
@@ -37,13 +38,21 @@ class VerifyRequest(Struct, frozen=True):
     original: Original
     reports: Reports
 
+    @property
+    def is_old_a_recording(self) -> bool:
+        return self.old.is_dir() and is_recording(self.old)
+
+    @property
+    def has_recording(self) -> bool:
+        return bool(self.original.recording) or self.is_old_a_recording
+
 
 def run_verification(request: VerifyRequest) -> VerifyResult:
     if request.reports.take_standard_output:
         require_standard_output()
-    with _baseline(request) as baseline:
+    with baseline_for(request) as baseline:
         try:
-            settings = baseline.used_in(_settings(request))
+            settings = baseline.used_in(settings_for(request))
             result = baseline.told(run_with_progress(request.old, request.new, settings))
         except Interrupted as interruption:
             _report(baseline.told(interruption.result), request.reports)
@@ -52,7 +61,9 @@ def run_verification(request: VerifyRequest) -> VerifyResult:
     return result
 
 
-def _baseline(request: VerifyRequest) -> AbstractContextManager[Python2Baseline]:
+def baseline_for(request: VerifyRequest) -> AbstractContextManager[Python2Baseline]:
+    if request.has_recording:
+        return nullcontext(Python2Baseline(piped_source(b""), {}, None))
     settings = load_settings(request.old)
     options = Options(python=request.python or settings.python)
     source = open_source(request.old, settings, request.new)
@@ -68,8 +79,9 @@ def _report(result: VerifyResult, reports: Reports) -> None:
         write_verify_reports(result, reports)
 
 
-def _settings(request: VerifyRequest) -> Settings:
-    project = checker_settings(load_settings(request.old), request.old)
+def settings_for(request: VerifyRequest) -> Settings:
+    tree = request.new if request.is_old_a_recording else request.old
+    project = checker_settings(load_settings(tree), tree)
     return Settings(
         devices=request.devices or project.devices,
         baseline_python=request.original.baseline_python,
@@ -84,6 +96,7 @@ def _settings(request: VerifyRequest) -> Settings:
         max_runs=request.original.max_runs or project.max_runs,
         shell_lines=request.shell_lines,
         cache=not request.no_cache,
+        recording=request.original.recording,
     )
 
 

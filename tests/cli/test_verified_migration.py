@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 
 import migrator.codemod
-from migrator.project.run.one_file import FileMigrator
 from migrator.verify.model import Interrupted, TestResult, Verdict, VerifyResult
 from migrator.verify.run.finder import Finder
 

@@ -235,7 +235,7 @@ class TestChoosingCards:
 
         machine([0, 1], [0, 1])
         monkeypatch.delenv("CUDA_VISIBLE_DEVICES", raising=False)
-        monkeypatch.setattr(run, "_cores", lambda: 8)
+        monkeypatch.setattr(run, "usable_cores", lambda: 8)
         monkeypatch.setattr(run._Run, "_check_file", check_file)
         files = tuple(f"{n}_test.py" for n in range(4))
         write({f"old/{file}": "" for file in files})

@@ -11,7 +11,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from migrator.verify.baseline.behaviour import Baseline
+from migrator.verify.baseline.live import LiveBaseline
 from migrator.verify.check.file_check import FileCheck
 from migrator.verify.check.trial import Trial
 from migrator.verify.run import interpreter
@@ -297,7 +297,7 @@ def test_two_files_run_side_by_side(checker, write, tmp_path):
 
     def outcome(name):
         job = replace(checker.job(f"{name}_test.py", "cpu", None), timeout=30)
-        return Baseline(checker.old, job, tmp_path).first.tests["test_meets_the_other"].outcome
+        return LiveBaseline(checker.old, job, tmp_path).first.tests["test_meets_the_other"].outcome
 
     with ThreadPoolExecutor(2) as pool:
         assert list(pool.map(outcome, "ab")) == ["passed"] * 2

@@ -50,9 +50,7 @@ class FileRun(Watching):
             for name, line, owner in tests
             if not _is_phantom(name, owner)
         ]
-        if self.job.only is not None:
-            only = set(self.job.only)
-            listed = [test for test in listed if _names_of(test) & only]
+        listed = [test for test in listed if test.is_in(self.job.only)]
         self._trace.write(Collection(listed))
         for owner in {owner for _, _, owner in tests if owner}:
             library_asserts.watch_class(self._trace, owner)
@@ -85,12 +83,6 @@ class FileRun(Watching):
     @property
     def test_checked_something(self) -> bool:
         return self._trace.events_in_test > 0
-
-
-def _names_of(test: Collected) -> set[str]:
-    """All that select a test: `Class`, `Class::test`, `Class::test[1]` and its alias."""
-    parts = test.name.partition("[")[0].split("::")
-    return {test.name, test.alias, *("::".join(parts[: n + 1]) for n in range(len(parts)))}
 
 
 def _is_phantom(name: str, owner: type | None) -> bool:

@@ -49,6 +49,7 @@ _UNDERSTOOD = {"tensorflow", "tensorflow_core", "keras", "tf_keras", "google", "
 _UNDERSTOOD |= {"h5py", "ml_dtypes", "wrapt"}
 # So it is with these, but they may hand a path to another package, as pandas does to pyarrow.
 _HARMLESS_ALONE = {"pandas", "yaml", "regex", "charset_normalizer", "tree"}
+_is_file = os.path.isfile  # Before it is watched.
 _NATIVE_SUFFIXES = tuple(machinery.EXTENSION_SUFFIXES)
 _STANDARD_LIBRARY = (sysconfig.get_path("stdlib"), os.path.join(sys.base_prefix, "DLLs"))
 
@@ -215,10 +216,9 @@ def _is_short(text: Any) -> bool:
 
 @functools.lru_cache(4096)  # Each eager op comes with the names of its attributes.
 def _may_matter(text: str | bytes) -> bool:
-    """The rest of the tree counts whether it is read or not."""
     path = os.fsdecode(text)
     is_outside = os.path.isabs(path) or ".." in path.split(os.sep)
-    return (is_outside or path.endswith(".py")) and "\0" not in path
+    return "\0" not in path and (is_outside or path.endswith(".py") or _is_file(path))
 
 
 def _is_standard(path: str) -> bool:

@@ -14,6 +14,7 @@ from migrator.source.encoding import EncodingError, decode
 from migrator.source.notebook.document import NotebookError, python_cells
 from migrator.source.notebook.view import code_view
 from migrator.verify.model import VerifyResult
+from migrator.verify.stored.folder import is_recording
 
 
 def compared_files(result: VerifyResult) -> list[FileResult]:
@@ -25,10 +26,11 @@ def compared_files(result: VerifyResult) -> list[FileResult]:
         if result.old.is_dir()
         else []
     )
+    old = result.new if entries and is_recording(result.old) else result.old
     code = {entry.path for entry in entries if entry.kind in (Kind.PYTHON, Kind.NOTEBOOK)}
     files = []
     for path in sorted(code | {path_of(test) for test in result.tests}):
-        before, after = _text(result.old / path), _text(result.new / path)
+        before, after = _text(old / path), _text(result.new / path)
         if before != after or path in wanted:
             status = Status.UNCHANGED if before == after else Status.CHANGED
             tests = list(_possible_tests(before)) if path.endswith(".py") else []

@@ -1,47 +1,34 @@
-"""All that the checker can ask about what an original does. Nothing else runs one."""
+"""All that the checker can ask about what the original of a test file does."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import replace
-from pathlib import Path
+from collections.abc import Iterable
+from typing import Protocol
 
 from migrator.recording.job import Job
 from migrator.recording.reading import Recording, TestRun
-from migrator.verify.run.device_failures import beyond_the_device
-from migrator.verify.run.file_runs import FileRuns
-from migrator.verify.run.recording_cache import RecordingCache
-from migrator.verify.run.side import Side
-from migrator.verify.run.upsets import AS_WRITTEN, ON_CPU
+from migrator.verify.run.upsets import PLAIN, Probes, Upset
 
 
-class Baseline(FileRuns):
-    """Of one test file."""
+class Baseline(Protocol):
+    """A test is left out of an answer that is not known for it."""
 
-    def __init__(
-        self, side: Side, job: Job, workspace: Path, cache: RecordingCache | None = None
-    ) -> None:
-        super().__init__(side, job, workspace)
-        self._cache = cache
-        self._need_the_cpu: set[str] | None = None
+    job: Job
 
-    def _record_first(self) -> Recording:
-        if self.job.only == []:
-            return Recording(collected=[])
-        return self.side.record(self.job, self._workspace, self._cache)
+    @property
+    def first(self) -> Recording: ...
 
-    def _own_names(self, names: Iterable[str]) -> Mapping[str, str]:
-        return {name: name for name in names}
+    @property
+    def device(self) -> str:
+        """Where it ran, which for a recording need not be where the job says."""
 
     @property
     def need_the_cpu(self) -> set[str]:
         """The tests that are not broken, but that this device cannot run."""
-        if self._need_the_cpu is None:
-            beyond = beyond_the_device(
-                self.job.device, self.first.tests, lambda names: self.passing(names, AS_WRITTEN)
-            )
-            self._need_the_cpu = set(self.passing(sorted(beyond), ON_CPU))
-        return self._need_the_cpu
 
-    def taking_seeds(self, seeds: dict[str, list[list[int]]]) -> dict[str, TestRun]:
-        """The tests that pass with these, which they keep in all later runs."""
-        self.job = replace(self.job, replay=seeds)
-        return self.passing(seeds)
+    def passing(self, names: Iterable[str], upset: Upset = PLAIN) -> dict[str, TestRun]: ...
+
+    def probed(self, names: list[str], probes: Probes, timeout: float) -> dict[str, TestRun]: ...
+
+    def statement(self, path: str, line: int) -> tuple[int, str]:
+        """The first line and the text of the one there."""
+
+    def start_over_with_all_values(self) -> None: ...

@@ -10,15 +10,20 @@ from pathlib import Path
 from migrator.knowledge.install_advice import install_advice
 from migrator.recording.job import Job
 from migrator.recording.records import Gpus
+from migrator.verify.baseline.behaviour import Baseline
+from migrator.verify.baseline.live import LiveBaseline
+from migrator.verify.baseline.recorded import RecordedBaseline
 from migrator.verify.check.trial import Trial
 from migrator.verify.model import DEVICES, Settings, VerifyError
 from migrator.verify.run.copies import Copies
-from migrator.verify.run.finder import Finder
+from migrator.verify.run.finder import Finder, Listed
 from migrator.verify.run.gpus import may_have_gpu
 from migrator.verify.run.named_python import executable, variables_for
+from migrator.verify.run.recording_cache import RecordingCache
 from migrator.verify.run.side import Side
 from migrator.verify.run.tree_files import workspace
 from migrator.verify.run.upsets import Upset
+from migrator.verify.stored.folder import StoredRecording
 
 _NO_DRIVER = "this machine has no GPU driver"
 _SEEDS_OF_REPEATS = 100  # Past those with which a doubtful original is run again.
@@ -40,6 +45,10 @@ class Checker:
         python = executable(settings.baseline_python) if settings.baseline_python else None
         asked = settings.baseline_env
         self.settings = settings
+        self.stored = None
+        if settings.recording:
+            is_gone = old == new or settings.old_is_migrated
+            self.stored = StoredRecording(settings.recording, None if is_gone else old)
         old_copies, new_copies = self._copies(old, new)
         shares = settings.workers is not None
         self.old = Side(
@@ -60,10 +69,37 @@ class Checker:
         """Names these trials; empty for a single check."""
         return str(self.new.root) if self.trial else ""
 
+    @property
+    def is_emulated(self) -> bool:
+        return self.old.embedded and not self.stored
+
+    def describe_baseline(self) -> str:
+        return (
+            f"a recording of {self.stored.manifest.baseline}"
+            if self.stored
+            else self.old.describe()
+        )
+
+    def baseline_of(self, job: Job, folder: Path, cache: RecordingCache | None = None) -> Baseline:
+        if self.stored:
+            return RecordedBaseline(self.stored, job, folder, self.settings.seed)
+        return LiveBaseline(self.old, job, folder, cache)
+
+    def start(self) -> None:
+        """Each side loads while the other does."""
+        for side in (self.new,) if self.stored else (self.new, self.old):
+            side.interpreter().start()
+
     def look_in(self, paths: Sequence[str], beside: Path | None = None) -> None:
         """Says where the tests are. As with pytest, that also decides whose settings count."""
+        kept = self.stored.manifest if self.stored else None
         self.finder = Finder(
-            self.old, self.new, paths, beside or self.new.root, self.settings.timeout
+            self.old,
+            self.new,
+            paths,
+            beside or self.new.root,
+            self.settings.timeout,
+            Listed(kept.files, kept.passed_over) if kept else None,
         )
 
     def turn_to(self, old: Path, new: Path) -> None:
@@ -75,6 +111,10 @@ class Checker:
             self.look_in(())
 
     def _copies(self, old: Path, new: Path) -> tuple[Copies, Copies]:
+        if self.stored and old == new:  # Only the recording knows what the package was called.
+            is_package = (new / "__init__.py").exists()
+            place = new.with_name(Path(self.stored.manifest.name).name) if is_package else new
+            return Copies(new, new, new), Copies(new, place, new)
         # Under its own name, a package would leave its tests to import the original.
         renamed = old.name != new.name and all((t / "__init__.py").exists() for t in (old, new))
         place = old if renamed or self.settings.trial else new
@@ -97,8 +137,7 @@ class Checker:
             card = self._cards[(next(self._turns) if turn is None else turn) % len(self._cards)]
         job = Job(str(self.old.root), file, device, self.settings.timeout, only, card=card)
         job = self.finder.with_settings(job)
-        seed = self.settings.seed
-        return Upset(_SEEDS_OF_REPEATS + seed, seed).applied_to(job) if seed else job
+        return reseeded(job, self.settings.seed)
 
     def choose_devices(self) -> tuple[tuple[str, ...], list[str]]:
         """The devices to test, and a note if the GPU is not among them by default."""
@@ -113,7 +152,8 @@ class Checker:
         return asked or ("cpu", "gpu"), []
 
     def _gpu_obstacle(self) -> str | None:
-        for side, name in ((self.new, "{}"), (self.old, "the baseline, {},")):
+        sides = [(self.new, "{}"), (self.old, "the baseline, {},")]
+        for side, name in sides[:1] if self.stored else sides:
             with workspace() as folder:
                 probe = side.record(Job(str(side.root), "", "gpu", action="probe"), folder)
             if probe.problem:
@@ -129,3 +169,11 @@ class Checker:
         visible = os.environ.get("CUDA_VISIBLE_DEVICES")
         self._cards = [visible.split(",")[n].strip() if visible else str(n) for n in found.places]
         return None
+
+
+def reseeded(job: Job, seed: int) -> Job:
+    return Upset(_SEEDS_OF_REPEATS + seed, seed).applied_to(job) if seed else job
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -2,13 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from migrator.model.results import Mode
 from migrator.recording.job import Job
+from migrator.recording.reading import TestRun
 from migrator.recording.records import Inputs
+from migrator.verify.baseline.command_runs import CommandRun, Limits, Runner
+from migrator.verify.baseline.commands import CommandBaseline, RecordedCommand
 from migrator.verify.check.checker import Checker
-from migrator.verify.check.command_runs import CommandRun, Runner
+from migrator.verify.check.unrecorded import LACKS_IT, has_changed
 from migrator.verify.compare.scripts.comparison import Comparison
 from migrator.verify.compare.scripts.series import History
 from migrator.verify.compare.tolerances import DEFAULT_TOLERANCES
@@ -16,6 +20,7 @@ from migrator.verify.compare.values import ValuesNotKept
 from migrator.verify.judge.hints import with_hints
 from migrator.verify.judge.scripts.causes import OTHER_DRAWS, REHASHED, Causes
 from migrator.verify.judge.scripts.curves import curves
+from migrator.verify.judge.scripts.source_lines import ScriptLines
 from migrator.verify.judge.scripts.verdict import Judgement
 from migrator.verify.judge.wrong_tree import doubted, strayed
 from migrator.verify.model import ScriptResult, TestResult, Verdict, VerifyError
@@ -35,49 +40,95 @@ def check_commands(
     new_files: dict[str, str] | None = None,
 ) -> Iterator[TestResult]:
     """`new_files` has the new side's name for a file, where that is another."""
-    handover = Handover(folder)
+    handover, done = Handover(folder), set[str]()
     for position, command in enumerate(commands):
         has_successors = position + 1 < len(commands)
         command = command.kept_out_of([checker.old.root, checker.new.root])
         twin = replace(command, file=(new_files or {}).get(command.file, command.file))
-        check = _Check(checker, (command, twin), handover, folder, has_successors)
         job = checker.job(command.file, device, None)
+        old: CommandBaseline
+        if stored := checker.stored:
+            if command.text not in stored.manifest.commands + stored.manifest.notebooks:
+                yield _undecided(command, device, Verdict.INCONCLUSIVE, LACKS_IT)
+                continue
+            old = recorded = RecordedCommand(stored, command.text, device, handover, folder)
+            for earlier in (text for text in recorded.index.after if text not in done):
+                history = (
+                    RecordedCommand(stored, earlier, device, handover, folder)
+                    .first(job, collects=True)
+                    .history
+                )
+                handover.accept(history.last_checkpoint if history else "")
+            done.update([*recorded.index.after, command.text])
+        else:
+            limits = Limits(checker.settings.max_runs, checker.settings.shell_lines)
+            old = Runner(checker.old, command, limits, handover, folder)
+        new = Runner(checker.new, twin, old.limits, handover, folder)
+        check = _Check(checker, command, old, new, handover, has_successors)
         try:
             result = check.result(job)
         except ValuesNotKept:
             result = check.result(replace(job, keep_all_values=True))
         if check.original is not None:
             handover.accept(check.original.last_checkpoint)
+        if stored:
+            result = _as_far_as_recorded(result, recorded, handover)
         result = doubted(result, strayed(checker.old.root, checker.new.root, *check.inputs))
-        yield with_hints(result, checker.old.embedded, *check.inputs)
+        yield with_hints(result, checker.is_emulated, *check.inputs)
+
+
+def run_originals(
+    checker: Checker, commands: Sequence[Command], device: str, folder: Path
+) -> Iterator[TestRun]:
+    """Only to see that they pass."""
+    handover, limits = Handover(folder), Limits(checker.settings.max_runs, False)
+    for command in commands:
+        original = Runner(checker.old, command, limits, handover, folder)
+        outcome = original.first(checker.job(command.file, device, None), collects=True)
+        handover.accept(outcome.history.last_checkpoint if outcome.history else "")
+        yield outcome.run
+
+
+def _undecided(command: Command, device: str, verdict: Verdict, reason: str) -> TestResult:
+    script = ScriptResult(command.kind, command.file)
+    return TestResult(command.text, device, verdict, reason, script=script)
+
+
+def _as_far_as_recorded(result: TestResult, old: RecordedCommand, handover: Handover) -> TestResult:
+    if old.changed:
+        return replace(result, verdict=Verdict.INCONCLUSIVE, reason=has_changed(old.changed))
+    if result.verdict is Verdict.DIFFERENT and handover.left_out:
+        cause = f"a recording holds no code or pickle, and so it lacks {handover.left_out[0]}"
+        result = replace(result, verdict=Verdict.INCONCLUSIVE, reason=f"{result.reason}; {cause}")
+    handover.left_out += old.index.left_out
+    return result
 
 
 class _Check:
     def __init__(
         self,
         checker: Checker,
-        commands: tuple[Command, Command],
+        command: Command,
+        old: CommandBaseline,
+        new: Runner,
         handover: Handover,
-        folder: Path,
         has_successors: bool,
     ) -> None:
         self.original: History | None = None  # If it ran well.
         self.inputs: tuple[Inputs | None, Inputs | None] = (None, None)
         self._checker, self._handover, self._has_successors = checker, handover, has_successors
-        self._command, self._twin = commands
-        self._old = Runner(checker.old, self._command, checker.settings, handover, folder)
-        self._new = Runner(checker.new, self._twin, checker.settings, handover, folder)
+        self._command, self._twin, self._old, self._new = command, new.command, old, new
+        self._places = ScriptLines(old.statement), ScriptLines(new.statement)
 
     def result(self, job: Job) -> TestResult:
         command = self._command
-        script = ScriptResult(command.kind, command.file)
-        result = TestResult(command.text, job.device, Verdict.BASELINE_FAILED, "", script=script)
+        result = _undecided(command, job.device, Verdict.BASELINE_FAILED, "")
         wants_one = any(self._handover.expand(word) != word for word in command.arguments)
         if wants_one and not self._handover.checkpoint:
             verdict = result.verdict if job.device == "cpu" else Verdict.SKIPPED
             reason = "no original before this command wrote a checkpoint for it"
             return replace(result, verdict=verdict, reason=reason)
-        old = self._old.run(job, collects=self._has_successors)
+        old = self._old.first(job, collects=self._has_successors)
         result = _with_side(result, "old", old)
         if old.history is None or not old.run.passed:
             return self._original_fails(result, old, job)
@@ -93,17 +144,24 @@ class _Check:
         tolerances = {**DEFAULT_TOLERANCES, **self._checker.settings.tolerances}
         comparison = Comparison(old.history, new.history, tolerances)
         assert result.script is not None
-        drawn = curves(comparison, self._old.places)
+        drawn = curves(comparison, self._places[0])
         result = replace(result, script=replace(result.script, curves=drawn))
         if not new.run.passed:
-            return self._failed(result, f"the migrated {command.kind}", new, Verdict.DIFFERENT)
-
-        def rerun(upset: Upset, limit: int | None) -> History | None:
-            again = self._old.run(job, upset, limit)
-            return again.history if again.run.passed else None
-
+            return self._migration_fails(result, new, job)
+        rerun = partial(self._old.again, job)
         finding = Causes(comparison, rerun, self._suspects(comparison, old)).find()
-        return Judgement(comparison, finding, self._old.places, self._new.places).applied_to(result)
+        return Judgement(comparison, finding, *self._places).applied_to(
+            result, self._old.device_for(job)
+        )
+
+    def _migration_fails(self, result: TestResult, new: CommandRun, job: Job) -> TestResult:
+        who = f"the migrated {self._command.kind}"
+        is_from_the_cpu = self._old.device_for(job) != job.device
+        if is_from_the_cpu and _is_beyond_the_device(self._new, new, job):
+            reason = f"{who} cannot run on {job.device}: {_summary(new)}"
+            if self._new.again(job, ON_CPU):
+                return replace(result, verdict=Verdict.SKIPPED, reason=reason)
+        return self._failed(result, who, new, Verdict.DIFFERENT)
 
     def _why_missing(self) -> str:
         if not (self._checker.new.root / self._twin.file).is_file():
@@ -126,13 +184,9 @@ class _Check:
 
     def _original_fails(self, result: TestResult, old: CommandRun, job: Job) -> TestResult:
         result = self._failed(result, "the original", old, Verdict.BASELINE_FAILED)
-
-        def passing_as_written(names: list[str]) -> list[str]:
-            return names if self._old.run(job, AS_WRITTEN).run.passed else []
-
-        if not beyond_the_device(job.device, {"": old.run}, passing_as_written):
+        if not _is_beyond_the_device(self._old, old, job):
             return result
-        on_cpu = self._old.run(job, ON_CPU, collects=self._has_successors)
+        on_cpu = self._old.first(job, ON_CPU, collects=self._has_successors)
         if not on_cpu.run.passed:
             return result
         self.original = on_cpu.history
@@ -154,6 +208,13 @@ class _Check:
         return replace(
             result, verdict=verdict, reason=reason, detail=side.run.detail, script=script
         )
+
+
+def _is_beyond_the_device(side: CommandBaseline, failed: CommandRun, job: Job) -> bool:
+    def passing_as_written(names: list[str]) -> list[str]:
+        return names if side.again(job, AS_WRITTEN) else []
+
+    return bool(beyond_the_device(job.device, {"": failed.run}, passing_as_written))
 
 
 def _summary(side: CommandRun) -> str:

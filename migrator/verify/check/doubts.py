@@ -1,22 +1,22 @@
 """Runs tests again where their first runs leave a doubt: is it chance, and is a check as strong?"""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from migrator.recording.reading import TestRun
 from migrator.verify.baseline.behaviour import Baseline
+from migrator.verify.check.migrated import Migrated
 from migrator.verify.compare.align import Alignment, Unsteady
 from migrator.verify.compare.faults import Fault, Mismatch
 from migrator.verify.judge.probing import Runner, probe
 from migrator.verify.judge.verdicts import Evidence
 from migrator.verify.model import Tolerance
-from migrator.verify.run.file_runs import FileRuns
 from migrator.verify.run.upsets import Probes, Upset
 
 # A count or an index that depends on the draws can be the same for two seeds by chance.
-_REDRAWS = 4
+REDRAWS = 4
 # A probe can make a test hang. It has this long, and five times its usual time.
 _PROBE_SECONDS = 10.0
-_EQUAL_SEEDS = Upset(equal_seeds=True)
+EQUAL_SEEDS = Upset(equal_seeds=True)
 _MISSES_EQUAL_SEEDS = (
     "the original fails if its random ops all get one seed, and the migrated test does not: "
     "eagerly such ops share a stream, so they never draw the same numbers"
@@ -26,7 +26,7 @@ Tests = dict[str, Evidence]
 
 
 class Doubts:
-    def __init__(self, old: Baseline, new: FileRuns, tolerances: Mapping[str, Tolerance]) -> None:
+    def __init__(self, old: Baseline, new: Migrated, tolerances: Mapping[str, Tolerance]) -> None:
         self._old, self._new, self._tolerances = old, new, tolerances
 
     def settle(self, tests: Tests, on_trial: set[str]) -> None:
@@ -40,7 +40,7 @@ class Doubts:
         self._give_equal_seeds(tests)
 
     def _share_draws(self, tests: Tests) -> None:
-        """Gives the original the seeds that the migrated test got by itself, as it does eagerly."""
+        """Eagerly a test gets other seeds. Having passed with those, it gets the original's."""
         seeds = {}
         for name, test in tests.items():
             if not (_in_doubt(test) and test.new):
@@ -48,16 +48,17 @@ class Doubts:
             old, new = test.old.draws.seeds, test.new.draws.seeds
             if old != new:
                 test.unshared_draws = bool(old)
-                if [op[2] for op in old] == [op[2] for op in new] and new[0][0] is not None:
-                    seeds[name] = [op[:2] for op in new]
-        for name, run in self._old.taking_seeds(seeds).items():
-            tests[name].old, tests[name].unshared_draws = run, False
+                if [op[2] for op in old] == [op[2] for op in new] and old[0][0] is not None:
+                    seeds[name] = [op[:2] for op in old]
+        for name, run in self._new.taking_seeds(seeds).items():
+            run.statements = self._new.first.run_of(self._new.twins()[name]).statements
+            tests[name].new, tests[name].unshared_draws = run, False
             tests[name].align(self._tolerances)
 
     def _redraw(self, tests: Tests) -> None:
         """Leaves out whatever the original draws from seeds that are not shared."""
         unshared = [name for name, test in tests.items() if test.unshared_draws]
-        for redraw in range(_REDRAWS):
+        for redraw in range(REDRAWS):
             for name, run in self._old.passing(unshared, Upset(redraw)).items():
                 self._excuse(tests[name], run)
             unshared = [name for name in unshared if _in_doubt(tests[name])]
@@ -101,11 +102,11 @@ class Doubts:
             and not (test.alignment.mismatches and name in on_trial)
         }
 
-        def runner(side: FileRuns) -> Runner:
+        def runner(side: Baseline | Migrated) -> Runner:
             def run(probes: Probes) -> dict[str, TestRun]:
                 names = sorted(tests if probes.whole_file else {*probes.scrambled, *probes.tripped})
                 runs = [run for name in names for run in (tests[name].old, tests[name].new) if run]
-                return side.probed(names, probes, _PROBE_SECONDS + 5 * max(r.seconds for r in runs))
+                return side.probed(names, probes, probe_timeout(runs))
 
             return run
 
@@ -114,8 +115,8 @@ class Doubts:
     def _give_equal_seeds(self, tests: Tests) -> None:
         """Two ops with one seed draw the same numbers in a graph, and eagerly share a stream."""
         names = [name for name, test in tests.items() if _may_share_a_stream(test)]
-        passing = self._old.passing(names, _EQUAL_SEEDS)
-        for name in self._new.passing((n for n in names if n not in passing), _EQUAL_SEEDS):
+        passing = self._old.passing(names, EQUAL_SEEDS)
+        for name in self._new.passing((n for n in names if n not in passing), EQUAL_SEEDS):
             if alignment := tests[name].alignment:
                 alignment.add(Mismatch(None, None, Fault(_MISSES_EQUAL_SEEDS, in_text=True)))
 
@@ -126,6 +127,10 @@ class Doubts:
         assert test.alignment is not None
         if found := self._disagreements(test.old, again):
             test.align(self._tolerances, test.alignment.unsteady | found)
+
+
+def probe_timeout(runs: Iterable[TestRun]) -> float:
+    return _PROBE_SECONDS + 5 * max(run.seconds for run in runs)
 
 
 def _in_doubt(test: Evidence) -> bool:

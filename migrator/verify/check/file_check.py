@@ -9,11 +9,12 @@ from migrator.model.ids import (
 )
 from migrator.recording.job import Job
 from migrator.recording.reading import TestRun
-from migrator.verify.baseline.behaviour import Baseline
+from migrator.verify.baseline.recorded import RecordedBaseline
 from migrator.verify.check.checker import Checker
 from migrator.verify.check.doubts import Doubts
 from migrator.verify.check.migrated import Migrated
 from migrator.verify.check.trial import conduct
+from migrator.verify.check.unrecorded import lacking_tests, outdated_tests
 from migrator.verify.compare.losses.modes import has_a_twin
 from migrator.verify.compare.tolerances import DEFAULT_TOLERANCES
 from migrator.verify.compare.values import ValuesNotKept
@@ -45,11 +46,19 @@ class FileCheck:
     ) -> None:
         self._job, self._finder, self._trial = job, checker.finder, checker.trial
         self._tolerances = {**DEFAULT_TOLERANCES, **checker.settings.tolerances}
-        self.old = Baseline(checker.old, job, workspace, cache)
+        self._checker, self.old = checker, checker.baseline_of(job, workspace, cache)
         new_job = replace(job, root=str(checker.new.root), file=new_file or job.file)
         self.new = Migrated(checker.new, new_job, workspace, self.old, also_new, checker.trial)
 
     def results(self) -> list[TestResult]:
+        if not isinstance(old := self.old, RecordedBaseline):
+            return self._compared()
+        assert self._checker.stored is not None
+        found = outdated_tests(old) if old.changed else self._compared()
+        lacking = lacking_tests(old, self.new, self._checker.stored.original)
+        return [*found, *(lacking if old.collected is not None else ())]
+
+    def _compared(self) -> list[TestResult]:
         try:
             results = self._judged()
         except ValuesNotKept:
@@ -60,9 +69,11 @@ class FileCheck:
         old, new = self.old, self.new
         # The new side has not run if the old one could not even be imported.
         inputs = old.first.inputs, new.first.inputs if old.first.collected else None
-        doubt = strayed(old.side.root, new.side.root, *inputs)
+        doubt = strayed(self._checker.old.root, new.side.root, *inputs)
         found = (doubted(_kept_off_the_gpu(result), doubt) for result in results.values())
-        return [with_hints(self._if_found(each), old.side.embedded, *inputs) for each in found]
+        return [
+            with_hints(self._if_found(each), self._checker.is_emulated, *inputs) for each in found
+        ]
 
     def _judged(self) -> dict[str, TestResult]:
         tests, trial = self._evidence(), self._trial
@@ -77,8 +88,8 @@ class FileCheck:
                 test.align(self._tolerances)
         on_trial = {name for name, test in tests.items() if trial and trial.is_converted(test.id)}
         Doubts(self.old, self.new, self._tolerances).settle(tests, on_trial)
-        roots = self.old.side.root, self.new.side.root
-        results = {name: known.get(name) or judge(test, *roots) for name, test in tests.items()}
+        sources = self.old.statement, self.new.statement
+        results = {name: known.get(name) or judge(test, *sources) for name, test in tests.items()}
         if trial:
             trial.remember({key: results[name] for name, key in conducts.items()})
         return results
@@ -97,6 +108,8 @@ class FileCheck:
                 new.problem,
                 old_passes_on_cpu=name in self.old.need_the_cpu,
                 has_a_twin=has_a_twin(old.run_of(name), old.tests.values()),
+                is_from_the_cpu=self._is_from_the_cpu,
+                new_needs_the_cpu=self._is_from_the_cpu and name in self.new.need_the_cpu,
             )
             for name in (test.name for test in old.collected)
         }
@@ -133,12 +146,17 @@ class FileCheck:
             run = new[name]
             found[name] = replace(
                 result,
-                verdict=Verdict.DIFFERENT,
+                # Only the original on this device could show that it did better there.
+                verdict=Verdict.INCONCLUSIVE if self._is_from_the_cpu else Verdict.DIFFERENT,
                 reason=_NEEDS_TF32_OFF if name in exact else self._fails(run),
                 detail=run.detail,
                 new_outcome=run.outcome,
             )
         return found
+
+    @property
+    def _is_from_the_cpu(self) -> bool:
+        return self.old.device != self._job.device
 
     @property
     def _on_gpu(self) -> bool:
@@ -153,6 +171,8 @@ class FileCheck:
 
     def _fails(self, run: TestRun) -> str:
         cause = " ".join(run.message.split())[:300]
+        if self._is_from_the_cpu:
+            return f"the recording is of the CPU; with {self._job.device} present it fails: {cause}"
         return (
             f"as they are written, the original passes with {self._job.device} present and the "
             f"migrated test does not; it may have lost a pin to the CPU: {cause}"

@@ -46,6 +46,17 @@ class Migrated(FileRuns):
         """The name of each old test in the new file."""
         return _twins(self._baseline.first.collected or [], self.first.collected or [])
 
+    def taking_seeds(self, seeds: dict[str, list[list[int]]]) -> dict[str, TestRun]:
+        """The tests that pass with these, which they keep in all later runs."""
+        own = self._own_names(seeds)
+        trying = replace(self.job, replay={own[name]: seeds[name] for name in own})
+        runs = {name: run for name, run in self._run(seeds, trying).items() if run.passed}
+        self.job = replace(self.job, replay={own[name]: seeds[name] for name in runs})
+        return runs
+
+    def _first_by_original(self) -> dict[str, TestRun]:
+        return {name: self.first.run_of(twin) for name, twin in self.twins().items()}
+
     def _own_names(self, names: Iterable[str]) -> Mapping[str, str]:
         twins = self.twins()
         return {name: twins[name] for name in names if name in twins}

@@ -1,6 +1,5 @@
 """Checks two whole trees: every file on every device, in parallel."""
 
-import os
 from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 from dataclasses import replace
 from pathlib import Path
@@ -10,7 +9,7 @@ from migrator.model.ids import (
     join_id,
 )
 from migrator.recording.job import Job
-from migrator.verify.check.checker import Checker
+from migrator.verify.check.checker import Checker, usable_cores
 from migrator.verify.check.commands import check_commands
 from migrator.verify.check.file_check import FileCheck
 from migrator.verify.check.kept_verdicts import KeptVerdicts
@@ -29,6 +28,7 @@ from migrator.verify.run.fingerprints import TreeState
 from migrator.verify.run.recording_cache import RecordingCache
 from migrator.verify.run.script_finder import advice_on_scripts
 from migrator.verify.run.tree_files import Chosen, NoTests, chosen_paths, workspace
+from migrator.verify.stored.folder import StoredRecording, is_recording
 
 _NAMES_SHOWN = 3
 
@@ -43,6 +43,10 @@ def check_trees(
     if old.is_dir() != new.is_dir():
         raise VerifyError(f"{old} and {new} must be two folders or two files")
     old_root, new_root, new_file = old.resolve(), new.resolve(), None
+    if old.is_dir() and is_recording(old) and not settings.recording:
+        old_root, settings = new_root, replace(settings, recording=old)  # It gives the layout.
+    if settings.recording:
+        settings = _for_a_recording(settings)
     if not old.is_dir():
         old_root, new_root, new_file = old.parent.resolve(), new.parent.resolve(), new.name
         paths = settings.test_paths or (() if settings.commands else (old.name,))
@@ -70,6 +74,16 @@ def check_trees(
     return result
 
 
+def _for_a_recording(settings: Settings) -> Settings:
+    """Unless some are chosen, all its commands and notebooks are."""
+    assert settings.recording is not None
+    manifest = StoredRecording(settings.recording, None).manifest
+    if settings.find_tests and not (settings.test_paths or settings.trial):
+        commands = (*manifest.commands, *manifest.notebooks, *settings.commands)
+        settings = replace(settings, commands=tuple(dict.fromkeys(commands)))
+    return replace(settings, cache=False)
+
+
 def _not_among(chosen: Chosen, results: list[TestResult]) -> list[str]:
     """A file that could not be collected has its own id, and answers for all of its tests."""
     ids = {result.id for result in results}
@@ -79,6 +93,10 @@ def _not_among(chosen: Chosen, results: list[TestResult]) -> list[str]:
         for test in set(named) - ids
         if not any(other.startswith((f"{test}::", f"{test}[")) for other in ids)
     )
+
+
+def _size(file: Path) -> int:
+    return file.stat().st_size if file.exists() else 0
 
 
 class _Run:
@@ -123,7 +141,7 @@ class _Run:
             for on in self._devices
         }
         total, futures = len(self._jobs) + len(chains), {}
-        for job in sorted(self._jobs, key=lambda job: -(root / job.file).stat().st_size):
+        for job in sorted(self._jobs, key=lambda job: -_size(root / job.file)):
             if results := kept and kept.load(job):
                 self._found[job.file, job.device] = results
                 self._resumed += len(results)
@@ -179,7 +197,7 @@ class _Run:
         workers = self._checker.settings.workers
         queue = "" if workers else card
         if queue not in self._pools:
-            self._pools[queue] = ThreadPoolExecutor(1 if queue else workers or _cores())
+            self._pools[queue] = ThreadPoolExecutor(1 if queue else workers or usable_cores())
         return self._pools[queue]
 
     def _check_file(self, job: Job) -> tuple[FileCheck, list[TestResult]]:
@@ -199,6 +217,7 @@ class _Run:
 
     def result(self, old: Path, new: Path, *, interrupted: bool = False) -> VerifyResult:
         sides, notes = (self._checker.old, self._checker.new), list(self._notes)
+        notes += self._checker.stored.manifest.notes if self._checker.stored else []
         if shared := sorted({path for side in sides for path in side.copies.shared}):
             names = ", ".join(shared[:_NAMES_SHOWN]) + ", ..." * (len(shared) > _NAMES_SHOWN)
             notes.append(f"Too large to copy, so the tests used the real ones: {names}.")
@@ -210,7 +229,7 @@ class _Run:
         return VerifyResult(
             old,
             new,
-            sides[0].describe(),
+            self._checker.describe_baseline(),
             sides[1].describe(),
             self._devices,
             [test for results in (*of_files, *self._commands) for test in results],
@@ -219,7 +238,3 @@ class _Run:
             resumed=self._resumed,
             interrupted=interrupted,
         )
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

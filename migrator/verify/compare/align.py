@@ -139,6 +139,10 @@ class Alignment:
         every = (step for matching in self._matchings for step in matching.old)
         return sum(not self._is_steady(step) and _is_evidence(step) for step in every)
 
+    @property
+    def compared_in_part(self) -> int:
+        return len(self._comparer.old.compared_in_part)
+
     def shared_fetches(self) -> list[tuple[Fetch, Fetch]]:
         pairs = [*self._fetched.pairs(), *self._fetches.merged]
         return [(old, new) for old, new in pairs if old.role != "effect" and not is_op(old)]

@@ -5,7 +5,7 @@ import json
 import math
 import re
 from collections.abc import Hashable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import chain
 from pathlib import Path
@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from migrator.recording.values import Array, Entries, Items, Opaque, Value
+from migrator.verify.compare.samples import Sample, positions, sample_size
 from migrator.verify.compare.tolerances import DEFAULT_TOLERANCES, EXACT
 from migrator.verify.model import Tolerance
 
@@ -48,8 +49,20 @@ class RecordedValues:
     """The values of one run."""
 
     file: Path
+    compared_in_part: set[str] = field(default_factory=set, compare=False)  # Their digests.
+
+    def bytes(self, value: Array) -> bytes:
+        if value.offset is None:
+            raise ValuesNotKept
+        size = sample_size(value.layout, value.sampled) if value.sampled else value.size
+        return np.fromfile(self.file, np.uint8, size, offset=value.offset).tobytes()
+
+    def sample(self, value: Array) -> Sample:
+        return Sample.read(self.bytes(value), value.layout, math.prod(value.shape), value.sampled)
 
     def array(self, value: Array) -> NDArray[Any]:
+        if value.sampled:
+            return self.sample(value).spread().reshape(value.shape)
         if not value.size:
             return _decoded(base64.b64decode(value.content), value.layout).reshape(value.shape)
         if value.offset is None:
@@ -84,6 +97,8 @@ class RecordedValues:
         if isinstance(value, Entries):
             pairs = zip(map(self.show, value.keys[:20]), map(self.show, value.items), strict=False)
             return f"{{{', '.join(map(': '.join, pairs))}}}"
+        if value.sampled:
+            return "<too large to record whole>"
         if value.size and value.offset is None:
             return "<too large to keep>"
         return " ".join(
@@ -190,6 +205,8 @@ class Comparer:
         tolerance = self._tolerance(old, new)
         if self.are_operands and tolerance != EXACT and _were_float32(before, after):
             tolerance = max(tolerance, self.tolerances["float32"], key=lambda each: each.rtol)
+        if isinstance(old, Array) and old.sampled:
+            return self._difference_of_sample(old, new, after.ravel(), tolerance)
         found = _worst_element(before.ravel(), after.ravel(), tolerance, self.noise)
         if found is None:
             return None
@@ -197,7 +214,7 @@ class Comparer:
         is_list_of_text = before.dtype == object and before.ndim
         if self.any_order and is_list_of_text and _in_order(before) == _in_order(after):
             return None  # Each process hashes strings in its own way.
-        may_be_noise = may_be_noise or self.any_order
+        may_be_noise = may_be_noise or self.any_order or any(map(_is_sampled, leaves(old)))
         index = tuple(int(i) for i in np.unravel_index(worst, before.shape))
         was, now = _element(before[index]), _element(after[index])
         error = None if before.dtype == object else _error(before[index], after[index])
@@ -205,6 +222,22 @@ class Comparer:
         return Difference(
             f"{was} became {now}{place}", old, new, index, was, now, error, may_be_noise
         )
+
+    def _difference_of_sample(
+        self, old: Array, new: Value, after: NDArray[Any], tolerance: Tolerance
+    ) -> Difference | None:
+        sample, at = self.old.sample(old), positions(after.size, old.sampled)
+        if found := _worst_element(sample.elements, after[at], tolerance, self.noise):
+            index = tuple(int(i) for i in np.unravel_index(at[found[0]], old.shape))
+            pair = sample.elements[found[0]], after[at[found[0]]]
+            was, now = map(_element, pair)
+            summary = f"{was} became {now} at {list(index)}"
+            return Difference(summary, old, new, index, was, now, _error(*pair), found[1])
+        if not _is_sampled(new) and (stretch := sample.first_stretch_apart(after, tolerance)):
+            summary = f"one of its elements {stretch.start} to {stretch.stop - 1} is another"
+            return Difference(summary, old, new)
+        self.old.compared_in_part.add(old.content)
+        return None
 
     def _difference_of_items(
         self, old: Value, new: Value, before: list[Value], after: list[Value]
@@ -219,6 +252,10 @@ class Comparer:
         if any("float" in name or "complex" in name for name in names):
             used.append(self.floor)
         return max(used, key=lambda each: (each.rtol, each.atol), default=EXACT)
+
+
+def _is_sampled(value: Value) -> bool:
+    return isinstance(value, Array) and bool(value.sampled)
 
 
 def _element(item: Any) -> str:

@@ -31,6 +31,7 @@ _ROUNDING = Tolerance(1e-4, 1e-6)  # Scrambled operands that disagree do so by f
 _CONVERSIONS = {"array", "asarray", "list", "tuple", "tolist", "item", "copy", "astype", "decode"}
 _CONVERSIONS |= {"encode", "int", "float", "str", "bool", "len", "shape", "ndim", "size", "type"}
 _CONVERSIONS |= {"dtype", "asanyarray", "float32", "float64", "int32", "int64", "getattr", "next"}
+SCRAMBLINGS = (Probes(), Probes(upwards=True), Probes(upwards=True, whole_file=True))
 _Suspects = dict[str, list[Suspect]]
 _Turn = tuple[object, ...]
 
@@ -68,17 +69,17 @@ def _scramble(tests: dict[str, Alignment], run_old: Runner, run_new: Runner) -> 
         ]
         for name, test in tests.items()
     }
-    unreached = attempt(every, Probes())
+    unreached = attempt(every, SCRAMBLINGS[0])
     # One set of wrong values does not tell `x` from `min(x, 5)`.
     again = {
         name: [each for each in suspects if _is_worked_out(each) or each in unreached[name]]
         for name, suspects in every.items()
         if all(each.fault.is_doubt for each in tests[name].mismatches)
     }
-    still = attempt(again, Probes(upwards=True))
+    still = attempt(again, SCRAMBLINGS[1])
     unreached = {name: [s for s in still[name] if s in unreached[name]] for name in again}
     # A scrambled index can end a test early, and a test can need those before it.
-    for name, suspects in attempt(unreached, Probes(upwards=True, whole_file=True)).items():
+    for name, suspects in attempt(unreached, SCRAMBLINGS[2]).items():
         for first in suspects[:1]:
             reason = f"what {first.old.name} checks is worked out in a way not shown to agree"
             tests[name].add(Mismatch(first.old, first.new[0], doubt(reason)))
@@ -107,6 +108,12 @@ def _is_worked_out(suspect: Suspect) -> bool:
 def _keys(test: Alignment, only_floats: bool) -> tuple[list[str], list[str]]:
     pairs = [pair for pair in test.shared_fetches() if not only_floats or _is_float(pair[0])]
     return _keys_of(old for old, _ in pairs), _keys_of(new for _, new in pairs)
+
+
+def keys_to_scramble(events: Iterable[Event], only_floats: bool) -> list[str]:
+    """Of an original whose migration shares all its values."""
+    fetches = (each for each in events if isinstance(each, Fetch) and each.role != "effect")
+    return _keys_of(each for each in fetches if not only_floats or _is_float(each))
 
 
 def _is_float(fetch: Fetch) -> bool:
@@ -203,12 +210,15 @@ def _trip(tests: dict[str, Alignment], run_old: Runner, run_new: Runner) -> None
     exposed = {name: _exposed(test) for name, test in tests.items()}
     for turn in range(_MAX_TRIPS):
         pairs = {name: each[turn] for name, each in exposed.items() if each[turn:]}
-        survived = _survivors(run_new, {name: new for name, (_, new) in pairs.items()})
-        originals = {name: pairs[name][0] for name in survived}
-        for name in survived - _survivors(run_old, originals):
+        tripped = _survivals(run_new, {name: new for name, (_, new) in pairs.items()})
+        survived = [name for name in tripped if tripped[name]]
+        originals = _survivals(run_old, {name: pairs[name][0] for name in survived})
+        for name in survived:
             old, new = pairs[name]
-            reason = f"the migrated test would now swallow a failure of {new.name}"
-            tests[name].add(Mismatch(old, new, Fault(reason, in_text=True)))
+            if not originals.get(name):
+                reason = f"the migrated test would now swallow a failure of {new.name}"
+                is_unknown = name not in originals and bool(old.surroundings)
+                tests[name].add(Mismatch(old, new, Fault(reason, None, True, is_unknown)))
     for name, each in exposed.items():
         for old, new in each[_MAX_TRIPS:]:
             if old.surroundings != new.surroundings:
@@ -226,8 +236,8 @@ def _exposed(test: Alignment) -> list[tuple[Assertion, Assertion]]:
     return sorted(found.values(), key=lambda p: p[0].surroundings == p[1].surroundings)
 
 
-def _survivors(run: Runner, checks: dict[str, Assertion]) -> set[str]:
+def _survivals(run: Runner, checks: dict[str, Assertion]) -> dict[str, bool]:
     if not checks:
-        return set()
+        return {}
     runs = run(Probes(tripped={name: (c.place.path, c.place.line) for name, c in checks.items()}))
-    return {name for name in checks if name in runs and runs[name].outcome in ("passed", "skipped")}
+    return {name: runs[name].outcome in ("passed", "skipped") for name in checks if name in runs}

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from migrator.model.results import Mode
 from migrator.recording.reading import TestRun
@@ -11,7 +10,7 @@ from migrator.verify.compare.losses.device_scopes import pins_to_the_cpu
 from migrator.verify.compare.losses.modes import lost_twin_pass
 from migrator.verify.judge.divergence import describe
 from migrator.verify.judge.rewordings import rewording
-from migrator.verify.model import TestResult, Tolerance, Verdict
+from migrator.verify.model import Statement, TestResult, Tolerance, Verdict
 from migrator.verify.run.device_failures import not_found
 
 _SUDDEN_ENDS = {"timeout": Verdict.TIMEOUT, "crashed": Verdict.CRASHED}
@@ -31,6 +30,8 @@ class Evidence:
     old_passes_on_cpu: bool = False
     has_a_twin: bool = False  # Another original makes the same checks in the other mode.
     agreed_once: bool = False  # A repeat of the migrated test did agree with the original.
+    is_from_the_cpu: bool = False  # The original is a recording from there, and this is not.
+    new_needs_the_cpu: bool = False  # Known only then.
 
     def align(self, tolerances: Mapping[str, Tolerance], unsteady: Unsteady | None = None) -> None:
         if self.old.passed and self.new and self.new.passed:
@@ -39,7 +40,7 @@ class Evidence:
                 self.alignment.add(*lost_twin_pass(self.old, self.new, self.alignment.old_events))
 
 
-def judge(evidence: Evidence, old_root: Path, new_root: Path) -> TestResult:
+def judge(evidence: Evidence, old_source: Statement, new_source: Statement) -> TestResult:
     old, new, alignment = evidence.old, evidence.new, evidence.alignment
     verdict, reason, detail = _by_outcome(evidence) or (*_by_alignment(evidence), "")
     if verdict is Verdict.SKIPPED and any(run and run.lost_device for run in (old, new)):
@@ -67,7 +68,7 @@ def judge(evidence: Evidence, old_root: Path, new_root: Path) -> TestResult:
         new_graph_at=first_use and (first_use[0], first_use[1]),
         new_ran_on=tuple(new.placed.ran_on),
         rewording=rewording(old, new),
-        draws=any(run.draws.seeds or run.draws.in_python for run in (old, new)),
+        draws=old.draws.by_chance or new.draws.by_chance,
         statements=tuple((path, line, column) for path, line, column in new.statements),
     )
     if alignment is None:
@@ -79,7 +80,7 @@ def judge(evidence: Evidence, old_root: Path, new_root: Path) -> TestResult:
     )
     if not alignment.mismatches or not (alignment.mismatches[0].old or alignment.mismatches[0].new):
         return result
-    divergence = describe(alignment.mismatches[0], (old_root, old), (new_root, new))
+    divergence = describe(alignment.mismatches[0], (old_source, old), (new_source, new))
     return replace(result, divergence=divergence)
 
 
@@ -111,6 +112,9 @@ def _by_outcome(evidence: Evidence) -> tuple[Verdict, str, str] | None:
         verdict = _SUDDEN_ENDS.get(problem.outcome, Verdict.MISSING)
         return verdict, f"the migrated test is not collected: {_summary(problem)}", problem.detail
     assert new is not None
+    if evidence.new_needs_the_cpu:
+        reason = f"the migrated test cannot run on {evidence.device}: {_summary(new)}"
+        return Verdict.SKIPPED, reason, new.detail
     if new.outcome in _SUDDEN_ENDS:
         return _SUDDEN_ENDS[new.outcome], f"the migrated test: {new.message}", new.detail
     if new.outcome == "skipped":
@@ -135,7 +139,7 @@ def _by_alignment(evidence: Evidence) -> tuple[Verdict, str]:
     if evidence.old.expected_output != evidence.new.expected_output:
         return Verdict.INCONCLUSIVE, "the examples of the migrated doctest expect other output"
     compared = alignment.compared + len(evidence.old.expected_output)
-    agree = f"{compared} compared and alike"
+    agree = f"{compared} compared and alike{in_part(alignment.compared_in_part)}"
     if alignment.not_compared:
         cause = "they change when the original is run again"
         if evidence.unshared_draws:
@@ -144,7 +148,14 @@ def _by_alignment(evidence: Evidence) -> tuple[Verdict, str]:
     if not compared:
         return Verdict.INCONCLUSIVE, "it recorded no assertion and no value to compare"
     device = evidence.device
-    if device != "cpu" and device not in evidence.old.placed.ran_on:
+    if evidence.is_from_the_cpu and device not in evidence.new.placed.ran_on:
+        cause = _why_not(evidence.new)
+        return Verdict.SKIPPED, f"no op of the migrated test ran on {device}: {cause}"
+    if (
+        device != "cpu"
+        and not evidence.is_from_the_cpu
+        and device not in evidence.old.placed.ran_on
+    ):
         return Verdict.SKIPPED, f"no op of the original ran on {device}: {_why_not(evidence.old)}"
     if device != "cpu" and device not in evidence.new.placed.ran_on:
         if evidence.old.placed.lifted_a_pin and pins_to_the_cpu(alignment.new_events):
@@ -157,6 +168,11 @@ def _by_alignment(evidence: Evidence) -> tuple[Verdict, str]:
             return Verdict.SKIPPED, f"no op of the migrated test ran on {device}: {cause}"
         return Verdict.INCONCLUSIVE, f"no op of the migrated test ran on {device} ({agree})"
     return Verdict.EQUIVALENT, f"assertions and fetched values: {agree}"
+
+
+def in_part(count: int) -> str:
+    """For the large arrays of which a recording has a sample and sums."""
+    return f" (only part of {count} large array{'s' * (count > 1)} was recorded)" * bool(count)
 
 
 def _why_not(run: TestRun) -> str:

@@ -11,12 +11,19 @@ from migrator.verify.model import DEVICES, Settings
 from migrator.verify.plugin.trees import NamedTrees
 from migrator.verify.run.tree_files import files_under
 
-_NEED_THE_TREES = ("--baseline-python", "--baseline-env", "--device", "--migration-timeout")
+_NEED_THE_TREES = (
+    "--baseline-python",
+    "--baseline-env",
+    "--device",
+    "--migration-timeout",
+    "--migration-recording",
+)
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     add = parser.getgroup("migrator", "comparing a TensorFlow 1 suite with its migration").addoption
     add("--migration", metavar="OLD,NEW", help="The two trees, relative to the rootdir.")
+    add("--migration-recording", metavar="DIR", help="A recording that answers for OLD.")
     add("--baseline-python", metavar="PATH", help="A Python with TensorFlow 1.15, to run OLD.")
     add(
         "--baseline-env",

@@ -9,10 +9,11 @@ import pytest
 from migrator.model.ids import (
     join_id,
 )
+from migrator.recording.reading import TestRun
 from migrator.verify.check.checker import Checker
-from migrator.verify.check.commands import check_commands
+from migrator.verify.check.commands import check_commands, run_originals
 from migrator.verify.model import TestResult, Verdict
-from migrator.verify.plugin.nodes import Part, report_verdict
+from migrator.verify.plugin.nodes import Part, report_run, report_verdict
 from migrator.verify.run.commands import Command
 from migrator.verify.run.tree_files import workspace
 
@@ -24,6 +25,19 @@ class CommandRuns:
         self.devices, self.commands = devices, commands
         self._checker = checker
         self._results: dict[str, list[TestResult]] = {}
+        self._originals: dict[str, list[TestRun]] = {}
+
+    def original(self, asking: "CommandItem") -> tuple[TestRun, bool] | None:
+        """Its run on the emulation, if a recording stands for it elsewhere, and if that passed."""
+        if not (stored := self._checker.stored):
+            return None
+        if asking.device not in self._originals:
+            with workspace() as folder:
+                runs = run_originals(self._checker, self.commands, asking.device, folder)
+                self._originals[asking.device] = list(runs)
+        is_recorded = self.commands[asking.position].text in stored.manifest.commands
+        passed = is_recorded and self.result(asking).old_outcome == "passed"
+        return self._originals[asking.device][asking.position], passed
 
     def result(self, asking: "CommandItem") -> TestResult:
         if asking.device not in self._results:
@@ -36,15 +50,15 @@ class CommandRuns:
 
 
 class CommandFile(pytest.File):
-    def __init__(self, *, runs: CommandRuns, is_old: bool, file: str, **kw: Any):
+    def __init__(self, *, runs: CommandRuns, parts: list[Part], file: str, **kw: Any):
         super().__init__(**kw)
-        self._runs, self._is_old, self._file = runs, is_old, file
+        self._runs, self._parts, self._file = runs, parts, file
 
     def collect(self) -> Iterator[pytest.Item]:
         runs = self._runs
         for position, command in enumerate(runs.commands):
             for device in runs.devices if command.file == self._file else ():
-                for part in (Part.OLD, Part.EQUIVALENCE) if self._is_old else (Part.NEW,):
+                for part in self._parts:
                     words = [" ".join(command.arguments), device]
                     words += [part.value] * (part is Part.EQUIVALENCE)
                     label = f"{command.kind}[{'-'.join(filter(None, words))}]"
@@ -62,6 +76,9 @@ class CommandItem(pytest.Item):
         self.extra_keyword_matches.add(part.value)
 
     def runtest(self) -> None:
+        if self._part is Part.OLD and (emulated := self._runs.original(self)):
+            report_run(*emulated)
+            return
         result = self._runs.result(self)
         outcome = result.old_outcome if self._part is Part.OLD else result.new_outcome
         if self._part is Part.NEW and not outcome and result.verdict is not Verdict.MISSING:

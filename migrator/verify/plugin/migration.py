@@ -18,7 +18,7 @@ from migrator.verify.check.checker import Checker
 from migrator.verify.check.settings import checker_settings, parse_variable
 from migrator.verify.model import Settings, VerifyError
 from migrator.verify.plugin.commands import CommandFile, CommandRuns
-from migrator.verify.plugin.nodes import COMPARED, HAS_COMPARED, Runs, SuiteFile
+from migrator.verify.plugin.nodes import COMPARED, HAS_COMPARED, Part, Runs, SuiteFile
 from migrator.verify.plugin.trees import NamedTrees
 from migrator.verify.run.commands import parse_command
 from migrator.verify.run.finder import matches
@@ -35,7 +35,7 @@ class TreePair:
 
     @cached_property
     def _checker(self) -> Checker:
-        option, old, new = self._config.option, self._trees.old, self._trees.new
+        option, old, new = self._config.option, self._trees.compared, self._trees.new
         try:
             project = checker_settings(load_settings(old), old)
             settings = Settings(
@@ -46,6 +46,7 @@ class TreePair:
                 tolerances=project.tolerances,
                 commands=project.commands,
                 max_runs=project.max_runs,
+                recording=self._recording,
             )
             checker = Checker(old.resolve(), new.resolve(), settings)
             checker.look_in([path for path in self._paths if (old / path).exists()])
@@ -53,6 +54,14 @@ class TreePair:
             raise pytest.UsageError(str(error)) from error
         self._config.add_cleanup(checker.close)
         return checker
+
+    @property
+    def _recording(self) -> Path | None:
+        """A baseline that is named takes its place, as the option may be in `addopts`."""
+        option, given = self._config.option, self._config.option.migration_recording
+        if self._trees.is_old_a_recording:
+            return self._trees.old
+        return self._config.rootpath / given if given and not option.baseline_python else None
 
     @cached_property
     def _devices(self) -> tuple[tuple[str, ...], list[str]]:
@@ -68,7 +77,7 @@ class TreePair:
     @cached_property
     def _runs(self) -> Runs:
         number = self._worker.get("workerid", "").removeprefix("gw")
-        for side in (self._checker.old, self._checker.new):
+        for side in (self._checker.new, self._checker.old)[: 2 - self._trees.is_old_a_recording]:
             side.interpreter().start()
         return Runs(self._checker, self._devices[0], int(number) if number.isdigit() else 0)
 
@@ -76,7 +85,9 @@ class TreePair:
     def _command_runs(self) -> CommandRuns:
         checker = self._checker
         try:
-            commands = [parse_command(text, checker.old.root) for text in checker.settings.commands]
+            recorded = checker.stored.manifest.commands if checker.stored else []
+            texts = dict.fromkeys([*recorded, *checker.settings.commands])
+            commands = [parse_command(text, checker.old.root) for text in texts]
         except VerifyError as error:
             raise pytest.UsageError(str(error)) from error
         return CommandRuns(checker, self._devices[0], commands)
@@ -106,6 +117,11 @@ class TreePair:
         if self._checker.old.embedded:
             baseline = f"the embedded baseline ({version} behaving as 1.x)"
         line = f"originals run on {baseline}; devices: {', '.join(devices)}"
+        if self._checker.stored:
+            against = f"migrated tests are compared with {self._checker.describe_baseline()}"
+            notes = [against, *notes]
+        if self._trees.is_old_a_recording:
+            line = f"devices: {', '.join(devices)}"
         return [f"migrator: {text}" for text in (line, *notes)]
 
     @pytest.hookimpl(tryfirst=True)
@@ -136,21 +152,35 @@ class TreePair:
         if (located := self._locate(file_path)) is None:
             return others
         is_old, file = located
+        parts = [Part.OLD, Part.EQUIVALENCE] if is_old else [Part.NEW]
+        if self._trees.is_old_a_recording:
+            if is_old:
+                return []
+            parts.append(Part.EQUIVALENCE)
         # Outside the rootdir, pytest would give both sides of a file the same id.
         node_id = Path(os.path.relpath(file_path, self._config.rootpath)).as_posix()
         node: dict[str, Any] = {
             "path": file_path,
             "nodeid": node_id,
-            "is_old": is_old,
+            "parts": parts,
             "file": file,
         }
         if self._is_run(file):
             return [CommandFile.from_parent(parent, runs=self._command_runs, **node)]
         is_named = parent.session.isinitpath(file_path)
         devices = list(self._devices[0]) if is_named else self._files.get(located)
+        if self._trees.is_old_a_recording:  # A file that pytest no longer finds is missed.
+            devices = devices or self._files.get((True, file))
         if not devices:
             return []
         return [SuiteFile.from_parent(parent, runs=lambda: self._runs, devices=devices, **node)]
+
+    def pytest_collection_finish(self, session: pytest.Session) -> None:
+        """A recorded file that is gone has no node that could fail."""
+        is_all = session.items and self._trees.is_old_a_recording and not self._paths
+        for file in self._checker.stored.manifest.files if is_all and self._checker.stored else ():
+            if not (self._trees.new / file).is_file():
+                raise pytest.UsageError(f"{file} is in the recording, and not in {self._trees.new}")
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, Any, Any]:

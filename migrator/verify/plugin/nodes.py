@@ -14,10 +14,13 @@ from migrator.model.ids import (
     name_in_file,
     parts_of,
 )
-from migrator.recording.reading import Recording
+from migrator.recording.reading import Recording, TestRun
 from migrator.recording.records import Collected
+from migrator.verify.baseline.live import LiveBaseline
+from migrator.verify.baseline.recorded import RecordedBaseline
 from migrator.verify.check.checker import Checker
 from migrator.verify.check.file_check import FileCheck
+from migrator.verify.check.unrecorded import LACKS_IT
 from migrator.verify.explain import explanation
 from migrator.verify.model import TestResult, Verdict, VerifyError
 from migrator.verify.run.device_failures import not_found
@@ -41,6 +44,7 @@ class _Outcomes:
     need_the_cpu: set[str]
     results: dict[str, TestResult]
     originals: dict[str, str]  # Of the migrated tests, by name.
+    passed_on_1_15: set[str]  # By a recording, where `old` is from the emulation.
 
 
 class Runs:
@@ -58,6 +62,12 @@ class Runs:
         job = self._checker.job(file, device, None, self._worker)
         job = replace(job, root=str(side.root), action="collect")
         with workspace() as folder:
+            if is_old and self._checker.stored:
+                recorded = RecordedBaseline(self._checker.stored, job, folder)
+                if self._checker.stored.original is None or (
+                    recorded.collected and not recorded.changed
+                ):
+                    return Recording(collected=recorded.collected or [])
             return side.record(job, folder)
 
     def outcomes(self, asking: "SuiteItem") -> _Outcomes:
@@ -71,30 +81,53 @@ class Runs:
 
     def _run(self, file: str, device: str, selected: dict[Part, list[str]]) -> _Outcomes:
         checker, compared = self._checker, selected[Part.EQUIVALENCE]
-        job = checker.job(file, device, selected[Part.OLD] + compared, self._worker)
-        also_new = selected[Part.NEW]
+        originals, also_new = selected[Part.OLD], selected[Part.NEW]
+        job = checker.job(file, device, originals + compared, self._worker)
         with workspace() as folder:
             check = FileCheck(checker, job, folder, also_new=also_new)
             results = {name_in_file(r.id): r for r in (check.results() if compared else ())}
             new = check.new.first if also_new else Recording()
-            twins = check.new.twins() if also_new else {}
-            originals = {twin: name for name, twin in twins.items()}
-            return _Outcomes(check.old.first, new, check.old.need_the_cpu, results, originals)
+            twins = {twin: name for name, twin in check.new.twins().items()} if also_new else {}
+            old, passed = check.old, set[str]()
+            beyond = set(old.need_the_cpu)
+            if checker.stored:
+                passed = {name for name, run in old.first.tests.items() if run.passed}
+                beyond |= check.new.need_the_cpu if also_new and old.device != device else set()
+                old = LiveBaseline(checker.old, replace(job, only=originals), folder)
+                beyond |= old.need_the_cpu
+            return _Outcomes(old.first, new, beyond, results, twins, passed)
 
 
 class SuiteFile(pytest.File):
     def __init__(
-        self, *, runs: Callable[[], Runs], devices: list[str], is_old: bool, file: str, **kw: Any
+        self,
+        *,
+        runs: Callable[[], Runs],
+        devices: list[str],
+        parts: list[Part],
+        file: str,
+        **kw: Any,
     ) -> None:
         super().__init__(**kw)
-        self._devices = devices
-        self.runs, self.is_old, self.file = runs, is_old, file
-        self.devices_of: dict[str, list[str]] = {}
+        self._devices, self._parts = devices, parts
+        self.runs, self.file = runs, file
+        self.items_of: dict[str, list[tuple[str, Part]]] = defaultdict(list)  # With their devices.
 
     def collect(self) -> Iterator[pytest.Item | pytest.Collector]:
+        tests: dict[str, Collected] = {}
+        self.items_of.clear()
+        for is_old in (False, True):
+            parts = [part for part in self._parts if (part is not Part.NEW) == is_old]
+            for device, recording in self._recordings(is_old).items() if parts else ():
+                for test in recording.collected or ():
+                    tests.setdefault(test.name, test)
+                    self.items_of[test.name] += [(device, part) for part in parts]
+        return _children(self, self, list(tests.values()), 0)
+
+    def _recordings(self, is_old: bool) -> dict[str, Recording]:
         try:
             runs = self.runs()
-            recordings = {on: runs.collect(self.file, self.is_old, on) for on in self._devices}
+            recordings = {on: runs.collect(self.file, is_old, on) for on in self._devices}
         except (VerifyError, pytest.UsageError) as error:
             raise self.CollectError(str(error)) from error
         for device, recording in recordings.items():
@@ -106,13 +139,7 @@ class SuiteFile(pytest.File):
                 raise self.CollectError(problem.detail or problem.message)
         if len(problems) == len(recordings):
             pytest.skip(problems[0].message, allow_module_level=True)
-        tests: dict[str, Collected] = {}
-        self.devices_of = defaultdict(list)
-        for device, recording in recordings.items():
-            for test in recording.collected or ():
-                tests.setdefault(test.name, test)
-                self.devices_of[test.name].append(device)
-        return _children(self, self, list(tests.values()), 0)
+        return recordings
 
 
 class SuiteClass(pytest.Collector):
@@ -134,15 +161,14 @@ def _children(
         if inner:
             classes[name].append(test)
             continue
-        for device in suite.devices_of[test.name]:
-            for part in (Part.OLD, Part.EQUIVALENCE) if suite.is_old else (Part.NEW,):
-                words = [parameters[:-1], device, part.value if part is Part.EQUIVALENCE else ""]
-                label = f"{name}[{'-'.join(filter(None, words))}]"
-                # Left to derive the id, pytest 9 takes the brackets for a part of the name.
-                node = {"name": label, "nodeid": join_id(parent.nodeid, label)}
-                yield SuiteItem.from_parent(
-                    parent, suite=suite, test=test, device=device, part=part, **node
-                )
+        for device, part in suite.items_of[test.name]:
+            words = [parameters[:-1], device, part.value if part is Part.EQUIVALENCE else ""]
+            label = f"{name}[{'-'.join(filter(None, words))}]"
+            # Left to derive the id, pytest 9 takes the brackets for a part of the name.
+            node = {"name": label, "nodeid": join_id(parent.nodeid, label)}
+            yield SuiteItem.from_parent(
+                parent, suite=suite, test=test, device=device, part=part, **node
+            )
     for name, members in classes.items():
         yield SuiteClass.from_parent(parent, name=name, suite=suite, tests=members, depth=depth + 1)
 
@@ -159,7 +185,8 @@ class SuiteItem(pytest.Item):
         outcomes = self._runs().outcomes(self)
         name, device = self.test.name, self.key[1]
         if self.part is Part.EQUIVALENCE:
-            report_verdict(self, outcomes.results.get(name) or outcomes.results[""])
+            unknown = TestResult(name, device, Verdict.INCONCLUSIVE, LACKS_IT)
+            report_verdict(self, outcomes.results.get(name) or outcomes.results.get("", unknown))
             return
         run = (outcomes.old if self.part is Part.OLD else outcomes.new).run_of(name)
         if run.outcome == "skipped":
@@ -170,11 +197,20 @@ class SuiteItem(pytest.Item):
         lost_its_pin = self.part is Part.NEW and result is not None and result.needs_attention
         if not run.passed and name in outcomes.need_the_cpu and not lost_its_pin:
             pytest.skip(f"{name} cannot run on {device}: {run.message.strip()[:200]}")
-        if not run.passed:
-            pytest.fail(f"{run.outcome}: {run.message}\n\n{run.detail}", pytrace=False)
+        report_run(run, self.part is Part.OLD and name in outcomes.passed_on_1_15)
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, self.test.line - 1, name_in_file(self.nodeid).replace("::", ".")
+
+
+def report_run(run: TestRun, passed_on_1_15: bool) -> None:
+    if not run.passed and passed_on_1_15:
+        cause = " ".join(run.message.split())[:200]
+        pytest.skip(
+            f"only real TensorFlow 1.15 can run this original, as it did when recorded: {cause}"
+        )
+    if not run.passed:
+        pytest.fail(f"{run.outcome}: {run.message}\n\n{run.detail}", pytrace=False)
 
 
 def report_verdict(item: pytest.Item, result: TestResult) -> None:

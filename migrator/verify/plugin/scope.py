@@ -35,7 +35,7 @@ class ComparisonScope:
                 f"{', '.join(typed.file_or_dir)} leads into these trees"
             )
         is_chosen = any(getattr(typed, option, None) for option in _CHOOSE_TESTS)
-        self._should_compare = not is_chosen and self._reaches(trees.old)
+        self._should_compare = not is_chosen and self._reaches(trees.compared)
 
     def paths_in_the_trees(self) -> list[str]:
         """Relative to them. Empty if all of a tree is asked for."""
@@ -71,7 +71,7 @@ class ComparisonScope:
         if self._should_compare or self._has_skipped:
             session.exitstatus = pytest.ExitCode.TESTS_FAILED
             cause = "every test was skipped" if self._has_skipped else "pytest ran no test"
-            text = f"failed, since nothing was compared: {cause} in {self._trees.old}"
+            text = f"failed, since nothing was compared: {cause} in {self._trees.compared}"
         if terminal := self._config.pluginmanager.get_plugin("terminalreporter"):
             terminal.write_line("")
             terminal.write_line(f"migrator: {text}", red=bool(session.exitstatus))

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from migrator.verify.stored.folder import is_recording
+
 
 class NamedTrees:
     def __init__(self, config: pytest.Config, given: str) -> None:
@@ -20,6 +22,9 @@ class NamedTrees:
                     f"--migration={given}: there is no folder {tree}; "
                     f"both are relative to the rootdir, {config.rootpath}"
                 )
+        # Without the original, the comparisons stand with the migrated tests.
+        self.is_old_a_recording = is_recording(self.old)
+        self.compared = self.new if self.is_old_a_recording else self.old
         # Through a link, pytest can reach a tree by another path than the one that was named.
         self.spellings = {tree.resolve(): tree == self.old for tree in (self.new, self.old)}
         if len(self.spellings) < 2:

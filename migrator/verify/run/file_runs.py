@@ -6,8 +6,10 @@ from pathlib import Path
 
 from migrator.recording.job import Job
 from migrator.recording.reading import Recording, TestRun
+from migrator.verify.run.device_failures import beyond_the_device
 from migrator.verify.run.side import Side
-from migrator.verify.run.upsets import PLAIN, Probes, Upset
+from migrator.verify.run.statements import statements_in
+from migrator.verify.run.upsets import AS_WRITTEN, ON_CPU, PLAIN, Probes, Upset
 
 
 class FileRuns:
@@ -16,6 +18,7 @@ class FileRuns:
     def __init__(self, side: Side, job: Job, workspace: Path) -> None:
         self.side, self.job, self._workspace = side, job, workspace
         self._first: Recording | None = None
+        self._need_the_cpu: set[str] | None = None
 
     @property
     def first(self) -> Recording:
@@ -28,6 +31,27 @@ class FileRuns:
 
     def _own_names(self, names: Iterable[str]) -> Mapping[str, str]:
         raise NotImplementedError
+
+    @property
+    def device(self) -> str:
+        return self.job.device
+
+    @property
+    def need_the_cpu(self) -> set[str]:
+        """The tests that are not broken, but that this device cannot run."""
+        if self._need_the_cpu is None:
+            runs = self._first_by_original()
+            beyond = beyond_the_device(
+                self.device, runs, lambda names: self.passing(names, AS_WRITTEN)
+            )
+            self._need_the_cpu = set(self.passing(sorted(beyond), ON_CPU))
+        return self._need_the_cpu
+
+    def _first_by_original(self) -> dict[str, TestRun]:
+        return self.first.tests
+
+    def statement(self, path: str, line: int) -> tuple[int, str]:
+        return statements_in(self.side.root, None, path, line)
 
     def start_over_with_all_values(self) -> None:
         self.job, self._first = replace(self.job, keep_all_values=True), None

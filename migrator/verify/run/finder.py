@@ -7,6 +7,7 @@ from dataclasses import replace
 from fnmatch import fnmatch
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from migrator.recording.job import Job
 from migrator.verify.model import VerifyError
@@ -20,6 +21,13 @@ LISTING_FILE = "conftest.py"  # What a listing loads first, and so what picks it
 _Listing = dict[str, bool]  # Each file, and whether it is there for its doctests alone.
 
 
+class Listed(NamedTuple):
+    """What pytest found in an original that was recorded."""
+
+    files: _Listing
+    passed_over: Sequence[str]
+
+
 class Finder:
     """`paths` are what pytest is given at the top of each tree; `timeout` is for one listing.
 
@@ -27,9 +35,15 @@ class Finder:
     """
 
     def __init__(
-        self, old: Side, new: Side, paths: Sequence[str], beside: Path, timeout: float
+        self,
+        old: Side,
+        new: Side,
+        paths: Sequence[str],
+        beside: Path,
+        timeout: float,
+        recorded: Listed | None = None,
     ) -> None:
-        self._beside = beside
+        self._beside, self._recorded = beside, recorded
         self._old, self._new, self._timeout = old, new, timeout
         self._chosen = chosen_paths(old.root, paths)
         self._folders = [path for path in self._chosen if (old.root / path).is_dir()]
@@ -94,6 +108,11 @@ class Finder:
         return file not in self.files(self._new, device)
 
     def _list(self, side: Side, device: str, cache: RecordingCache | None) -> _Listing:
+        if side is self._old and self._recorded:
+            inside = self._folders or [""]
+            files, passed_over = self._recorded
+            found = {file: False for file in self.named_as_tests() if file not in passed_over}
+            return found | {f: files[f] for f in files if any(map(Path(f).is_relative_to, inside))}
         folders = [folder for folder in self._folders if (side.root / folder).is_dir()]
         if not folders and self._folders:
             return {}
@@ -110,6 +129,10 @@ class Finder:
             return recording.listed
         self._without_pytest.add(side)
         return dict.fromkeys(self._by_name(side, folders), False)
+
+    def named_as_tests(self) -> list[str]:
+        """In the old tree, whether pytest takes them or not."""
+        return self._by_name(self._old, self._folders)
 
     def _by_name(self, side: Side, folders: list[str]) -> list[str]:
         other = self._beside if side is self._old else self._old.root

@@ -15,6 +15,7 @@ _Signatures = dict[Path, tuple[int, int, int]]
 class Handover:
     def __init__(self, folder: Path) -> None:
         self.checkpoint = ""  # The last that an original wrote, relative to the tree.
+        self.left_out: list[str] = []  # Files that an original wrote, and a recording lacks.
         self._folder = folder
         self._layers: list[tuple[Path, Path]] = []  # Files, and the copy that they come from.
         self._offered: tuple[Path, Path] | None = None
@@ -46,6 +47,16 @@ class Handover:
                 shutil.move(copy / path, layer / path)
                 self._offered = layer, copy
 
+    def offer(self, layer: Path, origin: Path) -> None:
+        """The files in `layer`, as a command wrote them in `origin`."""
+        self._offered = (layer, origin) if layer.is_dir() else None
+
+    def offered_files(self) -> Iterator[tuple[str, bytes, Path]]:
+        """The path and the content of each, and the folder in which it was written."""
+        for layer, origin in filter(None, [self._offered]):
+            for path in sorted(_signatures(layer)):
+                yield path.as_posix(), (layer / path).read_bytes(), origin
+
     def accept(self, checkpoint: str) -> None:
         self._layers += [self._offered] if self._offered else []
         self._offered, self.checkpoint = None, checkpoint or self.checkpoint
@@ -57,7 +68,7 @@ def _place(source: Path, target: Path, origin: Path, copy: Path) -> None:
         return
     target.parent.mkdir(parents=True, exist_ok=True)
     target.unlink(missing_ok=True)
-    if source.name == _STATE_FILE:
+    if source.name == _STATE_FILE or not origin.is_absolute():  # A recording has a mark there.
         target.write_bytes(source.read_bytes().replace(os.fsencode(origin), os.fsencode(copy)))
     else:
         shutil.copy2(source, target)

@@ -2,10 +2,8 @@
 
 from collections.abc import Callable
 
-from migrator.verify.model import TestResult
+from migrator.verify.model import OTHER_SEEDS, TestResult
 from migrator.workflow.try_conversions.evidence import verdicts_against
-
-_SEEDS = (1, 2, 3)
 
 
 def not_repeatable(
@@ -16,7 +14,7 @@ def not_repeatable(
     An original that fails under one depends on its draws, which eager ops do not repeat.
     """
     agreeing = set(tests)
-    for seed in _SEEDS:
+    for seed in OTHER_SEEDS:
         if agreeing:
             causes = verdicts_against(run(tuple(sorted(agreeing)), seed))
             agreeing = {test for test in agreeing if test in causes and not causes[test]}

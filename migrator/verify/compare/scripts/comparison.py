@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from migrator.recording.values import Opaque, Value
+from migrator.verify.compare.samples import positions
 from migrator.verify.compare.scripts.pairing import pair_files, pair_series
 from migrator.verify.compare.scripts.series import History, SavedFile, Series
 from migrator.verify.compare.values import Comparer, Difference, fingerprint, form, holds_numbers
@@ -36,6 +37,8 @@ def gap_between(comparer: Comparer, old: Value, new: Value) -> float:
     if not (holds_numbers(old) and holds_numbers(new) and form(old) == form(new)):
         return math.inf
     before, after = comparer.old.array(old), comparer.new.array(new)
+    if count := min(filter(None, (old.sampled, new.sampled)), default=0):
+        before, after = (each.ravel()[positions(each.size, count)] for each in (before, after))
     unequal = (before != after) & ~((before != before) & (after != after))
     wide = np.result_type(before.dtype, np.float64)
     with np.errstate(invalid="ignore", over="ignore"):

@@ -28,6 +28,7 @@ REHASHED = Upset(rehashed=True)
 # A few times what one op adds, as a step is many ops.
 _NUDGES = (Upset(nudge=1, last_places=4), Upset(nudge=2, last_places=4))
 _ROUGH_NUDGE = Upset(nudge=3, last_places=64)
+RERUNS = (PLAIN, OTHER_DRAWS, REHASHED, *_NUDGES, _ROUGH_NUDGE)  # All that may be asked for.
 
 # Runs the original, up to a number of runs if one is given. None if that fails.
 Rerun = Callable[[Upset, int | None], History | None]
@@ -133,6 +134,9 @@ class Causes:
             limit = needed if repeat is None else AT_THE_END
             again = self._rerun(upset, None if limit == AT_THE_END else int(limit))
             repeat = self._repeats[upset] = _Repeat(self._comparison, again, limit)
+        seeds = repeat.history.summary.seeds.items() if repeat.history and upset == PLAIN else ()
+        if any(self._comparison.old.summary.seeds.get(at, seed) != seed for at, seed in seeds):
+            return True  # However close this run came.
         moved = repeat.moved(split)
         if split.gap == math.inf or not moved:
             return moved == math.inf

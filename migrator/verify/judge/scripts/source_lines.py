@@ -1,32 +1,28 @@
 """Says where in a script or a notebook something was fetched."""
 
-from collections.abc import Sequence
-from pathlib import Path
-
 from migrator.recording.events import (
     CELL_MARK,
     Event,
+    Place,
 )
 from migrator.verify.compare.scripts.series import Channel, History, Series
 from migrator.verify.compare.values import form
-from migrator.verify.judge.divergence import statement_at, statement_in
-from migrator.verify.model import Observation
+from migrator.verify.model import Observation, Statement
 
 
 class ScriptLines:
     """Of one side."""
 
-    def __init__(self, root: Path, cells: Sequence[tuple[int, str]] | None) -> None:
-        self._root, self._cells = root, dict(cells or ())
+    def __init__(self, statement: Statement) -> None:
+        self._statement = statement
 
     def of(self, event: Event, what: str = "fetch") -> Observation:
-        path, _, cell = event.place.path.partition(CELL_MARK)
-        if not event.place.line:
-            return Observation(path, 0, "", what)
-        if cell:
-            line, source = statement_in(self._cells.get(int(cell), ""), event.place.line)
-            return Observation(path, line, source, what, cell=int(cell))
-        return Observation(path, *statement_at(self._root / path, event.place.line), what)
+        return self.at(event.place, what)
+
+    def at(self, place: Place, what: str) -> Observation:
+        path, _, cell = place.path.partition(CELL_MARK)
+        line, source = self._statement(place.path, place.line) if place.line else (0, "")
+        return Observation(path, line, source, what, cell=int(cell) if cell else None)
 
     def observe(self, history: History, series: Series, index: int) -> Observation | None:
         if index >= len(series.values):

@@ -3,11 +3,13 @@
 from dataclasses import replace
 
 from migrator.recording.events import Step
+from migrator.recording.reading import TestRun
 from migrator.verify.compare.scripts.comparison import Comparison, Split
 from migrator.verify.judge.scripts.causes import Diagnosis
 from migrator.verify.judge.scripts.checkpoints import checkpoints, forced_restore
 from migrator.verify.judge.scripts.reasons import Reasons
 from migrator.verify.judge.scripts.source_lines import ScriptLines
+from migrator.verify.judge.verdicts import in_part
 from migrator.verify.model import (
     Divergence,
     Parting,
@@ -29,9 +31,9 @@ class Judgement:
         self._comparison, self._finding, self._places = comparison, finding, (old, new)
         self._restore = forced_restore(comparison)
 
-    def applied_to(self, result: TestResult) -> TestResult:
+    def applied_to(self, result: TestResult, old_device: str) -> TestResult:
         assert result.script is not None
-        verdict, reason, divergence = self._decide(result.device)
+        verdict, reason, divergence = self._decide(result.device, old_device)
         script = self._completed(result.script, verdict)
         return replace(
             result,
@@ -43,7 +45,7 @@ class Judgement:
             script=script,
         )
 
-    def _decide(self, device: str) -> tuple[Verdict, str, Divergence | None]:
+    def _decide(self, device: str, old_device: str) -> tuple[Verdict, str, Divergence | None]:
         comparison, finding, restore = self._comparison, self._finding, self._restore
         parted = Reasons(comparison, self._places[0]).of(finding) if finding else ""
         if finding and finding.cause is Reason.CHANGE:
@@ -69,26 +71,18 @@ class Judgement:
             return Verdict.INCONCLUSIVE, f"{reason}; use a relative path", None
         if not comparison.compared:
             return Verdict.INCONCLUSIVE, "it fetched and saved nothing to compare", None
-        return *self._on_device(device, "; ".join(filter(None, (self._agreement(), parted)))), None
-
-    def _on_device(self, device: str, agreement: str) -> tuple[Verdict, str]:
-        old, new = self._comparison.old.run, self._comparison.new.run
-        if device == "cpu" and "gpu" in old.placed.ran_on + new.placed.ran_on:
-            return Verdict.INCONCLUSIVE, f"ops ran on a GPU that could not be hidden ({agreement})"
-        if old.lost_device:
-            return Verdict.INCONCLUSIVE, not_found(device, "script")
-        if device != "cpu" and device not in old.placed.ran_on:
-            return Verdict.SKIPPED, f"no op of the original ran on {device}"
-        if device != "cpu" and device not in new.placed.ran_on:
-            return Verdict.INCONCLUSIVE, f"no op of the migrated code ran on {device} ({agreement})"
-        return Verdict.EQUIVALENT, agreement
+        agreement = "; ".join(filter(None, (self._agreement(), parted)))
+        return *on_device(sides[0].run, sides[1].run, device, old_device, agreement), None
 
     def _agreement(self) -> str:
         comparison, restore = self._comparison, self._restore
         over = _counted(comparison.old.summary.runs, "run")
         if comparison.files.pairs():
             over += f" and {_counted(len(comparison.files.pairs()), 'saved model')}"
-        parts = [f"{_counted(comparison.compared, 'value')} compared and alike, over {over}"]
+        partly = in_part(len(comparison.old.values.compared_in_part))
+        parts = [
+            f"{_counted(comparison.compared, 'value')} compared and alike, over {over}{partly}"
+        ]
         parts += [f"both sides restore {path}" for path in self._restored_by_both()]
         if restore:
             computes = f", and computes the same {_counted(restore.computed, 'value')} from it"
@@ -139,6 +133,22 @@ class Judgement:
         if (found := split.difference) is None:
             return Divergence(old, new)
         return Divergence(old, new, found.index, found.old_element, found.new_element, found.error)
+
+
+def on_device(
+    old: TestRun, new: TestRun, device: str, old_device: str, agreement: str
+) -> tuple[Verdict, str]:
+    """For two runs that agree."""
+    if device == "cpu" and "gpu" in old.placed.ran_on + new.placed.ran_on:
+        return Verdict.INCONCLUSIVE, f"ops ran on a GPU that could not be hidden ({agreement})"
+    if old.lost_device or new.lost_device:
+        return Verdict.INCONCLUSIVE, not_found(device, "script")
+    if old_device != "cpu" and device not in old.placed.ran_on:
+        return Verdict.SKIPPED, f"no op of the original ran on {device}"
+    if device != "cpu" and device not in new.placed.ran_on:
+        verdict = Verdict.INCONCLUSIVE if old_device == device else Verdict.SKIPPED
+        return verdict, f"no op of the migrated code ran on {device} ({agreement})"
+    return Verdict.EQUIVALENT, agreement
 
 
 def _counted(count: int, noun: str) -> str:

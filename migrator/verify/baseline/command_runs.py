@@ -5,18 +5,18 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from pathlib import Path
+from typing import NamedTuple
 
 from migrator.recording.format import CURRENT_CELL
 from migrator.recording.job import Job, Script
 from migrator.recording.reading import TestRun
 from migrator.recording.records import Inputs
 from migrator.verify.compare.scripts.series import History
-from migrator.verify.judge.scripts.source_lines import ScriptLines
-from migrator.verify.model import Settings
 from migrator.verify.run.commands import NOTEBOOK, Command
 from migrator.verify.run.handover import Handover
 from migrator.verify.run.notebook_cells import runnable_cells
 from migrator.verify.run.side import Side
+from migrator.verify.run.statements import statements_in
 from migrator.verify.run.upsets import PLAIN, Upset
 
 _MAY_ORDER_BY_HASH = re.compile(rb"set\(|\bhash\(|\{[^:{}]*(,|\bfor\b)[^:{}]*\}|\.keys\(\) *[-|&^]")
@@ -30,21 +30,35 @@ class CommandRun:
     inputs: Inputs | None = None
 
 
+class Limits(NamedTuple):
+    max_runs: int | None
+    shell_lines: bool
+
+
 class Runner:
     def __init__(
-        self, side: Side, command: Command, settings: Settings, handover: Handover, folder: Path
+        self, side: Side, command: Command, limits: Limits, handover: Handover, folder: Path
     ) -> None:
-        self._side, self._command, self._settings = side, command, settings
+        self._side, self.command, self.limits = side, command, limits
         self._handover, self._folder = handover, folder
 
     @cached_property
     def cells(self) -> list[tuple[int, str]] | None:
-        path = self._side.root / self._command.file
-        return runnable_cells(path) if self._command.is_notebook else None
+        path = self._side.root / self.command.file
+        return runnable_cells(path) if self.command.is_notebook else None
 
-    @property
-    def places(self) -> ScriptLines:
-        return ScriptLines(self._side.root, self.cells)
+    def statement(self, path: str, line: int) -> tuple[int, str]:
+        return statements_in(self._side.root, self.cells, path, line)
+
+    def device_for(self, job: Job) -> str:
+        return job.device
+
+    def first(self, job: Job, upset: Upset = PLAIN, *, collects: bool = False) -> CommandRun:
+        return self.run(job, upset, collects=collects)
+
+    def again(self, job: Job, upset: Upset, limit: int | None = None) -> History | None:
+        outcome = self.run(job, upset, limit)
+        return outcome.history if outcome.run.passed else None
 
     def run(
         self,
@@ -56,14 +70,14 @@ class Runner:
         collects: bool = False,
     ) -> CommandRun:
         plan = Script(
-            [self._handover.expand(word) for word in self._command.arguments],
-            self._command.module,
+            [self._handover.expand(word) for word in self.command.arguments],
+            self.command.module,
             self.cells,
-            self._settings.shell_lines,
-            limit or self._settings.max_runs,
+            self.limits.shell_lines,
+            limit or self.limits.max_runs,
             restore,
         )
-        job = replace(upset.applied_to(job), file=self._command.file, script=plan)
+        job = replace(upset.applied_to(job), file=self.command.file, script=plan)
         visit = partial(self._handover.visit, collects=collects)
         run, inputs, folder = self._side.record_script(job, self._folder, visit)
         outcome = CommandRun(run, History(run) if run.folder else None, inputs=inputs)
@@ -73,11 +87,11 @@ class Runner:
         return outcome
 
     def may_order_by_hash(self, outcome: CommandRun) -> bool:
-        paths = [self._command.file, *(outcome.inputs.paths if outcome.inputs else ())]
+        paths = [self.command.file, *(outcome.inputs.paths if outcome.inputs else ())]
         sources = [source.encode() for _, source in self.cells or ()]
         for path in paths:
             if not Path(path).is_absolute() and not path.endswith(NOTEBOOK):
                 with suppress(OSError):
-                    is_code = path.endswith(".py") or path == self._command.file
+                    is_code = path.endswith(".py") or path == self.command.file
                     sources += [(self._side.root / path).read_bytes()] if is_code else []
         return any(map(_MAY_ORDER_BY_HASH.search, sources))

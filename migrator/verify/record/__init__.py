@@ -1,0 +1,1 @@
+"""Asks the original all that the judge could, and keeps the answers."""
