@@ -40,6 +40,8 @@ class ProjectSettings(Struct, frozen=True, rename="kebab"):
     tolerances: dict[_Dtype, Bounds] = field(default_factory=dict)
     timeout: Annotated[float, Meta(gt=0, le=sys.float_info.max)] | None = None
     run: tuple[str, ...] = ()  # Commands for the checker.
+    cwd: str = ""  # Where they run.
+    variables: dict[str, str] = field(default_factory=dict)  # New names by old ones.
     max_runs: Annotated[int, Meta(gt=0)] | None = None
 
 

@@ -8,6 +8,7 @@ from migrator.cli import DONE, ERROR, LEFT_FOR_A_PERSON
 from migrator.cli.options import (
     baseline_env,
     baseline_python,
+    cwd,
     python,
     recording,
     refuse_two_baselines,
@@ -49,6 +50,7 @@ Exit status: 0 nothing is left to do; 1 something is left for a person,
 @baseline_python("For --verify: a Python with TensorFlow 1.15.")
 @baseline_env
 @recording
+@cwd
 @click.option(
     "--test",
     "test_paths",
@@ -115,6 +117,7 @@ def _refuse_contradictions(request: Request) -> None:
         ("--baseline-python", request.original.baseline_python),
         ("--baseline-env", request.original.baseline_env),
         ("--recording", request.original.recording),
+        ("--cwd", request.original.cwd),
         ("--test", request.original.test_paths),
         ("--run", request.original.commands),
         ("--max-runs", request.original.max_runs),

@@ -63,3 +63,6 @@ def refuse_two_baselines(has_recording: bool, python: Path | None) -> None:
         raise click.UsageError(
             "a recording is the baseline, so there is none for --baseline-python"
         )
+
+
+cwd = click.option("--cwd", metavar="DIR", help="Where commands run, relative to the trees.")

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 from click.decorators import FC
 
-from migrator.cli.options import baseline_env, baseline_python, python
+from migrator.cli.options import baseline_env, baseline_python, cwd, python
 from migrator.verify.model import DEVICES, Settings
 
 PATH = click.Path(path_type=Path)
@@ -41,6 +41,7 @@ def original_side(devices: str) -> Callable[[FC], FC]:
         baseline_python("A Python with TensorFlow 1.15, to run OLD."),
         baseline_env,
         python,
+        cwd,
         click.option(
             "--timeout",
             type=click.FloatRange(0, 1e6, min_open=True),

@@ -193,6 +193,7 @@ class Step(Event):
     in_keras: bool = False
     feeds: dict[str, str] = field(default_factory=dict)  # A few numbers, or "#" and a digest.
     run: int = 0
+    clock: int = 0  # In lockstep, the updates so far. There "returned" is a function's result.
     cell: int | None = None
 
 

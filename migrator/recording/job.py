@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from .format import stored
+from .lockstep import Lockstep, Replay
 
 # Importing a test file may take this long even under a shorter timeout.
 IMPORT_SECONDS = 20.0
@@ -35,6 +36,8 @@ class Script:
     shell_lines: bool = False
     max_runs: int | None = None
     restore: str = ""  # A checkpoint to compute from at the end, in place of the script's own.
+    cwd: str = ""  # Where it runs, relative to the tree.
+    lockstep: Lockstep | None = None
 
 
 @stored
@@ -60,6 +63,7 @@ class Job:
     redraw: int = 0  # Which of the other draws.
     python_seed: int = 0  # Added to the seed that Python's and NumPy's generators are given.
     replay: dict[str, list[list[int]]] = field(default_factory=dict)  # Seeds, by test.
+    replayed: dict[str, Replay] = field(default_factory=dict)  # Random numbers, by test.
     nudge: int = 0  # If not 0, the seed of the rounding errors that are added on purpose.
     last_places: int = 0  # How large those are.
     rehashed: bool = False  # Python hashes strings in another way.

@@ -73,6 +73,8 @@ class Settings:
     stand_in_for_old: Path | None = None  # A tree that runs as OLD, in its surroundings.
     recording: Path | None = None  # It answers for OLD, which is then not run.
     commands: tuple[str, ...] = ()  # Such as "train.py --steps 20". They run in this order.
+    cwd: str = ""  # Where they run, relative to the trees.
+    variables: Mapping[str, str] = field(default_factory=dict)  # New names by old ones.
     find_tests: bool = True  # Without `test_paths`, run each test file beside the commands.
     max_runs: int | None = None  # Stop a script or a notebook after this many session runs.
     shell_lines: bool = False  # Run the shell lines of notebooks.
@@ -178,6 +180,54 @@ class Restore:
     difference: str = ""  # Empty if it was restored, and those agree.
 
 
+class Part(StrEnum):
+    """Of a model or its training, where a rewrite can part from its original."""
+
+    LAYER = "layer"  # Or a function of the project.
+    READ = "read"  # A value that the script reads, where nothing inside the model differs.
+    GRADIENT = "gradient"
+    UPDATE = "update"
+    INITIALIZER = "initializer"
+    VARIABLE = "variable"  # It has no partner, or is no longer trainable.
+    RANDOM = "random"
+
+
+@dataclass(frozen=True)
+class Culprit:
+    """The first place where the two sides part on equal input."""
+
+    part: Part
+    name: str
+    update: int | None
+    old: Observation | None
+    new: Observation | None
+    cause: str  # The likely one.
+
+
+@dataclass(frozen=True)
+class Pair:
+    """A new variable, and the old ones that it holds."""
+
+    old: tuple[str, ...]
+    new: str
+    layout: str  # "same", "reshaped", "transposed", "lstm" or "gru".
+    rows: tuple[int, int] | None  # Of a fused kernel.
+    forget_bias: float
+    number: int  # Of the new one, in the order of their making.
+
+
+@dataclass(frozen=True)
+class Lockstepped:
+    """What was done to compare a script step by step from the original's weights."""
+
+    pairs: tuple[Pair, ...]
+    only_old: tuple[str, ...]
+    only_new: tuple[str, ...]
+    updates: int  # That were judged.
+    draws: int  # Of random numbers, that were replayed.
+    culprit: Culprit | None = None
+
+
 @dataclass(frozen=True)
 class ScriptResult:
     """What a script or a notebook has beyond a test."""
@@ -193,6 +243,7 @@ class ScriptResult:
     checkpoints: tuple[Checkpoint, ...] = ()
     restores: tuple[Restore, ...] = ()
     not_run: tuple[str, ...] = ()  # Shell lines and magics.
+    lockstep: Lockstepped | None = None
 
 
 @dataclass(frozen=True)

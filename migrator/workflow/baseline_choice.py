@@ -57,7 +57,9 @@ def _with_recording(source: Input, options: Options, settings: Settings) -> Sett
         raise ProjectError(str(error)) from error
     commands = settings.commands or (() if settings.test_paths else tuple(manifest.commands))
     is_migrated = runs_on_tensorflow_2(source, options)
-    return dataclasses.replace(settings, commands=commands, old_is_migrated=is_migrated)
+    return dataclasses.replace(
+        settings, commands=commands, cwd=settings.cwd or manifest.cwd, old_is_migrated=is_migrated
+    )
 
 
 def _migrated_files(source: Input, options: Options) -> Iterator[str]:

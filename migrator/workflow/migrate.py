@@ -107,6 +107,7 @@ def _verified(
         baseline_env=request.original.baseline_env,
         test_paths=request.original.test_paths,
         recording=request.original.recording,
+        cwd=request.original.cwd or project.cwd,
     )
     try:
         return VerifiedMigration(source, destination, chosen, request.jobs).run(

@@ -10,6 +10,7 @@ from migrator.model.options import Options
 from migrator.project.input.source import Input, read_module
 from migrator.project.model import Kind, Outcome
 from migrator.project.output.staging import staged
+from migrator.project.run.earlier_migration import runs_on_tensorflow_2
 from migrator.project.run.one_file import FileMigrator
 from migrator.project.run.whole_tree import migrate_all
 from migrator.source.places import Versions
@@ -27,12 +28,17 @@ class Python2Baseline:
     """Does nothing for a source that is Python 3."""
 
     def __init__(self, source: Input, outcomes: dict[str, Outcome], tree: Path | None) -> None:
-        self._tree = tree
+        self._source, self._tree = source, tree
         self._lines = {
             source.prefix + path: Versions(read_module(source.root / path) or b"", outcome.output)
             for path, outcome in outcomes.items()
             if outcome.output and not path.endswith(".ipynb")
         }
+
+    @property
+    def is_migrated(self) -> bool:
+        """Whether the original is our own output, or other code for TensorFlow 2."""
+        return self._source.piped is None and runs_on_tensorflow_2(self._source, Options())
 
     def used_in(self, settings: Settings) -> Settings:
         if self._tree is None:

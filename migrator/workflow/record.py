@@ -23,7 +23,7 @@ def run_recording(request: VerifyRequest, *, check: bool) -> bool:
     """`request.new` is the recording. Says whether all is well."""
     try:
         with baseline_for(request) as baseline:
-            settings = replace(baseline.used_in(settings_for(request)), devices=request.devices)
+            settings = replace(settings_for(request, baseline), devices=request.devices)
             if check:
                 lines = drift(request.old, request.new, settings)
                 click.echo("\n".join(map(printable, lines)) or "The recording is up to date.")

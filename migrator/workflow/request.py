@@ -34,6 +34,7 @@ class Original(Struct, frozen=True):
     baseline_env: dict[str, str]
     test_paths: tuple[str, ...]
     commands: tuple[str, ...]
+    cwd: str | None
     max_runs: int | None
     recording: Path | None
 

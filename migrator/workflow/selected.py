@@ -28,7 +28,7 @@ def selected_tests(
         paths = [source.entries[0].path]
     try:
         for command in settings.commands:  # A mistake should not wait for the tests to end.
-            parse_command(command, source.context)
+            parse_command(command, source.context, settings.cwd)
         found = _found(checker, source, beside, paths) if paths or source.is_tree else {}
     except NoTests as error:
         if settings.commands and not paths:

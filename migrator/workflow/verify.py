@@ -52,7 +52,7 @@ def run_verification(request: VerifyRequest) -> VerifyResult:
         require_standard_output()
     with baseline_for(request) as baseline:
         try:
-            settings = baseline.used_in(settings_for(request))
+            settings = settings_for(request, baseline)
             result = baseline.told(run_with_progress(request.old, request.new, settings))
         except Interrupted as interruption:
             _report(baseline.told(interruption.result), request.reports)
@@ -79,10 +79,10 @@ def _report(result: VerifyResult, reports: Reports) -> None:
         write_verify_reports(result, reports)
 
 
-def settings_for(request: VerifyRequest) -> Settings:
+def settings_for(request: VerifyRequest, baseline: Python2Baseline) -> Settings:
     tree = request.new if request.is_old_a_recording else request.old
     project = checker_settings(load_settings(tree), tree)
-    return Settings(
+    settings = Settings(
         devices=request.devices or project.devices,
         baseline_python=request.original.baseline_python,
         baseline_env=request.original.baseline_env,
@@ -97,7 +97,11 @@ def settings_for(request: VerifyRequest) -> Settings:
         shell_lines=request.shell_lines,
         cache=not request.no_cache,
         recording=request.original.recording,
+        cwd=request.original.cwd or project.cwd,
+        variables={**project.variables, **load_settings(request.new).variables},
+        old_is_migrated=not request.original.baseline_python and baseline.is_migrated,
     )
+    return baseline.used_in(settings)
 
 
 def run_with_progress(old: Path, new: Path, settings: Settings) -> VerifyResult:

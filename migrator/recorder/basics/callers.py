@@ -9,12 +9,15 @@ import sysconfig
 import threading
 from collections.abc import Iterator
 from types import CodeType, FrameType
+from typing import Any
 
 from ...recording.events import MAY_SWALLOW, Place
 
 _FRAMEWORKS = {"tensorflow", "tensorflow_core", "keras", "tf_keras", "numpy", "absl", "unittest"}
 _FRAMEWORKS |= {"_pytest", "mock", "contextlib", __name__.partition(".")[0]}
 CODEMODS_OWN = "_tf1_"  # How its helpers and support modules begin.
+MADE_AT = "_recorder_made_at"  # On a layer of Keras, its `Place`.
+_OF_LAYERS = ("__call__", "call", "build", "add_weight")
 _RECORDER = os.path.dirname(os.path.dirname(__file__))
 _OURS = (_RECORDER, os.path.join(os.path.dirname(_RECORDER), "recording"))
 # The framework calls an assertion from these because the test handed it over.
@@ -141,6 +144,38 @@ class Callers:
             unordered = unordered or self._may_loop_over_a_set(outer)
             outer = outer.f_back
         return Place(path, frame.f_lineno, via, unordered)
+
+    def place_in_model(self, user: FrameType) -> Place:
+        """Where the layer was made that this frame is calling, or else the frame's own line."""
+        layers = self._layers_under(user)
+        made = next(filter(None, (vars(each).get(MADE_AT) for each in layers)), None)
+        return made or self.place_in_source(user)
+
+    def place_in_source(self, user: FrameType) -> Place:
+        """For AutoGraph's copy of a function, the line of the function."""
+        if file_of(user) == user.f_code.co_filename:
+            return Place(self.relative(user.f_code.co_filename), user.f_lineno)
+        frame = user.f_back
+        while frame is not None and not hasattr(frame.f_locals.get("converted_f"), "ag_source_map"):
+            frame = frame.f_back
+        origins = frame.f_locals["converted_f"].ag_source_map if frame else {}
+        here = (user.f_code.co_filename, user.f_lineno)
+        line = next((o.loc.lineno for at, o in origins.items() if tuple(at) == here), 0)
+        return Place(self.relative(file_of(user)), line)
+
+    def layer_under(self, user: FrameType) -> str:
+        layers = (each for each in self._layers_under(user) if MADE_AT in vars(each))
+        return next((str(each.name) for each in layers), "")
+
+    def _layers_under(self, user: FrameType) -> Iterator[Any]:
+        """The objects whose methods are running between here and there, from the innermost."""
+        frame: FrameType | None = sys._getframe(1)
+        while frame is not None and frame is not user:
+            if frame.f_code.co_name in _OF_LAYERS and hasattr(
+                frame.f_locals.get("self"), "__dict__"
+            ):
+                yield frame.f_locals["self"]
+            frame = frame.f_back
 
     def what_surrounds(self, frame: FrameType | None) -> list[str]:
         """Whatever stands between a failure in this frame and the test's result."""

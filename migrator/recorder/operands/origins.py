@@ -73,6 +73,8 @@ def _fetches_a_nest(call: ast.Call) -> bool:
 
 
 def _literal(node: ast.AST) -> str | None:
+    if type(node).__name__ == "Ellipsis":  # A constant since Python 3.8.
+        return repr(...)
     field = _LITERAL_FIELDS.get(type(node).__name__)
     if field is None:
         return None

@@ -14,6 +14,7 @@ from ..basics import built_ops
 from ..trace import Trace
 from ..watch import collections_read, coverage, fetches, gradient_shapes
 from ..watch.device_scopes import DeviceScopes
+from ..watch.random_numbers import RandomNumbers
 from ..watch.sessions import watch_sessions
 from ..watch.unknown_shapes import UnknownShapes
 from .case_names import absl_alias
@@ -39,7 +40,9 @@ class FileRun(Watching):
         self._unknown_shapes = UnknownShapes(trace)
         self._device_scopes = DeviceScopes(trace)
         watchers = self._unknown_shapes.watch, self._variables.watch, self._assert_ops.watch
-        watch_sessions(*watchers, partial(fetches.watch, trace))
+        self._random = RandomNumbers(trace, seeded_too=False) if job.replayed else None
+        of_random = [self._random.watch] if self._random else []
+        watch_sessions(*watchers, partial(fetches.watch, trace), *of_random)
 
     def collected(
         self, tests: list[tuple[str, int, type | None]], aliases: dict[str, str]
@@ -66,12 +69,16 @@ class FileRun(Watching):
     def start_test(self, name: str) -> None:
         self._unknown_shapes.start_test()
         self._device_scopes.start_test()
+        if self._random:
+            self._random.start(self.job.replayed.get(name))
         super().start_test(name)
 
     def end_test(
         self, outcome: str, message: str, detail: str, expected_output: Sequence[Any] = ()
     ) -> None:
         ending = self._ending(outcome, message, detail)
+        if self._random:
+            self._random.flush()
         self._variables.end_test()
         self._unknown_shapes.end_test()
         self._device_scopes.end_test()

@@ -40,7 +40,7 @@ class Notebook:
         self._module = ModuleType("__main__")
 
     def run(self, path: str) -> None:
-        os.chdir(os.path.dirname(path))
+        os.chdir(os.curdir if self._plan.cwd else os.path.dirname(path))
         names = vars(self._module)
         names.update({MAGIC: self._magic, "display": print})
         sys.modules["__main__"] = self._module

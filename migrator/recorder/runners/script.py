@@ -16,10 +16,10 @@ from ...recording.job import Job
 from ...recording.records import SCRIPT, ScriptEnd
 from ..basics.hooks import Function, around
 from ..trace import Trace
+from ..watch.lockstep.updates import Updates
 from ..watch.scripts.checkpoints import Saved
 from ..watch.scripts.restoring import restore_and_compute
 from ..watch.scripts.steps import Steps
-from ..watch.scripts.system_seeds import Seeds
 from ..watch.sessions import watch_sessions
 from .notebook import Notebook
 from .watching import Watching
@@ -32,9 +32,11 @@ class ScriptRun(Watching):
         super().__init__(job, trace, embedded, scratch)
         assert job.script is not None
         self._plan = job.script
-        self._seeds = Seeds(trace.callers)
-        self._steps = Steps(trace, job, self._placement, self._stop)
-        watch_sessions(self._steps.watch, self._variables.watch, self._assert_ops.watch)
+        lockstep = self._plan.lockstep
+        self._updates = Updates(trace, lockstep, self._stop) if lockstep else None
+        self._steps = Steps(trace, job, self._placement, self._stop, self._updates)
+        of_state = (self._updates or self._variables).watch
+        watch_sessions(self._steps.watch, of_state, self._assert_ops.watch)
         self._notebook = Notebook(job, self._plan, self._steps)
         self._saved = Saved(trace, job.root, scratch)
         self._leaving = threading.Lock()
@@ -66,7 +68,11 @@ class ScriptRun(Watching):
     def _execute(self) -> None:
         plan, path = self._plan, os.path.join(self.job.root, self.job.file)
         sys.argv = [path, *plan.arguments]
-        sys.path.insert(0, self.job.root if plan.module else os.path.dirname(path))
+        os.chdir(os.path.join(self.job.root, plan.cwd))
+        os.environ["PWD"] = os.getcwd()
+        if self._updates:
+            self._updates.start()
+        sys.path.insert(0, os.getcwd() if plan.module else os.path.dirname(path))
         if os.path.exists(os.path.join(self.job.root, "__init__.py")):
             sys.path.insert(1, os.path.dirname(self.job.root))
         if plan.module:
@@ -99,7 +105,9 @@ class ScriptRun(Watching):
         saved = self._saved
         self._arm_watchdog(self.job.timeout)
         ending = self._ending("failed" if message else "passed", message, detail)
-        if not message:
+        if self._updates and not message:
+            self._updates.end(stopped)
+        elif not message:
             saved.record()
             self._variables.end_test()
             restore_and_compute(self._trace, saved, self._plan.restore, self.job.folder)
@@ -112,7 +120,7 @@ class ScriptRun(Watching):
             restored=saved.restored,
             saved_outside=saved.outside,
             resumed_from=saved.resumed_from,
-            seeds=self._seeds.given,
+            seeds=self._generators.given,
             string_hash=hash("migrator"),
         )
         self._trace.end_test(ending)

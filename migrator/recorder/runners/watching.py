@@ -14,6 +14,7 @@ from ..assertions.assert_ops import AssertOps
 from ..trace import Trace
 from ..watch import devices
 from ..watch.files_read import FilesRead
+from ..watch.generators import Generators
 from ..watch.placement import Placement
 from ..watch.randomness import Randomness
 from ..watch.variables import Variables
@@ -25,7 +26,8 @@ class Watching:
         self._stacks = os.open(os.path.join(job.folder, STACKS), os.O_WRONLY | os.O_CREAT)
         faulthandler.enable(self._stacks)
         self._files_read = FilesRead(trace, scratch)
-        self._randomness = Randomness(job, embedded)
+        self._generators = Generators(trace.callers, job.python_seed)
+        self._randomness = Randomness(job, embedded, self._generators)
         self._placement = Placement(job, trace.callers)
         self._variables = Variables(trace)
         self._assert_ops = AssertOps(trace)

@@ -1,4 +1,4 @@
-"""Seeds whatever has no seed of its own, so that both sides draw the same numbers.
+"""Seeds each random op that has no seed of its own, so that both sides draw the same numbers.
 
 TensorFlow 1 seeds such an op with the count of all ops before it, TensorFlow 2 with the count of
 unseeded random ops. The second is what the migrated test will meet, so both sides get it.
@@ -6,8 +6,6 @@ unseeded random ops. The second is what the migrated test will meet, so both sid
 
 from __future__ import annotations
 
-import pickle
-import random
 import sys
 import weakref
 from typing import Any
@@ -19,46 +17,26 @@ from tensorflow.python.framework import ops, random_seed, versions
 from ...recording.job import EQUAL_DRAWS, OTHER_DRAWS, OWN_DRAWS, Job
 from ...recording.records import Draws
 from ..basics.hooks import Function, around
+from .generators import Generators
 
 _SEED = random_seed.DEFAULT_GRAPH_SEED
 _OTHER_OP_SEEDS = 1_000_003
 
 
 class Randomness:
-    def __init__(self, job: Job, embedded: bool) -> None:
+    def __init__(self, job: Job, embedded: bool, generators: Generators) -> None:
+        self._generators = generators
         self._draws = Draws()
         self._job = job
         self._embedded = embedded
         self._replay: list[list[int]] = []
         self._in_earlier_passes = 0
         self._counts: weakref.WeakKeyDictionary[Any, int] = weakref.WeakKeyDictionary()
-        self._state_of: dict[Function, Function] = {
-            random.seed: random.getstate,
-            np.random.seed: lambda: pickle.dumps(np.random.get_state()),
-        }
-        self._seeders = list(self._state_of)
-        self._seed_python()
         around(random_seed, "get_seed")(self._get_seed)
-        for module in (random, np.random):
-            around(module, "seed")(self._seeded_by_caller)
-
-    def _seed_python(self) -> None:
-        for seed in self._seeders:
-            seed(_SEED + self._job.python_seed)
-        self._states = {seed: self._state_of[seed]() for seed in self._seeders}
 
     def end_test(self) -> Draws:
-        states = self._states.items()
-        self._draws.in_python = any(self._state_of[seed]() != state for seed, state in states)
+        self._draws.in_python = self._generators.has_drawn
         return self._draws
-
-    def _seeded_by_caller(self, original: Function, *args: Any, **kwargs: Any) -> Any:
-        # A module that seeds a generator once counts on the sequence running on through its tests.
-        is_tensorflows = sys._getframe(2).f_globals.get("__name__", "").startswith("tensorflow")
-        if not is_tensorflows and original in self._seeders:
-            self._seeders.remove(original)
-        self._states.pop(original, None)
-        return original(*args, **kwargs)
 
     def start_test(self, name: str) -> None:
         self._draws = Draws()
@@ -68,7 +46,7 @@ class Randomness:
     def start_pass(self) -> None:
         """A test that runs in both modes draws eagerly what it would if it ran only so."""
         self._in_earlier_passes = len(self._draws.seeds)
-        self._seed_python()
+        self._generators.start_afresh()
 
     def _get_seed(self, original: Function, op_seed: Any) -> Any:
         # The pin only asks for the global seed, and draws nothing.

@@ -43,7 +43,7 @@ def watch_sessions(*watchers: Watcher) -> None:
 
     @around(session.BaseSession, "_run")
     def run(original: Function, sess: Any, handle: Any, fetches: Any, feeds: Any, *a: Any) -> Any:
-        carry_out = through(lambda run: original(sess, handle, fetches, run.feeds, *a))
+        carry_out = through(lambda run: original(sess, handle, run.fetches, run.feeds, *a))
         return carry_out(Run(sess, fetches, feeds))
 
     @around(session.BaseSession, "make_callable")
@@ -69,17 +69,17 @@ class NewOps:
     def of(self, run: Run) -> list[Any]:
         known = self._reached.setdefault(run.session, set())
         wanted = [run.fetches, run.targets] if run.targets else run.fetches
-        return _ancestors(_operations(run.session.graph, wanted), known)
+        return ancestors(operations_of(run.session.graph, wanted), known)
 
     def have_run(self, run: Run, ops: list[Any]) -> None:
         self._reached[run.session].update(op._id for op in ops)
 
 
-def _operations(graph: Any, fetches: Any) -> Iterator[Any]:
+def operations_of(graph: Any, fetches: Any) -> Iterator[Any]:
     for fetch in nest.flatten(list(fetches.values()) if isinstance(fetches, dict) else fetches):
         parts = components(fetch)
         if parts is not None:
-            yield from _operations(graph, [part for part in parts if part is not None])
+            yield from operations_of(graph, [part for part in parts if part is not None])
             continue
         try:
             element = graph.as_graph_element(fetch)
@@ -88,7 +88,7 @@ def _operations(graph: Any, fetches: Any) -> Iterator[Any]:
         yield getattr(element, "op", element)
 
 
-def _ancestors(starts: Iterable[Any], known: set[int]) -> list[Any]:
+def ancestors(starts: Iterable[Any], known: set[int]) -> list[Any]:
     found: dict[int, Any] = {}
     waiting = list(starts)
     while waiting:

@@ -8,7 +8,7 @@ import inspect
 import re
 import sys
 from types import FrameType
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from tensorflow.python.client import session
@@ -21,12 +21,15 @@ from ..basics.hooks import Function, around, attached
 from ..trace import Trace
 from .sessions import NewOps, Proceed, Run
 
-_MAY_WRITE = re.compile(r"Assign|Scatter|Apply|CountUpTo|Stateful|^(While|If|Case|__inference.*)$")
+MAY_WRITE = re.compile(r"Assign|Scatter|Apply|CountUpTo|Stateful|^(While|If|Case|__inference.*)$")
 # Each version keeps the books of these in its own way.
 _BOOKKEEPERS = re.compile(
     r"optimizer|metric|checkpoint|tracking/util|seed_gen|input\.py|training\.py"
 )
 _MAKERS = re.compile(r"variable|traceback_utils|deprecation|hooks\.py|autograph")
+
+
+Key = TypeVar("Key")
 
 
 class _Variable:
@@ -56,10 +59,24 @@ def _digest(value: Any) -> str:
     return hashlib.sha1(data).hexdigest()
 
 
+def run_unwatched(sess: Any, fetches: Any, feeds: Any = None) -> Any:
+    """Our own runs are not the test's."""
+    return inspect.unwrap(session.BaseSession._run)(sess, None, fetches, feeds, None, None)
+
+
+def read_in_session(sess: Any, tensors: dict[Key, Any]) -> dict[Key, Any]:
+    """Those that have a value. Asking the graph which those are would add ops to it."""
+    try:
+        return dict(zip(tensors, run_unwatched(sess, list(tensors.values())))) if tensors else {}
+    except (errors.OpError, RuntimeError, ValueError, TypeError):
+        items = list(tensors.items())
+    halves = (items[: len(items) // 2], items[len(items) // 2 :]) if items[1:] else ()
+    return {k: v for half in halves for k, v in read_in_session(sess, dict(half)).items()}
+
+
 class Variables:
     def __init__(self, trace: Trace) -> None:
         self._trace = trace
-        self._run = inspect.unwrap(session.BaseSession._run)  # Our own reads are not the test's.
         self._new_ops = NewOps()
         # What each variable held before the test could change it. A session has its own values.
         self._eager: dict[_Variable, str | None] = {}
@@ -123,7 +140,7 @@ class Variables:
         """Most sessions only initialize and read, and cost no run of ours."""
         self._note_resets(sess, {each._id for op in new_ops for each in op.control_inputs})
         initializers = {each.initializer for each in watched}
-        if any(_MAY_WRITE.search(op.type) and op._id not in initializers for op in new_ops):
+        if any(MAY_WRITE.search(op.type) and op._id not in initializers for op in new_ops):
             first = self._by_session.setdefault(sess, {})
             values = self._read(sess, [each for each in watched if each not in first])
             first.update((each, _digest(value)) for each, value in values.items())
@@ -136,17 +153,7 @@ class Variables:
                 self._before_reset[each] = self._trace.encoder.encode(value)
 
     def _read(self, sess: Any, watched: list[_Variable]) -> dict[_Variable, Any]:
-        """Those that have a value. Asking the graph which those are would add ops to it."""
-        if not watched:
-            return {}
-        try:
-            values = self._run(sess, None, [each.tensor for each in watched], None, None, None)
-            return dict(zip(watched, values))
-        except (errors.OpError, RuntimeError, ValueError, TypeError):
-            if len(watched) == 1:
-                return {}
-        half = len(watched) // 2
-        return {**self._read(sess, watched[:half]), **self._read(sess, watched[half:])}
+        return read_in_session(sess, {each: each.tensor for each in watched})
 
     def _read_last(self, sess: Any) -> None:
         first = self._by_session.pop(sess, None)

@@ -9,8 +9,10 @@ from typing import NamedTuple
 
 from migrator.recording.format import CURRENT_CELL
 from migrator.recording.job import Job, Script
+from migrator.recording.lockstep import Lockstep
 from migrator.recording.reading import TestRun
 from migrator.recording.records import Inputs
+from migrator.verify.compare.lockstep.training import Training
 from migrator.verify.compare.scripts.series import History
 from migrator.verify.run.commands import NOTEBOOK, Command
 from migrator.verify.run.handover import Handover
@@ -19,6 +21,7 @@ from migrator.verify.run.side import Side
 from migrator.verify.run.statements import statements_in
 from migrator.verify.run.upsets import PLAIN, Upset
 
+_READS_PER_RUN = 100
 _MAY_ORDER_BY_HASH = re.compile(rb"set\(|\bhash\(|\{[^:{}]*(,|\bfor\b)[^:{}]*\}|\.keys\(\) *[-|&^]")
 
 
@@ -41,6 +44,7 @@ class Runner:
     ) -> None:
         self._side, self.command, self.limits = side, command, limits
         self._handover, self._folder = handover, folder
+        self.failure = ""  # Of its latest run in lockstep.
 
     @cached_property
     def cells(self) -> list[tuple[int, str]] | None:
@@ -60,6 +64,16 @@ class Runner:
         outcome = self.run(job, upset, limit)
         return outcome.history if outcome.run.passed else None
 
+    def in_lockstep(self, job: Job, lockstep: Lockstep) -> Training | None:
+        """None if it fails. Where a number of updates ends it, its reads do not."""
+        has_an_end = lockstep.most_updates or (lockstep.stops_after and lockstep.judged)
+        limit = self.limits.max_runs and self.limits.max_runs * (
+            _READS_PER_RUN if has_an_end else 1
+        )
+        outcome = self.run(replace(job, keep_all_values=True), limit=limit, lockstep=lockstep)
+        self.failure = outcome.run.message
+        return Training(outcome.run) if outcome.run.passed else None
+
     def run(
         self,
         job: Job,
@@ -68,19 +82,24 @@ class Runner:
         *,
         restore: str = "",
         collects: bool = False,
+        lockstep: Lockstep | None = None,
     ) -> CommandRun:
         plan = Script(
-            [self._handover.expand(word) for word in self.command.arguments],
+            [self._handover.expand(word, self.command.cwd) for word in self.command.arguments],
             self.command.module,
             self.cells,
             self.limits.shell_lines,
             limit or self.limits.max_runs,
             restore,
+            self.command.cwd,
+            lockstep,
         )
         job = replace(upset.applied_to(job), file=self.command.file, script=plan)
         visit = partial(self._handover.visit, collects=collects)
         run, inputs, folder = self._side.record_script(job, self._folder, visit)
-        outcome = CommandRun(run, History(run) if run.folder else None, inputs=inputs)
+        outcome = CommandRun(
+            run, History(run) if run.folder and not lockstep else None, inputs=inputs
+        )
         if not run.passed:
             with suppress(OSError, ValueError):
                 outcome.cell = int((folder / CURRENT_CELL).read_text(encoding="ascii"))

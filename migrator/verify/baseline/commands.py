@@ -1,12 +1,15 @@
 """All that the checker can ask about what the original of a command does."""
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Protocol
 
 from migrator.recording.job import Job
 from migrator.recording.records import SCRIPT
-from migrator.verify.baseline.command_runs import CommandRun, Limits
+from migrator.verify.baseline.command_runs import CommandRun, Limits, Runner
+from migrator.verify.baseline.leading import lead, rounding_of
+from migrator.verify.compare.lockstep.training import Training
 from migrator.verify.compare.scripts.series import History
 from migrator.verify.run.handover import Handover
 from migrator.verify.run.upsets import PLAIN, Upset
@@ -29,9 +32,27 @@ class CommandBaseline(Protocol):
     def again(self, job: Job, upset: Upset, limit: int | None = None) -> History | None:
         """At least `limit` of its runs. None if it fails."""
 
+    def lead(self, job: Job) -> Training | None:
+        """Its weights after each of its first updates, and its random numbers."""
+
+    def rounding(self, job: Job, leader: Training) -> Mapping[str, float]:
+        """How far rounding errors move it within one step."""
+
     def may_order_by_hash(self, outcome: CommandRun) -> bool: ...
 
     def statement(self, path: str, line: int) -> tuple[int, str]: ...
+
+
+class LiveCommand(Runner):
+    _rounding: Mapping[str, float] | None = None
+
+    def lead(self, job: Job) -> Training | None:
+        return lead(self, job)
+
+    def rounding(self, job: Job, leader: Training) -> Mapping[str, float]:
+        if self._rounding is None:
+            self._rounding = rounding_of(self, job, leader, self._folder)
+        return self._rounding
 
 
 class RecordedCommand:
@@ -68,3 +89,10 @@ class RecordedCommand:
 
     def may_order_by_hash(self, outcome: CommandRun) -> bool:
         return self.index.may_order_by_hash
+
+    def lead(self, job: Job) -> Training | None:
+        run = self._answers.run(questions.LEAD, SCRIPT)
+        return Training(run) if run else None
+
+    def rounding(self, job: Job, leader: Training) -> Mapping[str, float]:
+        return self.index.rounding

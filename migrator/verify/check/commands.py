@@ -10,18 +10,20 @@ from migrator.recording.job import Job
 from migrator.recording.reading import TestRun
 from migrator.recording.records import Inputs
 from migrator.verify.baseline.command_runs import CommandRun, Limits, Runner
-from migrator.verify.baseline.commands import CommandBaseline, RecordedCommand
+from migrator.verify.baseline.commands import CommandBaseline, LiveCommand, RecordedCommand
 from migrator.verify.check.checker import Checker
+from migrator.verify.check.lockstep import InLockstep
 from migrator.verify.check.unrecorded import LACKS_IT, has_changed
 from migrator.verify.compare.scripts.comparison import Comparison
 from migrator.verify.compare.scripts.series import History
 from migrator.verify.compare.tolerances import DEFAULT_TOLERANCES
 from migrator.verify.compare.values import ValuesNotKept
 from migrator.verify.judge.hints import with_hints
+from migrator.verify.judge.lockstep.verdict import LockstepJudgement
 from migrator.verify.judge.scripts.causes import OTHER_DRAWS, REHASHED, Causes
 from migrator.verify.judge.scripts.curves import curves
 from migrator.verify.judge.scripts.source_lines import ScriptLines
-from migrator.verify.judge.scripts.verdict import Judgement
+from migrator.verify.judge.scripts.verdict import Judgement, on_device
 from migrator.verify.judge.wrong_tree import doubted, strayed
 from migrator.verify.model import ScriptResult, TestResult, Verdict, VerifyError
 from migrator.verify.run.commands import Command
@@ -62,9 +64,9 @@ def check_commands(
             done.update([*recorded.index.after, command.text])
         else:
             limits = Limits(checker.settings.max_runs, checker.settings.shell_lines)
-            old = Runner(checker.old, command, limits, handover, folder)
+            old = LiveCommand(checker.old, command, limits, handover, folder)
         new = Runner(checker.new, twin, old.limits, handover, folder)
-        check = _Check(checker, command, old, new, handover, has_successors)
+        check = _Check(checker, command, old, new, handover, has_successors, folder)
         try:
             result = check.result(job)
         except ValuesNotKept:
@@ -113,7 +115,9 @@ class _Check:
         new: Runner,
         handover: Handover,
         has_successors: bool,
+        folder: Path,
     ) -> None:
+        self._folder = folder
         self.original: History | None = None  # If it ran well.
         self.inputs: tuple[Inputs | None, Inputs | None] = (None, None)
         self._checker, self._handover, self._has_successors = checker, handover, has_successors
@@ -123,7 +127,7 @@ class _Check:
     def result(self, job: Job) -> TestResult:
         command = self._command
         result = _undecided(command, job.device, Verdict.BASELINE_FAILED, "")
-        wants_one = any(self._handover.expand(word) != word for word in command.arguments)
+        wants_one = any("{checkpoint" in word for word in command.arguments)
         if wants_one and not self._handover.checkpoint:
             verdict = result.verdict if job.device == "cpu" else Verdict.SKIPPED
             reason = "no original before this command wrote a checkpoint for it"
@@ -148,11 +152,43 @@ class _Check:
         result = replace(result, script=replace(result.script, curves=drawn))
         if not new.run.passed:
             return self._migration_fails(result, new, job)
+        # Another kind of code differs at once by its first weights, and reruns would only say that.
+        is_rewritten = "session" not in new.run.passes.used and not new.history.summary.uses_keras
+        in_doubt = any(comparison.splits()) or any(comparison.doubts()) or any(comparison.lacks())
+        if is_rewritten and in_doubt and (found := self._in_lockstep(result, comparison, job)):
+            return found
         rerun = partial(self._old.again, job)
         finding = Causes(comparison, rerun, self._suspects(comparison, old)).find()
-        return Judgement(comparison, finding, *self._places).applied_to(
+        plain = Judgement(comparison, finding, *self._places).applied_to(
             result, self._old.device_for(job)
         )
+        if is_rewritten and in_doubt and plain.needs_attention:
+            return _without_lockstep(plain, comparison, self._new.failure)
+        is_open = plain.verdict is Verdict.INCONCLUSIVE and (finding or any(comparison.doubts()))
+        found = self._in_lockstep(plain, comparison, job) if is_open and not is_rewritten else None
+        return found if found and found.verdict is not Verdict.INCONCLUSIVE else plain
+
+    def _in_lockstep(self, result: TestResult, plain: Comparison, job: Job) -> TestResult | None:
+        settings, old, new = self._checker.settings, plain.old, plain.new
+        if old.summary.not_understood or new.summary.not_understood:
+            return None
+        tolerances = plain.comparer.tolerances
+        followed = InLockstep(
+            self._old, self._new, job, tolerances, settings.variables, self._folder
+        ).followed()
+        if followed is None:
+            return None
+        result = LockstepJudgement(followed, *self._places).applied_to(result)
+        if result.verdict is not Verdict.EQUIVALENT:
+            return result
+        if lack := next(
+            plain.lacks() if "session" in new.run.passes.used else plain.kinds_lacking(), None
+        ):
+            return replace(result, verdict=Verdict.DIFFERENT, reason=lack)
+        verdict, reason = on_device(
+            old.run, new.run, job.device, self._old.device_for(job), result.reason
+        )
+        return replace(result, verdict=verdict, reason=reason)
 
     def _migration_fails(self, result: TestResult, new: CommandRun, job: Job) -> TestResult:
         who = f"the migrated {self._command.kind}"
@@ -210,7 +246,16 @@ class _Check:
         )
 
 
-def _is_beyond_the_device(side: CommandBaseline, failed: CommandRun, job: Job) -> bool:
+def _without_lockstep(result: TestResult, plain: Comparison, failure: str) -> TestResult:
+    """A rewrite that starts from other weights shows nothing by its other values."""
+    if not (plain.old.variables and plain.old.run.draws.graph_ops):
+        return result
+    cause = f" ({' '.join(failure.split())[:200]})" * bool(failure)
+    reason = f"{result.reason}; it could not be run from the original's weights{cause}"
+    return replace(result, verdict=Verdict.INCONCLUSIVE, reason=reason)
+
+
+def _is_beyond_the_device(side: CommandBaseline | Runner, failed: CommandRun, job: Job) -> bool:
     def passing_as_written(names: list[str]) -> list[str]:
         return names if side.again(job, AS_WRITTEN) else []
 

@@ -1,16 +1,19 @@
 """Runs tests again where their first runs leave a doubt: is it chance, and is a check as strong?"""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
+from migrator.recording.lockstep import Drawn
 from migrator.recording.reading import TestRun
 from migrator.verify.baseline.behaviour import Baseline
 from migrator.verify.check.migrated import Migrated
 from migrator.verify.compare.align import Alignment, Unsteady
+from migrator.verify.compare.draws import pair_draws
 from migrator.verify.compare.faults import Fault, Mismatch
 from migrator.verify.judge.probing import Runner, probe
 from migrator.verify.judge.verdicts import Evidence
 from migrator.verify.model import Tolerance
-from migrator.verify.run.upsets import Probes, Upset
+from migrator.verify.run.upsets import REPLAYABLE, Probes, Upset
 
 # A count or an index that depends on the draws can be the same for two seeds by chance.
 REDRAWS = 4
@@ -32,6 +35,7 @@ class Doubts:
     def settle(self, tests: Tests, on_trial: set[str]) -> None:
         """A test on trial is of no use unless it is equivalent, which no repeat can make it."""
         self._share_draws(tests)
+        self._replay_numbers(tests)
         repeated = {name: test for name, test in tests.items() if name not in on_trial}
         self._redraw(repeated)
         self._repeat(repeated)
@@ -54,6 +58,25 @@ class Doubts:
             run.statements = self._new.first.run_of(self._new.twins()[name]).statements
             tests[name].new, tests[name].unshared_draws = run, False
             tests[name].align(self._tolerances)
+
+    def _replay_numbers(self, tests: Tests) -> None:
+        """Where seeds cannot be shared, the numbers can. Only a test that then agrees gains."""
+        names = [n for n, test in tests.items() if _in_doubt(test) and may_replay(test.old)]
+        olds = self._old.passing(names, REPLAYABLE)
+        drawn = {name: draws for name, run in olds.items() if (draws := _draws_of(run))}
+        own = self._new.passing(drawn, REPLAYABLE)
+        paired = {name: pair_draws(drawn[name], _draws_of(run)) for name, run in own.items()}
+        for name, run in self._new.taking_numbers({n: p.seeds for n, p in paired.items()}).items():
+            test = tests[name]
+            assert test.new is not None
+            run.statements = test.new.statements
+            again = replace(test, old=olds[name], new=run, unshared_draws=False, is_replayed=True)
+            again.align(self._tolerances)
+            # A probe would compare runs with other numbers than these.
+            if again.alignment and not (
+                again.alignment.mismatches or again.alignment.counterparts.suspects
+            ):
+                tests[name] = again
 
     def _redraw(self, tests: Tests) -> None:
         """Leaves out whatever the original draws from seeds that are not shared."""
@@ -131,6 +154,14 @@ class Doubts:
 
 def probe_timeout(runs: Iterable[TestRun]) -> float:
     return _PROBE_SECONDS + 5 * max(run.seconds for run in runs)
+
+
+def may_replay(original: TestRun) -> bool:
+    return bool(original.draws.graph_ops + original.draws.eager_ops and original.draws.by_chance)
+
+
+def _draws_of(run: TestRun) -> list[Drawn]:
+    return [event for event in run.events() if isinstance(event, Drawn)]
 
 
 def _in_doubt(test: Evidence) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from migrator.recording.job import Job
+from migrator.recording.lockstep import Replay
 from migrator.recording.reading import Recording, TestRun
 from migrator.recording.records import Collected
 from migrator.verify.baseline.behaviour import Baseline
@@ -53,6 +54,12 @@ class Migrated(FileRuns):
         runs = {name: run for name, run in self._run(seeds, trying).items() if run.passed}
         self.job = replace(self.job, replay={own[name]: seeds[name] for name in runs})
         return runs
+
+    def taking_numbers(self, seeds: dict[str, dict[str, int]]) -> dict[str, TestRun]:
+        """The tests that pass with the random numbers of these seeds."""
+        own = self._own_names(seeds)
+        job = replace(self.job, replayed={own[name]: Replay(1, seeds[name]) for name in own})
+        return {name: run for name, run in self._run(seeds, job).items() if run.passed}
 
     def _first_by_original(self) -> dict[str, TestRun]:
         return {name: self.first.run_of(twin) for name, twin in self.twins().items()}

@@ -30,6 +30,8 @@ def checker_settings(project: ProjectSettings, old: Path | None = None) -> Setti
         tolerances=tolerances,
         commands=_commands(project, old.resolve()) if old and old.is_dir() else (),
         max_runs=project.max_runs,
+        cwd=project.cwd,
+        variables=project.variables,
     )
 
 
@@ -40,18 +42,18 @@ def _commands(project: ProjectSettings, old: Path) -> tuple[str, ...]:
     found = []
     for text in project.run:
         try:
-            found.append(parse_command(text, old).text)
+            found.append(parse_command(text, old, project.cwd).text)
         except VerifyError:
-            if not (project.root and _fits_a_folder(text, project.root)):
+            if not (project.root and _fits_a_folder(text, project.root, project.cwd)):
                 raise
     return tuple(found)
 
 
-def _fits_a_folder(command: str, root: Path) -> bool:
+def _fits_a_folder(command: str, root: Path, cwd: str) -> bool:
     for folder, inner, _ in os.walk(root):
         inner[:] = [name for name in inner if not is_left_out(os.path.join(folder, name))]
         with suppress(VerifyError):
-            parse_command(command, Path(folder))
+            parse_command(command, Path(folder), cwd)
             return True
     return False
 

@@ -81,7 +81,7 @@ def _for_a_recording(settings: Settings) -> Settings:
     if settings.find_tests and not (settings.test_paths or settings.trial):
         commands = (*manifest.commands, *manifest.notebooks, *settings.commands)
         settings = replace(settings, commands=tuple(dict.fromkeys(commands)))
-    return replace(settings, cache=False)
+    return replace(settings, cache=False, cwd=settings.cwd or manifest.cwd)
 
 
 def _not_among(chosen: Chosen, results: list[TestResult]) -> list[str]:

@@ -23,6 +23,7 @@ _CHUNK = 1 << 20
 _REREAD_BYTES = 64 << 10
 _SHOWN_CHARACTERS = 300
 _EXACT_COUNTS_BELOW = 1 << 19  # Above it, rounding alone can make a float32 a whole number.
+_NEGLIGIBLE = 1e-4
 _NEARLY = 50  # Times the relative tolerance.
 
 
@@ -327,6 +328,11 @@ def _out_of_tolerance(
     agree = error <= rtol * size[np.isfinite(size)].max(initial=0.0)
     agree |= error <= np.minimum(atol + rtol * size, 0.01 * size)
     agree |= (error <= noise) & ~(_is_written(old) & _is_written(new))
+    # Zero against next to nothing, far below what the test or the dtype can tell apart.
+    negligible = np.where(
+        _is_written(old + new), _NEGLIGIBLE * noise, _NEGLIGIBLE * max(noise, atol)
+    )
+    agree |= ((old == 0) | (new == 0)) & (error <= negligible)
     nearly = out & (error <= noise) & (error <= _NEARLY * rtol * size) & (rtol < 1e-3)
     return out & ~nearly, nearly | ~agree
 

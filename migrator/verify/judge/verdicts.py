@@ -30,6 +30,7 @@ class Evidence:
     old_passes_on_cpu: bool = False
     has_a_twin: bool = False  # Another original makes the same checks in the other mode.
     agreed_once: bool = False  # A repeat of the migrated test did agree with the original.
+    is_replayed: bool = False  # The migrated test was given the original's random numbers.
     is_from_the_cpu: bool = False  # The original is a recording from there, and this is not.
     new_needs_the_cpu: bool = False  # Known only then.
 
@@ -167,7 +168,8 @@ def _by_alignment(evidence: Evidence) -> tuple[Verdict, str]:
             cause = _why_not(evidence.new)
             return Verdict.SKIPPED, f"no op of the migrated test ran on {device}: {cause}"
         return Verdict.INCONCLUSIVE, f"no op of the migrated test ran on {device} ({agree})"
-    return Verdict.EQUIVALENT, f"assertions and fetched values: {agree}"
+    replayed = ", with the original's random numbers replayed" * evidence.is_replayed
+    return Verdict.EQUIVALENT, f"assertions and fetched values: {agree}{replayed}"
 
 
 def in_part(count: int) -> str:

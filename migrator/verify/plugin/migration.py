@@ -13,6 +13,7 @@ from migrator.errors import ProjectError
 from migrator.model.ids import (
     file_of,
 )
+from migrator.model.support import RECORD_NAME
 from migrator.settings import load_settings
 from migrator.verify.check.checker import Checker
 from migrator.verify.check.settings import checker_settings, parse_variable
@@ -46,6 +47,9 @@ class TreePair:
                 tolerances=project.tolerances,
                 commands=project.commands,
                 max_runs=project.max_runs,
+                cwd=project.cwd,
+                variables={**project.variables, **load_settings(new).variables},
+                old_is_migrated=(self._trees.old / RECORD_NAME).is_file() and not self._recording,
                 recording=self._recording,
             )
             checker = Checker(old.resolve(), new.resolve(), settings)
@@ -86,8 +90,9 @@ class TreePair:
         checker = self._checker
         try:
             recorded = checker.stored.manifest.commands if checker.stored else []
+            cwd = checker.stored.manifest.cwd if checker.stored else checker.settings.cwd
             texts = dict.fromkeys([*recorded, *checker.settings.commands])
-            commands = [parse_command(text, checker.old.root) for text in texts]
+            commands = [parse_command(text, checker.old.root, cwd) for text in texts]
         except VerifyError as error:
             raise pytest.UsageError(str(error)) from error
         return CommandRuns(checker, self._devices[0], commands)

@@ -9,6 +9,7 @@ from pathlib import Path
 from migrator.recording.reading import TestRun
 from migrator.recording.records import SCRIPT
 from migrator.verify.baseline.command_runs import CommandRun, Limits, Runner
+from migrator.verify.baseline.leading import lead, rounding_of
 from migrator.verify.check.checker import Checker
 from migrator.verify.judge.scripts.causes import REHASHED, RERUNS
 from migrator.verify.model import Statement
@@ -24,6 +25,7 @@ from migrator.verify.stored.writer import RunWriter
 _CODE = re.compile(r"\.(py[cod]?|ipynb|sh|so|pkl|pickle|p|dill|joblib)$")
 _LOG = re.compile(r"tfevents|\.log$")
 _PICKLE_STARTS = tuple(bytes([0x80, protocol]) for protocol in (2, 3, 4, 5))
+_ROOM = 16 << 20  # For the weights and gradients of the first updates.
 _MOST_RESTORED_BYTES = 16 << 20
 
 
@@ -49,6 +51,11 @@ def record_commands(
                 writer.add(
                     questions.asked_on("cpu", 0, questions.of_upset(upset)), {SCRIPT: again.run}
                 )
+        leader = lead(original, job, _ROOM) if first.run.passed else None
+        if leader:
+            writer.add(
+                questions.asked_on("cpu", 0, questions.LEAD), {SCRIPT: leader.run}, whole=True
+            )
         written, left_out = _written(handover) if first.run.passed else ({}, [])
         inputs = first.inputs
         index = CommandIndex(
@@ -63,6 +70,7 @@ def record_commands(
             may_order_by_hash=by_hash,
             left_out=left_out,
             failed_in_cell=first.cell,
+            rounding=dict(rounding_of(original, job, leader, workspace)) if leader else {},
         )
         members = writer.members | written | _restored(first)
         write_archive(command_archive(into, command.text), index, members)

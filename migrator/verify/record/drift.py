@@ -79,7 +79,7 @@ def _of_commands(checker: Checker, stored: StoredRecording, texts: list[str]) ->
                 yield f"{text}: {LACKS_IT}"
                 continue
             recorded = RecordedCommand(stored, text, "cpu", handover, folder)
-            command = parse_command(text, checker.old.root)
+            command = parse_command(text, checker.old.root, stored.manifest.cwd)
             live = Runner(checker.old, command, recorded.limits, handover, folder)
             if problem := _command_difference(checker, recorded, live, handover):
                 yield f"{text}: {problem}"

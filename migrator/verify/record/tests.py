@@ -8,10 +8,10 @@ from migrator.recording.events import Check, ExpectedError
 from migrator.recording.reading import TestRun
 from migrator.verify.baseline.live import LiveBaseline
 from migrator.verify.check.checker import Checker, reseeded
-from migrator.verify.check.doubts import EQUAL_SEEDS, REDRAWS, probe_timeout
+from migrator.verify.check.doubts import EQUAL_SEEDS, REDRAWS, may_replay, probe_timeout
 from migrator.verify.judge.probing import SCRAMBLINGS, keys_to_scramble
 from migrator.verify.model import OTHER_SEEDS
-from migrator.verify.run.upsets import AS_WRITTEN, PLAIN, Probes, Upset
+from migrator.verify.run.upsets import AS_WRITTEN, PLAIN, REPLAYABLE, Probes, Upset
 from migrator.verify.stored import questions
 from migrator.verify.stored.archive import write_archive
 from migrator.verify.stored.folder import digests
@@ -76,6 +76,8 @@ class _Questioning:
         self._add(questions.FIRST, self._original.first.tests)
         several = [name for name, run in self._passing.items() if run.draws.graph_ops > 1]
         self._ask_for_outcomes(several, EQUAL_SEEDS)
+        drawing = [name for name, run in self._passing.items() if may_replay(run)]
+        self._add(questions.of_upset(REPLAYABLE), self._original.passing(drawing, REPLAYABLE))
         self._scramble()
         self._trip()
 

@@ -149,6 +149,7 @@ class _Recorder:
         manifest.files |= files
         for chain in selection.chains:
             if chain[0].text in checker.settings.commands:
+                manifest.cwd = checker.settings.cwd
                 manifest.commands = self._with_unrelated([command.text for command in chain])
             else:
                 manifest.notebooks = sorted({*manifest.notebooks, chain[0].text})

@@ -19,6 +19,7 @@ class Command:
     file: str  # Relative to the tree.
     arguments: tuple[str, ...] = ()
     module: str = ""
+    cwd: str = ""  # Where it runs, relative to the tree.
 
     @property
     def is_notebook(self) -> bool:
@@ -35,7 +36,12 @@ class Command:
         return replace(self, arguments=tuple(tree.sub(".", word) for word in self.arguments))
 
 
-def parse_command(text: str, root: Path) -> Command:
+def parse_command(text: str, root: Path, cwd: str = "") -> Command:
+    """Its script is looked for in `cwd`, as a shell would, and then at the top of the tree."""
+    start = Path(os.path.normpath(root / cwd))
+    if cwd and not (start.is_relative_to(root) and start.is_dir()):
+        raise VerifyError(f"--cwd {cwd}: no such folder in {root}; it is relative to both trees")
+    cwd = start.relative_to(root).as_posix() if start != root else ""
     try:
         words = shlex.split(text)
     except ValueError as error:
@@ -44,11 +50,12 @@ def parse_command(text: str, root: Path) -> Command:
         del words[0]
     match words:
         case ["-m", module, *arguments]:
-            return Command(text, _module_file(module, root), tuple(arguments), module)
+            return Command(text, _module_file(module, root, start), tuple(arguments), module, cwd)
         case [path, *arguments] if not path.startswith("-"):
             if arguments and path.endswith(NOTEBOOK):
                 raise VerifyError(f"{text!r}: a notebook takes no arguments")
-            return Command(text, _file(path, root), tuple(arguments))
+            path = os.path.join(cwd, path) if (start / path).is_file() else path
+            return Command(text, _file(path, root), tuple(arguments), cwd=cwd)
     raise VerifyError(
         f"{text!r} is not a command; it starts with a script, a notebook or -m MODULE, "
         "as in 'train.py --steps 20'"
@@ -69,10 +76,10 @@ def _file(path: str, root: Path) -> str:
     return target.relative_to(root).as_posix()
 
 
-def _module_file(module: str, root: Path) -> str:
+def _module_file(module: str, root: Path, start: Path) -> str:
     parts = module.split(".")
     if all(part.isidentifier() for part in parts):
-        for folder in (root, root / "src", root.parent):
+        for folder in (start, root, root / "src", root.parent):
             path = folder.joinpath(*parts)
             for file in (path / "__main__.py", path.with_suffix(".py")):
                 if file.is_relative_to(root) and os.path.isfile(file):

@@ -57,7 +57,8 @@ class FileRuns:
         self.job, self._first = replace(self.job, keep_all_values=True), None
 
     def again(self, names: Iterable[str], upset: Upset = PLAIN) -> dict[str, TestRun]:
-        return self._run(names, upset.applied_to(self.job))
+        own = self._own_names(names)
+        return self._run(own, upset.applied_to(replace(self.job, only=list(own.values()))))
 
     def passing(self, names: Iterable[str], upset: Upset = PLAIN) -> dict[str, TestRun]:
         return {name: run for name, run in self.again(names, upset).items() if run.passed}

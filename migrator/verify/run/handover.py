@@ -20,9 +20,10 @@ class Handover:
         self._layers: list[tuple[Path, Path]] = []  # Files, and the copy that they come from.
         self._offered: tuple[Path, Path] | None = None
 
-    def expand(self, word: str) -> str:
-        folder = os.path.dirname(self.checkpoint) or "."
-        return word.replace("{checkpoint}", self.checkpoint).replace("{checkpoint_dir}", folder)
+    def expand(self, word: str, cwd: str = "") -> str:
+        checkpoint = self.checkpoint and os.path.relpath(self.checkpoint, cwd or ".")
+        folder = os.path.dirname(checkpoint) or "."
+        return word.replace("{checkpoint}", checkpoint).replace("{checkpoint_dir}", folder)
 
     @contextmanager
     def visit(self, copy: Path, *, collects: bool = False) -> Iterator[None]:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from migrator.recording.job import EQUAL_DRAWS, OTHER_DRAWS, Job
+from migrator.recording.lockstep import Replay
 
 
 @dataclass(frozen=True)
@@ -12,6 +13,7 @@ class Upset:
     redraw: int | None = None  # Which other seeds the random ops get.
     python_seed: int = 0  # Likewise for Python and NumPy.
     equal_seeds: bool = False
+    replayable: bool = False  # Unseeded random ops give numbers that the other side can be given.
     nudge: int = 0  # The seed of rounding errors that are added on purpose.
     last_places: int = 0  # How large those are.
     rehashed: bool = False
@@ -26,6 +28,7 @@ class Upset:
             job,
             draws=EQUAL_DRAWS if self.equal_seeds else job.draws,
             python_seed=job.python_seed + self.python_seed,
+            replayed=dict.fromkeys(job.only or (), Replay()) if self.replayable else job.replayed,
             nudge=self.nudge,
             last_places=self.last_places,
             rehashed=self.rehashed,
@@ -37,6 +40,7 @@ class Upset:
 
 PLAIN = Upset()
 AS_WRITTEN = Upset(as_written=True)
+REPLAYABLE = Upset(replayable=True)
 ON_CPU = Upset(on_cpu=True)
 
 

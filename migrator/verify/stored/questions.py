@@ -5,6 +5,7 @@ from dataclasses import asdict
 from migrator.verify.run.upsets import PLAIN, Probes, Upset
 
 FIRST = "first"
+LEAD = "lead"  # With its weights after each update, and random numbers that can be drawn again.
 PROBLEM = "problem"  # Why the file could not be collected.
 
 

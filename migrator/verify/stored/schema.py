@@ -27,6 +27,7 @@ class Manifest(Versioned):
     files: dict[str, bool] = field(default_factory=dict)  # True: only for its doctests.
     passed_over: list[str] = field(default_factory=list)  # Named as tests, and not collected.
     commands: list[str] = field(default_factory=list)  # In their order.
+    cwd: str = ""  # Where they ran.
     notebooks: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
@@ -56,3 +57,4 @@ class CommandIndex(Index):
     may_order_by_hash: bool
     left_out: list[str]  # Files that it wrote, and that a recording may not hold.
     failed_in_cell: int | None
+    rounding: dict[str, float]  # How far it moves each value, gradient and update in one step.

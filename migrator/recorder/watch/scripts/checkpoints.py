@@ -18,6 +18,7 @@ from ...basics.hooks import Function, around
 from ...trace import Trace
 
 _INDEX = ".index"
+_OF_KERAS = (".keras", ".weights.h5")
 _SAVERS_KEPT = 4
 _MODELS = ("saved_model.pb", "saved_model.pbtxt")
 _OBJECT_GRAPH = "_CHECKPOINTABLE_OBJECT_GRAPH"  # Each version lays it out in its own way.
@@ -69,7 +70,7 @@ class Saved:
     def _files(self) -> Iterator[tuple[str, int]]:
         for folder, _, names in (each for top in self._folders for each in os.walk(top)):
             for name in names:
-                if name.endswith(_INDEX) or name in _MODELS:
+                if name.endswith((_INDEX, *_OF_KERAS)) or name in _MODELS:
                     yield os.path.join(folder, name), _changed_at(os.path.join(folder, name))
 
     def record(self) -> None:
@@ -84,6 +85,8 @@ class Saved:
                 folder = os.path.dirname(path)
                 values = {**self._signatures(path), **self._tensors(_variables_of(folder))}
                 self._event("SavedModel", folder, values)
+            elif path.endswith(_OF_KERAS):
+                self._event("checkpoint", path, {})
             elif path not in theirs and _is_index(path):
                 prefix = path[: -len(_INDEX)]
                 self._event("checkpoint", prefix, self._tensors(prefix))

@@ -51,7 +51,8 @@ class KerasModels:
             return
         for name in ("Model", "Dropout", "RandomGenerator"):
             owner = names.get(name)
-            if owner is None or id(owner) in self._hooked:
+            is_keras_3 = hasattr(owner, "compute_output_spec")  # It follows in lockstep.
+            if owner is None or is_keras_3 or id(owner) in self._hooked:
                 continue
             self._hooked.add(id(owner))
             if name == "Model":

@@ -15,9 +15,11 @@ from tensorflow.python.framework import ops
 
 from ....recording.events import Step, StepValue
 from ....recording.job import Job
+from ...basics.built_ops import CONCRETE_FUNCTION
 from ...basics.encoder import eager_value
 from ...basics.hooks import Function, around, attached
 from ...trace import Trace
+from ..lockstep.updates import Updates
 from ..placement import Placement
 from ..sessions import Proceed, Run
 from .keras_models import KerasModels
@@ -34,6 +36,7 @@ _BOOKKEEPERS = re.compile(
     r".*\.(saver|session_manager|supervisor|queue_runner_impl|\w*_hooks?|evaluation|backend"
     r"|checkpoint|tracking|trackable|saved_model|graph_util_impl|convert_to_constants)\b"
 )
+_CALLS_PER_RUN = 2
 _EAGER_READERS = ("numpy", "__array__", "__float__", "__int__", "__format__", "__str__", "__repr__")
 
 
@@ -43,7 +46,12 @@ class _PerThread(threading.local):
 
 class Steps:
     def __init__(
-        self, trace: Trace, job: Job, placement: Placement, stop: Callable[[], None]
+        self,
+        trace: Trace,
+        job: Job,
+        placement: Placement,
+        stop: Callable[[], None],
+        updates: Updates | None,
     ) -> None:
         assert job.script is not None
         self.active = True
@@ -51,11 +59,24 @@ class Steps:
         self.cell: int | None = None  # Of a notebook, the one that is running.
         self._trace, self._placement = trace, placement
         self._max_runs, self._stop = job.script.max_runs, stop
+        self._updates, self._calls = updates, 0
         self._nudges = Nudges(job.nudge, job.last_places)
         self._thread = _PerThread()
         self.keras = KerasModels(trace, self._returned)
         for name in _EAGER_READERS:
             around(ops._EagerTensorBase, name)(self._read)
+        around(CONCRETE_FUNCTION, "_call_flat")(self._call)
+
+    def _call(self, original: Function, *args: Any, **kwargs: Any) -> Any:
+        """A script that seldom reads a value must still end at the limit."""
+        is_the_scripts = self._is_watching and not self.keras.depth and self._trace.on_main_thread
+        self._calls += is_the_scripts and context.executing_eagerly()
+        if (
+            self._max_runs is not None
+            and self._calls > _CALLS_PER_RUN * self._max_runs + _CALLS_PER_RUN
+        ):
+            self._stop()
+        return original(*args, **kwargs)
 
     @property
     def _is_watching(self) -> bool:
@@ -69,11 +90,13 @@ class Steps:
         step = Step(self._trace.callers.place(frame), "fetch", [], eager, cell=self.cell)
         self._thread.busy = True
         try:
+            if self._updates and eager is not False:
+                self._updates.before_a_read()
             yield step
         finally:
             self._thread.busy = False
         self.count += 1
-        step.run = self.count
+        step.run, step.clock = self.count, self._updates.clock if self._updates else 0
         self._trace.add(step)
 
     def _returned(self, frame: FrameType, values: list[StepValue]) -> None:
@@ -136,10 +159,22 @@ class Steps:
         # Off the main thread it is a `py_function`, which a pipeline calls as often as it likes.
         if not self._is_watching or not trace.on_main_thread:
             return original(tensor, *args, **kwargs)
-        frame, called = trace.callers.nearest_user(sys._getframe())
-        if frame is None or called not in ("hooked", *_EAGER_READERS) or self._is_keras(frame):
+        frame = trace.callers.nearest_user(sys._getframe())[0]
+        if frame is None or not _reads_for(frame, sys._getframe(2)) or self._is_keras(frame):
             return original(tensor, *args, **kwargs)
         with self._step(frame, True) as step:
             self._placement.note_tensor(tensor)
-            step.values = [StepValue("0", "", trace.encoder.encode(eager_value(tensor)))]
+            step.values = [
+                StepValue(f"@{frame.f_lasti}", "", trace.encoder.encode(eager_value(tensor)))
+            ]
             return original(tensor, *args, **kwargs)
+
+
+def _reads_for(user: FrameType, caller: FrameType) -> bool:
+    """Whether the script wants the value, itself or through NumPy, and not the framework."""
+    outermost = None
+    while caller is not user and caller.f_back is not None:
+        outermost, caller = caller, caller.f_back
+    if outermost is None or outermost.f_globals.get("__name__", "").startswith("numpy"):
+        return True
+    return outermost.f_code.co_name in (*_EAGER_READERS, "convert_to_numpy")

@@ -99,6 +99,13 @@ class Comparison:
             if names := other_names(old, new):
                 yield f"in the {old.kind} {old.path}, {names}"
 
+    def kinds_lacking(self) -> Iterator[str]:
+        """For a rewrite, whose files have other names and other keys."""
+        kinds = {file.kind for file in self.new.saved}
+        for file in () if self.stopped else self.old.saved:
+            if file.kind not in kinds:
+                yield f"only the original writes the {file.kind} {file.path}"
+
     def doubts(self) -> Iterator[tuple[str, Series | None]]:
         """What could not be compared."""
         if self.ended_apart:

@@ -76,16 +76,16 @@ class Judgement:
 
     def _agreement(self) -> str:
         comparison, restore = self._comparison, self._restore
-        over = _counted(comparison.old.summary.runs, "run")
+        over = counted(comparison.old.summary.runs, "run")
         if comparison.files.pairs():
-            over += f" and {_counted(len(comparison.files.pairs()), 'saved model')}"
+            over += f" and {counted(len(comparison.files.pairs()), 'saved model')}"
         partly = in_part(len(comparison.old.values.compared_in_part))
-        parts = [
-            f"{_counted(comparison.compared, 'value')} compared and alike, over {over}{partly}"
-        ]
+        parts = [f"{counted(comparison.compared, 'value')} compared and alike, over {over}{partly}"]
+        if comparison.old.run.draws.reseeded or comparison.new.run.draws.reseeded:
+            parts.append("both sides were given the same random numbers; a plain run draws others")
         parts += [f"both sides restore {path}" for path in self._restored_by_both()]
         if restore:
-            computes = f", and computes the same {_counted(restore.computed, 'value')} from it"
+            computes = f", and computes the same {counted(restore.computed, 'value')} from it"
             parts.append(
                 f"the migrated code restores the original's {restore.path}"
                 + computes * bool(restore.computed)
@@ -99,7 +99,7 @@ class Judgement:
     def _limits(self, script: ScriptResult) -> list[str]:
         limits = []
         if script.stopped:
-            limits.append(f"this covers only the first {_counted(script.old_runs, 'run')}")
+            limits.append(f"this covers only the first {counted(script.old_runs, 'run')}")
         if script.not_run:
             more = ", ..." * (len(script.not_run) > _LINES_SHOWN)
             limits.append(f"not run: {', '.join(script.not_run[:_LINES_SHOWN])}{more}")
@@ -151,5 +151,5 @@ def on_device(
     return Verdict.EQUIVALENT, agreement
 
 
-def _counted(count: int, noun: str) -> str:
+def counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'s' * (count != 1)}"

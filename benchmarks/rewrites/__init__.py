@@ -1,0 +1,1 @@
+"""Whether `verify` tells a faithful native rewrite from a faulty one."""

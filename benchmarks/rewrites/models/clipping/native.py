@@ -1,0 +1,37 @@
+"""Gradients clipped by their global norm, and plain gradient descent."""
+
+import keras
+import numpy as np
+import tensorflow as tf
+
+data = np.random.RandomState(0)
+rows = data.randn(96, 6).astype("float32")
+kinds = (rows[:, 0] * rows[:, 1] > 0).astype("int64")
+
+hidden, out = keras.layers.Dense(12, "tanh"), keras.layers.Dense(2)
+model = keras.Sequential([keras.Input((6,)), hidden, out])
+optimizer = keras.optimizers.SGD(0.5, global_clipnorm=0.1)
+
+
+def loss_of(x, y):
+    return tf.reduce_mean(tf.nn.sparse_softmax_cross_entropy_with_logits(y, model(x)))
+
+
+@tf.function
+def train_step(x, y):
+    with tf.GradientTape() as tape:
+        loss = loss_of(x, y)
+    gradients = tape.gradient(loss, model.trainable_variables)
+    optimizer.apply(gradients, model.trainable_variables)
+    return loss
+
+
+def train():
+    for step in range(24):
+        batch = slice(step * 32 % 64, step * 32 % 64 + 32)
+        print(train_step(rows[batch], kinds[batch]).numpy())
+    print(loss_of(rows[64:], kinds[64:]).numpy())
+
+
+if __name__ == "__main__":
+    train()

@@ -1,0 +1,1 @@
+"""A run that followed the original update by update, beside that original."""

@@ -1,0 +1,200 @@
+"""Pairs what two scripts read by its value and its moment, whichever line reads it."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import islice
+
+import numpy as np
+
+from migrator.recording.events import Step
+from migrator.recording.values import Array
+from migrator.verify.compare.lockstep.gaps import Gap, Stage, worst_of
+from migrator.verify.compare.lockstep.training import Numbers, Training
+from migrator.verify.compare.lockstep.updates import Limit
+from migrator.verify.compare.values import RecordedValues
+
+# A value may be read some updates after it was computed, or just before the one that it led to.
+_NEARBY = (0, -1, 1, 2, 3, -2, 4, 5, 6)
+_MOST_RIVALS = 100
+_SMALLEST_SCALE = 0.01
+
+
+@dataclass(eq=False)
+class _Read:
+    step: Step
+    series: Hashable
+    name: str
+    value: Array
+    values: RecordedValues
+    is_optional: bool = False
+    partner: "_Read | None" = field(default=None, repr=False)
+
+    @cached_property
+    def array(self) -> Numbers:
+        return self.values.array(self.value)
+
+    @property
+    def form(self) -> Hashable:
+        return math.prod(self.value.shape), self.value.is_text, "float" in self.value.dtype
+
+
+class _Reads:
+    """Of one side, by form and clock."""
+
+    def __init__(self, reads: list[_Read]) -> None:
+        self.all = reads
+        self._at: dict[Hashable, list[_Read]] = defaultdict(list)
+        self._free: dict[Hashable, dict[_Read, None]] = defaultdict(dict)
+        self._last = max((read.step.clock for read in reads), default=0)
+        for read in reads:
+            self._at[read.form, read.step.clock].append(read)
+            self._free[read.form, read.step.clock][read] = None
+
+    def near(self, read: _Read, *, free: bool, or_last: bool = False) -> Iterator[_Read]:
+        clocks = [read.step.clock + offset for offset in _NEARBY] + [self._last] * or_last
+        for clock in dict.fromkeys(clocks):
+            yield from list(
+                islice((self._free if free else self._at).get((read.form, clock), ()), _MOST_RIVALS)
+            )
+
+    def take(self, read: _Read, partner: _Read) -> None:
+        del self._free[read.form, read.step.clock][read]
+        read.partner = partner
+
+
+class Reads:
+    """`allowed` has, by key, the errors that rounding is known to cause."""
+
+    def __init__(
+        self, leader: Training, follower: Training, limit: Limit, allowed: Mapping[str, float]
+    ) -> None:
+        self._leader, self._follower, self._limit, self._allowed = leader, follower, limit, allowed
+        self._old = _Reads(list(_reads_of(leader, leader, "fetch")))
+        self._new = _Reads(list(_reads_of(follower, leader, "fetch")))
+        self._returned = _Reads(list(_reads_of(follower, leader, "returned")))
+        self._found: set[_Read] = set()
+        self._only_returned: set[_Read] = set()
+        for old in sorted(self._old.all, key=lambda read: read.is_optional):
+            self._look_for(old)
+
+    @property
+    def compared(self) -> int:
+        return len(self._found)
+
+    @property
+    def not_compared(self) -> int:
+        return len(self._old.all) - len(self._found)
+
+    def _look_for(self, old: _Read) -> None:
+        if new := next(
+            (n for n in self._new.near(old, free=True, or_last=True) if self._agree(old, n)), None
+        ):
+            self._new.take(new, old)
+            self._old.take(old, new)
+        elif not any(self._agree(old, new) for new in self._new.near(old, free=False)):
+            if not any(self._agree(old, each) for each in self._returned.near(old, free=False)):
+                return
+            self._only_returned.add(old)
+        self._found.add(old)
+
+    def gaps(self) -> Iterator[Gap]:
+        """Where the follower reads a value that the leader did not have, in the place of one."""
+        partners: dict[Hashable, Counter[Hashable]] = defaultdict(Counter)
+        for new in self._new.all:
+            partners[new.series].update([new.partner.series] if new.partner else [])
+        taken: set[_Read] = set()
+        for new in self._new.all:
+            if new.partner or self._is_past_the_end(new) or self._is_known(new):
+                continue
+            series = partners[new.series]
+            lacking = [
+                old
+                for old in self._old.near(new, free=True)
+                if old not in taken and not old.is_optional
+                if old not in self._found or old in self._only_returned
+                if old.series in series or not series
+            ]
+            if old := next(iter(lacking), None):
+                taken.add(old)
+                yield self.gap(old, new, is_doubt=old in self._only_returned)
+            elif series:  # It is one of a row of values that were the original's until now.
+                others = (each for each in self._old.near(new, free=False) if each.series in series)
+                yield from (self.gap(each, new) for each in islice(others, 1))
+
+    def never_read(self) -> list[Step]:
+        """The first of each series that the follower has nothing for."""
+        found = {old.series for old in self._found}
+        reached = max((each.clock for each in self._follower.updates), default=0)
+        missed = (old for old in self._old.all if old.series not in found and not old.is_optional)
+        first = {old.series: old for old in reversed(list(missed))}.values()
+        return [
+            old.step for old in first if not self._follower.stopped or old.step.clock < reached
+        ][::-1]
+
+    def paired_in_order(self) -> Iterator[Gap]:
+        """For two runs of one script."""
+        series: dict[Hashable, list[_Read]] = defaultdict(list)
+        for new in reversed(self._new.all):
+            series[new.series].append(new)
+        for old in self._old.all:
+            if series[old.series] and (new := series[old.series].pop()).form == old.form:
+                yield self.gap(old, new)
+
+    def _is_past_the_end(self, new: _Read) -> bool:
+        leader = self._leader
+        return leader.stopped and new.step.clock >= leader.summary.updates > 0
+
+    def _is_known(self, new: _Read) -> bool:
+        return any(self._agree(old, new) for old in self._old.near(new, free=False))
+
+    def _agree(self, old: _Read, new: _Read) -> bool:
+        if old.value.content == new.value.content:
+            return True
+        limit = max(self._limit(old.value.dtype), self._allowed.get(f"{Stage.READ} {old.name}", 0))
+        return float(_errors(old, new).max(initial=0)) <= limit
+
+    def gap(self, old: _Read, new: _Read, *, is_doubt: bool = False) -> Gap:
+        errors, limit = _errors(old, new), self._limit(old.value.dtype)
+        shown = (
+            {"summary": "it is another text"}
+            if old.value.is_text or not errors.size
+            else worst_of(old.array, new.array.reshape(old.array.shape), errors)
+        )
+        error, places = float(errors.max(initial=0)), (old.step.place, new.step.place)
+        return Gap(
+            Stage.READ, old.step.clock, old.name, error, limit, *places, is_doubt=is_doubt, **shown
+        )
+
+
+def _errors(old: _Read, new: _Read) -> Numbers:
+    """As a share of the largest element."""
+    before, after = old.array, new.array.reshape(old.array.shape)
+    same = np.asarray((before == after) | ((before != before) & (after != after)))
+    if before.dtype.kind not in "fc":
+        return np.where(same, 0.0, 1.0)
+    with np.errstate(invalid="ignore", over="ignore"):
+        scale = max(float(np.abs(before[np.isfinite(before)]).max(initial=0)), _SMALLEST_SCALE)
+        return np.where(
+            same, 0.0, np.nan_to_num(np.abs(after - before) / scale, nan=1e30, posinf=1e30)
+        )
+
+
+def _reads_of(training: Training, leader: Training, kind: str) -> Iterator[_Read]:
+    fed = {
+        digest[1:] for step in training.steps for digest in step.feeds.values() if digest[0] == "#"
+    }
+    for step in training.steps:
+        for each in step.values if step.name == kind and leader.is_judged(step.clock) else ():
+            if isinstance(value := each.value, Array):
+                # A summary and a step counter have other forms now, and a state is only handed on.
+                is_optional = (
+                    each.is_summary or "global_step" in each.name or value.content[:12] in fed
+                )
+                series = *step.place.statement, each.part
+                name = f"what {step.place} reads" + f" ({each.name})" * bool(each.name)
+                yield _Read(
+                    step, series, name, value, training.values, is_optional or step.in_keras
+                )
