@@ -45,14 +45,14 @@ class Suite:
         return "python-2" in self.mix
 
 
-def _declared(file: str) -> dict[str, Any]:
+def declared(file: str) -> dict[str, Any]:
     return tomllib.loads(Path(__file__).with_name(file).read_text(encoding="utf-8"))
 
 
 def _projects() -> dict[str, dict[str, Any]]:
-    declared = _declared("batches.toml")
-    packages = declared.pop("packages")
-    for facts in declared.values():
+    listed = declared("batches.toml")
+    packages = listed.pop("packages")
+    for facts in listed.values():
         needs = [packages[name] for name in facts.pop("needs", ())]
         for side in "old", "new", *["python_2"] * ("python-2" in facts["mix"]):
             facts[f"{side}_needs"] = sorted({pin for each in needs for pin in each[side].split()})
@@ -60,7 +60,7 @@ def _projects() -> dict[str, dict[str, Any]]:
         facts["archive_root"] = facts.pop("folder", "")
         if "scripts" not in facts["mix"]:
             facts.setdefault("test_patterns", ("test_*.py", "*_test.py"))
-    return declared
+    return listed
 
 
 def load_batches(numbers: Sequence[int] = ()) -> list[Suite]:
@@ -83,9 +83,9 @@ def tensorflow_files() -> dict[str, str]:
 
 def load_suites(names: Sequence[str] = (), clone: Path | None = None) -> list[Suite]:
     """The suites with these names, or those of suites.toml. TensorFlow's own needs a `clone`."""
-    declared = _declared("suites.toml") | (_projects() if names else {})
+    listed = declared("suites.toml") | (_projects() if names else {})
     if clone:
-        declared["tensorflow"] = {
+        listed["tensorflow"] = {
             "requirement": "TensorFlow's own tests==1.12.0",
             "archive": "",
             "sha256": TENSORFLOW_COMMIT,
@@ -96,6 +96,6 @@ def load_suites(names: Sequence[str] = (), clone: Path | None = None) -> list[Su
     elif "tensorflow" in names:
         raise BenchmarkError("no registry has TensorFlow's own tests; name a clone with --clone")
     for name in names:
-        if name not in declared:
-            raise BenchmarkError(f"no suite is named {name!r}; there are {', '.join(declared)}")
-    return [Suite(name=name, **declared[name]) for name in names or declared]
+        if name not in listed:
+            raise BenchmarkError(f"no suite is named {name!r}; there are {', '.join(listed)}")
+    return [Suite(name=name, **listed[name]) for name in names or listed]

@@ -1,0 +1,1 @@
+"""How many training scripts and projects `--native` makes real TensorFlow 2."""
