@@ -25,7 +25,7 @@ def all_helpers() -> set[str]:
     return {
         name
         for name in names
-        if not name.startswith((*_SWITCHES, "_py2_", "_lib_", "_scipy_", "_tfp_"))
+        if not name.startswith((*_SWITCHES, "_py2_", "_lib_", "_scipy_", "_tfp_", "_native_"))
     }
 
 

@@ -16,7 +16,7 @@ from benchmarks.suites.sources import source_folder
 _SEED = 27
 _TRAINS = re.compile(r"(?s)(?=.*Session\()(?=.*(minimize|apply_gradients)\()")
 _DOWNLOADS = re.compile(r"requests\.get|urlretrieve|load_data\(|text_helpers")
-_MNIST_FOLDERS = ("tmp/data", "temp")
+_MNIST_FOLDERS = ("tmp/data", "temp", "MNIST_data")
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,9 @@ class Case:
             if path.name != self.script and f"import {path.stem}" not in text:
                 path.unlink()
         (tree / self.script).write_text(re.sub(r"(['\"])/tmp/", r"\1tmp/", text), encoding="utf-8")
-        for folder in _MNIST_FOLDERS * ("read_data_sets" in text):
+        for folder in (
+            each for each in _MNIST_FOLDERS if "read_data_sets" in text and each in text
+        ):
             write_mnist(tree / folder)
 
 
@@ -54,7 +56,9 @@ def _sources(kind: str) -> Iterator[tuple[Suite, dict[str, Any]]]:
     for name, facts in listed[kind].items():
         needs = [packages[each] for each in facts.get("needs", ())]
         old, new = (sorted({p for n in needs for p in n[side].split()}) for side in ("old", "new"))
-        suite = Suite(name, facts["repository"], commit=facts["commit"], old_needs=old, new_needs=new)
+        suite = Suite(
+            name, facts["repository"], commit=facts["commit"], old_needs=old, new_needs=new
+        )
         yield suite, facts
 
 

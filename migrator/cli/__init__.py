@@ -15,7 +15,7 @@ from migrator.report.text import print_error
 
 DONE, LEFT_FOR_A_PERSON, ERROR = 0, 1, 2
 _INTERRUPTED = 130
-_SUBCOMMANDS = ("verify", "record", "baseline", "rules")
+_SUBCOMMANDS = ("verify", "record", "status", "checkpoint", "baseline", "rules")
 
 
 def main() -> NoReturn:

@@ -21,6 +21,8 @@ _EPILOG = """\b
 Other commands, each with its own --help:
   migrator verify OLD NEW  Run both suites and compare them test by test.
   migrator record OLD DIR  Keep what the original does, to verify without it.
+  migrator status PATH     List the TensorFlow 1 that is left.
+  migrator checkpoint A B  Convert trained weights for the code of --native.
   migrator baseline        Build a real TensorFlow 1.15 environment.
   migrator rules [RULE]    List the rules, or show one.
 
@@ -43,6 +45,9 @@ Exit status: 0 nothing is left to do; 1 something is left for a person,
 )
 @python
 @click.option("--eager", is_flag=True, help="Convert sessions to eager execution where safe.")
+@click.option(
+    "--native", is_flag=True, help="Rewrite models and training too. Implies --eager --verify."
+)
 @click.option(
     "--inline-helpers", is_flag=True, help="No support module: each file carries what it needs."
 )
@@ -91,6 +96,8 @@ def command(**arguments: Any) -> int:
 
     With - as SRC, read standard input and print the result.
     """
+    if arguments["native"]:
+        arguments |= {"eager": True, "verify": True}
     flags, original = taken_from(arguments, Flags), taken_from(arguments, Original)
     reports = taken_from(arguments, Reports)
     request = Request(**arguments, flags=flags, original=original, reports=reports)

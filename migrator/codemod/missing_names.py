@@ -18,14 +18,21 @@ _TITLES = {"tensorflow": "TensorFlow", "keras": "Keras", "tf_keras": "tf-keras",
 _TOLD_BY = ("no-successor", "numpy-aliases", "estimator", "changed-methods", "dataset-methods")
 
 
-def missing_in(result: FileResult, file: File) -> list[Finding]:
-    """At the lines of the original."""
+def migrated_module(result: FileResult, file: File) -> Module | None:
+    """None if it has nothing to do with TensorFlow or its neighbours."""
     module = file.module
     is_used = (each.dotted.partition(".")[0] in existence.PACKAGES for each in module.references)
     if not any(package in result.after for package in existence.PACKAGES) and not any(is_used):
-        return []
+        return None
     if result.status is Status.CHANGED:
-        module = Module(module.path, Source(result.after), _AfterMigration(file.project))
+        return Module(module.path, Source(result.after), _AfterMigration(file.project))
+    return module
+
+
+def missing_in(module: Module | None, result: FileResult, file: File) -> list[Finding]:
+    """At the lines of the original."""
+    if module is None:
+        return []
     # Whoever wrote TensorFlow 2 chose the release, and may use what came with a later one.
     wanted = existence.NEWEST if file.read_as is Dialect.TF2 else existence.EVERY
     missing = [each for each in missing_names(module, file.project) if each.releases & wanted]

@@ -6,12 +6,13 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from migrator.analysis.names.module import Module
+from migrator.analysis.names.old_uses import count_by_cause
 from migrator.analysis.names.project import Project
 from migrator.analysis.versions.evidence import Sign, evidence_of
 from migrator.analysis.versions.survey import signs_of
 from migrator.codemod.disputes import doubts, unsettled
 from migrator.codemod.missing_names import RULE as MISSING_NAME
-from migrator.codemod.missing_names import missing_in
+from migrator.codemod.missing_names import migrated_module, missing_in
 from migrator.codemod.review import findings_of
 from migrator.codemod.speller import Speller
 from migrator.model.options import Options
@@ -71,8 +72,10 @@ def _migrate_as_read(
             result.left_alone = reading.why
         if reading.past is Past.MIGRATED or Sign.LEFTOVER in evidence.clues:
             result.findings += findings_of(read_as(Dialect.MIXED), {"no-successor"})
+    migrated = migrated_module(result, file)
+    result.left = count_by_cause(migrated) if migrated else {}
     if options.applies(MISSING_NAME):
-        result.findings += _missing_names(result, file)
+        result.findings += _missing_names(migrated, result, file)
     result.findings = sorted(set(result.findings), key=lambda f: (f.line, f.rule, f.message))
     signs = signs_of(evidence) if reading.past is Past.OLD else ()
     why = reading.why if reading.past is Past.LEFT_ALONE else ""
@@ -82,14 +85,15 @@ def _migrate_as_read(
     return result
 
 
-def _missing_names(result: FileResult, file: File) -> list[Finding]:
+def _missing_names(migrated: Module | None, result: FileResult, file: File) -> list[Finding]:
     """A rule that is skipped takes with it the names that it would have seen to."""
-    found = missing_in(result, file)
+    found = missing_in(migrated, result, file)
     if not (found and file.options.skip):
         return found
     options = replace(file.options, skip=frozenset())
     whole = File(file.module, file.project, options, file.read_as, file.notebook, file.first)
-    left = missing_in(_migrate(whole), whole)
+    fully = _migrate(whole)
+    left = missing_in(migrated_module(fully, whole), fully, whole)
     return [finding for finding in found if finding in left]
 
 

@@ -113,6 +113,14 @@ class GraphFunction(Struct, frozen=True):
     reason: str
 
 
+class ReplacedRun(Struct, frozen=True):
+    """A run of a session, at a line of the original, and the function that is called instead."""
+
+    line: int
+    path: str  # Where that is defined.
+    function: str
+
+
 class FileResult(Struct):
     """The migration of one file. `path` is relative to the tree, with forward slashes."""
 
@@ -129,5 +137,8 @@ class FileResult(Struct):
     requirements: list[str] = field(default_factory=list)  # Packages the result now needs.
     helpers: list[SharedHelper] = field(default_factory=list)
     graph_functions: list[GraphFunction] = field(default_factory=list)
+    left: dict[str, int] = field(default_factory=dict)  # Its uses of TensorFlow 1, by cause.
+    signatures: list[str] = field(default_factory=list)  # The public names that take others now.
+    replaced_runs: list[ReplacedRun] = field(default_factory=list)
     left_alone: str = ""  # Why it is taken for TensorFlow 2, if it is.
     judged: Recollection = Recollection()  # `OLD` if it was read as TensorFlow 1.

@@ -1,6 +1,7 @@
-"""What `.migrator.json` stores of a file of code. docs/command-line.md describes the fields."""
+"""What `.migrator.json` stores of a file of code. docs/formats.md describes the fields."""
 
 from enum import StrEnum
+from typing import Any
 
 from msgspec import Struct
 
@@ -37,6 +38,8 @@ class FileState(Struct, frozen=True, omit_defaults=True):
     why: str = ""  # It was left alone, or could not be migrated.
     digest: str = ""  # Of the code as it was left.
     findings: tuple[OpenFinding, ...] = ()
+    left: dict[str, int] | None = None  # Its uses of TensorFlow 1, by cause.
+    checkpoints: tuple[dict[str, Any], ...] = ()  # Of a native script, the maps of its variables.
     # The rest is only for a file that was read as TensorFlow 1.
     original: str = ""  # The digest of its code then.
     evidence: tuple[str, ...] = ()  # What it showed of its version then.

@@ -50,6 +50,18 @@ MISSING_NAME = RuleInfo(
     before="from tensorflow.tools.quantization import quantize_graph\n",
     after="from tensorflow.tools.quantization import quantize_graph\n",
 )
+NATIVE = RuleInfo(
+    name="native",
+    summary="With `--native`, rewrites a model and its training without sessions and `compat.v1`.",
+    why_safe="It is kept only if each command and test that runs it is equivalent, step by step "
+    "from the original's weights. Code that no run reached is not rewritten.",
+    before="x = tf.placeholder(tf.float32, [None])\ntotal = tf.reduce_sum(x)\n"
+    "print(tf.Session().run(total, {x: values}))\n",
+    after="x_spec = tf.TensorSpec([None], tf.float32)\n\n@tf.function(input_signature=[x_spec])\n"
+    "def compute_total(x):\n    return tf.reduce_sum(x)\n\nprint(compute_total(values).numpy())\n",
+)
+
+
 # Settings may still name these. Skipping one of `--eager` switches conversion off, as any does.
 RETIRED = {
     "changed-internals": "`--verify` reports each test that fails",
@@ -67,7 +79,7 @@ def describe_rules() -> dict[str, RuleInfo]:
         RuleInfo(r.name, r.summary, r.why_safe, r.before, r.after, r.mechanical, r.eager)
         for r in all_rules()
     ]
-    rules += [DEPENDENCIES, MISSING_NAME, PYTHON_2, VERSION_MAGIC]
+    rules += [DEPENDENCIES, MISSING_NAME, NATIVE, PYTHON_2, VERSION_MAGIC]
     return {rule.name: rule for rule in sorted(rules, key=lambda rule: rule.name)}
 
 

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+from .checkpoints import CheckpointMap
 from .format import stored
 from .lockstep import Lockstep, Replay
+from .survey import Survey
 
 # Importing a test file may take this long even under a shorter timeout.
 IMPORT_SECONDS = 20.0
@@ -38,6 +40,8 @@ class Script:
     restore: str = ""  # A checkpoint to compute from at the end, in place of the script's own.
     cwd: str = ""  # Where it runs, relative to the tree.
     lockstep: Lockstep | None = None
+    survey: Survey | None = None
+    conversions: list[CheckpointMap] = field(default_factory=list)  # For the checkpoints it finds.
 
 
 @stored

@@ -10,8 +10,6 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any
 
-import numpy as np
-
 from .events import Event
 from .format import stored
 from .values import Value
@@ -28,6 +26,8 @@ _TRUNCATED_AT = 2
 
 def numbers(distribution: str, size: int, seed: int) -> Any:
     """NumPy has promised that these are the same in every release."""
+    import numpy as np  # A Python without it must get as far as saying so.
+
     generator = np.random.RandomState(seed)
     if distribution not in (NORMAL, TRUNCATED):
         return generator.randint(0, _MANTISSA, size, np.int32) / _MANTISSA
@@ -90,6 +90,7 @@ class Weight(Event):
     initial: Value  # None if no initializer gave it a value.
     used_at: int | None  # Orders them by their first use.
     forget_bias: float | None  # What its cell adds to the forget gate as it runs.
+    made_at: int = 0  # The number of updates before it.
 
 
 @stored

@@ -31,6 +31,9 @@ def facts(migration: Migration, *, brief: bool = False) -> Iterator[tuple[str, s
         which = f"{counted(len(names), 'public function')}: {some(names, 1 if brief else 3)}"
         yield "Library", f"a graph is needed to call {which}"
     yield from _changes(files, brief)
+    if signatures := [f"{name} ({file.path})" for file in files for name in file.signatures]:
+        listed = some(signatures, 1 if brief else len(signatures))
+        yield "Callers", f"code outside the tree must now call these otherwise: {listed}"
     if migration.requirements:
         yield "Needs", ", ".join(map(_requirement, migration.requirements))
     yield from (("Note", note) for note in notes(migration))

@@ -61,6 +61,9 @@ def _file_document(file: FileResult) -> dict[str, Any]:
         "path": file.path,
         "status": file.status,
         "left_alone": file.left_alone,
+        "left": file.left,
+        "signatures": file.signatures,
+        "replaced_runs": [_fields(each, "line", "path", "function") for each in file.replaced_runs],
         "findings": [
             _fields(f, "line", "cell", "rule", "message") | {"cause": finding_cause(f)}
             for f in file.findings

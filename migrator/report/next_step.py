@@ -26,5 +26,15 @@ def nothing_ran(migration: Migration, options: list[str], src: str) -> str:
     return f"{_NOTHING_RAN} {how}: {shlex.join(['migrator', *words, *script])}"
 
 
+def towards_native(migration: Migration) -> str:
+    """For `--eager` on a tree whose sessions are in scripts."""
+    has_sessions = any("session" in file.left for file in migration.files)
+    if not has_sessions or any(file.tests for file in migration.files):
+        return ""
+    return (
+        "--eager converts only tests. To take the sessions out of scripts: --native --run SCRIPT.py"
+    )
+
+
 def _as_argument(path: str) -> str:
     return f"./{path}" if path.startswith("-") else path

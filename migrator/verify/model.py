@@ -7,6 +7,7 @@ from enum import StrEnum
 from pathlib import Path
 
 from migrator.model.results import Mode
+from migrator.recording.checkpoints import CheckpointMap
 
 DEVICES = ("cpu", "gpu", "xla_cpu")
 
@@ -211,9 +212,6 @@ class Pair:
     old: tuple[str, ...]
     new: str
     layout: str  # "same", "reshaped", "transposed", "lstm" or "gru".
-    rows: tuple[int, int] | None  # Of a fused kernel.
-    forget_bias: float
-    number: int  # Of the new one, in the order of their making.
 
 
 @dataclass(frozen=True)
@@ -226,6 +224,7 @@ class Lockstepped:
     updates: int  # That were judged.
     draws: int  # Of random numbers, that were replayed.
     culprit: Culprit | None = None
+    checkpoints: tuple[CheckpointMap, ...] = ()  # One for each `tf.train.Checkpoint`.
 
 
 @dataclass(frozen=True)

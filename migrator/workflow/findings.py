@@ -51,7 +51,7 @@ def add_findings(migration: Migration, found: Iterable[tuple[str, Finding]]) -> 
     for path, new in found:
         file = migration.files[positions[path]]
         there = [f for f in file.findings if (f.line, f.cell) == (new.line, new.cell)]
-        if new.line > 1 and there and all(f.rule != new.rule for f in there):
+        if new.tests and new.line > 1 and there and all(f.rule != new.rule for f in there):
             continue
         findings = [f for f in file.findings if f not in there or f.rule != new.rule] + [new]
         findings.sort(key=lambda finding: (finding.cell or 0, finding.line))

@@ -1,6 +1,8 @@
 """One migration, from opening the source to reporting on what was written."""
 
 import dataclasses
+import re
+import shlex
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -22,7 +24,7 @@ from migrator.project.output.ledger import Ledger, States, states_of
 from migrator.project.output.sync import Sync
 from migrator.project.run.remembering import options_key, remembering
 from migrator.project.run.whole_tree import migrate_all
-from migrator.report.next_step import nothing_ran
+from migrator.report.next_step import nothing_ran, towards_native
 from migrator.report.progress import progress
 from migrator.report.summary import print_summary
 from migrator.report.text import print_error, printable
@@ -101,7 +103,7 @@ def _verified(
     project = checker_settings(settings, Path(request.src))
     chosen = dataclasses.replace(
         project,
-        commands=request.original.commands or project.commands,
+        commands=request.original.commands or project.commands or _lone_script(request, source),
         max_runs=request.original.max_runs or project.max_runs,
         baseline_python=request.original.baseline_python,
         baseline_env=request.original.baseline_env,
@@ -115,6 +117,7 @@ def _verified(
             _stored_rulings(source, destination),
             force=request.force,
             update_messages=request.update_messages,
+            native=request.native and options.applies("native"),
         )
     except Interrupted as interruption:
         interruption.result.notes.append("Nothing was written.")
@@ -122,6 +125,15 @@ def _verified(
         nothing = Migration(source.root, destination.path if destination else None, [])
         write_reports(nothing, interruption.result, request.reports)
         raise
+
+
+def _lone_script(request: Request, source: Input) -> tuple[str, ...]:
+    """One file that is to be native is its own command, unless it has tests."""
+    if not request.native or source.is_tree or request.original.test_paths:
+        return ()
+    (entry,) = source.entries
+    has_tests = re.search(rb"\bdef test", source.read(entry))
+    return () if has_tests else (shlex.quote(source.prefix + entry.path),)
 
 
 def _open(request: Request, settings: ProjectSettings) -> Input:
@@ -233,6 +245,8 @@ def _print_results(
     stream = request.summary_stream
     again = [*request.flags.as_arguments(), *["--check"] * (not request.writes)]
     closing = "" if verification else nothing_ran(migration, again, request.src)
+    if request.flags.eager and not request.native:
+        closing = "\n".join(filter(None, [towards_native(migration), closing]))
     print_summary(
         migration, stream, check=request.check, all_findings=request.all_findings, closing=closing
     )

@@ -59,6 +59,7 @@ class Request(Struct, frozen=True):
     force: bool
     jobs: int | None
     verify: bool
+    native: bool
     update_messages: bool
     all_findings: bool
     flags: Flags

@@ -1,7 +1,9 @@
 """`--verify`: checks a migration in a temporary folder before any of it is written."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -33,6 +35,9 @@ from migrator.workflow.try_conversions.rounds import Rounds
 from migrator.workflow.try_conversions.search import Attempt, Ladder
 from migrator.workflow.try_conversions.trials import Trials
 
+if TYPE_CHECKING:
+    from migrator.workflow.native.search import Native
+
 _ITS_OWN_BASELINE = "The source was migrated already, so it is its own baseline, on TensorFlow 2."
 
 
@@ -54,7 +59,7 @@ class VerifiedMigration:
         self._kept: Mapping[str, Path] = {}
 
     def run(
-        self, options: Options, stored: Rulings, *, force: bool, update_messages: bool
+        self, options: Options, stored: Rulings, *, force: bool, update_messages: bool, native: bool
     ) -> Verified:
         """`options` are those of `stored`, the rulings of earlier runs."""
         source, destination = self._source, self._destination
@@ -78,12 +83,23 @@ class VerifiedMigration:
                 attempt = with_updated_messages(
                     attempt, lambda new: ladder.climb(start.deciding(messages=new)), self._proposals
                 )
-            verification = trials.with_commands(attempt.outcomes, attempt.verification)
+            rewritten = self._native(attempt, options, trials) if native else None
+            verification = (
+                rewritten.verification
+                if rewritten
+                else trials.with_commands(attempt.outcomes, attempt.verification)
+            )
             attempt = replace(attempt, verification=verification)
             if destination is None and attempt.options.decided.held_back:
                 attempt = _also_as_migrated(source, stage, attempt)
         verification.notes += [_ITS_OWN_BASELINE] * settings.old_is_migrated
-        return self._result(attempt, options, stored)
+        return self._result(attempt, options, stored, rewritten)
+
+    def _native(self, attempt: Attempt, before: Options, trials: Trials) -> "Native":
+        from migrator.workflow.native.search import NativeSearch
+
+        migrate = partial(self._rounds.migrate, self._with_kept(attempt.options, before))
+        return NativeSearch(self._source, trials, migrate, self._kept, attempt.verification).run()
 
     def _trying_again(self, options: Options, stored: Rulings, selected: Iterable[str]) -> Options:
         """Lets go of what is untried, in the files that the selected ones can load."""
@@ -119,14 +135,19 @@ class VerifiedMigration:
         found = propose(attempt.verification.tests, self._as_tested(attempt.outcomes), self._read)
         return [replace(each, change=None) if each.path in self._kept else each for each in found]
 
-    def _result(self, attempt: Attempt, before: Options, stored: Rulings) -> Verified:
+    def _with_kept(self, options: Options, before: Options) -> Options:
         def of_kept(decisions: frozenset[tuple[str, str]]) -> frozenset[tuple[str, str]]:
             return frozenset(each for each in decisions if file_of(each[0]) in self._kept)
 
-        options = attempt.options.deciding(
-            held_back=attempt.options.decided.held_back | of_kept(before.decided.held_back),
-            bold=attempt.options.decided.bold | of_kept(before.decided.bold),
+        return options.deciding(
+            held_back=options.decided.held_back | of_kept(before.decided.held_back),
+            bold=options.decided.bold | of_kept(before.decided.bold),
         )
+
+    def _result(
+        self, attempt: Attempt, before: Options, stored: Rulings, native: "Native | None"
+    ) -> Verified:
+        options = self._with_kept(attempt.options, before)
         outcomes = self._rounds.migrate(options) if self._kept else attempt.outcomes
         objections = {**stored.held_back, **attempt.causes}
         rulings = Rulings(
@@ -136,7 +157,9 @@ class VerifiedMigration:
             tried=outcomes if options.eager else (),
             grounds={**stored.grounds, **grounds_of(attempt.refusals, outcomes, self._read)},
         )
+        outcomes = native.outcomes if native else outcomes
         findings = list(self._findings(replace(attempt, outcomes=outcomes)))
+        findings += native.findings if native else []
         return Verified(options, outcomes, attempt.verification, rulings, findings)
 
     def _findings(self, attempt: Attempt) -> Iterator[tuple[str, Finding]]:

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from migrator.model.conversions import Conversion as Candidate
+from migrator.model.conversions import Conversion
 from migrator.project.memory.record_file import Objection
 from migrator.verify.model import TestResult, Verdict
 from migrator.workflow.try_conversions.refusals import Refusals
@@ -106,6 +106,6 @@ def test_a_reason_has_nothing_that_differs_between_runs():
     text = "<Box at 0x7f3a5c001e80> lacks /tmp/tmp8x_k2/model.ckpt on /job:a/device:CPU:0; 3/4/5"
     run = TestResult("a_test.py::test", "cpu", Verdict.DIFFERENT, text)
     users = frozenset([run.id])
-    tried = Candidate("a_test.py", "test", "", True, "", False, users, users)
+    tried = Conversion("a_test.py::test", "", "", True, False, users, users)
     told = Refusals({}, {}.get, Path()).explain(tried, Objection.DIFFERENT, [run])
     assert told.reason == "<Box at 0x...> lacks <path> on /job:a/device:CPU:0; 3/4/5"

@@ -151,7 +151,7 @@ def test_threads_may_fetch_in_any_order(mismatches):
 def test_a_migrated_test_that_stays_on_the_cpu(op, verdict):
     old = TestRun("passed", placed=Placed(["cpu", "gpu"], ["RandomUniform"]))
     new = TestRun("passed", placed=Placed(["cpu"], [op]))
-    agreeing = SimpleNamespace(mismatches=[], compared=1, not_compared=0)
+    agreeing = SimpleNamespace(mismatches=[], compared=1, not_compared=0, compared_in_part=0)
     assert judge(Evidence("t", "gpu", old, new, None, agreeing), None, None).verdict == verdict
 
 

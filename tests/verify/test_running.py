@@ -102,7 +102,7 @@ def test_our_seeds_never_fail_a_test(check):
         """)
     result = results["test_sessions_draw_apart"]
     assert (result.old_outcome, result.new_outcome) == ("passed", "passed")
-    assert result.verdict == "inconclusive"
+    assert result.verdict == "equivalent"
 
 
 def test_a_draw_that_two_seeds_share_by_chance_is_not_a_difference(check):

@@ -10,7 +10,7 @@ import pytest
 
 from migrator.verify import verify
 from migrator.verify.check.commands import check_commands
-from migrator.verify.model import Reason, Settings, Tolerance, Verdict
+from migrator.verify.model import Reason, Settings, Verdict
 from migrator.verify.run.commands import parse_command
 
 pytestmark = pytest.mark.xdist_group("running")
@@ -115,20 +115,9 @@ def test_rounding_that_grows_is_told_from_a_change(run):
         "changed.py": (logistic, CHAOS.format("3.901 * x * (1 - x)")),
     }
     rounded, other = run(files)
-    assert (rounded.verdict, rounded.script.parting.cause) == (
-        Verdict.INCONCLUSIVE,
-        Reason.ROUNDING,
-    )
+    assert rounded.verdict is Verdict.EQUIVALENT
+    assert "got the original's values, at the start and after each update" in rounded.reason
     assert (other.verdict, other.script.parting.step) == (Verdict.DIFFERENT, 1)
-
-    before_it = rounded.script.parting.run - 1
-    assert f"--max-runs {before_it} " in rounded.reason
-    (cut,) = run(files, "rounded.py", max_runs=before_it - 3)
-    assert cut.verdict is Verdict.EQUIVALENT
-    assert "rounding grows past the tolerance" in cut.reason
-    assert f"covers only the first {before_it - 3} runs" in cut.reason
-    strict = {"float32": Tolerance(1e-6, 0)}
-    assert run(files, "rounded.py", tolerances=strict)[0].verdict is Verdict.INCONCLUSIVE
 
 
 def test_max_runs_stops_a_script_that_catches_everything(run):
@@ -138,7 +127,7 @@ def test_max_runs_stops_a_script_that_catches_everything(run):
     assert (result.script.stopped, result.script.old_runs, result.script.new_runs) == (True, 4, 4)
 
 
-def test_what_cannot_be_shared_is_inconclusive_with_its_cause(run):
+def test_random_numbers_are_replayed_and_the_clock_cannot_be(run):
     clock, draws = run(
         {
             "clock.py": "np.random.seed(time.time_ns() % 2**32)\n"
@@ -146,9 +135,9 @@ def test_what_cannot_be_shared_is_inconclusive_with_its_cause(run):
             "draws.py": (TRAIN, "tf.random_normal([])\n" + TRAIN),
         }
     )
-    assert {clock.verdict, draws.verdict} == {Verdict.INCONCLUSIVE}
+    assert (clock.verdict, draws.verdict) == (Verdict.INCONCLUSIVE, Verdict.EQUIVALENT)
     assert "the seed at clock.py:5 changes" in clock.reason
-    assert "builds 2 and the migrated code 3" in draws.reason
+    assert "random numbers replayed" in draws.reason
 
 
 def test_a_script_that_fetches_only_its_training_op(run):
@@ -332,13 +321,14 @@ def test_a_name_that_the_embedded_baseline_lacks(run, check):
 
 @pytest.mark.skipif("MIGRATOR_BASELINE_PYTHON" not in os.environ, reason="needs TensorFlow 1.15")
 def test_the_order_of_a_set_is_not_a_change(write):
-    script = HEADER + "print(tf.Session().run(tf.constant(list(set('abcdefgh')))))\n"
-    write({"old/a.py": script, "new/a.py": script})
+    script = HEADER + "print(tf.Session().run(tf.constant(list({}))))\n"
+    sets = {"a.py": "set('abcd') | set('efgh')", "b.py": "{each for each in 'abcdefgh'}"}
+    write({f"{side}/{n}": script.format(s) for n, s in sets.items() for side in ("old", "new")})
     baseline = Path(os.environ["MIGRATOR_BASELINE_PYTHON"])
-    settings = Settings(("cpu",), baseline, commands=("a.py",))
-    (result,) = verify(Path("old"), Path("new"), settings).tests
-    assert result.verdict is Verdict.INCONCLUSIVE
-    assert "sort the set" in result.reason
+    settings = Settings(("cpu",), baseline, commands=tuple(sets))
+    called, written = verify(Path("old"), Path("new"), settings).tests
+    assert (called.verdict, written.verdict) == (Verdict.EQUIVALENT, Verdict.INCONCLUSIVE)
+    assert "sort the set" in written.reason
 
 
 def test_a_script_that_restores_what_its_original_has_just_saved_shows_nothing(run, workspace):

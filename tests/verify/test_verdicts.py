@@ -45,7 +45,7 @@ DAMAGED = {
 }
 OTHERS = {
     "Unsteady::test_true_randomness": ("inconclusive", "change when the original is run again"),
-    "Unsteady::test_draws_that_cannot_be_shared": ("inconclusive", "unseeded random ops"),
+    "Unsteady::test_draws_that_cannot_be_shared": ("equivalent", "same random numbers"),
     "Unsteady::test_nothing_recorded": ("inconclusive", "no assertion and no value"),
     "Unsteady::test_value_never_read": ("inconclusive", "never reads"),
     "Unsteady::test_skipped_on_both": ("skipped", "needs a TPU"),
@@ -138,7 +138,7 @@ def test_modes_are_those_of_the_run(run):
 
 def test_reports(run):
     assert run["report"]["format"] == 1
-    assert f"26 equivalent, {len(DAMAGED)} different, 1 missing, 4 inconclusive" in run["out"]
+    assert f"27 equivalent, {len(DAMAGED)} different, 1 missing, 3 inconclusive" in run["out"]
     assert "test_one_element_of_many" in (run["folder"] / "report.html").read_text()
 
 

@@ -47,6 +47,10 @@ def bucketize():
     return run_of(quantile_ops.bucketize_with_input_boundaries(_logits(), edges))
 
 
+def alpha_dropout():
+    return run_of(tf.contrib.nn.alpha_dropout(_logits(), 0.9))
+
+
 def embed_sequence():
     return run_of(tf.contrib.layers.embed_sequence(held(ids(WORDS, BATCH, STEPS)), WORDS, UNITS))
 

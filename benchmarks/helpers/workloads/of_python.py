@@ -1,15 +1,18 @@
 """Helpers whose work is done in Python. A call is one use, unless it loops."""
 
 import fractions
+import gzip
 import inspect
 import os
 import pydoc
+import tempfile
 import types
 
 import numpy as np
 import tensorflow as tf
 from parts import BATCH, UNITS, building, floats, ids
 from tensorflow.contrib.learn.python.learn.utils import input_fn_utils
+from tensorflow.examples.tutorials.mnist import input_data
 from tensorflow.python.framework import op_def_registry, tensor_shape
 
 
@@ -109,6 +112,16 @@ def vocabulary():
     texts = [" ".join(map(str, row)) for row in ids(500, 100, 20)]
     make = tf.contrib.learn.preprocessing.VocabularyProcessor
     return lambda: list(make(20, 1).fit_transform(texts))
+
+
+def mnist():
+    folder = tempfile.mkdtemp()
+    for name, shape in (("images-idx3", [1000, 28, 28]), ("labels-idx1", [1000])):
+        header = np.array([0x800 + len(shape), *shape], ">u4").tobytes()
+        for part in ("train", "t10k"):
+            with gzip.open(os.path.join(folder, f"{part}-{name}-ubyte.gz"), "wb") as file:
+                file.write(header + bytes(int(np.prod(shape))))
+    return lambda: input_data.read_data_sets(folder, validation_size=10).train.next_batch(BATCH)
 
 
 def shapes():

@@ -17,7 +17,7 @@ from tensorflow.python.ops import string_ops
 from tensorflow.python.platform import googletest
 
 sys.path.append(os.path.dirname(__file__))  # For the support module.
-from _tf1_fa1faa_support import _tf1_graph_mode
+from _tf1_5f21e2_support import _tf1_graph_mode
 
 
 class ArrayMathTest(test_util.TensorFlowTestCase):

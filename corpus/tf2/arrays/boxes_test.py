@@ -3,7 +3,7 @@
 import tensorflow as tf
 
 import boxes
-from _tf1_fa1faa_support import _tf1_graph_mode_class
+from _tf1_5f21e2_support import _tf1_graph_mode_class
 
 CORNERS = [[0.0, 0.0, 2.0, 2.0], [1.0, 1.0, 2.0, 4.0]]
 

@@ -9,7 +9,7 @@ import pytest
 import tensorflow as tf
 
 sys.path.append(os.path.dirname(__file__))  # For the support module.
-from _tf1_fa1faa_support import _tf1_graph_mode
+from _tf1_5f21e2_support import _tf1_graph_mode
 
 
 @pytest.fixture

@@ -20,7 +20,7 @@ from tensorflow.python.platform import googletest
 from tensorflow.python.platform import test
 
 sys.path.append(os.path.dirname(__file__))  # For the support module.
-from _tf1_0a01ef_support import _tf1_graph_mode_class
+from _tf1_12c42a_support import _tf1_graph_mode_class
 
 
 @_tf1_graph_mode_class()

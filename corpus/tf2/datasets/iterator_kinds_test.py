@@ -20,7 +20,7 @@ from tensorflow.python.ops import math_ops
 from tensorflow.python.platform import test
 
 sys.path.append(os.path.dirname(__file__))  # For the support module.
-from _tf1_e55836_support import _tf1_graph_mode_class
+from _tf1_931304_support import _tf1_graph_mode_class
 
 
 @_tf1_graph_mode_class()

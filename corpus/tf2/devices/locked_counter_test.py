@@ -14,7 +14,7 @@ from tensorflow.python.ops import resource_variable_ops
 from tensorflow.python.platform import test
 
 sys.path.append(os.path.dirname(__file__))  # For the support module.
-from _tf1_130836_support import _tf1_graph_mode, _tf1_graph_mode_class
+from _tf1_50b455_support import _tf1_graph_mode, _tf1_graph_mode_class
 
 
 def _take_ticket(counter):

@@ -5,7 +5,7 @@ import numpy as np
 import tensorflow as tf
 
 import patch_sampler
-from _tf1_431db7_support import _tf1_graph_mode_class
+from _tf1_92c294_support import _tf1_graph_mode_class
 
 BASE_SEED = [3, 5]
 

@@ -17,7 +17,7 @@ from tensorflow.python.ops import state_ops
 from tensorflow.python.platform import test
 
 sys.path.append(os.path.dirname(__file__))  # For the support module.
-from _tf1_bed741_support import _tf1_graph_mode_class
+from _tf1_eb1e51_support import _tf1_graph_mode_class
 
 
 @_tf1_graph_mode_class()

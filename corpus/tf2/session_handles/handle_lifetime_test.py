@@ -6,7 +6,7 @@ import sys
 import tensorflow as tf
 
 sys.path.append(os.path.dirname(__file__))  # For the support module.
-from _tf1_bed741_support import _tf1_graph_mode_class
+from _tf1_eb1e51_support import _tf1_graph_mode_class
 
 
 def two_cpus():

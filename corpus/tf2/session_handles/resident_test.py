@@ -3,7 +3,7 @@
 import tensorflow as tf
 
 import resident
-from _tf1_bed741_support import _tf1_graph_mode_class
+from _tf1_eb1e51_support import _tf1_graph_mode_class
 
 
 @_tf1_graph_mode_class()

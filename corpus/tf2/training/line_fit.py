@@ -6,7 +6,8 @@ import sys
 import tensorflow as tf
 
 sys.path.append(os.path.dirname(__file__))  # For the support module.
-from _tf1_f9aead_support import _tf1_graph_mode_for
+from _tf1_97e8ad_support import (
+    _tf1_data_order, _tf1_graph_mode_for, _tf1_keras_2_2)
 
 
 class LineModel(object):
@@ -29,7 +30,7 @@ class LineFitTestCase(tf.test.TestCase):
 
     def setUp(self):
         super(LineFitTestCase, self).setUp()
-        _tf1_graph_mode_for(self)
+        _tf1_graph_mode_for(self, _tf1_data_order, _tf1_keras_2_2)
         self.model = LineModel(learning_rate=0.25)
         self.feed = {self.model.x: [-1.0, 1.0], self.model.y: [-1.0, 3.0]}
         self.sess = tf.compat.v1.Session()

@@ -3,7 +3,7 @@
 import tensorflow as tf
 
 import line_fit
-from _tf1_f9aead_support import _tf1_graph_mode_class
+from _tf1_97e8ad_support import _tf1_graph_mode_class
 
 
 class LineFitTest(line_fit.LineFitTestCase):

@@ -4,7 +4,7 @@ import numpy as np
 import tensorflow as tf
 
 import model_testing
-from _tf1_801400_support import _tf1_graph_mode_class, _tf1_graph_mode_for
+from _tf1_e7e8cf_support import _tf1_graph_mode_class, _tf1_graph_mode_for
 from model_testing import test_with_strategy
 
 

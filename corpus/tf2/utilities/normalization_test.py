@@ -6,7 +6,7 @@ from tf_keras.api._v1 import keras as keras_v1
 from tf_keras.api._v1.keras.__internal__.legacy import layers as v1_layers
 
 import model_testing
-from _tf1_801400_support import _tf1_graph_mode_class
+from _tf1_e7e8cf_support import _tf1_graph_mode_class
 
 BATCH = np.array([[1.0, 10.0], [3.0, 30.0]], dtype=np.float32)
 

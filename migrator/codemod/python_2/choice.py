@@ -47,6 +47,7 @@ _DECLARES_2 = re.compile(
     r"""(?m)^[^#\n]*?(?:python_requires|requires-python)\s*=\s*["']?[^"'\n]*(?:<\s*3(?:\.0)?|"""
     r"""[=~]=\s*2\.[\d.*]+)\s*(?:["']|$)|^\s*(?:- )?python(?:_version)?\s*=+\s*["']?[~^]?2\."""
 )
+_DECLARES_3 = re.compile(r"""(?m)^[^#\n]*?(?:python_requires|requires-python)\s*=\s*["']?>=\s*3""")
 _SAMPLE = 64  # It keeps the cost the same for a tree of any size.
 _CLEAR_LEAD = 4
 _FEW_STRAYS = 10  # Files for both versions, to each that names something of Python 2.
@@ -268,10 +269,13 @@ class FirstStage:
 
     def _weigh(self, paths: list[str], *, is_whole: bool) -> Python | None:
         suspects = [path for path in paths if self._may_speak_for_2(path)]
-        is_declared = is_whole and self._is_declared
+        is_declared = is_whole and self._declares(_DECLARES_2)
         without_evidence = Python.THREE if len(self._paths) > _SAMPLE and is_whole else None
         if is_whole and not suspects and not is_declared:
             return without_evidence
+
+        if is_whole and not is_declared and self._declares(_DECLARES_3):
+            return Python.THREE
 
         from migrator.analysis.versions.python import Trait
 
@@ -330,10 +334,9 @@ class FirstStage:
     def _around(self) -> ProjectOutline:
         return outline_of(self._paths, self._read)
 
-    @cached_property
-    def _is_declared(self) -> bool:
+    def _declares(self, sign: re.Pattern[str]) -> bool:
         texts = (self._read(path) for path in self._all_paths if is_dependency_file(path))
-        return any("python" in text and _DECLARES_2.search(text) for text in texts)
+        return any("python" in text and sign.search(text) for text in texts)
 
 
 def _as_evidence(vote: "Trait") -> str:

@@ -16,6 +16,7 @@ _PARTS = {
         embedding_rnn_decoder embedding_rnn_seq2seq embedding_tied_rnn_seq2seq model_with_buckets
         one2many_rnn_seq2seq rnn_decoder sequence_loss_by_example tied_rnn_seq2seq
     """,
+    "nn": "alpha_dropout",
     "opt": """
         AdamWOptimizer AddSignOptimizer DecoupledWeightDecayExtension LazyAdamOptimizer
         MomentumWOptimizer MovingAverageOptimizer NadamOptimizer PowerSignOptimizer

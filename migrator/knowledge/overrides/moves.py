@@ -75,6 +75,9 @@ MOVES: dict[str, str | None] = {
     "contrib.layers.embed_sequence": "_embed_sequence",
     "contrib.layers.safe_embedding_lookup_sparse": "tensorflow.nn.safe_embedding_lookup_sparse",
     "contrib.learn.ModeKeys": "_ModeKeys",
+    "contrib.learn.datasets.mnist.read_data_sets": "_read_data_sets",
+    "contrib.learn.python.learn.datasets.mnist.read_data_sets": "_read_data_sets",
+    "examples.tutorials.mnist.input_data": "_input_data",
     "contrib.legacy_seq2seq.sequence_loss": "_legacy_sequence_loss",
     "contrib.legacy_seq2seq.python.ops.seq2seq._extract_argmax_and_embed": (
         "_extract_argmax_and_embed"

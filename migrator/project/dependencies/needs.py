@@ -33,7 +33,7 @@ def may_need_more(data: bytes, known: set[str]) -> bool:
 
 def needs_of(path: str, data: bytes) -> set[str]:
     try:
-        module = Project([], lambda _: None).parse(path, _code_in(path, data))
+        module = Project([], lambda _: None).parse(path, code_in(path, data))
     except (EncodingError, NotebookError, SourceError):
         return set()  # It has a finding for that.
     needs: set[str] = set()
@@ -59,7 +59,7 @@ def _names_in(module: Module) -> Iterator[str]:
             yield text
 
 
-def _code_in(path: str, data: bytes) -> str:
+def code_in(path: str, data: bytes) -> str:
     if not path.lower().endswith(".ipynb"):
         return decode(data).text
     cells = (mask(f"{cell.source}\n") for cell in python_cells(decode_utf8(data).text))

@@ -14,6 +14,7 @@ from migrator.model.ids import (
     file_of,
 )
 from migrator.model.states import FileState
+from migrator.model.support import RECORD_NAME
 from migrator.storage.writing import write_file
 
 FORMAT = 2
@@ -78,6 +79,20 @@ class Record(Struct):
     code: dict[str, FileState] = field(default_factory=dict)
     is_whole: bool = False  # It lists its folder, so any other file there came later.
     is_unfinished: bool = False  # A run was cut short, or took only one file.
+    # By file and cause, the uses of TensorFlow 1 that `status --accept` found.
+    accepted: dict[str, dict[str, int]] = field(default_factory=dict)
+
+    def set_code(self, code: dict[str, FileState]) -> None:
+        """What was accepted of a file holds until a migration changes it."""
+        for path, state in code.items():
+            if path in self.code and self.code[path].digest != state.digest:
+                self.accepted.pop(path, None)
+        self.code = code
+
+
+def nearest_record(folder: Path) -> Path | None:
+    files = (each / RECORD_NAME for each in (folder.resolve(), *folder.resolve().parents))
+    return next((file for file in files if file.is_file()), None)
 
 
 def load_record(path: Path) -> Record:
@@ -110,6 +125,7 @@ def load_record(path: Path) -> Record:
             convert(document.get("code", {}), dict[str, FileState]),
             bool(document.get("whole", True)),  # Format 1 marks its folder as migrated.
             bool(document.get("unfinished")),
+            convert(document.get("accepted", {}), dict[str, dict[str, int]]),
         )
     except (FileNotFoundError, NotADirectoryError):
         return Record()
@@ -139,6 +155,8 @@ def save_record(path: Path, record: Record) -> None:
     if record.is_unfinished:
         document["unfinished"] = True
     document["code"] = to_builtins(dict(sorted(record.code.items())))
+    if record.accepted:
+        document["accepted"] = dict(sorted(record.accepted.items()))
     path.parent.mkdir(parents=True, exist_ok=True)
     write_file(path, json.dumps(document, indent=1).encode() + b"\n")
 

@@ -51,8 +51,10 @@ def remember(
     doubted = [
         each for each in placed if each.rule == ASKED and result.judged.past is not Past.ASKED
     ]
+    state = state_after(visit)
     return replace(
-        state_after(visit),
+        state,
+        left=state.left if stored and before == after else result.left or None,
         findings=tuple(to_remember(placed, new, lambda rules: review(after, rules))),
         doubted=join_marks({new.mark_at(finding) for finding in doubted}),
     )

@@ -82,10 +82,8 @@ class Ledger:
 
     def _save(self, record: Record, states: States, is_unfinished: bool) -> None:
         code = {self._name(self._root / path): state for path, state in states.items()}
-        if self._source.is_tree:
-            record.code, record.is_whole = code, True
-        else:
-            record.code = self._neighbours() | record.code | code
+        record.set_code(code if self._source.is_tree else self._neighbours() | record.code | code)
+        record.is_whole |= self._source.is_tree
         record.is_unfinished = is_unfinished
         save_record(self.path, record)
 

@@ -22,6 +22,7 @@ class Stage:
         self._kept = kept
         self._source = source
         self.root = root
+        self._is_surrounded = False
 
     def put(self, outcomes: dict[str, Outcome]) -> None:
         folder = Destination(self.root / self._source.prefix)
@@ -32,9 +33,18 @@ class Stage:
             (folder.folder / path).parent.mkdir(parents=True, exist_ok=True)
             write_file(folder.folder / path, file, file.stat().st_mode)
 
+    @contextmanager
+    def twin(self, outcomes: dict[str, Outcome]) -> Iterator[Path]:
+        """The root of another stage like this one."""
+        with staged(self._source, self._kept) as other:
+            if self._is_surrounded:
+                other.link_surroundings()
+            other.put(outcomes)
+            yield other.root
+
     def link_surroundings(self) -> None:
         """Makes present what is not migrated but will be there: ignored files, or neighbours."""
-        source = self._source
+        source, self._is_surrounded = self._source, True
         paths = list(source.ignored)
         if not source.is_tree:
             folder = ""

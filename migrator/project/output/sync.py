@@ -76,7 +76,7 @@ class Sync:
         record, is_tree = self._record, self._source.is_tree
         record.rulings = record.rulings.updated(rulings)
         named = {self._destination.name or path: state for path, state in states.items()}
-        record.code = named if is_tree else record.code | named
+        record.set_code(named if is_tree else record.code | named)
         record.is_whole |= is_tree
 
     def _sync_entries(self, outcomes: dict[str, Outcome]) -> None:

@@ -8,18 +8,21 @@ import runpy
 import sys
 import threading
 import traceback
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from absl import flags
 
 from ...recording.job import Job
 from ...recording.records import SCRIPT, ScriptEnd
+from ...recording.survey import Survey
 from ..basics.hooks import Function, around
+from ..converting import convert_all
 from ..trace import Trace
 from ..watch.lockstep.updates import Updates
 from ..watch.scripts.checkpoints import Saved
 from ..watch.scripts.restoring import restore_and_compute
 from ..watch.scripts.steps import Steps
+from ..watch.scripts.surroundings import settle
 from ..watch.sessions import watch_sessions
 from .notebook import Notebook
 from .watching import Watching
@@ -32,11 +35,18 @@ class ScriptRun(Watching):
         super().__init__(job, trace, embedded, scratch)
         assert job.script is not None
         self._plan = job.script
+        if self._plan.conversions:
+            convert_all(job.root, self._plan.conversions)
         lockstep = self._plan.lockstep
         self._updates = Updates(trace, lockstep, self._stop) if lockstep else None
         self._steps = Steps(trace, job, self._placement, self._stop, self._updates)
         of_state = (self._updates or self._variables).watch
-        watch_sessions(self._steps.watch, of_state, self._assert_ops.watch)
+        self._surveyor = self._plan.survey and _surveyor(trace, job.root, self._plan.survey)
+        if self._surveyor:
+            self._steps.active = False
+            watch_sessions(self._surveyor.watch)
+        else:
+            watch_sessions(self._steps.watch, of_state, self._assert_ops.watch)
         self._notebook = Notebook(job, self._plan, self._steps)
         self._saved = Saved(trace, job.root, scratch)
         self._leaving = threading.Lock()
@@ -75,12 +85,15 @@ class ScriptRun(Watching):
         sys.path.insert(0, os.getcwd() if plan.module else os.path.dirname(path))
         if os.path.exists(os.path.join(self.job.root, "__init__.py")):
             sys.path.insert(1, os.path.dirname(self.job.root))
+        given = settle(self._trace.callers)
         if plan.module:
-            runpy.run_module(plan.module, run_name="__main__", alter_sys=True)
+            runpy.run_module(plan.module, given, run_name="__main__", alter_sys=True)
         elif plan.cells is not None:
             self._notebook.run(path)
+        elif self._surveyor:
+            self._surveyor.run_script(path, given)
         else:
-            runpy.run_path(path, run_name="__main__")
+            runpy.run_path(path, given, run_name="__main__")
 
     def _exit_at_once(self, original: Function, status: int) -> None:
         if os.getpid() == self._pid:
@@ -105,7 +118,10 @@ class ScriptRun(Watching):
         saved = self._saved
         self._arm_watchdog(self.job.timeout)
         ending = self._ending("failed" if message else "passed", message, detail)
-        if self._updates and not message:
+        if self._surveyor:
+            saved.record()
+            self._surveyor.end()
+        elif self._updates and not message:
             self._updates.end(stopped)
         elif not message:
             saved.record()
@@ -125,6 +141,12 @@ class ScriptRun(Watching):
         )
         self._trace.end_test(ending)
         self.finish()
+
+
+def _surveyor(trace: Trace, root: str, asked: Survey) -> Any:
+    from ..watch.survey.surveyor import Surveyor  # Only TensorFlow 2 has what it needs.
+
+    return Surveyor(trace, root, asked)
 
 
 def _exit_failure(code: object) -> tuple[str, str]:

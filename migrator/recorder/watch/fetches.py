@@ -76,6 +76,8 @@ def watch(trace: Trace, run: Run, proceed: Proceed) -> Any:
         return results
     evaluated = trace.thread.evaluated
     frame, called = trace.callers.nearest_user(sys._getframe())
+    if called == "new_func":  # What is deprecated has this around it.
+        called = trace.callers.entry(sys._getframe())[1].co_name
     if (called not in _READERS and evaluated is None) or _is_bookkeeping(frame):
         return results
     results = trace.probe.fetched(results)

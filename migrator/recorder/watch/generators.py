@@ -40,13 +40,13 @@ class Generators:
         self._states = {seed: self._state_of[seed]() for seed in self._seeders}
         self._entropy.seed(1 + 2 * self._own_seed)
         self._for_keras.seed(2 + 2 * self._own_seed)
-        self._untouched = self._entropy.getstate()
+        self._untouched, self._is_reseeded = self._entropy.getstate(), False
 
     @property
     def has_drawn(self) -> bool:
         """From a generator that only the recorder seeded."""
         moved = (self._state_of[seed]() != state for seed, state in self._states.items())
-        return any(moved) or self._entropy.getstate() != self._untouched
+        return any(moved) or self._is_reseeded or self._entropy.getstate() != self._untouched
 
     def _users_place(self) -> str:
         """Of the call that reached a hook; empty if it is not the user's."""
@@ -68,7 +68,10 @@ class Generators:
             self._seeders.remove(original)
         self._states.pop(original, None)
         place, seed = self._users_place(), next(iter([*args, *kwargs.values()]), None)
-        if place and seed is None:
+        if seed is None and (not place or sys._getframe(2).f_code.co_name == "_tf1_read_mnist"):
+            self._is_reseeded = True
+            return original(3 + 2 * self._own_seed)  # The same, however often a library asks.
+        if seed is None:
             return original(self._entropy.getrandbits(32))
         if place:
             self.given.setdefault(place, repr(seed))

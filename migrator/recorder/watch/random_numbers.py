@@ -15,7 +15,7 @@ import tensorflow
 from tensorflow.python.data.ops import dataset_ops
 from tensorflow.python.eager import context
 from tensorflow.python.framework import ops, tensor_util
-from tensorflow.python.ops import gen_random_ops
+from tensorflow.python.ops import gen_candidate_sampling_ops, gen_random_ops
 
 from ...recording import lockstep
 from ...recording.events import Place
@@ -56,6 +56,8 @@ class RandomNumbers:
                 for module in modules:
                     self._replace(module, spelling, distribution)
         around(dataset_ops.DatasetV2, "shuffle")(self._shuffle)
+        for name in ("log_uniform", "uniform", "fixed_unigram"):
+            around(gen_candidate_sampling_ops, f"{name}_candidate_sampler")(self._sample)
 
     def start(self, replay: Replay | None) -> None:
         self._replay = replay
@@ -160,6 +162,11 @@ class RandomNumbers:
             if state:
                 drawn.seed = self._by_state.setdefault((kind, state), drawn.seed)
             self._waiting.append((site, drawn))
+
+    def _sample(self, original: Function, *args: Any, **kwargs: Any) -> Any:
+        """Of a sampled loss. For one seed, both versions have one sequence of candidates."""
+        is_ours = self._seeded_too and self._replay is not None
+        return original(*args, **{**kwargs, "seed": 1, "seed2": 1} if is_ours else kwargs)
 
     def _shuffle(self, original: Function, dataset: Any, *args: Any, **kwargs: Any) -> Any:
         """Each version has its own order for one seed. This one mixes a buffer at a time."""

@@ -6,6 +6,7 @@ unseeded random ops. The second is what the migrated test will meet, so both sid
 
 from __future__ import annotations
 
+import os
 import sys
 import weakref
 from typing import Any
@@ -20,6 +21,7 @@ from ..basics.hooks import Function, around
 from .generators import Generators
 
 _SEED = random_seed.DEFAULT_GRAPH_SEED
+_MNIST = os.path.join("learn", "datasets", "mnist.py")
 _OTHER_OP_SEEDS = 1_000_003
 
 
@@ -49,8 +51,9 @@ class Randomness:
         self._generators.start_afresh()
 
     def _get_seed(self, original: Function, op_seed: Any) -> Any:
-        # The pin only asks for the global seed, and draws nothing.
-        if sys._getframe(2).f_code.co_name == "_tf1_graph_mode":
+        # These only ask for the global seed, and draw nothing.
+        caller = sys._getframe(2).f_code
+        if caller.co_name == "_tf1_graph_mode" or caller.co_filename.endswith(_MNIST):
             return original(op_seed)
         eager = context.executing_eagerly()
         self._draws.eager_ops += eager

@@ -74,7 +74,8 @@ def optimizer_for(layer):
                 yield Rewrite.of(edit, requires=["tf-keras"])
         yield from self._lost_features(module)
         yield from self._depends_on_release(file)
-        is_entry = file.modes.suite.is_for_testing or not file.modes.is_imported
+        suite = file.modes.suite
+        is_entry = suite.tests if suite.is_for_testing else not file.modes.is_imported
         if is_entry and reaches_tf_keras(file):
             first = [*keras_imports(module), *module.nodes(ast.alias), module.tree][0]
             yield self.finding(first, _BOTH, "beside-tf-keras")

@@ -7,11 +7,13 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import NamedTuple
 
+from migrator.recording.checkpoints import CheckpointMap
 from migrator.recording.format import CURRENT_CELL
 from migrator.recording.job import Job, Script
 from migrator.recording.lockstep import Lockstep
 from migrator.recording.reading import TestRun
 from migrator.recording.records import Inputs
+from migrator.recording.survey import Survey
 from migrator.verify.compare.lockstep.training import Training
 from migrator.verify.compare.scripts.series import History
 from migrator.verify.run.commands import NOTEBOOK, Command
@@ -44,6 +46,7 @@ class Runner:
     ) -> None:
         self._side, self.command, self.limits = side, command, limits
         self._handover, self._folder = handover, folder
+        self.conversions: list[CheckpointMap] = []
         self.failure = ""  # Of its latest run in lockstep.
 
     @cached_property
@@ -83,22 +86,25 @@ class Runner:
         restore: str = "",
         collects: bool = False,
         lockstep: Lockstep | None = None,
+        survey: Survey | None = None,
     ) -> CommandRun:
         plan = Script(
             [self._handover.expand(word, self.command.cwd) for word in self.command.arguments],
             self.command.module,
             self.cells,
             self.limits.shell_lines,
-            limit or self.limits.max_runs,
+            None if survey else limit or self.limits.max_runs,
             restore,
             self.command.cwd,
             lockstep,
+            survey,
+            self.conversions,
         )
         job = replace(upset.applied_to(job), file=self.command.file, script=plan)
         visit = partial(self._handover.visit, collects=collects)
         run, inputs, folder = self._side.record_script(job, self._folder, visit)
         outcome = CommandRun(
-            run, History(run) if run.folder and not lockstep else None, inputs=inputs
+            run, History(run) if run.folder and not (lockstep or survey) else None, inputs=inputs
         )
         if not run.passed:
             with suppress(OSError, ValueError):

@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from migrator.model.results import Mode
+from migrator.recording.checkpoints import CheckpointMap
 from migrator.recording.job import Job
 from migrator.recording.reading import TestRun
 from migrator.recording.records import Inputs
@@ -42,7 +43,7 @@ def check_commands(
     new_files: dict[str, str] | None = None,
 ) -> Iterator[TestResult]:
     """`new_files` has the new side's name for a file, where that is another."""
-    handover, done = Handover(folder), set[str]()
+    handover, done, conversions = Handover(folder), set[str](), list[CheckpointMap]()
     for position, command in enumerate(commands):
         has_successors = position + 1 < len(commands)
         command = command.kept_out_of([checker.old.root, checker.new.root])
@@ -66,6 +67,7 @@ def check_commands(
             limits = Limits(checker.settings.max_runs, checker.settings.shell_lines)
             old = LiveCommand(checker.old, command, limits, handover, folder)
         new = Runner(checker.new, twin, old.limits, handover, folder)
+        new.conversions = list(conversions)
         check = _Check(checker, command, old, new, handover, has_successors, folder)
         try:
             result = check.result(job)
@@ -73,6 +75,8 @@ def check_commands(
             result = check.result(replace(job, keep_all_values=True))
         if check.original is not None:
             handover.accept(check.original.last_checkpoint)
+        if result.script and result.script.lockstep:
+            conversions += result.script.lockstep.checkpoints
         if stored:
             result = _as_far_as_recorded(result, recorded, handover)
         result = doubted(result, strayed(checker.old.root, checker.new.root, *check.inputs))
@@ -155,8 +159,13 @@ class _Check:
         # Another kind of code differs at once by its first weights, and reruns would only say that.
         is_rewritten = "session" not in new.run.passes.used and not new.history.summary.uses_keras
         in_doubt = any(comparison.splits()) or any(comparison.doubts()) or any(comparison.lacks())
-        if is_rewritten and in_doubt and (found := self._in_lockstep(result, comparison, job)):
-            return found
+        needs_a_map = self._checker.settings.trial and bool(old.history.variables)
+        if (
+            is_rewritten
+            and (in_doubt or needs_a_map)
+            and (found := self._in_lockstep(result, comparison, job))
+        ):
+            return self._unless_by_hash(found, comparison, old, job)
         rerun = partial(self._old.again, job)
         finding = Causes(comparison, rerun, self._suspects(comparison, old)).find()
         plain = Judgement(comparison, finding, *self._places).applied_to(
@@ -165,8 +174,20 @@ class _Check:
         if is_rewritten and in_doubt and plain.needs_attention:
             return _without_lockstep(plain, comparison, self._new.failure)
         is_open = plain.verdict is Verdict.INCONCLUSIVE and (finding or any(comparison.doubts()))
+        is_open = is_open and not (finding and finding.upset == REHASHED)
         found = self._in_lockstep(plain, comparison, job) if is_open and not is_rewritten else None
         return found if found and found.verdict is not Verdict.INCONCLUSIVE else plain
+
+    def _unless_by_hash(
+        self, result: TestResult, plain: Comparison, old: CommandRun, job: Job
+    ) -> TestResult:
+        if result.verdict is not Verdict.DIFFERENT or REHASHED not in self._suspects(plain, old):
+            return result
+        again = self._old.again(job, REHASHED)
+        if not (again and any(Comparison(plain.old, again, plain.comparer.tolerances).splits())):
+            return result
+        cause = "the original depends on the order of a set of strings: sort the set"
+        return replace(result, verdict=Verdict.INCONCLUSIVE, reason=f"{result.reason}; {cause}")
 
     def _in_lockstep(self, result: TestResult, plain: Comparison, job: Job) -> TestResult | None:
         settings, old, new = self._checker.settings, plain.old, plain.new
@@ -263,7 +284,12 @@ def _is_beyond_the_device(side: CommandBaseline | Runner, failed: CommandRun, jo
 
 
 def _summary(side: CommandRun) -> str:
-    return " ".join(" ".join(side.run.message.strip().splitlines()[:2]).split())[:300]
+    lines = side.run.message.strip().splitlines()
+    if lines and lines[0].endswith("in user code:"):  # A stack of AutoGraph's comes first.
+        kind = lines[0].partition(":")[0]
+        start = max(n for n, line in enumerate(lines) if line.strip().startswith(f"{kind}:"))
+        lines = [line for line in lines[start:] if line.strip()]
+    return " ".join(" ".join(lines[:2]).split())[:300]
 
 
 def _with_side(result: TestResult, side: str, outcome: CommandRun) -> TestResult:

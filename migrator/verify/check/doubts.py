@@ -62,11 +62,13 @@ class Doubts:
     def _replay_numbers(self, tests: Tests) -> None:
         """Where seeds cannot be shared, the numbers can. Only a test that then agrees gains."""
         names = [n for n, test in tests.items() if _in_doubt(test) and may_replay(test.old)]
+        names = [name for name in names if _has_the_same_global_seeds(tests[name])]
         olds = self._old.passing(names, REPLAYABLE)
         drawn = {name: draws for name, run in olds.items() if (draws := _draws_of(run))}
         own = self._new.passing(drawn, REPLAYABLE)
         paired = {name: pair_draws(drawn[name], _draws_of(run)) for name, run in own.items()}
-        for name, run in self._new.taking_numbers({n: p.seeds for n, p in paired.items()}).items():
+        whole = {n: p.seeds for n, p in paired.items() if not (p.only_old or p.only_new)}
+        for name, run in self._new.taking_numbers(whole).items():
             test = tests[name]
             assert test.new is not None
             run.statements = test.new.statements
@@ -174,3 +176,9 @@ def _may_share_a_stream(test: Evidence) -> bool:
         return False
     old, new = test.old.draws, test.new.draws
     return min(old.graph_ops, new.eager_ops - old.eager_ops) > 1
+
+
+def _has_the_same_global_seeds(test: Evidence) -> bool:
+    """Or replaying would hide that one has changed."""
+    old, new = ({op[0] for op in run.draws.seeds} if run else () for run in (test.old, test.new))
+    return old == new

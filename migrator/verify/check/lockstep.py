@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from migrator.recording.job import Job
-from migrator.recording.lockstep import Drawn, Lockstep, Replay
+from migrator.recording.lockstep import Drawn, Lockstep, Replay, Weight
 from migrator.verify.baseline.command_runs import Runner
 from migrator.verify.baseline.commands import CommandBaseline
 from migrator.verify.baseline.leading import follow
@@ -56,7 +56,7 @@ class InLockstep:
         asked = Lockstep(Replay(_OWN_NUMBERS, draws.seeds), last=None if leader.stopped else last)
         asked = replace(asked, stops_after=leader.stopped)
         options = pairings(
-            list(leader.weights.values()), list(survey.weights.values()), self._variables
+            list(leader.weights.values()), _made_by_then(leader, survey), self._variables
         )
         following = self._follow(leader, options[0], asked)
         if following is None:
@@ -136,6 +136,14 @@ def _may_be_paired_wrongly(following: Following) -> bool:
     is_early = first is not None and first.clock <= _first_full_step(following.plan.leader)
     has_gradients = bool(following.updates.gradient_errors)
     return bool(first and is_early and (first.stage is not Stage.UPDATE or not has_gradients))
+
+
+def _made_by_then(leader: Training, survey: Training) -> list[Weight]:
+    """A survey that was stopped later than the leader may have begun another model."""
+    weights = list(survey.weights.values())
+    early = [each for each in weights if each.made_at <= leader.summary.updates]
+    old, new = (sum(math.prod(w.shape) for w in side) for side in (leader.weights.values(), early))
+    return early if leader.stopped and old == new else weights
 
 
 def _as_far_as(leader: Training, starts: tuple[Starts, Starts]) -> list[Drawn]:

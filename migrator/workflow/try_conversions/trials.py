@@ -1,20 +1,34 @@
 """Runs the tests on one staged migration after another. TensorFlow is imported only once."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import chain
 
 from migrator.errors import ProjectError
+from migrator.model.ids import file_of
 from migrator.model.options import Options
-from migrator.project.input.source import Input
+from migrator.project.input.source import Input, read_module
 from migrator.project.locate_tests import TestIndex
 from migrator.project.output.destination import Destination
 from migrator.project.output.staging import Stage
 from migrator.project.run.one_file import FileMigrator
+from migrator.recording.survey import Surveyed
 from migrator.report.progress import progress
-from migrator.verify.check.checker import Checker
+from migrator.verify.check.checker import Checker, usable_cores
+from migrator.verify.check.surveys import as_a_command, survey_commands
 from migrator.verify.check.trees import check_trees
-from migrator.verify.model import Interrupted, Observation, Settings, VerifyError, VerifyResult
+from migrator.verify.model import (
+    Interrupted,
+    Observation,
+    Settings,
+    TestResult,
+    VerifyError,
+    VerifyResult,
+)
+from migrator.verify.run.commands import parse_command
 from migrator.workflow.python_2_baseline import Python2Baseline
 from migrator.workflow.selected import selected_tests
 from migrator.workflow.try_conversions.evidence import Outcomes
@@ -51,7 +65,7 @@ class Trials:
 
     def check(self, outcomes: Outcomes, tests: tuple[str, ...], seed: int = 0) -> VerifyResult:
         if not self.selected:
-            return VerifyResult(self._source.root, self._new, "", "", ())
+            return self._nothing()
         self._stage.put(outcomes)
         chosen = (id for test in tests or self.selected for id in self.selected.get(test, [test]))
         paths = tuple(self._source.prefix + test for test in chosen)
@@ -79,6 +93,68 @@ class Trials:
         notes = list(dict.fromkeys(tests.notes + scripts.notes))
         whole = tests if self.selected else scripts
         return replace(whole, tests=tests.tests + scripts.tests, notes=notes)
+
+    def again(self, outcomes: Outcomes, results: list[TestResult]) -> list[TestResult]:
+        """Only for these tests, or with all commands if one is among them."""
+        ids = tuple(dict.fromkeys(each.id for each in results if not each.script))
+        found = self.check(outcomes, ids) if ids else self._nothing()
+        has_commands = any(each.script for each in results)
+        return (self.with_commands(outcomes, found) if has_commands else found).tests
+
+    def staged_code(self, outcomes: Outcomes) -> dict[str, bytes]:
+        """The modules as they run, by their paths in the source's context."""
+        self._stage.put(outcomes)
+        paths = {*self._source.modules, *(self._source.prefix + path for path in outcomes)}
+        found = {p: read_module(self._stage.root / p) for p in sorted(paths) if p.endswith(".py")}
+        return {path: data for path, data in found.items() if data is not None}
+
+    def surveys(
+        self, outcomes: Outcomes, tests: VerifyResult
+    ) -> Iterator[tuple[str, str, Surveyed, str]]:
+        """Of each command and test file: its name, its file, what it showed, and how it failed."""
+        self._stage.put(outcomes)
+        checker, prefix, settings = self._checker, self._source.prefix, self._settings
+        checker.settings = settings
+        checker.turn_to(self._source.context, self._stage.root)
+        commands = [
+            parse_command(each, self._stage.root, settings.cwd) for each in settings.commands
+        ]
+        chains = [[each for each in commands if not each.is_notebook]]
+        by_file = defaultdict(list)
+        for test in tests.tests:
+            by_file[file_of(test.id)].append(replace(test, id=prefix + test.id))
+        chains += [
+            [command]
+            for file, own in by_file.items()
+            if (command := as_a_command(file, prefix, own))
+        ]
+        with _as_project_error(), ThreadPoolExecutor(usable_cores()) as pool:
+            found = list(pool.map(lambda each: list(survey_commands(checker, each)), chains))
+        for command, (survey, failure) in zip(chain(*chains), chain(*found), strict=True):
+            if survey:
+                yield command.text, command.file, survey, " ".join(failure.split())
+
+    def check_to_the_end(
+        self, old: Outcomes, new: Outcomes, commands: list[str]
+    ) -> list[TestResult]:
+        """One migration against another, both on TensorFlow 2, with no limit on their runs."""
+        settings = Settings(
+            ("cpu",),
+            timeout=self._settings.timeout,
+            tolerances=self._settings.tolerances,
+            old_is_migrated=True,
+            commands=tuple(each for each in self._settings.commands if each in commands),
+            cwd=self._settings.cwd,
+            find_tests=False,
+            cache=False,
+        )
+        if not settings.commands:
+            return []
+        with self._stage.twin(old) as before, self._stage.twin(new) as after, _as_project_error():
+            return check_trees(before, after, settings, None).tests
+
+    def _nothing(self) -> VerifyResult:
+        return VerifyResult(self._source.root, self._new, "", "", ())
 
     def _run(self, settings: Settings) -> VerifyResult:
         old, new = self._source.context, self._stage.root

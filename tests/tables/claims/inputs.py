@@ -1,6 +1,7 @@
 """What the cases may use besides `tf` and `np`. It runs on both versions, and is not migrated."""
 
 import contextlib
+import gzip
 import itertools
 import os
 import types
@@ -46,6 +47,20 @@ def file(name, text=""):
     Path(name).parent.mkdir(parents=True, exist_ok=True)
     Path(name).write_text(text)
     return name
+
+
+def mnist():
+    Path("mnist").mkdir(exist_ok=True)
+    images, labels = np.arange(7 * 4).reshape(7, 2, 2) * 9, np.arange(7)
+    for part, (kind, array) in itertools.product(
+        ("train", "t10k"), (("images", images), ("labels", labels))
+    ):
+        data = (
+            np.array([0x800 + array.ndim, *array.shape], ">u4").tobytes()
+            + np.uint8(array).tobytes()
+        )
+        Path(f"mnist/{part}-{kind}-idx{array.ndim}-ubyte.gz").write_bytes(gzip.compress(data))
+    return "mnist"
 
 
 def files():

@@ -21,6 +21,7 @@ from ...trace import Trace
 from ..random_numbers import RandomNumbers
 from ..sessions import Proceed, Run, ancestors, operations_of
 from ..variables import MAY_WRITE
+from .checkpoints import Checkpoints
 from .gradients import Gradients
 from .inner_values import InnerValues
 from .states import Changes, Follower, Leader
@@ -38,6 +39,7 @@ class Updates:
         self._weights = Weights(trace, self._role.first_value)
         self._gradients = Gradients(trace, self._weights)
         self._inner = InnerValues(trace)
+        self._checkpoints = Checkpoints(trace, self._weights) if asked.plan else None
         self._random = RandomNumbers(trace, seeded_too=True)
         self._random.start(asked.replay)
         self._count = 0
@@ -162,6 +164,7 @@ class Updates:
         if self._asked.most_updates is not None and self._count > self._asked.most_updates:
             self._count -= 1
             self._stop()
+        self._weights.updates = self._count
         since = {str(each.number): each.clock for each in changes}
         gradients = dict(self._gradients.latest)
         self._gradients.latest.clear()
@@ -211,6 +214,9 @@ class Updates:
                 {},
                 {},
             )
+        if self._checkpoints:
+            self._is_busy = True
+            self._checkpoints.end()
         for watched in self._weights.all:
             self._trace.add(self._weights.described(watched))
         self._trace.add(

@@ -32,8 +32,8 @@ _DEFERRED = "tensorflow.python.eager.polymorphic_function.polymorphic_function"
 
 
 class Watched:
-    def __init__(self, number: int, place: Place) -> None:
-        self.number, self.place = number, place
+    def __init__(self, number: int, place: Place, made_at: int) -> None:
+        self.number, self.place, self.made_at = number, place, made_at
         self.variable: Any = None
         self.wrapper: Any = None  # That of Keras 3, which knows whether it is trainable.
         self.name = ""
@@ -56,7 +56,7 @@ class Weights:
         self._trace, self._first_value = trace, first_value
         self._by_id: dict[int, Watched] = {}
         self._names: Counter[str] = Counter()
-        self._made = self._uses = 0
+        self.updates = self._made = self._uses = 0
         self._is_making = False
         kinds = [resource_variable_ops.ResourceVariable]
         kinds += [sys.modules.get("tensorflow.python.ops.ref_variable", variables).RefVariable]
@@ -93,7 +93,7 @@ class Weights:
         own = call.arguments.get("initial_value")
         if self._is_making or user is None or own is None or is_kept_apart:
             return original(variable, *args, **kwargs)  # type: ignore[no-any-return]
-        watched = Watched(self._made, self._trace.callers.place_in_model(user))
+        watched = Watched(self._made, self._trace.callers.place_in_model(user), self.updates)
         self._made += 1
         call.arguments["initial_value"] = self._initial(watched, own, call.arguments.get("dtype"))
         self._is_making = True
@@ -186,6 +186,7 @@ class Weights:
             self._trace.encoder.encode(watched.initial),
             watched.used_at if watched.is_eager else _first_use(variable),
             watched.forget_bias,
+            watched.made_at,
         )
 
 
@@ -193,7 +194,8 @@ def _value(watched: Watched) -> Any:
     variable = watched.variable
     with contextlib.suppress(errors.OpError), context.eager_mode():
         read = gen_resource_variable_ops.read_variable_op(variable.handle, variable.dtype)
-        return np.array(read._numpy())
+        if read.shape == variable.shape:  # One that has no value yet may read as empty.
+            return np.array(read._numpy())
     return None
 
 

@@ -15,13 +15,13 @@ from tensorflow.python.training import checkpoint_utils, saver
 from ....recording.events import Place, SavedModel
 from ....recording.values import Opaque, Value
 from ...basics.hooks import Function, around
+from ...converting import OBJECT_GRAPH
 from ...trace import Trace
 
 _INDEX = ".index"
 _OF_KERAS = (".keras", ".weights.h5")
 _SAVERS_KEPT = 4
 _MODELS = ("saved_model.pb", "saved_model.pbtxt")
-_OBJECT_GRAPH = "_CHECKPOINTABLE_OBJECT_GRAPH"  # Each version lays it out in its own way.
 _TABLE_MAGIC = bytes.fromhex("57fb808b247547db")  # How the index of a checkpoint ends.
 
 
@@ -103,7 +103,7 @@ class Saved:
             if dtype == dtypes.variant
             else self._trace.encoder.encode(reader.get_tensor(name))
             for name, dtype in sorted(reader.get_variable_to_dtype_map().items())
-            if name != _OBJECT_GRAPH
+            if name != OBJECT_GRAPH  # Each version lays it out in its own way.
         }
 
     def _signatures(self, path: str) -> dict[str, Value]:

@@ -1,12 +1,13 @@
-"""How the values of old variables lie in a new one."""
+"""Links new variables with old ones, also across the layouts of recurrent cells."""
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
+from migrator.recording.layouts import arranged
 from migrator.recording.lockstep import Weight
 from migrator.verify.compare.lockstep.training import Numbers
 
@@ -15,7 +16,7 @@ _GRU_PART = re.compile(r"(.*)/(gates|candidate)/(kernel|bias)$")
 
 @dataclass(frozen=True)
 class Link:
-    """`layout` is one of `LAYOUTS`, and `rows` is the part of a kernel that it takes."""
+    """`layout` and `rows` are as `arranged` takes them."""
 
     new: Weight
     old: tuple[Weight, ...]
@@ -32,41 +33,8 @@ class Link:
 
     def arranged(self, arrays: list[Numbers], *, is_gradient: bool = False) -> Numbers:
         forget_bias = 0.0 if is_gradient else self.old[0].forget_bias or 0.0
-        return arranged(arrays, self.layout, self.rows, forget_bias, self.new.shape).astype(
-            self.new.dtype
-        )
-
-
-def arranged(
-    arrays: list[Numbers],
-    layout: str,
-    rows: tuple[int, int] | None,
-    forget_bias: float,
-    shape: list[int],
-) -> Numbers:
-    whole = LAYOUTS[layout](*arrays)
-    if layout == "lstm" and whole.ndim == 1:  # Keras keeps in the bias what the old cell added.
-        whole = whole + np.repeat([0, forget_bias, 0, 0], whole.size // 4).astype(whole.dtype)
-    return (whole[slice(*rows)] if rows else whole).reshape(shape)
-
-
-def _lstm(fused: Numbers) -> Numbers:
-    entry, candidate, forget, output = np.split(fused, 4, -1)
-    return np.concatenate([entry, forget, candidate, output], -1)
-
-
-def _gru(gates: Numbers, candidate: Numbers) -> Numbers:
-    reset, update = np.split(gates, 2, -1)
-    return np.concatenate([update, reset, candidate], -1)
-
-
-LAYOUTS: dict[str, Callable[..., Numbers]] = {
-    "same": lambda array: array,
-    "reshaped": lambda array: array,
-    "transposed": np.transpose,
-    "lstm": _lstm,
-    "gru": _gru,
-}
+        found = arranged(arrays, self.layout, self.rows, forget_bias, self.new.shape)
+        return np.asarray(found, self.new.dtype)
 
 
 @dataclass(frozen=True)

@@ -145,7 +145,8 @@ class Reads:
 
     def _is_past_the_end(self, new: _Read) -> bool:
         leader = self._leader
-        return leader.stopped and new.step.clock >= leader.summary.updates > 0
+        has_an_end = leader.summary.updates > 0 or not self.not_compared
+        return leader.stopped and has_an_end and new.step.clock >= leader.summary.updates
 
     def _is_known(self, new: _Read) -> bool:
         return any(self._agree(old, new) for old in self._old.near(new, free=False))

@@ -6,6 +6,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
+from migrator.recording.checkpoints import Checkpointed
 from migrator.recording.events import Step
 from migrator.recording.lockstep import Drawn, Inner, Trained, Update, Weight
 from migrator.recording.reading import TestRun
@@ -26,6 +27,7 @@ class Training:
         self.draws = [each for each in events if isinstance(each, Drawn)]
         self.steps = [each for each in events if isinstance(each, Step)]
         self.inner = [each for each in events if isinstance(each, Inner)]
+        self.checkpoints = [each.map for each in events if isinstance(each, Checkpointed)]
         (self.summary,) = (each for each in events if isinstance(each, Trained))
         self._states: dict[int, dict[int, Value]] = defaultdict(dict)
         for number, weight in self.weights.items():

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from migrator.recording.checkpoints import CheckpointMap, Tensor
 from migrator.recording.lockstep import Inner
 from migrator.verify.compare.draws import PairedDraws
 from migrator.verify.compare.lockstep.comparison import LARGEST_ROUNDING, Following
@@ -45,9 +46,6 @@ class LockstepJudgement:
                     tuple(w.name for w in link.old),
                     link.new.name,
                     link.layout,
-                    link.rows,
-                    link.old[0].forget_bias or 0.0,
-                    link.new.number,
                 )
                 for link in pairing.links
             ),
@@ -59,6 +57,7 @@ class LockstepJudgement:
             ),
             len(self._followed.draws.pairs),
             blame.culprit if isinstance(blame, Blame) else None,
+            tuple(map(self._paired, following.follower.checkpoints)),
         )
         told = blame.reason if isinstance(blame, Blame) else blame
         return replace(
@@ -72,6 +71,19 @@ class LockstepJudgement:
                 result.script, lockstep=lockstep, parting=None, stopped=self._leader.stopped
             ),
         )
+
+    def _paired(self, found: CheckpointMap) -> CheckpointMap:
+        links = {link.new.number: link for link in self._pairing.links}
+
+        def paired(tensor: Tensor) -> Tensor:
+            link = links.get(-1 if tensor.weight is None else tensor.weight)
+            if link is None:
+                return tensor
+            old, rows = [each.name for each in link.old], list(link.rows) if link.rows else None
+            bias = link.old[0].forget_bias or 0.0
+            return replace(tensor, old=old, layout=link.layout, rows=rows, forget_bias=bias)
+
+        return replace(found, tensors=list(map(paired, found.tensors)))
 
     def _decide(self) -> tuple[Verdict, Blame | str]:
         followed, culprits = self._followed, self._culprits

@@ -1,0 +1,1 @@
+"""The graph as its statements, cut into functions by the runs that need them."""

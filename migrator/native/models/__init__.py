@@ -1,0 +1,1 @@
+"""Variables and layers are made once, and held by the script or by a module."""

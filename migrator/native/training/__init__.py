@@ -1,0 +1,1 @@
+"""Optimizers, collections, checkpoints, summaries and input."""

@@ -1,0 +1,1 @@
+"""`--native`: rewrites programs, and keeps each rewrite that its runs agree with."""
