@@ -42,6 +42,7 @@ class Script:
     lockstep: Lockstep | None = None
     survey: Survey | None = None
     conversions: list[CheckpointMap] = field(default_factory=list)  # For the checkpoints it finds.
+    notes_statements: bool = False
 
 
 @stored

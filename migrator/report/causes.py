@@ -12,7 +12,7 @@ from migrator.model.ids import (
 )
 from migrator.model.results import FileResult, Mode, TestMode
 from migrator.planning.causes import Cause
-from migrator.report.finding_causes import finding_cause
+from migrator.report.finding_causes import finding_cause, shared_message
 
 GRAPH_MESSAGES = {c.code: f"{c.what[0].upper()}{c.what[1:]}. {c.advice}" for c in Cause}
 
@@ -72,7 +72,7 @@ def finding_causes(files: Iterable[FileResult]) -> list[RankedCause]:
         for code, count in blocked_tests(file).items():
             causes[code].tests += count
     for code, cause in causes.items():
-        cause.message = messages[code].most_common(1)[0][0]
+        cause.message = shared_message(code) or messages[code].most_common(1)[0][0]
     return _ranked(causes.values())
 
 
@@ -81,12 +81,14 @@ def blocked_tests(file: FileResult) -> dict[str, int]:
     if not file.findings:
         return {}
     spans = sorted((test.cell or 0, test.line, test.end_line) for test in file.tests)
-    holders: dict[str, set[int]] = {}
+    holders: dict[str, set[int | str]] = {}
     for finding in file.findings:
         found = holders.setdefault(finding_cause(finding), set())
         cell = finding.cell or 0
         index = bisect_right(spans, (cell, finding.line), key=lambda span: span[:2]) - 1
-        if index >= 0 and spans[index][0] == cell and finding.line <= spans[index][2]:
+        if finding.tests:
+            found.update(finding.tests)
+        elif index >= 0 and spans[index][0] == cell and finding.line <= spans[index][2]:
             found.add(index)
     return {code: len(found or spans) for code, found in holders.items()}
 

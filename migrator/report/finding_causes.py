@@ -22,6 +22,33 @@ _NAME = re.compile(r"\w*(?:\.\w+)+(?= )")
 _ROOT = re.compile(r"^(?:tf|tensorflow)\.(?:compat\.v1\.)?|^\.")
 # How many parts of a name say which package it was in.
 _DEPTH = {"contrib": 2, "python": 3, "core": 3}
+FAILING_TEST = "failing-test"
+# By kind: its sign in the error, and what to do.
+FAILURES = {
+    "missing-name": (
+        r"ModuleNotFoundError|ImportError|AttributeError: module|NameError",
+        "A name or a package that it needs is not there; install or replace it",
+    ),
+    "needs-a-graph": (
+        r"(?i)eager execution is enabled|(compatible|supported) with eager|graph is empty",
+        "This code needs a graph; run it inside `tf.Graph().as_default()`",
+    ),
+    "changed-signature": (
+        r"unexpected keyword argument|positional arguments? but|required positional argument",
+        "The function takes other arguments now; adapt the call",
+    ),
+    "no-error": (r"not raised|DID NOT RAISE", "The error that it expects no longer comes"),
+    "assertion": (r"AssertionError", "What it checks has changed; find out which side is right"),
+}
+
+
+def shared_message(cause: str) -> str:
+    """For one whose findings each tell of another test. Else empty."""
+    rule, _, kind = cause.partition(":")
+    advice = f" {FAILURES[kind][1]}." if kind in FAILURES else ""
+    return f"These tests passed before the migration, and no longer do.{advice}" * (
+        rule == FAILING_TEST
+    )
 
 
 def finding_cause(finding: Finding) -> str:

@@ -69,6 +69,7 @@ class Settings:
     # NEW is a trial that is to replace OLD: it runs in OLD's surroundings, and as more trials may
     # follow, its verdicts are kept for as long as they hold.
     trial: bool = False
+    notes_statements: bool = False  # Which of them ran, for a page that shows that.
     seed: int = 0  # Unless 0, both sides get other draws, the same for the same number.
     old_is_migrated: bool = False  # OLD runs as NEW does, on the installed TensorFlow.
     stand_in_for_old: Path | None = None  # A tree that runs as OLD, in its surroundings.
@@ -224,6 +225,7 @@ class Lockstepped:
     updates: int  # That were judged.
     draws: int  # Of random numbers, that were replayed.
     culprit: Culprit | None = None
+    runs: tuple[tuple[Observation, Observation], ...] = ()  # Old ones, each with its new statement.
     checkpoints: tuple[CheckpointMap, ...] = ()  # One for each `tf.train.Checkpoint`.
 
 
@@ -272,7 +274,7 @@ class TestResult:
     packages: tuple[Package, ...] = ()  # Only for a test that differs.
     rewording: Rewording | None = None  # If that is why the migrated test fails.
     draws: bool = False  # It takes random numbers that another seed would change.
-    # In a trial, the path, line and column of each statement that ran in files of migrated tests.
+    # If asked for, the path, line and column of each statement that ran in test files and scripts.
     statements: tuple[tuple[str, int, int], ...] = ()
     script: ScriptResult | None = None  # For a command or a notebook, whose text is the id.
 

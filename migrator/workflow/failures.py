@@ -9,28 +9,12 @@ from pathlib import Path
 from migrator.model.ids import file_of
 from migrator.model.results import Finding
 from migrator.project.locate_tests import TestIndex
+from migrator.report.finding_causes import FAILING_TEST, FAILURES
 from migrator.source.places import Versions
 from migrator.verify.model import TestResult, Verdict
-from migrator.workflow.tracebacks import deepest_line
+from migrator.verify.tracebacks import deepest_line
 from migrator.workflow.try_conversions.evidence import Outcomes
 
-RULE = "failing-test"
-_CAUSES = {
-    "missing-name": (
-        r"ModuleNotFoundError|ImportError|AttributeError: module|NameError",
-        "A name or a package that it needs is not there; install or replace it",
-    ),
-    "needs-a-graph": (
-        r"(?i)eager execution is enabled|(compatible|supported) with eager|graph is empty",
-        "This code needs a graph; run it inside `tf.Graph().as_default()`",
-    ),
-    "changed-signature": (
-        r"unexpected keyword argument|positional arguments? but|required positional argument",
-        "The function takes other arguments now; adapt the call",
-    ),
-    "no-error": (r"not raised|DID NOT RAISE", "The error that it expects no longer comes"),
-    "assertion": (r"AssertionError", "What it checks has changed; find out which side is right"),
-}
 _SUDDEN = {Verdict.TIMEOUT: "hang", Verdict.CRASHED: "crash"}
 
 Place = tuple[str, int, int | None]  # A path, a line of its original, and a cell.
@@ -69,12 +53,14 @@ def failure_findings(
         packages = f" ({first.package_note})" if first.packages else ""
         message = f"{who} passed before; {first.reason.rstrip('.')}{packages}. {advice}".strip()
         if path in outcomes:
-            cause = f"{RULE}:{kind}" if kind else ""
-            yield path, Finding(line, RULE, message, cell, cause, tuple(sorted(there)))
+            cause = f"{FAILING_TEST}:{kind}" if kind else ""
+            yield path, Finding(line, FAILING_TEST, message, cell, cause, tuple(sorted(there)))
 
 
 def _cause(test: TestResult) -> tuple[str, str]:
     if test.verdict in _SUDDEN:
         return _SUDDEN[test.verdict], ""
-    known = ((kind, says) for kind, (sign, says) in _CAUSES.items() if re.search(sign, test.reason))
+    known = (
+        (kind, says) for kind, (sign, says) in FAILURES.items() if re.search(sign, test.reason)
+    )
     return next(known, ("", ""))

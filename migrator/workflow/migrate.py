@@ -110,6 +110,7 @@ def _verified(
         test_paths=request.original.test_paths,
         recording=request.original.recording,
         cwd=request.original.cwd or project.cwd,
+        notes_statements=bool(request.reports.html),
     )
     try:
         return VerifiedMigration(source, destination, chosen, request.jobs).run(

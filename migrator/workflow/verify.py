@@ -98,6 +98,7 @@ def settings_for(request: VerifyRequest, baseline: Python2Baseline) -> Settings:
         cache=not request.no_cache,
         recording=request.original.recording,
         cwd=request.original.cwd or project.cwd,
+        notes_statements=bool(request.reports.html),
         variables={**project.variables, **load_settings(request.new).variables},
         old_is_migrated=not request.original.baseline_python and baseline.is_migrated,
     )

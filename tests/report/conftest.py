@@ -188,9 +188,19 @@ def browser():
 
 
 @pytest.fixture
-def open_page(browser, workspace):
+def window():
+    return {"width": 1400, "height": 700}
+
+
+@pytest.fixture(params=[1400, 1024])
+def either_width(request, window):
+    window["width"] = request.param
+
+
+@pytest.fixture
+def open_page(browser, workspace, window):
     """Opens a report. Any error in the page, and any request that it makes, fails the test."""
-    context = browser.new_context(offline=True, viewport={"width": 1400, "height": 700})
+    context = browser.new_context(offline=True, viewport=window)
     context.set_default_timeout(10_000)
     page, trouble = context.new_page(), []
     page.on("pageerror", trouble.append)
@@ -212,9 +222,9 @@ def show(open_page, monkeypatch):
     """Opens the page for some files, by default the sample's, with the runs that are given."""
     monkeypatch.setattr("migrator.report.html.content.describe_rules", lambda: RULES)
 
-    def show_files(files=None, runs=None):
+    def show_files(files=None, runs=None, devices=("cpu", "xla_cpu"), **facts):
         trees = Path("old"), Path("new")
-        result = runs and VerifyResult(*trees, "TF 1.15", "TF 2.22", ("cpu", "xla_cpu"), runs)
+        result = runs and VerifyResult(*trees, "TF 1.15", "TF 2.22", devices, runs, **facts)
         Path("r.html").write_bytes(
             migration_page(Migration(*trees, files or sample_files()), result)
         )

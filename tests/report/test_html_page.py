@@ -44,7 +44,7 @@ def expect_target_before(page, code):
 
 
 def test_the_page_opens_with_causes_ranked_by_tests(page):
-    expect(page.locator("h1")).to_have_text("5 things need a person")
+    expect(page.locator("h1")).to_have_text("9 things need a person")
     expect(page.locator("#problems .cause").first).to_have_text("different")
     expect(page.locator("#graph-causes .cause")).to_have_text(["session", "placeholder"])
     session = page.locator("#graph-causes li").first
@@ -151,7 +151,7 @@ def test_a_script_shows_curves_and_checkpoints(page):
         for name in (".old", ".new", ".parts")
     )
     assert (old[0].count("M"), new[0].count("M")) == (1, 2)  # The gap is not drawn over.
-    assert mark[1] == old[1] + old[2] / 2
+    assert mark[1] == pytest.approx(old[1] + old[2] / 2)
     expect(page.locator(".saved tr")).to_contain_text(["4 tensors, all alike", "7 values computed"])
 
 

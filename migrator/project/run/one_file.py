@@ -97,8 +97,10 @@ class FileMigrator:
             memory = self._source.memory
             outcome.state = remember(result, path, codes, memory, self._options, reviewer)
         if output is None:
-            # The report shows an unchanged file only for the sake of its findings and tests.
-            result.after = result.before = result.before if result.findings or result.tests else ""
+            # The report shows an unchanged file only for what is to be said of it.
+            result.after = result.before = (
+                result.before if result.findings or result.tests or result.left else ""
+            )
         outcome.pack_texts()
         return outcome
 

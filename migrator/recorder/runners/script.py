@@ -8,6 +8,7 @@ import runpy
 import sys
 import threading
 import traceback
+from dataclasses import replace
 from typing import Any, NoReturn
 
 from absl import flags
@@ -16,8 +17,10 @@ from ...recording.job import Job
 from ...recording.records import SCRIPT, ScriptEnd
 from ...recording.survey import Survey
 from ..basics.hooks import Function, around
+from ..basics.rewriting import Rewriting
 from ..converting import convert_all
 from ..trace import Trace
+from ..watch import coverage
 from ..watch.lockstep.updates import Updates
 from ..watch.scripts.checkpoints import Saved
 from ..watch.scripts.restoring import restore_and_compute
@@ -42,6 +45,12 @@ class ScriptRun(Watching):
         self._steps = Steps(trace, job, self._placement, self._stop, self._updates)
         of_state = (self._updates or self._variables).watch
         self._surveyor = self._plan.survey and _surveyor(trace, job.root, self._plan.survey)
+        mark = self._surveyor.mark if self._surveyor else None
+        if self._plan.notes_statements:
+            coverage.install(replace(job, notes_statements=True))
+            coverage.watch_copies()
+            mark = coverage.marked_throughout
+        self._rewriting = mark and Rewriting(trace.callers, job.root, mark)
         if self._surveyor:
             self._steps.active = False
             watch_sessions(self._surveyor.watch)
@@ -90,8 +99,8 @@ class ScriptRun(Watching):
             runpy.run_module(plan.module, given, run_name="__main__", alter_sys=True)
         elif plan.cells is not None:
             self._notebook.run(path)
-        elif self._surveyor:
-            self._surveyor.run_script(path, given)
+        elif self._rewriting:
+            self._rewriting.run_script(path, given)
         else:
             runpy.run_path(path, given, run_name="__main__")
 
@@ -118,6 +127,7 @@ class ScriptRun(Watching):
         saved = self._saved
         self._arm_watchdog(self.job.timeout)
         ending = self._ending("failed" if message else "passed", message, detail)
+        ending.statements = coverage.take()
         if self._surveyor:
             saved.record()
             self._surveyor.end()

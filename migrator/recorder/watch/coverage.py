@@ -59,8 +59,12 @@ def marked(tree: ast.Module, path: str, is_test: bool) -> ast.Module:
     """A copy whose functions note what they run, if the file is test code or holds tests."""
     if not _root or not path.startswith(_root) or not (is_test or _holds_tests(tree)):
         return tree
+    return marked_throughout(tree, path, only_functions=True)
+
+
+def marked_throughout(tree: ast.Module, path: str, only_functions: bool = False) -> ast.Module:
     tree = copy.copy(tree)
-    waiting: list[tuple[ast.AST, bool]] = [(tree, False)]
+    waiting: list[tuple[ast.AST, bool]] = [(tree, not only_functions)]
     while waiting:
         node, in_function = waiting.pop()
         in_function = in_function or isinstance(node, _FUNCTIONS)
@@ -87,7 +91,7 @@ def _copy_children(node: ast.AST, path: str) -> list[ast.AST]:
             return [child]
         copied: Any = copy.copy(child)
         copies.append(copied)
-        if path and isinstance(child, ast.stmt) and not _is_docstring(child):
+        if path and isinstance(child, ast.stmt) and not _must_come_first(child):
             return [ast.copy_location(ast.Expr(_mark(child, path)), child), copied]
         # The arms of a conditional speak for it, and the first starts where it does.
         if path and child in optional and not isinstance(child, ast.IfExp):
@@ -102,8 +106,9 @@ def _copy_children(node: ast.AST, path: str) -> list[ast.AST]:
     return copies
 
 
-def _is_docstring(statement: ast.stmt) -> bool:
-    return isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
+def _must_come_first(statement: ast.stmt) -> bool:
+    is_text = isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
+    return is_text or getattr(statement, "module", "") == "__future__"
 
 
 def _mark(node: ast.AST, path: str) -> ast.expr:

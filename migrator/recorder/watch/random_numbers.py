@@ -7,6 +7,8 @@ import sys
 import threading
 import zlib
 from collections import Counter
+from collections.abc import Iterator
+from itertools import chain, groupby
 from types import FrameType
 from typing import Any
 
@@ -71,7 +73,7 @@ class RandomNumbers:
         """A graph runs its ops in any order, so they are told in the order of their making."""
         with self._lock:
             waiting, self._waiting = self._waiting, []
-        for _, drawn in sorted(waiting, key=lambda each: each[0]):
+        for drawn in _in_order(waiting):
             drawn.clock, drawn.trains = clock, drawn.trains or trains
             self._trace.add(drawn)
 
@@ -186,6 +188,15 @@ class RandomNumbers:
 
         converts_nothing = tensorflow.autograph.experimental.do_not_convert(mixed)
         return dataset.batch(given["buffer_size"]).map(converts_nothing).unbatch()
+
+
+def _in_order(waiting: list[tuple[int, Drawn]]) -> Iterator[Drawn]:
+    """By their sites. Neighbours that drew equally often are in one loop, and take turns."""
+    by_site: dict[int, list[Drawn]] = {}
+    for site, drawn in sorted(waiting, key=lambda each: each[0]):
+        by_site.setdefault(site, []).append(drawn)
+    for _, neighbours in groupby(by_site.values(), len):
+        yield from chain.from_iterable(zip(*neighbours))
 
 
 def _rate_around(inner: FrameType) -> Any:

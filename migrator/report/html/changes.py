@@ -7,11 +7,14 @@ from collections.abc import Mapping
 from typing import Any
 
 from migrator.model.results import FileResult, Rung
-from migrator.project.rule_names import RuleInfo
+from migrator.project.rule_names import NATIVE, RuleInfo
 from migrator.report.html.comparison import Pane, Passage, rewrites
+from migrator.report.html.coverage import FileCoverage
+from migrator.report.html.hand_edits import BY_HAND
 from migrator.report.html.units import Unit, unit_at
 
 _MESSAGES = "updated-message"
+_NO_DOUBT = ("kept", NATIVE.name)  # Their findings say nothing against the change at their line.
 _IMPORT_OR_BLANK = re.compile(r"import |from |$")
 _DEFINITION = re.compile(r"^(def|class) ", re.MULTILINE)
 
@@ -26,7 +29,14 @@ class ChangeReader:
         self._helpers: set[str] = set()
 
     def changes(
-        self, file: FileResult, old: Pane, new: Pane, units: list[Unit], *, is_verified: bool
+        self,
+        file: FileResult,
+        old: Pane,
+        new: Pane,
+        units: list[Unit],
+        coverage: FileCoverage,
+        *,
+        is_verified: bool,
     ) -> list[dict[str, Any]]:
         """`is_verified` is the evidence for what lies in none of the `units`."""
         placed = [unit for unit in units if unit.lines]
@@ -36,6 +46,12 @@ class ChangeReader:
         for rewrite, unit in found:
             conversions[unit] |= rewrite.rules & self._eager
         seen: Counter[int] = Counter()
+        doubted = {
+            old.line(each.line, each.cell) - 1
+            for each in file.findings
+            if each.rule not in _NO_DOUBT
+        }
+        is_verified = (is_verified or coverage.is_in_a_script) and not coverage.is_disputed
         changes = []
         for rewrite, unit in found:
             blocks = [
@@ -46,7 +62,10 @@ class ChangeReader:
             checksum = zlib.crc32(ascii((unit and unit.name, texts)).encode())
             seen[checksum] += 1
             is_mechanical = self._is_mechanical(rewrite, old, new)
-            has_evidence = unit.is_verified if unit else is_verified
+            has_evidence = (unit.is_verified if unit else is_verified) and all(
+                doubted.isdisjoint(block.old) and coverage.has_run(index + 1 for index in block.new)
+                for block in rewrite.blocks
+            )
             changes.append(
                 {
                     "id": f"{checksum:08x}-{seen[checksum]}",
@@ -64,6 +83,10 @@ class ChangeReader:
     def _kind(
         self, rewrite: Passage, unit: Unit | None, is_mechanical: bool, has_evidence: bool
     ) -> str:
+        if BY_HAND in rewrite.rules:
+            return "edited"
+        if NATIVE.name in rewrite.rules and has_evidence:
+            return "native"
         if unit and unit.rung is Rung.BOLD:
             return "bold"
         if _MESSAGES in rewrite.rules:
@@ -73,7 +96,7 @@ class ChangeReader:
         return "verified" if has_evidence else "unverified"
 
     def _is_mechanical(self, rewrite: Passage, old: Pane, new: Pane) -> bool:
-        if not rewrite.rules:
+        if not rewrite.rules or BY_HAND in rewrite.rules:
             return False
         if rewrite.rules <= self._mechanical:
             return True

@@ -17,14 +17,15 @@ class Places:
         """`file` is None for a place outside the report."""
         if not line:  # Not code, but such as a checkpoint.
             return {"file": None, "line": line, "label": path}
-        file = self._file(path)
+        file = self.file(path)
         return {
             "file": file,
             "line": line if file is None else self.sides[file][is_new].line(line, cell),
+            "side": "new" if is_new else "old",
             "label": f"{file or path}:{line}" + ("" if cell is None else f" (cell {cell})"),
         }
 
-    def _file(self, path: str) -> str | None:
+    def file(self, path: str) -> str | None:
         """Tests may have run in a folder above the tree, and then their paths start with it."""
         parts = path.split("/")
         if parts[0] in ("", ".."):

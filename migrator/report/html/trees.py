@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from migrator.model.results import FileResult, Mode, Status, TestMode
+from migrator.model.support import is_support_module
 from migrator.project.input.source import read_module
 from migrator.project.input.tree import list_tree
 from migrator.project.model import Kind
@@ -21,16 +22,19 @@ def compared_files(result: VerifyResult) -> list[FileResult]:
     """The code that differs, and the files that a verdict leads to."""
     sides = (s for t in result.tests if (d := t.divergence) for s in (d.old, d.new) if s)
     wanted = {path_of(test) for test in result.tests} | {side.path for side in sides}
+    trees = [each for each in (result.old, result.new) if each.is_dir()]
+    old = result.new if trees and is_recording(result.old) else result.old
     entries = (
-        list_tree(result.old.resolve(), respect_gitignore=True).entries
-        if result.old.is_dir()
-        else []
+        e for tree in trees for e in list_tree(tree.resolve(), respect_gitignore=True).entries
     )
-    old = result.new if entries and is_recording(result.old) else result.old
-    code = {entry.path for entry in entries if entry.kind in (Kind.PYTHON, Kind.NOTEBOOK)}
+    code = {
+        e.path
+        for e in entries
+        if e.kind in (Kind.PYTHON, Kind.NOTEBOOK) and not is_support_module(e.path)
+    }
     files = []
     for path in sorted(code | {path_of(test) for test in result.tests}):
-        before, after = _text(old / path), _text(result.new / path)
+        before, after = text_of(old / path), text_of(result.new / path)
         if before != after or path in wanted:
             status = Status.UNCHANGED if before == after else Status.CHANGED
             tests = list(_possible_tests(before)) if path.endswith(".py") else []
@@ -54,7 +58,7 @@ def _possible_tests(text: str) -> Iterator[TestMode]:
                 yield TestMode(prefix + node.name, node.lineno, Mode.GRAPH, "", "", end_line=end)
 
 
-def _text(path: Path) -> str:
+def text_of(path: Path) -> str:
     data = read_module(path) or b""
     try:
         text = decode(data).text

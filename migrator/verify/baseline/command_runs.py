@@ -87,6 +87,7 @@ class Runner:
         collects: bool = False,
         lockstep: Lockstep | None = None,
         survey: Survey | None = None,
+        notes_statements: bool = False,
     ) -> CommandRun:
         plan = Script(
             [self._handover.expand(word, self.command.cwd) for word in self.command.arguments],
@@ -99,6 +100,7 @@ class Runner:
             lockstep,
             survey,
             self.conversions,
+            notes_statements,
         )
         job = replace(upset.applied_to(job), file=self.command.file, script=plan)
         visit = partial(self._handover.visit, collects=collects)

@@ -58,7 +58,12 @@ class Checker:
             variables=variables_for(python, asked) if python else asked,
             shares_cards=shares,
         )
-        self.new = Side(new_copies, None, shares_cards=shares, notes_statements=settings.trial)
+        self.new = Side(
+            new_copies,
+            None,
+            shares_cards=shares,
+            notes_statements=settings.trial or settings.notes_statements,
+        )
         self.trial = Trial() if settings.trial else None
         self._cards: list[str] = []
         self._turns = itertools.count()

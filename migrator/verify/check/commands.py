@@ -144,9 +144,12 @@ class _Check:
         if problem := self._why_missing():
             return replace(result, verdict=Verdict.MISSING, reason=problem)
         kept = old.history.restore.kept if old.history.restore else ""
-        new = self._new.run(job, restore=kept)
+        new = self._new.run(
+            job, restore=kept, notes_statements=self._checker.settings.notes_statements
+        )
         self.inputs = old.inputs, new.inputs
-        result = _with_side(result, "new", new)
+        ran = tuple((path, line, column) for path, line, column in new.run.statements)
+        result = replace(_with_side(result, "new", new), statements=ran)
         if new.history is None:
             return self._failed(result, f"the migrated {command.kind}", new, Verdict.DIFFERENT)
         tolerances = {**DEFAULT_TOLERANCES, **self._checker.settings.tolerances}

@@ -1,6 +1,5 @@
 """Puts rewritten texts in the place of a file's migration."""
 
-from collections.abc import Iterator
 from dataclasses import asdict
 
 from msgspec.structs import replace
@@ -8,15 +7,15 @@ from msgspec.structs import replace
 from migrator.analysis.names.old_uses import count_by_cause
 from migrator.analysis.names.project import Project
 from migrator.model.ids import join_id
-from migrator.model.results import Change, Finding, Mode, ReplacedRun, Status, TestMode
+from migrator.model.results import Finding, Mode, ReplacedRun, Status, TestMode
 from migrator.native.program import Changes
 from migrator.project.dependencies.needs import needs_of
 from migrator.project.input.source import Input
+from migrator.project.later_changes import with_later_changes
 from migrator.project.memory.code import code_digest
 from migrator.project.model import Outcome, pack
 from migrator.project.rule_names import NATIVE
 from migrator.source.encoding import decode, encode
-from migrator.source.line_diff import changed_blocks
 from migrator.source.places import Versions
 from migrator.verify.model import VerifyResult
 from migrator.workflow.try_conversions.evidence import Outcomes
@@ -53,8 +52,8 @@ class Overlay:
             status=Status.CHANGED,
             before=before,
             after=after,
-            changes=sorted(
-                _changes(outcome.result.changes, before, migrated.text, after), key=_place
+            changes=with_later_changes(
+                outcome.result.changes, before, migrated.text, after, NATIVE.name
             ),
             requirements=sorted(needs_of(path, output)),
             left_alone="",
@@ -73,31 +72,6 @@ class Overlay:
         new = replace(outcome, result=result, packed_output=pack(output), state=state)
         new.pack_texts()
         return new
-
-
-def _place(change: Change) -> tuple[int, int]:
-    return change.line, change.new_line
-
-
-def _changes(earlier: list[Change], before: str, migrated: str, after: str) -> Iterator[Change]:
-    """Those of the rules whose lines are still there, and one for each other block that differs."""
-    old, middle, new = (text.splitlines() for text in (before, migrated, after))
-    blocks, explained = changed_blocks(middle, new), set[int]()
-    for change in earlier:
-        if not any(
-            b.old.start < change.new_end_line and change.new_line <= b.old.stop for b in blocks
-        ):
-            shift = sum(len(b.new) - len(b.old) for b in blocks if b.old.stop < change.new_line)
-            explained.update(range(change.new_line + shift - 1, change.new_end_line + shift))
-            yield replace(
-                change, new_line=change.new_line + shift, new_end_line=change.new_end_line + shift
-            )
-    for was, now in changed_blocks(old, new):
-        if not now or not explained.issuperset(now):
-            first, new_first = min(was.start + 1, len(old)), min(now.start + 1, len(new))
-            yield Change(
-                NATIVE.name, first, max(was.stop, first), new_first, max(now.stop, new_first)
-            )
 
 
 def as_they_ran(outcomes: Outcomes, rewritten: set[str], verification: VerifyResult) -> Outcomes:

@@ -9,7 +9,7 @@ from migrator.model.conversions import Conversion
 from migrator.project.memory.record_file import Objection
 from migrator.source.places import Versions
 from migrator.verify.model import Divergence, RefusedConversion, TestResult, Verdict
-from migrator.workflow.tracebacks import deepest_line
+from migrator.verify.tracebacks import deepest_line
 from migrator.workflow.try_conversions.evidence import NO_PROOF_OF_HARM, Outcomes, needed_a_graph
 
 # What differs between two runs on the same input.

@@ -24,7 +24,7 @@ from .weights import Weights
 class Checkpoints:
     def __init__(self, trace: Trace, weights: Weights) -> None:
         self._trace, self._weights = trace, weights
-        self._made: dict[Place, Any] = {}
+        self._made: dict[str, tuple[Place, Any]] = {}  # The last of each line.
         self._optimizers: list[Any] = []
         self._slots: dict[int, tuple[str, Any, int]] = {}  # Its role, its weight and its optimizer.
         around(tf.train.Checkpoint, "__init__")(self._make)
@@ -34,7 +34,8 @@ class Checkpoints:
         original(checkpoint, *args, **kwargs)
         user = self._trace.callers.nearest_user(sys._getframe())[0]
         if user is not None:
-            self._made[self._trace.callers.place(user)] = checkpoint
+            place = self._trace.callers.place(user)
+            self._made[str(place)] = place, checkpoint
 
     def _watch_optimizers(self, module: Any) -> None:
         @around(module.BaseOptimizer, "__init__")
@@ -58,7 +59,7 @@ class Checkpoints:
     def end(self) -> None:
         if not tf.executing_eagerly():
             return
-        for place, checkpoint in list(self._made.items()):
+        for place, checkpoint in list(self._made.values()):
             with tempfile.TemporaryDirectory() as folder:
                 found = self._map(checkpoint, checkpoint.write(os.path.join(folder, "look")))
             self._trace.add(stored.Checkpointed(place, "checkpoint", found))

@@ -115,10 +115,19 @@ class Weights:
 
         def instead(value: Any) -> Any:
             if given is not None:
-                return tensorflow.constant(given)
+                # A function then starts its variables as it does with their own values.
+                is_awaited = is_deferred and tensorflow.is_tensor(value)
+                with tensorflow.control_dependencies([value] * is_awaited):
+                    return tensorflow.identity(given) if is_awaited else tensorflow.constant(given)
             # A function gives it its value and trains it in one call.
             return tapped(tensorflow.convert_to_tensor(value, dtype), note)
 
+        if is_deferred and callable(own):
+            # Our random numbers cannot be lifted out of a function, and its loops would not wait.
+            with contextlib.suppress(TypeError, ValueError), ops.init_scope():
+                drawn = tensorflow.convert_to_tensor(own(), dtype)._numpy()
+                note(np.array(drawn) if given is None else given)
+                return tensorflow.constant(watched.initial)
         if given is None and not is_deferred:
             return own
         if given is not None and is_deferred:

@@ -6,9 +6,7 @@ import ast
 import builtins
 import os
 import sys
-import types
 from collections.abc import Iterable, Iterator
-from importlib.machinery import SourceFileLoader
 from typing import Any, Callable
 
 import numpy as np
@@ -46,28 +44,10 @@ class Surveyor:
         self._trains: dict[Any, bool] = {}
         self._results: dict[Any, Any] = {}
         setattr(builtins, HOOKS, self)
-        around(SourceFileLoader, "get_code")(self._get_code)
         around(conversion, "is_allowlisted")(lambda *_, **__: True)  # Its copies would not report.
 
-    def _is_marked(self, path: str) -> bool:
-        callers = self._trace.callers
-        is_ours = path.startswith(self._root) and callers.is_users_file(path)
-        return is_ours and not callers.is_support_module(path)
-
-    def _get_code(self, original: Function, loader: Any, name: str) -> Any:
-        path = os.path.abspath(loader.path)
-        return self._compiled(path) if self._is_marked(path) else original(loader, name)
-
-    def _compiled(self, path: str) -> Any:
-        with open(path, "rb") as file:
-            tree = ast.parse(file.read(), path)
-        marked = Marker(tree, path[len(self._root) :].replace(os.sep, "/")).visit(tree)
-        return compile(ast.fix_missing_locations(marked), path, "exec", dont_inherit=True)
-
-    def run_script(self, path: str, given: dict[str, Any]) -> None:
-        module = sys.modules["__main__"] = types.ModuleType("__main__")
-        vars(module).update(given, __file__=path)
-        exec(self._compiled(path), vars(module))
+    def mark(self, tree: ast.Module, path: str) -> Any:
+        return Marker(tree, path[len(self._root) :].replace(os.sep, "/")).visit(tree)
 
     def _note(self, key: str) -> Note:
         note = self._notes.get(key)

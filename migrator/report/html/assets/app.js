@@ -5,7 +5,7 @@ let drawnHash = null;
 let drawnFilters = null;
 
 function render() {
-  if (drawnHash !== null) visit.scroll = main.scrollTop;
+  if (drawnHash !== null) notePlace(main);
   drawnHash = location.hash;
   readState();
   drawFilters();
@@ -20,7 +20,9 @@ function render() {
   markCurrentFile(file);
   const target = markTarget();
   if (visit.scroll === null && target) bringIntoView(target);
-  else main.scrollTop = visit.scroll ?? 0;
+  else returnToPlace(main);
+  if (document.activeElement === document.body) main.focus({ preventScroll: true });
+  drawPosition();
 }
 
 function markTarget() {
@@ -50,10 +52,20 @@ function redraw() {
   const top = row?.getBoundingClientRect().top;
   visit.keptLine = Number(row?.dataset.line);
   drawnFilters = null;
+  const focused = document.activeElement.id;
   render();
+  if (focused) byId(focused)?.focus({ preventScroll: true });
   drawProgress();
   const twin = row && (byId(row.id) ?? main.querySelector(`[data-line="${row.dataset.line}"]`));
   if (twin) main.scrollTop += twin.getBoundingClientRect().top - top;
+}
+
+let waiting = null;
+
+/** Another tab sets many marks at once. */
+function redrawSoon() {
+  clearTimeout(waiting);
+  waiting = setTimeout(redraw, 50);
 }
 
 function go(hash) {
@@ -106,11 +118,7 @@ function stepFile(step) {
 
 /** Goes to the next change that is not folded away, in this file or in one after it. */
 function stepChange(step) {
-  const inOrder = (file) => {
-    const inView = changesInView(file);
-    const changes = file.changes.filter((change) => inView.has(change));
-    return step > 0 ? changes : changes.reverse();
-  };
+  const inOrder = (file) => (step > 0 ? changesToStopOn(file) : changesToStopOn(file).reverse());
   const current = currentFile();
   const row = rowInSight();
   const line = Number(row?.dataset.line ?? 0);
@@ -122,12 +130,22 @@ function stepChange(step) {
     history.replaceState(history.state, "", link({ file: current.path, change: next.id }));
     drawnHash = location.hash;
     readState();
+    drawPosition();
     return bringIntoView(markTarget());
   }
   for (const file of filesBeyond(step)) {
     const [change] = inOrder(file);
     if (change) return go(link({ file: file.path, change: change.id }));
   }
+  drawPosition(step > 0 ? "No more changes" : "No earlier changes");
+}
+
+/** Among the changes that `n` stops on. */
+function drawPosition(sign) {
+  const file = currentFile();
+  const stops = state.change ? filteredFiles().flatMap((part) => changesToStopOn(part.file)) : [];
+  const at = stops.findIndex((change) => change.file === file && change.id === state.change) + 1;
+  fill(byId("position"), at > 0 && `${number(at)} of ${number(stops.length)}`, sign && chip("bold", sign));
 }
 
 const KEYS = {
@@ -167,11 +185,19 @@ function start() {
   addEventListener("click", ({ target }) => {
     if (target.closest("a")?.hash === drawnHash && markTarget()) bringIntoView(markTarget());
   });
+  addEventListener("pagehide", () => {
+    notePlace(main);
+    storeVisits();
+  });
+  addEventListener("storage", ({ key }) => {
+    if (key === null) remembered.clear();
+    else remembered.delete(key.replace("migrator.1.", ""));
+    redrawSoon();
+  });
   history.scrollRestoration = "manual";
   applyTheme();
   drawProgress();
   render();
-  main.focus();
 }
 
 start();

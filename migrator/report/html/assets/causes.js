@@ -18,9 +18,9 @@ function problemCauses(parts) {
     (finding) => finding.cause,
   ).map(([code, alike]) => ({
     code,
-    tests: sum([...new Set(alike.map((finding) => finding.file))], (file) => file.blocked[code]),
+    tests: blockedBy(code, alike),
     count: plural(alike.length, "place"),
-    message: ranked(alike, (finding) => finding.message)[0][0],
+    message: messageOf(alike),
     filter: { cause: code },
     body: () =>
       shortList("ul.places", `places ${code}`, alike, PLACES_SHOWN, (finding) =>
@@ -36,8 +36,8 @@ function problemCauses(parts) {
     (run) => run.verdict,
   ).map(([code, alike]) => ({
     code,
-    tests: new Set(alike.map((run) => run.unit)).size,
-    count: plural(alike.length, "run"),
+    tests: countTests(alike),
+    count: `on ${[...new Set(alike.map((run) => run.device))].join(", ")}`,
     message: VERDICT_ADVICE[code],
     filter: { verdict: code },
     body: () =>
@@ -50,6 +50,18 @@ function problemCauses(parts) {
       ),
   }));
   return [...verdicts, ...findings].sort((a, b) => b.tests - a.tests);
+}
+
+function blockedBy(code, findings) {
+  const named = new Set(findings.flatMap((finding) => finding.tests));
+  const files = [...new Set(findings.map((finding) => finding.file))];
+  return named.size || sum(files, (file) => file.blocked[code]);
+}
+
+/** One finding's words do not pass for those of all. */
+function messageOf(findings) {
+  const [[message], other] = ranked(findings, (finding) => finding.message);
+  return findings[0].shared || (other ? `For example: ${message}` : message);
 }
 
 function graphCauses(held) {

@@ -38,7 +38,7 @@ function diffRows(file, oldLines, unified) {
   return { rows, newLines };
 }
 
-/** `goal` names what has to be in view: a `change`, a `line`, a `unit` or a `run`. */
+/** `goal` names what has to be in view: a `change`, a `line`, a `new` line, a `unit` or a `run`. */
 function diffTable(file, goal) {
   const unified = isUnified();
   const oldLines = linesOf(file);
@@ -64,6 +64,7 @@ function diffTable(file, goal) {
     );
   };
 
+  const isGoal = (row) => row.runs?.includes(goal.run) || (row.new !== null && row.new + 1 === goal.new);
   const draw = (row) => {
     if (row.starts) {
       markChangedWords(
@@ -81,7 +82,7 @@ function diffTable(file, goal) {
         `tr.${row.runs ? "parted" : ""}`,
         {
           ...at,
-          id: row.runs?.includes(goal.run) ? "goal" : row.old !== null && `line-${row.line}`,
+          id: isGoal(row) ? "goal" : row.old !== null && `line-${row.line}`,
         },
         lineCells(row),
       ),
@@ -98,6 +99,7 @@ function diffTable(file, goal) {
     (row.change && (inView.has(row.change) || row.change === goal.change)) ||
     row.findings ||
     row.runs ||
+    isGoal(row) ||
     row.units?.some(needsAttention) ||
     [goal.line, visit.keptLine].includes(row.line) ||
     (whole && holds(whole, row.line));
@@ -179,7 +181,7 @@ function foldLabel(rows) {
 const banner = (unit) => [
   h("a.name", { href: unitLink(unit) }, unit.name),
   unitChips(unit),
-  unitReason(unit),
+  unit.attempt ? attemptDetails(unit) : unitReason(unit),
   unit.runs
     .filter((run) => run.verdict !== "equivalent" && run.parting?.file !== unit.file.path)
     .map(runDetails),
@@ -191,13 +193,14 @@ function changeHeading(change) {
   // Where nothing was run, no change has evidence, and the overview says so once.
   const isTelling = kind !== "unverified" || report.devices.length > 0;
   const summary = [
-    rules.map((name) => chip("rule", name)),
+    rules.filter((name) => report.rules[name]).map((name) => chip("rule", name)),
+    Boolean(state.rule) && !rules.includes(state.rule) && chip("default", "context"),
     isTelling && chip(kind, isAccepted(change) ? "accepted" : KINDS[kind].label),
   ];
   return h(
     "div",
     h("a", { href: link({ file: file.path, change: id }), title: "Link to this change" }, "#"),
-    rules.length
+    rules.some((name) => report.rules[name]) && kind !== "edited"
       ? disclosure(".why", `why ${id}`, [summary, "Why it is safe"], false, () =>
           h("div", rules.map(why)),
         )

@@ -7,6 +7,7 @@ function goalIn(file) {
     change: file.changes.find((change) => change.id === state.change),
     unit: file.units.find((unit) => unit.name.toWellFormed() === state.test),
     run: file.partings.find((r) => r.id.toWellFormed() === state.run && r.device === state.device),
+    new: Number(state.new) || undefined,
     line: line >= 1 && line <= Math.max(linesOf(file).length, 1) ? line : undefined,
   };
   const lost = [
@@ -50,14 +51,17 @@ function fileView(file) {
       toggle("reviewed", "Reviewed", isReviewed(file), toggleReviewed),
     ),
     goal.lost && lostNotice(goal.lost),
+    units.filter(isScript).map((unit) => scriptCard(unit, goal)),
     part.findings.length > 0 &&
       h(
         "section.card.attention",
         h("h2", "Needs a person"),
         shortList("ul.problems", "findings", part.findings, 5, findingItem),
       ),
+    editsCard(file),
+    replacedRunsCard(file.replaced),
+    file.left.length + file.replaced.length > 0 && leftCard(file.left),
     libraryCard(file.graphFunctions),
-    units.filter(isScript).map((unit) => scriptCard(unit, goal)),
     units.some(isTest) && testList(file, units.filter(isTest), goal),
     file.text || file.changes.length
       ? h("section.card.flush", diffTable(file, goal))
@@ -75,21 +79,37 @@ const findingItem = (finding) =>
     h("p", chip("bad", finding.cause), prose(finding.message)),
   );
 
-const scriptCard = (unit, goal) =>
+const editsCard = (file) =>
+  file.edits.length > 0 &&
   h(
-    "section.card.script",
-    { id: unit === goal.unit && "goal" },
-    h("h2", unit.runs[0].script.kind === "notebook" ? "Notebook" : "Script"),
-    unit.runs.map((run) => [runDetails(run), scriptDetails(run.script)]),
+    "section.card",
+    { id: "edits" },
+    h("h2", "Edited by hand", h("span.quiet", "the diff below has the file as it now is")),
+    shortList("ul", "edits", file.edits, PLACES_SHOWN, ({ line, own, held }) =>
+      h(
+        "li.sides",
+        h("div.side", h("p", h("b", "Migrated")), codeBlock(own.join("\n"))),
+        excerpt("Edited", {
+          place: { file: file.path, line, side: "new", label: `line ${line}` },
+          source: held.join("\n"),
+        }),
+      ),
+    ),
   );
+
+function firstProblemLink(test) {
+  const run = test.runs.find((each) => each.attention);
+  return run ? runLink(run) : unitLink(test);
+}
 
 function testList(file, tests, goal) {
   tests.sort((a, b) => needsAttention(b) - needsAttention(a));
-  const counts = tally(
-    tests.flatMap((test) => [test.mode, test.rung, ...new Set(test.runs.map((r) => r.verdict))]),
-  );
+  const runs = tests.flatMap((test) => test.runs);
+  const counts = tally(tests.flatMap((test) => [test.mode, test.rung]));
+  for (const [name, alike] of ranked(runs, (run) => run.verdict)) counts.set(name, countTests(alike));
+  const cases = countTests(runs) > tests.length && `${plural(countTests(runs), "case")} in all`;
   const summary = [
-    h("h2", plural(tests.length, "test")),
+    h("h2", plural(tests.length, "test"), cases && h("span.quiet", cases)),
     [...MODES, ...RUNGS, ...VERDICTS]
       .filter((name) => counts.has(name))
       .map((name) => chip(name, `${number(counts.get(name))} ${name}`)),
@@ -100,9 +120,9 @@ function testList(file, tests, goal) {
     h(
       "li",
       { id: test === goal.unit && !isPlaced(test) && "goal" },
-      h("a.name", { href: unitLink(test) }, test.name),
+      h("a.name", { href: firstProblemLink(test) }, test.name),
       unitChips(test),
-      unitReason(test),
+      test.attempt ? attemptDetails(test) : unitReason(test),
       !isPlaced(test) && test.runs.filter((run) => run.verdict !== "equivalent").map(runDetails),
     );
   const open =

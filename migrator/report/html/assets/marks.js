@@ -3,12 +3,13 @@
 // Where storage is refused, as in a sandboxed frame, marks last until the page is closed.
 const remembered = new Map();
 
-function recall(key) {
-  if (!remembered.has(key)) {
+/** `anew` asks the browser again, since another tab may have changed it. */
+function recall(key, anew = false) {
+  if (anew || !remembered.has(key)) {
     try {
       remembered.set(key, localStorage.getItem(`migrator.1.${key}`));
     } catch {
-      remembered.set(key, null);
+      if (!remembered.has(key)) remembered.set(key, null);
     }
   }
   return remembered.get(key);
@@ -28,26 +29,28 @@ function remember(key, value) {
 const isMarked = (file) => Boolean(recall(`reviewed.${file.digest}`));
 const setMarked = (file, value) => remember(`reviewed.${file.digest}`, value ? "yes" : null);
 
-/** A bold conversion or a changed message is never accepted unread. */
-const canBeAccepted = (change) => change.mechanical && KINDS[change.kind].group > 1;
+/** What is bold, native, reworded or edited by hand is never accepted unread. */
+const canBeAccepted = ({ mechanical, kind, rules }) =>
+  kind === "verified" ? rules.length > 0 : mechanical && KINDS[kind].group > 1;
 
 // An added import or helper is mechanical, though the rule that needs it may not be.
 const ADDITIONS = "additions";
-const acceptedAs = ({ rules }) =>
-  rules.every((rule) => report.rules[rule]?.mechanical) ? rules : [ADDITIONS];
+function acceptedAs({ rules, mechanical }) {
+  const others = rules.filter((rule) => !report.rules[rule]?.mechanical);
+  if (!others.length) return rules;
+  return mechanical ? [ADDITIONS] : others;
+}
 
 // The kind is part of the mark, so a change that has lost its evidence is no longer accepted.
-const acceptedIn = (file) => recall(`accepted.${file.digest}`)?.split(" ") ?? [];
+const acceptedIn = (file, anew) => recall(`accepted.${file.digest}`, anew)?.split(" ") ?? [];
 const hasAccepted = (change, rule) => acceptedIn(change.file).includes(`${change.kind}:${rule}`);
 const isAccepted = (change) =>
   canBeAccepted(change) && acceptedAs(change).every((rule) => hasAccepted(change, rule));
 
-function setAccepted(files, rule, kind, value) {
-  for (const file of files) {
-    const marks = acceptedIn(file).filter((mark) => mark !== `${kind}:${rule}`);
-    if (value) marks.push(`${kind}:${rule}`);
-    remember(`accepted.${file.digest}`, marks.join(" ") || null);
-  }
+function setAccepted({ file, kind }, rule, value) {
+  const marks = acceptedIn(file, true).filter((mark) => mark !== `${kind}:${rule}`);
+  if (value) marks.push(`${kind}:${rule}`);
+  remember(`accepted.${file.digest}`, marks.join(" ") || null);
 }
 
 const isReviewed = (file) =>

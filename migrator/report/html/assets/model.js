@@ -13,8 +13,12 @@ const VERDICTS = [
   "baseline-failed",
   "skipped",
 ];
+const NOT_EQUIVALENT = "not-equivalent";
+
 // The kinds of change, in the order in which to read them, each with the group of its file.
 const KINDS = {
+  edited: { label: "edited by hand", group: 1 },
+  native: { label: "native, verified", group: 1 },
   bold: { label: "bold", group: 1 },
   message: { label: "changed message", group: 1 },
   unverified: { label: "no evidence", group: 2 },
@@ -23,7 +27,7 @@ const KINDS = {
 };
 const GROUPS = [
   "Needs a person",
-  "Bold or reworded",
+  "To read in full",
   "Without evidence",
   "Verified",
   "Mechanical changes only",
@@ -37,11 +41,12 @@ const isTest = (unit) => !unit.users && !isScript(unit);
 const holds = (unit, line) => unit.first <= line && line <= unit.last;
 const firstLine = (change) => change.blocks[0][0] + 1;
 
-/** Where the values of a run part: in the original, unless only the migration has that step. */
-function partingOf({ divergence }) {
-  if (divergence?.old?.place.file) return { ...divergence.old.place, side: "old" };
-  return divergence?.new?.place.file ? { ...divergence.new.place, side: "new" } : null;
-}
+/** A test with parameters counts once for each, on however many devices it ran. */
+const countTests = (runs) => new Set(runs.map((run) => run.id)).size;
+
+/** Where the values of a run part, in the original if it has that step, or else where it failed. */
+const partingOf = ({ divergence, failure }) =>
+  [divergence?.old?.place, divergence?.new?.place, failure].find((place) => place?.file) ?? null;
 
 const filesByPath = new Map(report.files.map((file) => [file.path.toWellFormed(), file]));
 const fileAt = (path) => filesByPath.get(path?.toWellFormed());
@@ -50,6 +55,7 @@ for (const file of report.files) file.partings = [];
 for (const file of report.files) {
   for (const change of file.changes) change.unit = file.units[change.unit] ?? null;
   for (const item of [...file.changes, ...file.findings, ...file.units]) item.file = file;
+  file.edits ??= [];
   for (const unit of file.units) {
     for (const run of unit.runs) {
       run.unit = unit;
@@ -61,6 +67,7 @@ for (const file of report.files) {
     file.findings.length || file.units.some(needsAttention)
       ? 0
       : file.changes.reduce((least, { kind }) => Math.min(least, KINDS[kind].group), UNCHANGED);
+  if (file.edits.length) file.group = Math.min(file.group, KINDS.edited.group);
   file.isRoutine = file.changes.every((change) => change.mechanical);
 }
 report.files.sort((a, b) => a.group - b.group || a.isRoutine - b.isRoutine);

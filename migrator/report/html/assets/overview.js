@@ -20,13 +20,15 @@ function overview(parts) {
     scriptList(units.filter(isScript)),
     graphCard(held),
     holderCard(held),
+    leftCard(parts.flatMap((part) => part.file.left)),
     libraryCard(parts.flatMap((part) => (part.isNarrowed ? [] : part.file.graphFunctions))),
     tests.length > 0 && h("section.card", h("h2", "Where the tests stand"), chart(tests)),
     ruleTable(changes),
   ];
 }
 
-const problemCount = (part) => part.findings.length + part.units.filter(needsAttention).length;
+const problemCount = (part) =>
+  part.findings.length + countTests(part.units.flatMap((u) => u.runs).filter((r) => r.attention));
 
 function headline(parts, problems) {
   if (report.errors) return "Some files could not be written";
@@ -44,6 +46,8 @@ const evidence = () =>
 function tiles(parts, changes) {
   const counts = tally(changes.map((change) => change.kind));
   const labels = {
+    edited: "edited by hand",
+    native: "native and verified",
     bold: "in bold conversions",
     message: "to expected messages",
     unverified: "without evidence",
@@ -155,31 +159,49 @@ function ruleTable(changes) {
       h("td.reason", prose(rule.summary)),
       h(
         "td.accept",
-        ["mechanical", "unverified"].map((kind) => acceptButton(rule, kind)),
+        ["mechanical", "verified", "unverified"].map((kind) => acceptButton(rule, kind)),
       ),
     );
   return (
     rules.length > 0 &&
-    h("section.card", h("h2", "Changes by rule"), h("table.rules", rules.map(row)))
+    h(
+      "section.card",
+      h("div.heading", h("h2", "Changes by rule"), acceptAllButton(changes)),
+      h("table.rules", rules.map(row)),
+    )
   );
+}
+
+function acceptAllButton(changes) {
+  const isSafe = (c) => canBeAccepted(c) && c.kind !== "unverified";
+  const files = new Set(changes.filter(isSafe).map((change) => change.file));
+  const meant = [...files].flatMap((file) => file.changes.filter(isSafe));
+  const what = report.devices.length ? "mechanical or verified" : "mechanical";
+  return markButton("accept-all", `all ${number(meant.length)} ${what}`, meant, acceptedAs);
 }
 
 /** Accepts a rule in whole files, so it counts what the filters hide in those too. */
 function acceptButton({ name, changes }, kind) {
   const isMeant = (c) => canBeAccepted(c) && c.kind === kind && acceptedAs(c).includes(name);
-  const files = [...new Set(changes.filter(isMeant).map((change) => change.file))];
-  const meant = files.flatMap((file) => file.changes.filter(isMeant));
-  const isDone = meant.every((change) => hasAccepted(change, name));
-  const mechanical = report.devices.length ? "verified" : "mechanical";
-  const what = `${number(meant.length)} ${kind === "mechanical" ? mechanical : "without evidence"}`;
-  const id = `accept-${kind}-${name}`;
-  const onclick = () => {
-    setAccepted(files, name, kind, !isDone);
+  const files = new Set(changes.filter(isMeant).map((change) => change.file));
+  const meant = [...files].flatMap((file) => file.changes.filter(isMeant));
+  const evidence = report.devices.length ? "verified" : "mechanical";
+  const what = `${number(meant.length)} ${kind === "unverified" ? "without evidence" : evidence}`;
+  return markButton(`accept-${kind}-${name}`, what, meant, () => [name]);
+}
+
+/** Accepts some changes under their rules, or takes that back. */
+function markButton(id, what, changes, rulesOf) {
+  const marks = changes.flatMap((change) => rulesOf(change).map((rule) => [change, rule]));
+  const isDone = marks.every((mark) => hasAccepted(...mark));
+  const onclick = ({ detail }) => {
+    if (detail > 1) return; // By then another row may be under the pointer.
+    for (const [change, rule] of marks) setAccepted(change, rule, !isDone);
     redraw();
-    byId(id)?.focus();
+    (byId(id) ?? main).focus({ preventScroll: true });
   };
   return (
-    meant.length > 0 &&
+    marks.length > 0 &&
     h(
       "button",
       { id, onclick, "aria-pressed": String(isDone) },

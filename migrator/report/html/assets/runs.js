@@ -19,6 +19,17 @@ const unitChips = (unit) => [
   report.devices.length > 0 && isTest(unit) && !unit.runs.length && chip("unverified", "not run"),
 ];
 
+/** A conversion that `--verify` tried and did not keep. The verdicts are of the code as it stays. */
+const attemptDetails = ({ attempt, name }) =>
+  attempt &&
+  h(
+    "div.attempt",
+    h("p", chip("inconclusive", "not kept"), "The verdict is for the test in a graph. As eager code:"),
+    h("p", prose(attempt.reason), " ", attempt.place && placeLink(attempt.place)),
+    Boolean(attempt.source) && codeBlock(attempt.source),
+    outputOf(`attempt ${name}`, attempt.detail),
+  );
+
 function unitReason(unit) {
   if (unit.users) return h("p.reason", `Converted for ${plural(unit.users.length, "test")}.`);
   return (
@@ -35,12 +46,23 @@ function unitReason(unit) {
   );
 }
 
-function runDetails(run) {
+const runDetails = (run) => h("div.run", runHeading(run), runEvidence(run));
+
+const runHeading = (run) => h("p", h("span.place", run.id), verdictChips([run]), prose(run.reason));
+
+const outputOf = (key, text) =>
+  Boolean(text) && disclosure(".output", `output ${key}`, "Output", false, () => h("pre", text));
+
+const codeBlock = (source) =>
+  h(
+    "pre.code",
+    highlight(source.split("\n")).map((tokens, i) => [i > 0 && "\n", codeNodes(tokens)]),
+  );
+
+function runEvidence(run) {
   const { divergence } = run;
   const worst = divergence?.index?.length > 0 && `At [${divergence.index.join(", ")}]: `;
-  return h(
-    "div.run",
-    h("p", h("span.place", run.id), verdictChips([run]), prose(run.reason)),
+  return [
     divergence &&
       h(
         "div.sides",
@@ -56,11 +78,8 @@ function runDetails(run) {
         h("code", divergence.new_element),
         divergence.error && `, off by ${divergence.error}`,
       ),
-    Boolean(run.detail) &&
-      disclosure(".output", `output ${run.id} ${run.device}`, "Output", false, () =>
-        h("pre", run.detail),
-      ),
-  );
+    outputOf(`${run.id} ${run.device}`, run.detail),
+  ];
 }
 
 function observation(label, seen) {
@@ -69,7 +88,7 @@ function observation(label, seen) {
   return h(
     "div.side",
     h("p", h("b", label), h("span.quiet", ` ${seen.place.label}`)),
-    h("pre.code", codeNodes(highlight([seen.source])[0])),
+    codeBlock(seen.source),
     h("p.quiet", type.filter(Boolean).join(" · ")),
     h("pre.value", seen.value),
   );

@@ -19,7 +19,9 @@ function setUpFilters() {
   );
   offer("cause", "All causes", sorted([...findings, ...units].map((each) => each.cause)));
   const verdicts = units.flatMap((u) => [u.mode, u.rung, ...u.runs.map((run) => run.verdict)]);
-  offer("verdict", "All tests", among([...VERDICTS, ...MODES, ...RUNGS, "default"], verdicts));
+  if (units.some(needsAttention)) verdicts.push(NOT_EQUIVALENT);
+  const order = [NOT_EQUIVALENT, ...VERDICTS, ...MODES, ...RUNGS, "default"];
+  offer("verdict", "All tests", among(order, verdicts), (name) => name.replace("not-", "not "));
   const kinds = among(
     Object.keys(KINDS),
     changes.map((change) => change.kind),
@@ -111,5 +113,8 @@ function drawProgress() {
   const files = report.files.filter((file) => file.group < UNCHANGED);
   const done = files.filter(isReviewed).length;
   byId("reviewed-count").textContent = `${number(done)} of ${number(files.length)} reviewed`;
-  Object.assign(byId("reviewed-bar"), { max: files.length || 1, value: done });
+  const changes = files.flatMap((file) => file.changes);
+  const seen = changes.filter((change) => isMarked(change.file) || isAccepted(change)).length;
+  byId("accepted-count").textContent = `${number(seen)} of ${plural(changes.length, "change")}`;
+  Object.assign(byId("reviewed-bar"), { max: changes.length || 1, value: seen });
 }

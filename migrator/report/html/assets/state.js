@@ -3,15 +3,10 @@
 const FILTERS = ["search", "rule", "cause", "verdict", "kind", "unreviewed"];
 
 let state = {};
-// The entry of the browser's history: how far it was scrolled, and what was opened in it.
-let visit = { scroll: null, opened: new Map() };
-const visits = new Map();
 
 function readState() {
   state = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
-  if (!history.state) history.replaceState(Math.random(), "");
-  if (!visits.has(history.state)) visits.set(history.state, { scroll: null, opened: new Map() });
-  visit = visits.get(history.state);
+  enterVisit();
 }
 
 /** The address of a place, under the current filters unless `changes` has others. */
@@ -23,12 +18,17 @@ function link(changes) {
 
 const unitLink = (unit) => link({ file: unit.file.path, test: unit.name });
 
-/** Leads to the lines where the values part, or else to the test. */
-const runLink = ({ parting, unit, id, device }) =>
-  parting ? link({ file: parting.file, run: id, device }) : unitLink(unit);
+/** Leads to the line where the values part or the run failed. */
+const lineLink = ({ parting, id, device }) => link({ file: parting.file, run: id, device });
 
-const placeLink = ({ file, line, label }, text = label) =>
-  file === null ? h("span.place", text) : h("a.place", { href: link({ file, line }) }, text);
+/** A script's curves come before its line. */
+const runLink = (run) =>
+  run.parting && !run.script?.curves.length ? lineLink(run) : unitLink(run.unit);
+
+const placeLink = ({ file, line, label, side }, text = label) =>
+  file === null
+    ? h("span.place", text)
+    : h("a.place", { href: link({ file, [side === "new" ? "new" : "line"]: line }) }, text);
 
 const currentFile = () => fileAt(state.file);
 const isFiltered = () => FILTERS.some((name) => state[name]);
@@ -51,7 +51,9 @@ const hasName = (unit, { text }) =>
   );
 
 const hasVerdict = (unit, name) =>
-  unit.mode === name || unit.rung === name || unit.runs.some((run) => run.verdict === name);
+  name === NOT_EQUIVALENT
+    ? needsAttention(unit)
+    : unit.mode === name || unit.rung === name || unit.runs.some((run) => run.verdict === name);
 
 /** The part of a file that passes every filter, or null. */
 function filtered(file, search = searched()) {
@@ -109,4 +111,11 @@ function changesInView(file) {
     return new Set(part.changes);
   }
   return new Set(part.changes.filter((c) => c.kind !== "mechanical" && !isAccepted(c)));
+}
+
+/** Those that `n` stops on. Under a rule, the rest of its conversions is only context. */
+function changesToStopOn(file) {
+  const inView = changesInView(file);
+  const isMeant = (change) => !state.rule || change.rules.includes(state.rule);
+  return file.changes.filter((change) => inView.has(change) && isMeant(change));
 }

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
@@ -30,6 +30,7 @@ class _Read:
     value: Array
     values: RecordedValues
     is_optional: bool = False
+    tensor: str = ""
     partner: "_Read | None" = field(default=None, repr=False)
 
     @cached_property
@@ -75,7 +76,8 @@ class Reads:
         self._old = _Reads(list(_reads_of(leader, leader, "fetch")))
         self._new = _Reads(list(_reads_of(follower, leader, "fetch")))
         self._returned = _Reads(list(_reads_of(follower, leader, "returned")))
-        self._found: set[_Read] = set()
+        self._found: dict[_Read, _Read] = {}  # Each with one that agrees.
+        self._apart: dict[_Read, _Read] = {}
         self._only_returned: set[_Read] = set()
         for old in sorted(self._old.all, key=lambda read: read.is_optional):
             self._look_for(old)
@@ -94,11 +96,43 @@ class Reads:
         ):
             self._new.take(new, old)
             self._old.take(old, new)
-        elif not any(self._agree(old, new) for new in self._new.near(old, free=False)):
-            if not any(self._agree(old, each) for each in self._returned.near(old, free=False)):
+        elif not (new := self._twin(old, self._new)):
+            if not (new := self._twin(old, self._returned)):
                 return
             self._only_returned.add(old)
-        self._found.add(old)
+        self._found[old] = new
+
+    def _twin(self, old: _Read, among: _Reads) -> _Read | None:
+        return next((new for new in among.near(old, free=False) if self._agree(old, new)), None)
+
+    def scalars(self) -> Iterator[tuple[Step, str, list[tuple[float, float | None]], int | None]]:
+        """Of each series: its first step, its name, both sides' numbers, and where they part."""
+        series = defaultdict(list)
+        for old in self._old.all:
+            if old.form == (1, False, True) and not old.is_optional:
+                series[old.series].append(old)
+        for reads in (each for each in series.values() if len(each) > 1):
+            twins = [self._apart.get(old) or self._found.get(old) for old in reads]
+            pairs = [
+                (old.array.item(), new.array.item() if new else None)
+                for old, new in zip(reads, twins, strict=True)
+            ]
+            apart = next((n for n, old in enumerate(reads) if old in self._apart), None)
+            yield reads[0].step, reads[0].tensor, pairs, apart
+
+    def statements(self) -> list[tuple[Step, Step]]:
+        """Each of the leader's, with the follower's that computes the same, or else reads it."""
+        found: dict[Hashable, tuple[Step, Step]] = {}
+        for old, new in {**self._apart, **self._found}.items():
+            if old.step.place.statement not in found:
+                call = self._twin(new, self._returned) or new
+                found[old.step.place.statement] = old.step, call.step
+        taken = {new.place.statement for _, new in found.values()}
+        # Those that only train have no value to be known by, so their order has to tell.
+        olds = _repeated(each for each in self._leader.steps if each.place.statement not in found)
+        calls = (each for each in self._follower.steps if each.name == "returned")
+        news = _repeated(each for each in calls if each.place.statement not in taken)
+        return [*found.values(), *(zip(olds, news, strict=True) if len(olds) == len(news) else ())]
 
     def gaps(self) -> Iterator[Gap]:
         """Where the follower reads a value that the leader did not have, in the place of one."""
@@ -119,6 +153,7 @@ class Reads:
             ]
             if old := next(iter(lacking), None):
                 taken.add(old)
+                self._apart[old] = new
                 yield self.gap(old, new, is_doubt=old in self._only_returned)
             elif series:  # It is one of a row of values that were the original's until now.
                 others = (each for each in self._old.near(new, free=False) if each.series in series)
@@ -170,6 +205,14 @@ class Reads:
         )
 
 
+def _repeated(steps: Iterable[Step]) -> list[Step]:
+    """The first of each statement that ran more than once."""
+    by_statement = defaultdict(list)
+    for step in steps:
+        by_statement[step.place.statement].append(step)
+    return [each[0] for each in by_statement.values() if len(each) > 1]
+
+
 def _errors(old: _Read, new: _Read) -> Numbers:
     """As a share of the largest element."""
     before, after = old.array, new.array.reshape(old.array.shape)
@@ -197,5 +240,11 @@ def _reads_of(training: Training, leader: Training, kind: str) -> Iterator[_Read
                 series = *step.place.statement, each.part
                 name = f"what {step.place} reads" + f" ({each.name})" * bool(each.name)
                 yield _Read(
-                    step, series, name, value, training.values, is_optional or step.in_keras
+                    step,
+                    series,
+                    name,
+                    value,
+                    training.values,
+                    is_optional or step.in_keras,
+                    each.name,
                 )

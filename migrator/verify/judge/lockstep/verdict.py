@@ -10,6 +10,7 @@ from migrator.verify.compare.lockstep.gaps import Gap, Stage
 from migrator.verify.compare.lockstep.initializers import Starts
 from migrator.verify.compare.lockstep.training import Training
 from migrator.verify.judge.lockstep.culprits import Blame, Culprits
+from migrator.verify.judge.lockstep.curves import curves, paired_runs
 from migrator.verify.judge.scripts.source_lines import ScriptLines
 from migrator.verify.judge.scripts.verdict import counted
 from migrator.verify.model import Divergence, Lockstepped, Pair, TestResult, Verdict
@@ -34,6 +35,7 @@ class LockstepJudgement:
     def __init__(self, followed: Followed, old: ScriptLines, new: ScriptLines) -> None:
         self._followed, self._following, self._old_lines = followed, followed.following, old
         self._leader, self._pairing = self._following.plan.leader, self._following.plan.pairing
+        self._new_lines = new
         self._culprits = Culprits(self._following.plan, followed.survey, old, new)
 
     def applied_to(self, result: TestResult) -> TestResult:
@@ -57,6 +59,7 @@ class LockstepJudgement:
             ),
             len(self._followed.draws.pairs),
             blame.culprit if isinstance(blame, Blame) else None,
+            tuple(paired_runs(following.reads, self._old_lines, self._new_lines)),
             tuple(map(self._paired, following.follower.checkpoints)),
         )
         told = blame.reason if isinstance(blame, Blame) else blame
@@ -68,7 +71,11 @@ class LockstepJudgement:
             compared=following.reads.compared + following.updates.compared,
             not_compared=following.reads.not_compared,
             script=replace(
-                result.script, lockstep=lockstep, parting=None, stopped=self._leader.stopped
+                result.script,
+                lockstep=lockstep,
+                curves=curves(following.reads, self._old_lines),
+                parting=None,
+                stopped=self._leader.stopped,
             ),
         )
 

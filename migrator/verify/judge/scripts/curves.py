@@ -39,8 +39,7 @@ def _worth_plotting(comparison: Comparison) -> Iterator[tuple[Series, Series]]:
 def _curve(comparison: Comparison, places: ScriptLines, old: Series, new: Series) -> Curve:
     length = max(len(old.values), len(new.values))
     split = next(comparison.splits_of(old, new), None)
-    kept = {*range(0, length, math.ceil(length / (MAX_POINTS - 2))), length - 1}
-    indices = sorted(kept | ({split.index} if split else set()))
+    indices = points_of(length, split.index if split else None)
     seen = places.of(old.events[0])
     return Curve(
         old.name or seen.source,
@@ -52,6 +51,11 @@ def _curve(comparison: Comparison, places: ScriptLines, old: Series, new: Series
         tuple(_number(comparison.new.values, new, index) for index in indices),
         split.index + 1 if split else None,
     )
+
+
+def points_of(length: int, parting: int | None) -> list[int]:
+    kept = {*range(0, length, math.ceil(length / (MAX_POINTS - 2))), length - 1}
+    return sorted(kept | ({parting} if parting is not None else set()))
 
 
 def _number(values: RecordedValues, series: Series, index: int) -> float | None:
