@@ -16,7 +16,9 @@ class Resolver:
     def __init__(self, program: Program, steps: list[Step]) -> None:
         self._program, self.steps = program, steps
         self.aliases: dict[Step, Value] = {}
-        self._compounds: dict[ast.AST, Step] = {s.node: s for s in steps if is_compound(s.node)}
+        self._compounds: dict[ast.AST, Step] = {
+            s.node: s for s in steps if is_compound(s.node) and s.node not in program.bundles
+        }
         self._iterators: dict[int, Step] = {}
         for holder in program.iterators:
             key, scope = key_of(program, holder.targets[0]), scope_of(program, holder)

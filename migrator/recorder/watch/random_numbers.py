@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from tensorflow.python.ops import control_flow_ops
 import inspect
 import sys
 import threading
@@ -58,6 +59,7 @@ class RandomNumbers:
                 for module in modules:
                     self._replace(module, spelling, distribution)
         around(dataset_ops.DatasetV2, "shuffle")(self._shuffle)
+        around(control_flow_ops.WhileContext, "__init__")(self._loop)
         for name in ("log_uniform", "uniform", "fixed_unigram"):
             around(gen_candidate_sampling_ops, f"{name}_candidate_sampler")(self._sample)
 
@@ -94,7 +96,7 @@ class RandomNumbers:
                 return self._drawn(distribution, given, name.startswith("stateless"), frame)
 
     def _takes(self, frame: FrameType) -> bool:
-        if self._replay is None or not self._trace.active:
+        if self._replay is None or not self._trace.active or _is_only_a_look(frame):
             return False
         return self._seeded_too or not self._is_seeded(frame)
 
@@ -165,6 +167,11 @@ class RandomNumbers:
                 drawn.seed = self._by_state.setdefault((kind, state), drawn.seed)
             self._waiting.append((site, drawn))
 
+    def _loop(self, original: Function, *args: Any, **kwargs: Any) -> None:
+        """Rounds that run side by side would draw in any order."""
+        is_ours = self._replay is not None and "parallel_iterations" in kwargs
+        original(*args, **{**kwargs, "parallel_iterations": 1} if is_ours else kwargs)
+
     def _sample(self, original: Function, *args: Any, **kwargs: Any) -> Any:
         """Of a sampled loss. For one seed, both versions have one sequence of candidates."""
         is_ours = self._seeded_too and self._replay is not None
@@ -188,6 +195,24 @@ class RandomNumbers:
 
         converts_nothing = tensorflow.autograph.experimental.do_not_convert(mixed)
         return dataset.batch(given["buffer_size"]).map(converts_nothing).unbatch()
+
+
+def _is_only_a_look(inner: FrameType) -> bool:
+    """Keras calls a cell once before its loop, to learn the shape of its output."""
+    frame: FrameType | None = inner
+    below = ""
+    while frame is not None:
+        name, is_keras = frame.f_code.co_name, "keras" in frame.f_code.co_filename
+        if is_keras and name in ("rnn", "_step", "_maybe_config_dropout_masks"):
+            is_a_mask = "get_" in below and "mask" in below
+            return (
+                frame.f_locals.get("unroll") is False
+                if name == "rnn"
+                else name != "_step" and not is_a_mask
+            )
+        below = name
+        frame = frame.f_back
+    return False
 
 
 def _in_order(waiting: list[tuple[int, Drawn]]) -> Iterator[Drawn]:

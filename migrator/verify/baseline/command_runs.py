@@ -47,6 +47,7 @@ class Runner:
         self._side, self.command, self.limits = side, command, limits
         self._handover, self._folder = handover, folder
         self.conversions: list[CheckpointMap] = []
+        self.follows_to_the_end = False  # Its leader did, perhaps with fewer reads.
         self.failure = ""  # Of its latest run in lockstep.
 
     @cached_property
@@ -69,7 +70,11 @@ class Runner:
 
     def in_lockstep(self, job: Job, lockstep: Lockstep) -> Training | None:
         """None if it fails. Where a number of updates ends it, its reads do not."""
-        has_an_end = lockstep.most_updates or (lockstep.stops_after and lockstep.judged)
+        has_an_end = (
+            self.follows_to_the_end
+            or lockstep.most_updates
+            or (lockstep.stops_after and lockstep.judged)
+        )
         limit = self.limits.max_runs and self.limits.max_runs * (
             _READS_PER_RUN if has_an_end else 1
         )

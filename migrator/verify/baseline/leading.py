@@ -16,10 +16,19 @@ from migrator.verify.compare.tolerances import DEFAULT_TOLERANCES
 
 LIVE_ROOM = 3 << 30  # For the weights and gradients of a leader's first updates, on disk.
 _LAST_PLACES = 4
+_SALTS = (0, 2, 3)  # A follower has 1.
+_STEPS_OF_TRAINING = 10
 
 
 def lead(original: Runner, job: Job, room: int = LIVE_ROOM) -> Training | None:
-    return original.in_lockstep(job, Lockstep(Replay(), room))
+    """With unlucky first weights, such as dead ReLUs, nothing is trained, and nothing shown."""
+    for salt in _SALTS:
+        leader = original.in_lockstep(job, Lockstep(Replay(salt), room))
+        if not leader or leader.summary.updates or not (leader.draws and leader.weights):
+            break
+        if len(leader.steps) < _STEPS_OF_TRAINING:
+            break
+    return leader
 
 
 def follow(runner: Runner, job: Job, plan: Plan, asked: Lockstep, folder: Path) -> Training | None:
@@ -39,7 +48,9 @@ def rounding_of(original: Runner, job: Job, leader: Training, folder: Path) -> M
     updates = leader.summary.updates
     last = (updates, updates) if leader.summary.judged < updates else None
     asked = Lockstep(
-        Replay(), last=last, most_updates=updates if leader.stopped and updates else None
+        Replay(-1, {each.key: each.seed for each in leader.draws}),
+        last=last,
+        most_updates=updates if leader.stopped and updates else None,
     )
     again = follow(original, job, plan, asked, folder)
     if again is None:

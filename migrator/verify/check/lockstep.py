@@ -45,7 +45,7 @@ class InLockstep:
         leader = self._old.lead(self._job)
         if leader is None:
             return None
-        updates = leader.summary.updates
+        updates, self._new.follows_to_the_end = leader.summary.updates, not leader.stopped
         most = _UPDATES_FOR_ONE * updates if leader.stopped and updates else None
         survey = self._new.in_lockstep(self._job, Lockstep(Replay(_OWN_NUMBERS), most_updates=most))
         if survey is None:

@@ -56,6 +56,9 @@ def pair_draws(old: Sequence[Drawn], new: Sequence[Drawn]) -> PairedDraws:
             counts[_kind(drawn)] += sign
     # Where one side draws more often, training and evaluation at least stay apart.
     keys: list[Callable[[Drawn], Hashable]] = [
+        lambda drawn: (
+            (_kind(drawn), drawn.clock) if counts[_kind(drawn)] and not drawn.trains else id(drawn)
+        ),
         lambda drawn: (_kind(drawn), bool(counts[_kind(drawn)]) and drawn.trains),
         _kind,
     ]
