@@ -1,4 +1,4 @@
-"""The migration as a `libcst.codemod` command. See docs/libcst.md."""
+"""The migration as a `libcst.codemod` command. See docs/command-line.md."""
 
 import argparse
 from collections.abc import Sequence

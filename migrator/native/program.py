@@ -217,8 +217,13 @@ class Program(Forest):
             self._moments.insert(position, own)
             position += 1
             inside = (each for each in ast.walk(statement) if isinstance(each, ast.stmt))
-            self._times.update({each: own for each in inside if each not in self._times})
+            # One of the user's that has no time yet never ran, and moving it does not change that.
+            untimed = (each for each in inside if each not in self._times)
+            self._times.update({each: own for each in untimed if not self._is_users(each)})
         return new
+
+    def _is_users(self, node: ast.AST) -> bool:
+        return node in self._origins and not self.is_ours(node)
 
     def insert_before(self, anchor: ast.stmt, new: Sequence[ast.stmt]) -> None:
         super().insert_before(anchor, self.timed(new, anchor))

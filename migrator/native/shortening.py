@@ -34,7 +34,7 @@ def end_of(program: Program) -> float | None:
     )
     later = (
         program.note(s).time for s in plain if not program.enclosing(s, (*LOOPS, ast.ClassDef))
-    )  # type: ignore[arg-type]
+    )
     return min((time for time in later if time > since), default=None)
 
 

@@ -40,7 +40,7 @@ def _moved_note(note: Note, by: int, later: int) -> Note:
         made=[
             Making(_moved(m.variables, by), _moved(m.instance, by), m.invocation + later)
             for m in note.made
-        ],  # type: ignore[call-arg]
+        ],
         runs=[Ran(*_moved([r.fed, r.listed, r.variables, r.summaries], by)) for r in note.runs],
         **{
             name: _moved(getattr(note, name), by)

@@ -74,9 +74,8 @@ def _tests(files: list[FileResult]) -> Iterator[tuple[str, str]]:
         if in_both := len(tests) - modes.total():
             text += f", {in_both} in both modes"
         rungs = Counter(test.rung for test in tests)
-        converted = ", ".join(
-            f"{rungs[rung]} {rung}" for rung in (Rung.BOLD, Rung.PROVED) if rungs[rung]
-        )
+        words = {Rung.BOLD: "kept on evidence", Rung.PROVED: "safe without a run"}
+        converted = ", ".join(f"{rungs[rung]} {words[rung]}" for rung in words if rungs[rung])
         yield "Tests", f"{text}; conversions: {converted}" if converted else text
 
 

@@ -1,4 +1,4 @@
-"""A migration as JSON. docs/command-line.md describes the fields."""
+"""A migration as JSON. docs/formats.md describes the fields."""
 
 import json
 from typing import Any

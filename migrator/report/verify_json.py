@@ -1,4 +1,4 @@
-"""The result of `verify`, as JSON. docs/verify.md describes the fields."""
+"""The result of `verify`, as JSON. docs/formats.md describes the fields."""
 
 from dataclasses import asdict
 from typing import Any

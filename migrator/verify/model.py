@@ -59,7 +59,7 @@ class Settings:
     """What to check, where, and how strictly."""
 
     devices: tuple[str, ...] = ()  # Empty: the CPU, and the GPU too when there is one.
-    baseline_python: Path | None = None  # None: the embedded baseline.
+    baseline_python: Path | None = None  # None: the emulated TensorFlow 1.
     timeout: float = 120.0  # Seconds for one test.
     workers: int | None = None  # None: one per core, and one per card.
     tolerances: Mapping[str, Tolerance] = field(default_factory=dict)  # By dtype name.

@@ -151,10 +151,10 @@ def test_a_test_of_both_modes_is_neither_converted_nor_held_back():
 
 
 def test_the_mean_cost_is_that_of_the_ratios(rows):
-    rows[0].cost, rows[1].cost = Cost(100, 200, 10), Cost(10, 10, 5)
+    rows[0].cost, rows[1].cost = Cost(100, 200), Cost(10, 10)
     first, _, mean = cost_table(rows).splitlines()[2:]
-    assert first.endswith("| 100.0 | 200.0 | 2.00 | 10.0 | 5.0% |")
-    assert mean.endswith("| 1.50 |  | 27.5% |")
+    assert first.endswith("| 100.0 | 200.0 | 2.00 |")
+    assert mean.endswith("| 1.50 |")
 
 
 def test_a_pass_that_the_checker_rejects_is_listed_and_not_counted(rows):

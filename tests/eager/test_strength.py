@@ -111,3 +111,28 @@ def test_all_pass_with_the_sound_library(failing, level):
 @pytest.mark.parametrize("fault", FAULTS)
 def test_fault_is_caught(failing, level, fault):
     assert failing[level, fault] == names_of(fault)
+
+
+@pytest.mark.parametrize(
+    ("between", "is_converted"),
+    [
+        ('os.environ["TF_USE_DEEP_CONV2D"] = "1"', False),
+        ('os.environ.update(TF_USE_DEEP_CONV2D="1")', False),
+        ('os.putenv("TF_USE_DEEP_CONV2D", "1")', False),
+        ('print(os.environ["HOME"])', True),
+    ],
+)
+def test_an_op_that_is_run_again_in_another_environment_keeps_its_graph(between, is_converted):
+    text = f"""import os
+import tensorflow as tf
+
+class T(tf.test.TestCase):
+    def test_both_kernels(self):
+        y = tf.log(tf.ones([2]))
+        with self.test_session() as sess:
+            first = sess.run(y)
+            {between}
+            self.assertAllClose(first, sess.run(y))
+"""
+    (test,) = migrate(text, **LEVELS["converted"]).tests
+    assert test.converted is is_converted

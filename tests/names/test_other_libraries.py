@@ -28,3 +28,13 @@ def test_rebuilt_protobuf_module_makes_messages():
     exec(result.after, module)
     assert module["Jar"].FromString(b"\x08\x07").grams == 7
     assert module["CORK"] == 3
+
+
+def test_the_labels_of_the_tutorials_mnist_are_bytes():
+    text = """import tensorflow as tf
+from tensorflow.contrib.learn.python.learn.datasets.mnist import read_data_sets
+mnist = read_data_sets("data")
+labels = mnist.train.labels
+weights = tf.truncated_normal([3, max(labels) + 1])
+"""
+    assert "_tf1_promoted(max(labels)) + 1" in migrate(text, "train.py").after

@@ -156,7 +156,10 @@ def test_rungs_and_stale_evidence_are_reported():
         "bold",
     ]
     print_summary(migration, stream := io.StringIO())
-    assert "2 eager, 1 graph; conversions: 1 bold, 1 proved" in stream.getvalue()
+    assert (
+        "2 eager, 1 graph; conversions: 1 kept on evidence, 1 safe without a run"
+        in stream.getvalue()
+    )
     assert "Stale     a.py::test_c: stepped down" in stream.getvalue()
 
 

@@ -98,12 +98,13 @@ def test_a_diff_marks_words_names_rules_and_folds_the_rest(page):
 
 def test_a_test_in_a_diff_shows_its_rung_and_its_verdict_on_each_device(page):
     open_file(page, "bold_test.py")
+    bold, proved = "kept on evidence", "level: safe without a run"
     verdicts = ["cpu: equivalent", "xla_cpu: equivalent"]
     expect(page.locator(".unit .chip")).to_have_text(
-        ["eager", "rung: bold", *verdicts, "eager", "rung: proved", *verdicts, "rung: bold"]
+        ["eager", f"level: {bold}", *verdicts, "eager", proved, *verdicts, f"level: {bold}"]
     )
     kinds = page.locator(".hunk .chip:not(.rule)")
-    expect(kinds).to_have_text(["bold", "bold", "verified", "bold"])
+    expect(kinds).to_have_text([bold, bold, "verified", bold])
 
 
 def test_a_test_in_a_graph_shows_its_whole_reason_and_links_to_the_line(page):

@@ -1,4 +1,4 @@
-"""Block edits and reshapes keep all that docs/safety.md promises of a file."""
+"""Block edits and reshapes keep all that docs/migrating.md promises of a file."""
 
 import re
 from itertools import cycle

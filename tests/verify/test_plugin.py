@@ -78,7 +78,7 @@ def run_pytest(*arguments, status=None, cwd="."):
 
 def test_a_parallel_run_then_only_what_failed(project):
     output, outcomes = run_pytest("-n", "2", "--junitxml", "junit.xml", "--device", "cpu")
-    assert "migrator: originals run on the embedded baseline (TensorFlow 2." in output
+    assert "migrator: originals run on the emulated TensorFlow 1 (TensorFlow 2." in output
     assert [node for node in outcomes if outcomes[node] != "PASSED"] == [LOOSENED]
     assert "new/a_test.py::test_function[1-cpu]" in outcomes
     assert len(outcomes) == 10

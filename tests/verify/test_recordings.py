@@ -155,6 +155,7 @@ def test_pytest_takes_it_for_the_old_tree(moved):
     shutil.rmtree("old")
     edit("new/scale_test.py", "log(3.0)", "log(4.0)")
     command = ["pytest", "-p", "migrator.verify.plugin", "--migration=recorded,new", "new", "-q"]
+    command += ["--rootdir", "."]
     done = subprocess.run([sys.executable, "-m", *command], capture_output=True, text=True)
     failed = [line for line in done.stdout.splitlines() if line.startswith("FAILED")]
     assert len(failed) == 1, done.stdout + done.stderr

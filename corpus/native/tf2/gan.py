@@ -1,26 +1,53 @@
 """Two networks that share variables by scope, each with an optimizer of its own."""
 
+import keras
 import numpy as np
 import tensorflow as tf
 
 
-def linear(inputs, width, name):
-    with tf.compat.v1.variable_scope(name):
-        initializer = tf.random_normal_initializer(0.0, 0.3)
-        w = tf.compat.v1.get_variable("w", [inputs.get_shape()[1], width], initializer=initializer)
-        b = tf.compat.v1.get_variable("b", [width],
-                                      initializer=tf.constant_initializer(0.0))
-        return tf.matmul(inputs, w) + b
+class RMSprop(keras.optimizers.RMSprop):
+    """Starts each mean square at one, as TensorFlow 1 did, so that its first steps are small."""
+
+    def add_variable_from_reference(self, reference_variable, name=None, initializer="zeros"):
+        initializer = "ones" if name == "velocity" else initializer
+        return super().add_variable_from_reference(reference_variable, name, initializer)
 
 
-def generator(noise):
-    with tf.compat.v1.variable_scope("generator"):
-        return linear(tf.tanh(linear(noise, 8, "hidden")), 1, "out")
+class Linear(tf.Module):
+    def __init__(self, width):
+        super().__init__()
+        self.w = None
+        self.width = width
+        self.b = tf.Variable(tf.constant_initializer(0.0)([width]), name="b")
+
+    def __call__(self, inputs, name):
+        with tf.name_scope(name):
+            initializer = tf.random_normal_initializer(0.0, 0.3)
+            if self.w is None:
+                self.w = tf.Variable(initializer([inputs.get_shape()[1], self.width]), name="w")
+            return tf.matmul(inputs, self.w) + self.b
 
 
-def discriminator(points, reuse=False):
-    with tf.compat.v1.variable_scope("discriminator", reuse=reuse):
-        return linear(tf.tanh(linear(points, 8, "hidden")), 1, "out")
+class Generator(tf.Module):
+    def __init__(self):
+        super().__init__()
+        self.hidden = Linear(8)
+        self.out = Linear(1)
+
+    def __call__(self, noise):
+        with tf.name_scope("generator"):
+            return self.out(tf.tanh(self.hidden(noise, "hidden")), "out")
+
+
+class Discriminator(tf.Module):
+    def __init__(self):
+        super().__init__()
+        self.hidden = Linear(8)
+        self.out = Linear(1)
+
+    def __call__(self, points):
+        with tf.name_scope("discriminator"):
+            return self.out(tf.tanh(self.hidden(points, "hidden")), "out")
 
 
 def cross_entropy(logits, label):
@@ -29,27 +56,56 @@ def cross_entropy(logits, label):
 
 
 def main():
-    real = tf.compat.v1.placeholder(tf.float32, [None, 1])
-    fake = generator(tf.random.normal([16, 2]))
-    on_real, on_fake = discriminator(real), discriminator(fake, reuse=True)
-    d_loss = cross_entropy(on_real, 1.0) + cross_entropy(on_fake, 0.0)
-    g_loss = cross_entropy(on_fake, 1.0)
+    real_spec = tf.TensorSpec([None, 1], tf.float32)
+    generator = Generator()
 
-    d_vars = [v for v in tf.compat.v1.trainable_variables() if v.name.startswith("discriminator")]
-    g_vars = tf.compat.v1.get_collection(tf.compat.v1.GraphKeys.TRAINABLE_VARIABLES, "generator")
-    d_train = tf.compat.v1.train.RMSPropOptimizer(0.01).minimize(d_loss, var_list=d_vars)
-    g_train = tf.compat.v1.train.AdamOptimizer(0.01, beta1=0.5).minimize(g_loss, var_list=g_vars)
+    def compute_fake():
+        return generator(tf.random.normal([16, 2]))
+
+    @tf.function
+    def evaluate_fake():
+        return compute_fake()
+
+    discriminator = Discriminator()
+
+    def compute_on_fake(fake):
+        return discriminator(fake)
+
+    d_optimizer = RMSprop(0.01, epsilon=1e-10)
+
+    @tf.function(input_signature=[real_spec])
+    def d_train(real):
+        with tf.GradientTape() as tape:
+            fake = compute_fake()
+            on_real = discriminator(real)
+            on_fake = compute_on_fake(fake)
+            d_loss = cross_entropy(on_real, 1.0) + cross_entropy(on_fake, 0.0)
+
+        d_vars = discriminator.trainable_variables
+        d_gradients = tape.gradient(d_loss, d_vars)
+        d_optimizer.apply(d_gradients, d_vars)
+        return d_loss
+
+    g_optimizer = keras.optimizers.Adam(0.01, beta_1=0.5, epsilon=1e-8)
+
+    @tf.function
+    def g_train():
+        with tf.GradientTape() as tape:
+            fake = compute_fake()
+            on_fake = compute_on_fake(fake)
+            g_loss = cross_entropy(on_fake, 1.0)
+        g_vars = generator.trainable_variables
+        g_gradients = tape.gradient(g_loss, g_vars)
+        g_optimizer.apply(g_gradients, g_vars)
+        return g_loss
 
     data = np.random.RandomState(0)
-    with tf.compat.v1.Session() as sess:
-        tf.compat.v1.global_variables_initializer().run()
-        for _ in range(15):
-            _, d = sess.run([d_train, d_loss], {real: data.normal(2, 0.5, (16, 1))})
-            _, g = sess.run([g_train, g_loss])
-            print(d, g)
-        print(sess.run(fake).mean())
+    for _ in range(15):
+        d = d_train(data.normal(2, 0.5, (16, 1))).numpy()
+        g = g_train().numpy()
+        print(d, g)
+    print(evaluate_fake().numpy().mean())
 
 
 if __name__ == "__main__":
-    tf.compat.v1.disable_v2_behavior()
     main()

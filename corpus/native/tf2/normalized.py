@@ -1,49 +1,101 @@
 """Convolutions with batch normalization, a penalty, a schedule and summaries."""
 
+import os
+import keras
 import numpy as np
 import tensorflow as tf
-from tf_keras.api._v1.keras.__internal__.legacy import layers as v1_layers
-tf.compat.v1.disable_v2_behavior()
+
+
+class UnbiasedBatchNormalization(keras.layers.BatchNormalization):
+    """Its moving variance follows the unbiased one, as that of the fused op did."""
+
+    def call(self, inputs, training=None):
+        outputs = super().call(inputs, training=training)
+        if training and self.trainable:
+            axes = [n for n in range(inputs.shape.rank) if n != self.axis % inputs.shape.rank]
+            count = tf.cast(tf.size(inputs) // inputs.shape[self.axis], inputs.dtype)
+            lacking = tf.math.reduce_variance(inputs, axes) / tf.maximum(count - 1, 1)
+            self.moving_variance.assign_add((1 - self.momentum) * lacking)
+        return outputs
+
+
+def call_in_mode(layer, inputs, training):
+    """For a layer that is told by a tensor whether it is training."""
+    return tf.cond(
+        training, lambda: layer(inputs, training=True), lambda: layer(inputs, training=False)
+    )
+
+
+def save_numbered(checkpoint, prefix, step, keep):
+    """Writes `prefix-step`, and keeps the latest few."""
+    folder, name = os.path.split(prefix)
+    manager = tf.train.CheckpointManager(checkpoint, folder or ".", keep, checkpoint_name=name)
+    return manager.save(int(step))
+
 
 data = np.random.RandomState(0)
 pictures = data.rand(32, 8, 8, 1).astype(np.float32)
 classes = np.eye(3, dtype=np.float32)[data.randint(0, 3, 32)]
 
 
-def network(images, training):
-    net = v1_layers.conv2d(images, 4, 3, padding="same", use_bias=False)
-    net = tf.nn.relu(v1_layers.batch_normalization(net, training=training))
-    net = v1_layers.flatten(v1_layers.max_pooling2d(net, 2, 2))
-    net = v1_layers.dropout(net, 0.2, training=training)
-    return v1_layers.dense(net, 3)
+class Network(keras.Model):
+    def __init__(self):
+        super().__init__()
+        self.conv2d = keras.layers.Conv2D(4, 3, padding="same", use_bias=False)
+        self.batch_normalization = UnbiasedBatchNormalization()
+        self.dense = keras.layers.Dense(3)
+
+    def call(self, images, training):
+        net = self.conv2d(images)
+        net = tf.nn.relu(call_in_mode(self.batch_normalization, net, training))
+        net = keras.layers.Flatten()(keras.layers.MaxPooling2D(2, strides=2)(net))
+        net = tf.nn.dropout(net, rate=0.2 * tf.cast(training, tf.float32))
+        return self.dense(net)
 
 
-images = tf.compat.v1.placeholder(tf.float32, [None, 8, 8, 1])
-labels = tf.compat.v1.placeholder(tf.float32, [None, 3])
-is_training = tf.compat.v1.placeholder(tf.bool, [])
-logits = network(images, is_training)
-penalty = tf.add_n([tf.nn.l2_loss(v) for v in tf.compat.v1.trainable_variables()])
-loss = tf.compat.v1.losses.softmax_cross_entropy(labels, logits) + 1e-3 * penalty
-hits = tf.equal(tf.argmax(logits, 1), tf.argmax(labels, 1))
-accuracy = tf.reduce_mean(tf.cast(hits, tf.float32))
+images_spec = tf.TensorSpec([None, 8, 8, 1], tf.float32)
+labels_spec = tf.TensorSpec([None, 3], tf.float32)
+is_training_spec = tf.TensorSpec([], tf.bool)
+network = Network()
 
-global_step = tf.compat.v1.train.get_or_create_global_step()
-rate = tf.compat.v1.train.exponential_decay(0.1, global_step, 10, 0.5, staircase=True)
-with tf.control_dependencies(
-        tf.compat.v1.get_collection(tf.compat.v1.GraphKeys.UPDATE_OPS)):
-    train_op = tf.compat.v1.train.GradientDescentOptimizer(rate).minimize(
-        loss, global_step)
 
-tf.compat.v1.summary.scalar("loss", loss)
-summaries = tf.compat.v1.summary.merge_all()
-saver = tf.compat.v1.train.Saver()
+def compute_logits(images, is_training):
+    return network(images, training=is_training)
 
-with tf.compat.v1.Session() as sess:
-    writer = tf.compat.v1.summary.FileWriter("logs", sess.graph)
-    sess.run(tf.compat.v1.global_variables_initializer())
-    for step in range(25):
-        feeds = {images: pictures, labels: classes, is_training: True}
-        _, summary = sess.run([train_op, summaries], feeds)
-        writer.add_summary(summary, step)
-    print(accuracy.eval({images: pictures, labels: classes, is_training: False}))
-    saver.save(sess, "logs/model", global_step=global_step)
+
+@tf.function(input_signature=[images_spec, labels_spec, is_training_spec])
+def evaluate_accuracy(images, labels, is_training):
+    logits = compute_logits(images, is_training)
+    hits = tf.equal(tf.argmax(logits, 1), tf.argmax(labels, 1))
+    return tf.reduce_mean(tf.cast(hits, tf.float32))
+
+
+global_step = tf.Variable(0, trainable=False, name="global_step", dtype=tf.int64)
+rate = keras.optimizers.schedules.ExponentialDecay(0.1, 10, 0.5, staircase=True)
+optimizer = keras.optimizers.SGD(rate)
+
+
+@tf.function(
+    input_signature=[images_spec, labels_spec, is_training_spec, tf.TensorSpec(
+        [], tf.int64)])
+def train_step(images, labels, is_training, step):
+    with tf.GradientTape() as tape:
+        logits = compute_logits(images, is_training)
+        penalty = tf.add_n([tf.nn.l2_loss(v) for v in network.trainable_variables])
+        loss = tf.reduce_mean(
+            tf.nn.softmax_cross_entropy_with_logits(labels, logits)) + 1e-3 * penalty
+    variables = network.trainable_variables
+    gradients = tape.gradient(loss, variables)
+    optimizer.apply(gradients, variables)
+    global_step.assign_add(1)
+    with writer.as_default(step):
+        tf.summary.scalar("loss", loss)
+
+
+saver = tf.train.Checkpoint(model=network, global_step=global_step, optimizer=optimizer)
+
+writer = tf.summary.create_file_writer("logs")
+for step in range(25):
+    train_step(pictures, classes, True, step)
+print(evaluate_accuracy(pictures, classes, False).numpy())
+save_numbered(saver, "logs/model", global_step, keep=5)

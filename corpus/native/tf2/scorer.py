@@ -1,29 +1,51 @@
 """A class that builds its graph in its constructor."""
 
+import keras
 import numpy as np
 import tensorflow as tf
-from tf_keras.api._v1.keras.__internal__.legacy import layers as v1_layers
-tf.compat.v1.disable_v2_behavior()
 
 
-class Scorer:
+class Scorer(keras.layers.Layer):
     def __init__(self, width):
-        self.x = tf.compat.v1.placeholder(tf.float32, [None, 6])
-        self.y = tf.compat.v1.placeholder(tf.int64, [None])
-        self.keep = tf.compat.v1.placeholder_with_default(1.0, [])
-        hidden = v1_layers.dense(self.x, width, tf.nn.relu, name="hidden")
-        self.logits = v1_layers.dense(tf.nn.dropout(hidden, rate=1 - self.keep), 2, name="out")
-        self.loss = tf.compat.v1.losses.sparse_softmax_cross_entropy(self.y, self.logits)
+        super().__init__()
+        self.x_spec = tf.TensorSpec([None, 6], tf.float32)
+        self.y_spec = tf.TensorSpec([None], tf.int64)
+        self.keep_spec = tf.TensorSpec([], tf.float32)
+        self.hidden = keras.layers.Dense(width, activation=tf.nn.relu)
+        self.out = keras.layers.Dense(2)
+        self.evaluate_logits = tf.function(self.evaluate_logits, input_signature=[self.x_spec])
+
+    def compute_logits(self, x, keep):
+        hidden = self.hidden(x)
+        return self.out(tf.nn.dropout(hidden, rate=1 - keep))
+
+    def compute_loss(self, y, logits):
+        return tf.reduce_mean(tf.nn.sparse_softmax_cross_entropy_with_logits(y, logits))
+
+    def evaluate_logits(self, x):
+        keep = tf.constant(1.0, self.keep_spec.dtype)
+        return self.compute_logits(x, keep)
 
 
 rows = np.random.RandomState(0).randn(25, 8, 6).astype(np.float32)
 batches = [(x, (x.sum(axis=1) > 0).astype(np.int64)) for x in rows]
 
 model = Scorer(16)
-train_op = tf.compat.v1.train.AdamOptimizer(0.01).minimize(model.loss)
-with tf.compat.v1.Session() as sess:
-    sess.run(tf.compat.v1.global_variables_initializer())
-    for x, y in batches:
-        _, loss = sess.run([train_op, model.loss], {model.x: x, model.y: y, model.keep: 0.75})
-        print(loss)
-    print(sess.run(model.logits, {model.x: rows[0]}))
+optimizer = keras.optimizers.Adam(0.01, epsilon=1e-8)
+
+
+@tf.function(input_signature=[model.x_spec, model.y_spec, model.keep_spec])
+def train_step(x, y, keep):
+    with tf.GradientTape() as tape:
+        logits = model.compute_logits(x, keep)
+        loss = model.compute_loss(y, logits)
+    variables = model.trainable_variables
+    gradients = tape.gradient(loss, variables)
+    optimizer.apply(gradients, variables)
+    return loss
+
+
+for x, y in batches:
+    loss = train_step(x, y, 0.75).numpy()
+    print(loss)
+print(model.evaluate_logits(rows[0]).numpy())

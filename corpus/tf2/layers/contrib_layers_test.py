@@ -15,7 +15,7 @@ from tf_slim import losses as loss_ops
 from tensorflow.python.framework import test_util
 
 sys.path.append(os.path.dirname(__file__))  # For the support module.
-from _tf1_3d8c5b_support import (
+from _tf1_85c0aa_support import (
     _tf1_HParams, _tf1_alpha_dropout, _tf1_graph_mode, _tf1_mended,
     _tf1_xavier_initializer)
 
@@ -130,7 +130,7 @@ class ContribLayersTest(tf.test.TestCase):
 
     @_tf1_graph_mode()
     def test_defun(self):
-        self.assertEqual(9, self.value_of(tf.function(lambda x: x * x)(tf.constant(3.0))))
+        self.assertEqual(9, self.value_of(tf.function(lambda x: x * x)(tf.constant(3))))
 
     @test_util.run_in_graph_and_eager_modes()
     def test_a_tape_in_either_mode(self):

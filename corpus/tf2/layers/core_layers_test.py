@@ -8,7 +8,7 @@ import tensorflow as tf
 from tf_keras.api._v1.keras.__internal__.legacy import layers as v1_layers
 
 sys.path.append(os.path.dirname(__file__))  # For the support module.
-from _tf1_3d8c5b_support import _tf1_graph_mode_class
+from _tf1_85c0aa_support import _tf1_graph_mode_class
 
 ROWS = np.array([[1.0, 2.0, 3.0], [-1.0, 0.0, 0.5]], np.float32)
 IMAGE = np.arange(16, dtype=np.float32).reshape(1, 4, 4, 1)

@@ -9,8 +9,8 @@ import tf_keras
 from tf_keras.api._v1 import keras as keras_v1
 
 sys.path.append(os.path.dirname(__file__))  # For the support module.
-from _tf1_3d8c5b_support import _tf1_graph_mode_class, _tf1_predict_classes
-from _tf1_3d8c5b_support_keras import _tf1_cosine_similarity
+from _tf1_85c0aa_support import _tf1_graph_mode_class, _tf1_predict_classes
+from _tf1_85c0aa_support_keras import _tf1_cosine_similarity
 
 X = np.array([[1.0, 2.0], [3.0, -4.0]], np.float32)
 

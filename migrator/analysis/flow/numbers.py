@@ -103,6 +103,8 @@ class Numbers:
                 return {Number(Library.NUMPY, "int64", 1)} if is_numpy else set()
             case ast.Call(callee) if _BYTE_DATASETS.fullmatch(module.resolve(callee) or ""):
                 return {Number(Library.NUMPY, "uint8", SOME_AXES if len(path) == 2 else None)}
+            case ast.Attribute(ast.Attribute(data), "labels") if _has_byte_labels(module, data):
+                return {Number(Library.NUMPY, "uint8", 0 if path else 1)}
             case ast.Subscript(whole, index) if self.of(module, index) == {INTEGER}:
                 return self.of(module, whole, (None, *path))
         found = set(self._whole(module, node))
@@ -201,6 +203,14 @@ class Numbers:
 
 def or_unknown(numbers: set[Number]) -> list[Number | None]:
     return [*numbers] or [None]
+
+
+def _has_byte_labels(module: Module, data: ast.expr) -> bool:
+    """The tutorials' MNIST, unless it is one-hot."""
+    call = module.value_of(data)
+    if not isinstance(call, ast.Call) or not ast.unparse(call.func).endswith("read_data_sets"):
+        return False
+    return not any(w.arg == "one_hot" and getattr(w.value, "value", 0) for w in call.keywords)
 
 
 def _made(

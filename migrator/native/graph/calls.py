@@ -19,7 +19,7 @@ def _nested(program: Program, site: Site) -> str:
 
 def _read(program: Program, site: Site, value: ast.expr, item: Item) -> ast.expr:
     template = _nested(program, site) if _is_nested(program, item) else "$value.numpy()"
-    return program.expression(template, value=value)  # type: ignore[no-any-return]
+    return program.expression(template, value=value)
 
 
 def read_in_place(program: Program, site: Site) -> None:

@@ -178,7 +178,7 @@ class _Slicer:
     def _fed(self, value: Value) -> ast.expr | None:
         program, feeds = self._program, self._call.args[1]
         if self._resolver.is_an_iterator(value.step):
-            return program.expression(value.key)  # type: ignore[no-any-return]
+            return program.expression(value.key)
         if isinstance(feeds, ast.Dict):
             pairs = ((key, given) for key, given in zip(feeds.keys, feeds.values, strict=True))
             found = [(key, given) for key, given in pairs if self._key(key) == value]
@@ -218,7 +218,7 @@ class _Slicer:
         if element.is_sparse:
             return program.expression(
                 f"tf.cast(tf.SparseTensor(*$given), tf.{element.dtype})", given=given
-            )  # type: ignore[no-any-return]
+            )
         is_one = (
             element.kind == PLACEHOLDER
             and element.dtype != "string"
@@ -226,4 +226,4 @@ class _Slicer:
         )
         return (
             program.expression("np.asarray($given)", given=given) if is_listed and is_one else given
-        )  # type: ignore[no-any-return]
+        )

@@ -73,13 +73,13 @@ def collect_steps(program: Program) -> list[Step]:
     homes = {scope: _home_of(program, scope) for scope in scopes}
     found = [
         step for scope, home in homes.items() for step in _Collector(program, scope, home).steps()
-    ]  # type: ignore[arg-type]
+    ]
     return sorted(found, key=lambda step: step.time)
 
 
 def _home_of(program: Program, scope: Any) -> Home:
     owner = class_of(program, scope)
-    return owner if owner and stores_flow(program, scope) else scope  # type: ignore[no-any-return]
+    return owner if owner and stores_flow(program, scope) else scope
 
 
 class _Collector:

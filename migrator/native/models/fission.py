@@ -110,7 +110,7 @@ def _carry_in_lists(program: Program, making: ast.stmt, using: ast.stmt) -> None
         key_of(program, each.targets[0]): each
         for each in statements_in(making)
         if isinstance(each, ast.Assign) and each.value in program.makers
-        if key_of(program, each.targets[0]) in read and program.enclosing(each, LOOPS) is making  # type: ignore[arg-type]
+        if key_of(program, each.targets[0]) in read and program.enclosing(each, LOOPS) is making
     }
     if not holders:
         return

@@ -119,7 +119,7 @@ class Hoister:
 
     def _take_out(self, node: ast.expr, maker: Maker, before: ast.stmt, is_local: bool) -> ast.stmt:
         program, statement = self._program, self._program.statement_of(node)
-        inline = program.enclosing(node, (*COMPREHENSIONS, ast.Lambda))  # type: ignore[arg-type]
+        inline = program.enclosing(node, (*COMPREHENSIONS, ast.Lambda))
         if inline and program.is_within(inline, statement) and not _is_the_same_each_round(maker):
             program.decline(node, "it makes new variables in a comprehension; write that as a loop")
         word = maker.word

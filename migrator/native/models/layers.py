@@ -195,7 +195,7 @@ def _layer(program: Program, call: ast.Call, kind: str, given: Arguments) -> ast
         named["kernel_initializer"] = scope_initializer(program, call)
     first = [each for name in _FIRST if (each := named.pop(name, None))]
     template, holes = call_of(function, *first, named=named)
-    return program.expression(template, **holes)  # type: ignore[no-any-return]
+    return program.expression(template, **holes)
 
 
 def _dropout(

@@ -201,4 +201,4 @@ def _layer(program: Program, call: ast.Call, given: Arguments, is_static: bool) 
     else:
         cells = given["cell_fw"], given["cell_bw"]
         template, holes = call_of(program.helper("BidirectionalRNN", call), *cells, named=named)
-    return program.expression(template, **holes)  # type: ignore[no-any-return]
+    return program.expression(template, **holes)

@@ -35,13 +35,13 @@ def rewrite_inputs(program: Program) -> None:
             )
         datasets |= dict.fromkeys(
             program.note(call).elements, (_held_by(program, statement), dataset)
-        )  # type: ignore[attr-defined]
+        )
     for call in reached_calls(program, "data.Iterator.from_structure"):
         statement = program.statement_of(call)
         first = next(c for c, on in program.method_calls(ITERATOR, "make_initializer"))
         datasets |= dict.fromkeys(
             program.note(call).elements, (_held_by(program, statement), first.args[0])
-        )  # type: ignore[attr-defined]
+        )
         program.rewrite_as_plain(call, "iter($dataset)", dataset=program.copy(first.args[0]))
     _restart(program, datasets)
 
@@ -69,7 +69,7 @@ def _restart(program: Program, datasets: dict[int, tuple[str, ast.expr]]) -> Non
             and len(runs) == 1
             and not program.enclosing(run, LOOPS)
             and program.note(run).count == 1
-        ):  # type: ignore[arg-type]
+        ):
             program.remove(statement)
             continue
         holder = next(

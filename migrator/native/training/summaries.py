@@ -125,5 +125,5 @@ def _run_behind(program: Program, summary: ast.expr, statement: ast.stmt) -> ast
     for each in reversed(earlier[: earlier.index(statement)]):
         targets = ast.walk(each.targets[0]) if isinstance(each, ast.Assign) else ()
         if any(getattr(node, "id", None) == getattr(summary, "id", "") for node in targets):
-            return each.value if is_run(each.value) else None  # type: ignore[attr-defined,no-any-return]
+            return each.value if is_run(each.value) else None
     return None

@@ -247,4 +247,4 @@ def free_the_tapes_name(program: Program) -> None:
     for file in program.files.values():
         own = [n for n in ast.walk(file.tree) if isinstance(n, ast.Name) and n.id == TAPE]
         if own and any(program.method_calls(OPTIMIZER, *_PARAMETERS)):
-            rename(program, own, program.fresh_name(TAPE, own[0]))  # type: ignore[arg-type]
+            rename(program, own, program.fresh_name(TAPE, own[0]))

@@ -3,9 +3,11 @@
 import ast
 
 from migrator.analysis.calls.kinds import STATIC_ATTRIBUTES
+from migrator.analysis.flow.values import Run
 from migrator.analysis.names.bindings import end_of, start_of
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.references import callee_name, is_builtin
+from migrator.planning.causes import Cause, Refusal
 from migrator.planning.eager.steps import Program, Step
 from migrator.source.statements import owns_lines
 
@@ -14,6 +16,8 @@ _PURE_BUILTINS = (
     *("min", "max", "sum", "abs", "sorted", "slice", "str"),
 )
 _PURE_METHODS = {"astype", "reshape", "as_list", "tolist", "transpose", *STATIC_ATTRIBUTES}
+_ENVIRONMENT = {"os.environ", "os.putenv", "os.unsetenv"}
+_OF_MONKEYPATCH = {"setenv", "delenv"}
 
 
 def is_repeatable(program: Program, node: ast.AST) -> bool:
@@ -63,6 +67,28 @@ def inputs_hold(program: Program, node: ast.AST, other: ast.AST, *, own: set[ast
         for event in [*rebinds, *program.changes.get(name.id, [])]:
             if event in own or start <= start_of(event) <= end:
                 return False
+    return True
+
+
+def check_environment_holds(program: Program, runs: list[Run]) -> None:
+    """Kernels read environment variables when they run, and eagerly that is when they are built."""
+    changes = [node for node in program.values.nodes if _changes_environment(program.module, node)]
+    for run in runs if changes else ():
+        built = [start_of(each) for each in program.trace(run.fetch).statements]
+        for change in changes if built else ():
+            loops = [
+                block for block in program.context(change) if block in program.context(run.call)
+            ]
+            if min(built) < start_of(change) and (start_of(change) < start_of(run.call) or loops):
+                raise Refusal(Cause.IMMOVABLE, change)
+
+
+def _changes_environment(module: Module, node: ast.AST) -> bool:
+    if module.resolve(node) not in _ENVIRONMENT:
+        return getattr(node, "attr", "") in _OF_MONKEYPATCH
+    match module.parent(node):
+        case ast.Subscript(ctx=ast.Load()) | ast.Attribute(attr="get") | ast.Compare():
+            return False
     return True
 
 

@@ -13,7 +13,12 @@ from migrator.analysis.flow.values import Run
 from migrator.analysis.names.bindings import LOOPS, start_of
 from migrator.analysis.names.scopes import COMPREHENSIONS
 from migrator.planning.causes import Cause, Refusal
-from migrator.planning.eager.motion import can_leave, inputs_hold, is_repeatable
+from migrator.planning.eager.motion import (
+    can_leave,
+    check_environment_holds,
+    inputs_hold,
+    is_repeatable,
+)
 from migrator.planning.eager.scaffolding import Placeholder, Scaffolding
 from migrator.planning.eager.steps import Dependencies, Origin, Program, Step
 from migrator.source.statements import owns_lines
@@ -42,6 +47,7 @@ def plan_replays(
     program: Program, scaffolding: Scaffolding, runs: list[Run], traced: set[Run]
 ) -> list[Replay]:
     """A run that is `traced` has its function already, so only its evaluation is left."""
+    check_environment_holds(program, runs)
     replays = [
         Replay(run, Dependencies(), {}) if run in traced else _read(program, scaffolding, run)
         for run in runs

@@ -1,4 +1,4 @@
-"""The parts of `tf.contrib` that the embedded baseline can offer."""
+"""The parts of `tf.contrib` that the emulated TensorFlow 1 can offer."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ class _Module(ModuleType):
         for heir in heirs.split() if not name.startswith("__") else ():
             with contextlib.suppress(ImportError, AttributeError):
                 return getattr(_import(heir), name)
-        raise AttributeError(f"the embedded baseline has no {self.__name__}.{name}")
+        raise AttributeError(f"the emulated TensorFlow 1 has no {self.__name__}.{name}")
 
 
 def _import(name: str) -> Any:

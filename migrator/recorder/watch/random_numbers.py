@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from tensorflow.python.ops import control_flow_ops
 import inspect
 import sys
 import threading
@@ -18,7 +17,7 @@ import tensorflow
 from tensorflow.python.data.ops import dataset_ops
 from tensorflow.python.eager import context
 from tensorflow.python.framework import ops, tensor_util
-from tensorflow.python.ops import gen_candidate_sampling_ops, gen_random_ops
+from tensorflow.python.ops import control_flow_ops, gen_candidate_sampling_ops, gen_random_ops
 
 from ...recording import lockstep
 from ...recording.events import Place

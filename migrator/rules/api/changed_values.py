@@ -14,7 +14,7 @@ class ChangedValues(Rule):
     name = "changed-values"
     summary = "Keeps the values of linalg.logdet and nn.weighted_moments, in compat.v1 too."
     why_safe = (
-        "Each stand-in computes as TensorFlow 1 did. logdet is now complex for a complex matrix, "
+        "Each helper computes as TensorFlow 1 did. logdet is now complex for a complex matrix, "
         "and the moments are now 0, not NaN, where the weights add up to 0."
     )
     order = 10

@@ -25,7 +25,7 @@ class LookupsByPath(Rule):
     summary = 'Keeps pydoc.locate finding "tensorflow.train.X", and reports other imports by text.'
     why_safe = (
         "No text is changed, since it may also be data or be stored outside the tree. The "
-        "stand-in for pydoc.locate differs only for paths into TensorFlow."
+        "helper for pydoc.locate differs only for paths into TensorFlow."
     )
     before = after = """\
 import importlib

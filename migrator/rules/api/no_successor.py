@@ -14,8 +14,8 @@ class NoSuccessor(RenamingRule):
     name = "no-successor"
     summary = "Reports what has no successor, and keeps it from failing code that never uses it."
     why_safe = (
-        "Where the name would stop a whole module from being imported, a stand-in takes its "
-        "place. The stand-in raises NotImplementedError, with the old name, on any real use."
+        "Where the name would stop a whole module from being imported, a helper takes its "
+        "place. The helper raises NotImplementedError, with the old name, on any real use."
     )
     before = """\
 import tensorflow as tf

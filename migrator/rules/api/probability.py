@@ -21,7 +21,7 @@ class Probability(Rule):
     summary = "Follows the names that TensorFlow Probability moved, and reports those it removed."
     why_safe = (
         "The successor has the same name and takes all the old parameters. A removed name "
-        "becomes a stand-in that fails only the code that uses it."
+        "becomes a helper that fails only the code that uses it."
     )
     mechanical = True
     tensorflow = False

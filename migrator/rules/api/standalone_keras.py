@@ -39,7 +39,7 @@ class StandaloneKeras(RenamingRule):
     summary = "Moves standalone Keras 2.0 to 2.3 to the tf-keras package."
     why_safe = (
         "tf-keras goes back to the same code, and still has its graph mode and its optimizers. "
-        "The pin, or a script's switch, brings back the numbers that have changed since."
+        "Graph mode, in a test or a script, brings back the numbers that have changed since."
     )
     before = """\
 from keras.engine.topology import Layer

@@ -21,7 +21,7 @@ def make_test(size):
 
 class EagerAddedTests(EagerRule):
     name = "eager-added-tests"
-    summary = "A test that `setattr` adds gets its own pin, so that its class's tests can be freed."
+    summary = "A test that `setattr` adds gets its own decorator, so that the others can convert."
     why_safe = "It stays in a graph, and is set up there if the class's `setUp` builds ops."
     is_bold = True
     before = f"""\

@@ -24,7 +24,7 @@ class EagerSessions(EagerRule):
     summary = "Session blocks go, and runs become `self.evaluate(x)`, or `x.numpy()`."
     why_safe = (
         "Every op of the test gives the same value eagerly, or is executed exactly where its run "
-        "was. A test for which that cannot be shown is pinned instead."
+        "was. A test for which that cannot be shown stays in graph mode."
     )
     before = example("""\
 total = tf.add(1, 2)

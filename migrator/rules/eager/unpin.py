@@ -15,8 +15,10 @@ from migrator.source.statements import remove_decorator, remove_definitions, rem
 
 class EagerUnpin(EagerRule):
     name = "eager-unpin"
-    summary = "In a tree that was migrated already, a test that is converted loses its pin."
-    why_safe = "Where the pin was on its class, each test that stays in a graph gets the same pin."
+    summary = (
+        "In a tree that was migrated already, a converted test loses its graph-mode decorator."
+    )
+    why_safe = "Where that was on its class, each test that stays in a graph gets its own."
     before = """\
 import tensorflow as tf
 

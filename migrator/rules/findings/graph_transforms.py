@@ -16,7 +16,7 @@ _LOST = re.compile(
 
 class GraphTransforms(Rule):
     name = "graph-transforms"
-    summary = "Reports the transforms that the stand-in for TransformGraph lacks."
+    summary = "Reports the transforms that the helper for TransformGraph lacks."
     why_safe = "It changes nothing. The stand-in raises NotImplementedError for each of these."
     before = after = """\
 from tensorflow.tools.graph_transforms import TransformGraph

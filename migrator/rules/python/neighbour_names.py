@@ -27,7 +27,7 @@ class NeighbourNames(Rule):
     name = "neighbour-names"
     summary = "Follows what SciPy, pandas, pkg_resources and others moved, and reports the rest."
     why_safe = (
-        "Each new name is the same function. The stand-ins for the images of scipy.misc "
+        "Each new name is the same function. The helpers for the images of scipy.misc "
         "stretch and round values as those did."
     )
     mechanical = True

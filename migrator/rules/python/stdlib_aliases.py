@@ -23,7 +23,7 @@ class StdlibAliases(Rule):
     summary = 'Replaces time.clock, Thread.isAlive, the file mode "rU" and other removed spellings.'
     why_safe = (
         "Each was an alias. time.clock gave processor time on Linux and macOS. fractions.gcd "
-        "gets a stand-in, since math.gcd drops the sign and takes only integers."
+        "gets a helper, since math.gcd drops the sign and takes only integers."
     )
     mechanical = True
     tensorflow = False

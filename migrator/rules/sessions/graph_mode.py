@@ -28,7 +28,7 @@ from migrator.source.statements import (
 
 class GraphMode(Rule):
     name = "graph-mode"
-    summary = "Pins a test that needs a graph to graph mode, for that test alone."
+    summary = "Puts a test that needs a graph in graph mode, for that test alone."
     why_safe = (
         "The test gets the default graph, seed, reference variables, control flow, shapes, "
         "tensor equality, Keras defaults and data order of TensorFlow 1, and all of it is undone "

@@ -30,7 +30,7 @@ class ImportTimeGraph(Rule):
     why_safe = (
         "TensorFlow 1 built these in its default graph, where the code that uses them still looks. "
         "Only a script or notebook, which owns its process, gets a switch that lasts; an entry "
-        "point gets the pin."
+        "point gets the graph-mode decorator."
     )
     order = 21
     before = """\

@@ -13,6 +13,7 @@ def _tf1_alpha_dropout(x, keep_prob, noise_shape=None, seed=None, name=None):
             return x
         floor = -1.7580993408473766  # What SELU tends to.
         shape = tf.shape(x) if noise_shape is None else noise_shape
-        kept = tf.floor(keep + tf.random.uniform(shape, seed=seed, dtype=x.dtype))
+        kept = tf.floor(tf.add(keep, tf.random.uniform(shape, seed=seed, dtype=x.dtype), "noise"))
         scale = tf.math.rsqrt(keep + keep * (1 - keep) * floor**2)
-        return scale * (kept * x + floor * (keep - kept))
+        dropped = kept * x + floor * (1 - kept)
+        return scale * dropped + -scale * floor * (1 - keep)

@@ -24,7 +24,7 @@ _CONFINED = "migrator-confined.txt"
 _INTO_THE_BASELINE = ("--no-user", "--target=", "--prefix=", "--root=")
 _WHAT_TO_INSTALL = (
     "Install one of micromamba, conda, uv or Python 3.7, and run this again. "
-    "TensorFlow 1.15 was only built for x86-64; elsewhere, use the embedded baseline"
+    "TensorFlow 1.15 was only built for x86-64; elsewhere, use the emulated TensorFlow 1"
 )
 
 

@@ -69,7 +69,7 @@ class Alignment:
         comparer = Comparer(
             RecordedValues(old.values_file), RecordedValues(new.values_file), tolerances
         )
-        self._checks: Matching[Assertion] = self._matching(Check, ExpectedError)  # type: ignore[arg-type]
+        self._checks: Matching[Assertion] = self._matching(Check, ExpectedError)
         self._fetched = self._matching(Fetch)
         self._states = self._matching(FinalValue)
         self._guards = self._matching(AssertOp)

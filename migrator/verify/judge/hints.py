@@ -11,11 +11,11 @@ _NOT_WORTH_SHOWING = {"tensorflow", "pytest"}
 _PACKAGES = r"(?:tensorflow(?:_core|_estimator)?|tf_keras|keras|numpy)\b"
 _LACKS_A_NAME = re.compile(
     rf"module '{_PACKAGES}[\w.]*' has no attribute|No module named '{_PACKAGES}"
-    rf"|cannot import name '\w+' from '{_PACKAGES}|the embedded baseline has no"
+    rf"|cannot import name '\w+' from '{_PACKAGES}|the emulated TensorFlow 1 has no"
     r"|was removed in (the )?NumPy|is not available with Keras 3"
 )
 _HOW_TO_GET_IT = (
-    "this {} needs real TensorFlow 1.15, as the embedded baseline lacks that name: add "
+    "this {} needs real TensorFlow 1.15, as the emulated TensorFlow 1 lacks that name: add "
     '--baseline-python "$(python -m migrator baseline)"'
 )
 

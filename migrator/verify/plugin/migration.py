@@ -120,7 +120,7 @@ class TreePair:
         version = f"TensorFlow {tensorflow_version(python, old.variables) or '(not found)'}"
         baseline = f"{version} in {python}"
         if self._checker.old.embedded:
-            baseline = f"the embedded baseline ({version} behaving as 1.x)"
+            baseline = f"the emulated TensorFlow 1 ({version} behaving as 1.x)"
         line = f"originals run on {baseline}; devices: {', '.join(devices)}"
         if self._checker.stored:
             against = f"migrated tests are compared with {self._checker.describe_baseline()}"

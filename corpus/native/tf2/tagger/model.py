@@ -1,38 +1,89 @@
 """A recurrent tagger that trains itself."""
 
+import keras
+import numpy as np
 import tensorflow as tf
-from tf_keras.api._v1.keras.__internal__.legacy import layers as v1_layers
-from tf_keras.api._v1.keras.__internal__.legacy import rnn_cell
 
 
-class Tagger:
+class KerasModule(tf.Module):
+    """A `tf.Module` that also lists the variables of the Keras layers in it."""
+
+    @property
+    def trainable_variables(self):
+        members = tf.nest.flatten([list(vars(each).values()) for each in (self, *self.submodules)])
+        layers = [each for each in members if isinstance(each, keras.layers.Layer)]
+        of_layers = {id(v): v for layer in layers for v in layer.trainable_variables}
+        return [*super().trainable_variables, *of_layers.values()]
+
+
+def joint_initializers(cell, input_shape, width):
+    """For both kernels of a cell, as if they were the one matrix that TensorFlow 1 had."""
+    limit = (6 / (input_shape[-1] + cell.units + width)) ** 0.5
+    return [cell.initializer or tf.random_uniform_initializer(-limit, limit)] * 2
+
+
+class LSTMCell(keras.layers.LSTMCell):
+    def __init__(self, units, initializer=None, forget_bias=1.0, **options):
+        gates = tf.constant_initializer([0] * units + [forget_bias] * units + [0] * 2 * units)
+        super().__init__(units, bias_initializer=gates, unit_forget_bias=False, **options)
+        self.initializer = initializer
+
+    def build(self, input_shape):
+        both = joint_initializers(self, input_shape, 4 * self.units)
+        self.kernel_initializer, self.recurrent_initializer = both
+        super().build(input_shape)
+
+
+class Tagger(KerasModule):
     def __init__(self, words, tags, units=8):
-        self.words = tf.compat.v1.placeholder(tf.int32, [None, None], name="words")
-        self.lengths = tf.compat.v1.placeholder(tf.int32, [None], name="lengths")
-        self.tags = tf.compat.v1.placeholder(tf.int32, [None, None], name="tags")
+        super().__init__()
+        self.words_spec = tf.TensorSpec([None, None], tf.int32)
+        self.lengths_spec = tf.TensorSpec([None], tf.int32)
+        self.tags_spec = tf.TensorSpec([None, None], tf.int32)
 
-        with tf.compat.v1.variable_scope("tagger"):
-            table = tf.compat.v1.get_variable("table", [words, units])
-            cell = rnn_cell.BasicLSTMCell(units)
-            embedded = tf.nn.embedding_lookup(table, self.words)
-            outputs, _ = tf.compat.v1.nn.dynamic_rnn(cell, embedded, self.lengths, dtype=tf.float32)
-            self.logits = v1_layers.dense(outputs, tags)
+        with tf.name_scope("tagger"):
+            self.table = tf.Variable(keras.initializers.GlorotUniform()([words, units]),
+                                     name="table")
+            cell = LSTMCell(units)
+            self.rnn = keras.layers.RNN(cell, return_sequences=True, return_state=True,
+                                        zero_output_for_mask=True)
+            self.logits_layer = keras.layers.Dense(tags)
+        self.evaluate_logits = tf.function(self.evaluate_logits,
+                                           input_signature=[self.words_spec, self.lengths_spec])
+        self.step = tf.Variable(0, trainable=False, name="step")
+        self.optimizer = keras.optimizers.Adam(0.02, epsilon=1e-8)
+        self.train_step = tf.function(
+            self.train_step, input_signature=[self.words_spec, self.lengths_spec, self.tags_spec])
 
-        errors = tf.nn.sparse_softmax_cross_entropy_with_logits(
-            labels=self.tags, logits=self.logits
-        )
-        self.loss = tf.reduce_mean(errors)
-        self.step = tf.compat.v1.Variable(0, trainable=False, name="step")
+    def train(self, words, lengths, tags):
+        return self.train_step(words, np.asarray(lengths), tags).numpy()
+
+    def predict(self, words, lengths):
+        return self.evaluate_logits(np.asarray(words), np.asarray(lengths)).numpy()
+
+    def compute_logits(self, words, lengths):
+        with tf.name_scope("tagger"):
+            embedded = tf.nn.embedding_lookup(self.table, words)
+            outputs, *_ = self.rnn(embedded, mask=tf.sequence_mask(lengths, tf.shape(embedded)[1]))
+            logits = self.logits_layer(outputs)
+        return logits
+
+    def train_step(self, words, lengths, tags):
+        with tf.GradientTape() as tape:
+            logits = self.compute_logits(words, lengths)
+
+            errors = tf.nn.sparse_softmax_cross_entropy_with_logits(
+                labels=tags, logits=logits
+            )
+            loss = tf.reduce_mean(errors)
 
         # Long sentences can give large gradients.
-        variables = tf.compat.v1.trainable_variables()
-        gradients, _ = tf.clip_by_global_norm(tf.gradients(self.loss, variables), 0.5)
-        optimizer = tf.compat.v1.train.AdamOptimizer(0.02)
-        self.train_op = optimizer.apply_gradients(zip(gradients, variables), self.step)
+        variables = self.trainable_variables
+        gradients, _ = tf.clip_by_global_norm(tape.gradient(loss, variables), 0.5)
+        self.optimizer.apply_gradients(
+            [(tf.convert_to_tensor(g), v) for g, v in zip(gradients, variables) if g is not None])
+        self.step.assign_add(1)
+        return loss
 
-    def train(self, sess, words, lengths, tags):
-        feeds = {self.words: words, self.lengths: lengths, self.tags: tags}
-        return sess.run([self.loss, self.train_op], feeds)[0]
-
-    def predict(self, sess, words, lengths):
-        return sess.run(self.logits, {self.words: words, self.lengths: lengths})
+    def evaluate_logits(self, words, lengths):
+        return self.compute_logits(words, lengths)

@@ -1,19 +1,34 @@
 """Trains the tagger, from where it last stopped."""
 
+import os
 import numpy as np
 import tensorflow as tf
 from model import Tagger
-tf.compat.v1.disable_v2_behavior()
+
+
+def restore(checkpoint, path):
+    """Fails unless each variable gets its value."""
+    if "_CHECKPOINTABLE_OBJECT_GRAPH" not in dict(tf.train.list_variables(path)):
+        raise ValueError(f"{path} is from TensorFlow 1; convert it with `migrator checkpoint`")
+    checkpoint.read(path).expect_partial().assert_existing_objects_matched()
+
+
+def save_numbered(checkpoint, prefix, step, keep):
+    """Writes `prefix-step`, and keeps the latest few."""
+    folder, name = os.path.split(prefix)
+    manager = tf.train.CheckpointManager(checkpoint, folder or ".", keep, checkpoint_name=name)
+    return manager.save(int(step))
+
 
 tagger = Tagger(words=12, tags=3)
-saver = tf.compat.v1.train.Saver(max_to_keep=2)
+saver = tf.train.Checkpoint(model=tagger)
 
-with tf.compat.v1.Session() as sess:
-    sess.run(tf.compat.v1.global_variables_initializer())
-    latest = tf.train.latest_checkpoint("run")
-    if latest:
-        saver.restore(sess, latest)
-    for round_ in range(22):
-        words = np.random.RandomState(round_).randint(0, 12, (4, 5))
-        print(tagger.train(sess, words, [5, 4, 3, 5], words % 3))
-    saver.save(sess, "run/tagger", global_step=tagger.step)
+latest = tf.train.latest_checkpoint("run")
+if latest:
+    tagger.train_step.get_concrete_function()  # Makes the variables.
+    tagger.evaluate_logits.get_concrete_function()  # Makes the variables.
+    restore(saver, latest)
+for round_ in range(22):
+    words = np.random.RandomState(round_).randint(0, 12, (4, 5))
+    print(tagger.train(words, [5, 4, 3, 5], words % 3))
+save_numbered(saver, "run/tagger", tagger.step, keep=2)

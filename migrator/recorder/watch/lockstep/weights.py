@@ -127,7 +127,7 @@ class Weights:
             with contextlib.suppress(TypeError, ValueError), ops.init_scope():
                 drawn = tensorflow.convert_to_tensor(own(), dtype)._numpy()
                 note(np.array(drawn) if given is None else given)
-                return tensorflow.constant(watched.initial)
+                return watched.initial  # As a tensor it would be captured, and not be lifted.
         if given is None and not is_deferred:
             return own
         if given is not None and is_deferred:

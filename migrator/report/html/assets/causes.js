@@ -3,12 +3,12 @@
 const CAUSES_SHOWN = 15;
 const PLACES_SHOWN = 8;
 const VERDICT_ADVICE = {
-  different: "The two sides differ. Open one to see where, and mend the migrated code.",
+  different: "The two sides differ. Open one to see where, and fix the migrated code.",
   missing: "The migrated suite has no such test. Restore it, or its name.",
   crashed: "The process died. Read its output, and run the test alone.",
   timeout: "It did not end in time. Read its stacks, or raise `timeout`.",
   inconclusive: "The run shows nothing either way. Remove what its reason names, and verify again.",
-  "baseline-failed": "The original fails, so there is nothing to compare with. Mend it first.",
+  "baseline-failed": "The original fails, so there is nothing to compare with. Fix it first.",
 };
 
 /** `{code, tone, tests, message, filter, count, body}` for each kind of finding and bad verdict. */

@@ -112,7 +112,7 @@ function testList(file, tests, goal) {
     h("h2", plural(tests.length, "test"), cases && h("span.quiet", cases)),
     [...MODES, ...RUNGS, ...VERDICTS]
       .filter((name) => counts.has(name))
-      .map((name) => chip(name, `${number(counts.get(name))} ${name}`)),
+      .map((name) => chip(name, `${number(counts.get(name))} ${inWords(name)}`)),
   ];
   // A test that has lines in the diff is explained there.
   const isPlaced = (test) => Boolean(test.line && file.text);

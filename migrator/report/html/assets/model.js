@@ -3,6 +3,8 @@
 const report = JSON.parse(byId("content").textContent);
 const MODES = ["eager", "graph", "both-modes"];
 const RUNGS = ["bold", "proved"];
+const WORDS = { bold: "kept on evidence", proved: "safe without a run" };
+const inWords = (name) => WORDS[name] ?? name.replace("not-", "not ");
 const VERDICTS = [
   "equivalent",
   "different",
@@ -19,7 +21,7 @@ const NOT_EQUIVALENT = "not-equivalent";
 const KINDS = {
   edited: { label: "edited by hand", group: 1 },
   native: { label: "native, verified", group: 1 },
-  bold: { label: "bold", group: 1 },
+  bold: { label: WORDS.bold, group: 1 },
   message: { label: "changed message", group: 1 },
   unverified: { label: "no evidence", group: 2 },
   verified: { label: "verified", group: 3 },

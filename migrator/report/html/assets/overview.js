@@ -48,7 +48,7 @@ function tiles(parts, changes) {
   const labels = {
     edited: "edited by hand",
     native: "native and verified",
-    bold: "in bold conversions",
+    bold: "kept on evidence",
     message: "to expected messages",
     unverified: "without evidence",
     verified: "verified",
@@ -98,7 +98,7 @@ function chart(tests) {
     ),
     tests.some((test) => RUNGS.includes(test.rung)) &&
       bar(
-        "Rung",
+        "Level",
         [...RUNGS, "default"],
         tests.map((test) => test.rung),
       ),
@@ -116,7 +116,7 @@ function bar(label, order, values) {
   const counts = tally(values);
   const names = order.filter((name) => counts.has(name));
   const total = sum(names, (name) => counts.get(name));
-  const text = (name) => `${number(counts.get(name))} ${name}`;
+  const text = (name) => `${number(counts.get(name))} ${inWords(name)}`;
   const segment = (name) =>
     h(`span.${name}`, { style: `flex-grow: ${counts.get(name)}`, title: text(name) });
   const key = (name) =>

@@ -14,7 +14,7 @@ const verdictChips = (runs) =>
 
 const unitChips = (unit) => [
   unit.mode && chip(unit.mode),
-  unit.rung && chip(unit.rung, `rung: ${unit.rung}`),
+  unit.rung && chip(unit.rung, `level: ${inWords(unit.rung)}`),
   verdictChips(unit.runs),
   report.devices.length > 0 && isTest(unit) && !unit.runs.length && chip("unverified", "not run"),
 ];

@@ -21,7 +21,7 @@ function setUpFilters() {
   const verdicts = units.flatMap((u) => [u.mode, u.rung, ...u.runs.map((run) => run.verdict)]);
   if (units.some(needsAttention)) verdicts.push(NOT_EQUIVALENT);
   const order = [NOT_EQUIVALENT, ...VERDICTS, ...MODES, ...RUNGS, "default"];
-  offer("verdict", "All tests", among(order, verdicts), (name) => name.replace("not-", "not "));
+  offer("verdict", "All tests", among(order, verdicts), inWords);
   const kinds = among(
     Object.keys(KINDS),
     changes.map((change) => change.kind),

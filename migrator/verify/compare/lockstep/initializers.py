@@ -61,7 +61,7 @@ class Starts:
             return Start()
         here = (weight.place.path, weight.place.line)
         own = [each for each in candidates if (each.place.path, each.place.line) == here]
-        if values.size < 3:  # Any line goes through two points.
+        if values.size == 1:  # Any scale fits one number.
             found = Start(own[0]) if own and values.any() else Start()
         else:
             nearest = [*own, *(each for each in candidates[:200] if not each.clock)][:400]
@@ -74,7 +74,12 @@ class Starts:
 def _fitted(drawn: Drawn, values: Numbers) -> Start | None:
     source = numbers(drawn.name, values.size, drawn.seed)[:_FITTED_ON]
     target = values[:_FITTED_ON].astype(float)
-    scale, shift = np.polyfit(source, target, 1)
+    if values.size > 2:
+        scale, shift = np.polyfit(source, target, 1)
+    else:  # Any line goes through two points, so only a start around zero can be recognised.
+        middle = 0.5 * (drawn.name == UNIFORM)
+        scale = target[0] / (source[0] - middle)
+        shift = -scale * middle
     is_exact = np.abs(shift + scale * source - target).max() <= 1e-5 * np.abs(target).max()
     return Start(drawn, float(scale), float(shift)) if is_exact else None
 

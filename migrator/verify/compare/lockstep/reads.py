@@ -1,8 +1,9 @@
 """Pairs what two scripts read by its value and its moment, whichever line reads it."""
 
 import math
+import re
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Container, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
@@ -20,6 +21,7 @@ from migrator.verify.compare.values import RecordedValues
 _NEARBY = (0, -1, 1, 2, 3, -2, 4, 5, 6)
 _MOST_RIVALS = 100
 _SMALLEST_SCALE = 0.01
+_ASSIGNMENT = re.compile(r"(.*/)?Assign(_\d+)?(:0)?")
 
 
 @dataclass(eq=False)
@@ -140,6 +142,7 @@ class Reads:
         for new in self._new.all:
             partners[new.series].update([new.partner.series] if new.partner else [])
         taken: set[_Read] = set()
+        yield from self._statements_apart()
         for new in self._new.all:
             if new.partner or self._is_past_the_end(new) or self._is_known(new):
                 continue
@@ -158,6 +161,16 @@ class Reads:
             elif series:  # It is one of a row of values that were the original's until now.
                 others = (each for each in self._old.near(new, free=False) if each.series in series)
                 yield from (self.gap(each, new) for each in islice(others, 1))
+
+    def _statements_apart(self) -> Iterator[Gap]:
+        """One of the leader's is never read, and in its place one reads earlier values again."""
+        olds = _lone_statements([r for r in self._old.all if not r.is_optional], self._found)
+        news = _lone_statements(self._new.all, {r for r in self._new.all if r.partner})
+        for shape in olds.keys() & news.keys():
+            for old, new in zip(olds[shape], news[shape], strict=True):
+                if self._is_known(new) and not self._is_past_the_end(new):
+                    self._apart[old] = new
+                    yield self.gap(old, new)
 
     def never_read(self) -> list[Step]:
         """The first of each series that the follower has nothing for."""
@@ -205,6 +218,18 @@ class Reads:
         )
 
 
+def _lone_statements(reads: list[_Read], paired: Container[_Read]) -> dict[Hashable, list[_Read]]:
+    """The reads of each statement that has no pair at all, by their clocks and forms."""
+    by_statement = defaultdict(list)
+    for read in reads:
+        by_statement[read.step.place.statement].append(read)
+    return {
+        tuple((read.step.clock, read.form) for read in own): own
+        for own in by_statement.values()
+        if not any(read in paired for read in own)
+    }
+
+
 def _repeated(steps: Iterable[Step]) -> list[Step]:
     """The first of each statement that ran more than once."""
     by_statement = defaultdict(list)
@@ -237,6 +262,8 @@ def _reads_of(training: Training, leader: Training, kind: str) -> Iterator[_Read
                 is_optional = (
                     each.is_summary or "global_step" in each.name or value.content[:12] in fed
                 )
+                # What an assignment yields is the variable, which is compared as a weight.
+                is_optional |= bool(_ASSIGNMENT.fullmatch(each.name))
                 series = *step.place.statement, each.part
                 name = f"what {step.place} reads" + f" ({each.name})" * bool(each.name)
                 yield _Read(

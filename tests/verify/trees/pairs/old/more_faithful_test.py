@@ -79,7 +79,7 @@ class MoreFaithfulTest(tf.test.TestCase):
 
   def testTypeBecameInstance(self):
     y = tf.ones([2]) * 2
-    if tf.Tensor is type(y):  # Not on the embedded baseline.
+    if tf.Tensor is type(y):  # Not on the emulated TensorFlow 1.
       self.assertEqual(tf.Tensor, type(y))
     else:
       self.assertTrue(isinstance(y, tf.Tensor))

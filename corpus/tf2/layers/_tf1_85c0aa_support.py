@@ -1,4 +1,4 @@
-# migrator: support module, format 1, checksum 87f3845d
+# migrator: support module, format 1, checksum e4a85155
 """What this project still needs of TensorFlow 1, for use on TensorFlow 2.
 
 Commit and ship it; it does not need migrator, which wrote it. Unless you edit
@@ -154,9 +154,10 @@ def _tf1_alpha_dropout(x, keep_prob, noise_shape=None, seed=None, name=None):
             return x
         floor = -1.7580993408473766  # What SELU tends to.
         shape = tf.shape(x) if noise_shape is None else noise_shape
-        kept = tf.floor(keep + tf.random.uniform(shape, seed=seed, dtype=x.dtype))
+        kept = tf.floor(tf.add(keep, tf.random.uniform(shape, seed=seed, dtype=x.dtype), "noise"))
         scale = tf.math.rsqrt(keep + keep * (1 - keep) * floor**2)
-        return scale * (kept * x + floor * (keep - kept))
+        dropped = kept * x + floor * (1 - kept)
+        return scale * dropped + -scale * floor * (1 - keep)
 
 
 class _tf1_graph_mode:

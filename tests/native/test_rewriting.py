@@ -1,0 +1,104 @@
+"""`--native` and `migrator checkpoint`, as a user runs them."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+CORPUS = Path(__file__).parents[2] / "corpus/native"
+LINE = (CORPUS / "tf1/line.py").read_text()
+UNREACHED = (
+    LINE
+    + """
+    if error > 100:
+        print(sess.run(slope * 2, {x: inputs}))
+"""
+)
+LIBRARY = "import tensorflow as tf\n\n\ndef total(x):\n    return tf.count_nonzero(tf.div(x, 2))\n"
+LIBRARY += "\n\ndef noise():\n    return tf.zeros_initializer()([2])\n"
+TESTS = """\
+import tensorflow as tf
+import library
+
+
+class LibraryTest(tf.test.TestCase):
+    def test_both(self):
+        with self.test_session() as sess:
+            self.assertEqual(1, sess.run(library.total(tf.constant([1, 4]))))
+            self.assertAllEqual([0, 0], sess.run(library.noise()))
+"""
+
+
+def printed(python, script, folder):
+    done = subprocess.run([python, script], cwd=folder, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def test_a_script_as_windows_saves_it_is_rewritten_in_place_once(cli, write):
+    write({"line.py": b"\xef\xbb\xbf" + LINE.replace("\n", "\r\n").encode()})
+    run = cli(".", "--in-place", "--native", "--run", "line.py")
+    assert run.status == 0, run.out + run.err
+    native = b"\xef\xbb\xbf" + (CORPUS / "tf2/line.py").read_bytes().replace(b"\n", b"\r\n")
+    assert Path("line.py").read_bytes() == native
+    assert cli(".", "--check").status == 0
+
+
+def test_a_migrated_tree_is_its_own_baseline(cli, write):
+    write({"old/line.py": LINE})
+    assert cli("old", "pinned").status == 0
+    run = cli("pinned", "new", "--native", "--run", "line.py")
+    assert run.status == 0, run.out + run.err
+    assert Path("new/line.py").read_text() == (CORPUS / "tf2/line.py").read_text()
+
+
+def test_a_recording_answers_for_the_original(cli, write):
+    write({"old/line.py": LINE})
+    assert cli("record", "old", "recorded", "--run", "line.py").status == 0
+    run = cli("old", "new", "--native", "--run", "line.py", "--recording", "recorded")
+    assert run.status == 0, run.out + run.err
+    assert Path("new/line.py").read_text() == (CORPUS / "tf2/line.py").read_text()
+
+
+def test_code_that_no_run_reached_keeps_its_session_and_says_so(cli, write):
+    write({"old/line.py": UNREACHED})
+    run = cli("old", "new", "--native", "--run", "line.py", "--json", "-")
+    assert run.status == 1
+    (finding,) = run.files["line.py"]["findings"]
+    assert finding["line"] == UNREACHED.count("\n")
+    assert "no run reached it" in finding["message"]
+    assert "Session" in Path("new/line.py").read_text()
+
+
+def test_a_library_under_tests_loses_old_names(cli, write):
+    write({"old/library.py": LIBRARY, "old/library_test.py": TESTS})
+    before = cli("old", "pinned", "--json", "-").files["library.py"]["left"]
+    run = cli("old", "new", "--native", "--json", "-")
+    assert {test["verdict"] for test in json.loads(run.out)["verify"]["tests"]} == {"equivalent"}
+    assert sum(run.files["library.py"]["left"].values()) < sum(before.values())
+
+
+@pytest.mark.skipif(not os.environ.get("MIGRATOR_BASELINE_PYTHON"), reason="needs TensorFlow 1.15")
+def test_training_goes_on_from_a_converted_checkpoint_with_the_same_losses(cli, workspace):
+    old, new = (shutil.copytree(CORPUS / side, workspace / side) for side in ("tf1", "tf2"))
+    baseline = os.environ["MIGRATOR_BASELINE_PYTHON"]
+    printed(baseline, "tagger/train.py", old)
+    run = cli("checkpoint", old / "run", f"{new}/run/")
+    assert run.status == 0, run.err
+    assert "is there already" in cli("checkpoint", old / "run", new / "run").err
+    before, after = (
+        [float(line) for line in printed(python, "tagger/train.py", tree).split()]
+        for python, tree in ((baseline, old), (sys.executable, new))
+    )
+    assert len(before) == 22
+    assert after == pytest.approx(before, rel=1e-3)
+
+
+def test_a_checkpoint_needs_the_map_that_the_rewrite_made(cli):
+    run = cli("checkpoint", "run/model-1", "out/")
+    assert run.status == 2
+    assert "--tree" in run.err
