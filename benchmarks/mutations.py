@@ -60,7 +60,7 @@ class Mutant:
     fate: Fate = Fate.MISSED
 
 
-def _subject(name: str, baseline: Path, work: Path) -> Subject:
+def subject_named(name: str, baseline: Path, work: Path) -> Subject:
     if name in ("corpus", "pairs"):
         old, new = (ROOT / "corpus" / "tf1", ROOT / "corpus" / "tf2")
         pattern = "*_test.py"
@@ -75,9 +75,9 @@ def _subject(name: str, baseline: Path, work: Path) -> Subject:
     return Subject(name, old, new, list(suite.test_files), environment)
 
 
-def _verify(subject: Subject, new: Path, baseline: Path, jobs: int) -> dict[str, Any]:
+def verdicts_of(subject: Subject, new: Path, baseline: list[str], jobs: int) -> dict[str, Any]:
     command = [*_MIGRATOR, "verify", str(subject.old), str(new), *subject.files, "--json", "-"]
-    command += ["--baseline-python", str(baseline), "--device", "cpu", "--timeout", _TIMEOUT]
+    command += [*baseline, "--device", "cpu", "--timeout", _TIMEOUT]
     report = run_tool([*command, "-n", str(jobs)], accepted=(0, 1), environment=subject.environment)
     return {test["id"]: test for test in json.loads(report)["tests"]}
 
@@ -122,7 +122,7 @@ def _cases(function: str, functions: Iterable[str], ids: set[str]) -> frozenset[
     return frozenset(i for i in ids if i.startswith(function) and not i.startswith(longer))
 
 
-def _fate(mutant: Mutant, verdicts: Mapping[str, Any]) -> Fate:
+def fate_of(mutant: Mutant, verdicts: Mapping[str, Any]) -> Fate:
     tests = [verdicts[case] for case in mutant.cases]
     if any(test["new_outcome"] not in ("passed", "skipped", "") for test in tests):
         return Fate.FAILS
@@ -160,12 +160,12 @@ def _excuse_the_harmless(subject: Subject, tree: Path, mutants: list[Mutant]) ->
 @click.option("-j", "--jobs", default=2, show_default=True, help="Test files to run at once.")
 @click.option("--baseline-python", type=Path, envvar="MIGRATOR_BASELINE_PYTHON", required=True)
 def main(subjects: list[str], seed: int, rounds: int, jobs: int, baseline_python: Path) -> None:
-    rng = random.Random(seed)
+    rng, live = random.Random(seed), [f"--baseline-python={baseline_python}"]
     made: list[Mutant] = []
     for name in subjects or SUBJECTS:
         with tempfile.TemporaryDirectory() as work:
-            subject = _subject(name, baseline_python, Path(work))
-            verdicts = _verify(subject, subject.new, baseline_python, jobs)
+            subject = subject_named(name, baseline_python, Path(work))
+            verdicts = verdicts_of(subject, subject.new, live, jobs)
             sound = {test for test, found in verdicts.items() if found["verdict"] == "equivalent"}
             passing = [
                 t for t in verdicts.values() if t["old_outcome"] == t["new_outcome"] == "passed"
@@ -176,9 +176,9 @@ def main(subjects: list[str], seed: int, rounds: int, jobs: int, baseline_python
             for turn in range(rounds):
                 tree = shutil.copytree(subject.new, Path(work, f"damaged-{turn}"))
                 mutants = damage(subject, tree, sound, rng, made)
-                verdicts = _verify(subject, tree, baseline_python, jobs)
+                verdicts = verdicts_of(subject, tree, live, jobs)
                 for mutant in mutants:
-                    mutant.fate = _fate(mutant, verdicts)
+                    mutant.fate = fate_of(mutant, verdicts)
                 _excuse_the_harmless(subject, tree, mutants)
                 for mutant in (each for each in mutants if each.fate is Fate.MISSED):
                     click.echo(f"  missed {mutant.function}: {mutant.change}")

@@ -98,7 +98,7 @@ def step_ratio(case: Case, baseline: Path, work: Path) -> tuple[float, int]:
             ]
             printed = run_tool(
                 command, environment=_environment(case, baseline), folder=copy / case.cwd
-            )  # type: ignore[arg-type]
+            )
         measured.append(printed.split()[-2:])
     old, new = (float(each[0]) for each in measured)
     click.echo(f"{case.name}: {old * 1e3:.2f} ms, now {new * 1e3:.2f}", err=True)

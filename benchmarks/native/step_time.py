@@ -48,7 +48,7 @@ if tf.__version__.startswith("1."):
     tf.Session.run = timed(tf.Session.run, False)
 else:
     kind = type(tf.function(lambda: None))
-    kind.__call__ = timed(kind.__call__, True)  # type: ignore[method-assign]
+    kind.__call__ = timed(kind.__call__, True)
 del sys.argv[0]
 sys.path[0] = os.path.dirname(os.path.abspath(sys.argv[0]))
 try:

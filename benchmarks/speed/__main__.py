@@ -1,4 +1,4 @@
-"""`python -m benchmarks.speed [PART...]`. docs/speed.md explains the figures."""
+"""`python -m benchmarks.speed [PART...]`. docs/benchmarks.md has the method."""
 
 import compileall
 import shutil

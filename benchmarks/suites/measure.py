@@ -13,7 +13,6 @@ from pathlib import Path
 from typing import Any
 
 import migrator
-from benchmarks.rerun import add_a_test
 from benchmarks.suites.cache import built_once, cache_folder, digest, folder_digest, remembered
 from benchmarks.suites.catalog import BenchmarkError, Suite
 from benchmarks.suites.causes import FailedTest, Migration, finding_for
@@ -56,7 +55,8 @@ class Column(StrEnum):
     VERIFY_EAGER = "verify-eager"
     LADDER = "ladder"  # `--eager --verify`
     TWO_STEPS = "two-steps"  # The same on the tree of the default level.
-    COST = "cost"  # The times of `verify`, of the ladder, and of the ladder after an edit.
+    NATIVE = "native"
+    COST = "cost"  # The times of `verify` and of `--eager --verify`.
 
 
 @dataclass(frozen=True)
@@ -83,11 +83,10 @@ class Level:
 
 @dataclass(frozen=True)
 class Cost:
-    """In seconds. Only `rerun` finds anything in the cache."""
+    """In seconds, with an empty cache."""
 
     verify: float
     ladder: float
-    rerun: float
 
 
 @dataclass
@@ -101,6 +100,7 @@ class Row:
     stock_v1_behavior: set[str] | None = None
     levels: dict[Column, Level] = field(default_factory=dict)
     cost: Cost | None = None
+    old_uses: tuple[int, int] | None = None  # In the library: before `--native`, and after.
 
 
 @cache
@@ -140,8 +140,6 @@ class _Measurement:
             row.stock = row.baseline & self._stock()
             if not self._suite.batch:  # A script cannot be switched from outside.
                 row.stock_v1_behavior = row.baseline & self._stock("--disable-v2-behavior")
-        if self._is_timed:
-            self._source = shutil.copytree(self._source, self._emptied("source"))
         for level, checked in (Column.DEFAULT, Column.VERIFY), (Column.EAGER, Column.VERIFY_EAGER):
             if level in columns or checked in columns:
                 row.levels[level] = self._level(level, checked, row.baseline)
@@ -150,10 +148,10 @@ class _Measurement:
             row.levels[Column.LADDER] = self._count_checked(migration, row.baseline, records)
             if Column.TWO_STEPS in columns:
                 row.levels[Column.TWO_STEPS] = self._two_steps(row.baseline, records)
+        if Column.NATIVE in columns:
+            row.levels[Column.NATIVE], row.old_uses = self._native(row.baseline)
         if self._is_timed:
-            row.cost = Cost(
-                self._seconds[Column.VERIFY], self._seconds[Column.LADDER], self._rerun()
-            )
+            row.cost = Cost(self._seconds[Column.VERIFY], self._seconds[Column.LADDER])
         return row
 
     def _place(self, name: str) -> Path:
@@ -170,13 +168,14 @@ class _Measurement:
         self._seconds[column] = time.perf_counter() - started
         return document
 
-    def _rerun(self) -> float:
-        edited = add_a_test(self._source / path for path in self._suite.test_files)
-        self._say(f"again, after an edit to {edited.name}")
-        tree, report = self._place(Column.LADDER), self._place("rerun.json")
-        command = self._migration(self._source, tree, report, self._ladder_options(self._source))
-        self._timed(Column.COST, command, report, self._place(f"{Column.LADDER}-cache"))
-        return self._seconds[Column.COST]
+    def _native(self, baseline: set[str]) -> tuple[Level, tuple[int, int]]:
+        self._say("migrate with --native")
+        _, before = self._migrate(Column.DEFAULT, [], self._source)
+        options = ["--native", *self._ladder_options(self._source)]
+        migration, after = self._migrate(Column.NATIVE, options, self._source)
+        records = {t["id"]: t for t in after["verify"]["tests"] if t["device"] == "cpu"}
+        uses = _library_uses(before), _library_uses(after)
+        return self._count_checked(migration, baseline, records), uses
 
     def _say(self, step: str) -> None:
         self._setup.progress(f"{self._suite.name}: {step}")
@@ -325,6 +324,12 @@ class _Measurement:
         document = check() if self._is_timed else remembered(key, check)
         report.write_text(json.dumps(document, indent=1), encoding="utf-8")  # For `--keep`.
         return {test["id"]: test for test in document["tests"]}
+
+
+def _library_uses(report: Any) -> int:
+    """In the whole library, whether or not a test reaches it."""
+    files = (each for each in report["files"] if "test" not in Path(each["path"]).name)
+    return sum(sum(each["left"].values()) for each in files)
 
 
 def _outcomes_in(records: Records, tree: Path) -> Outcomes:

@@ -85,6 +85,15 @@ _FIGURES = (
         shows_total=True,
     ),
     _Figure("In two steps", _of_level(Column.TWO_STEPS, _running_eagerly), shows_total=True),
+    _Figure("`--native`", _of_level(Column.NATIVE, _passing)),
+    _Figure(
+        "Run eagerly, `--native`", _of_level(Column.NATIVE, _running_eagerly), shows_total=True
+    ),
+    _Figure(
+        "TensorFlow 1 left in the library",
+        lambda row: row.old_uses and row.old_uses[::-1],
+        shows_total=True,
+    ),
 )
 
 
@@ -114,16 +123,12 @@ def markdown_table(rows: Sequence[Row]) -> str:
 
 
 def cost_table(rows: Sequence[Row]) -> str:
-    titles = ["Test files", "`verify`", "`--eager --verify`", "Ratio", "After the edit", "Ratio"]
-    lines, ratios = [["Suite", *titles]], []
+    lines, ratios = [["Suite", "Test files", "`verify`", "`--eager --verify`", "Ratio"]], []
     for row, cost in ((row, row.cost) for row in rows if row.cost):
-        ladder, rerun = cost.ladder / cost.verify, cost.rerun / cost.ladder
-        ratios.append((ladder, rerun))
-        first = [f"{cost.verify:.1f}", f"{cost.ladder:.1f}", f"{ladder:.2f}"]
-        again = [f"{cost.rerun:.1f}", f"{rerun:.1%}"]
-        lines.append([_title(row), str(len(row.suite.test_files)), *first, *again])
-    ladder, rerun = map(mean, zip(*ratios, strict=True))
-    return markdown([*lines, ["Mean", "", "", "", f"{ladder:.2f}", "", f"{rerun:.1%}"]])
+        ratios.append(cost.ladder / cost.verify)
+        times = [f"{cost.verify:.1f}", f"{cost.ladder:.1f}", f"{ratios[-1]:.2f}"]
+        lines.append([_title(row), str(len(row.suite.test_files)), *times])
+    return markdown([*lines, ["Mean", "", "", "", f"{mean(ratios):.2f}"]])
 
 
 def _title(row: Row) -> str:
