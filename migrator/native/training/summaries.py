@@ -123,7 +123,9 @@ def _run_behind(program: Program, summary: ast.expr, statement: ast.stmt) -> ast
         return summary if is_run(summary) else None
     earlier = list(statements_in(scope_of(program, statement)))
     for each in reversed(earlier[: earlier.index(statement)]):
-        targets = ast.walk(each.targets[0]) if isinstance(each, ast.Assign) else ()
+        if not isinstance(each, ast.Assign):
+            continue
+        targets = ast.walk(each.targets[0])
         if any(getattr(node, "id", None) == getattr(summary, "id", "") for node in targets):
-            return each.value if is_run(each.value) else None
+            return each.value if isinstance(each.value, ast.Call) and is_run(each.value) else None
     return None
