@@ -155,7 +155,7 @@ def test_tree_with_inline_helpers_is_not_rewritten(write, migrate):
 
 def test_helper_with_a_module_of_its_own(write, migrate, monkeypatch):
     bridge = Helper("_tf1_bridge", ["_tf1_bridge = 1"], module="bridge")
-    monkeypatch.setattr(getargspec, "stand_in", lambda name: bridge)
+    monkeypatch.setattr(getargspec, "helper", lambda name: bridge)
     write({"src/a.py": uses()})
     migrate("src", "--in-place", "--inline-helpers")
     assert modules() == ["src/_tf1_X_support_bridge.py"]
@@ -165,7 +165,7 @@ def test_helper_with_a_module_of_its_own(write, migrate, monkeypatch):
 def test_helper_that_builds_on_one_of_another_module(write, migrate, monkeypatch):
     base = Helper("_tf1_base", ["_tf1_base = 1"])
     heir = Helper("_tf1_heir", ["_tf1_heir = ", base], module="more")
-    monkeypatch.setattr(getargspec, "stand_in", lambda name: heir)
+    monkeypatch.setattr(getargspec, "helper", lambda name: heir)
     write({"src/a.py": uses()})
     migrate("src", "--in-place")
     assert "_tf1_base = " not in module_in("src", "_more").read_text()
