@@ -46,6 +46,8 @@ FIXED = {
     **{"arange": ("int64", 1), "linspace": ("float64", 1), "randint": ("int64", None)},
     **{"choice": ("", None), "flatnonzero": ("int64", 1), "argwhere": ("int64", 2)},
 }
+# The position of the argument whose shape these give.
+LOOKUPS = {"searchsorted": 1, "digitize": 0, "interp": 0, "take": 1, "percentile": 1}
 SIZE_POSITIONS = {"choice": 1, "randint": 2}
 FIXED_IN_TENSORFLOW = {
     **dict.fromkeys(("size", "rank"), ("int32", 0)),

@@ -180,6 +180,9 @@ class Numbers:
             yield FLOAT
         if root in ("math", "random"):
             return
+        if root == "numpy" and name in makers.LOOKUPS and len(arguments) > makers.LOOKUPS[name]:
+            sought = self._elements(module, arguments[makers.LOOKUPS[name]])
+            yield from (Number(home, "", number.rank) for number in sought)
         stated = _stated_dtype(module, call, arguments) or _dtype_named(name) or ""
         if not stated and name not in makers.ALL:
             return

@@ -16,3 +16,8 @@ def scores(model, batches):
         found[step] = model.predict(batch)
         rows[step] = model.predict(batch)
     return int(np.argmax(batches, axis=1)), int(np.where(found)[0]), int(tf.where(found)[0][0])
+
+
+def pick(weights):
+    totals = np.cumsum(weights)
+    return int(np.searchsorted(totals, 0.5)), int(np.searchsorted(totals, np.random.rand(1)))
