@@ -1,4 +1,4 @@
-# migrator: support module, format 1, checksum 3ef9f031
+# migrator: support module, format 1, checksum dbebb264
 """What this project still needs of TensorFlow 1, for use on TensorFlow 2.
 
 Commit and ship it; it does not need migrator, which wrote it. Unless you edit
@@ -235,6 +235,6 @@ def _tf1_graph_mode_class(*patches, except_for=(), inherited=False, **options):
 
 def _tf1_logdet(matrix, name=None):
     """tf.linalg.logdet from a Cholesky factor, so that it is real for a complex matrix too."""
-    with tf.compat.v1.name_scope(name, "logdet"):
+    with tf.name_scope(name or "logdet"):
         diagonal = tf.linalg.diag_part(tf.linalg.cholesky(matrix))
         return 2.0 * tf.reduce_sum(tf.math.log(tf.math.real(diagonal)), -1)

@@ -1,4 +1,4 @@
-# migrator: support module, format 1, checksum 698bd42a
+# migrator: support module, format 1, checksum 9a91109e
 """What this project still needs of TensorFlow 1, for use on TensorFlow 2.
 
 Commit and ship it; it does not need migrator, which wrote it. Unless you edit
@@ -650,7 +650,7 @@ def _tf1_sequence_loss(
     summed = [0] * bool(sum_over_batch) + [1] * bool(sum_over_timesteps)
     if set(averaged) & set(summed):
         raise ValueError("average_across_... and sum_over_... cannot be set to True at same time.")
-    with tf.compat.v1.name_scope(name, "sequence_loss"):
+    with tf.name_scope(name or "sequence_loss"):
         loss_of = softmax_loss_function or tf.nn.sparse_softmax_cross_entropy_with_logits
         rows = tf.reshape(logits, [-1, tf.shape(logits)[2]])
         losses = loss_of(labels=tf.reshape(targets, [-1]), logits=rows) * tf.reshape(weights, [-1])
@@ -675,5 +675,5 @@ def _tf1_tile_batch(t, multiplier, name=None):
         result.set_shape([known, *rows.shape[1:]])
         return result
 
-    with tf.compat.v1.name_scope(name, "tile_batch"):
+    with tf.name_scope(name or "tile_batch"):
         return tf.nest.map_structure(repeat_rows, t)

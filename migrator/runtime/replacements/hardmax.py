@@ -4,5 +4,5 @@ def _tf1_hardmax(logits, name=None):
 
     logits = tf.convert_to_tensor(logits)
     depth = tf.compat.dimension_value(logits.shape[-1]) or tf.shape(logits)[-1]
-    with tf.compat.v1.name_scope(name, "Hardmax"):
+    with tf.name_scope(name or "Hardmax"):
         return tf.one_hot(tf.argmax(logits, -1), depth, dtype=logits.dtype)

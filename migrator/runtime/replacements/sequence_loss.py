@@ -20,7 +20,7 @@ def _tf1_sequence_loss(
     summed = [0] * bool(sum_over_batch) + [1] * bool(sum_over_timesteps)
     if set(averaged) & set(summed):
         raise ValueError("average_across_... and sum_over_... cannot be set to True at same time.")
-    with tf.compat.v1.name_scope(name, "sequence_loss"):
+    with tf.name_scope(name or "sequence_loss"):
         loss_of = softmax_loss_function or tf.nn.sparse_softmax_cross_entropy_with_logits
         rows = tf.reshape(logits, [-1, tf.shape(logits)[2]])
         losses = loss_of(labels=tf.reshape(targets, [-1]), logits=rows) * tf.reshape(weights, [-1])

@@ -2,7 +2,7 @@ def _tf1_sparsemax(logits, name=None):
     """The nearest point to each row whose entries are probabilities. A row with NaN gives NaN."""
     import tensorflow as tf
 
-    with tf.compat.v1.name_scope(name, "sparsemax"):
+    with tf.name_scope(name or "sparsemax"):
         logits = tf.convert_to_tensor(logits)
         ranked = tf.nn.top_k(logits, tf.shape(logits)[1]).values
         counts = tf.cast(tf.range(tf.shape(logits)[1]) + 1, logits.dtype)

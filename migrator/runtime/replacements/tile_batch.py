@@ -11,5 +11,5 @@ def _tf1_tile_batch(t, multiplier, name=None):
         result.set_shape([known, *rows.shape[1:]])
         return result
 
-    with tf.compat.v1.name_scope(name, "tile_batch"):
+    with tf.name_scope(name or "tile_batch"):
         return tf.nest.map_structure(repeat_rows, t)

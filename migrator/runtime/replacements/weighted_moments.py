@@ -2,7 +2,7 @@ def _tf1_weighted_moments(x, axes, frequency_weights, name=None, keep_dims=None,
     """tf.nn.weighted_moments, but with NaN, not 0, where the weights add up to 0."""
     import tensorflow as tf
 
-    with tf.compat.v1.name_scope(name, "weighted_moments"):
+    with tf.name_scope(name or "weighted_moments"):
         given = tf.convert_to_tensor(x)
         x = tf.cast(given, tf.float32) if given.dtype == tf.float16 else given
         weights = tf.cast(tf.convert_to_tensor(frequency_weights), x.dtype)

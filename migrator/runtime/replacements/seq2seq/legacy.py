@@ -13,7 +13,7 @@ def _tf1_sequence_loss_by_example(
         raise ValueError("Lengths of logits, weights, and targets must be the same")
     loss = softmax_loss_function or entropy
     steps = zip(logits, targets, weights)
-    with tf.compat.v1.name_scope(name, "sequence_loss_by_example"):
+    with tf.name_scope(name or "sequence_loss_by_example"):
         total = tf.add_n([loss(labels=ids, logits=guess) * weight for guess, ids, weight in steps])
         return total / (tf.add_n(weights) + 1e-12) if average_across_timesteps else total
 
@@ -43,7 +43,7 @@ def _tf1_legacy_sequence_loss(
     name=None,
 ):
     """The sum or the mean of the losses of a batch's examples."""
-    with tf.compat.v1.name_scope(name, "sequence_loss"):
+    with tf.name_scope(name or "sequence_loss"):
         losses = _tf1_sequence_loss_by_example(
             logits, targets, weights, average_across_timesteps, softmax_loss_function
         )
