@@ -80,3 +80,72 @@ def test_a_fused_cell_is_paired_with_that_of_keras(judge):
 def test_a_dropout_that_does_nothing_needs_no_partner(judge):
     old = (CASES / "idle_dropout.py").read_text()
     assert judge(old, migrate(old, "train.py").after).verdict is Verdict.EQUIVALENT
+
+
+TWO_GRAPHS = """\
+import tensorflow as tf
+
+for power in (1, 2):
+    tf.reset_default_graph()
+    a, b = tf.Variable(tf.random_normal([])), tf.Variable(tf.random_normal([]))
+    loss = tf.abs(3 * a + b - 10) ** power
+    train_op = tf.train.GradientDescentOptimizer(0.01).minimize(loss)
+    with tf.Session() as sess:
+        sess.run(tf.global_variables_initializer())
+        for _ in range(4):
+            print(sess.run([loss, train_op])[0])
+"""
+TWO_MODELS = """\
+import keras
+import tensorflow as tf
+
+for power in (1, 2):
+    a, b = tf.Variable(tf.random.normal([])), tf.Variable(tf.random.normal([]))
+    optimizer = keras.optimizers.SGD(0.01)
+    for _ in range(4):
+        with tf.GradientTape() as tape:
+            loss = tf.abs(3 * a + b - 10) ** power
+        optimizer.apply(tape.gradient(loss, [a, b]), [a, b])
+        print(loss.numpy())
+"""
+
+
+def test_the_variables_of_a_second_graph_are_paired_with_the_second_model(judge):
+    result = judge(TWO_GRAPHS, TWO_MODELS)
+    assert result.verdict is Verdict.EQUIVALENT, result.reason
+
+
+PRUNED = """\
+import tensorflow as tf
+
+w = tf.Variable(tf.ones([8]))
+unread = tf.nn.dropout(w, rate=0.5)
+kept = tf.nn.dropout(w, rate=0.5)
+loss = tf.reduce_sum(tf.square(kept - tf.range(8.0)))
+train_op = tf.train.GradientDescentOptimizer(0.01).minimize(loss)
+with tf.Session() as sess:
+    sess.run(tf.global_variables_initializer())
+    for _ in range(4):
+        print(sess.run([loss, train_op])[0])
+"""
+UNPRUNED = """\
+import keras
+import tensorflow as tf
+
+w = tf.Variable(tf.ones([8]))
+optimizer = keras.optimizers.SGD(0.01)
+for _ in range(4):
+    with tf.GradientTape() as tape:
+        unread = tf.nn.dropout(w, rate=0.5)
+        kept = tf.nn.dropout(w, rate=0.5)
+        loss = tf.reduce_sum(tf.square(kept - tf.range(8.0)))
+    optimizer.apply(tape.gradient(loss, [w]), [w])
+    print(loss.numpy())
+"""
+
+
+def test_a_draw_that_the_graph_left_out_needs_no_partner_unless_it_counts(judge):
+    result = judge(PRUNED, UNPRUNED)
+    assert result.verdict is Verdict.EQUIVALENT, result.reason
+    twice = UNPRUNED.replace("kept = tf.nn.dropout(w", "kept = tf.nn.dropout(unread")
+    assert judge(PRUNED, twice).verdict is Verdict.DIFFERENT

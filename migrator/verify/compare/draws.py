@@ -1,7 +1,7 @@
 """Pairs the random numbers that two runs draw, so that one can be given the other's."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 
@@ -46,10 +46,15 @@ def _kind(drawn: Drawn) -> Hashable:
     return drawn.name, math.prod(drawn.shape)
 
 
+def _source(drawn: Drawn) -> tuple[Hashable, Hashable]:
+    return drawn.place.statement, _kind(drawn)
+
+
 def pair_draws(old: Sequence[Drawn], new: Sequence[Drawn]) -> PairedDraws:
     """In order, among those of one distribution and size. Dropout at rate 0 needs no partner."""
     old, new = ([each for each in side if each.rate != 0] for side in (old, new))
-    matching = Matching(old, new)
+    unused = _unused(old, new)
+    matching = Matching(old, [each for each in new if _source(each) not in unused])
     counts: dict[Hashable, int] = defaultdict(int)
     for sign, side in ((1, matching.old), (-1, matching.new)):
         for drawn in side:
@@ -64,4 +69,21 @@ def pair_draws(old: Sequence[Drawn], new: Sequence[Drawn]) -> PairedDraws:
     ]
     for key in keys:
         matching.pair_by_key(key)
-    return PairedDraws(matching.pairs(), matching.only_old(), matching.only_new())
+    paired = {id(each) for _, each in matching.pairs()}
+    only_new = [each for each in new if id(each) not in paired]
+    return PairedDraws(matching.pairs(), matching.only_old(), only_new)
+
+
+def _unused(old: Sequence[Drawn], new: Sequence[Drawn]) -> set[tuple[Hashable, Hashable]]:
+    """A graph left out what nothing read: the line that draws just a step's surplus."""
+    before, now = _of_first_step(old), _of_first_step(new)
+    surplus = Counter(map(_kind, now)) - Counter(map(_kind, before))
+    by_line = Counter(map(_source, now))
+    fitting = [(place, kind) for (place, kind), count in by_line.items() if count == surplus[kind]]
+    firsts = {kind: (place, kind) for place, kind in fitting[::-1]}
+    return {firsts[kind] for kind in firsts.keys() & map(_kind, before)}
+
+
+def _of_first_step(draws: Sequence[Drawn]) -> list[Drawn]:
+    training = [each for each in draws if each.trains]
+    return [each for each in training if each.clock == training[0].clock]

@@ -193,10 +193,17 @@ class Weights:
             variable.shape.as_list(),
             bool(getattr(watched.wrapper, "trainable", variable.trainable)),
             self._trace.encoder.encode(watched.initial),
-            watched.used_at if watched.is_eager else _first_use(variable),
+            watched.used_at if watched.is_eager else self._use_in_graph(variable),
             watched.forget_bias,
             watched.made_at,
         )
+
+    def _use_in_graph(self, variable: Any) -> int | None:
+        """Each graph counts its ops anew."""
+        graphs = list(dict.fromkeys(each.variable.graph for each in self.all if not each.is_eager))
+        earlier = sum(graph.version for graph in graphs[: graphs.index(variable.graph)])
+        first = _first_use(variable)
+        return None if first is None else earlier + first
 
 
 def _value(watched: Watched) -> Any:

@@ -92,7 +92,7 @@ def _words(weight: Weight) -> set[str]:
     parts = (
         part
         for part in weight.name.lower().split("/")
-        if re.sub(r"_\d+$", "", part) not in _MADE_UP
+        if re.sub(r"(_\d+)+$", "", part) not in _MADE_UP
     )
     words = (word for part in parts for word in re.findall(r"[a-z]+|\d+", part))
     return {_SYNONYMS.get(word, word) for word in words} - _MADE_UP
