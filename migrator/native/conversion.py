@@ -5,6 +5,7 @@ from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass, field
 
 from migrator.analysis.names.project import Project
+from migrator.native.fallbacks import drop_version_fallbacks
 from migrator.native.flow.homes import (
     drop_flowing_parameters,
     find_homes,
@@ -23,7 +24,12 @@ from migrator.native.graph.segments import segments_of
 from migrator.native.graph.sites import name_the_keys, sites_of
 from migrator.native.graph.steps import collect_steps
 from migrator.native.imports import settle_imports
-from migrator.native.leftovers import names_before, refuse_lost_names, refuse_old_names
+from migrator.native.leftovers import (
+    names_before,
+    refuse_lost_names,
+    refuse_old_names,
+    unreached_graph_code,
+)
 from migrator.native.models.classes import make_modules, note_instances
 from migrator.native.models.fission import split_compounds
 from migrator.native.models.hoisting import Hoister, make_late, tell_versions_apart
@@ -33,7 +39,7 @@ from migrator.native.models.recurrent import rewrite_recurrent
 from migrator.native.models.variables import rewrite_scopes, rewrite_variables
 from migrator.native.names.plain import rewrite_plain_names
 from migrator.native.names.platform import through_the_logger, to_absl
-from migrator.native.program import Changes, Program
+from migrator.native.program import Changes, Program, Remark
 from migrator.native.sessions import mark_runs, remove_empty_blocks, remove_sessions
 from migrator.native.shortening import end_of, has_late_changes, shorten
 from migrator.native.training.collections import (
@@ -47,7 +53,7 @@ from migrator.native.training.savers import looks_for_the_latest, rewrite_savers
 from migrator.native.training.summaries import rewrite_summaries, take_writings
 from migrator.native.training.updates import Updates, free_the_tapes_name
 from migrator.native.tree.names import class_of, statements_in
-from migrator.native.untangling import join_returns, split_assignments, tidy_runs
+from migrator.native.untangling import feed_states_whole, join_returns, split_assignments, tidy_runs
 from migrator.recording.survey import Surveyed
 
 Texts = dict[str, str]  # By path. Their lines end in "\n".
@@ -92,6 +98,13 @@ def with_plain_names(sources: Sources, spared: Container[str] = ()) -> Rewritten
     return Rewritten(_changed(program), program.changes, replaced=replaced)
 
 
+def unreached_obstacles(sources: Sources) -> list[Remark]:
+    """All at once, since each try costs a run."""
+    program = sources.read()
+    drop_version_fallbacks(program)
+    return unreached_graph_code(program)
+
+
 def as_native(sources: Sources, *, with_keras_bases: bool = True) -> Rewritten:
     """Raises `Declined`."""
     program = sources.read()
@@ -114,9 +127,11 @@ def as_native(sources: Sources, *, with_keras_bases: bool = True) -> Rewritten:
 
 def _rewrite_calls(program: Program) -> None:
     stages: tuple[Callable[[Program], object], ...] = (
+        drop_version_fallbacks,
         free_the_tapes_name,
         split_assignments,
         mark_runs,
+        feed_states_whole,
         tidy_runs,
         name_the_keys,
         remove_sessions,

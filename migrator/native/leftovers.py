@@ -5,8 +5,9 @@ import builtins
 from functools import cache, partial
 
 from migrator.knowledge.native import cause_of
-from migrator.native.program import Program
+from migrator.native.program import Program, Remark
 from migrator.native.tree.names import DEFINITIONS, bound_in, is_inner, last_word
+from migrator.recording.survey import SESSION
 
 _OF_GRAPHS = ("eval", "add_summary", "minimize", "compute_gradients", "zero_state", "initializer")
 
@@ -45,6 +46,20 @@ def refuse_old_names(program: Program) -> None:
             program.decline(
                 node, f"no native form is known for this use of `{name}`. {cause.advice}"
             )
+
+
+def unreached_graph_code(program: Program) -> list[Remark]:
+    """One remark for each branch or function that counts on a graph, and that no run reached."""
+    found: dict[str, Remark] = {}
+    sessions = {last_word(owner) for _, owner in program.method_calls(SESSION, "run")}
+    for node in program.nodes(ast.expr):
+        name = program.name(node)
+        is_run = isinstance(node, ast.Attribute) and last_word(node.value) in sessions
+        is_old = is_run or (name and cause_of(name).needs_a_graph)
+        if is_old and program.time(node) is None and not _is_in_a_helper(program, node):
+            path, why = program.file_of(node).path, program.why_unreached(node)
+            found.setdefault(path + why, Remark(path, program.line_of(node), why))
+    return list(found.values())
 
 
 def _is_in_a_helper(program: Program, node: ast.AST) -> bool:

@@ -83,6 +83,7 @@ class Changes:
     remarks: list[Remark] = field(default_factory=list)
     signatures: list[tuple[str, str]] = field(default_factory=list)  # Paths and public names.
     functions: list[tuple[str, int, str, str]] = field(default_factory=list)  # A run, and its new.
+    dropped: list[tuple[str, int]] = field(default_factory=list)  # Lines whose findings go too.
 
 
 class Program(Forest):

@@ -74,6 +74,23 @@ def test_code_that_no_run_reached_keeps_its_session_and_says_so(cli, write):
     assert "Session" in Path("new/line.py").read_text()
 
 
+def test_all_that_no_run_reached_is_named_at_once(cli, write):
+    spare = "\n\ndef keep(sess):\n    saver = tf.train.Saver()\n    saver.save(sess, 'model')\n"
+    write({"old/line.py": UNREACHED + spare})
+    run = cli("old", "new", "--native", "--run", "line.py", "--json", "-")
+    branch, function = run.files["line.py"]["findings"]
+    assert "it runs only if `error > 100`" in branch["message"]
+    assert "nothing called keep" in function["message"]
+
+
+def test_a_fallback_for_an_older_tensorflow_goes_with_its_finding(cli, write):
+    fallback = "try:\n    a = tf.stack([1])\nexcept AttributeError:\n    a = tf.pack([1])\n"
+    write({"old/line.py": LINE.replace("with tf.Session", fallback + "with tf.Session")})
+    run = cli("old", "new", "--native", "--run", "line.py")
+    assert run.status == 0, run.out
+    assert "tf.pack" not in Path("new/line.py").read_text()
+
+
 def test_a_library_under_tests_loses_old_names(cli, write):
     write({"old/library.py": LIBRARY, "old/library_test.py": TESTS})
     before = cli("old", "pinned", "--json", "-").files["library.py"]["left"]

@@ -2,10 +2,11 @@
 
 import ast
 
+from migrator.native.flow.references import key_of, uses_of
 from migrator.native.graph.kinds import Kind
 from migrator.native.graph.steps import Step
 from migrator.native.program import Program
-from migrator.native.tree.names import LOOPS, class_of, scope_of
+from migrator.native.tree.names import DEFINITIONS, LOOPS, class_of, scope_of, words_in
 
 
 def build_in_time(program: Program, kinds: list[Kind], places: dict[Kind, ast.stmt]) -> None:
@@ -27,7 +28,10 @@ def build_in_time(program: Program, kinds: list[Kind], places: dict[Kind, ast.st
     ]
     others = [kind for kind in kinds if kind not in listing]
     for restore in program.restores:
-        _trace(program, program.statement_of(restore), _enough_for(program, others, lazy, True))
+        # Each program has its own variables, and its own functions for them.
+        saved = {number for ran in program.note(restore).runs for number in ran.variables}
+        own = [kind for kind in others if not saved or saved & _variables(program, kind)]
+        _trace(program, program.statement_of(restore), _enough_for(program, own, lazy, True))
     for kind in listing:
         if all(places[kind] is not places[each] for each in others):
             _trace(
@@ -66,11 +70,29 @@ def _trace(program: Program, statement: ast.stmt, kinds: list[Kind]) -> None:
         )
         before = [statement, *(e for e in loops if kind.time < (program.time(e) or 0))][-1]
         name = _as_seen_from(program, kind, before)
-        if name and kind.time < (program.time(before) or 0):
+        if name and _define_before(program, kind, before):
             (tracing,) = program.statements(f"{name}.get_concrete_function()")
             program.comments_of(tracing).tail = "  # Makes the variables."
             program.insert_before(before, [tracing])
             program.hand_comments(before, tracing)
+
+
+def _define_before(program: Program, kind: Kind, statement: ast.stmt) -> bool:
+    """Moves the definition up if it comes later, unless it needs what stands in between."""
+    definition = kind.definition
+    assert definition is not None
+    block = program.block_of(definition)
+    holder = next((each for each in block if program.is_within(statement, each)), None)
+    if holder is None or isinstance(holder, DEFINITIONS):
+        return kind.time < (program.time(statement) or 0)
+    between = block[block.index(holder) : block.index(definition)]
+    written = {key_of(program, w) for each in between for w in uses_of(program, each).writes}
+    if words_in(definition) & (written | {getattr(each, "name", "") for each in between}):
+        return False
+    if between:
+        block.remove(definition)
+        program.insert_before(holder, [definition])
+    return True
 
 
 def _as_seen_from(program: Program, kind: Kind, statement: ast.stmt) -> str:

@@ -278,6 +278,7 @@ class Writer:
         program, found = self._program, []
         for value in kind.inputs:
             step = value.step
+            self._derive_spec(step)
             is_near = isinstance(step.home, ast.ClassDef) or program.is_within(
                 kind.home, step.scope
             )
@@ -294,7 +295,23 @@ class Writer:
             site.writing and site.writing.condition
         )
 
+    def _derive_spec(self, step: Step) -> None:
+        """Of a first state, whose sizes may come from flags."""
+        program, value = self._program, getattr(step.node, "value", None)
+        if (
+            step.spec
+            or step.reads
+            or value is None
+            or "get_initial_state" not in program.text(value)
+        ):
+            return
+        word = next(iter(step.written)).removeprefix("self.")
+        step.spec = program.fresh_target(f"{word}_spec", step.marker)
+        template = f"{step.spec} = {program.helper('specs_like', step.marker)}($value)"
+        program.insert_before(step.marker, program.statements(template, value=program.copy(value)))
+
     def _literal_spec(self, kind: Kind, layout: Any) -> str:
+        """Without the sizes that were seen, since other flags may give others."""
         if layout is None or (isinstance(layout, dict) and LSTM_STATE not in layout):
             self._program.decline(
                 next(iter(kind.sites)).call,
@@ -302,7 +319,7 @@ class Writer:
             )
         if isinstance(layout, int):
             element = self._program.survey.elements[layout]
-            shape = element.shape and [None] * (len(element.shape) - 1) + element.shape[-1:]
+            shape = element.shape and [None] * len(element.shape)
             return f"tf.TensorSpec({shape}, tf.{element.dtype})"
         parts = layout[LSTM_STATE] if isinstance(layout, dict) else layout
         return f"[{', '.join(self._literal_spec(kind, each) for each in parts)}]"
@@ -331,7 +348,7 @@ class Writer:
                 program.expression(f"tf.function({signature})" if specs else "tf.function")
             ]
             program.adopt(function)
-        kind.time = program.time(marker) or 0
+        kind.time, kind.definition = program.time(marker) or 0, function
 
     def _whole_segment(self, kind: Kind) -> Segment | None:
         """One whose function is all that a kind of run needs."""

@@ -31,6 +31,7 @@ class Kind:
     writer: str = ""
     step: str = ""  # Of its summaries, if the function itself knows it.
     name: str = ""
+    definition: ast.FunctionDef | None = None
     time: float = 0  # Of its definition.
 
     @property

@@ -29,6 +29,9 @@ class Resolver:
             self._iterators |= dict.fromkeys(program.note(holder.value).elements, step)
         for step in steps:
             self._link(step)
+        for step in (each for each in steps if each.lists_variables and not each.reads):
+            readers = [s.phase for s in steps if any(r.value.step is step for r in s.reads)]
+            step.phase = min([*readers, Phase.GRADIENT]) if readers else step.phase
 
     def is_an_iterator(self, step: Step) -> bool:
         return step in self._iterators.values()

@@ -48,7 +48,9 @@ def name_the_keys(program: Program) -> None:
     own = {call.args[1] for call in runs}
     for statement in program.nodes(ast.Assign):
         elements = program.note(statement.value).elements
-        if elements and fed.issuperset(elements) and last_word(statement.targets[0]):
+        is_single = program.is_a(statement.value, PLACEHOLDER)  # Not each program feeds its own.
+        is_fed = fed.intersection(elements) if is_single else fed.issuperset(elements)
+        if elements and is_fed and last_word(statement.targets[0]):
             program.fed_names |= {
                 e: last_word(statement.targets[0]) for e in elements if e not in program.fed_names
             }

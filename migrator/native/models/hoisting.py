@@ -14,6 +14,7 @@ from migrator.native.tree.names import (
     last_word,
     own_parts,
     owner_of,
+    parameters_of,
     scope_of,
     statements_in,
 )
@@ -267,6 +268,10 @@ def _keep(
     known = next(
         (program.text(s.targets[0]) for s in copies if program.text(s).startswith("self.")), ""
     )
+    last = max(stores, key=lambda each: program.time(each) or 0, default=None)
+    if last and not is_rebound and (twin := _assigned_with(program, last)):
+        rename(program, reads, twin)
+        return []
     wanted = "scope_name" if name == "name" else name
     attribute = known if known and not stores else program.fresh_attribute(wanted, owner)
     is_plain = all(isinstance(program.parent(n), ast.Assign | ast.Tuple) for n in stores)
@@ -276,7 +281,10 @@ def _keep(
         return []
     if attribute != known:
         copy = program.statement(f"{attribute} = {name}")
-        program.insert_before(first if stores else _first_after_docstring(program, method), [copy])
+        is_given = name in parameters_of(method) and not stores
+        program.insert_before(
+            _first_after_docstring(program, method) if is_given else first, [copy]
+        )
         program.stays.add(copy)
     if not is_rebound:
         rename(program, reads, attribute)
@@ -286,6 +294,14 @@ def _keep(
     program.flowing |= dict.fromkeys(reads, True)
     program.insert_before(first, [again])
     return [again]
+
+
+def _assigned_with(program: Program, name: ast.Name) -> str:
+    """The attribute in `self.cell = cell = ...`, if nothing else sets it."""
+    targets = getattr(program.parent(name), "targets", ())
+    own = next((text for each in targets if (text := program.text(each)).startswith("self.")), "")
+    stores = (n for n in program.nodes(ast.Attribute) if not isinstance(n.ctx, ast.Load))
+    return own * (sum(program.text(each) == own for each in stores) == 1)
 
 
 def _first_after_docstring(program: Program, method: ast.FunctionDef) -> ast.stmt:

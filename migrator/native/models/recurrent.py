@@ -19,6 +19,7 @@ _CELLS = {
     "LSTMCell": "LSTMCell",
     "GRUCell": "GRUCell",
 }
+_OF_A_CELL = "num_units activation forget_bias initializer reuse"
 _DROPOUT = "cell input_keep_prob output_keep_prob"
 _LOOPS = (
     "nn.dynamic_rnn",
@@ -31,20 +32,51 @@ _LOOPS = (
 def rewrite_recurrent(program: Program) -> None:
     _turn_states(program)
     fed = _take_fed_rates(program)
+    _rewrite_chosen_cells(program)
     for call in program.nodes(ast.Call):
         name = program.name(call.func)
         if name.startswith(_CELL) and program.is_a(call, CELL):
             template, holes = _cell(program, call, name.removeprefix(_CELL))
-            made = [
-                Making(each.variables, None, n) for n, each in enumerate(program.elements(call))
-            ]
-            register(program, program.rewrite(call, template, **holes), made, "cell")
+            _register_cell(program, program.rewrite(call, template, **holes))
     for call, cell in program.method_calls(CELL, "zero_state"):
         size = required(program, call, "batch_size dtype")["batch_size"]
         template = _as_it_was("$cell.get_initial_state($size)", program.note(call).layout)
         program.rewrite(call, template, cell=cell, size=size)
     for call in reached_calls(program, *_LOOPS):
         _loop(program, call, fed.get(program.file_of(call), {}))
+    for call in reached_calls(program, "_tf1_rnn_decoder"):
+        given = required(program, call, "decoder_inputs initial_state cell loop_function scope")
+        template, holes = call_of(
+            program.helper("decode", call),
+            *(given[each] for each in ("cell", "decoder_inputs", "initial_state")),
+            named={"next_input": given.get("loop_function")},
+        )
+        program.rewrite(call, template, **holes)
+
+
+def _register_cell(program: Program, call: ast.expr) -> None:
+    made = [Making(each.variables, None, n) for n, each in enumerate(program.elements(call))]
+    register(program, call, made, "cell")
+
+
+def _rewrite_chosen_cells(program: Program) -> None:
+    """A class that is put in a name or a table, to be called later."""
+    aliases: set[str] = set()
+    for node in program.nodes(ast.Attribute):
+        kind = program.name(node).removeprefix(_CELL)
+        is_called = getattr(program.parent(node), "func", None) is node
+        if kind in _CELLS and not is_called and program.is_reached(node):
+            aliases.update(map(last_word, getattr(program.parent(node), "targets", ())))
+            program.rewrite(node, program.helper(_CELLS[kind], node))
+    for call in program.nodes(ast.Call):
+        if last_word(call.func) in aliases:
+            program.dotted.pop(call.func, None)
+        is_known = call.func in program.dotted or program.callees(call)
+        if program.is_a(call, CELL) and not is_known:
+            given = required(program, call, "num_units")
+            refuse_others(program, call, given, f"{_OF_A_CELL} state_is_tuple")
+            call.keywords = [w for w in call.keywords if w.arg not in ("state_is_tuple", "reuse")]
+            _register_cell(program, call)
 
 
 def _take_fed_rates(program: Program) -> dict[File, Arguments]:
@@ -108,7 +140,7 @@ def _cell(program: Program, call: ast.Call, kind: str) -> tuple[str, dict[str, H
         return call_of(program.helper("DropoutCell", call), given.pop("cell"), named=given)
     if kind not in _CELLS:
         program.decline(call, f"{kind} has no native form; write it as a Keras cell")
-    refuse_others(program, call, given, "num_units activation forget_bias initializer reuse name")
+    refuse_others(program, call, given, f"{_OF_A_CELL} name")
     named: dict[str, Hole | None] = {"activation": given.get("activation")}
     named["initializer"] = given.get("initializer") or scope_initializer(program, call)
     if not is_literal(given.get("forget_bias"), 1, 1.0):

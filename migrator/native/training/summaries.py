@@ -4,10 +4,11 @@ import ast
 from dataclasses import dataclass
 
 from migrator.native.arguments import call_of, refuse_others, required
+from migrator.native.flow.references import keys, uses_of
 from migrator.native.models.variables import reached_calls
 from migrator.native.program import Program
 from migrator.native.sessions import is_run, remove_empty_blocks
-from migrator.native.tree.names import last_word, scope_of, statements_in
+from migrator.native.tree.names import LOOPS, last_word, scope_of, statements_in
 from migrator.recording.survey import SUMMARY, WRITER
 
 _KINDS = ("summary.scalar", "summary.histogram", "summary.image", "summary.text")
@@ -109,6 +110,7 @@ def take_writings(program: Program) -> dict[ast.Call, Writing]:
                 call,
                 "what it adds does not come from one run just before it; write it with tf.summary",
             )
+        _open_in_time(program, writer, program.statement_of(run))
         found[run] = Writing(writer, given.get("global_step"), condition, program.time(call) or 0)
         if given["summary"] is run:
             program.replace(statement, program.statements("$run", run=run))
@@ -116,6 +118,23 @@ def take_writings(program: Program) -> dict[ast.Call, Writing]:
             program.remove(statement)
     remove_empty_blocks(program)
     return found
+
+
+def _open_in_time(program: Program, writer: ast.expr, run: ast.stmt) -> None:
+    """A writer that was made after the run, and again in each round, is now needed before."""
+    block = program.block_of(run)
+    for later in block[block.index(run) :]:
+        if isinstance(later, ast.Assign) and program.text(later.targets[0]) == program.text(writer):
+            loops = [each for each in program.ancestors(run) if isinstance(each, LOOPS)]
+            first = [run, *(e for e in loops if scope_of(program, e) is scope_of(program, run))][-1]
+            if keys(program, uses_of(program, later).reads) & keys(
+                program, uses_of(program, first).writes
+            ):
+                program.decline(later, "this writer is made after the run; make it before")
+            program.remove(later, with_its_comment=False)
+            program.insert_before(
+                first, program.statements("$a = $b", a=later.targets[0], b=later.value)
+            )
 
 
 def _run_behind(program: Program, summary: ast.expr, statement: ast.stmt) -> ast.Call | None:

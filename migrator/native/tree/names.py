@@ -118,7 +118,8 @@ def words_in(node: ast.AST) -> set[str]:
 
 def attributes_in(node: ast.AST) -> set[str]:
     found = {each.attr for each in ast.walk(node) if _is_on_self(each)}  # type: ignore[attr-defined]
-    return found | {each.name for each in ast.walk(node) if isinstance(each, ast.FunctionDef)}
+    classes = (each for each in ast.walk(node) if isinstance(each, ast.ClassDef))
+    return found | {m.name for each in classes for m in each.body if isinstance(m, ast.FunctionDef)}
 
 
 def _is_on_self(node: ast.AST) -> bool:

@@ -91,3 +91,13 @@ class _tf1_native_BidirectionalRNN(keras.layers.Layer):
         results = self.forward(inputs, mask=mask), self.backward(inputs, mask=mask)
         states = [each[1] if len(each) == 2 else list(each[1:]) for each in results]
         return (results[0][0], tf.reverse(results[1][0], axis=[1])), states
+
+
+def _tf1_native_decode(cell, inputs, state, next_input=None):
+    """Unrolls a cell. With `next_input`, each input but the first comes from an output."""
+    outputs = []
+    for time, each in enumerate(inputs):
+        output, new = cell(next_input(outputs[-1], time) if time and next_input else each, state)
+        state = tf.nest.pack_sequence_as(state, tf.nest.flatten(new))
+        outputs.append(output)
+    return outputs, state

@@ -36,3 +36,8 @@ def _tf1_native_as_picture(images):
 
 def _tf1_native_as_numpy(results):
     return tf.nest.map_structure(lambda each: each if each is None else each.numpy(), results)
+
+
+def _tf1_native_specs_like(tensors):
+    """For batches of any size."""
+    return tf.nest.map_structure(lambda t: tf.TensorSpec([None, *t.shape[1:]], t.dtype), tensors)

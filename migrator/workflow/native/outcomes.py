@@ -47,8 +47,10 @@ class Overlay:
         after, before = text.replace("\n", line_end), decode(self._original(path)).text
         output, full = encode(after, migrated.encoding), self._source.prefix + path
         runs = [each[1:] for each in changes.functions if each[0] == full]
+        dropped = {self._old_line(path, line) for own, line in changes.dropped if own == full}
         result = replace(
             outcome.result,
+            findings=[each for each in outcome.result.findings if each.line not in dropped],
             status=Status.CHANGED,
             before=before,
             after=after,

@@ -7,7 +7,13 @@ from migrator.analysis.names.project import Project
 from migrator.model.ids import file_of
 from migrator.model.results import Finding, Status
 from migrator.model.support import is_support_module
-from migrator.native.conversion import Rewritten, Sources, as_native, with_plain_names
+from migrator.native.conversion import (
+    Rewritten,
+    Sources,
+    as_native,
+    unreached_obstacles,
+    with_plain_names,
+)
 from migrator.native.program import Changes, Declined
 from migrator.native.surveys import joined
 from migrator.project.input.source import Input
@@ -121,15 +127,7 @@ class NativeSearch:
                 rewritten = as_native(sources, with_keras_bases=with_keras_bases)
                 refuse_harm_to_others(unit, rewritten, self._project, self._texts, ran)
             except Declined as declined:
-                failure = next(
-                    (f" (the run ended early: {p.failure})" for p in unit.programs if p.failure), ""
-                )
-                self._find(
-                    declined.path,
-                    declined.line,
-                    _NOT_NATIVE + declined.message + failure[:200],
-                    "declined",
-                )
+                self._tell_obstacles(unit, sources, declined)
                 return
             except Exception as error:  # It costs this unit its rewrite, and nothing else.
                 self._find(
@@ -142,6 +140,15 @@ class NativeSearch:
             if rewritten.texts not in seen:
                 seen.append(rewritten.texts)
                 yield rewritten
+
+    def _tell_obstacles(self, unit: Unit, sources: Sources, first: Declined) -> None:
+        failure = next(
+            (f" (the run ended early: {p.failure})" for p in unit.programs if p.failure), ""
+        )
+        self._find(first.path, first.line, _NOT_NATIVE + first.message + failure[:200], "declined")
+        for each in () if failure else unreached_obstacles(sources):
+            if (each.path, each.message) != (first.path, first.message):
+                self._find(each.path, each.line, _NOT_NATIVE + each.message, "declined")
 
     def _objection(self, unit: Unit, verification: VerifyResult) -> TestResult | None:
         """Each command must be equivalent, and each test as good as it was."""
