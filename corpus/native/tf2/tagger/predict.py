@@ -14,7 +14,6 @@ def restore(checkpoint, path):
 tagger = Tagger(words=12, tags=3)
 saver = tf.train.Checkpoint(model=tagger)
 
-tagger.train_step.get_concrete_function()  # Makes the variables.
 tagger.evaluate_logits.get_concrete_function()  # Makes the variables.
 restore(saver, tf.train.latest_checkpoint("run"))
 print(tagger.predict([[1, 2, 3, 4]], [4]))

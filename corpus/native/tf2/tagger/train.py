@@ -26,7 +26,6 @@ saver = tf.train.Checkpoint(model=tagger)
 latest = tf.train.latest_checkpoint("run")
 if latest:
     tagger.train_step.get_concrete_function()  # Makes the variables.
-    tagger.evaluate_logits.get_concrete_function()  # Makes the variables.
     restore(saver, latest)
 for round_ in range(22):
     words = np.random.RandomState(round_).randint(0, 12, (4, 5))
