@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import sys
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,6 +10,12 @@ from pathlib import Path
 import pytest
 
 from migrator.cli import run
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup():
+    """Importing TensorFlow 2 sets this, and a 1.15 that a later test starts would obey it."""
+    os.environ.pop("TF2_BEHAVIOR", None)
 
 
 @dataclass

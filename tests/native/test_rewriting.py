@@ -34,7 +34,8 @@ class LibraryTest(tf.test.TestCase):
 
 
 def printed(python, script, folder):
-    done = subprocess.run([python, script], cwd=folder, capture_output=True, text=True)
+    own = {k: v for k, v in os.environ.items() if k != "TF2_BEHAVIOR"}  # Importing 2.x sets it.
+    done = subprocess.run([python, script], cwd=folder, env=own, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     return done.stdout
 
@@ -88,7 +89,7 @@ def test_a_fallback_for_an_older_tensorflow_goes_with_its_finding(cli, write):
     write({"old/line.py": LINE.replace("with tf.Session", fallback + "with tf.Session")})
     run = cli("old", "new", "--native", "--run", "line.py")
     assert run.status == 0, run.out
-    assert "tf.pack" not in Path("new/line.py").read_text()
+    assert "tf.pack" not in Path("new/line.py").read_text() + Path("new/.migrator.json").read_text()
 
 
 def test_a_library_under_tests_loses_old_names(cli, write):

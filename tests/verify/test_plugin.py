@@ -184,3 +184,13 @@ def test_other_projects_get_no_option_and_no_header(write):
     output, outcomes = run_pytest("--device", "phone")
     assert outcomes == {"plain_test.py::test_plain": "PASSED"}
     assert "migrator:" not in output
+
+
+@pytest.mark.skipif(not os.environ.get("MIGRATOR_BASELINE_PYTHON"), reason="needs TensorFlow 1.15")
+def test_tensorflow_2_in_pytest_itself_does_not_make_the_baseline_eager(write):
+    old = "import tensorflow as tf\n\ndef test_graph():\n    assert not tf.executing_eagerly()\n"
+    new = old.replace("\n\n", "\ntf.compat.v1.disable_eager_execution()\n\n")
+    write({"conftest.py": "import tensorflow\n", "old/a_test.py": old, "new/a_test.py": new})
+    baseline = f"--baseline-python={os.environ['MIGRATOR_BASELINE_PYTHON']}"
+    text, found = run_pytest("-p", "migrator.verify.plugin", "--migration=old,new", baseline)
+    assert found["old/a_test.py::test_graph[cpu-equivalence]"] == "PASSED", text

@@ -41,6 +41,8 @@ def environment(added: Mapping[str, str], *, legacy_keras: bool) -> dict[str, st
     """The user's environment, made to mean the same from inside either tree."""
     outer = ("PYTEST_XDIST_", "PYTEST_CURRENT_", "PYTEST_ADDOPTS")
     variables = {name: value for name, value in os.environ.items() if not name.startswith(outer)}
+    if "tensorflow" in sys.modules:  # Importing 2.x sets it, and 1.15 would then run eagerly.
+        variables.pop("TF2_BEHAVIOR", None)
     variables.update(added)
     if search_path := variables.get("PYTHONPATH"):
         entries = map(os.path.abspath, search_path.split(os.pathsep))

@@ -13,6 +13,7 @@ from migrator.project.dependencies.needs import needs_of
 from migrator.project.input.source import Input
 from migrator.project.later_changes import with_later_changes
 from migrator.project.memory.code import code_digest
+from migrator.project.memory.statements import Statements
 from migrator.project.model import Outcome, pack
 from migrator.project.rule_names import NATIVE
 from migrator.source.encoding import decode, encode
@@ -68,8 +69,16 @@ class Overlay:
             ],
         )
         result.left = count_by_cause(Project([], lambda _: None).parse(path, text))
+        code = Statements(path, text)
         state = outcome.state and replace(
-            outcome.state, digest=code_digest(text), left=result.left or None
+            outcome.state,
+            digest=code_digest(text),
+            left=result.left or None,
+            findings=tuple(
+                each
+                for each in outcome.state.findings
+                if each.is_visible or code.still_open([each])
+            ),
         )
         new = replace(outcome, result=result, packed_output=pack(output), state=state)
         new.pack_texts()
