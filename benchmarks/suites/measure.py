@@ -235,10 +235,8 @@ class _Measurement:
         self._say(" ".join(["tf_upgrade_v2", *options]))
 
         def upgrade(folder: Path) -> None:
-            folder.rmdir()  # The tool insists on creating it.
-            tool = [_PYTHON, "-m", "tensorflow.tools.compatibility.tf_upgrade_v2_main"]
-            trees = ["--intree", str(self._source), "--outtree", str(folder)]
-            run_tool([*map(str, tool), *trees, "--reportfile", str(folder.parent / "report.txt")])
+            shutil.copytree(self._source, folder, dirs_exist_ok=True)
+            run_tool([_PYTHON, "-P", Path(__file__).with_name("stock_upgrade.py"), folder])
 
         name = f"{self._suite.name}-{digest(self._source.name, _versions(_PYTHON))}"
         tree = built_once(cache_folder() / "upgraded" / name, upgrade)
