@@ -17,7 +17,7 @@ from migrator.settings import ProjectSettings
 CORPUS = LIST.parent
 PAGE = CORPUS / "README.md"
 # These are written only once a run has shown what to write.
-_SHOWN_BY_RUNS = {"updated-message": "not_run"}
+_SHOWN_BY_RUNS = {"updated-message": "not_run", "native": "native"}
 _HEAD = """\
 # The corpus
 

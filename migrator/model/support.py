@@ -3,6 +3,8 @@
 import re
 
 HELPER_PREFIX = "_tf1_"
+# Their code depends on the project, so one that is there is not renewed.
+FITTED_TO_PROJECT = frozenset({HELPER_PREFIX + "locate"})
 # The file name of a support module. `stem` is that of the main one in its folder.
 SUPPORT_MODULE = re.compile(r"(?P<stem>_tf1_(?:\w+_)?support)(?:_[a-z]\w*)?\.py")
 

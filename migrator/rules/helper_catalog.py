@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterable, Iterator
 
 from migrator.model.results import Finding
-from migrator.model.support import HELPER_PREFIX
+from migrator.model.support import FITTED_TO_PROJECT, HELPER_PREFIX
 from migrator.rules.api.lookups_by_path import QUOTED_PATH
 from migrator.rules.api.renaming.locating import locating_helper
 from migrator.rules.api.version_branches import version_helper
@@ -12,8 +12,6 @@ from migrator.rules.base import File, Rewrite, Rule
 from migrator.rules.helpers import helper
 from migrator.runtime import definitions
 from migrator.source.edits import Helper, replace
-
-FITTED_TO_PROJECT = frozenset({HELPER_PREFIX + "locate"})
 
 
 def helper_named(name: str, project_texts: Iterable[str]) -> Helper | None:

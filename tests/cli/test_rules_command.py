@@ -10,6 +10,7 @@ def test_lists_every_rule(cli):
     assert listed == {rule.name for rule in all_rules()} | {
         "dependencies",
         "missing-name",
+        "native",
         "python-2",
         "version-magic",
     }

@@ -29,7 +29,8 @@ def test_settings_are_found_above_the_source(workspace, write, content):
 
 def test_tolerances_by_dtype(write):
     write({"pyproject.toml": "[tool.migrator.tolerances]\nfloat32 = {atol = 0, rtol = 1e-4}\n"})
-    assert load_settings(Path()).tolerances == {"float32": (1e-4, 0)}
+    bounds = load_settings(Path()).tolerances["float32"]
+    assert (bounds.rtol, bounds.atol) == (1e-4, 0)
 
 
 def test_the_search_ends_at_the_repository(write):
@@ -41,14 +42,14 @@ def test_the_search_ends_at_the_repository(write):
     ("line", "message"),
     [
         ("exclud = []", "no setting 'exclud'"),
-        ('exclude = "vendor"', "exclude must be a list of strings"),
-        ('devices = ["tpu"]', "devices must be a list drawn from cpu"),
-        ('from = "tf3"', "from must be tf1 or tf2"),
-        ("rtol = -1", "rtol must be a number"),
-        ("atol = nan", "atol must be a number"),
-        ("tolerances.float32.rtol = 1", "both rtol and atol"),
-        ("tolerances.int8 = {rtol = 1, atol = 1}", "any of bfloat16"),
-        ("timeout = true", "timeout must be a number"),
+        ('exclude = "vendor"', "exclude cannot be 'vendor': Expected `array`"),
+        ('devices = ["tpu"]', "it knows cpu, gpu"),
+        ('from = "tf3"', "it knows tf1, tf2"),
+        ("rtol = -1", "rtol cannot be -1"),
+        ("atol = nan", "atol cannot be nan"),
+        ("tolerances.float32.rtol = 1", "missing required field `atol`"),
+        ("tolerances.int8 = {rtol = 1, atol = 1}", "it knows bfloat16"),
+        ("timeout = true", "timeout cannot be True"),
         ('skip = ["nothing"]', "no rule 'nothing'"),
         ("skip = [", "not valid TOML"),
     ],

@@ -216,7 +216,8 @@ def on_oldest(chosen, tmp_path_factory):
     return run_jobs(OLDEST, jobs, tmp_path_factory.mktemp("claims"))
 
 
-def is_close(old, new, tolerance):
+def is_close(old, new, tolerance, largest=0.0):
+    """A sum that nearly cancels is rounded as its terms are, and otherwise on each processor."""
     if isinstance(old, dict) and isinstance(new, dict):
         if "static" in old and "static" in new:
             return is_as_well_known(old["static"], new["static"])
@@ -224,10 +225,13 @@ def is_close(old, new, tolerance):
             [*old.values()], [new[key] for key in old], tolerance
         )
     if isinstance(old, list) and isinstance(new, list):
-        return len(old) == len(new) and all(map(is_close, old, new, repeat(tolerance)))
+        largest = max((abs(x) for x in old if isinstance(x, float) and math.isfinite(x)), default=0)
+        close = map(is_close, old, new, repeat(tolerance), repeat(largest))
+        return len(old) == len(new) and all(close)
     if isinstance(old, float) and isinstance(new, float):
         both_nan = math.isnan(old) and math.isnan(new)
-        return both_nan or math.isclose(old, new, rel_tol=tolerance, abs_tol=tolerance / 10)
+        slack = tolerance / 10 * min(max(largest, 1), 10)
+        return both_nan or math.isclose(old, new, rel_tol=tolerance, abs_tol=slack)
     return old == new
 
 

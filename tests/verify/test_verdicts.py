@@ -45,7 +45,7 @@ DAMAGED = {
 }
 OTHERS = {
     "Unsteady::test_true_randomness": ("inconclusive", "change when the original is run again"),
-    "Unsteady::test_draws_that_cannot_be_shared": ("equivalent", "same random numbers"),
+    "Unsteady::test_draws_that_cannot_be_shared": ("equivalent", "random numbers replayed"),
     "Unsteady::test_nothing_recorded": ("inconclusive", "no assertion and no value"),
     "Unsteady::test_value_never_read": ("inconclusive", "never reads"),
     "Unsteady::test_skipped_on_both": ("skipped", "needs a TPU"),

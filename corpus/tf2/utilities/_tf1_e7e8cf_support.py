@@ -1,4 +1,4 @@
-# migrator: support module, format 1, checksum d196afe6
+# migrator: support module, format 1, checksum 2284cf5a
 """What this project still needs of TensorFlow 1, for use on TensorFlow 2.
 
 Commit and ship it; it does not need migrator, which wrote it. Unless you edit
@@ -11,6 +11,34 @@ import operator
 import re
 
 import numpy as np
+
+
+def _tf1_locate(path, forceload=0):
+    """`pydoc.locate`, for which a path into TensorFlow means what it did in version 1."""
+    import pydoc
+
+    keras = "tf_keras.api._v1.keras"
+    moved = {
+        "tensorflow.compat": "tensorflow.compat",
+        "tensorflow.core": "tensorflow.core",
+        "tensorflow.python": "tensorflow.python",
+        "tensorflow.keras": keras,
+        "tensorflow.layers": keras + ".__internal__.legacy.layers",
+        "tensorflow.nn.rnn_cell": keras + ".__internal__.legacy.rnn_cell",
+        "tensorflow": "tensorflow.compat.v1",
+    }
+    stem, rest = path, []
+    while stem and stem not in moved:
+        stem, _, last = stem.rpartition(".")
+        rest.insert(0, last)
+    if not stem:
+        return pydoc.locate(path, forceload)
+    found = moved[stem]
+    if isinstance(found, str):
+        return pydoc.locate(".".join([found, *rest]), forceload)
+    for name in rest:
+        found = getattr(found, name, None)
+    return found
 
 
 class _tf1_graph_mode:
@@ -255,34 +283,6 @@ def _tf1_lib_flags_first(pattern):
 
     rest = re.sub(r"(?s)\\.|\[\^?\]?(?:\\.|[^]\\])*\]|\(\?([aiLmsux]+)\)", without_flags, pattern)
     return f"(?{''.join(sorted(set(''.join(found))))}){rest}" if any(found) else pattern
-
-
-def _tf1_locate(path, forceload=0):
-    """`pydoc.locate`, for which a path into TensorFlow means what it did in version 1."""
-    import pydoc
-
-    keras = "tf_keras.api._v1.keras"
-    moved = {
-        "tensorflow.compat": "tensorflow.compat",
-        "tensorflow.core": "tensorflow.core",
-        "tensorflow.python": "tensorflow.python",
-        "tensorflow.keras": keras,
-        "tensorflow.layers": keras + ".__internal__.legacy.layers",
-        "tensorflow.nn.rnn_cell": keras + ".__internal__.legacy.rnn_cell",
-        "tensorflow": "tensorflow.compat.v1",
-    }
-    stem, rest = path, []
-    while stem and stem not in moved:
-        stem, _, last = stem.rpartition(".")
-        rest.insert(0, last)
-    if not stem:
-        return pydoc.locate(path, forceload)
-    found = moved[stem]
-    if isinstance(found, str):
-        return pydoc.locate(".".join([found, *rest]), forceload)
-    for name in rest:
-        found = getattr(found, name, None)
-    return found
 
 
 class _tf1_promoted:

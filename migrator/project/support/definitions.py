@@ -4,6 +4,7 @@ from collections.abc import Container, Iterable
 
 from migrator.codemod.support_text import HELPER_NAME
 from migrator.model.results import SharedHelper
+from migrator.model.support import FITTED_TO_PROJECT
 from migrator.project.input.source import Input, read_module
 
 
@@ -32,7 +33,8 @@ class CurrentHelpers:
                         add(other)
                 ordered[name] = helper
 
-        for name in names:
+        # A later run keeps these, ahead of the ones that it renews.
+        for name in sorted(names, key=lambda name: name not in FITTED_TO_PROJECT):
             if (path, name) not in self._known:
                 self._look_up(path, name, is_there=name in defined)
             add(name)
@@ -40,7 +42,7 @@ class CurrentHelpers:
 
     def _look_up(self, path: str, name: str, *, is_there: bool) -> None:
         from migrator.codemod.shared_helpers import definitions_of
-        from migrator.rules.helper_catalog import FITTED_TO_PROJECT, helper_named
+        from migrator.rules.helper_catalog import helper_named
 
         if is_there and name in FITTED_TO_PROJECT:
             return

@@ -2,7 +2,7 @@ def _tf1_logdet(matrix, name=None):
     """tf.linalg.logdet from a Cholesky factor, so that it is real for a complex matrix too."""
     import tensorflow as tf
 
-    with tf.compat.v1.name_scope(name, "logdet"):
+    with tf.name_scope(name or "logdet"):
         diagonal = tf.linalg.diag_part(tf.linalg.cholesky(matrix))
         return 2.0 * tf.reduce_sum(tf.math.log(tf.math.real(diagonal)), -1)
 
@@ -11,7 +11,7 @@ def _tf1_weighted_moments(x, axes, frequency_weights, name=None, keep_dims=None,
     """tf.nn.weighted_moments, but with NaN, not 0, where the weights add up to 0."""
     import tensorflow as tf
 
-    with tf.compat.v1.name_scope(name, "weighted_moments"):
+    with tf.name_scope(name or "weighted_moments"):
         given = tf.convert_to_tensor(x)
         x = tf.cast(given, tf.float32) if given.dtype == tf.float16 else given
         weights = tf.cast(tf.convert_to_tensor(frequency_weights), x.dtype)
