@@ -45,7 +45,8 @@ def test_suite_is_equivalent(tmp_path, suite, flags):
     assert "graph" in modes.values()
     assert "eager" in modes.values() or not flags
 
-    results = verify(ROOT / suite, tmp_path / "new", Settings(workers=1)).tests
+    recording = ROOT / "corpus/recorded" if suite == "corpus/tf1" else None
+    results = verify(ROOT / suite, tmp_path / "new", Settings(workers=1, recording=recording)).tests
     results = [r for r in results if not r.id.endswith(BEYOND_SAVING)]
     fine = (Verdict.EQUIVALENT, Verdict.SKIPPED)
     assert [(r.id, r.reason) for r in results if r.verdict not in fine] == []
