@@ -18,7 +18,7 @@ from migrator.native.graph.building import build_in_time
 from migrator.native.graph.calls import call_the_function, read_in_place
 from migrator.native.graph.functions import Writer, remove_markers
 from migrator.native.graph.kinds import kinds_of
-from migrator.native.graph.local_names import LocalNames, capture
+from migrator.native.graph.local_names import LocalNames, capture, drop_suffixes
 from migrator.native.graph.resolving import Resolver
 from migrator.native.graph.segments import segments_of
 from migrator.native.graph.sites import name_the_keys, sites_of
@@ -200,3 +200,4 @@ def _write_functions(program: Program) -> None:
     remove_markers(program, steps)
     join_returns(program)
     remove_empty_blocks(program)
+    drop_suffixes(program)

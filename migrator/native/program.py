@@ -105,6 +105,7 @@ class Program(Forest):
         self.put_off: set[ast.AST] = set()  # Lambdas that compute only when they are called.
         self.of_normalizers: dict[ast.AST, dict[str, ast.expr]] = {}  # By the call of their layer.
         self.restores: list[ast.Call] = []
+        self.wanted: dict[tuple[str, str], str] = {}  # By path and the name that it got instead.
         self.fed_names: dict[int, str] = {}  # By element.
         self.taken_elsewhere: dict[str, set[str]] = {}  # By path, what other files may use.
         self.iterators: set[ast.Assign] = set()  # Those that start again.
@@ -251,7 +252,9 @@ class Program(Forest):
         return new
 
     def fresh_name(self, wanted: str, near: ast.AST) -> str:
-        return fresh(wanted, words_in(self.file_of(near).tree))
+        name = fresh(wanted, words_in(self.file_of(near).tree))
+        self.wanted[self.file_of(near).path, name] = wanted
+        return name
 
     def fresh_target(self, wanted: str, near: ast.AST) -> str:
         """An attribute in a method, since other methods may need it, and else a name."""

@@ -120,3 +120,11 @@ def test_a_checkpoint_needs_the_map_that_the_rewrite_made(cli):
     run = cli("checkpoint", "run/model-1", "out/")
     assert run.status == 2
     assert "--tree" in run.err
+
+
+def test_two_training_steps_name_their_locals_alike(cli, write):
+    write({"old/line.py": LINE + "\ntf.reset_default_graph()\n" + LINE[LINE.index("\nx = ") :]})
+    run = cli("old", "new", "--native", "--run", "line.py")
+    assert run.status == 0, run.out
+    assert Path("new/line.py").read_text().count("optimizer.apply(gradients, variables)") == 1
+    assert Path("new/line.py").read_text().count(".apply(gradients, variables)") == 2

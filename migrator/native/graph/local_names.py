@@ -9,7 +9,14 @@ from migrator.native.graph.kinds import Kind
 from migrator.native.graph.segments import Segment, own_value
 from migrator.native.graph.steps import Home, Read, Step, Value
 from migrator.native.program import Program
-from migrator.native.tree.names import fresh, owner_of, statements_in
+from migrator.native.tree.names import (
+    bound_in,
+    fresh,
+    owner_of,
+    parameters_of,
+    statements_in,
+    words_in,
+)
 
 
 class LocalNames:
@@ -78,6 +85,22 @@ class LocalNames:
             for n in ast.walk(step.node)
             if isinstance(n, ast.Attribute) and program.text(n) in held
         ]
+
+
+def drop_suffixes(program: Program) -> None:
+    """A name of ours that has ended up in one function need not differ from another's."""
+    for function in program.nodes(ast.FunctionDef):
+        path, names = program.file_of(function).path, list(program.nodes(ast.Name, function))
+        for name in sorted(bound_in(program, function) - set(parameters_of(function))):
+            wanted = program.wanted.get((path, name), name)
+            own = [each for each in names if each.id == name]
+            is_plain = all(owner_of(program, each) is function for each in own)
+            if own and is_plain and name not in _defined_in(function):
+                rename(program, own if wanted not in words_in(function) else (), wanted)
+
+
+def _defined_in(function: ast.FunctionDef) -> set[object]:
+    return {getattr(each, "name", None) for each in ast.walk(function)}
 
 
 def capture(program: Program, segments: dict[Step, Segment], kinds: list[Kind]) -> None:
