@@ -206,7 +206,11 @@ def drop_a_check_of_another_kind(test: ast.FunctionDef) -> Iterator[Edit]:
 
 def drop_an_assertion_op(test: ast.FunctionDef) -> Iterator[Edit]:
     for call in ast.walk(test):
-        if isinstance(call, ast.Call) and _ASSERTION_OPS.search(ast.unparse(call.func)):
+        if (
+            isinstance(call, ast.Call)
+            and call.args
+            and _ASSERTION_OPS.search(ast.unparse(call.func))
+        ):
             yield partial(_become, call, f"{_TENSORFLOW}.identity({{0}})", call.args[0])
 
 

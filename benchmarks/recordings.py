@@ -6,12 +6,13 @@ import sys
 import tempfile
 import time
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import click
 
-from benchmarks.mutations import Fate, Subject, damage, fate_of, subject_named, verdicts_of
+from benchmarks.mutations import ROOT, Fate, Subject, damage, fate_of, subject_named, verdicts_of
 from benchmarks.suites.commands import run_tool
 from benchmarks.suites.table import markdown
 
@@ -38,9 +39,13 @@ def _apart(live: Mapping[str, Any], recorded: Mapping[str, Any]) -> list[tuple[s
 
 def compare(subject: Subject, baseline: Path, work: Path, jobs: int, seed: int) -> list[str]:
     """The undamaged migration gives the agreement and the time, and a damaged one the catches."""
-    recording = work / "recording"
-    _record(subject, recording, baseline, jobs)
-    options = [f"--baseline-python={baseline}", "--no-cache"], [f"--recording={recording}"]
+    if subject.name == "corpus":
+        recording = ROOT / "corpus" / "recorded"
+    else:
+        _record(subject, recording := work / "recording", baseline, jobs)
+    empty_cache = {"XDG_CACHE_HOME": str(work / "cache")}
+    subject = replace(subject, environment={**subject.environment, **empty_cache})
+    options = [f"--baseline-python={baseline}"], [f"--recording={recording}"]
     seconds, verdicts = [], []
     for each in options:
         started = time.perf_counter()
