@@ -303,7 +303,9 @@ class Program(Forest):
                 self.note(e).rounds is not None for e in self.ancestors(node)
             )
         elif isinstance(outer, ast.FunctionDef):
-            how = f"nothing called {outer.name}: add a --run or a test that does, or delete it"
+            owner = class_of(self, outer)
+            name = f"{owner.name}.{outer.name}" if owner else outer.name
+            how = f"nothing called {name}: add a --run or a test that does, or delete it"
         elif isinstance(outer, ast.Try):
             how = "it runs only after an error: delete it if that was for an older TensorFlow"
         return f"this would have to change, and no run reached it; {how}"

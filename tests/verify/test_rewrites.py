@@ -149,3 +149,9 @@ def test_a_draw_that_the_graph_left_out_needs_no_partner_unless_it_counts(judge)
     assert result.verdict is Verdict.EQUIVALENT, result.reason
     twice = UNPRUNED.replace("kept = tf.nn.dropout(w", "kept = tf.nn.dropout(unread")
     assert judge(PRUNED, twice).verdict is Verdict.DIFFERENT
+
+
+def test_two_updates_in_one_function_each_get_the_draw_of_their_run(judge):
+    faithful = next(each for each in variants("gan") if not each.place)
+    result = judge((MODELS / "gan" / "old.py").read_text(), faithful.text)
+    assert result.verdict is Verdict.EQUIVALENT, result.reason

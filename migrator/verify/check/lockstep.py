@@ -6,11 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from migrator.recording.job import Job
-from migrator.recording.lockstep import Drawn, Lockstep, Replay, Weight
+from migrator.recording.lockstep import Lockstep, Replay, Weight
 from migrator.verify.baseline.command_runs import Runner
 from migrator.verify.baseline.commands import CommandBaseline
 from migrator.verify.baseline.leading import follow
-from migrator.verify.compare.draws import pair_draws
+from migrator.verify.compare.draws import PairedDraws, pair_draws
 from migrator.verify.compare.lockstep.comparison import Following
 from migrator.verify.compare.lockstep.gaps import Gap, Stage
 from migrator.verify.compare.lockstep.initializers import Starts
@@ -51,7 +51,7 @@ class InLockstep:
         if survey is None:
             return None
         starts = Starts(leader), Starts(survey)
-        draws = pair_draws(starts[0].other_draws, _as_far_as(leader, starts))
+        draws, sparing = (_paired_draws(leader, starts, spares) for spares in (False, True))
         last = (survey.summary.updates, updates) if leader.summary.judged < updates else None
         asked = Lockstep(Replay(_OWN_NUMBERS, draws.seeds), last=None if leader.stopped else last)
         asked = replace(asked, stops_after=leader.stopped)
@@ -61,6 +61,10 @@ class InLockstep:
         following = self._follow(leader, options[0], asked)
         if following is None:
             return None
+        if following.gaps and sparing.seeds != draws.seeds:
+            again = replace(asked, replay=Replay(_OWN_NUMBERS, sparing.seeds))
+            if (other := self._follow(leader, options[0], again)) and not other.gaps:
+                following, draws, asked = other, sparing, again
         is_open = False
         if _may_be_paired_wrongly(following) and len(options) > 1:
             best = max(
@@ -146,10 +150,11 @@ def _made_by_then(leader: Training, survey: Training) -> list[Weight]:
     return early if leader.stopped and old == new else weights
 
 
-def _as_far_as(leader: Training, starts: tuple[Starts, Starts]) -> list[Drawn]:
+def _paired_draws(leader: Training, starts: tuple[Starts, Starts], spares: bool) -> PairedDraws:
     """A survey that was stopped has gone further than the leader."""
-    draws = starts[1].other_draws
-    if not leader.stopped:
-        return draws
-    paired = [new.position for _, new in pair_draws(starts[0].other_draws, draws).pairs]
-    return [each for each in draws if each.position <= max(paired, default=each.position)]
+    old, new = (each.other_draws for each in starts)
+    paired = pair_draws(old, new, spares=spares)
+    if not leader.stopped or not paired.pairs:
+        return paired
+    last = max(each.position for _, each in paired.pairs)
+    return pair_draws(old, [each for each in new if each.position <= last], spares=spares)

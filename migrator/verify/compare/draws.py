@@ -50,10 +50,13 @@ def _source(drawn: Drawn) -> tuple[Hashable, Hashable]:
     return drawn.place.statement, _kind(drawn)
 
 
-def pair_draws(old: Sequence[Drawn], new: Sequence[Drawn]) -> PairedDraws:
-    """In order, among those of one distribution and size. Dropout at rate 0 needs no partner."""
+def pair_draws(old: Sequence[Drawn], new: Sequence[Drawn], *, spares: bool = False) -> PairedDraws:
+    """In order, among those of one distribution and size. Dropout at rate 0 needs no partner.
+
+    With `spares`, neither do the draws that may be of no use.
+    """
     old, new = ([each for each in side if each.rate != 0] for side in (old, new))
-    unused = _unused(old, new)
+    unused = _unused(old, new) if spares else set()
     matching = Matching(old, [each for each in new if _source(each) not in unused])
     counts: dict[Hashable, int] = defaultdict(int)
     for sign, side in ((1, matching.old), (-1, matching.new)):
