@@ -20,6 +20,7 @@ class ScaleTest(tf.test.TestCase):
     def test_small(self):
         with self.cached_session() as sess:
             self.assertGreater(sess.run(tf.log(3.0)), 1)
+            assert abs(sess.run(tf.exp(0.0)) - 1) < 0.5  # It is recorded in two forms.
 
     def test_large(self):
         with self.cached_session() as sess:

@@ -84,7 +84,7 @@ class RunWriter:
         lasting = copy.copy(item)
         vars(lasting).update(self._lasting(vars(item), values, whole))
         if isinstance(lasting, Event):
-            del lasting.position
+            vars(lasting).pop("position", None)  # One inside another has none.
         return lasting
 
     def _kept(self, array: Array, values: RecordedValues, whole: bool) -> Array:
