@@ -73,7 +73,8 @@ class VerifiedMigration:
             python_2_baseline(source, options, is_run=not settings.recording) as baseline,
             Trials(source, destination, stage, settings, baseline) as trials,
         ):
-            if destination is None or not source.is_tree:
+            # Git ignores most training data, and no command could be checked without it.
+            if destination is None or not source.is_tree or settings.commands:
                 stage.link_surroundings()
             migrate = self._sparing_kept_files(options)
             ladder = Ladder(migrate, trials.check, self._read, source.context / source.prefix)

@@ -128,3 +128,12 @@ def test_two_training_steps_name_their_locals_alike(cli, write):
     assert run.status == 0, run.out
     assert Path("new/line.py").read_text().count("optimizer.apply(gradients, variables)") == 1
     assert Path("new/line.py").read_text().count(".apply(gradients, variables)") == 2
+
+
+def test_a_command_finds_the_data_that_git_ignores(cli, write):
+    reading = LINE.replace("3 * inputs", 'np.loadtxt("data/slope.txt") * inputs')
+    write({"old/line.py": reading, "old/.gitignore": "data\n", "old/data/slope.txt": "3\n"})
+    run = cli("old", "new", "--native", "--run", "line.py")
+    assert run.status == 0, run.out
+    assert "GradientTape" in Path("new/line.py").read_text()
+    assert not Path("new/data").exists()
