@@ -30,6 +30,14 @@ def weighted_moments():
     return with_gradients(tf.nn.weighted_moments(values, [0], held(floats(BATCH, 1)))[1], values)
 
 
+def transposed_convolutions():
+    images, kernel = held(floats(BATCH, 8, 8, 4)), held(floats(3, 3, 4, 4))
+    spread = tf.nn.conv2d_transpose(images, kernel, [BATCH, 16, 16, 4], 2)
+    rows = tf.nn.conv1d_transpose(images[:, 0], kernel[0], [BATCH, 16, 4], 2)
+    holed = tf.nn.atrous_conv2d_transpose(images, kernel, [BATCH, 8, 8, 4], 2, "SAME")
+    return run_of([spread, rows, holed])
+
+
 def logdet():
     return run_of(tf.linalg.logdet(held(np.tile(np.eye(STEPS) + 1, [BATCH, 1, 1]))))
 

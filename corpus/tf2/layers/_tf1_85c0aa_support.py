@@ -1,4 +1,4 @@
-# migrator: support module, format 1, checksum e4a85155
+# migrator: support module, format 1, checksum 4382251c
 """What this project still needs of TensorFlow 1, for use on TensorFlow 2.
 
 Commit and ship it; it does not need migrator, which wrote it. Unless you edit
@@ -158,6 +158,32 @@ def _tf1_alpha_dropout(x, keep_prob, noise_shape=None, seed=None, name=None):
         scale = tf.math.rsqrt(keep + keep * (1 - keep) * floor**2)
         dropped = kept * x + floor * (1 - kept)
         return scale * dropped + -scale * floor * (1 - keep)
+
+
+def _tf1_with_batch_of(output_shape, result):
+    """A transposed convolution took its static batch size from there, and now from its input."""
+    sizes = tf.get_static_value(output_shape, partial=True)
+    batch = None if sizes is None else tf.compat.dimension_value(tf.get_static_value(sizes[0]))
+    if batch is not None and batch >= 0 and result.shape.rank:
+        result.set_shape([int(batch)] + [None] * (result.shape.rank - 1))
+    return result
+
+
+def _tf1_conv2d_transpose(
+    value=None,
+    filter=None,
+    output_shape=None,
+    strides=None,
+    padding="SAME",
+    data_format="NHWC",
+    name=None,
+    input=None,
+    filters=None,
+    dilations=None,
+):
+    given = value if input is None else input, filter if filters is None else filters
+    options = strides, padding, data_format, dilations, name
+    return _tf1_with_batch_of(output_shape, tf.nn.conv2d_transpose(*given, output_shape, *options))
 
 
 class _tf1_graph_mode:

@@ -8,7 +8,7 @@ import tensorflow as tf
 from tf_keras.api._v1.keras.__internal__.legacy import layers as v1_layers
 
 sys.path.append(os.path.dirname(__file__))  # For the support module.
-from _tf1_85c0aa_support import _tf1_graph_mode_class
+from _tf1_85c0aa_support import _tf1_conv2d_transpose, _tf1_graph_mode_class
 
 ROWS = np.array([[1.0, 2.0, 3.0], [-1.0, 0.0, 0.5]], np.float32)
 IMAGE = np.arange(16, dtype=np.float32).reshape(1, 4, 4, 1)
@@ -54,7 +54,7 @@ class CoreLayersTest(tf.test.TestCase):
         self.assertAllClose([4], self.value_of(outputs).ravel())
 
     def test_transposed_convolution(self):
-        spread = tf.nn.conv2d_transpose(
+        spread = _tf1_conv2d_transpose(
             IMAGE[:, :1, :2], tf.ones([2, 2, 1, 1]), [1, 2, 4, 1], [1, 2, 2, 1]
         )
         self.assertAllEqual([[0, 0, 1, 1]] * 2, self.value_of(spread)[0, :, :, 0])

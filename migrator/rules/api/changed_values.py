@@ -1,4 +1,4 @@
-"""Functions that TensorFlow 2 has under every old name, and that give other values."""
+"""Functions that TensorFlow 2 has under every old name, and that give other values or shapes."""
 
 from collections.abc import Iterator
 
@@ -7,15 +7,19 @@ from migrator.rules.api.renaming.aliases import respell
 from migrator.rules.base import File, Rewrite, Rule
 from migrator.rules.helpers import example_of, helper
 
-_STAND_INS = {"linalg.logdet": "logdet", "nn.weighted_moments": "weighted_moments"}
+_TRANSPOSED = ("nn.conv1d_transpose", "nn.conv2d_transpose", "nn.atrous_conv2d_transpose")
+_STAND_INS = {
+    name: name.partition(".")[2] for name in ("linalg.logdet", "nn.weighted_moments", *_TRANSPOSED)
+}
 
 
 class ChangedValues(Rule):
     name = "changed-values"
-    summary = "Keeps the values of linalg.logdet and nn.weighted_moments, in compat.v1 too."
+    summary = "Keeps the results of logdet, weighted_moments and transposed convolutions."
     why_safe = (
         "Each helper computes as TensorFlow 1 did. logdet is now complex for a complex matrix, "
-        "and the moments are now 0, not NaN, where the weights add up to 0."
+        "the moments are now 0, not NaN, where the weights add up to 0, and a transposed "
+        "convolution no longer takes its static batch size from output_shape."
     )
     order = 10
     before = """\
