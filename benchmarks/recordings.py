@@ -16,7 +16,7 @@ from benchmarks.mutations import ROOT, Fate, Subject, damage, fate_of, subject_n
 from benchmarks.suites.commands import run_tool
 from benchmarks.suites.table import markdown
 
-SUBJECTS = ("corpus", "pairs", "object_detection", "privacy", "bert", "mesh", "constrained")
+SUBJECTS = ("corpus", "pairs", "object_detection", "bert", "mesh", "constrained", "structured")
 _TITLES = (
     *("Subject", "Verdicts", "Agree", "Only recorded is `equivalent`"),
     *("Mutants caught, live", "Recorded", "Time, of live", "MB"),

@@ -16,6 +16,7 @@ class Figure(msgspec.Struct, forbid_unknown_fields=True):
     command: str
     remark: str = ""
     is_first_run: bool = False  # Its projects have been seen since, so it cannot be measured again.
+    is_summary: bool = False  # It is written from the command's findings.
     headlines: dict[str, str] = {}  # For the README: by its words, a pattern for the result.
 
 

@@ -7,7 +7,9 @@ import click
 
 from benchmarks.figures import PAGE, README, catalog, page, readme, result_file
 
-_REPEATABLE = [name for name, each in catalog().figures.items() if not each.is_first_run]
+_REPEATABLE = [
+    name for name, each in catalog().figures.items() if not (each.is_first_run or each.is_summary)
+]
 
 
 @click.command(help=__doc__)
