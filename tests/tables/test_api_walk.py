@@ -61,6 +61,7 @@ def test_tables_are_not_stale(old):
     stored = {path.name: path.read_text() for path in store.DATA.glob("*.json")}
     # These take every release to make.
     del stored["namespaces.json"], stored["imports.json"], stored["standalone_keras.json"]
+    del stored["lost_neighbours.json"]  # And this the neighbours, old and new.
     stale = [name for name in fresh.keys() | stored.keys() if fresh.get(name) != stored.get(name)]
     assert not stale, "run python -m tools.tables"
 

@@ -183,7 +183,7 @@ def test_on_macos_and_without_pytest(checker, write, tmp_path, monkeypatch):
     monkeypatch.setattr(checker, "old", bare)
     pair = FileCheck(checker, checker.job("a_test.py", "cpu", None), tmp_path)
     with monkeypatch.context() as on_macos:
-        on_macos.setattr(interpreter, "sys", SimpleNamespace(platform="darwin"))
+        on_macos.setattr(interpreter, "sys", SimpleNamespace(platform="darwin", modules={}))
         assert pair.old.first.inputs
     bare.stop()
     assert {r.id.partition("::")[2]: r.verdict for r in pair.results()} == {
