@@ -4,7 +4,7 @@ import re
 
 from migrator.model.past import Past, Recollection
 from migrator.model.results import FileResult, Finding, Status
-from migrator.planning.dialect import EVERY_LINE
+from migrator.planning.dialect import EVERY_LINE, Dialect, Reading
 from migrator.source.line_marks import mark_of, marks_of
 from migrator.source.source import split_lines
 
@@ -24,12 +24,14 @@ def unsettled(one: FileResult, other: FileResult, why: str) -> FileResult:
     return result
 
 
-def doubts(as_old: FileResult, result: FileResult, doubted: frozenset[str]) -> list[Finding]:
-    """For a file of which the rest is TensorFlow 2. `doubted` is as in a `Reading`."""
+def doubts(as_old: FileResult, result: FileResult, reading: Reading) -> list[Finding]:
+    """For a file of which the rest is TensorFlow 2."""
+    doubted = reading.doubted
+    is_first = reading.dialect is Dialect.MIXED and reading.why
+    why = reading.why if is_first else "old code has come into the file since it was judged"
     message = (
-        "this line means one thing on TensorFlow 1 and another on 2, and old code has come into "
-        "the file since it was judged. The line is left as it is: migrate this file with "
-        "--from tf1 or --from tf2"
+        f"this line means one thing on TensorFlow 1 and another on 2, and {why}. "
+        "The line is left as it is: migrate this file with --from tf1 or --from tf2"
     )
     lines = split_lines(result.before)
     return [

@@ -18,7 +18,7 @@ from migrator.codemod.speller import Speller
 from migrator.model.options import Options
 from migrator.model.past import Past, Recollection
 from migrator.model.results import Change, FileResult, Finding, Status
-from migrator.planning.dialect import Dialect, choose_reading
+from migrator.planning.dialect import EVERY_LINE, Dialect, Reading, choose_reading
 from migrator.planning.graph_functions import graph_functions
 from migrator.rules import all_rules
 from migrator.rules.base import File, Rewrite, Rule
@@ -64,9 +64,13 @@ def _migrate_as_read(
     if reading.rival and result.changes and file.modes.uses_tensorflow:
         other = _migrate(read_as(reading.rival))
         if other.after != result.after:
-            return unsettled(result, other, reading.why)
+            if not other.changes or not reading.may_have_run_on_2:
+                return unsettled(result, other, reading.why)
+            # What has left TensorFlow since is rewritten, whatever the answer will be.
+            reading = Reading(reading.rival, Past.MIGRATED, reading.why, doubted=EVERY_LINE)
+            file, result = read_as(reading.dialect), other
     if reading.doubted:
-        result.findings += doubts(_migrate(read_as(Dialect.TF1)), result, reading.doubted)
+        result.findings += doubts(_migrate(read_as(Dialect.TF1)), result, reading)
     if reading.dialect is Dialect.TF2:
         if file.modes.uses_tensorflow and not file.modes.has_eager_edits:
             result.left_alone = reading.why

@@ -36,6 +36,7 @@ class Reading(Struct, frozen=True):
     # For a file that an earlier run judged: the marks of the lines to ask about, where
     # TensorFlow 1 would read them otherwise. `EVERY_LINE` if it may have gained old code anywhere.
     doubted: frozenset[str] = frozenset()
+    may_have_run_on_2: bool = False  # On an early release, as it is.
 
 
 EVERY_LINE = frozenset({"*"})
@@ -110,7 +111,8 @@ def _by_project(evidence: Clues, around: Dialect | None) -> Reading:
         return _TF1
     if old:
         against = f"{new} points to TensorFlow 2" if new else "its project may be on TensorFlow 2"
-        return _unsure(f"{old} points to TensorFlow 1, but {against}", Dialect.MIXED)
+        reading = _unsure(f"{old} points to TensorFlow 1, but {against}", Dialect.MIXED)
+        return replace(reading, may_have_run_on_2=not evidence.first(Sign.OLD, Sign.LEFTOVER))
     if new and around is None:
         return _left_alone("it is in the style of TensorFlow 2, and nothing in it needs 1")
     if new:

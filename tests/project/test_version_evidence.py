@@ -67,3 +67,17 @@ def test_causes_reach_the_report(cli, write, monkeypatch):
     file = cli("src", "--check", "--json", "-").files["a.py"]
     assert [finding["cause"] for finding in file["findings"]] == ["kind", "rule"]
     assert (file["tests"][0]["cause"], file["tests"][0]["refusal"]) == ("queue", "unproved")
+
+
+def test_code_for_both_versions_is_made_to_run_and_the_flag_finishes_it(cli, write, workspace):
+    code = "import tensorflow as tf\n\n\ndef pick(x, mode):\n    tf.compat.v1.logging.info(mode)\n"
+    code += "    is_training = mode == tf.estimator.ModeKeys.TRAIN\n"
+    write({"src/a.py": code + "    return is_training, tf.where(x > 0, x, -x)\n"})
+    for _ in range(2):
+        run = cli("src", "--in-place", "--json", "-")
+        (finding,) = run.files["a.py"]["findings"]
+        assert finding["rule"] == "version"
+        text = (workspace / "src/a.py").read_text()
+        assert "tf.estimator" not in text and "tf.where(" in text
+    assert cli("src", "--in-place", "--from", "tf1").status == 0
+    assert "tf.compat.v1.where(" in (workspace / "src/a.py").read_text()
