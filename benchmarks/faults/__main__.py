@@ -12,8 +12,9 @@ import click
 
 from benchmarks.faults.report import kind_table, problem_lines, project_table
 from benchmarks.faults.subjects import ROOT, USUAL, Subject, find_subject
-from benchmarks.faults.trials import Plan, Trial, try_file
+from benchmarks.faults.trials import Plan, Trial, try_file, try_unconverted
 from benchmarks.suites.catalog import BenchmarkError
+from benchmarks.suites.commands import run_tool
 from benchmarks.suites.conversions import read_conversions
 
 _FOLDER = click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path)
@@ -29,7 +30,15 @@ def _trials(subject: Subject, work: Path, plan: Plan, sample: int | None, jobs: 
     longest_first = sorted(filter(None, by_file), key=len, reverse=True)
     with ThreadPoolExecutor(jobs) as pool:
         files = pool.map(lambda tests: try_file(converted, tests, plan), longest_first)
-        return sorted((trial for trials in files for trial in trials), key=lambda t: t.test)
+        tried = list(files)
+    with_misses = ([t for t in trials if any(c.is_missed for c in t.catches)] for trials in tried)
+    if missed := list(filter(None, with_misses)):
+        with tempfile.TemporaryDirectory() as scratch:
+            command = [sys.executable, "-m", "migrator", str(converted.old), scratch]
+            run_tool(command, accepted=(0, 1))
+            for trials in missed:
+                try_unconverted(converted.old, Path(scratch), trials, plan)
+    return sorted((trial for trials in tried for trial in trials), key=lambda t: t.test)
 
 
 @click.command()
@@ -102,7 +111,8 @@ def main(
     if not any(trial.catches for trial in trials):
         click.echo("error: no original caught a fault, so nothing was measured", err=True)
         sys.exit(2)
-    sys.exit(any(t.problem or any(catch.is_missed for catch in t.catches) for t in trials))
+    lost = any(c.is_missed and not c.is_missed_unconverted for t in trials for c in t.catches)
+    sys.exit(lost or any(trial.problem for trial in trials))
 
 
 if __name__ == "__main__":

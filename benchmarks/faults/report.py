@@ -16,6 +16,7 @@ _OF_PROJECTS = [
     "Faults",
     "Caught by the original",
     "Missed by the conversion",
+    "Of those, missed unconverted too",
 ]
 
 
@@ -26,6 +27,8 @@ def problem_lines(trials: Sequence[Trial]) -> Iterator[str]:
         for catch in (each for each in trial.catches if each.is_missed):
             yield f"missed by {trial.test}: {catch.fault}"
             yield f"    the original: {catch.error}"
+            if catch.is_missed_unconverted:
+                yield "    left in its graph on TensorFlow 2, the test misses it too"
 
 
 def project_table(projects: Mapping[str, Sequence[Trial]]) -> str:
@@ -43,6 +46,7 @@ def _counts(trials: Sequence[Trial]) -> list[int]:
         sum(len(trial.planted) for trial in trials),
         sum(len(trial.catches) for trial in trials),
         sum(catch.is_missed for trial in trials for catch in trial.catches),
+        sum(catch.is_missed_unconverted for trial in trials for catch in trial.catches),
     ]
 
 

@@ -19,13 +19,15 @@ _FIRST_RUN_SECONDS = 120
 _SECONDS = 10
 
 
-@dataclass(frozen=True)
+@dataclass
 class Catch:
     """A fault on which the original fails."""
 
     fault: Fault
     error: str
     is_missed: bool
+    # The test passes too where it stays in its graph on TensorFlow 2, so no test there can tell.
+    is_missed_unconverted: bool = False
 
 
 @dataclass
@@ -67,6 +69,24 @@ def try_file(converted: Converted, tests: Sequence[str], plan: Plan) -> list[Tri
     return list(trials.values())
 
 
+def try_unconverted(old: Path, unconverted: Path, trials: Sequence[Trial], plan: Plan) -> None:
+    """Plants what the conversions of one file missed in the default migration too."""
+    file = trials[0].test.partition("::")[0]
+    faults = cache(partial(faults_in, old=old, new=unconverted))
+    with started(Path(sys.executable), unconverted, file, plan.variables) as new:
+        sound = [t for t in trials if new.run(t.test, _FIRST_RUN_SECONDS).outcome == "passed"]
+        for trial in sound:
+            for catch in (each for each in trial.catches if each.is_missed):
+                twins = (f for f in faults(catch.fault.path) if str(f) == str(catch.fault))
+                runs = [new.run(trial.test, _FIRST_RUN_SECONDS, _request(f, f.new)) for f in twins]
+                catch.is_missed_unconverted = {run.outcome for run in runs} == {"passed"}
+
+
+def _request(fault: Fault, side: tuple[Function, Edit]) -> dict[str, Any]:
+    function, edit = side
+    return {"path": fault.path, **function.damaged(edit)}
+
+
 def _problem(side: str, run: Run) -> str:
     if run.outcome == "passed":
         return ""
@@ -94,11 +114,8 @@ def _drawn(
 
 
 def _try(trial: Trial, fault: Fault, old: Callable[[Any], Run], new: Callable[[Any], Run]) -> None:
-    def request(function: Function, edit: Edit) -> dict[str, Any]:
-        return {"path": fault.path, **function.damaged(edit)}
-
-    before = old(request(*fault.old))
-    after = new(request(*fault.new)) if before.outcome == "failed" else before
+    before = old(_request(fault, fault.old))
+    after = new(_request(fault, fault.new)) if before.outcome == "failed" else before
     if after.outcome != "not planted":
         trial.planted.append(fault)
         if before.outcome == "failed":

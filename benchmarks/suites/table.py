@@ -1,13 +1,15 @@
 """Turns measured rows into a Markdown table and a list of what went wrong."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import mean
+from typing import Any
 
 from benchmarks.suites.causes import by_cause
 from benchmarks.suites.conversions import is_to_convert, runs_eagerly
 from benchmarks.suites.diff_size import Lines
 from benchmarks.suites.measure import Column, Level, Row
+from migrator.verify.judge.verdicts import NOTHING_TO_COMPARE
 
 _ACCEPTED_VERDICTS = ("equivalent", "inconclusive")
 
@@ -43,6 +45,17 @@ def _with_verdict(wanted: Callable[[str], bool]) -> Callable[[Row], Share]:
     return _of_level(Column.DEFAULT, share)
 
 
+def _equivalent_where_checked(level: Level) -> Share:
+    if level.verdicts is None:
+        return None
+    verdicts = [each["verdict"] for each in level.verdicts.values() if not _checks_nothing(each)]
+    return verdicts.count("equivalent"), len(verdicts)
+
+
+def _checks_nothing(record: Mapping[str, Any]) -> bool:
+    return bool(record["reason"] == NOTHING_TO_COMPARE)
+
+
 def _foreseen(level: Level) -> Share:
     return sum(test.finding is not None for test in level.failed), len(level.failed)
 
@@ -72,6 +85,11 @@ _FIGURES = (
     _Figure("Equivalent", _with_verdict(lambda verdict: verdict == "equivalent")),
     _Figure("Inconclusive", _with_verdict(lambda verdict: verdict == "inconclusive")),
     _Figure("Different", _with_verdict(lambda verdict: verdict not in _ACCEPTED_VERDICTS)),
+    _Figure(
+        "Equivalent, of those that check anything",
+        _of_level(Column.DEFAULT, _equivalent_where_checked),
+        shows_total=True,
+    ),
     _Figure("Failures with a finding", _of_level(Column.DEFAULT, _foreseen), shows_total=True),
     _Figure("Run eagerly", _of_level(Column.DEFAULT, _running_eagerly), shows_total=True),
     _Figure("Lines added", _lines(lambda lines: lines.added)),

@@ -58,7 +58,7 @@ def test_only_the_eager_conversion_misses_what_a_graph_shows(kept):
         *["test_eager: Python branches on a tensor"] * 2,  # On the argument, and on the result.
         *["test_eager: shape read as known"] * 2,
     ]
-    assert "| toy | 2 | 0 | 2 | 2 | 1 | 36 | 20 | 4 |" in result.stdout
+    assert "| toy | 2 | 0 | 2 | 2 | 1 | 36 | 20 | 4 | 0 |" in result.stdout
     assert result.exit_code == 1
 
 

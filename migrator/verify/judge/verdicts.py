@@ -13,6 +13,7 @@ from migrator.verify.judge.rewordings import rewording
 from migrator.verify.model import Statement, TestResult, Tolerance, Verdict
 from migrator.verify.run.device_failures import not_found
 
+NOTHING_TO_COMPARE = "it recorded no assertion and no value to compare"
 _SUDDEN_ENDS = {"timeout": Verdict.TIMEOUT, "crashed": Verdict.CRASHED}
 
 
@@ -147,7 +148,7 @@ def _by_alignment(evidence: Evidence) -> tuple[Verdict, str]:
             cause = "they come from unseeded random ops whose draws the two sides cannot share"
         return Verdict.INCONCLUSIVE, f"{agree}; {alignment.not_compared} not compared, as {cause}"
     if not compared:
-        return Verdict.INCONCLUSIVE, "it recorded no assertion and no value to compare"
+        return Verdict.INCONCLUSIVE, NOTHING_TO_COMPARE
     device = evidence.device
     if evidence.is_from_the_cpu and device not in evidence.new.placed.ran_on:
         cause = _why_not(evidence.new)
