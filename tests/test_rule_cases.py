@@ -16,6 +16,7 @@ from migrator.model.decisions import NewMessage
 from migrator.model.past import Past
 from migrator.model.results import Status
 from migrator.rules import all_rules
+from migrator.rules.helpers import written_out
 
 CASES = Path(__file__).parent / "cases"
 RULES = {rule.name: rule for rule in all_rules()}
@@ -70,7 +71,7 @@ def assert_findings_are_marked(result):
 def test_example(name):
     rule = RULES[name]
     result = by_rule(rule, rule.before, bold=True)
-    assert result.after == rule.after
+    assert result.after == written_out(rule.after)
     assert name in {item.rule for item in [*result.changes, *result.findings]}
 
 

@@ -4,6 +4,7 @@ import textwrap
 from collections.abc import Iterable
 
 from migrator.project.rule_names import RuleInfo
+from migrator.rules.helpers import written_out
 
 _WIDTH = 100
 _INTRODUCTION = """\
@@ -32,7 +33,7 @@ def rule_text(rule: RuleInfo) -> str:
             _paragraph(rule.summary),
             _paragraph(f"Why it is safe: {rule.why_safe}"),
             f"Before:\n\n{textwrap.indent(_example(rule.before), '    ')}",
-            f"After:\n\n{textwrap.indent(_example(rule.after), '    ')}",
+            f"After:\n\n{textwrap.indent(_example(written_out(rule.after)), '    ')}",
         ]
     )
 
@@ -50,7 +51,7 @@ def rule_markdown(rules: Iterable[RuleInfo]) -> str:
             _paragraph(rule.summary),
             _paragraph(f"Why it is safe: {rule.why_safe}"),
             f"Before:\n\n```python\n{_example(rule.before)}\n```",
-            f"After:\n\n```python\n{_example(rule.after)}\n```",
+            f"After:\n\n```python\n{_example(written_out(rule.after))}\n```",
         ]
     return "\n\n".join(parts)
 

@@ -24,5 +24,10 @@ def helper(name: str) -> Helper:
 
 
 def example_of(name: str) -> str:
-    """The helper as it stands in a file that has the customary imports."""
-    return definition(name).code
+    """Holds the helper's place in a rule's example. Reading it would slow every start."""
+    return f"<helper {name}>"
+
+
+def written_out(example: str) -> str:
+    """With each helper as it stands in a file that has the customary imports."""
+    return re.sub(r"<helper (\w+)>", lambda found: definition(found[1]).code, example)

@@ -17,7 +17,7 @@ def mentions(text: str, wanted: str | re.Pattern[str]) -> bool:
     return bool(wanted.search(text) and wanted.search(_code_of(text)))
 
 
-@lru_cache(32)
+@lru_cache(256)
 def _code_of(text: str) -> str:
     kept: list[str] = []
     position, last = 0, ":"

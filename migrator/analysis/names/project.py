@@ -18,8 +18,8 @@ from migrator.source.words import mentions
 
 T = TypeVar("T")
 # Parsed files take about 50 times the room of their text.
-_PARSED_CHARACTERS = 500_000
-_TEXTS_KEPT = 128
+_PARSED_CHARACTERS = 2_000_000
+_TEXTS_KEPT = 1024
 _LARGE_FACTS_KEPT = 160
 _FOREIGN = {"tensorflow", "numpy", *sys.stdlib_module_names} - {"test"}
 # These start at a line break, which is found several times as fast as `^`.
