@@ -62,3 +62,12 @@ def test_images_are_those_of_scipy_1_2(cli):
     new = subprocess.check_output([sys.executable, "new/images.py"])
     assert json.loads(new) == json.loads(old)
     assert len(json.loads(old)) > 200
+
+
+def test_a_library_that_reads_tf_estimator_on_import_loads(cli, write):
+    code = "import gin.tf\nimport tensorflow as tf\n\nhook = gin.tf.GinConfigSaverHook('.')\n"
+    code += "print(isinstance(hook, tf.train.SessionRunHook), 'estimator' in vars(tf))\n"
+    write({"old/a.py": code})
+    assert cli("old", "new").status == 0
+    assert cli("new", "--check", "--from", "tf1").status == 0
+    assert printed(sys.executable, "new/a.py", new_needs=["gin-config==0.5.0"]) == "True False\n"

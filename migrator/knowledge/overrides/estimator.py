@@ -15,6 +15,8 @@ NOTICE = (
 )
 # The package has put a new parameter after this many, so later ones need their keywords.
 MOST_POSITIONALS = {"estimator.DNNLinearCombinedEstimator": 11}
+# Libraries whose last release reads `tf.estimator.SessionRunHook` when it is imported.
+NEED_HOOKS = ("gin.tf",)
 
 _TPU_MODULES = ("error_handling", "tpu_config", "tpu_context", "tpu_estimator", "util")
 # What the package has dropped since 1.15, by the start of its name.

@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from migrator.analysis.names.module import is_within
 from migrator.knowledge import homes
 from migrator.knowledge.effects import public_name
-from migrator.knowledge.overrides.estimator import BRIDGE, MOST_POSITIONALS
+from migrator.knowledge.overrides.estimator import BRIDGE, MOST_POSITIONALS, NEED_HOOKS
 from migrator.model.results import Finding
 from migrator.rules.api.renaming import RenamingRule
 from migrator.rules.base import File, Rewrite
 from migrator.rules.helpers import helper
+from migrator.source.edits import Helper
 from migrator.source.statements import insert_before
 
 _PACKAGE = "tensorflow_estimator"
@@ -43,26 +44,33 @@ hooks = [tf.compat.v1.train.StopAtStepHook(100)]
                 name = reference.dotted.replace("tensorflow", "tf", 1)
                 advice = f"pass all but the first {most} arguments by keyword"
                 yield self.finding(call, f"{name} has gained a parameter: {advice}")
-        if file.source.mentions(_PACKAGE):
-            yield from _before_direct_imports(file)
+        if file.source.mentions(_PACKAGE):  # It can be imported only once the bridge is up.
+            yield from _before_imports(file, _PACKAGE, helper(BRIDGE), "", homes.packages(BRIDGE))
+        for library in NEED_HOOKS:
+            if file.source.mentions(library.partition(".")[0]):
+                loader = helper("lib_load_with_hooks")
+                yield from _before_imports(file, library, loader, f'"{library}"')
 
 
-def _before_direct_imports(file: File) -> Iterator[Rewrite]:
-    """The package itself can be imported only once the bridge is up."""
-    module, bridge = file.module, helper(BRIDGE)
-    if file.project.locate(module.path, _PACKAGE):
-        return
+def _before_imports(
+    file: File, package: str, function: Helper, arguments: str, requires: tuple[str, ...] = ()
+) -> Iterator[Rewrite]:
+    """Calls `function` before the first import of `package` in each block."""
+    module, call = file.module, f"{function.name}({arguments})"
     served: set[ast.AST] = set()
     for alias in module.nodes(ast.alias):
-        if not is_within(module.imported(alias), _PACKAGE):
+        is_plain = isinstance(module.parent(alias), ast.Import)
+        if not is_within(alias.name if is_plain else module.imported(alias), package):
             continue
+        if file.project.locate(module.path, package):
+            return
         statement = module.flow.statement_of(alias)
         block = module.flow.block_of(statement)
         if block[0] in served or any(
-            isinstance(earlier, ast.Expr) and module.source.code(earlier) == f"{bridge.name}()"
+            isinstance(earlier, ast.Expr) and module.source.code(earlier) == call
             for earlier in block[: block.index(statement)]
         ):
             continue
         served.add(block[0])
-        edit = insert_before(file.source, statement, [bridge, "()"])
-        yield Rewrite.of(edit, requires=homes.packages(BRIDGE))
+        edit = insert_before(file.source, statement, [function, f"({arguments})"])
+        yield Rewrite.of(edit, requires=requires)

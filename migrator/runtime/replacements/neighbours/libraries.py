@@ -65,3 +65,20 @@ def _tf1_lib_index(index):
     if is_short_list and any(isinstance(x, kinds) or getattr(x, "ndim", 0) for x in index):
         return tuple(index)
     return index
+
+
+def _tf1_lib_load_with_hooks(module):
+    """Loads a library that takes its base class of hooks from `tf.estimator`, which is gone."""
+    import importlib
+    import types
+
+    import tensorflow as tf
+
+    is_gone = not hasattr(tf, "estimator")
+    if is_gone:
+        tf.estimator = types.SimpleNamespace(SessionRunHook=tf.compat.v1.train.SessionRunHook)
+    try:
+        importlib.import_module(module)
+    finally:
+        if is_gone:
+            del tf.estimator
