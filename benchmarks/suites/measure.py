@@ -35,6 +35,7 @@ from benchmarks.suites.sources import needs_folder, python_2, source_folder
 _PYTHON = Path(sys.executable)
 _PRODUCT = Path(migrator.__file__).parent
 _MIGRATOR = (sys.executable, "-m", "migrator")
+_OWN_TIME = Path(__file__).with_name("own_time.py")
 _FINISHED = (0, 1)  # 1 means that something is left for a person.
 _VERSIONS = """\
 import sys, numpy, pytest, tensorflow
@@ -100,6 +101,7 @@ class Row:
     stock_v1_behavior: set[str] | None = None
     levels: dict[Column, Level] = field(default_factory=dict)
     cost: Cost | None = None
+    own_seconds: tuple[int, int] | None = None  # Of CPU: outside the tests' processes, and in all.
     old_uses: tuple[int, int] | None = None  # In the library: before `--native`, and after.
 
 
@@ -146,6 +148,9 @@ class _Measurement:
         if Column.LADDER in columns or Column.TWO_STEPS in columns:
             migration, records = self._ladder(Column.LADDER, self._source)
             row.levels[Column.LADDER] = self._count_checked(migration, row.baseline, records)
+            if self._setup.jobs == 1:  # With more, the codemod has workers of its own.
+                own, tests = map(float, self._times_of(migration.new).read_text().split())
+                row.own_seconds = round(own), round(own + tests)
             if Column.TWO_STEPS in columns:
                 row.levels[Column.TWO_STEPS] = self._two_steps(row.baseline, records)
         if Column.NATIVE in columns:
@@ -307,7 +312,11 @@ class _Measurement:
 
     def _migration(self, source: Path, tree: Path, report: Path, flags: list[str]) -> list[str]:
         options = ["--json", str(report), "--jobs", str(self._setup.jobs), *flags]
-        return [*_MIGRATOR, str(source), str(tree), *options]
+        program = [sys.executable, "-c", _OWN_TIME.read_text(), str(self._times_of(tree))]
+        return [*program, str(source), str(tree), *options]
+
+    def _times_of(self, tree: Path) -> Path:
+        return tree.with_suffix(".times")
 
     def _verify(self, column: Column, tree: Path) -> Records:
         self._say("verify")

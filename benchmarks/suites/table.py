@@ -102,6 +102,7 @@ _FIGURES = (
         _of_level(Column.LADDER, _running_eagerly),
         shows_total=True,
     ),
+    _Figure("CPU seconds outside the tests", lambda row: row.own_seconds, shows_total=True),
     _Figure("In two steps", _of_level(Column.TWO_STEPS, _running_eagerly), shows_total=True),
     _Figure("`--native`", _of_level(Column.NATIVE, _passing)),
     _Figure(

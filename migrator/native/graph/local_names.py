@@ -92,7 +92,8 @@ def drop_suffixes(program: Program) -> None:
     for function in program.nodes(ast.FunctionDef):
         path, names = program.file_of(function).path, list(program.nodes(ast.Name, function))
         for name in sorted(bound_in(program, function) - set(parameters_of(function))):
-            wanted = program.wanted.get((path, name), name)
+            if (wanted := program.wanted.get((path, name), name)) == name:
+                continue
             own = [each for each in names if each.id == name]
             is_plain = all(owner_of(program, each) is function for each in own)
             if own and is_plain and name not in _defined_in(function):

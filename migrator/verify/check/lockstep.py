@@ -51,7 +51,7 @@ class InLockstep:
         if survey is None:
             return None
         starts = Starts(leader), Starts(survey)
-        draws, sparing = (_paired_draws(leader, starts, spares) for spares in (False, True))
+        draws = _paired_draws(leader, starts, spares=False)
         last = (survey.summary.updates, updates) if leader.summary.judged < updates else None
         asked = Lockstep(Replay(_OWN_NUMBERS, draws.seeds), last=None if leader.stopped else last)
         asked = replace(asked, stops_after=leader.stopped)
@@ -61,7 +61,8 @@ class InLockstep:
         following = self._follow(leader, options[0], asked)
         if following is None:
             return None
-        if following.gaps and sparing.seeds != draws.seeds:
+        sparing = _paired_draws(leader, starts, spares=True) if following.gaps else draws
+        if sparing.seeds != draws.seeds:
             again = replace(asked, replay=Replay(_OWN_NUMBERS, sparing.seeds))
             if (other := self._follow(leader, options[0], again)) and not other.gaps:
                 following, draws, asked = other, sparing, again
