@@ -39,9 +39,32 @@ def _tf1_keras_optimizers(stack, minor):
                 return stock(self, params=args[0], loss=args[2] if args[2:] else kwargs["loss"])
             return stock(self, *args, **kwargs)
 
+    class Ahead:
+        """2.2 raced to read its counter and add 1, and nearly always read it once it had grown."""
+
+        def __init__(self, counter):
+            self.dtype, self._read = counter.dtype, v1.identity(counter.assign_add(1))
+
+        def assign_add(self, one):
+            self._read += one
+            return self._read
+
+        def __tf_tensor__(self, dtype=None, name=None):
+            return self._read
+
+    def count_ahead(stock, self, *args, **kwargs):
+        counter, self.iterations = self.iterations, Ahead(self.iterations)
+        try:
+            return stock(self, *args, **kwargs)
+        finally:
+            self.iterations = counter
+            self.weights = [counter if type(each) is Ahead else each for each in self.weights]
+
     kinds = {name: getattr(optimizer_v1, name) for name in later_orders}
     for name, kind in kinds.items():
         adapt(name, kind)
+        if minor == 2 and "adam" in name.lower():
+            _tf1_around(stack, kind, "get_updates")(count_ahead)
     by_name = {name.lower(): kind for name, kind in kinds.items()}
     stack.enter_context(tf_keras.utils.custom_object_scope(by_name))
 

@@ -53,9 +53,23 @@ def trained(model, steps=3):
 
 @claim
 def optimizers_by_name():
-    """The others raced with their own step counter, and so had no numbers of their own."""
+    """The others raced with their own step counter, which in so small a model could go either way."""
     names = ["sgd", "RMSprop", "adagrad", "adadelta", "adamax", "nadam", "adam"]
     return [type(line(name).optimizer).__name__ for name in names], [trained(line(n)) for n in names[:4]]
+
+
+@claim
+def the_adam_family_counts_one_step_ahead():
+    """The last bias always has the gradient -1. Now and then the race goes the other way: record again."""
+    found = []
+    for optimizer in [] if IS_2_3 else ["adam", "adamax", "nadam", optimizers.Adam(decay=1.0)]:
+        model = Sequential([Dense(20, input_dim=3), Dense(20), Dense(20), Dense(1)])
+        model.compile(optimizer, "mae")
+        for _ in range(3):
+            model.train_on_batch(np.ones((4, 3)), np.full((4, 1), 99))
+            found.append(1000 * model.get_weights()[-1])
+        found.append(model.optimizer.get_weights()[0])
+    return found
 
 
 @claim
