@@ -64,11 +64,11 @@ def _migrate_as_read(
     if reading.rival and result.changes and file.modes.uses_tensorflow:
         other = _migrate(read_as(reading.rival))
         if other.after != result.after:
-            if not other.changes or not reading.may_have_run_on_2:
+            partly = Reading(reading.rival, Past.MIGRATED, reading.why, doubted=EVERY_LINE)
+            if not (reading.may_have_run_on_2 and other.changes and doubts(result, other, partly)):
                 return unsettled(result, other, reading.why)
             # What has left TensorFlow since is rewritten, whatever the answer will be.
-            reading = Reading(reading.rival, Past.MIGRATED, reading.why, doubted=EVERY_LINE)
-            file, result = read_as(reading.dialect), other
+            reading, file, result = partly, read_as(partly.dialect), other
     if reading.doubted:
         result.findings += doubts(_migrate(read_as(Dialect.TF1)), result, reading)
     if reading.dialect is Dialect.TF2:

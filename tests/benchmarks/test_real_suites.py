@@ -18,6 +18,7 @@ from benchmarks.suites.measure import Column, Cost, Level, Row
 from benchmarks.suites.pytest_runs import Failure, outcomes_of, run_file, suite_environment
 from benchmarks.suites.sources import unpack
 from benchmarks.suites.table import cost_table, markdown_table, problem_lines, shortfalls
+from migrator.verify.judge.verdicts import NOTHING_TO_COMPARE
 
 SUITE = Suite("toy", "toy==1.0", "toy.whl", "", ["toy"], ["toy/a_test.py"])
 
@@ -124,7 +125,7 @@ def record(verdict, mode="graph"):
 def rows():
     verdicts = {"a": record("equivalent", "eager"), "b": record("timeout")}
     large = Level({"a", "b"}, [failed("c", "E", "advice"), failed("d", "F")], verdicts)
-    small = Level({"a"}, [], {"a": record("inconclusive")})
+    small = Level({"a"}, [], {"a": record("inconclusive") | {"reason": NOTHING_TO_COMPARE}})
     return [
         Row(SUITE, set("abcd"), levels={Column.DEFAULT: large}),
         Row(SUITE, {"a"}, levels={Column.DEFAULT: small}),
@@ -135,10 +136,10 @@ def test_the_table_gives_means_and_pooled_shares(rows):
     header, _, *body = markdown_table(rows).splitlines()
     assert "tf_upgrade_v2" not in header
     assert body == [
-        "| toy 1.0 | 4 | 2 | 1 | 0 | 1 | 1/2 | 1/2 |",
-        "| toy 1.0 | 1 | 1 | 0 | 1 | 0 | 0/0 | 0/1 |",
-        "| Mean |  | 75.0% | 25.0% | 50.0% | 25.0% | 50.0% | 25.0% |",
-        "| Pooled | 5 | 60.0% | 33.3% | 33.3% | 33.3% | 50.0% | 33.3% |",
+        "| toy 1.0 | 4 | 2 | 1 | 0 | 1 | 1/2 | 1/2 | 1/2 |",
+        "| toy 1.0 | 1 | 1 | 0 | 1 | 0 | 0/0 | 0/0 | 0/1 |",
+        "| Mean |  | 75.0% | 25.0% | 50.0% | 25.0% | 50.0% | 50.0% | 25.0% |",
+        "| Pooled | 5 | 60.0% | 33.3% | 33.3% | 33.3% | 50.0% | 50.0% | 33.3% |",
     ]
 
 
