@@ -27,7 +27,7 @@ def names_in(root: Path) -> Counter[str]:
         return (root / path).read_text(encoding="utf-8", errors="replace")
 
     stage = FirstStage(paths, saved, lambda _: Recollection(), Options())
-    project = Project(paths, lambda path: stage.view(path, saved(path)), lambda _: Recollection())
+    project = Project(paths, saved, as_python_3=stage.view)
     found: Counter[str] = Counter()
     for path in paths:
         with warnings.catch_warnings(action="ignore"), suppress(RecursionError):

@@ -27,7 +27,7 @@ def main() -> NoReturn:
             reconfigure(errors="backslashreplace")
     # Imports and syntax trees make many lasting objects, which the collector would scan again
     # and again, and once more at exit.
-    gc.set_threshold(100_000, 20, 50)
+    gc.set_threshold(500_000, 5, 50)
     status = run(sys.argv[1:])
     gc.freeze()
     sys.exit(status)

@@ -4,7 +4,7 @@ import re
 
 from migrator.model.past import Past, Recollection
 from migrator.model.results import FileResult, Finding, Status
-from migrator.planning.dialect import EVERY_LINE, Dialect, Reading
+from migrator.planning.dialect import EVERY_LINE, Reading
 from migrator.source.line_marks import mark_of, marks_of
 from migrator.source.source import split_lines
 
@@ -27,10 +27,8 @@ def unsettled(one: FileResult, other: FileResult, why: str) -> FileResult:
 def doubts(as_old: FileResult, result: FileResult, reading: Reading) -> list[Finding]:
     """For a file of which the rest is TensorFlow 2."""
     doubted = reading.doubted
-    is_first = reading.dialect is Dialect.MIXED and reading.why
-    why = reading.why if is_first else "old code has come into the file since it was judged"
     message = (
-        f"this line means one thing on TensorFlow 1 and another on 2, and {why}. "
+        f"this line means one thing on TensorFlow 1 and another on 2, and {reading.doubt}. "
         "The line is left as it is: migrate this file with --from tf1 or --from tf2"
     )
     lines = split_lines(result.before)

@@ -64,12 +64,14 @@ def _migrate_as_read(
     if reading.rival and result.changes and file.modes.uses_tensorflow:
         other = _migrate(read_as(reading.rival))
         if other.after != result.after:
-            partly = Reading(reading.rival, Past.MIGRATED, reading.why, doubted=EVERY_LINE)
-            if not (reading.may_have_run_on_2 and other.changes and doubts(result, other, partly)):
+            partly = Reading(reading.rival, Past.MIGRATED, doubted=EVERY_LINE, doubt=reading.why)
+            may_go_on = reading.may_have_run_on_2 and other.changes
+            if not (doubted := doubts(result, other, partly) if may_go_on else []):
                 return unsettled(result, other, reading.why)
             # What has left TensorFlow since is rewritten, whatever the answer will be.
             reading, file, result = partly, read_as(partly.dialect), other
-    if reading.doubted:
+            result.findings += doubted
+    elif reading.doubted:
         result.findings += doubts(_migrate(read_as(Dialect.TF1)), result, reading)
     if reading.dialect is Dialect.TF2:
         if file.modes.uses_tensorflow and not file.modes.has_eager_edits:

@@ -36,6 +36,7 @@ class Reading(Struct, frozen=True):
     # For a file that an earlier run judged: the marks of the lines to ask about, where
     # TensorFlow 1 would read them otherwise. `EVERY_LINE` if it may have gained old code anywhere.
     doubted: frozenset[str] = frozenset()
+    doubt: str = "old code has come into the file since it was judged"
     may_have_run_on_2: bool = False  # On an early release, as it is.
 
 

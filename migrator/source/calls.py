@@ -98,6 +98,18 @@ def rewrite_call(
     return Edit(source.span(call), parts)
 
 
+def call_on(source: Source, call: ast.Call, owner: str, method: str) -> Edit:
+    """`a.b(x)` to `<owner>.<method>(x)`. An argument that is named loses its name."""
+    assert isinstance(call.func, ast.Attribute)
+    callee, old = source.span(call.func), source.span(call.func.value)
+    before, dot = Span(callee.start, old.start), Span(old.end, callee.end - len(call.func.attr))
+    function: Template = [before, owner, dot, method]
+    if not call.keywords:  # Other rules stay free to edit the call.
+        return Edit(callee, function)
+    unnamed = [Argument(each.value, node=each.node) for each in arguments_of(source, call)]
+    return rewrite_call(source, call, unnamed, function)
+
+
 def _append(
     source: Source,
     call: ast.Call,

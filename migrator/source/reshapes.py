@@ -10,27 +10,11 @@ from migrator.source.source import Source, Span
 from migrator.source.tokens import scan
 
 
-class OpenSessionWith(Struct, frozen=True):
-    """`self.test_session(...)` to `self.<method>(...)`."""
-
-    method: str
-
-
-class EvaluateOn(Struct, frozen=True):
-    """`sess.run(x)` to `<case>.evaluate(x)`."""
-
-    case: str
-
-
 class PassReceiver(Struct, frozen=True):
     """`dataset.method(...)` or `dataset.property` to `<function>(dataset, ...)`."""
 
     indent: str | None = None  # Of a line that the receiver is to start.
     newline: str = "\n"
-
-
-class DropName(Struct, frozen=True):
-    """`manager as name` to `manager`."""
 
 
 class DropItems(Struct, frozen=True):
@@ -43,7 +27,7 @@ class ReturnValue(Struct, frozen=True):
     """`name = value` to `return value`."""
 
 
-Goal: TypeAlias = OpenSessionWith | EvaluateOn | PassReceiver | DropName | DropItems | ReturnValue
+Goal: TypeAlias = PassReceiver | DropItems | ReturnValue
 
 
 class Reshape(Edit, frozen=True):
@@ -55,9 +39,7 @@ class Reshape(Edit, frozen=True):
 
 def reshape(source: Source, node: ast.AST, goal: Goal, *parts: Part) -> Reshape:
     """Of a `with` statement, only the header is edited."""
-    if isinstance(node, ast.withitem):
-        span = Span(source.span(node.context_expr).start, _end_of(source, node))
-    elif isinstance(node, ast.With):
+    if isinstance(node, ast.With):
         rest = scan(source.text, _end_of(source, node.items[-1]))
         span = Span(source.span(node).start, next(t.end for t in rest if t.text == ":"))
     else:

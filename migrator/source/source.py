@@ -12,7 +12,7 @@ from itertools import accumulate, count
 from typing import NamedTuple
 
 from migrator.source.tokens import scan
-from migrator.source.words import mentions
+from migrator.source.words import Wanted, mentions
 
 LINE_END = re.compile(r"\r\n|\r|\n")
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
@@ -122,9 +122,9 @@ class Source:
             self._starts.pop()
         self._ascii = self._parsed.isascii()
         self._relocated: dict[ast.AST, Span] = {}
-        self._mentions: dict[str | re.Pattern[str], bool] = {}
+        self._mentions: dict[Wanted, bool] = {}
 
-    def mentions(self, wanted: str | re.Pattern[str]) -> bool:
+    def mentions(self, wanted: Wanted) -> bool:
         """In its code, not in a comment or a docstring."""
         if wanted not in self._mentions:
             self._mentions[wanted] = mentions(self.text, wanted)

@@ -3,17 +3,22 @@
 import re
 from functools import lru_cache
 
-_STRING = (
-    r"""(?P<quote>'{3}|"{3})(?:[^\\]|\\.)*?(?P=quote)|(?P<one>['"])(?:[^\\\r\n]|\\.)*?(?P=one)"""
-)
+# Of a tuple, any will do. `re` finds a pattern that starts with a word many times as fast as one
+# that starts with a choice.
+Wanted = str | re.Pattern[str] | tuple[str | re.Pattern[str], ...]
+
+_QUOTED = r"Q{3}(?:[^Q\\]++|\\.|Q(?!QQ))*+Q{3}|Q(?:[^Q\\\r\n]++|\\.)*+Q"
+_STRING = "|".join(_QUOTED.replace("Q", quote) for quote in "'\"")
 _COMMENT_OR_STRING = re.compile(rf"#[^\r\n]*|{_STRING}", re.DOTALL)
 _LONG_QUOTES = ('"""', "'''")
 
 
-def mentions(text: str, wanted: str | re.Pattern[str]) -> bool:
+def mentions(text: str, wanted: Wanted) -> bool:
     """Whether a word or a pattern is in the code of `text`, its strings included."""
     if isinstance(wanted, str):
         return wanted in text and wanted in _code_of(text)
+    if isinstance(wanted, tuple):
+        return any(mentions(text, each) for each in wanted)
     return bool(wanted.search(text) and wanted.search(_code_of(text)))
 
 

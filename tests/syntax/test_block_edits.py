@@ -8,9 +8,10 @@ from driver import migrate, project_of
 
 from migrator.model.results import Status
 from migrator.source.blocks import Compound, Copy, Returned, replace_statements, unwrap
+from migrator.source.calls import call_on
 from migrator.source.edits import insert
 from migrator.source.render import render
-from migrator.source.reshapes import DropItems, EvaluateOn, PassReceiver, reshape
+from migrator.source.reshapes import DropItems, PassReceiver, reshape
 from migrator.source.statements import (
     insert_after,
     insert_before,
@@ -166,8 +167,6 @@ def test_making_a_function():
 @pytest.mark.parametrize(
     ("goal", "before", "after"),
     [
-        (EvaluateOn("t"), "s.run(fetches = [a,  # c\n b])", "t.evaluate([a,  # c\n b])"),
-        (EvaluateOn("t"), "s.run(a for a in b)", "t.evaluate(a for a in b)"),
         (PassReceiver(), "(a or b).output_types", "f(a or b)"),
         (PassReceiver(), "(a  # c\n .make_one_shot_iterator())", "(f(a  # c\n ))"),
         (PassReceiver(), "a.make_initializable_iterator(name=n)", "f(a, name=n)"),
@@ -175,6 +174,18 @@ def test_making_a_function():
 )
 def test_reshapes(goal, before, after):
     assert edited(before, lambda s, line: [reshape(s, line.value, goal, "f")]) == after
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("s.run(fetches = [a,  # c\n b])", "t.evaluate([a,  # c\n b])"),
+        ("s.run(a for a in b)", "t.evaluate(a for a in b)"),
+        ("((s)  # c\n .run(a))", "((t)  # c\n .evaluate(a))"),
+    ],
+)
+def test_a_call_moves_to_another_owner(before, after):
+    assert edited(before, lambda s, line: [call_on(s, line.value, "t", "evaluate")]) == after
 
 
 def test_dropping_items_keeps_their_comments():
@@ -187,4 +198,4 @@ def test_dropping_items_keeps_their_comments():
 
 def test_a_reshape_that_does_not_fit_is_refused():
     with pytest.raises(ValueError, match="does not fit"):
-        edited("s.run(a, feed)", lambda s, line: [reshape(s, line.value, EvaluateOn("t"))])
+        edited("s.run(a, feed)", lambda s, line: [reshape(s, line.value, PassReceiver())])

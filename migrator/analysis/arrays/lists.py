@@ -7,7 +7,7 @@ from migrator.analysis.flow.numbers import Library, Numbers
 from migrator.analysis.flow.origins import Path, Supplier, Suppliers
 from migrator.analysis.names.module import Module
 
-LISTS_OF_LISTS = re.compile(r"\],\s*\[|\.split\(|slice\(|zip\(|tuple\(")
+LISTS_OF_LISTS = (".split(", "slice(", "zip(", "tuple(", re.compile(r"\],\s*\["))
 _TOKENIZERS = re.compile(r"split|findall|\w*tokenize")
 _GIVE_ROWS = re.compile(r"texts_to_sequences|get_weights")
 _DEPTH = 3

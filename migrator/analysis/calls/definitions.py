@@ -117,6 +117,6 @@ def _plugin_modules(project: Project) -> tuple[str, ...]:
         path
         for path in sorted(project.paths)
         if not _TEST_MODULE.fullmatch(basename(path))
-        and "pytest" in (text := project.text(path))
+        and "pytest" in (text := project.saved(path))
         and (_FIXTURE.search(text) or "def pytest_" in text)
     )

@@ -87,7 +87,7 @@ class Loading:
 
 def _sure_imports(module: Module | None) -> list[str]:
     return [
-        alias.name if isinstance(module.parent(alias), ast.Import) else module.imported(alias)
+        module.imported_path(alias)
         for alias in (module.nodes(ast.alias) if module else ())
         if module
         and module.function_of(alias) is None

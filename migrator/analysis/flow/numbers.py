@@ -10,9 +10,17 @@ from migrator.analysis.flow.origins import Path, Supplier, Suppliers
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.project import Project
 from migrator.knowledge import array_makers as makers
+from migrator.source.words import Wanted
 
 SOME_AXES = -1  # A rank that is not known, but is not 0.
-SMALL_INTEGERS = re.compile(r"int8|int16|decode_(png|jpeg|image|bmp|gif)|imread|load_data|Image\.")
+SMALL_INTEGERS = (
+    "int8",
+    "int16",
+    "imread",
+    "load_data",
+    "Image.",
+    re.compile("decode_(png|jpeg|image|bmp|gif)"),
+)
 _MAX_STEPS = 40
 _BYTE_DATASETS = re.compile(r".*\.datasets\.(\w*mnist|cifar\d+)\.load_data")
 
@@ -44,7 +52,7 @@ INTEGER, FLOAT = Number(Library.PYTHON, "int64", 0), Number(Library.PYTHON, "flo
 
 
 class Numbers:
-    def __init__(self, project: Project, clue: re.Pattern[str] = SMALL_INTEGERS) -> None:
+    def __init__(self, project: Project, clue: Wanted = SMALL_INTEGERS) -> None:
         self.origins = Suppliers(project, clue)
         self._known: dict[Supplier, set[Number]] = {}
         self._may_be_numpy: dict[Supplier, bool] = {}

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from migrator.analysis.names.import_habits import importers
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.project import Project
+from migrator.source.words import Wanted, mentions
 
 # Each step takes one item: that at a position, or any.
 Path = tuple[int | None, ...]
@@ -28,7 +29,7 @@ class Supplier(NamedTuple):
 class Suppliers:
     """Other files than the value's own are read only if their text matches `clue`."""
 
-    def __init__(self, project: Project, clue: re.Pattern[str]) -> None:
+    def __init__(self, project: Project, clue: Wanted) -> None:
         self._project = project
         self._clue = clue
         self._found: dict[Supplier, list[Supplier]] = {}
@@ -171,11 +172,12 @@ def _bound(module: Module, target: ast.AST, path: Path) -> Supplier:
     return Supplier(module, target, path)
 
 
-def _importer_has_clue(project: Project, clue: re.Pattern[str], path: str) -> bool:
+def _importer_has_clue(project: Project, clue: Wanted, path: str) -> bool:
     return any(project.mentions(file, clue) for file in importers(project, path))
 
 
-def _callers(project: Project, clue: re.Pattern[str], path: str, name: str) -> list[str]:
-    files = (file for file in importers(project, path) if project.mentions(file, clue))
-    call = re.compile(rf"{name}\((?<!\w{name}\()(?<!def {name}\()")
-    return [file for file in files if project.mentions(file, call)]
+def _callers(project: Project, clue: Wanted, path: str, name: str) -> list[str]:
+    files = [file for file in importers(project, path) if f"{name}(" in project.saved(file)]
+    files = [file for file in files if project.mentions(file, clue)]
+    call = re.compile(rf"{name}\((?<!\w{name}\()(?<!def {name}\()") if files else ""
+    return [file for file in files if mentions(project.saved(file), call)]

@@ -183,6 +183,11 @@ class Module:
         dotted = "." * statement.level + ".".join(filter(None, [statement.module, alias.name]))
         return HIDDEN_PACKAGES.get(dotted, dotted)
 
+    def imported_path(self, alias: ast.alias) -> str:
+        """All that `alias` imports: `a.b` for `import a.b`, which binds only `a`."""
+        is_plain = isinstance(self.parent(alias), ast.Import)
+        return alias.name if is_plain else self.imported(alias).removesuffix(".*")
+
     def meanings(self, bindings: list[ast.AST]) -> set[str | None]:
         """What each binding stands for, leaving out `None` and fallbacks for a failed import."""
         found: set[str | None] = set()

@@ -5,7 +5,7 @@ import re
 import sys
 from collections import OrderedDict
 from collections.abc import Callable, Iterable
-from functools import cached_property, lru_cache
+from functools import cache, cached_property
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
@@ -14,12 +14,11 @@ from migrator.knowledge import existence
 from migrator.knowledge.standalone import is_listed_module, is_standalone, minors_with
 from migrator.model.past import Recollection
 from migrator.source.source import Source, SourceError
-from migrator.source.words import mentions
+from migrator.source.words import Wanted, mentions
 
 T = TypeVar("T")
 # Parsed files take about 50 times the room of their text.
 _PARSED_CHARACTERS = 2_000_000
-_TEXTS_KEPT = 1024
 _LARGE_FACTS_KEPT = 160
 _FOREIGN = {"tensorflow", "numpy", *sys.stdlib_module_names} - {"test"}
 # These start at a line break, which is found several times as fast as `^`.
@@ -41,12 +40,14 @@ class Project:
         read: Callable[[str], str | None],
         recall: Callable[[str], Recollection] = lambda path: Recollection(),
         delivered: Iterable[str] = (),
+        as_python_3: Callable[[str, str], str] = lambda path, text: text,
     ) -> None:
         self.recall = recall
         self.delivered = list(delivered)  # The support modules in the destination.
         self.all_paths = sorted(paths)  # With the files that declare dependencies.
         self.paths = {p for p in self.all_paths if p.endswith(".py") and not p.startswith("../")}
-        self._read = lru_cache(_TEXTS_KEPT)(read)
+        self._read = cache(read)
+        self._as_python_3 = as_python_3
         self._parsed: OrderedDict[str, Module] = OrderedDict()
         self._parsed_size = 0
         # An analysis may still hold a module that had to make room here.
@@ -60,14 +61,31 @@ class Project:
 
     def text(self, path: str) -> str:
         parsed = self._parsed.get(path)
-        return parsed.source.text if parsed else self._read(path) or ""
+        return parsed.source.text if parsed else self._as_python_3(path, self.saved(path))
 
-    def mentions(self, path: str, wanted: str | re.Pattern[str]) -> bool:
+    def saved(self, path: str) -> str:
+        """Enough for a search, and cheaper than `text` where the file may be Python 2."""
+        return self._read(path) or ""
+
+    def with_file(self, path: str, text: str) -> "Project":
+        """A project of its own, in which `path` holds `text`."""
+
+        def read(each: str) -> str | None:
+            return text if each == path else self._read(each)
+
+        def as_python_3(each: str, saved: str) -> str:
+            return text if each == path else self.text(each)
+
+        other = Project((), read, self.recall, self.delivered, as_python_3)
+        other.all_paths, other.paths, other._holders = self.all_paths, self.paths, self._holders
+        return other
+
+    def mentions(self, path: str, wanted: Wanted) -> bool:
         """In the code of that file, not in a comment or a docstring."""
-        return self.remember((wanted, path), lambda: mentions(self.text(path), wanted))
+        return self.remember((wanted, path), lambda: mentions(self.saved(path), wanted))
 
-    def mentions_anywhere(self, wanted: str | re.Pattern[str]) -> bool:
-        texts = map(self.text, self.paths)
+    def mentions_anywhere(self, wanted: Wanted) -> bool:
+        texts = map(self.saved, self.paths)
         return self.remember((wanted,), lambda: any(mentions(text, wanted) for text in texts))
 
     def remember(self, key: tuple[Any, ...], compute: Callable[[], T]) -> T:
@@ -104,10 +122,9 @@ class Project:
 
     def module(self, path: str) -> Module | None:
         """None if the file cannot be read or parsed."""
-        cached = self._parsed.get(path)
-        text = cached.source.text if cached else self._read(path)
         try:
-            return None if text is None else self.parse(path, text)
+            is_there = path in self._parsed or self._read(path) is not None
+            return self.parse(path, self.text(path)) if is_there else None
         except SourceError:
             return None
 
@@ -165,10 +182,7 @@ class Project:
 
     def imported_paths(self, module: Module) -> set[str]:
         """The project files that `module` imports."""
-        names = (
-            alias.name if isinstance(module.parent(alias), ast.Import) else module.imported(alias)
-            for alias in module.nodes(ast.alias)
-        )
+        names = map(module.imported_path, module.nodes(ast.alias))
         return {found[0] for name in names if (found := self.locate(module.path, name))}
 
     def scan_imports(self, path: str) -> list[str]:
@@ -195,7 +209,7 @@ class Project:
     def _named(self) -> dict[str, list[str]]:
         named: dict[str, list[str]] = {}
         for path in self.paths:
-            naming = " ".join(_NAMING.findall("\n" + self.text(path)))
+            naming = " ".join(_NAMING.findall("\n" + self.saved(path)))
             for word in set(re.findall(r"\w+", naming)):
                 paths = named.setdefault(word, [])
                 if len(paths) < 2:

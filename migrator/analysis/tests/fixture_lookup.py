@@ -281,7 +281,7 @@ def _may_be_a_plugin(project: Project, path: str) -> bool:
     if not project.is_named_elsewhere(path, stem):
         return True
     settings = (p for p in project.all_paths if basename(p) in {*SETTINGS_NAMES, "setup.py"})
-    listed = (each for p in sorted(project.paths) for each in _PLUGINS.findall(project.text(p)))
+    listed = (each for p in sorted(project.paths) for each in _PLUGINS.findall(project.saved(p)))
     return any(
         re.search(rf"\b{re.escape(stem)}\b", t) for t in [*map(project.text, settings), *listed]
     )

@@ -174,7 +174,7 @@ def _signs_of_methods(module: Module) -> Iterator[tuple[Sign, ast.AST, str]]:
 
 def _signs_of_standalone_keras(module: Module) -> Iterator[tuple[Sign, ast.AST, str]]:
     references = keras_references(module)
-    imports = [(alias, _imported_path(module, alias)) for alias in keras_imports(module)]
+    imports = [(alias, module.imported_path(alias)) for alias in keras_imports(module)]
     names: list[tuple[ast.AST, str]] = [*imports, *((r.node, r.dotted) for r in references)]
     for node, dotted in names:
         if not isinstance(getattr(node, "ctx", None), ast.Store) and (sign := _of_keras(dotted)):
@@ -194,11 +194,6 @@ def _signs_of_standalone_keras(module: Module) -> Iterator[tuple[Sign, ast.AST, 
     for call, _ in module.method_calls("fit", "fit_generator") if names else ():
         if any(word.arg == "nb_epoch" for word in call.keywords):
             yield Sign.OLD_HINT, call, "nb_epoch=..."
-
-
-def _imported_path(module: Module, alias: ast.alias) -> str:
-    is_plain = isinstance(module.parent(alias), ast.Import)
-    return alias.name if is_plain else module.imported(alias).removesuffix(".*")
 
 
 def _of_keras(dotted: str) -> Sign | None:

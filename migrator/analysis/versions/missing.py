@@ -129,6 +129,6 @@ def _is_provided(project: Project, name: _Name) -> bool:
 
 def _assigned(project: Project) -> set[str]:
     """The attributes that the project gives to the packages."""
-    texts = map(project.text, project.paths)
+    texts = map(project.saved, project.paths)
     lines = (line for text in texts for line in _MAY_ASSIGN.findall(text))
     return {"".join(found) for line in lines for found in _ASSIGNS.findall(line)}

@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Container, Iterator
 from enum import Enum, auto
+from itertools import chain
 
 from migrator.analysis.names.module import Module
 from migrator.analysis.skips import skipped_lines
@@ -22,6 +23,10 @@ _COMMON_WORDS = ("commands", "thread")  # Any package may have a module of that 
 _NEW_NODES = (
     *(ast.AnnAssign, ast.AsyncFunctionDef, ast.Await, ast.JoinedStr, ast.Match),
     *(ast.NamedExpr, ast.Nonlocal, ast.YieldFrom),
+)
+_NEW_AT_TIMES = (
+    *(ast.Starred, ast.arguments, ast.arg, ast.FunctionDef),
+    *(ast.Raise, ast.ClassDef, ast.Dict, ast.BinOp),
 )
 
 
@@ -61,7 +66,7 @@ def traits_of(module: Module, own_names: Container[str], *, is_translated: bool)
     if is_translated:
         traits[Trait.OLD_SYNTAX] = Clue("", 1)
     has_print = is_translated or "print_function" in futures_in(module)
-    if _FOR_3.match(text) or any(_is_new(module, node, has_print) for node in module.index.order):
+    if _FOR_3.match(text) or _has_new_syntax(module, has_print):
         traits[Trait.NEW] = Clue("", 1)
     asks = bool(_ASKS_FOR_PYTHON.search(text.partition("\n")[2] if text[:2] == "#!" else text))
     if asks or _BRIDGES.search(text) or (not has_print and "print" in module.calls_by_name):
@@ -131,6 +136,14 @@ def _old(
             yield Trait.OLD_HINT, reference.node, reference.dotted
 
 
+def _has_new_syntax(module: Module, has_print: bool) -> bool:
+    calls = (call for name in ("print", "super") for call in module.calls_by_name.get(name, ()))
+    others = (node for kind in _NEW_AT_TIMES for node in module.index.by_type.get(kind, ()))
+    return any(map(module.nodes, _NEW_NODES)) or any(
+        _is_new(module, node, has_print) for node in chain(calls, others)
+    )
+
+
 def _is_new(module: Module, node: ast.AST, has_print: bool) -> bool:
     match node:
         case ast.Call(ast.Name("print"), _, [_, *_]):
@@ -149,4 +162,4 @@ def _is_new(module: Module, node: ast.AST, has_print: bool) -> bool:
             return None in node.keys
         case ast.BinOp(op=ast.MatMult()):
             return True
-    return isinstance(node, _NEW_NODES)
+    return False

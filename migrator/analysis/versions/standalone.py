@@ -32,7 +32,7 @@ def _keras_version(project: Project) -> Version | None:
         return declared
     paths = []
     for path in sorted(project.paths):
-        text = project.text(path)
+        text = project.saved(path)
         if "_tf1_keras_2_3" in text:  # An earlier run knew, and has removed the requirement.
             return _LAST
         if "keras" in text and IMPORTS_KERAS.search(text):

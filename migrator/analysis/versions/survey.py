@@ -78,7 +78,7 @@ def has_unrecorded_helpers(project: Project) -> bool:
 
 
 def _has_unrecorded_helpers(project: Project) -> bool:
-    texts = ((path, project.text(path)) for path in project.paths if not is_support_module(path))
+    texts = ((path, project.saved(path)) for path in project.paths if not is_support_module(path))
     found = (path for path, text in texts if HELPER_PREFIX in text and _DEFINES_HELPER.search(text))
     return any(not project.recall(path).evidence for path in found)
 

@@ -42,6 +42,7 @@ _STATEMENTS = (
     re.compile(r"except [\w.]+, ?\w+:"),
 )
 _TAKES_XRANGE = re.compile(r"import [^\n]*xrange")
+_KNOWS_OF_3 = re.compile(r"\n(?:from __future__ import|import six\b|from six\b)")
 _IS_MIGRATED = re.compile(rf"(?m)^[ \t]*(?:def|class|from|import) [^\n]*\b{HELPER_PREFIX}")
 _DECLARES_2 = re.compile(
     r"""(?m)^[^#\n]*?(?:python_requires|requires-python)\s*=\s*["']?[^"'\n]*(?:<\s*3(?:\.0)?|"""
@@ -88,9 +89,9 @@ class FirstStage:
         self._seen: dict[str, Trait | None] = {}
         self._views: dict[tuple[str, int], str | None] = {}
 
-    def view(self, path: str, text: str | None) -> str | None:
+    def view(self, path: str, text: str) -> str:
         """The file as the analysis of others should see it."""
-        if text is None or not path.endswith(".py") or not self._is_in_question(path, text):
+        if not path.endswith(".py") or not self._is_in_question(path, text):
             return text
         key = path, hash(text)
         if key not in self._views:
@@ -289,7 +290,12 @@ class FirstStage:
             aware = votes[Trait.NEW] + votes[Trait.BOTH] + votes[Trait.FUTURE]
             return votes[Trait.NEW] >= _CLEAR_LEAD * old or aware >= _FEW_STRAYS * old
 
-        for path in (path for path in paths if path not in suspects):
+        others = [path for path in paths if path not in suspects]
+        # Most such votes can be read off the imports, without parsing.
+        shown = sum(bool(_KNOWS_OF_3.search(self._read(path))) for path in others)
+        if old and shown >= _FEW_STRAYS * old:
+            return Python.THREE
+        for path in others:
             if old and is_outweighed():
                 break
             votes[self._vote_of(path)] += 1

@@ -138,7 +138,7 @@ class Defaults:
         if any(map(self.sessions.method_of, module.nodes(ast.Call))):
             return True
         return self._runs_unasked() and any(
-            process.imports_tensorflow(self.project.text(path)) for path in self.loading.imported()
+            process.imports_tensorflow(self.project.saved(path)) for path in self.loading.imported()
         )
 
     def _runs_unasked(self) -> bool:

@@ -36,7 +36,7 @@ _HAS_MODELS = re.compile(r"^keras\b|\.keras|\.estimator|Estimator")
 _NEEDS_NO_GRAPH = re.compile(r"\.(en|dis)able_|\.train\.(\w*Example|Feature\w*|\w+List)\b")
 _BUILT_ON_TENSORFLOW = re.compile(r"tensorflow_\w+|tf_\w+|keras")
 _MAY_USE_TENSORFLOW = re.compile(r"\btf|tensorflow|keras")
-_SPAWNS = re.compile(r"\bmultiprocessing\b|\bProcessPoolExecutor\b")
+_SPAWNS = (re.compile(r"multiprocessing\b(?<!\wmultiprocessing)"), "ProcessPoolExecutor")
 _MAY_NEED_GRAPH = BUILDS | Effect.UNKNOWN
 
 

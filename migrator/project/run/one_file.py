@@ -3,7 +3,7 @@
 import os
 import posixpath
 from collections.abc import Callable, Container
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -32,7 +32,7 @@ class FileMigrator:
 
     def __init__(self, source: Input, options: Options) -> None:
         self._source = source
-        self._too_large: dict[str, bool] = {}
+        self._saved_text = cache(self._read_text)
         self._options = replace(options, decided=options.decided.under(source.prefix))
 
     def migrate(self, entry: Entry) -> Outcome:
@@ -52,7 +52,7 @@ class FileMigrator:
         """What an entry holds. One that is Python 2 comes converted, each line in its place."""
         data, full = read_module(self._source.root / path), self._source.prefix + path
         saved = self._saved_text(full, as_before=False) if data else None
-        text = self.first_stage.view(full, saved)
+        text = saved and self.first_stage.view(full, saved)
         return encode(text, decode(data).encoding) if data and text and text != saved else data
 
     def parsed_entries(self) -> list[str]:
@@ -128,11 +128,11 @@ class FileMigrator:
     @cached_property
     def project(self) -> "Project":
         """The tree as it was before the migration that is unfinished, if one is."""
-        return self._project_of(partial(self._module_text, as_before=True))
+        return self._project_of(partial(self._saved_text, as_before=True))
 
     @cached_property
     def _project_as_it_is(self) -> "Project":
-        return self._project_of(self._module_text)
+        return self._project_of(partial(self._saved_text, as_before=False))
 
     def _project_for(self, path: str) -> "Project":
         memory = self._source.memory
@@ -142,8 +142,8 @@ class FileMigrator:
     def _project_of(self, read: Callable[[str], str | None]) -> "Project":
         from migrator.analysis.names.project import Project
 
-        source = self._source
-        return Project(source.modules, read, source.memory.recall, source.delivered)
+        source, view = self._source, self.first_stage.view
+        return Project(source.modules, read, source.memory.recall, source.delivered, view)
 
     @cached_property
     def first_stage(self) -> "FirstStage":
@@ -156,13 +156,9 @@ class FileMigrator:
         """In a project of its own, since the others must go on seeing what the file holds."""
         from migrator.codemod.review import review
 
-        project = self._project_of(lambda each: code if each == path else self.project.text(each))
-        return review(code, path, project, rules)
+        return review(code, path, self.project.with_file(path, code), rules)
 
-    def _module_text(self, path: str, as_before: bool = False) -> str | None:
-        return self.first_stage.view(path, self._saved_text(path, as_before))
-
-    def _saved_text(self, path: str, as_before: bool) -> str | None:
+    def _read_text(self, path: str, as_before: bool) -> str | None:
         data = read_module(f"{self._source.context}/{path}")
         if as_before and data is not None:
             data = self._source.memory.before(path, data)
@@ -170,9 +166,7 @@ class FileMigrator:
             text = None if data is None else decode(data).text
         except EncodingError:
             return None
-        if path not in self._too_large:
-            self._too_large[path] = path.endswith(".py") and has_too_much_code(text or "")
-        return None if self._too_large[path] else text
+        return None if path.endswith(".py") and has_too_much_code(text or "") else text
 
 
 def _as_support_module(path: str, text: str) -> Outcome:

@@ -28,6 +28,9 @@ class Import(Struct, frozen=True):
 
 
 def imports_in(code: str) -> Iterator[Import]:
+    # The patterns are slow, and no such import goes on past a closing bracket.
+    last = max((found.end() for found in re.finditer(_STEM, code)), default=0)
+    code = code[: code.find(")", last) + 1 or None]
     for package, stem, listed in _IMPORT.findall(code):
         yield Import(package, stem, frozenset(filter(None, _LISTED.findall(listed))))
     # Whoever takes the module itself may use any of it.

@@ -58,12 +58,10 @@ def _before_imports(
     """Calls `function` before the first import of `package` in each block."""
     module, call = file.module, f"{function.name}({arguments})"
     served: set[ast.AST] = set()
-    for alias in module.nodes(ast.alias):
-        is_plain = isinstance(module.parent(alias), ast.Import)
-        if not is_within(alias.name if is_plain else module.imported(alias), package):
-            continue
-        if file.project.locate(module.path, package):
-            return
+    aliases = [a for a in module.nodes(ast.alias) if is_within(module.imported_path(a), package)]
+    if not aliases or file.project.locate(module.path, package):
+        return
+    for alias in aliases:
         statement = module.flow.statement_of(alias)
         block = module.flow.block_of(statement)
         if block[0] in served or any(

@@ -12,7 +12,7 @@ from migrator.source.calls import bind
 from migrator.source.words import mentions
 
 _SUMS = ("add", "math.add")
-_OLD_TYPE = re.compile(r"""["']Add["']""")
+_OLD_TYPE = re.compile(r"""Add["'](?<=["']Add.)""")
 _READS_TYPES = re.compile(r"\.(op|type)\b|gradient_override_map")
 
 
@@ -56,4 +56,4 @@ def _seeks_it(text: str) -> bool:
 
 
 def _any_seeks_it(project: Project) -> bool:
-    return any(_seeks_it(project.text(path)) for path in project.paths)
+    return any(_seeks_it(project.saved(path)) for path in project.paths)

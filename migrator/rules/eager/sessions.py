@@ -14,8 +14,9 @@ from migrator.rules.eager.traced_names import TracedNames
 from migrator.rules.eager.traces import Writer
 from migrator.rules.eager.writing import EagerRule, example, tensorflow
 from migrator.source.blocks import Arm, replace_statements, unwrap
+from migrator.source.calls import call_on
 from migrator.source.edits import Edit, Part, operand, replace
-from migrator.source.reshapes import DropItems, EvaluateOn, reshape
+from migrator.source.reshapes import DropItems, reshape
 from migrator.source.source import Source, Span
 
 
@@ -93,7 +94,7 @@ def _evaluate(program: Program, replay: Replay, fetch: list[Part], is_call: bool
     if this := program.values.evaluator(run.call):
         if run.call.args == [run.fetch] and not run.call.keywords and not is_call:
             if getattr(run.call.func, "attr", "") == "run":
-                return reshape(source, run.call, EvaluateOn(this))
+                return call_on(source, run.call, this, "evaluate")
             return replace(source, run.call.func, f"{this}.evaluate")
         return replace(source, run.call, f"{this}.evaluate(", *fetch, ")")
     return replace(source, run.call, *_without_a_case(program, replay, fetch, is_call))

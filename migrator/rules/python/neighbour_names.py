@@ -20,7 +20,7 @@ _OLD_STYLE = re.compile(r"(.seaborn)(?!-v0_8)((?:-[a-z-]+)?.)")
 _GONE = "pkg_resources"
 _LISTED = {*ALIASES, *STAND_INS, *ADVICE}
 _MOVED = {*ALIASES, *MODULES}
-_PACKAGES = re.compile("|".join(["skimage", *sorted({n.partition(".")[0] for n in _LISTED})]))
+_PACKAGES = ("skimage", *sorted({name.partition(".")[0] for name in _LISTED}))
 
 
 class NeighbourNames(Rule):

@@ -26,7 +26,13 @@ _PROMOTING = {
 }
 _APPROXIMATE = re.compile(r"assert(All|Array|NDArray)?(Close|Near)\w*|assert_allclose|allclose")
 _LARGE_NUMBER = re.compile(r"(?<![\d.])\d{5}|(\*\*|<<) ?3[01]\b|iinfo|int32\.max")
-_GETS_ARRAYS = re.compile(r"numpy|\.(run|eval|evaluate|predict\w*)\(|imread|(load|read)_data")
+_GETS_ARRAYS = (
+    "numpy",
+    "imread",
+    "load_data",
+    "read_data",
+    re.compile(r"\.(run|eval|evaluate|predict\w*)\("),
+)
 
 
 class NumpyPromotion(Rule):

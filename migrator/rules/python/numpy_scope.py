@@ -23,4 +23,4 @@ def _is_all_old(project: Project) -> bool:
 
 
 def _an_importer_uses_tensorflow(project: Project, path: str) -> bool:
-    return any(imports_tensorflow(project.text(each)) for each in importers(project, path))
+    return any(imports_tensorflow(project.saved(each)) for each in importers(project, path))

@@ -9,7 +9,7 @@ from migrator.rules.helpers import example_of, helper
 from migrator.source.edits import replace
 
 _HELPER = "_tf1_lib_flags_first("
-_FLAGS = re.compile(r"(?<!\\)\(\?[aiLmsux]+\)")
+_FLAGS = re.compile(r"\(\?(?<!\\\(\?)[aiLmsux]+\)")
 _FUNCTIONS = (
     "compile",
     "findall",

@@ -10,8 +10,7 @@ from migrator.analysis.tests.sessions import SESSION_METHODS, SESSION_PARAMETERS
 from migrator.rules.base import File, Rewrite, Rule
 from migrator.rules.helpers import helper
 from migrator.source.calls import Argument, arguments_of, bind, rewrite_call
-from migrator.source.edits import Edit
-from migrator.source.reshapes import OpenSessionWith, reshape
+from migrator.source.edits import Edit, rename_attribute
 
 
 class CachedSession(Rule):
@@ -46,7 +45,7 @@ class SumTest(tf.test.TestCase):
             is_old = call in calls and method.attr == "test_session"
             if call and is_old and _can_rename(file, bound, _class_of(file, call) in mixed):
                 name = "session" if _graph_of(bound) else "cached_session"
-                edits.append(reshape(file.source, call, OpenSessionWith(name)))
+                edits.append(rename_attribute(file.source, method, name))
             if not file.runs_eagerly(method):
                 edits += _keep_on_cpu(file, method)
             yield Rewrite(edits)

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from migrator.analysis.tests.sessions import SessionBlock
 from migrator.rules.base import File, Rewrite, Rule
+from migrator.source.calls import call_on
 from migrator.source.edits import Edit
-from migrator.source.reshapes import DropName, EvaluateOn, reshape
+from migrator.source.source import Span
 
 
 class Evaluate(Rule):
@@ -36,7 +37,7 @@ class SumTest(tf.test.TestCase):
                 continue
             calls = [call for call in sessions.evaluable(block) if not file.is_skipped(call)]
             this = sessions.evaluator(block.statement) or ""
-            yield Rewrite([reshape(source, call, EvaluateOn(this)) for call in calls])
+            yield Rewrite([call_on(source, call, this, "evaluate") for call in calls])
             if len(calls) == len(block.uses) and (edit := _drop_name(file, block)):
                 yield Rewrite.of(edit)
 
@@ -49,5 +50,5 @@ def _drop_name(file: File, block: SessionBlock) -> Edit | None:
     scope = file.module.index.scopes[function]
     if name.id in scope.outer_names or scope.exposes_locals:
         return None
-    between = source.text[source.span(block.call).end : source.span(name).start]
-    return reshape(source, block.item, DropName()) if between.split() == ["as"] else None
+    span = Span(source.span(block.call).end, source.span(name).end)
+    return Edit(span, []) if source.text[span.start : span.end].split() == ["as", name.id] else None

@@ -18,6 +18,7 @@ from migrator.planning.modes.pins import first_under_pin
 from migrator.rules.base import File
 from migrator.rules.helpers import helper
 from migrator.source.edits import Edit, Helper, Part, in_brackets, insert
+from migrator.source.words import Wanted
 
 _REPEATS = re.compile(r"\.repeat\b|shuffle_and_repeat|shuffle_seed")
 # The strings that tf-keras looks up differently even with TensorFlow 2 switched off.
@@ -108,7 +109,7 @@ def reaches_tf_keras(file: File) -> bool:
     return _reaches_text(file, "keras") and _reaches_text(file, _TF_KERAS)
 
 
-def _reaches_text(file: File, pattern: str | re.Pattern[str]) -> bool:
+def _reaches_text(file: File, pattern: Wanted) -> bool:
     return file.source.mentions(pattern) or _reaches(file, Project.mentions, pattern)
 
 

@@ -1,7 +1,7 @@
 """Carries out reshapes. Analysis has chosen the node; a pattern says what must be there.
 
-The patterns are `match` cases on LibCST's nodes. Most test files come here, and importing
-`libcst.matchers` would take longer than all of their analysis.
+The patterns are `match` cases on LibCST's nodes. Importing `libcst.matchers` would take longer
+than all of a test file's analysis.
 """
 
 import ast
@@ -14,10 +14,7 @@ from migrator.source.cst.holes import Holes
 from migrator.source.edits import Edit
 from migrator.source.reshapes import (
     DropItems,
-    DropName,
-    EvaluateOn,
     Goal,
-    OpenSessionWith,
     PassReceiver,
     Reshape,
     ReturnValue,
@@ -31,12 +28,6 @@ def carry_out(source: Source, edit: Reshape) -> Edit:
     before = holes.excerpt(span, operands_of(source, node))
     head, tail = _surroundings(node)
     after = _reshaped(head + before + tail, edit.goal, new_code)[len(head) : -len(tail)]
-    if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute):
-        # Where only the callee changes, other rules stay free to edit the call.
-        arguments = before[before.rindex(node.func.attr) + len(node.func.attr) :]
-        callee = source.span(node.func)
-        if after.endswith(arguments) and callee.start == span.start and not edit.parts:
-            span, after = callee, after.removesuffix(arguments)
     if isinstance(node, ast.With):
         lost = [text for text in comments_of(_parse(before + tail)) if text not in after]
         line_break = source.newline_at(span.start) + source.indent_at(span.start)
@@ -72,8 +63,6 @@ def _surroundings(node: ast.AST) -> tuple[str, str]:
     match node:
         case ast.With():
             return "", " pass\n"
-        case ast.withitem():
-            return "with (", "): pass\n"
         case ast.stmt():
             return "", "\n"
     return "(", ",)\n"  # It may span lines that only outer brackets join.
@@ -112,16 +101,6 @@ class _Reshaper(cst.CSTTransformer):
 
 def _rewrite(goal: Goal, node: cst.CSTNode, new_code: cst.Name) -> cst.CSTNode | None:
     match goal, node:
-        case OpenSessionWith(method), cst.Call(cst.Attribute(attr=cst.Name("test_session")) as old):
-            return node.with_changes(func=old.with_changes(attr=cst.Name(method)))
-        case EvaluateOn(case), cst.Call(
-            cst.Attribute(attr=cst.Name("run")) as old,
-            [cst.Arg(star="", keyword=None | cst.Name("fetches")) as fetches],
-        ):
-            return node.with_changes(
-                func=old.with_changes(value=cst.Name(case), attr=cst.Name("evaluate")),
-                args=[fetches.with_changes(keyword=None, equal=cst.MaybeSentinel.DEFAULT)],
-            )
         case PassReceiver(indent, newline), cst.Call(
             cst.Attribute(
                 attr=cst.Name("make_one_shot_iterator" | "make_initializable_iterator")
@@ -139,13 +118,11 @@ def _rewrite(goal: Goal, node: cst.CSTNode, new_code: cst.Name) -> cst.CSTNode |
             attr=cst.Name("output_types" | "output_shapes" | "output_classes")
         ) as old:
             return cst.Call(new_code, [_as_argument(old, is_last=True)])
-        case DropName(), cst.With([cst.WithItem(asname=cst.AsName()) as item]):
-            return node.with_changes(items=[item.with_changes(asname=None)])
         case DropItems(positions), cst.With(items):
             *kept, last = (item for at, item in enumerate(items) if at not in positions)
             return node.with_changes(items=[*kept, last.with_changes(comma=items[-1].comma)])
-        case ReturnValue(), cst.Assign([cst.AssignTarget(whitespace_after_equal=space)], value):
-            return cst.Return(value, cst.SimpleWhitespace(space.value or " "))
+        case ReturnValue(), cst.Assign([cst.AssignTarget(whitespace_after_equal=gap)], value):
+            return cst.Return(value, cst.SimpleWhitespace(gap.value or " "))
     return None
 
 
