@@ -3,6 +3,7 @@
 import ast
 import re
 
+from migrator.analysis.flow.origins import Supplier, Suppliers
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.references import callee_name
 from migrator.knowledge.effects import public_name
@@ -20,21 +21,16 @@ _NAMED_SO = re.compile(r"(?i)(data_?set|(^|_)ds)\d*$")
 def is_dataset(module: Module, node: ast.expr) -> bool | None:
     """True or False where the code shows it, None where it does not."""
     node = module.value_of(node)
-    if isinstance(node, ast.Name):
-        values = [module.assigned_value(binding) for binding in module.flow.reaching(node)]
-        shown = {_is_made_as_dataset(module, value) for value in values if value}
-        return True if True in shown or _NAMED_SO.search(node.id) else None
-    if isinstance(node, ast.Attribute):
-        if isinstance(node.value, ast.Name) and node.value.id == "self":
-            stores = [a for a in module.attributes(node.attr) if isinstance(a.ctx, ast.Store)]
-            values = [module.assigned_value(store) for store in stores]
-            if any(value and _is_made_as_dataset(module, value) for value in values):
-                return True
-        return True if _NAMED_SO.search(node.attr) else None
-    return _is_made_as_dataset(module, node)
+    if (is_made := _is_made_as_dataset(module, node)) is not None:
+        return is_made
+    origins = (each.node for each in Suppliers().of(Supplier(module, node)) if not each.path)
+    name = getattr(node, "id", "") or getattr(node, "attr", "")
+    if _NAMED_SO.search(name) or any(_is_made_as_dataset(module, each) for each in origins):
+        return True
+    return None
 
 
-def _is_made_as_dataset(module: Module, node: ast.expr) -> bool | None:
+def _is_made_as_dataset(module: Module, node: ast.AST) -> bool | None:
     if not isinstance(node, ast.Call):
         return None
     name = public_name(callee_name(module, node))

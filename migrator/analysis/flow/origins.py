@@ -29,8 +29,8 @@ class Supplier(NamedTuple):
 class Suppliers:
     """Other files than the value's own are read only if their text matches `clue`."""
 
-    def __init__(self, project: Project, clue: Wanted) -> None:
-        self._project = project
+    def __init__(self, project: Project | None = None, clue: Wanted = ()) -> None:
+        self._project = project or Project((), lambda path: None)
         self._clue = clue
         self._found: dict[Supplier, list[Supplier]] = {}
         self._steps = 0

@@ -1,16 +1,17 @@
 """What in a test stands for project code: all that is outside the test's own classes."""
 
 import ast
-from collections.abc import Sized
+from collections.abc import Iterable, Sized
 from typing import Protocol
 
 from migrator.analysis.calls.call_graph import Closure, combined
 from migrator.analysis.calls.kinds import BUILDS, effect_of_attribute, is_plain_package
 from migrator.analysis.flow.datasets import is_dataset
+from migrator.analysis.flow.holding import Holding
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.parameters import arguments_for
 from migrator.analysis.names.references import callee_name, name_of, operands_of, source_of
-from migrator.analysis.names.scopes import Function, children
+from migrator.analysis.names.scopes import Function
 from migrator.analysis.tests.discovery import Suite
 from migrator.knowledge.effects import Effect
 from migrator.model.support import HELPER_PREFIX
@@ -41,7 +42,8 @@ class ProjectCode:
         self._values = values
         self._module = values.module
         self._named: dict[ast.AST, bool] = {}
-        self._held: dict[ast.AST, bool] = {}
+        # Whether a value may be, or hold, a function or an object of the project.
+        self.is_in = Holding(self._module, self._shows_code, self._sources)
 
     def builds_unnamed(self, call: ast.Call) -> bool:
         """Whether it calls a variable, a field or a method that may stand for such code."""
@@ -100,8 +102,7 @@ class ProjectCode:
                 )
         return self._named[node]
 
-    def is_in(self, node: ast.AST) -> bool:
-        """Whether the value of `node` may be, or hold, a function or an object of the project."""
+    def _shows_code(self, node: ast.AST) -> bool | None:
         if isinstance(node, ast.Call) and getattr(node.func, "attr", "") in _RUNS:
             return False
         if isinstance(node, ast.Call) and callee_name(self._module, node).startswith(_GIVE_DATA):
@@ -110,34 +111,26 @@ class ProjectCode:
             return True
         if name_of(self._module, node):
             return False
-        if isinstance(node, ast.Name):
-            return any(map(self._holds, self._module.flow.reaching(node)))
         if isinstance(node, ast.Attribute) and self._values.own_method(node):
             return self._is_in_field(node)
-        return any(map(self.is_in, children(node)))
+        return None
 
-    def _holds(self, binding: ast.AST) -> bool:
-        if binding not in self._held:
-            self._held[binding] = False  # Ends cycles.
-            sources = self._sources(binding)
-            self._held[binding] = sources is None or any(map(self.is_in, sources))
-        return self._held[binding]
-
-    def _sources(self, binding: ast.AST) -> "list[ast.expr] | list[ast.stmt] | None":
+    def _sources(self, binding: ast.AST) -> Iterable[ast.AST] | bool:
         module = self._module
         if isinstance(binding, Function | ast.ClassDef):
             return [*binding.body, *getattr(binding, "bases", ())]
         if isinstance(binding, ast.arg):
-            return arguments_for(module, binding)
+            given = arguments_for(module, binding)
+            return given is None or given
         if isinstance(item := module.parent(binding), ast.withitem):
             return [item.context_expr]
-        return list(filter(None, [source_of(module, binding)]))
+        return filter(None, [source_of(module, binding)])
 
     def _is_in_field(self, field: ast.Attribute) -> bool:
         module = self._module
         stores = [each for each in module.attributes(field.attr) if type(each.ctx) is ast.Store]
         if stores:
-            return any(map(self._holds, stores))
+            return any(map(self.is_in.by_binding, stores))
         case = self._values.suite.case_of_self(field.value)
         return bool(case and case.lineage.assigns(field.attr))  # In another file.
 
@@ -145,9 +138,9 @@ class ProjectCode:
         """Not a constant of the file, nor one of its test classes."""
         if not isinstance(node, ast.Name) or self._module.resolve(node):
             return True
-        cases = [case.node for case in self._values.suite.cases]
+        cases, holds = [case.node for case in self._values.suite.cases], self.is_in.by_binding
         return any(
-            each not in cases if isinstance(each, Function | ast.ClassDef) else self._holds(each)
+            each not in cases if isinstance(each, Function | ast.ClassDef) else holds(each)
             for each in self._module.flow.reaching(node)
         )
 

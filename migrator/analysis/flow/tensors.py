@@ -4,6 +4,7 @@ import ast
 
 from migrator.analysis.calls.call_graph import combined
 from migrator.analysis.calls.kinds import BUILDS, is_plain_package
+from migrator.analysis.flow.holding import Holding
 from migrator.analysis.flow.project_code import MAY_BUILD
 from migrator.analysis.flow.values import Values
 from migrator.analysis.names.references import callee_name, is_builtin, operands_of, source_of
@@ -18,23 +19,17 @@ class Tensors:
         self._values = values
         self._module = values.module
         self._code = values.project_code
-        self._held: dict[ast.AST, bool] = {}
+        # As `Values.is_graph`, but a function or an object that would build ops is none.
+        self.are_in = Holding(self._module, self._shows_tensor, values.put_into)
+        # Whether it may be worked out from an argument, other than by a run or with NumPy.
+        self.depends_on_parameter = Holding(self._module, self._hides_parameter, self._given_to)
 
-    def are_in(self, node: ast.AST) -> bool:
-        """As `Values.is_graph`, but a function or an object that would build ops is none."""
-        if node not in self._held:
-            self._held[node] = False  # Ends cycles.
-            self._held[node] = self._values.is_graph(node) and self._are_in(node)
-        return self._held[node]
-
-    def _are_in(self, node: ast.AST) -> bool:
+    def _shows_tensor(self, node: ast.AST) -> bool | None:
         module = self._module
+        if not self._values.is_graph(node) or isinstance(node, ast.Lambda):
+            return False
         if self.is_given(node):
             return True
-        if isinstance(node, ast.Name):
-            sources = (source_of(module, each) for each in module.flow.reaching(node))
-            parts = [*filter(None, sources), *self._values.additions.get(node.id, [])]
-            return any(map(self.are_in, parts))
         if isinstance(node, ast.Call):
             if self._makes_object(node):
                 return False
@@ -42,7 +37,7 @@ class Tensors:
             is_python |= is_plain_package(callee_name(module, node).partition(".")[0])
             if not is_python and not self._values.own_method(node).startswith("assert"):
                 return True
-        return not isinstance(node, ast.Lambda) and any(map(self.are_in, children(node)))
+        return None
 
     def is_given(self, node: ast.AST) -> bool:
         """Whether it is what a fixture or a hook of pytest has built."""
@@ -76,18 +71,12 @@ class Tensors:
             return not (self.builds_in_project(call) or self._code.evaluates(call))
         return self._values.tensorflow_name(call).endswith("Optimizer")
 
-    def depends_on_parameter(self, node: ast.AST, seen: set[ast.AST] | None = None) -> bool:
-        """Whether `node` may be worked out from an argument, other than by a run or with NumPy."""
-        module, seen = self._module, set() if seen is None else seen
-        if isinstance(node, ast.Call) and (
-            self._values.run_of(node) or callee_name(module, node).startswith("numpy.")
-        ):
-            return False
-        if not isinstance(node, ast.Name) or self._values.suite.cases_in(node):
-            return any(self.depends_on_parameter(child, seen) for child in children(node))
-        bindings = set(module.flow.reaching(node)) - seen
-        seen |= bindings
-        sources = filter(None, (source_of(module, each) for each in bindings))
-        return any(isinstance(each, ast.arg) for each in bindings) or any(
-            self.depends_on_parameter(each, seen) for each in sources
+    def _hides_parameter(self, node: ast.AST) -> bool | None:
+        is_data = isinstance(node, ast.Call) and (
+            self._values.run_of(node) or callee_name(self._module, node).startswith("numpy.")
         )
+        is_case = isinstance(node, ast.Name) and self._values.suite.cases_in(node)
+        return False if is_data or is_case else None
+
+    def _given_to(self, binding: ast.AST) -> list[ast.expr] | bool:
+        return isinstance(binding, ast.arg) or [*filter(None, [source_of(self._module, binding)])]

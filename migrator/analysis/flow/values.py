@@ -1,7 +1,7 @@
 """Within one test: which expressions build the graph, and which run it."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from msgspec import Struct
@@ -13,6 +13,7 @@ from migrator.analysis.calls.kinds import BUILDS, STATIC_ATTRIBUTES, effect_of_a
 from migrator.analysis.calls.lineage import Definition
 from migrator.analysis.calls.summaries import summarize
 from migrator.analysis.calls.summary import ANY_ATTRIBUTE, Effects, Site, Summary
+from migrator.analysis.flow.holding import Holding
 from migrator.analysis.flow.project_code import MAY_BUILD, ProjectCode
 from migrator.analysis.names.module import Module
 from migrator.analysis.names.parameters import arguments_for
@@ -22,7 +23,7 @@ from migrator.analysis.names.references import (
     name_of,
     source_of,
 )
-from migrator.analysis.names.scopes import Function, children
+from migrator.analysis.names.scopes import Function
 from migrator.analysis.tests.discovery import Suite, Test
 from migrator.analysis.tests.given import Given, is_given
 from migrator.analysis.tests.passed_sessions import PassedSession, PassedSessions
@@ -34,6 +35,7 @@ from migrator.source.calls import bind
 # Assertions of `tf.test.TestCase` that evaluate a tensor that they are given.
 EVALUATING = ("assertAll", "assertNotAll", "assertDTypeEqual", "assertDatasetProduces")
 _GIVE_PLAIN = STATIC_ATTRIBUTES | {"run", "eval", "evaluate", "numpy"}
+_PLAIN_BUILTINS = ("len", "isinstance", "range")
 _COLLECTORS = ("append", "extend", "insert", "add", "update", "setdefault")
 _NOTHING = Closure()
 _TEST_CASE = "test_case"
@@ -73,8 +75,7 @@ class Values:
         self._reach = reach
         self._others = others  # One for each function of the file.
         self._is_asked = False
-        self._graph: dict[ast.AST, bool] = {}
-        self._graph_bindings: set[ast.AST] | None = None
+        self._graph: Holding | None = None
         self._callees: dict[str, Closure] = {}
         self._runs: dict[ast.Call, Run | None] = {}
 
@@ -298,57 +299,39 @@ class Values:
 
     def is_graph(self, node: ast.AST) -> bool:
         """Whether `node` may be, or hold, a tensor, an op or a dataset."""
-        if self._graph_bindings is None:
-            self._find_graph_bindings()
-        if node not in self._graph:
-            self._graph[node] = self._is_graph(node)
-        return self._graph[node]
+        if self._graph is None:
+            self._graph = Holding(self.module, self._shows_graph, self._sources_of_graph)
+            for binding in self._bindings:  # In source order, so that no chain of names is deep.
+                self._graph.by_binding(binding)
+        return self._graph(node)
 
-    def _find_graph_bindings(self) -> None:
-        """Repeats until nothing is added, since a loop feeds later values to earlier code."""
-        found = self._graph_bindings = set()
-        pending = [
+    @cached_property
+    def _bindings(self) -> dict[ast.AST, None]:
+        return dict.fromkeys(
             node
             for node in self.nodes
             if isinstance(node, Function)
             or (type(node) is ast.Name and type(node.ctx) is ast.Store)
-        ]
-        size = -1
-        while size < len(found):
-            size = len(found)
-            self._graph.clear()
-            for binding in pending:
-                if binding not in found and self._binds_graph(binding):
-                    found.add(binding)
+        )
 
-    def _is_graph(self, node: ast.AST) -> bool:
+    def _shows_graph(self, node: ast.AST) -> bool | None:
         if is_given(self.module, node, self.given.tensors):
             return True
-        if isinstance(node, ast.Name):
-            bindings = self._graph_bindings
-            return bool(bindings and not bindings.isdisjoint(self.module.flow.reaching(node)))
-        if isinstance(node, ast.Attribute):
-            return node.attr not in STATIC_ATTRIBUTES and self.is_graph(node.value)
-        if isinstance(node, ast.Call):
-            method = "" if self.module.resolve(node.func) else getattr(node.func, "attr", "")
-            if method in _GIVE_PLAIN or getattr(node.func, "id", "") in (
-                "len",
-                "isinstance",
-                "range",
-            ):
-                return False
-            if self._gives_data(node):
-                return False
-            if self.effect(node.func) & BUILDS or self.own_method(node) == "getNext":
-                return True
-            if self._may_build(node.func) or effect_of_attribute(method) is Effect.ITERATOR:
-                return True
-            code = self.project_code
-            if code.builds_unnamed(node) or code.builds_through_object(node):
-                return True
-            if self._is_fetched(node):
-                return True
-        return any(self.is_graph(child) for child in children(node))
+        if isinstance(node, ast.Attribute) and node.attr in STATIC_ATTRIBUTES:
+            return False
+        if not isinstance(node, ast.Call):
+            return None
+        method = "" if self.module.resolve(node.func) else getattr(node.func, "attr", "")
+        is_plain = method in _GIVE_PLAIN or getattr(node.func, "id", "") in _PLAIN_BUILTINS
+        if is_plain or self._gives_data(node):
+            return False
+        if self.effect(node.func) & BUILDS or self.own_method(node) == "getNext":
+            return True
+        if self._may_build(node.func) or effect_of_attribute(method) is Effect.ITERATOR:
+            return True
+        code = self.project_code
+        builds = code.builds_unnamed(node) or code.builds_through_object(node)
+        return builds or self._is_fetched(node) or None
 
     def _is_fetched(self, call: ast.Call) -> bool:
         """Whether it calls code that names no op, and what that gives is run all the same."""
@@ -396,13 +379,12 @@ class Values:
         bindings = self.module.flow.reaching(node) if isinstance(node, ast.Name) else []
         return any(isinstance(binding, ast.arg) for binding in bindings)
 
-    def _binds_graph(self, binding: ast.AST) -> bool:
-        if isinstance(binding, Function):
-            return any(self.is_graph(statement) for statement in binding.body)
-        if not isinstance(binding, ast.Name):
+    def _sources_of_graph(self, binding: ast.AST) -> Iterable[ast.AST] | bool:
+        if binding not in self._bindings:
             return False
+        if isinstance(binding, Function):
+            return binding.body
         value = source_of(self.module, binding)
-        added = self.additions.get(binding.id, [])
         is_callable = value is not None and any(
             isinstance(node, ast.Name | ast.Attribute)
             and not isinstance(self.module.parent(node), ast.Attribute)
@@ -410,7 +392,12 @@ class Values:
             and self.effect(node) & BUILDS
             for node in self.module.walk(value)
         )
-        return is_callable or any(self.is_graph(part) for part in [value, *added] if part)
+        return is_callable or self.put_into(binding)
+
+    def put_into(self, binding: ast.AST) -> list[ast.expr]:
+        """What a name is assigned, and what is added to it afterwards."""
+        added = self.additions.get(getattr(binding, "id", None) or getattr(binding, "arg", ""), [])
+        return [*filter(None, [source_of(self.module, binding)]), *added]
 
     @cached_property
     def additions(self) -> dict[str, list[ast.expr]]:

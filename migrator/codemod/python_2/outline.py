@@ -34,11 +34,11 @@ class ProjectOutline(Struct, frozen=True):
 
 def outline_of(paths: Iterable[str], read: Callable[[str], str]) -> ProjectOutline:
     paths = frozenset(paths)
-    methods, imported, scripts, alters_path = set(), set(), set(), False
+    methods, imports, scripts, alters_path = set(), set(), set(), False
     for path in paths:
         text = "\n" + read(path)
         methods.update(_METHOD.findall(text))
-        imported.update(re.findall(r"\w+", " ".join(_IMPORT.findall(text))))
+        imports.update(_IMPORT.findall(text))
         alters_path |= "sys.path" in text
         if "__main__" in text:
             scripts.add(dirname(path))
@@ -47,7 +47,7 @@ def outline_of(paths: Iterable[str], read: Callable[[str], str]) -> ProjectOutli
         paths,
         frozenset(modules),
         frozenset(methods),
-        frozenset(imported),
+        frozenset(re.findall(r"\w+", " ".join(imports))),
         frozenset(scripts),
         alters_path,
     )
