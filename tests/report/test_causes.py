@@ -99,7 +99,7 @@ def test_functions_that_hold_tests_are_ranked_with_their_lines():
 def test_a_removed_name_has_its_family_as_its_cause(cli, write):
     calls = {
         "tf.contrib.rnn.GridLSTMCell": "no-successor:contrib.rnn",
-        "tf.contrib.rnn.NASCell": "no-successor:contrib.rnn",
+        "tf.contrib.rnn.UGRNNCell": "no-successor:contrib.rnn",
         "tf.contrib.quantize.create_eval_graph": "no-successor:contrib.quantize",
         "math_ops._BroadcastShape": "no-successor:python.ops.math_ops",
         "np.find_common_type": "numpy-aliases:np.find_common_type",

@@ -44,6 +44,10 @@ def layer_norm_lstm_cell():
     return _in_loop(tf.contrib.rnn.LayerNormBasicLSTMCell(UNITS))
 
 
+def nas_cell():
+    return _in_loop(tf.contrib.rnn.NASCell(UNITS))
+
+
 def conv_lstm_cell():
     return _in_loop(tf.contrib.rnn.ConvLSTMCell(2, [8, 8, 4], 4, [3, 3]), 8, 8, 4)
 

@@ -25,7 +25,7 @@ _PARTS = {
     "periodic_resample": "periodic_resample",
     "rnn": """
         ConvLSTMCell EmbeddingWrapper GRUBlockCell HighwayWrapper IndRNNCell IndyGRUCell
-        IndyLSTMCell InputProjectionWrapper LSTMBlockCell LayerNormBasicLSTMCell
+        IndyLSTMCell InputProjectionWrapper LSTMBlockCell LayerNormBasicLSTMCell NASCell
         OutputProjectionWrapper stack_bidirectional_dynamic_rnn stack_bidirectional_rnn
     """,
     "seq2seq": """

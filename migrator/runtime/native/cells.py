@@ -47,6 +47,35 @@ class _tf1_native_GRUCell(keras.layers.GRUCell):
         super().build(input_shape)
 
 
+def _tf1_native_nas_step(of_inputs, of_output, memory):
+    """The output and the memory of a NAS cell, from the products with its two kernels."""
+    sums, times = tf.split(of_inputs + of_output, 8, 1), tf.split(of_inputs * of_output, 8, 1)[3]
+    admitted = tf.tanh(tf.tanh(tf.sigmoid(sums[0]) * tf.nn.relu(sums[1])) + memory)
+    memory = admitted * tf.tanh(tf.sigmoid(sums[2]) + tf.nn.relu(times))
+    gated = tf.tanh(tf.tanh(sums[4]) * tf.sigmoid(sums[5]))
+    shown = tf.tanh(gated + tf.sigmoid(tf.tanh(sums[6]) + tf.sigmoid(sums[7])))
+    return tf.tanh(memory * shown), memory
+
+
+class _tf1_native_NASCell(keras.layers.Layer):
+    def __init__(self, units):
+        super().__init__()
+        self.state_size, self.output_size = [units, units], units
+
+    def build(self, input_shape):
+        width = 8 * self.output_size
+        self.recurrent_kernel = self.add_weight((self.output_size, width), name="recurrent_kernel")
+        self.kernel = self.add_weight((input_shape[-1], width), name="kernel")
+
+    def get_initial_state(self, batch_size=None):
+        return [tf.zeros([batch_size, size]) for size in self.state_size]
+
+    def call(self, inputs, states):
+        products = inputs @ self.kernel, states[0] @ self.recurrent_kernel
+        output, memory = _tf1_native_nas_step(*products, states[1])
+        return output, [output, memory]
+
+
 class _tf1_native_DropoutCell(keras.layers.Layer):
     """Drops inputs and outputs of a cell, with a new mask at each step."""
 
@@ -64,6 +93,15 @@ class _tf1_native_DropoutCell(keras.layers.Layer):
     def call(self, inputs, states):
         outputs, states = self.cell(tf.nn.dropout(inputs, self.input_rate), states)
         return tf.nn.dropout(outputs, self.output_rate), states
+
+
+class _tf1_native_StackedCells(keras.layers.StackedRNNCells):
+    """Has each cell in an attribute, since a checkpoint does not look into a layer's lists."""
+
+    def __init__(self, cells):
+        super().__init__(cells)
+        for number, cell in enumerate(cells):
+            setattr(self, f"cell_{number}", cell)
 
 
 def _tf1_native_with_keep_prob(layer, input_keep_prob=None, output_keep_prob=None):

@@ -58,7 +58,7 @@ quantize = _tf1_removed("tf.contrib.quantize")  # finding
 DEFAULT = _tf1_removed("tf.contrib.opt.ShampooOptimizer")(0.1)  # finding
 
 
-class Cell(_tf1_removed("tf.contrib.rnn.NASCell")):  # finding
+class Cell(_tf1_removed("tf.contrib.rnn.UGRNNCell")):  # finding
     @_tf1_removed("tf.contrib.framework.deprecated_thing")("soon")  # finding
     def step(self, helper=_tf1_removed("tf.contrib.learn.Experiment")):  # finding
         quantize.create_training_graph()  # finding

@@ -11,7 +11,7 @@ OPTIMIZER = tf.contrib.opt.ShampooOptimizer(0.1)
 UNSTACK = helper._unstack_ta
 
 
-class Cell(tf.contrib.rnn.NASCell, metaclass=abc.ABCMeta):
+class Cell(tf.contrib.rnn.UGRNNCell, metaclass=abc.ABCMeta):
     pass
 
 

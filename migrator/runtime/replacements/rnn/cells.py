@@ -1,6 +1,8 @@
 import tensorflow as tf
 from tf_keras.src.layers.rnn import legacy_cells
 
+from migrator.runtime.native.cells import _tf1_native_nas_step
+
 
 class _tf1_SizedCell(legacy_cells.LayerRNNCell):
     """A cell of `num_units`, which makes its variables in `build`."""
@@ -187,6 +189,43 @@ class _tf1_IndyLSTMCell(_tf1_SizedCell):
 
 
 _tf1_IndyLSTMCell.__name__ = "IndyLSTMCell"  # Its variables are named after it.
+
+
+class _tf1_NASCell(_tf1_SizedCell):
+    """The recurrent cell that Zoph and Le found by a search."""
+
+    def __init__(self, num_units, num_proj=None, use_bias=False, reuse=None, name=None, dtype=None):
+        super().__init__(num_units, None, reuse, name, dtype)
+        self._num_proj, self._use_bias = num_proj, use_bias
+
+    output_size = property(lambda self: self._num_proj or self._num_units)
+
+    @property
+    def state_size(self):
+        return legacy_cells.LSTMStateTuple(self._num_units, self.output_size)
+
+    def build(self, inputs_shape):
+        width = 8 * self._num_units
+        self.recurrent_kernel = self.add_weight("recurrent_kernel", [self.output_size, width])
+        self.kernel = self.add_weight("kernel", [int(inputs_shape[1]), width])
+        if self._use_bias:
+            self.bias = self._bias_of("bias", width, 0.0)
+        if self._num_proj:
+            shape = [self._num_units, self._num_proj]
+            self.projection_weights = self.add_weight("projection_weights", shape)
+        self.built = True
+
+    def call(self, inputs, state):
+        of_output = tf.matmul(state[1], self.recurrent_kernel)
+        if self._use_bias:
+            of_output += self.bias
+        output, memory = _tf1_native_nas_step(tf.matmul(inputs, self.kernel), of_output, state[0])
+        if self._num_proj:
+            output = tf.matmul(output, self.projection_weights)
+        return output, legacy_cells.LSTMStateTuple(memory, output)
+
+
+_tf1_NASCell.__name__ = "NASCell"  # Its variables are named after it.
 
 
 class _tf1_LayerNormBasicLSTMCell(legacy_cells.RNNCell):
