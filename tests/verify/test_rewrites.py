@@ -115,6 +115,15 @@ def test_the_variables_of_a_second_graph_are_paired_with_the_second_model(judge)
     assert result.verdict is Verdict.EQUIVALENT, result.reason
 
 
+@pytest.mark.parametrize(("members", "lacks"), [("a=a, b=b", False), ("a=a", True)])
+def test_a_checkpoint_must_hold_each_weight_that_was_saved(judge, members, lacks):
+    old = TWO_GRAPHS.replace("(1, 2)", "(2,)") + '        tf.train.Saver().save(sess, "./model")\n'
+    new = TWO_MODELS.replace("(1, 2)", "(2,)") + f'tf.train.Checkpoint({members}).save("./model")\n'
+    result = judge(old, new)
+    assert result.verdict is (Verdict.DIFFERENT if lacks else Verdict.EQUIVALENT), result.reason
+    assert ("checkpoint lacks Variable_1" in result.reason) == lacks
+
+
 PRUNED = """\
 import tensorflow as tf
 

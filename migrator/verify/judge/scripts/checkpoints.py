@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
+from migrator.recording.checkpoints import WEIGHT
 from migrator.verify.compare.scripts.comparison import Comparison, other_names
 from migrator.verify.compare.scripts.series import SavedFile
-from migrator.verify.model import Checkpoint, Restore
+from migrator.verify.model import Checkpoint, Lockstepped, Restore
 
 
 def checkpoints(comparison: Comparison) -> Iterator[Checkpoint]:
@@ -43,3 +44,21 @@ def forced_restore(comparison: Comparison) -> Restore | None:
         if found and not found.may_be_noise:
             return Restore(path, len(pairs), f"{before.name} differs: {found.summary}")
     return Restore(path, len(pairs))
+
+
+def unsaved_weight(comparison: Comparison, lockstep: Lockstepped) -> str:
+    """Names one that the original's last checkpoint holds, and no `tf.train.Checkpoint` does."""
+    old, new = (
+        [file for file in side.saved if file.kind == "checkpoint"]
+        for side in (comparison.old, comparison.new)
+    )
+    is_saved_by_keras = any(not file.tensors for file in new)
+    if not (old and new and lockstep.checkpoints) or is_saved_by_keras:
+        return ""
+    tensors = (tensor for each in lockstep.checkpoints for tensor in each.tensors)
+    held = {name for tensor in tensors if tensor.role == WEIGHT for name in tensor.old}
+    saved = {name for pair in lockstep.pairs for name in pair.old} & old[-1].tensors.keys()
+    is_of_another_graph = held and held.isdisjoint(saved)  # Its names were numbered.
+    if is_of_another_graph or saved <= held:
+        return ""
+    return f"the migrated code's checkpoint lacks {min(saved - held)}, which the original's holds"
