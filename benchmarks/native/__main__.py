@@ -15,6 +15,7 @@ from typing import Any
 import click
 
 from benchmarks.native.catalog import Case, projects, scripts
+from benchmarks.native.resuming import losses_after_resuming
 from benchmarks.suites.commands import run_tool
 from benchmarks.suites.pytest_runs import copy_of, suite_environment
 from benchmarks.suites.sources import needs_folder
@@ -138,6 +139,11 @@ def main(
             f"Of {len(results)} whose original runs, {len(native)} are native and equivalent, and "
             f"{sum(each.is_broken for each in results)} are broken."
         )
+        for case in (each for each in native if each.resumes):
+            environment = _environment(case, baseline_python)
+            click.echo(
+                losses_after_resuming(case, _trees(case, work), baseline_python, environment)
+            )
         if times and native:
             ratios, traces = zip(
                 *(step_ratio(each, baseline_python, work) for each in native), strict=True

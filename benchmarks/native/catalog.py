@@ -1,10 +1,11 @@
 """The training scripts and projects, and which of the scripts no rule has seen."""
 
+import os
 import re
 import shutil
 import tomllib
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +29,9 @@ class Case:
     script: str = ""  # Of a collection. The others of its folder are left out.
     cwd: str = ""
     images: str = ""  # A folder to fill with made-up ones.
+    added: Mapping[str, str] = field(default_factory=dict)  # Scripts for what no command reaches.
+    shortened: Mapping[str, int] = field(default_factory=dict)  # Data files, to so many bytes.
+    resumes: Mapping[str, str] = field(default_factory=dict)  # Its `folder`, and a `loss` pattern.
     is_held_out: bool = False
 
     def write(self, tree: Path) -> None:
@@ -35,6 +39,10 @@ class Case:
         shutil.copytree(source_folder(self.suite) / self.folder, tree)
         for folder in self.suite.empty_folders:
             (tree / folder).mkdir(exist_ok=True)
+        for name, text in self.added.items():
+            (tree / name).write_text(text, encoding="utf-8")
+        for name, size in self.shortened.items():
+            os.truncate(tree / name, size)
         if self.images:
             write_images(tree / self.images)
         if not self.script:
@@ -88,6 +96,9 @@ def projects() -> list[Case]:
             tuple(facts["commands"]),
             cwd=facts.get("cwd", ""),
             images=facts.get("images", ""),
+            shortened=facts.get("shortened", {}),
+            resumes=facts.get("resumes", {}),
+            added=facts.get("added", {}),
         )
         for suite, facts in _sources("projects")
     ]

@@ -19,6 +19,7 @@ from benchmarks.suites.causes import FailedTest, Migration, finding_for
 from benchmarks.suites.commands import run_tool
 from benchmarks.suites.conversions import is_to_convert
 from benchmarks.suites.diff_size import Lines, count_lines
+from benchmarks.suites.library_uses import reached_uses
 from benchmarks.suites.pytest_runs import (
     Event,
     Outcomes,
@@ -102,7 +103,7 @@ class Row:
     levels: dict[Column, Level] = field(default_factory=dict)
     cost: Cost | None = None
     own_seconds: tuple[int, int] | None = None  # Of CPU: outside the tests' processes, and in all.
-    old_uses: tuple[int, int] | None = None  # In the library: before `--native`, and after.
+    old_uses: tuple[int, int] | None = None  # Before `--native`, and after.
 
 
 @cache
@@ -175,12 +176,17 @@ class _Measurement:
 
     def _native(self, baseline: set[str]) -> tuple[Level, tuple[int, int]]:
         self._say("migrate with --native")
-        _, before = self._migrate(Column.DEFAULT, [], self._source)
+        default, _ = self._migrate(Column.DEFAULT, [], self._source)
         options = ["--native", *self._ladder_options(self._source)]
         migration, after = self._migrate(Column.NATIVE, options, self._source)
         records = {t["id"]: t for t in after["verify"]["tests"] if t["device"] == "cpu"}
-        uses = _library_uses(before), _library_uses(after)
-        return self._count_checked(migration, baseline, records), uses
+        python, noting = self._setup.baseline_python, ["--note-entered"]
+        events = self._run(python, self._source, self._environment(), noting)
+        entered = [place for e in events if e["outcome"] == "entered" for place in e["frames"]]
+        old, new = (
+            len([*reached_uses(self._source, entered, each.new)]) for each in (default, migration)
+        )
+        return self._count_checked(migration, baseline, records), (old, new)
 
     def _say(self, step: str) -> None:
         self._setup.progress(f"{self._suite.name}: {step}")
@@ -331,12 +337,6 @@ class _Measurement:
         document = check() if self._is_timed else remembered(key, check)
         report.write_text(json.dumps(document, indent=1), encoding="utf-8")  # For `--keep`.
         return {test["id"]: test for test in document["tests"]}
-
-
-def _library_uses(report: Any) -> int:
-    """In the whole library, whether or not a test reaches it."""
-    files = (each for each in report["files"] if "test" not in Path(each["path"]).name)
-    return sum(sum(each["left"].values()) for each in files)
 
 
 def _outcomes_in(records: Records, tree: Path) -> Outcomes:

@@ -109,7 +109,7 @@ _FIGURES = (
         "Run eagerly, `--native`", _of_level(Column.NATIVE, _running_eagerly), shows_total=True
     ),
     _Figure(
-        "TensorFlow 1 left in the library",
+        "TensorFlow 1 left in the library that tests reach",
         lambda row: row.old_uses and row.old_uses[::-1],
         shows_total=True,
     ),

@@ -137,5 +137,5 @@ def note_new_signature(program: Program, definition: ast.FunctionDef | ast.Class
     program.changes.signatures += [entry] * (is_public and entry not in program.changes.signatures)
 
 
-def is_parameter(function: ast.AST, name: str) -> bool:
+def is_parameter(function: ast.AST | None, name: str) -> bool:
     return isinstance(function, ast.FunctionDef) and name in parameters_of(function)

@@ -28,6 +28,7 @@ from migrator.native.leftovers import (
     names_before,
     refuse_lost_names,
     refuse_old_names,
+    refuse_uncalled_functions,
     unreached_graph_code,
 )
 from migrator.native.models.classes import make_modules, note_instances
@@ -108,9 +109,11 @@ def unreached_obstacles(sources: Sources) -> list[Remark]:
 def as_native(sources: Sources, *, with_keras_bases: bool = True) -> Rewritten:
     """Raises `Declined`."""
     program = sources.read()
+    refuse_uncalled_functions(program)
     before, is_cut = names_before(program), has_late_changes(program)
     _rewrite_calls(program)
-    _make_models(program, with_keras_bases)
+    # A checkpoint would not see the layers that a Keras layer has in a list or a dictionary.
+    _make_models(program, with_keras_bases and not program.saves)
     _rewrite_training(program, any(map(looks_for_the_latest, sources.texts.values())))
     _write_functions(program)
     settle_imports(program)

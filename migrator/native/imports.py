@@ -2,6 +2,8 @@
 
 import ast
 import re
+from collections.abc import Mapping
+from typing import NamedTuple
 
 from migrator.knowledge import store
 from migrator.model.support import HELPER_PREFIX
@@ -41,7 +43,10 @@ def settle_imports(program: Program) -> None:
                 a.name in _LOADERS for a in statement.names
             ):
                 statement.names.append(ast.alias("_tf1_read_mnist"))
-    while sum(_remove_unused(program, file) for file in changed):
+    while True:
+        needs = {file: _needs_of(program, file) for file in program.files.values()}
+        if not sum(_remove_unused(program, file, needs) for file in changed):
+            break
         remove_empty_blocks(program)
     for file in changed:
         _define(program, file)
@@ -78,7 +83,22 @@ def _leave_compat(program: Program, file: File) -> None:
             alias.name = "tensorflow"
 
 
-def _remove_unused(program: Program, file: File) -> bool:
+class _Needs(NamedTuple):
+    """What a file may take from others."""
+
+    names: set[str]
+    attributes: set[tuple[str, str]]  # Each with the dotted name that it ends.
+
+
+def _needs_of(program: Program, file: File) -> _Needs:
+    attributes = (n for n in ast.walk(file.tree) if isinstance(n, ast.Attribute))
+    return _Needs(
+        words_in(file.tree) - bound_in(program, file.tree),
+        {(n.attr, program.dotted.get(n, "")) for n in attributes if not program.name(n)},
+    )
+
+
+def _remove_unused(program: Program, file: File, needs: Mapping[File, _Needs]) -> bool:
     """Only what is TensorFlow's or ours, and was used before."""
     own = [
         n for n in ast.walk(file.tree) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)
@@ -88,14 +108,9 @@ def _remove_unused(program: Program, file: File) -> bool:
         for n in own
         if not (program.is_ours(n) and n.id in file.helpers and HELPER_PREFIX not in n.id)
     }
-    for other in (each for each in program.files.values() if each is not file):
-        used |= (words_in(other.tree) - bound_in(program, other.tree)) | {
-            n.attr
-            for n in ast.walk(other.tree)
-            if isinstance(n, ast.Attribute)
-            and not program.name(n)
-            and file.path.rpartition("/")[2][:-3] in program.dotted.get(n, "")
-        }
+    stem = file.path.rpartition("/")[2][:-3]
+    for other in (each for owner, each in needs.items() if owner is not file):
+        used |= other.names | {name for name, dotted in other.attributes if stem in dotted}
     used |= program.taken_elsewhere.get(file.path, set())
     before = ast.dump(file.tree)
     for statement in program.nodes(ast.stmt, file.tree):

@@ -4,6 +4,7 @@ import ast
 import builtins
 from functools import cache, partial
 
+from migrator.knowledge import store
 from migrator.knowledge.native import cause_of
 from migrator.native.program import Program, Remark
 from migrator.native.tree.names import DEFINITIONS, bound_in, is_inner, last_word
@@ -60,6 +61,20 @@ def unreached_graph_code(program: Program) -> list[Remark]:
             path, why = program.file_of(node).path, program.why_unreached(node)
             found.setdefault(path + why, Remark(path, program.line_of(node), why))
     return list(found.values())
+
+
+def refuse_uncalled_functions(program: Program) -> None:
+    """Early, since most libraries have one that needs a graph, and rewriting them takes long."""
+    for file in program.files.values():
+        for node in ast.walk(file.tree):
+            name = program.name(node)
+            is_old = name and cause_of(name).needs_a_graph and not store.twin(name)
+            if not is_old or "initiali" in name or _is_in_a_helper(program, node):
+                continue
+            function = program.enclosing(program.statement_of(node), ast.FunctionDef)
+            is_called = not function or any(map(program.is_reached, function.body))
+            if not is_called and isinstance(program.parent(node), ast.Call):
+                program.decline(node, program.why_unreached(node))
 
 
 def _is_in_a_helper(program: Program, node: ast.AST) -> bool:

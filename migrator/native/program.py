@@ -26,7 +26,7 @@ from migrator.native.tree.names import (
     scopes_around,
     words_in,
 )
-from migrator.recording.survey import DEFINITION, OBJECT, Element, Making, Note, Surveyed
+from migrator.recording.survey import DEFINITION, OBJECT, SAVER, Element, Making, Note, Surveyed
 
 _NOTHING = Note(-1)
 _STRIDE = 1 / 16  # Of the gap in time, so that many statements fit after one another.
@@ -90,6 +90,7 @@ class Program(Forest):
     def __init__(self, survey: Surveyed, modules: Iterable[Module]) -> None:
         super().__init__()
         self.survey, self.changes = survey, Changes()
+        self.saves = any(each.kind == SAVER for each in survey.elements)
         self.dotted: dict[ast.AST, str] = {}
         self.makers: dict[ast.AST, Maker] = {}
         self.flowing: dict[ast.AST, bool] = {}  # It overrules the survey.

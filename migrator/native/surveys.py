@@ -57,6 +57,7 @@ def _both(first: Note, second: Note) -> Note:
         is_late=first.is_late and second.is_late,
         layout=second.layout if first.layout is None else first.layout,
         types=list(dict.fromkeys(first.types + second.types)),
+        forms=list(dict.fromkeys(first.forms + second.forms)),
         builds_flow=first.builds_flow or second.builds_flow,
         is_sparse=first.is_sparse or second.is_sparse,
         rounds=first.rounds or second.rounds,

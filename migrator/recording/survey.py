@@ -77,6 +77,7 @@ class Note:
     layout: Any = None
     elements: list[int] = field(default_factory=list)  # Of all its values.
     types: list[str] = field(default_factory=list)
+    forms: list[str] = field(default_factory=list)  # The dtype and rank of each tensor or array.
     made: list[Making] = field(default_factory=list)
     builds_flow: bool = False
     summaries: list[int] = field(default_factory=list)  # That a call built.

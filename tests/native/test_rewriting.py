@@ -20,8 +20,10 @@ UNREACHED = (
 )
 LIBRARY = "import tensorflow as tf\n\n\ndef total(x):\n    return tf.count_nonzero(tf.div(x, 2))\n"
 LIBRARY += "\n\ndef noise():\n    return tf.zeros_initializer()([2])\n"
+LIBRARY += "\n\ndef positive(x):\n    return tf.where(x > 0, x, 0 * x)\n"
 TESTS = """\
 import tensorflow as tf
+from tensorflow.python.framework import test_util
 import library
 
 
@@ -30,6 +32,12 @@ class LibraryTest(tf.test.TestCase):
         with self.test_session() as sess:
             self.assertEqual(1, sess.run(library.total(tf.constant([1, 4]))))
             self.assertAllEqual([0, 0], sess.run(library.noise()))
+
+    @test_util.run_in_graph_and_eager_modes
+    def test_with_a_variable(self):
+        weights = tf.get_variable("weights", initializer=[[-1.0, 2.0]])
+        self.evaluate(tf.global_variables_initializer())
+        self.assertAllEqual([[0, 2]], self.evaluate(library.positive(weights)))
 """
 
 
@@ -98,6 +106,7 @@ def test_a_library_under_tests_loses_old_names(cli, write):
     run = cli("old", "new", "--native", "--json", "-")
     assert {test["verdict"] for test in json.loads(run.out)["verify"]["tests"]} == {"equivalent"}
     assert sum(run.files["library.py"]["left"].values()) < sum(before.values())
+    assert "return tf.where(" in Path("new/library.py").read_text()
 
 
 @pytest.mark.skipif(not os.environ.get("MIGRATOR_BASELINE_PYTHON"), reason="needs TensorFlow 1.15")

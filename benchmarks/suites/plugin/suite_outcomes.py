@@ -8,6 +8,7 @@ from __future__ import annotations
 import hashlib
 import json
 import re
+import sys
 import traceback
 from collections.abc import Iterator
 from typing import Any
@@ -22,6 +23,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addoption("--outcomes-file")
     parser.addoption("--disable-v2-behavior", action="store_true")
     parser.addoption("--sampled-tests", type=int)
+    parser.addoption("--note-entered", action="store_true")
 
 
 def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
@@ -31,7 +33,10 @@ def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item
 
 
 def pytest_configure(config: pytest.Config) -> None:
-    config.pluginmanager.register(_Writer(config.getoption("--outcomes-file")))
+    writer = _Writer(config.getoption("--outcomes-file"))
+    config.pluginmanager.register(writer)
+    if config.getoption("--note-entered"):
+        sys.settrace(lambda frame, *_: writer.entered.add(frame.f_code))
     if config.getoption("--disable-v2-behavior"):
         import tensorflow as tf
 
@@ -49,6 +54,7 @@ def _chain(error: BaseException | None) -> Iterator[BaseException]:
 class _Writer:
     def __init__(self, path: str) -> None:
         self._path = path
+        self.entered: set[Any] = set()
 
     def _write(self, **event: object) -> None:
         with open(self._path, "a", encoding="utf-8") as out:
@@ -58,6 +64,12 @@ class _Writer:
         is_subtest = hasattr(report, "context")
         if report.failed or (report.when == "call" and not is_subtest) or report.skipped:
             self._write(id=report.nodeid, outcome=report.outcome)
+
+    def pytest_sessionfinish(self) -> None:
+        sys.settrace(None)
+        if self.entered:
+            frames = [(code.co_filename, code.co_firstlineno) for code in self.entered]
+            self._write(id="", outcome="entered", frames=frames)
 
     def pytest_exception_interact(self, node: Any, call: Any) -> None:
         error = call.excinfo.value

@@ -67,10 +67,6 @@ def main():
         return compute_fake()
 
     discriminator = Discriminator()
-
-    def compute_on_fake(fake):
-        return discriminator(fake)
-
     d_optimizer = RMSprop(0.01, epsilon=1e-10)
 
     @tf.function(input_signature=[real_spec])
@@ -78,7 +74,7 @@ def main():
         with tf.GradientTape() as tape:
             fake = compute_fake()
             on_real = discriminator(real)
-            on_fake = compute_on_fake(fake)
+            on_fake = discriminator(fake)
             d_loss = cross_entropy(on_real, 1.0) + cross_entropy(on_fake, 0.0)
 
         d_vars = discriminator.trainable_variables
@@ -92,7 +88,7 @@ def main():
     def g_train():
         with tf.GradientTape() as tape:
             fake = compute_fake()
-            on_fake = compute_on_fake(fake)
+            on_fake = discriminator(fake)
             g_loss = cross_entropy(on_fake, 1.0)
         g_vars = generator.trainable_variables
         g_gradients = tape.gradient(g_loss, g_vars)

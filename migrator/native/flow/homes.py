@@ -160,7 +160,7 @@ def _pass_to(program: Program, function: ast.FunctionDef) -> bool:
         is_flow = any(each.flows for each in program.elements(node))
         if is_flow and is_free and key_of(program, node) not in written:
             outer.setdefault(key_of(program, node), []).append(node)
-    calls = program.callers(function)
+    calls = program.callers(function) if outer else []
     for key, nodes in outer.items() if calls else ():
         name = key if key.isidentifier() else fresh(key.rpartition(".")[2], words_in(function))
         given = {call: as_seen_by(program, call, nodes[0]) for call in calls}

@@ -99,10 +99,11 @@ class Writer:
             return []
         is_shared = len(self._segments[step].users) > 1 and self._segments[step].is_inline
         is_ours = step.phase in (Phase.GRADIENT, Phase.UPDATE)
-        return [
-            (() if is_ours else step.wrappers, program.copy(each) if is_shared else each)
-            for each in found
-        ]
+        copies = [program.copy(each) if is_shared else each for each in found]
+        for each, copy in zip(found, copies, strict=True):  # The first copy takes the comments.
+            if each in program.comments:
+                program.comments[copy] = program.comments.pop(each)
+        return [(() if is_ours else step.wrappers, each) for each in copies]
 
     def _nested(self, lines: list[_Line], depth: int = 0) -> list[ast.stmt]:
         program, body = self._program, []

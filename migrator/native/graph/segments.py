@@ -82,8 +82,19 @@ def segments_of(program: Program, resolver: Resolver, kinds: list[Kind]) -> dict
         segment.steps.append(step)
         segment.needs |= needs - {segment}
         found[step] = segment
+    for segment in found.values():
+        segment.is_inline |= _only_passes_on(segment)
     _connect(found, kinds)
     return found
+
+
+def _only_passes_on(segment: Segment) -> bool:
+    """A function for `logits = net(x)` would be no more than another name for `net`."""
+    is_at_home = all(k.home is segment.home and r in ("", "self") for k, r in segment.users)
+    match [step.node for step in segment.steps if not step.wrappers]:
+        case [ast.Assign(_, ast.Call(ast.Name(), arguments, []))] if len(segment.steps) == 1:
+            return bool(segment.users) and is_at_home and all(map(last_word, arguments))
+    return False
 
 
 def _is_worth_keeping(program: Program, resolver: Resolver, step: Step) -> bool:

@@ -268,7 +268,8 @@ def _keep(
     known = next(
         (program.text(s.targets[0]) for s in copies if program.text(s).startswith("self.")), ""
     )
-    last = max(stores, key=lambda each: program.time(each) or 0, default=None)
+    order = list(statements_in(method)) + list(ast.walk(method))
+    last = max(stores, key=lambda each: order.index(program.statement_of(each)), default=None)
     if last and not is_rebound and (twin := _assigned_with(program, last)):
         rename(program, reads, twin)
         return []

@@ -18,9 +18,11 @@ _CELLS = {
     "BasicLSTMCell": "LSTMCell",
     "LSTMCell": "LSTMCell",
     "GRUCell": "GRUCell",
+    "_tf1_NASCell": "NASCell",
 }
 _OF_A_CELL = "num_units activation forget_bias initializer reuse"
 _DROPOUT = "cell input_keep_prob output_keep_prob"
+_PARAMETERS = {"DropoutWrapper": _DROPOUT, "_tf1_NASCell": "num_units num_proj use_bias"}
 _LOOPS = (
     "nn.dynamic_rnn",
     "nn.static_rnn",
@@ -35,7 +37,7 @@ def rewrite_recurrent(program: Program) -> None:
     _rewrite_chosen_cells(program)
     for call in program.nodes(ast.Call):
         name = program.name(call.func)
-        if name.startswith(_CELL) and program.is_a(call, CELL):
+        if (name.startswith(_CELL) or name in _CELLS) and program.is_a(call, CELL):
             template, holes = _cell(program, call, name.removeprefix(_CELL))
             _register_cell(program, program.rewrite(call, template, **holes))
     for call, cell in program.method_calls(CELL, "zero_state"):
@@ -62,12 +64,14 @@ def _register_cell(program: Program, call: ast.expr) -> None:
 def _rewrite_chosen_cells(program: Program) -> None:
     """A class that is put in a name or a table, to be called later."""
     aliases: set[str] = set()
-    for node in program.nodes(ast.Attribute):
-        kind = program.name(node).removeprefix(_CELL)
-        is_called = getattr(program.parent(node), "func", None) is node
+    for node in program.nodes(ast.expr):
+        kind, holder = program.name(node).removeprefix(_CELL), program.parent(node)
+        is_called = getattr(holder, "func", None) is node
         if kind in _CELLS and not is_called and program.is_reached(node):
-            aliases.update(map(last_word, getattr(program.parent(node), "targets", ())))
+            aliases.update(map(last_word, getattr(holder, "targets", ())))
             program.rewrite(node, program.helper(_CELLS[kind], node))
+        elif kind == "RNNCell" and isinstance(holder, ast.Assign):
+            program.rewrite(node, "keras.layers.Layer")  # Both are abstract, so no run can pass.
     for call in program.nodes(ast.Call):
         if last_word(call.func) in aliases:
             program.dotted.pop(call.func, None)
@@ -129,15 +133,19 @@ def _turn_targets(target: ast.expr, layout: Any) -> None:
 
 
 def _cell(program: Program, call: ast.Call, kind: str) -> tuple[str, dict[str, Hole]]:
-    given = required(program, call, _DROPOUT if kind == "DropoutWrapper" else "")
+    given = required(program, call, _PARAMETERS.get(kind, ""))
     if is_literal(given.get("state_is_tuple"), True):
         del given["state_is_tuple"]
     if kind == "MultiRNNCell":
         refuse_others(program, call, given, "cells")
-        return call_of("keras.layers.StackedRNNCells", given["cells"])
+        stack = program.saves and program.helper("StackedCells", call)
+        return call_of(stack or "keras.layers.StackedRNNCells", given["cells"])
     if kind == "DropoutWrapper":
         refuse_others(program, call, given, _DROPOUT)
         return call_of(program.helper("DropoutCell", call), given.pop("cell"), named=given)
+    if kind == "_tf1_NASCell":
+        refuse_others(program, call, given, "num_units reuse name")
+        return call_of(program.helper(_CELLS[kind], call), given["num_units"])
     if kind not in _CELLS:
         program.decline(call, f"{kind} has no native form; write it as a Keras cell")
     refuse_others(program, call, given, f"{_OF_A_CELL} name")

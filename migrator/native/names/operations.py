@@ -6,14 +6,17 @@ from collections.abc import Callable
 from migrator.knowledge import store
 from migrator.knowledge.overrides.equivalents import EQUIVALENTS
 from migrator.knowledge.signature import parse_signature
-from migrator.native.arguments import Arguments, call_of, is_literal
+from migrator.native.arguments import Arguments, call_of, is_literal, is_parameter
 from migrator.native.program import Program
 from migrator.native.tree.forest import Hole
+from migrator.native.tree.names import last_word, owner_of
 from migrator.recording.survey import PLACEHOLDER, TENSOR, VARIABLE
 
 NewForm = tuple[str, dict[str, Hole]] | None
 Rewriter = Callable[[Program, ast.Call, Arguments], NewForm]
 FORMS: dict[str, Rewriter] = {}
+# For a whole table TensorFlow 2's function calls the old one, so its form needs no run.
+SAFE_WITHOUT_A_RUN = ("nn.embedding_lookup",)
 _VALUES = (TENSOR, PLACEHOLDER, VARIABLE)
 
 
@@ -57,9 +60,13 @@ def equivalent(program: Program, call: ast.Call, given: Arguments) -> NewForm:
 
 
 def _rank(program: Program, node: ast.expr) -> int | None:
-    shapes = [each.shape for each in program.elements(node)] if program.is_a(node, *_VALUES) else []
-    ranks = {None if shape is None else len(shape) for shape in shapes}
+    ranks = _ranks(program, node)
     return ranks.pop() if len(ranks) == 1 else None
+
+
+def _ranks(program: Program, node: ast.expr) -> set[int | None]:
+    ranks = (form.partition(" ")[2] for form in program.note(node).forms or [""])
+    return {int(rank) if rank.isdigit() else None for rank in ranks}
 
 
 def _is_text(program: Program, node: ast.expr) -> bool:
@@ -117,14 +124,14 @@ def _as_it_was(program: Program, call: ast.Call, given: Arguments) -> NewForm:
 @form_for("where")
 def _where(program: Program, call: ast.Call, given: Arguments) -> NewForm:
     """The old one took a vector to choose rows, where the new one broadcasts it over columns."""
-    ranks = _rank(program, given["condition"]), _rank(program, call)
-    is_alike = "x" not in given or (ranks[0] is not None and ranks[0] in (0, ranks[1]))
+    ranks = _ranks(program, given["condition"])
+    is_alike = "x" not in given or not ranks & {None, 1} or _rank(program, call) == 1
     return same_call(call, given, "where") if is_alike else None
 
 
 @form_for("div")
 def _divide(program: Program, call: ast.Call, given: Arguments) -> NewForm:
-    kinds = {"float" in each.dtype for each in program.elements(call)}
+    kinds = {"float" in form for form in program.note(call).forms}
     target = {True: "divide", False: "math.floordiv"}[kinds.pop()] if len(kinds) == 1 else ""
     return same_call(call, given, target)
 
@@ -139,10 +146,21 @@ def _py_func(program: Program, call: ast.Call, given: Arguments) -> NewForm:
     return same_call(call, given, "numpy_function")
 
 
+def _only_value(program: Program, node: ast.expr) -> ast.expr:
+    """What a name that was never read has been assigned, if it is bound only once."""
+    owner = owner_of(program, node) if isinstance(node, ast.Name) else None
+    names = [n for n in program.nodes(ast.Name, owner) if n.id == last_word(node)] if owner else []
+    match [program.parent(name) for name in names if not isinstance(name.ctx, ast.Load)]:
+        case [ast.Assign([ast.Name()], value)] if not is_parameter(owner, last_word(node)):
+            return value
+    return node
+
+
 @form_for("nn.embedding_lookup nn.nce_loss nn.sampled_softmax_loss")
 def _of_one_table(program: Program, call: ast.Call, given: Arguments) -> NewForm:
     """How a table is partitioned does not matter if it is whole."""
     table = given.get("params") or given["weights"]
+    table = table if program.note(table).count else _only_value(program, table)
     is_whole = program.is_a(table, *_VALUES) or program.note(table).types == ["ndarray"]
     rest = without(given, "partition_strategy validate_indices")
     return same_call(call, rest, program.name(call.func)) if is_whole else None

@@ -7,7 +7,7 @@ from migrator.knowledge import store
 from migrator.knowledge.overrides.equivalents import EQUIVALENTS
 from migrator.native.arguments import as_in_tensorflow_1
 from migrator.native.names import initializers, losses
-from migrator.native.names.operations import FORMS, Rewriter, equivalent
+from migrator.native.names.operations import FORMS, SAFE_WITHOUT_A_RUN, Rewriter, equivalent
 from migrator.native.program import Program
 
 _SIGNATURES = {"_tf1_xavier_initializer": "uniform seed dtype"}
@@ -23,7 +23,7 @@ def rewrite_plain_names(
         name = program.name(call.func) or program.dotted.get(call.func, "").rpartition(".")[2]
         rewriter = _rewriter(program, call, is_eager)
         is_checked = program.is_reached(call) and (is_eager or not program.note(call).is_late)
-        if rewriter is None or name in spared or not is_checked:
+        if rewriter is None or name in spared or not (is_checked or name in SAFE_WITHOUT_A_RUN):
             continue
         given = as_in_tensorflow_1(program, call, _SIGNATURES.get(name, ""))
         if given is not None and (form := rewriter(program, call, given)):
@@ -33,10 +33,19 @@ def rewrite_plain_names(
         name = program.name(node)
         twin = store.twin(name) if store.v1().get(name, store.MODULE) != store.MODULE else None
         twin = twin or (_passed_on(program, node) if is_eager else None)
-        if twin and name not in spared and program.dotted[node].startswith(store.COMPAT):
+        is_old = program.dotted.get(node, "").startswith(store.COMPAT)
+        twin = twin if is_old else _public_twin(name)
+        if twin and name not in spared:
             program.rewrite(node, f"tf.{twin}")  # The very same object.
             done.add(name)
     return done
+
+
+def _public_twin(name: str) -> str | None:
+    """Of a function in one of TensorFlow's private modules."""
+    public = store.chief(name) if name.startswith("python.") else None
+    is_callable = store.v1().get(public or "", store.VALUE) not in (store.MODULE, store.VALUE)
+    return store.twin(public) if public and is_callable else None
 
 
 def _passed_on(program: Program, node: ast.Attribute) -> str | None:

@@ -61,7 +61,13 @@ class NativeSearch:
         self._checked: dict[object, tuple[Outcomes, VerifyResult]] = {}
 
     def run(self) -> Native:
-        programs = [Surveyee(*each) for each in self._trials.surveys(self._start, self._tests)]
+        programs = []
+        for name, file, survey, failure in self._trials.surveys(self._start, self._tests):
+            if survey:
+                programs.append(Surveyee(name, file, survey, failure))
+            else:
+                message = f"{_NOT_NATIVE}its run could not be watched: {failure[-200:]}"
+                self._find(file, 1, message, "declined")
         units = units_of(programs, self._project, self._own)
         ran = {path for each in programs for path in each.survey.notes}
         kept = self._rewrite(units, ran)

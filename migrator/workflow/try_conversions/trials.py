@@ -110,7 +110,7 @@ class Trials:
 
     def surveys(
         self, outcomes: Outcomes, tests: VerifyResult
-    ) -> Iterator[tuple[str, str, Surveyed, str]]:
+    ) -> Iterator[tuple[str, str, Surveyed | None, str]]:
         """Of each command and test file: its name, its file, what it showed, and how it failed."""
         self._stage.put(outcomes)
         checker, prefix, settings = self._checker, self._source.prefix, self._settings
@@ -131,8 +131,7 @@ class Trials:
         with _as_project_error(), ThreadPoolExecutor(usable_cores()) as pool:
             found = list(pool.map(lambda each: list(survey_commands(checker, each)), chains))
         for command, (survey, failure) in zip(chain(*chains), chain(*found), strict=True):
-            if survey:
-                yield command.text, command.file, survey, " ".join(failure.split())
+            yield command.text, command.file, survey, " ".join(failure.split())
 
     def check_to_the_end(
         self, old: Outcomes, new: Outcomes, commands: list[str]

@@ -11,7 +11,8 @@ class Tagger:
 
         with tf.variable_scope("tagger"):
             table = tf.get_variable("table", [words, units])
-            cell = tf.nn.rnn_cell.BasicLSTMCell(units)
+            cells = [tf.nn.rnn_cell.BasicLSTMCell(units) for _ in range(2)]
+            cell = tf.nn.rnn_cell.MultiRNNCell(cells)
             embedded = tf.nn.embedding_lookup(table, self.words)
             outputs, _ = tf.nn.dynamic_rnn(cell, embedded, self.lengths, dtype=tf.float32)
             self.logits = tf.layers.dense(outputs, tags)

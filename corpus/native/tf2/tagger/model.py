@@ -34,6 +34,15 @@ class LSTMCell(keras.layers.LSTMCell):
         super().build(input_shape)
 
 
+class StackedCells(keras.layers.StackedRNNCells):
+    """Has each cell in an attribute, since a checkpoint does not look into a layer's lists."""
+
+    def __init__(self, cells):
+        super().__init__(cells)
+        for number, cell in enumerate(cells):
+            setattr(self, f"cell_{number}", cell)
+
+
 class Tagger(KerasModule):
     def __init__(self, words, tags, units=8):
         super().__init__()
@@ -44,7 +53,8 @@ class Tagger(KerasModule):
         with tf.name_scope("tagger"):
             self.table = tf.Variable(keras.initializers.GlorotUniform()([words, units]),
                                      name="table")
-            cell = LSTMCell(units)
+            cells = [LSTMCell(units) for _ in range(2)]
+            cell = StackedCells(cells)
             self.rnn = keras.layers.RNN(cell, return_sequences=True, return_state=True,
                                         zero_output_for_mask=True)
             self.logits_layer = keras.layers.Dense(tags)

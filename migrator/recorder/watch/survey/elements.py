@@ -107,6 +107,8 @@ class Elements:
             element.variables = [self.number(each) for each in thing.weights]
         elif kind == survey.OPTIMIZER:
             element.name = type(thing).__name__
+        elif kind not in (survey.OBJECT, survey.DEFINITION) and _is_eager(thing):
+            element.is_trainable = getattr(thing, "trainable", False)
         elif kind == survey.DATASET:
             element.flows = graphs.flows(thing._variant_tensor.op)
         elif kind in (survey.TENSOR, survey.OP, survey.VARIABLE):
@@ -129,6 +131,20 @@ class Elements:
 def operation_of(thing: Any) -> Any:
     """Also of a sparse tensor."""
     return thing if isinstance(thing, tf.Operation) else getattr(thing, "values", thing).op
+
+
+def _is_eager(thing: Any) -> bool:
+    """A test may run in both modes, and what it makes eagerly has no op."""
+    held = (getattr(thing, name, None) for name in ("_handle", "_variant_tensor", "values"))
+    return not isinstance(thing, tf.Operation) and any("Eager" in type(e).__name__ for e in held)
+
+
+def form_of(value: Any) -> str:
+    """Such as `float32 2`, for a tensor or an array in either mode, and otherwise empty."""
+    if isinstance(value, (np.ndarray, np.generic)):
+        return f"{value.dtype.name} {value.ndim}"
+    is_dense = isinstance(value, (tf.Tensor, tf.Variable))
+    return f"{value.dtype.base_dtype.name} {value.shape.ndims}" if is_dense else ""
 
 
 def _is_in_a_function(value: Any) -> bool:

@@ -19,7 +19,7 @@ from ...basics.hooks import Function, around
 from ...trace import Trace
 from ..sessions import Proceed, Run, operations_of
 from .building import Building
-from .elements import PLAIN, Elements, Graphs, ancestors_of, operation_of
+from .elements import PLAIN, Elements, Graphs, ancestors_of, form_of, operation_of
 from .loops import Loops
 from .marking import HOOKS, Marker
 
@@ -81,6 +81,9 @@ class Surveyor:
             note.layout = layout if found and not note.elements else note.layout
             note.elements += [each for each in dict.fromkeys(found) if each not in note.elements]
             note.types += [type(value).__name__] * (type(value).__name__ not in note.types)
+        if note.count <= _MOST_LOOKS and (note.forms or note.count <= _FIRST_LOOKS):
+            form = form_of(value)
+            note.forms += [form] * bool((form or note.forms) and form not in note.forms)
         return value
 
     def calling(self, key: str) -> _Token:
