@@ -1,9 +1,8 @@
 """Turns measured rows into a Markdown table and a list of what went wrong."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from statistics import mean
-from typing import Any
 
 from benchmarks.suites.causes import by_cause
 from benchmarks.suites.conversions import is_to_convert, runs_eagerly
@@ -48,12 +47,9 @@ def _with_verdict(wanted: Callable[[str], bool]) -> Callable[[Row], Share]:
 def _equivalent_where_checked(level: Level) -> Share:
     if level.verdicts is None:
         return None
-    verdicts = [each["verdict"] for each in level.verdicts.values() if not _checks_nothing(each)]
+    records = level.verdicts.values()
+    verdicts = [each["verdict"] for each in records if each["reason"] != NOTHING_TO_COMPARE]
     return verdicts.count("equivalent"), len(verdicts)
-
-
-def _checks_nothing(record: Mapping[str, Any]) -> bool:
-    return bool(record["reason"] == NOTHING_TO_COMPARE)
 
 
 def _foreseen(level: Level) -> Share:

@@ -112,8 +112,7 @@ def as_native(sources: Sources, *, with_keras_bases: bool = True) -> Rewritten:
     refuse_uncalled_functions(program)
     before, is_cut = names_before(program), has_late_changes(program)
     _rewrite_calls(program)
-    # A checkpoint would not see the layers that a Keras layer has in a list or a dictionary.
-    _make_models(program, with_keras_bases and not program.saves)
+    _make_models(program, with_keras_bases)
     _rewrite_training(program, any(map(looks_for_the_latest, sources.texts.values())))
     _write_functions(program)
     settle_imports(program)

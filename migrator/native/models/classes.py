@@ -71,6 +71,17 @@ def _base(program: Program, root: ast.ClassDef, with_keras_bases: bool) -> str:
     names = set().union(*(attributes_in(each) for call in calls for each in program.classes(call)))
     has_others = any(program.survey.elements[n].is_trainable for n in own - of_layers)
     is_in_the_way = names & {*TAKEN_BY_KERAS, "call", "__call__", "build", "metrics", "path"}
-    if with_keras_bases and not (has_others or is_in_the_way):
+    hides = any(may_hide_layers(program, each) for c in calls for each in program.classes(c))
+    if with_keras_bases and not (has_others or is_in_the_way or hides):
         return "keras.layers.Layer"
     return program.helper("KerasModule", root)
+
+
+def may_hide_layers(program: Program, code: ast.AST) -> bool:
+    """From a checkpoint, which sees a Keras layer's attributes, and not into its lists."""
+    for node in filter(program.makers.__contains__, ast.walk(code)) if program.saves else ():
+        match program.parent(node), program.makers[node].form:
+            case ast.Assign([ast.Attribute()]), Form.MODULE | Form.VARIABLE:
+                continue
+        return True
+    return False

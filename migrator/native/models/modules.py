@@ -17,6 +17,7 @@ from migrator.native.arguments import (
 from migrator.native.flow.homes import as_seen_by
 from migrator.native.flow.marking import Flow, flows, has_maker, is_transparent, leaves_of
 from migrator.native.flow.references import keys, rename, uses_of
+from migrator.native.models.classes import may_hide_layers
 from migrator.native.models.fission import needed_for, prune, split_compounds
 from migrator.native.models.hoisting import Hoister, keep_in_self, make_late, tell_versions_apart
 from migrator.native.program import Form, Maker, Program
@@ -276,6 +277,7 @@ def _make_class(
         with_keras_bases
         and all(e.is_keras and not e.is_mixed for e in inner)
         and not has_maker(program, function)
+        and not may_hide_layers(program, split.making)
     )
     base = (
         "keras.Model"

@@ -51,17 +51,15 @@ def entropy(covariance):
 """
 
     def apply(self, file: File) -> Iterator[Rewrite]:
-        found = {
-            reference.dotted: _STAND_INS[name]
-            for reference in file.module.tensorflow_references
-            if (name := public_name(reference.dotted)) in _STAND_INS
-        }
-        if found:
-            yield from respell(file.module, found, lambda dotted, _: [helper(found[dotted])])
+        found = {}
         for reference in file.module.tensorflow_references:
             name, call = public_name(reference.dotted), file.module.call_of(reference.node)
+            if name in _STAND_INS:
+                found[reference.dotted] = _STAND_INS[name]
             if call and name in _NORMALIZATIONS:
                 yield from _raised_epsilon(file, call, _NORMALIZATIONS[name])
+        if found:
+            yield from respell(file.module, found, lambda dotted, _: [helper(found[dotted])])
 
 
 def _raised_epsilon(file: File, call: ast.Call, is_fused: bool) -> Iterator[Rewrite]:
