@@ -22,6 +22,7 @@ from migrator.native.graph.local_names import LocalNames, capture, drop_suffixes
 from migrator.native.graph.resolving import Resolver
 from migrator.native.graph.segments import segments_of
 from migrator.native.graph.sites import name_the_keys, sites_of
+from migrator.native.graph.specs import read_shapes_from_specs
 from migrator.native.graph.steps import collect_steps
 from migrator.native.imports import settle_imports
 from migrator.native.leftovers import (
@@ -159,6 +160,7 @@ def _make_models(program: Program, with_keras_bases: bool) -> None:
     inline_builders(program)
     pass_what_flows(program)
     drop_flowing_parameters(program)
+    read_shapes_from_specs(program)
     note_instances(program)
     hoister = Hoister(program)
     convert_functions(program, hoister, with_keras_bases=with_keras_bases)

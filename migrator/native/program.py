@@ -107,6 +107,7 @@ class Program(Forest):
         self.of_normalizers: dict[ast.AST, dict[str, ast.expr]] = {}  # By the call of their layer.
         self.restores: list[ast.Call] = []
         self.wanted: dict[tuple[str, str], str] = {}  # By path and the name that it got instead.
+        self.specs: dict[ast.AST, str] = {}  # By the statement of a placeholder.
         self.fed_names: dict[int, str] = {}  # By element.
         self.taken_elsewhere: dict[str, set[str]] = {}  # By path, what other files may use.
         self.iterators: set[ast.Assign] = set()  # Those that start again.
@@ -294,7 +295,9 @@ class Program(Forest):
             None,
         )
         how = "add a command that reaches it with --run, or a test"
-        if isinstance(outer, ast.If):
+        if ".restore(" in self.text(self.statement_of(node)):
+            how = "it needs a checkpoint: add a second --run of this script, after the first"
+        elif isinstance(outer, ast.If):
             is_first = any(self.is_within(node, each) for each in outer.body)
             how = (
                 f"it runs only {'if' if is_first else 'unless'} `{self.text(outer.test)}`: add a "

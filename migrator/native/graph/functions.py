@@ -392,7 +392,9 @@ class Writer:
                 else re.sub("_op$", "", ops[0])
             )
         named = [
-            last_word(item.node) or (item.reads[-1].value.key if item.reads else "")
+            last_word(item.node)
+            or getattr(getattr(item.node, "func", None), "id", "")
+            or (item.reads[-1].value.key if item.reads else "")
             for item in kind.items
         ]
         words = [re.sub(r"^self\.|_op$", "", each).strip("_") for each in named if each] or ops

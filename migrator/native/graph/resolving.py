@@ -7,7 +7,14 @@ from migrator.native.flow.marking import flows
 from migrator.native.flow.references import key_of, uses_in, uses_of
 from migrator.native.graph.steps import Phase, Read, Step, Value
 from migrator.native.program import Program
-from migrator.native.tree.names import class_of, scope_of, scopes_around
+from migrator.native.tree.names import (
+    DEFINITIONS,
+    class_of,
+    scope_of,
+    scopes_around,
+    statements_in,
+    words_in,
+)
 from migrator.native.tree.origins import is_compound
 from migrator.recording.survey import SUMMARY, VOID
 
@@ -64,6 +71,8 @@ class Resolver:
         bound: set[str] = set()
         uses_of(self._program, step.node, bound)
         for key in sorted(step.written.keys() - bound) if step.node in self._compounds else ():
+            if not self._is_read_after(step, key):
+                continue
             writers = [
                 s
                 for s in self.steps
@@ -74,6 +83,18 @@ class Resolver:
                     ast.Name(key), Value("self" * isinstance(step.home, ast.ClassDef), last, key)
                 )
 
+    def _is_read_after(self, step: Step, key: str) -> bool:
+        """An attribute may be read from anywhere."""
+        program = self._program
+        later = (s for s in statements_in(step.scope) if (program.time(s) or 0) > step.time)
+        outside = [each for each in later if not program.is_within(each, step.node)]
+        defined = (each for each in statements_in(step.scope) if isinstance(each, DEFINITIONS))
+        inner = (node for each in defined for node in ast.walk(each))
+        tops = (each for each in outside if program.parent(each) not in outside)
+        reads = [*inner, *(read for each in tops for read in uses_of(program, each).reads)]
+        own = (node for node in reads if key_of(program, node) == key)
+        return "." in key or not all(_is_of_its_loop(program, node, key) for node in own)
+
     def reads_in(self, nodes: Iterable[ast.expr], time: float) -> list[Read]:
         program, found = self._program, []
         for node in nodes:
@@ -83,9 +104,18 @@ class Resolver:
             )
             if iterator:
                 found.append(Read(node, Value("", iterator, key_of(program, node))))
+            elif self._is_a_first_value(node, time):
+                continue
             elif flows(program, node) and not program.holds_only(node, SUMMARY, VOID):
                 found.append(Read(node, self.value_of(node, time)))
         return found
+
+    def _is_a_first_value(self, node: ast.expr, time: float) -> bool:
+        """The `bias` of `total = bias`, which moves only since a loop goes on from `total`."""
+        program = self._program
+        is_whole = isinstance(program.parent(node), ast.Assign) and program.flowing.get(node)
+        is_plain = is_whole and not any(each.flows for each in program.elements(node))
+        return bool(is_plain) and self._by_name(node, time) is None
 
     def value_of(self, node: ast.expr, time: float) -> Value:
         value = self._by_name(node, time) or self.by_element(
@@ -156,3 +186,8 @@ class Resolver:
                 if not isinstance(step.home, ast.ClassDef):
                     return Value("", step, key)
         return None
+
+
+def _is_of_its_loop(program: Program, node: ast.AST, key: str) -> bool:
+    loops = (each for each in program.ancestors(node) if isinstance(each, ast.For))
+    return any(key in words_in(e.target) and not program.is_within(node, e.iter) for e in loops)

@@ -91,9 +91,16 @@ def segments_of(program: Program, resolver: Resolver, kinds: list[Kind]) -> dict
 def _only_passes_on(segment: Segment) -> bool:
     """A function for `logits = net(x)` would be no more than another name for `net`."""
     is_at_home = all(k.home is segment.home and r in ("", "self") for k, r in segment.users)
-    match [step.node for step in segment.steps if not step.wrappers]:
-        case [ast.Assign(_, ast.Call(ast.Name(), arguments, []))] if len(segment.steps) == 1:
-            return bool(segment.users) and is_at_home and all(map(last_word, arguments))
+    step, *others = segment.steps
+    is_plain = not (others or step.wrappers) and _only_calls(getattr(step.node, "value", None))
+    return bool(segment.users) and is_at_home and is_plain and isinstance(step.node, ast.Assign)
+
+
+def _only_calls(node: ast.AST | None) -> bool:
+    """Functions of the project, on names."""
+    match node:
+        case ast.Call(ast.Name(), arguments, []):
+            return all(last_word(each) or _only_calls(each) for each in arguments)
     return False
 
 

@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 
 from migrator.native.arguments import required
 from migrator.native.flow.homes import stores_flow
-from migrator.native.flow.marking import PLACEHOLDERS, Flow, flows, is_transparent, leaves_of
+from migrator.native.flow.marking import Flow, flows, is_transparent, leaves_of
 from migrator.native.flow.references import key_of, outside_runs, uses_of
+from migrator.native.graph.specs import INPUTS, spec_of
 from migrator.native.models.hoisting import keep_in_self
 from migrator.native.program import Program
 from migrator.native.sessions import runs_in
@@ -105,11 +106,10 @@ class _Collector:
     def _inputs_in(self, statement: ast.stmt) -> list[Step]:
         """A placeholder leaves its shape behind, for the signatures of the functions."""
         program = self._program
-        names = (*PLACEHOLDERS, "placeholder_with_default")
         calls = [
             n
             for n in own_parts(statement)
-            if isinstance(n, ast.Call) and program.name(n.func) in names
+            if isinstance(n, ast.Call) and program.name(n.func) in INPUTS
         ]
         if not calls or not program.is_reached(statement):
             return []
@@ -123,14 +123,13 @@ class _Collector:
                     "each to one",
                 )
         given, key = required(program, calls[0]), key_of(program, target)
-        spec = program.fresh_target(key.removeprefix("self.").rstrip("_") + "_spec", statement)
+        spec = spec_of(program, statement)
         kind = "SparseTensorSpec" if "sparse" in program.name(calls[0].func) else "TensorSpec"
         dtype = given.get("dtype") or f"tf.{program.elements(call)[0].dtype}"
         shape = given.get("shape") or program.expression("None")
         if isinstance(shape, ast.Constant) and shape.value is not None:
             shape = program.expression("[$size]", size=shape)
         new = program.statement(f"{spec} = tf.{kind}($shape, $dtype)", shape=shape, dtype=dtype)
-        self._read_shapes_from(call, key, spec)
         if "input" in given:
             program.insert_before(statement, [new])
             program.flowing[
@@ -159,18 +158,6 @@ class _Collector:
                 is_input=True,
             )
         ]
-
-    def _read_shapes_from(self, call: ast.expr, key: str, spec: str) -> None:
-        """Where the shape of a placeholder sizes a variable, or is printed."""
-        program = self._program
-        for node in program.nodes(ast.Attribute, self._scope):
-            is_own = (
-                key_of(program, node.value) == key
-                and program.note(node.value).elements == program.note(call).elements
-            )
-            whole = program.parent(node) if node.attr == "get_shape" else node
-            if is_own and node.attr in ("shape", "get_shape") and whole:
-                program.flowing[program.rewrite(whole, f"{spec}.shape")] = False
 
     def _refuse_what_cannot_move(self, flow: Flow) -> None:
         program = self._program

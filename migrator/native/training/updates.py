@@ -160,6 +160,8 @@ class Updates:
             listed = program.expression(
                 as_a_list(owners) if owners and is_plain else f"{TAPE}.watched_variables()"
             )
+        if set(program.note(listed).types) - {"list", "tuple"}:
+            listed = program.expression("list($listed)", listed=listed)
         variables = program.text(listed)
         if not isinstance(listed, ast.Name):
             variables = program.fresh_name(f"{prefix}variables", statement)
