@@ -1,5 +1,6 @@
 """The plain types that cross from the checker to reports and the command line."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -9,6 +10,7 @@ from pathlib import Path
 from migrator.model.results import Mode
 from migrator.recording.checkpoints import CheckpointMap
 
+REPEAT_MARK = re.compile(r" \(run \d+\)$")
 DEVICES = ("cpu", "gpu", "xla_cpu")
 
 # Called with the test files done, the test files in all, and the one that just finished.
@@ -80,6 +82,13 @@ class Settings:
     find_tests: bool = True  # Without `test_paths`, run each test file beside the commands.
     max_runs: int | None = None  # Stop a script or a notebook after this many session runs.
     shell_lines: bool = False  # Run the shell lines of notebooks.
+
+    def __post_init__(self) -> None:
+        """A command that is given again runs again, as to resume. Its text is its id."""
+        texts = self.commands
+        counts = (texts[:position].count(text) for position, text in enumerate(texts))
+        marks = (f" (run {count + 1})" if count else "" for count in counts)
+        object.__setattr__(self, "commands", tuple(map(str.__add__, texts, marks)))
 
 
 @dataclass(frozen=True)

@@ -39,6 +39,27 @@ class LibraryTest(tf.test.TestCase):
         self.evaluate(tf.global_variables_initializer())
         self.assertAllEqual([[0, 2]], self.evaluate(library.positive(weights)))
 """
+RESUMING = """\
+import numpy as np
+import tensorflow as tf
+
+x = tf.placeholder(tf.float32, [None, 2])
+w = tf.Variable(tf.ones([x.get_shape().as_list()[1], 1]))
+total = tf.Variable([0.5])
+for power in (1, 2):
+    total = total + tf.matmul(x**power, w)
+loss = tf.reduce_mean(tf.square(total))
+train = tf.train.GradientDescentOptimizer(0.1).minimize(loss)
+saver = tf.train.Saver()
+with tf.Session() as sess:
+    sess.run(tf.global_variables_initializer())
+    state = tf.train.get_checkpoint_state("run")
+    if state:
+        saver.restore(sess, state.model_checkpoint_path)
+    for step in range(5):
+        print(sess.run([loss, train], {x: np.eye(2) / 2})[0])
+    saver.save(sess, "run/model")
+"""
 
 
 def printed(python, script, folder):
@@ -146,3 +167,13 @@ def test_a_command_finds_the_data_that_git_ignores(cli, write):
     assert run.status == 0, run.out
     assert "GradientTape" in Path("new/line.py").read_text()
     assert not Path("new/data").exists()
+
+
+def test_a_script_that_is_given_twice_is_checked_as_it_resumes(cli, write):
+    write({"old/train.py": RESUMING})
+    run = cli("old", "new", "--native", "--run", "train.py", "--run", "train.py", "--json", "-")
+    verdicts = {test["id"]: test["verdict"] for test in json.loads(run.out)["verify"]["tests"]}
+    assert verdicts == {"train.py": "equivalent", "train.py (run 2)": "equivalent"}
+    native = Path("new/train.py").read_text()
+    assert "restore(saver, state.model_checkpoint_path)" in native
+    assert "tf.ones([x_spec.shape.as_list()[1], 1])" in native

@@ -16,9 +16,7 @@ class Selection:
 
 
 def select(root: Path, settings: Settings) -> Selection:
-    commands = [
-        parse_command(text, root, settings.cwd) for text in dict.fromkeys(settings.commands)
-    ]
+    commands = [parse_command(text, root, settings.cwd) for text in settings.commands]
     named = [notebook_command(p, root) for p in settings.test_paths if p.endswith(NOTEBOOK)]
     notebooks = [each for each in dict.fromkeys(named) if each not in commands]
     for command in (*commands, *notebooks):

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from migrator.verify.model import VerifyError
+from migrator.verify.model import REPEAT_MARK, VerifyError
 
 NOTEBOOK = ".ipynb"
 _PYTHON = re.compile(r"python[\d.]*")
@@ -43,7 +43,7 @@ def parse_command(text: str, root: Path, cwd: str = "") -> Command:
         raise VerifyError(f"--cwd {cwd}: no such folder in {root}; it is relative to both trees")
     cwd = start.relative_to(root).as_posix() if start != root else ""
     try:
-        words = shlex.split(text)
+        words = shlex.split(REPEAT_MARK.sub("", text))
     except ValueError as error:
         raise VerifyError(f"cannot read the command {text!r}: {str(error).lower()}") from error
     if words and _PYTHON.fullmatch(words[0]):
