@@ -6,17 +6,6 @@ import numpy as np
 import tensorflow as tf
 
 
-class KerasModule(tf.Module):
-    """A `tf.Module` that also lists the variables of the Keras layers in it."""
-
-    @property
-    def trainable_variables(self):
-        members = tf.nest.flatten([list(vars(each).values()) for each in (self, *self.submodules)])
-        layers = [each for each in members if isinstance(each, keras.layers.Layer)]
-        of_layers = {id(v): v for layer in layers for v in layer.trainable_variables}
-        return [*super().trainable_variables, *of_layers.values()]
-
-
 class UnbiasedBatchNormalization(keras.layers.BatchNormalization):
     """Its moving variance follows the unbiased one, as that of the fused op did."""
 
@@ -49,14 +38,14 @@ pictures = data.rand(32, 8, 8, 1).astype(np.float32)
 classes = np.eye(3, dtype=np.float32)[data.randint(0, 3, 32)]
 
 
-class Network(KerasModule):
+class Network(keras.Model):
     def __init__(self):
         super().__init__()
         self.conv2d = keras.layers.Conv2D(4, 3, padding="same", use_bias=False)
         self.batch_normalization = UnbiasedBatchNormalization()
         self.dense = keras.layers.Dense(3)
 
-    def __call__(self, images, training):
+    def call(self, images, training):
         net = self.conv2d(images)
         net = tf.nn.relu(call_in_mode(self.batch_normalization, net, training))
         net = keras.layers.Flatten()(keras.layers.MaxPooling2D(2, strides=2)(net))
@@ -70,9 +59,13 @@ is_training_spec = tf.TensorSpec([], tf.bool)
 network = Network()
 
 
+def compute_logits(images, is_training):
+    return network(images, training=is_training)
+
+
 @tf.function(input_signature=[images_spec, labels_spec, is_training_spec])
 def evaluate_accuracy(images, labels, is_training):
-    logits = network(images, is_training)
+    logits = compute_logits(images, is_training)
     hits = tf.equal(tf.argmax(logits, 1), tf.argmax(labels, 1))
     return tf.reduce_mean(tf.cast(hits, tf.float32))
 
@@ -87,7 +80,7 @@ optimizer = keras.optimizers.SGD(rate)
         [], tf.int64)])
 def train_step(images, labels, is_training, step):
     with tf.GradientTape() as tape:
-        logits = network(images, is_training)
+        logits = compute_logits(images, is_training)
         penalty = tf.add_n([tf.nn.l2_loss(v) for v in network.trainable_variables])
         loss = tf.reduce_mean(
             tf.nn.softmax_cross_entropy_with_logits(labels, logits)) + 1e-3 * penalty
