@@ -97,7 +97,7 @@ def _only_passes_on(segment: Segment) -> bool:
 
 
 def _only_calls(node: ast.AST | None) -> bool:
-    """Functions of the project, on names."""
+    """Functions by their bare names, on names."""
     match node:
         case ast.Call(ast.Name(), arguments, []):
             return all(last_word(each) or _only_calls(each) for each in arguments)

@@ -62,7 +62,9 @@ def _restart(program: Program, datasets: dict[int, tuple[str, ast.expr]]) -> Non
             starts[program.note(whole).elements[0]] = program.note(node.value).elements[0], own
     runs = [c for c in program.nodes(ast.Call) if is_run(c) and program.is_a(c.args[0], RESTART)]
     for run in runs:
-        iterator, own = starts[program.note(run.args[0]).elements[0]]
+        iterator, own = starts.get(program.note(run.args[0]).elements[0], (-1, None))
+        if iterator not in datasets:
+            program.decline(run, "it cannot be told which dataset this starts; loop over that")
         (name, dataset), statement = datasets[iterator], program.statement_of(run)
         if (
             own is None

@@ -123,8 +123,13 @@ class NativeSearch:
                 if objection and objection.old_outcome != "passed":
                     del waiting[unit]
         for unit in objections.keys() - kept.keys():
-            self._tell(unit, objections[unit])
+            if not self._is_only_tests(unit):
+                self._tell(unit, objections[unit])
         return kept
+
+    def _is_only_tests(self, unit: Unit) -> bool:
+        """Each test that stays in graph mode is reported already, with its cause."""
+        return {*map(self._entry, unit.paths)} <= {file_of(t.id) for t in self._tests.tests}
 
     def _alternatives(self, unit: Unit, ran: Container[str]) -> Iterator[Rewritten]:
         sources, seen = unit.sources(self._texts), []
@@ -133,7 +138,8 @@ class NativeSearch:
                 rewritten = as_native(sources, with_keras_bases=with_keras_bases)
                 refuse_harm_to_others(unit, rewritten, self._project, self._texts, ran)
             except Declined as declined:
-                self._tell_obstacles(unit, sources, declined)
+                if not self._is_only_tests(unit):
+                    self._tell_obstacles(unit, sources, declined)
                 return
             except Exception as error:  # It costs this unit its rewrite, and nothing else.
                 self._find(
