@@ -179,5 +179,7 @@ def _importer_has_clue(project: Project, clue: Wanted, path: str) -> bool:
 def _callers(project: Project, clue: Wanted, path: str, name: str) -> list[str]:
     files = [file for file in importers(project, path) if f"{name}(" in project.saved(file)]
     files = [file for file in files if project.mentions(file, clue)]
-    call = re.compile(rf"{name}\((?<!\w{name}\()(?<!def {name}\()") if files else ""
+    if not files:  # As for most names, and compiling a pattern is dear.
+        return []
+    call = re.compile(rf"{name}\((?<!\w{name}\()(?<!def {name}\()")
     return [file for file in files if mentions(project.saved(file), call)]

@@ -79,9 +79,12 @@ def _base(program: Program, root: ast.ClassDef, with_keras_bases: bool) -> str:
 
 def may_hide_layers(program: Program, code: ast.AST) -> bool:
     """From a checkpoint, which sees a Keras layer's attributes, and not into its lists."""
-    for node in filter(program.makers.__contains__, ast.walk(code)) if program.saves else ():
-        match program.parent(node), program.makers[node].form:
-            case ast.Assign([ast.Attribute()]), Form.MODULE | Form.VARIABLE:
-                continue
-        return True
+    makers = (node for node in ast.walk(code) if node in program.makers)
+    return program.saves and not all(_is_in_an_attribute(program, node) for node in makers)
+
+
+def _is_in_an_attribute(program: Program, maker: ast.AST) -> bool:
+    match program.parent(maker):
+        case ast.Assign([ast.Attribute()]):
+            return program.makers[maker].form in (Form.MODULE, Form.VARIABLE)
     return False

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import tensorflow
+from tensorflow.python.framework import ops
 
 from ....recording import survey
 from ....recording.survey import Element
@@ -136,7 +137,7 @@ def operation_of(thing: Any) -> Any:
 def _is_eager(thing: Any) -> bool:
     """A test may run in both modes, and what it makes eagerly has no op."""
     held = (getattr(thing, name, None) for name in ("_handle", "_variant_tensor", "values"))
-    return not isinstance(thing, tf.Operation) and any("Eager" in type(e).__name__ for e in held)
+    return any(isinstance(each, ops.EagerTensor) for each in held)
 
 
 def form_of(value: Any) -> str:
