@@ -207,6 +207,14 @@ class SavedModel(Event):
 
 @stored
 @dataclass
+class SavedAs(Event):
+    """A `Saver` that was given a dictionary wrote its variables under other names."""
+
+    keys: dict[str, str]  # By the name of the variable.
+
+
+@stored
+@dataclass
 class RestoredCheckpoint(Event):
     """The original's last, in a new session once the script has ended."""
 

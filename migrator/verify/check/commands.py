@@ -22,7 +22,7 @@ from migrator.verify.compare.values import ValuesNotKept
 from migrator.verify.judge.hints import with_hints
 from migrator.verify.judge.lockstep.verdict import LockstepJudgement
 from migrator.verify.judge.scripts.causes import OTHER_DRAWS, REHASHED, Causes
-from migrator.verify.judge.scripts.checkpoints import unsaved_weight
+from migrator.verify.judge.scripts.checkpoints import by_saved_names, unsaved_weight
 from migrator.verify.judge.scripts.curves import curves
 from migrator.verify.judge.scripts.source_lines import ScriptLines
 from migrator.verify.judge.scripts.verdict import Judgement, on_device
@@ -207,8 +207,10 @@ class _Check:
         if result.verdict is not Verdict.EQUIVALENT:
             return result
         assert result.script and result.script.lockstep
+        lockstep = by_saved_names(plain, result.script.lockstep)
+        result = replace(result, script=replace(result.script, lockstep=lockstep))
         lacks = plain.lacks() if "session" in new.run.passes.used else plain.kinds_lacking()
-        if lack := next(lacks, None) or unsaved_weight(plain, result.script.lockstep):
+        if lack := next(lacks, None) or unsaved_weight(plain, lockstep):
             return replace(result, verdict=Verdict.DIFFERENT, reason=lack)
         verdict, reason = on_device(
             old.run, new.run, job.device, self._old.device_for(job), result.reason

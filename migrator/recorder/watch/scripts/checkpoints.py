@@ -12,7 +12,7 @@ from tensorflow.core.protobuf import saved_model_pb2
 from tensorflow.python.framework import dtypes
 from tensorflow.python.training import checkpoint_utils, saver
 
-from ....recording.events import Place, SavedModel
+from ....recording.events import Place, SavedAs, SavedModel
 from ....recording.values import Opaque, Value
 from ...basics.hooks import Function, around
 from ...converting import OBJECT_GRAPH
@@ -34,6 +34,7 @@ class Saved:
         self._root, self._folders = root, (root, scratch)
         self._before = dict(self._files())
         self._written: set[str] = set()
+        self._keys: dict[str, str] = {}
         self._latest: deque[tuple[Any, Any, str]] = deque(maxlen=_SAVERS_KEPT)
         around(saver.Saver, "save")(self._save)
         around(saver.Saver, "restore")(self._restore)
@@ -55,6 +56,7 @@ class Saved:
             prefix = os.path.abspath(written)
             self._latest.appendleft((owner, sess.graph, prefix))
             self._written.add(prefix)
+            self._keys = _other_names(owner._var_list)
             if not os.path.realpath(prefix).startswith(self._folders):
                 self.outside = sorted({*self.outside, os.path.dirname(self.shown(prefix))})
         return written
@@ -90,6 +92,8 @@ class Saved:
             elif path not in theirs and _is_index(path):
                 prefix = path[: -len(_INDEX)]
                 self._event("checkpoint", prefix, self._tensors(prefix))
+        if self._keys and self.last:
+            self._trace.add(SavedAs(Place(self.shown(self.last[2])), "checkpoint", self._keys))
 
     def _event(self, what: str, path: str, values: dict[str, Value]) -> None:
         self._trace.add(SavedModel(Place(self.shown(path)), what, values))
@@ -122,6 +126,12 @@ class Saved:
                     text = f"{_arguments(signature.inputs)} -> {_arguments(signature.outputs)}"
                     found[f"the signature {name} ({tags})"] = self._trace.encoder.encode(text)
         return found
+
+
+def _other_names(listed: Any) -> dict[str, str]:
+    pairs = listed.items() if isinstance(listed, dict) else ()
+    names = ((str(getattr(each, "name", key)).partition(":")[0], key) for key, each in pairs)
+    return {name: key for name, key in names if name != key}
 
 
 def _arguments(tensors: Any) -> str:

@@ -10,6 +10,7 @@ from migrator.recording.events import (
     FinalValue,
     Recomputed,
     RestoredCheckpoint,
+    SavedAs,
     SavedModel,
     Step,
 )
@@ -78,6 +79,7 @@ class History:
         self.values = RecordedValues(run.values_file)
         self.fetched: dict[Hashable, Series] = {}
         self.saved: list[SavedFile] = []
+        self.saved_as: dict[str, str] = {}  # In the last checkpoint, by the variable's name.
         self.variables: list[Series] = []
         self.computed: dict[Hashable, Value] = {}  # From the restored checkpoint, by series.
         self.restore: RestoredCheckpoint | None = None
@@ -102,6 +104,8 @@ class History:
                     for name, value in event.values.items()
                 }
                 self.saved.append(SavedFile(event.name, event.place.path, tensors))
+            case SavedAs():
+                self.saved_as = event.keys
             case FinalValue(name=name, value=value):
                 number = len(self.variables)
                 self.variables.append(_single(Channel.VARIABLE, number, name, value, event))

@@ -1,8 +1,9 @@
 """What became of the checkpoints: those that both sides wrote, and those that were restored."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
-from migrator.recording.checkpoints import WEIGHT
+from migrator.recording.checkpoints import WEIGHT, CheckpointMap
 from migrator.verify.compare.scripts.comparison import Comparison, other_names
 from migrator.verify.compare.scripts.series import SavedFile
 from migrator.verify.model import Checkpoint, Lockstepped, Restore
@@ -46,6 +47,17 @@ def forced_restore(comparison: Comparison) -> Restore | None:
     return Restore(path, len(pairs))
 
 
+def by_saved_names(comparison: Comparison, lockstep: Lockstepped) -> Lockstepped:
+    """Its maps name each weight as the original's checkpoint does."""
+    keys = comparison.old.saved_as
+
+    def renamed(found: CheckpointMap) -> CheckpointMap:
+        tensors = [replace(t, old=[keys.get(name, name) for name in t.old]) for t in found.tensors]
+        return replace(found, tensors=tensors)
+
+    return replace(lockstep, checkpoints=tuple(map(renamed, lockstep.checkpoints)))
+
+
 def unsaved_weight(comparison: Comparison, lockstep: Lockstepped) -> str:
     """Names one that the original's last checkpoint holds, and no `tf.train.Checkpoint` does."""
     old, new = (
@@ -57,7 +69,8 @@ def unsaved_weight(comparison: Comparison, lockstep: Lockstepped) -> str:
         return ""
     tensors = (tensor for each in lockstep.checkpoints for tensor in each.tensors)
     held = {name for tensor in tensors if tensor.role == WEIGHT for name in tensor.old}
-    saved = {name for pair in lockstep.pairs for name in pair.old} & old[-1].tensors.keys()
+    names = (name for pair in lockstep.pairs for name in pair.old)
+    saved = {comparison.old.saved_as.get(name, name) for name in names} & old[-1].tensors.keys()
     is_of_another_graph = held and held.isdisjoint(saved)  # Its names were numbered.
     if is_of_another_graph or saved <= held:
         return ""
