@@ -1,6 +1,7 @@
 """Goes on training from one checkpoint of 1.15: the original as it is, the rewrite converted."""
 
 import math
+import os
 import re
 import shlex
 import shutil
@@ -21,15 +22,19 @@ def losses_after_resuming(
     """The case's first command trains, and its second resumes."""
     train, resume = map(shlex.split, case.commands[:2])
     folder, loss = case.resumes["folder"], case.resumes["loss"]
-    with copy_of(trees[0]) as old, copy_of(trees[1]) as new:
-        run_tool([baseline, *train], environment=environment, folder=old)
+    with copy_of(trees[0]) as old_tree, copy_of(trees[1]) as new_tree:
+        old, new = old_tree / case.cwd, new_tree / case.cwd
+
+        def run(python: Path, command: list[str], tree: Path) -> str:
+            path = os.pathsep.join([environment["PYTHONPATH"], str(tree)])  # As if installed.
+            own = {**environment, "PYTHONPATH": path}
+            return run_tool([python, *command], environment=own, folder=tree / case.cwd)
+
+        run(baseline, train, old_tree)
         others = shutil.ignore_patterns("checkpoint", "*.index", "*.meta", "*.data-*")
         shutil.copytree(old / folder, new / folder, ignore=others, dirs_exist_ok=True)
         run_tool([sys.executable, "-m", "migrator", "checkpoint", old / folder, new / folder])
-        printed = (
-            run_tool([python, *resume], environment=environment, folder=tree)
-            for python, tree in ((baseline, old), (Path(sys.executable), new))
-        )
+        printed = run(baseline, resume, old_tree), run(Path(sys.executable), resume, new_tree)
         before, after = ([*map(float, re.findall(loss, each))] for each in printed)
     pairs = zip(before, after, strict=True)
     same = sum(math.isclose(a, b, abs_tol=_TOLERANCE) for a, b in pairs)

@@ -1,10 +1,14 @@
 """The stages of a native rewrite, in their order."""
 
 import ast
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from migrator.analysis.names.project import Project
+from migrator.native.connecting.objects import constructions, find_connected
+from migrator.native.connecting.outside import give_specs, return_results
+from migrator.native.connecting.splitting import Splitter
+from migrator.native.connecting.updates import move_updates
 from migrator.native.fallbacks import drop_version_fallbacks
 from migrator.native.flow.homes import (
     drop_flowing_parameters,
@@ -24,6 +28,7 @@ from migrator.native.graph.segments import segments_of
 from migrator.native.graph.sites import name_the_keys, sites_of
 from migrator.native.graph.specs import read_shapes_from_specs
 from migrator.native.graph.steps import collect_steps
+from migrator.native.graph.tables import name_the_entries
 from migrator.native.imports import settle_imports
 from migrator.native.leftovers import (
     names_before,
@@ -77,6 +82,12 @@ class Sources:
         return program
 
 
+@dataclass(frozen=True)
+class Way:
+    with_keras_bases: bool = True
+    connects: bool = False  # Objects that are given tensors are not sliced.
+
+
 @dataclass
 class Rewritten:
     texts: Texts  # Of the files that have changed.
@@ -107,13 +118,20 @@ def unreached_obstacles(sources: Sources) -> list[Remark]:
     return unreached_graph_code(program)
 
 
-def as_native(sources: Sources, *, with_keras_bases: bool = True) -> Rewritten:
+def ways_for(sources: Sources) -> Iterator[Way]:
+    """The best first."""
+    yield from (Way(), Way(with_keras_bases=False))
+    if constructions(sources.read()):
+        yield Way(with_keras_bases=False, connects=True)
+
+
+def as_native(sources: Sources, way: Way) -> Rewritten:
     """Raises `Declined`."""
     program = sources.read()
     refuse_uncalled_functions(program)
     before, is_cut = names_before(program), has_late_changes(program)
     _rewrite_calls(program)
-    _make_models(program, with_keras_bases)
+    _make_models(program, way)
     _rewrite_training(program, any(map(looks_for_the_latest, sources.texts.values())))
     _write_functions(program)
     settle_imports(program)
@@ -136,6 +154,7 @@ def _rewrite_calls(program: Program) -> None:
         mark_runs,
         feed_states_whole,
         tidy_runs,
+        name_the_entries,
         name_the_keys,
         remove_sessions,
         to_absl,
@@ -155,7 +174,9 @@ def _rewrite_calls(program: Program) -> None:
         stage(program)
 
 
-def _make_models(program: Program, with_keras_bases: bool) -> None:
+def _make_models(program: Program, way: Way) -> None:
+    makings = find_connected(program) if way.connects else []
+    move_updates(program, makings)
     find_homes(program)
     inline_builders(program)
     pass_what_flows(program)
@@ -163,7 +184,10 @@ def _make_models(program: Program, with_keras_bases: bool) -> None:
     read_shapes_from_specs(program)
     note_instances(program)
     hoister = Hoister(program)
-    convert_functions(program, hoister, with_keras_bases=with_keras_bases)
+    splitter = Splitter(program, hoister)
+    convert_functions(program, hoister, splitter.split, with_keras_bases=way.with_keras_bases)
+    return_results(program, splitter, makings)
+    give_specs(program, splitter, makings)
     scopes = [
         each
         for each in program.homes
@@ -178,7 +202,7 @@ def _make_models(program: Program, with_keras_bases: bool) -> None:
         if isinstance(scope, ast.FunctionDef) and stores_flow(program, scope):
             make_late(program, scope, flow, class_of(program, scope))
         tell_versions_apart(program, scope, Flow(program, scope), is_home=True)
-    make_modules(program, with_keras_bases=with_keras_bases)
+    make_modules(program, with_keras_bases=way.with_keras_bases)
 
 
 def _rewrite_training(program: Program, is_latest_looked_for: bool) -> None:

@@ -2,7 +2,9 @@
 
 import ast
 import re
-from collections.abc import Mapping
+import sys
+from collections.abc import Mapping, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from migrator.knowledge import store
@@ -232,6 +234,18 @@ def _import(program: Program, file: File) -> None:
         elif _IMPORTS[name].startswith("from"):
             program.insert_after(anchor, new)
         else:
-            anchor = tops[0] if name in ("os", "random", "sys") else anchor
-            program.insert_before(anchor, new)
-            program.hand_comments(anchor, new[0])
+            _put_import(program, new[0], tops if name in sys.stdlib_module_names else [anchor])
+
+
+def _put_import(program: Program, new: ast.stmt, others: Sequence[ast.stmt]) -> None:
+    """Before them, or in its place among those of the standard library that they begin with."""
+
+    def is_earlier(each: ast.stmt) -> bool:
+        name = each.names[0].name if isinstance(each, ast.Import) else ""
+        return name in sys.stdlib_module_names and program.text(each) < program.text(new)
+
+    if earlier := list(takewhile(is_earlier, others)):
+        program.insert_after(earlier[-1], [new])
+    else:
+        program.insert_before(others[0], [new])
+        program.hand_comments(others[0], new)

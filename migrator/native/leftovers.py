@@ -83,6 +83,13 @@ def _is_in_a_helper(program: Program, node: ast.AST) -> bool:
     )
 
 
+def _is_foreign(program: Program, node: ast.AST) -> bool:
+    """`pickle.load` is not the project's `load`."""
+    packages = program.dotted.get(node, "").split(".")[:-1]
+    own = {part for path in program.files for part in path.removesuffix(".py").split("/")}
+    return bool(packages) and all(packages) and own.isdisjoint(packages)
+
+
 def refuse_lost_names(program: Program, before: tuple[set[str], set[str]]) -> None:
     lost_attributes = (
         before[1] - names_before(program)[1] - {f.name for f in program.nodes(ast.FunctionDef)}
@@ -115,7 +122,8 @@ def refuse_lost_names(program: Program, before: tuple[set[str], set[str]]) -> No
                 and (word in lost_attributes or word in _OF_GRAPHS)
             )
             is_lost = is_lost and not program.dotted.get(node)
-        if is_unreached and (is_lost or word in program.changed_definitions):
+        is_changed = word in program.changed_definitions and not _is_foreign(program, node)
+        if is_unreached and (is_lost or is_changed):
             program.decline(node, program.why_unreached(node))
         if is_lost:
             program.decline(node, f"`{word}` is used in a way that has no native form here")

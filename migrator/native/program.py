@@ -70,6 +70,15 @@ class Maker:
 
 
 @dataclass
+class Table:
+    """A dictionary of placeholders, or of lists of them. A list by itself is one entry."""
+
+    entries: dict[str, list[int]]  # The elements of each.
+    defaults: dict[str, str]
+    is_a_list: bool
+
+
+@dataclass
 class Remark:
     """Something about the result that its reader should know."""
 
@@ -108,6 +117,9 @@ class Program(Forest):
         self.restores: list[ast.Call] = []
         self.wanted: dict[tuple[str, str], str] = {}  # By path and the name that it got instead.
         self.specs: dict[ast.AST, str] = {}  # By the statement of a placeholder.
+        self.tables: dict[ast.Assign, Table] = {}
+        self.entry_keys: set[ast.AST] = set()  # In feeds, the names of the entries of tables.
+        self.connected: set[ast.FunctionDef] = set()  # Methods that build objects from tensors.
         self.fed_names: dict[int, str] = {}  # By element.
         self.taken_elsewhere: dict[str, set[str]] = {}  # By path, what other files may use.
         self.iterators: set[ast.Assign] = set()  # Those that start again.
@@ -183,22 +195,32 @@ class Program(Forest):
 
     def classes(self, node: ast.AST) -> list[Any]:
         """Those of the instance that it was, the nearest first."""
-        keys = (key for e in self.elements(node) if e.kind == OBJECT for key in e.definitions)
-        return [self._definitions[k] for k in dict.fromkeys(keys) if k in self._definitions]
+        return list(dict.fromkeys(each for line in self.lineages(node) for each in line))
+
+    def lineages(self, node: ast.AST) -> list[list[Any]]:
+        """The class and the bases of each kind of instance that it was."""
+        lines = dict.fromkeys(tuple(e.definitions) for e in self.elements(node) if e.kind == OBJECT)
+        found = ([self._definitions[k] for k in line if k in self._definitions] for line in lines)
+        return list(filter(None, found))
 
     def callees(self, call: ast.Call) -> list[ast.FunctionDef]:
         """The functions of the project that a call entered."""
         defined = self.definitions(call.func)
         found = [each for each in defined if isinstance(each, ast.FunctionDef)]
         is_class = len(found) < len(defined)
-        owners, name = (
-            (self.classes(call), "__init__") if is_class else (self.classes(call.func), "__call__")
-        )
-        methods = (m for owner in owners for m in owner.body if getattr(m, "name", "") == name)
-        return found or list(methods)[:1]
+        objects, name = (call, "__init__") if is_class else (call.func, "__call__")
+        methods = (_method(line, name) for line in self.lineages(objects))
+        return found or list(dict.fromkeys(filter(None, methods)))
 
     def callers(self, function: ast.FunctionDef) -> list[ast.Call]:
         return [call for call in self.nodes(ast.Call) if function in self.callees(call)]
+
+    def alternatives_to(self, method: ast.FunctionDef) -> list[ast.FunctionDef]:
+        """Itself, and those that one of its calls may enter in its place."""
+        found = [method]
+        for each in found:
+            found += {f for call in self.callers(each) for f in self.callees(call)} - {*found}
+        return sorted(found, key=self.line_of)
 
     def time(self, node: ast.AST) -> float | None:
         """Of the first execution of its statement; None if there was none."""
@@ -225,6 +247,12 @@ class Program(Forest):
             untimed = (each for each in inside if each not in self._times)
             self._times.update({each: own for each in untimed if not self._is_users(each)})
         return new
+
+    def retime(self, moved: Sequence[ast.stmt]) -> None:
+        """They take the time of the place where they are put next."""
+        for statement in moved:
+            del self._times[statement]
+            self._origins[statement] = replace(self._origins[statement], line=0)
 
     def _is_users(self, node: ast.AST) -> bool:
         return node in self._origins and not self.is_ours(node)
@@ -320,6 +348,11 @@ class Program(Forest):
     def decline(self, node: ast.AST, message: str) -> NoReturn:
         file: File = self.file_of(node)
         raise Declined(file.path, self.line_of(node), message)
+
+
+def _method(classes: list[ast.ClassDef], name: str) -> ast.FunctionDef | None:
+    methods = (m for owner in classes for m in owner.body if isinstance(m, ast.FunctionDef))
+    return next((each for each in methods if each.name == name), None)
 
 
 def _own_helper(module: Module, node: ast.AST) -> str:

@@ -55,6 +55,7 @@ def mark_runs(program: Program) -> None:
 
 def remove_sessions(program: Program) -> None:
     _configure(program)
+    _remove_guards(program)
     for function in program.nodes(ast.FunctionDef):
         function.decorator_list = [
             each
@@ -91,6 +92,19 @@ def remove_sessions(program: Program) -> None:
     for call, _ in program.method_calls(THREADS, "should_stop"):
         program.rewrite(call, "False")
     remove_empty_blocks(program)
+
+
+def _remove_guards(program: Program) -> None:
+    """What is only done when no session was given."""
+    for guard in program.nodes(ast.If):
+        match guard:
+            case ast.If(
+                ast.UnaryOp(ast.Not(), session)
+                | ast.Compare(session, [ast.Is()], [ast.Constant(None)]),
+                [ast.Raise()],
+                [],
+            ) if program.is_a(session, SESSION):
+                program.remove(guard)
 
 
 def _without_sessions(program: Program, block: ast.With) -> None:

@@ -86,6 +86,10 @@ class Note:
     runs: list[Ran] = field(default_factory=list)
     rounds: list[int] | None = None  # Of a loop that was cut, those that reach all that it reaches.
 
+    def of_its_value(self) -> Note:
+        """For a name that is given what this expression gave."""
+        return Note(self.time, self.count, self.is_late, self.layout, self.elements, self.types)
+
 
 @stored
 @dataclass

@@ -45,7 +45,7 @@ def find_homes(program: Program) -> None:
     functions = [
         each
         for each in program.nodes(ast.FunctionDef)
-        if program.is_reached(each.body[-1]) or any(map(program.is_reached, each.body))
+        if any(map(program.is_reached, each.body)) and each not in program.connected
     ]
     while found := [
         each for each in functions if each not in program.homes and _is_home(program, each)
@@ -126,7 +126,8 @@ def drop_flowing_parameters(program: Program) -> None:
             for c in program.callers(function)
             if any(flows(program, a) for a in (*c.args, *c.keywords))
         ]
-        if not calls or (function not in program.homes and _uses_flow(program, function)):
+        is_needed = function not in program.homes and _uses_flow(program, function)
+        if not calls or is_needed or function in program.connected:
             continue
         given = [pair for call in calls for pair in given_to(program, function, call).items()]
         for name, value in given:
@@ -147,7 +148,8 @@ def _uses_flow(program: Program, function: ast.FunctionDef) -> bool:
 def pass_what_flows(program: Program) -> None:
     """A function that takes a tensor from the code around it gets it as an argument."""
     for _ in range(len(list(program.nodes(ast.FunctionDef)))):
-        functions = [each for each in program.nodes(ast.FunctionDef) if each not in program.homes]
+        others = program.homes | program.connected
+        functions = [each for each in program.nodes(ast.FunctionDef) if each not in others]
         if not sum(_pass_to(program, function) for function in functions):
             return
 

@@ -17,7 +17,7 @@ from migrator.native.tree.names import (
 from migrator.native.tree.origins import is_compound
 from migrator.recording.survey import OPTIMIZER, SAVER
 
-PLACEHOLDERS = ("placeholder", "sparse_placeholder", "sparse.placeholder")
+INPUTS = ("placeholder", "sparse_placeholder", "sparse.placeholder", "placeholder_with_default")
 _SCOPES = ("tf.name_scope(", "tf.device(")
 
 
@@ -32,11 +32,23 @@ def flows(program: Program, node: ast.AST) -> bool:
     return own or any(flows(program, child) for child in ast.iter_child_nodes(node))
 
 
+def mark_as_plain(program: Program, node: ast.AST) -> None:
+    """With all that is in it, whatever the survey saw."""
+    program.flowing |= dict.fromkeys(ast.walk(node), False)
+
+
 def _builds_by_itself(program: Program, node: ast.AST) -> bool:
     """The survey counts for a call what its arguments built."""
     is_a_builder = program.elements(node) or (isinstance(node, ast.Call) and program.callees(node))
     is_other = program.is_a(node, SAVER) or runs_in(node) or enters_a_home(program, node)
-    return bool(is_a_builder) and not is_other
+    return bool(is_a_builder) and not is_other and not _only_saves(program, node)
+
+
+def _only_saves(program: Program, node: ast.AST) -> bool:
+    """A saver builds ops of its own, in a function that may compute nothing."""
+    callees = program.callees(node) if isinstance(node, ast.Call) else []
+    savers = (c for f in callees for c in program.nodes(ast.Call, f) if program.is_a(c, SAVER))
+    return any(savers) and not any(flows(program, s) for each in callees for s in each.body)
 
 
 def enters_a_home(program: Program, node: ast.AST) -> bool:
@@ -55,7 +67,7 @@ def anchors(program: Program, node: ast.AST) -> bool:
         return False
     function = node.func
     is_update = isinstance(function, ast.Attribute) and program.is_a(function.value, OPTIMIZER)
-    is_input = program.name(function) in (*PLACEHOLDERS, "placeholder_with_default")
+    is_input = program.name(function) in INPUTS
     is_update = is_update and last_word(function) in (
         "minimize",
         "apply",

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections import defaultdict
 from itertools import groupby
 from typing import Any
 
@@ -34,8 +35,7 @@ class Writer:
     def __init__(self, program: Program, names: LocalNames, segments: dict[Step, Segment]) -> None:
         self._program, self._names, self._segments = program, names, segments
         self._last: dict[ast.stmt, ast.stmt] = {}  # What was last put after a statement.
-        self._named: set[str] = set()
-        self._scopes_seen: set[ast.With] = set()
+        self._named: dict[ast.AST, set[str]] = defaultdict(set)  # By class or by file.
 
     def write(self, kinds: list[Kind]) -> None:
         segments = list(dict.fromkeys(self._segments.values()))
@@ -54,11 +54,9 @@ class Writer:
     def _fresh(self, word: str, home: Home) -> str:
         program = self._program
         if isinstance(home, ast.ClassDef):
-            own = {
-                each.partition(".")[2] for each in self._named if each.startswith(f"{home.name}.")
-            }
+            own = self._named[home]
             name = fresh(word, {*TAKEN_BY_MODULES, *TAKEN_BY_KERAS, *own, *_defined_in(home)})
-            self._named.add(f"{home.name}.{name}")
+            own.add(name)
             return name
         local = {key for step in self._segments if not step.is_void for key in step.written}
         ops = {key for step in self._segments if step.is_void for key in step.written}
@@ -66,8 +64,8 @@ class Writer:
         bound = {
             n.id for n in ast.walk(tree) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)
         }
-        name = fresh(word, words_in(tree) - (ops - bound) | self._named | local)
-        self._named.add(name)
+        name = fresh(word, words_in(tree) - (ops - bound) | self._named[tree] | local)
+        self._named[tree].add(name)
         return name
 
     def _name_segment(self, segment: Segment) -> None:
@@ -276,7 +274,7 @@ class Writer:
         return effects + (program.statements(template, values=values) if values else [])
 
     def _specs(self, kind: Kind) -> list[str]:
-        program, found = self._program, []
+        program, found, site = self._program, [], next(iter(kind.sites))
         for value in kind.inputs:
             step = value.step
             self._derive_spec(step)
@@ -287,10 +285,11 @@ class Writer:
                 step.spec.startswith("self.") or not isinstance(step.home, ast.ClassDef)
             )
             if step.spec and is_near:
-                found.append(value.receiver + step.spec[4:] if value.receiver else step.spec)
+                spec = value.receiver + step.spec[4:] if value.receiver else step.spec
+                keys = site.keys.get(step)
+                found.append(f"{{key: {spec}[key] for key in {list(keys)}}}" if keys else spec)
             else:
                 found.append(self._literal_spec(kind, step.written.get(value.key)))
-        site = next(iter(kind.sites))
         found += ["tf.TensorSpec([], tf.int64)"] * bool(kind.writer and not kind.step)
         return found + ["tf.TensorSpec([], tf.bool)"] * bool(
             site.writing and site.writing.condition

@@ -117,6 +117,7 @@ def kinds_of(program: Program, sites: list[Site]) -> list[Kind]:
             frozenset(placed),
             tuple(texts),
             tuple(inputs),
+            tuple(site.keys.values()),
             has_gaps,
             spelled(writer),
             varies,

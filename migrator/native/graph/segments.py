@@ -97,9 +97,9 @@ def _only_passes_on(segment: Segment) -> bool:
 
 
 def _only_calls(node: ast.AST | None) -> bool:
-    """Functions by their bare names, on names."""
+    """Functions by their bare names, or an object's `connect`, on names."""
     match node:
-        case ast.Call(ast.Name(), arguments, []):
+        case ast.Call(ast.Name() | ast.Attribute(attr="connect"), arguments, []):
             return all(last_word(each) or _only_calls(each) for each in arguments)
     return False
 

@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 from migrator.native.flow.marking import flows
 from migrator.native.flow.references import key_of, uses_in
 from migrator.native.graph.resolving import Resolver
+from migrator.native.graph.specs import as_fed
 from migrator.native.graph.steps import Read, Step, Value
+from migrator.native.graph.tables import argument_for, fed_keys
 from migrator.native.program import Program
 from migrator.native.sessions import is_run
 from migrator.native.training.summaries import Writing
@@ -39,6 +41,7 @@ class Site:
     line: int
     placed: list[Placed] = field(default_factory=list)
     inputs: dict[Value, ast.expr] = field(default_factory=dict)  # With what each is given.
+    keys: dict[Step, tuple[str, ...]] = field(default_factory=dict)  # Of tables fed in part.
 
 
 def name_the_keys(program: Program) -> None:
@@ -106,6 +109,10 @@ class _Slicer:
             )
         self._add_checks(site)
         site.inputs = dict(sorted(site.inputs.items(), key=lambda each: each[0].step.time))
+        for step in (value.step for value in site.inputs):
+            keys = fed_keys(program, step.table, self._call) if step.table else []
+            if step.table and len(keys) < len(step.table.entries):
+                site.keys[step] = tuple(keys)
         return site
 
     def _item(self, node: ast.expr) -> Item:
@@ -181,28 +188,36 @@ class _Slicer:
         program, feeds = self._program, self._call.args[1]
         if self._resolver.is_an_iterator(value.step):
             return program.expression(value.key)
+        if table := value.step.table:
+            if not fed_keys(program, table, self._call):
+                return None
+            self._name_the_feeds()
+            return argument_for(program, table, self._call)
         if isinstance(feeds, ast.Dict):
-            pairs = ((key, given) for key, given in zip(feeds.keys, feeds.values, strict=True))
-            found = [(key, given) for key, given in pairs if self._key(key) == value]
+            pairs = zip(feeds.keys, feeds.values, strict=True)
+            found = [(key, given) for key, given in pairs if self._is_for(key, value)]
             elements = program.note(found[0][0]).elements if found else []
             return self._as_an_array(found[0][1], elements) if found else None
         word = value.key.removeprefix("self.")
         own = [n for ran in self._ran for n in ran.fed if program.fed_names.get(n) == word]
         if not own or not (value.step.is_input or value.step.written.get(value.key) is not None):
             return None
-        if not isinstance(feeds, ast.Name | ast.Attribute):
-            name, statement = (
-                program.fresh_name("feeds", self._call),
-                program.statement_of(self._call),
-            )
-            program.rewrite(feeds, name)
-            program.insert_before(statement, program.statements(f"{name} = $feeds", feeds=feeds))
+        self._name_the_feeds()
         return self._as_an_array(
             program.expression(f'{program.text(self._call.args[1])}["{word}"]'), own
         )
 
-    def _key(self, key: ast.expr | None) -> Value:
+    def _name_the_feeds(self) -> None:
+        program, feeds = self._program, self._call.args[1]
+        if not isinstance(feeds, ast.Name | ast.Attribute | ast.Dict):
+            name, statement = program.fresh_name("feeds", feeds), program.statement_of(feeds)
+            program.rewrite(feeds, name)
+            program.insert_before(statement, program.statements(f"{name} = $feeds", feeds=feeds))
+
+    def _is_for(self, key: ast.expr | None, value: Value) -> bool:
         program = self._program
+        if key in program.entry_keys:
+            return False
         if key is None or isinstance(key, ast.Constant):
             program.decline(
                 self._call,
@@ -210,22 +225,8 @@ class _Slicer:
             )
         if not flows(program, key):
             program.decline(key, "it feeds a variable, which has no native form; assign to it")
-        return self._resolver.value_of(key, self._time)
+        return self._resolver.value_of(key, self._time) == value
 
     def _as_an_array(self, given: ast.expr, elements: list[int]) -> ast.expr:
-        """A session made one of anything, and a function is slow or strict with lists."""
-        program = self._program
-        element = program.survey.elements[elements[0]]
         is_listed = any(set(ran.listed) & set(elements) for ran in self._ran)
-        if element.is_sparse:
-            return program.expression(
-                f"tf.cast(tf.SparseTensor(*$given), tf.{element.dtype})", given=given
-            )
-        is_one = (
-            element.kind == PLACEHOLDER
-            and element.dtype != "string"
-            and not program.is_nested(elements)
-        )
-        return (
-            program.expression("np.asarray($given)", given=given) if is_listed and is_one else given
-        )
+        return as_fed(self._program, given, elements, is_listed)

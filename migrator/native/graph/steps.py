@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 from migrator.native.arguments import required
 from migrator.native.flow.homes import stores_flow
-from migrator.native.flow.marking import Flow, flows, is_transparent, leaves_of
+from migrator.native.flow.marking import Flow, flows, is_transparent, leaves_of, mark_as_plain
 from migrator.native.flow.references import key_of, outside_runs, uses_of
-from migrator.native.graph.specs import INPUTS, spec_of
+from migrator.native.graph.specs import as_a_spec, inputs_of, is_an_input, spec_of
 from migrator.native.models.hoisting import keep_in_self
-from migrator.native.program import Program
+from migrator.native.program import Program, Table
 from migrator.native.sessions import runs_in
 from migrator.native.training.updates import TAPE
 from migrator.native.tree.names import DEFINITIONS, Scope, class_of, own_parts, statements_in
@@ -43,6 +43,7 @@ class Step:
     after: list[ast.expr] = field(default_factory=list)  # What must have run before it.
     spec: str = ""  # If it may be fed.
     is_input: bool = False  # It must be.
+    table: Table | None = None  # If it is an input of several parts.
     is_void: bool = False  # What it writes was an op, and has no value.
     phase: Phase = Phase.FORWARD
     takes_the_tape: bool = False
@@ -86,9 +87,9 @@ def _home_of(program: Program, scope: Any) -> Home:
 class _Collector:
     def __init__(self, program: Program, scope: Scope, home: Home) -> None:
         self._program, self._scope, self._home = program, scope, home
-        self._defaults: list[
-            tuple[ast.stmt, str]
-        ] = []  # Placeholders that have one, and their specs.
+        self._inputs = set(inputs_of(program))
+        # Placeholders that have one, and their specs.
+        self._defaults: list[tuple[ast.stmt, str]] = []
 
     def steps(self) -> list[Step]:
         program, scope = self._program, self._scope
@@ -106,58 +107,35 @@ class _Collector:
     def _inputs_in(self, statement: ast.stmt) -> list[Step]:
         """A placeholder leaves its shape behind, for the signatures of the functions."""
         program = self._program
-        calls = [
-            n
-            for n in own_parts(statement)
-            if isinstance(n, ast.Call) and program.name(n.func) in INPUTS
-        ]
+        calls = [n for n in own_parts(statement) if isinstance(n, ast.Call)]
+        calls = [each for each in calls if is_an_input(program, each)]
         if not calls or not program.is_reached(statement):
             return []
-        match statement:
-            case ast.Assign([target], call) if [call] == calls and key_of(program, target):
-                pass
-            case _:
-                program.decline(
-                    statement,
-                    "only a placeholder with a name of its own becomes a parameter; assign "
-                    "each to one",
-                )
-        given, key = required(program, calls[0]), key_of(program, target)
-        spec = spec_of(program, statement)
-        kind = "SparseTensorSpec" if "sparse" in program.name(calls[0].func) else "TensorSpec"
-        dtype = given.get("dtype") or f"tf.{program.elements(call)[0].dtype}"
-        shape = given.get("shape") or program.expression("None")
-        if isinstance(shape, ast.Constant) and shape.value is not None:
-            shape = program.expression("[$size]", size=shape)
-        new = program.statement(f"{spec} = tf.{kind}($shape, $dtype)", shape=shape, dtype=dtype)
-        if "input" in given:
+        if statement not in self._inputs:
+            program.decline(
+                statement,
+                "only a placeholder with a name of its own, or in a dictionary or a list that is "
+                "written out, becomes a parameter",
+            )
+        assert isinstance(statement, ast.Assign)
+        key, spec = key_of(program, statement.targets[0]), spec_of(program, statement)
+        table, layout = program.tables.get(statement), program.note(statement.value).layout
+        default = None if table else required(program, calls[0]).get("input")
+        if default:
+            new = program.statement(f"{spec} = $spec", spec=as_a_spec(program, calls[0]))
             program.insert_before(statement, [new])
-            program.flowing[
-                program.rewrite(
-                    call,
-                    "tf.constant($value, $spec.dtype)"
-                    if isinstance(given["input"], ast.Constant)
-                    else "tf.cast($value, $spec.dtype)",
-                    value=given["input"],
-                    spec=spec,
-                )
-            ] = True
+            function = "constant" if isinstance(default, ast.Constant) else "cast"
+            value = program.rewrite(calls[0], f"tf.{function}($it, {spec}.dtype)", it=default)
+            program.flowing[value] = True
             self._defaults.append((statement, spec))
             return []
-        time, layout = program.time(statement) or 0, program.note(call).layout
-        program.replace(statement, [new])
-        return [
-            Step(
-                new,
-                self._scope,
-                self._home,
-                new,
-                time,
-                written={key: layout},
-                spec=spec,
-                is_input=True,
-            )
-        ]
+        for call in calls:
+            program.rewrite(call, "$spec", spec=as_a_spec(program, call))
+        program.rewrite(statement.targets[0], spec)
+        mark_as_plain(program, statement)
+        step = Step(statement, self._scope, self._home, statement, program.time(statement) or 0)
+        step.written, step.spec, step.is_input, step.table = {key: layout}, spec, True, table
+        return [step]
 
     def _refuse_what_cannot_move(self, flow: Flow) -> None:
         program = self._program

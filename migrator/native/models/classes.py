@@ -29,8 +29,8 @@ def note_instances(program: Program) -> None:
 
 
 def make_modules(program: Program, *, with_keras_bases: bool) -> None:
-    families = {program.classes(call)[-1]: program.classes(call) for call in program.instances}
-    for root in families:
+    lines = [line for call in program.instances for line in program.lineages(call)]
+    for root in dict.fromkeys(line[-1] for line in lines):
         if [program.text(base) for base in root.bases] not in ([], ["object"]):
             program.decline(
                 root,
@@ -45,7 +45,7 @@ def make_modules(program: Program, *, with_keras_bases: bool) -> None:
                 "__init__(" in program.text(each) for each in body if isinstance(each, ast.Expr)
             ):
                 program.insert_before(body[0], program.statements("super().__init__()"))
-    owners = {each for family in families.values() for each in family}
+    owners = {each for line in lines for each in line}
     for name in TAKEN_BY_MODULES.intersection(set().union(*map(attributes_in, owners))):
         for node in program.nodes(ast.Attribute):
             is_own = (

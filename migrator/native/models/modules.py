@@ -3,6 +3,7 @@
 import ast
 import re
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from migrator.native.arguments import (
@@ -43,16 +44,18 @@ class _Split:
     maker: Maker
 
 
-def convert_functions(program: Program, hoister: Hoister, *, with_keras_bases: bool) -> None:
-    """Those that are called by others first."""
+def convert_functions(
+    program: Program,
+    hoister: Hoister,
+    connect: Callable[[ast.FunctionDef], list[ast.FunctionDef]],
+    *,
+    with_keras_bases: bool,
+) -> None:
+    """Those that are called by others first. `connect` takes a method, and returns all it took."""
     waiting = [
         function
         for function in program.nodes(ast.FunctionDef)
-        if function not in program.homes and function.name != "__init__"
-        if any(
-            program.note(call).made or program.holds_only(call, CELL, LAYER)
-            for call in program.callers(function)
-        )
+        if function in program.connected or _makes_variables(program, function)
     ]
     waiting.sort(key=lambda function: min(program.time(c) or 0 for c in program.callers(function)))
     while waiting:
@@ -62,6 +65,10 @@ def convert_functions(program: Program, hoister: Hoister, *, with_keras_bases: b
             program.decline(
                 waiting[0], "it makes variables and calls itself; write it as a module by hand"
             )
+        if function in program.connected:
+            taken = connect(function)
+            waiting = [each for each in waiting if each not in taken]
+            continue
         waiting.remove(function)
         if not any(flows(program, each) for each in function.body):
             _note_plain_maker(program, function)
@@ -71,8 +78,20 @@ def convert_functions(program: Program, hoister: Hoister, *, with_keras_bases: b
             _make_class(program, hoister, function, with_keras_bases)
 
 
+def _makes_variables(program: Program, function: ast.FunctionDef) -> bool:
+    return (
+        function not in program.homes
+        and function.name != "__init__"
+        and any(
+            program.note(call).made or program.holds_only(call, CELL, LAYER)
+            for call in program.callers(function)
+        )
+    )
+
+
 def _calls_any(program: Program, function: ast.FunctionDef, others: list[ast.FunctionDef]) -> bool:
-    calls = (each for each in ast.walk(function) if isinstance(each, ast.Call))
+    group = program.alternatives_to(function) if function in program.connected else [function]
+    calls = (call for each in group for call in program.nodes(ast.Call, each))
     return any(callee in others for call in calls for callee in program.callees(call))
 
 

@@ -2,7 +2,7 @@
 
 import ast
 
-from migrator.native.arguments import Arguments, call_of, is_literal, refuse_others, required
+from migrator.native.arguments import Arguments, bind, call_of, is_literal, refuse_others, required
 from migrator.native.program import Form, Maker, Program
 from migrator.native.tree.forest import Hole
 from migrator.recording.survey import TENSOR, VARIABLE
@@ -37,6 +37,8 @@ def rewrite_variables(program: Program) -> None:
     for call in program.nodes(ast.Call):
         name, made = program.name(call.func), program.note(call).made
         is_new = program.dotted.get(call.func) == "tensorflow.Variable"
+        if name == "Variable" and not program.is_reached(call) and _is_plain(call):
+            program.rewrite(call.func, "tf.Variable")  # In eager code these make the same.
         if not made or not (is_new or name in ("Variable", "get_variable", *_GLOBAL_STEPS)):
             continue
         given = {} if is_new else required(program, call)
@@ -52,6 +54,11 @@ def rewrite_variables(program: Program) -> None:
             call = program.rewrite(call, text)
         word = "global_step" if name in _GLOBAL_STEPS else word_for(given.get("name"), "variable")
         program.makers[call], program.flowing[call] = Maker(made, Form.VARIABLE, word), False
+
+
+def _is_plain(call: ast.Call) -> bool:
+    given = bind(call, ["initial_value", "trainable"])
+    return given is not None and given.keys() <= {"initial_value", "trainable", "name", "dtype"}
 
 
 def _as_variable(program: Program, call: ast.Call, given: Arguments) -> tuple[str, dict[str, Hole]]:

@@ -54,6 +54,9 @@ def looks_for_the_latest(text: str) -> bool:
 
 def _members(program: Program, call: ast.Call, listed: ast.expr | None) -> dict[str, Hole | None]:
     slots = {slot.name for slot in program.survey.slots}
+    is_a_dictionary = program.note(listed).types == ["dict"] or isinstance(listed, ast.Dict)
+    if is_a_dictionary and slots.isdisjoint(each.name for each in program.elements(listed)):
+        return {"variables": listed}
     numbers = program.note(listed).elements
     is_all = listed is None or program.name(getattr(listed, "func", None)).endswith(
         ("global_variables", "all_variables")

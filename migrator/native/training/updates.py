@@ -93,7 +93,8 @@ class Updates:
     def _share(self, made: ast.expr, updates: list[ast.Call]) -> None:
         """A Keras optimizer takes only the variables that it was built for."""
         program, sets = self._program, [set(self._program.note(c).trained) for c in updates]
-        if all(each == sets[0] for each in sets):
+        are_of_other_scripts = len(set(map(program.file_of, updates))) == len(updates)
+        if are_of_other_scripts or all(each == sets[0] for each in sets):
             return
         last = max(updates, key=lambda call: program.time(call) or 0)
         statement = program.statement_of(last)

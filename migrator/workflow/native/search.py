@@ -12,6 +12,7 @@ from migrator.native.conversion import (
     Sources,
     as_native,
     unreached_obstacles,
+    ways_for,
     with_plain_names,
 )
 from migrator.native.program import Changes, Declined
@@ -133,25 +134,24 @@ class NativeSearch:
 
     def _alternatives(self, unit: Unit, ran: Container[str]) -> Iterator[Rewritten]:
         sources, seen = unit.sources(self._texts), []
-        for with_keras_bases in (True, False):
+        obstacle: Declined | None = None
+        for way in ways_for(sources):
+            if obstacle and not way.connects:  # Other base classes would not get past it.
+                continue
             try:
-                rewritten = as_native(sources, with_keras_bases=with_keras_bases)
+                rewritten = as_native(sources, way)
                 refuse_harm_to_others(unit, rewritten, self._project, self._texts, ran)
             except Declined as declined:
-                if not self._is_only_tests(unit):
-                    self._tell_obstacles(unit, sources, declined)
-                return
-            except Exception as error:  # It costs this unit its rewrite, and nothing else.
-                self._find(
-                    unit.programs[0].file,
-                    1,
-                    f"{_NOT_NATIVE}migrator failed with {error!r}",
-                    "declined",
-                )
-                return
-            if rewritten.texts not in seen:
-                seen.append(rewritten.texts)
-                yield rewritten
+                obstacle = declined
+            except Exception as error:  # It costs this unit one rewrite, and nothing else.
+                failure = Declined(unit.programs[0].file, 1, f"migrator failed with {error!r}")
+                obstacle = obstacle or failure
+            else:
+                if rewritten.texts not in seen:
+                    seen.append(rewritten.texts)
+                    yield rewritten
+        if obstacle and not seen and not self._is_only_tests(unit):
+            self._tell_obstacles(unit, sources, obstacle)
 
     def _tell_obstacles(self, unit: Unit, sources: Sources, first: Declined) -> None:
         failure = next(
