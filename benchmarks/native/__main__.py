@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 
@@ -21,6 +21,7 @@ from benchmarks.suites.pytest_runs import copy_of, suite_environment
 from benchmarks.suites.sources import needs_folder
 
 _FEWEST_UPDATES = 20
+_LONG_STEP_MS = 2
 _RUNS = 100  # Enough for that many updates, where each is followed by a few runs that only read.
 
 
@@ -87,8 +88,16 @@ def migrate(case: Case, baseline: Path, work: Path) -> Result:
     return result
 
 
-def step_ratio(case: Case, baseline: Path, work: Path) -> tuple[float, int]:
-    """With the most traces that one function had."""
+class Timing(NamedTuple):
+    """In seconds."""
+
+    old: float
+    new: float
+    empty: float  # A function that takes the same arguments, and does nothing.
+    traces: int  # The most that one function had.
+
+
+def time_a_step(case: Case, baseline: Path, work: Path) -> Timing:
     measured = []
     for tree, python in zip(_trees(case, work), (baseline, Path(sys.executable)), strict=True):
         with copy_of(tree) as copy:
@@ -100,10 +109,25 @@ def step_ratio(case: Case, baseline: Path, work: Path) -> tuple[float, int]:
             printed = run_tool(
                 command, environment=_environment(case, baseline), folder=copy / case.cwd
             )
-        measured.append(printed.split()[-2:])
-    old, new = (float(each[0]) for each in measured)
-    click.echo(f"{case.name}: {old * 1e3:.2f} ms, now {new * 1e3:.2f}", err=True)
-    return new / old, int(measured[1][1])
+        measured.append(printed.split()[-3:])
+    (old, *_), (new, empty, traces) = measured
+    timing = Timing(float(old), float(new), float(empty), int(traces))
+    click.echo(f"{case.name}: {timing}", err=True)
+    return timing
+
+
+def timings_in_words(timings: Sequence[Timing]) -> str:
+    def ratio(these: Sequence[Timing], side: str = "new") -> str:
+        return f"{statistics.median(getattr(each, side) / each.old for each in these):.2f}"
+
+    long = [each for each in timings if each.old > _LONG_STEP_MS / 1000]
+    text = (
+        f"The median step takes {ratio(timings)} times the original's, and an empty `tf.function` "
+        f"with the same arguments {ratio(timings, 'empty')} times. "
+    )
+    if long:
+        text += f"For the {len(long)} steps of over {_LONG_STEP_MS} ms, it is {ratio(long)}. "
+    return text + f"No function was traced more than {max(t.traces for t in timings)} times."
 
 
 @click.command(help=__doc__)
@@ -145,13 +169,7 @@ def main(
                 losses_after_resuming(case, _trees(case, work), baseline_python, environment)
             )
         if times and native:
-            ratios, traces = zip(
-                *(step_ratio(each, baseline_python, work) for each in native), strict=True
-            )
-            click.echo(
-                f"The median step takes {statistics.median(ratios):.2f} times the original's. No "
-                f"function was traced more than {max(traces)} times."
-            )
+            click.echo(timings_in_words([time_a_step(c, baseline_python, work) for c in native]))
 
 
 main()
