@@ -1,7 +1,7 @@
 """The stages of a native rewrite, in their order."""
 
 import ast
-from collections.abc import Callable, Container, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from migrator.analysis.names.project import Project
@@ -44,8 +44,11 @@ from migrator.native.models.layers import rewrite_layers
 from migrator.native.models.modules import convert_functions
 from migrator.native.models.recurrent import rewrite_recurrent
 from migrator.native.models.variables import rewrite_scopes, rewrite_variables
+from migrator.native.names.graph_state import rewrite_graph_state
+from migrator.native.names.mocks import mocked_names
+from migrator.native.names.nest import to_the_public_nest
 from migrator.native.names.plain import rewrite_plain_names
-from migrator.native.names.platform import through_the_logger, to_absl
+from migrator.native.names.platform import define_flags_in_absl, through_the_logger, to_absl
 from migrator.native.program import Changes, Program, Remark
 from migrator.native.sessions import mark_runs, remove_empty_blocks, remove_sessions
 from migrator.native.shortening import end_of, has_late_changes, shorten
@@ -102,11 +105,14 @@ def _changed(program: Program) -> Texts:
     return {path: text for path, text in texts.items() if text != program.files[path].source.text}
 
 
-def with_plain_names(sources: Sources, spared: Container[str] = ()) -> Rewritten:
+def with_plain_names(sources: Sources, spared: Iterable[str] = ()) -> Rewritten:
     """For code that goes on building a graph."""
     program = sources.read()
-    replaced = rewrite_plain_names(program, is_eager=False, spared=spared)
-    through_the_logger(program)
+    spared = {*spared, *mocked_names(program, sources.texts.values())}
+    replaced = rewrite_graph_state(program, spared)
+    replaced |= rewrite_plain_names(program, is_eager=False, spared=spared)
+    for stage in (through_the_logger, define_flags_in_absl, to_the_public_nest):
+        replaced |= stage(program, spared)
     settle_imports(program)
     return Rewritten(_changed(program), program.changes, replaced=replaced)
 
@@ -158,6 +164,7 @@ def _rewrite_calls(program: Program) -> None:
         name_the_keys,
         remove_sessions,
         to_absl,
+        to_the_public_nest,
         name_total_losses,
         lambda program: rewrite_plain_names(program, is_eager=True),
         rewrite_variables,

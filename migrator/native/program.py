@@ -275,6 +275,15 @@ class Program(Forest):
             self._notes[new] = self._notes[old]
         return new
 
+    def rewrite_call(self, call: ast.Call, template: str, holes: Mapping[str, Hole]) -> None:
+        """Where only the name changes, the arguments keep their lines."""
+        new = self.rewrite(call, template, **holes)
+        is_call = isinstance(new, ast.Call) and new.args == call.args
+        if is_call and _keywords(new) == _keywords(call):
+            call.func = new.func
+            self.rewrite(new, "$call", call=call)
+            self.adopt(call)
+
     def rewrite_as_plain(self, old: ast.AST, template: str, **holes: Hole) -> Any:
         """For what built ops, and no longer does."""
         new = self.rewrite(old, template, **holes)
@@ -348,6 +357,10 @@ class Program(Forest):
     def decline(self, node: ast.AST, message: str) -> NoReturn:
         file: File = self.file_of(node)
         raise Declined(file.path, self.line_of(node), message)
+
+
+def _keywords(call: ast.Call) -> list[tuple[str | None, ast.expr]]:
+    return [(word.arg, word.value) for word in call.keywords]
 
 
 def _method(classes: list[ast.ClassDef], name: str) -> ast.FunctionDef | None:

@@ -18,9 +18,50 @@ UNREACHED = (
         print(sess.run(slope * 2, {x: inputs}))
 """
 )
-LIBRARY = "import tensorflow as tf\n\n\ndef total(x):\n    return tf.count_nonzero(tf.div(x, 2))\n"
-LIBRARY += "\n\ndef noise():\n    return tf.zeros_initializer()([2])\n"
-LIBRARY += "\n\ndef positive(x):\n    return tf.where(x > 0, x, 0 * x)\n"
+LIBRARY = """\
+import tensorflow as tf
+from tensorflow.python.framework import dtypes
+
+if tf.__version__.startswith("1."):
+    nest = tf.contrib.framework.nest
+else:
+    nest = tf.nest
+tf.app.flags.DEFINE_integer(flag_name="library_size", default_value=1, docstring="")
+
+
+def total(x):
+    return tf.count_nonzero(tf.div(x, 2))
+
+
+def noise():
+    return tf.zeros_initializer()([2])
+
+
+def positive(x):
+    return tf.where(x > 0, x, 0 * x)
+
+
+def counter():
+    with tf.variable_scope("counting"):
+        return tf.Variable([3], dtype=dtypes.int32, name="count")
+
+
+def kept_apart():
+    with tf.variable_scope("dense"):
+        return tf.Variable(1, collections=[tf.GraphKeys.LOCAL_VARIABLES])
+
+
+def through(layer, x):
+    with tf.variable_scope("open"):
+        return layer(x)
+
+
+def others(x):
+    if x is None:
+        tf.logging.warning("nothing")
+    tf.logging.info("something")
+    return nest.flatten(tf.setdiff1d(tf.range(4), x))[0]
+"""
 TESTS = """\
 import tensorflow as tf
 from tensorflow.python.framework import test_util
@@ -32,6 +73,14 @@ class LibraryTest(tf.test.TestCase):
         with self.test_session() as sess:
             self.assertEqual(1, sess.run(library.total(tf.constant([1, 4]))))
             self.assertAllEqual([0, 0], sess.run(library.noise()))
+
+    def test_state(self):
+        count, apart = library.counter(), library.kept_apart()
+        self.assertEqual(["counting/count:0"], [each.name for each in tf.global_variables()])
+        with self.test_session() as sess, tf.test.mock.patch.object(tf.logging, "warning") as told:
+            sess.run([count.initializer, apart.initializer])
+            self.assertAllEqual([0, 1, 2], sess.run(library.others(library.through(abs, count))))
+        told.assert_not_called()
 
     @test_util.run_in_graph_and_eager_modes
     def test_with_a_variable(self):
@@ -127,7 +176,19 @@ def test_a_library_under_tests_loses_old_names(cli, write):
     run = cli("old", "new", "--native", "--json", "-")
     assert {test["verdict"] for test in json.loads(run.out)["verify"]["tests"]} == {"equivalent"}
     assert sum(run.files["library.py"]["left"].values()) < sum(before.values())
-    assert "return tf.where(" in Path("new/library.py").read_text()
+    library = Path("new/library.py").read_text()
+    assert "return tf.where(" in library
+    assert "\nnest = tf.nest\n" in library
+    assert '\nflags.DEFINE_integer(name="library_size", default=1, help="")' in library
+    assert "tf.raw_ops.ListDiff(x=tf.range(4), y=x)" in library
+    assert 'with tf.name_scope("counting"):\n        return tf.Variable(' in library
+    assert "dtype=tf.int32" in library
+    assert "tf.get_logger().info(" in library
+    # These would act otherwise, whatever the test has passed.
+    assert "return tf.compat.v1.Variable(" in library
+    assert 'tf.compat.v1.variable_scope("open")' in library
+    assert 'tf.compat.v1.variable_scope("dense")' in library
+    assert "tf.compat.v1.logging.warning(" in library
 
 
 @pytest.mark.skipif(not os.environ.get("MIGRATOR_BASELINE_PYTHON"), reason="needs TensorFlow 1.15")
@@ -177,3 +238,15 @@ def test_a_script_that_is_given_twice_is_checked_as_it_resumes(cli, write):
     native = Path("new/train.py").read_text()
     assert "restore(saver, state.model_checkpoint_path)" in native
     assert "tf.ones([x_spec.shape.as_list()[1], 1])" in native
+
+
+def test_a_subclass_that_nothing_made_keeps_objects_from_being_connected(cli, workspace):
+    old = shutil.copytree(CORPUS / "tf1/smoother", workspace / "old")
+    with open(old / "parts.py", "a") as parts:
+        parts.write(
+            "\n\nclass Spare(Mixing):\n    def size(self):\n        return len(self.edges)\n"
+        )
+    run = cli("old", "new", "--native", "--run", "fit.py", "--run", "fit.py", "--json", "-")
+    (finding,) = run.files["parts.py"]["findings"]
+    assert "nothing made a Spare" in finding["message"]
+    assert "Session" in Path("new/fit.py").read_text()

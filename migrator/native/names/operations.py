@@ -15,8 +15,8 @@ from migrator.recording.survey import PLACEHOLDER, TENSOR, VARIABLE
 NewForm = tuple[str, dict[str, Hole]] | None
 Rewriter = Callable[[Program, ast.Call, Arguments], NewForm]
 FORMS: dict[str, Rewriter] = {}
-# For a whole table TensorFlow 2's function calls the old one, so its form needs no run.
-SAFE_WITHOUT_A_RUN = ("nn.embedding_lookup",)
+# With the arguments that their forms take, the old function and the new one call the same.
+SAFE_WITHOUT_A_RUN = ("nn.embedding_lookup", "setdiff1d")
 _VALUES = (TENSOR, PLACEHOLDER, VARIABLE)
 
 
@@ -90,7 +90,9 @@ def _device(program: Program, call: ast.Call, given: Arguments) -> NewForm:
 
 @form_for("assign assign_add assign_sub")
 def _assign(program: Program, call: ast.Call, given: Arguments) -> NewForm:
-    if not program.is_a(given["ref"], VARIABLE) or "validate_shape" in given:
+    is_a_slice = isinstance(given["ref"], ast.Subscript) and program.name(call.func) == "assign"
+    is_a_slice = is_a_slice and program.is_a(getattr(given["ref"], "value", None), VARIABLE)
+    if not (is_a_slice or program.is_a(given["ref"], VARIABLE)) or "validate_shape" in given:
         return None
     method = program.name(call.func)
     template, holes = call_of(f"$ref.{method}", given["value"], named=without(given, "ref value"))
@@ -139,6 +141,41 @@ def _divide(program: Program, call: ast.Call, given: Arguments) -> NewForm:
 @form_for("dimension_value")
 def _dimension_value(program: Program, call: ast.Call, given: Arguments) -> NewForm:
     return call_of("tf.compat.dimension_value", *given.values())
+
+
+@form_for("python.framework.tensor_shape.as_shape")
+def _as_shape(program: Program, call: ast.Call, given: Arguments) -> NewForm:
+    return call_of("tf.TensorShape", *given.values()) if given else None
+
+
+@form_for("setdiff1d")
+def _difference(program: Program, call: ast.Call, given: Arguments) -> NewForm:
+    """`tf.sets.difference` sorts, and gives no positions."""
+    named = {"out_idx" if name == "index_dtype" else name: each for name, each in given.items()}
+    return call_of("tf.raw_ops.ListDiff", named=named)
+
+
+@form_for("assert_type debugging.assert_type")
+def _assert_type(program: Program, call: ast.Call, given: Arguments) -> NewForm:
+    """The old one returned an op that did nothing."""
+    is_alone = isinstance(program.parent(call), ast.Expr)
+    return same_call(call, given, "debugging.assert_type") if is_alone else None
+
+
+@form_for("train.NewCheckpointReader")
+def _reader(program: Program, call: ast.Call, given: Arguments) -> NewForm:
+    return call_of("tf.train.load_checkpoint", *given.values())
+
+
+@form_for("image.draw_bounding_boxes")
+def _boxes(program: Program, call: ast.Call, given: Arguments) -> NewForm:
+    colors = {"colors": program.expression("None")}
+    return same_call(call, colors | given, "image.draw_bounding_boxes")
+
+
+@form_for("python.eager.context.in_eager_mode")
+def _in_eager_mode(program: Program, call: ast.Call, given: Arguments) -> NewForm:
+    return call_of("tf.executing_eagerly")
 
 
 @form_for("py_func")

@@ -10,7 +10,11 @@ from migrator.native.names import initializers, losses
 from migrator.native.names.operations import FORMS, SAFE_WITHOUT_A_RUN, Rewriter, equivalent
 from migrator.native.program import Program
 
-_SIGNATURES = {"_tf1_xavier_initializer": "uniform seed dtype"}
+_SIGNATURES = {
+    "_tf1_xavier_initializer": "uniform seed dtype",
+    "python.framework.tensor_shape.as_shape": "shape",
+}
+_V2 = "compat.v2."
 
 
 def rewrite_plain_names(
@@ -27,25 +31,30 @@ def rewrite_plain_names(
             continue
         given = as_in_tensorflow_1(program, call, _SIGNATURES.get(name, ""))
         if given is not None and (form := rewriter(program, call, given)):
-            _apply(program, call, *form)
+            program.rewrite_call(call, *form)
             done.add(name)
     for node in program.nodes(ast.Attribute):
         name = program.name(node)
         twin = store.twin(name) if store.v1().get(name, store.MODULE) != store.MODULE else None
         twin = twin or (_passed_on(program, node) if is_eager else None)
         is_old = program.dotted.get(node, "").startswith(store.COMPAT)
-        twin = twin if is_old else _public_twin(name)
+        twin = twin if is_old else _public_twin(name, program.is_reached(node))
         if twin and name not in spared:
             program.rewrite(node, f"tf.{twin}")  # The very same object.
             done.add(name)
     return done
 
 
-def _public_twin(name: str) -> str | None:
-    """Of a function in one of TensorFlow's private modules."""
-    public = store.chief(name) if name.startswith("python.") else None
-    is_callable = store.v1().get(public or "", store.VALUE) not in (store.MODULE, store.VALUE)
-    return store.twin(public) if public and is_callable else None
+def _public_twin(name: str, is_reached: bool) -> str | None:
+    """Of a function or a dtype in one of TensorFlow's private modules."""
+    public = store.chief(name) if name.startswith("python.") else ""
+    if name.startswith("python.ops.") and public.startswith(_V2) and "initializer" not in public:
+        return public.removeprefix(_V2) if is_reached else None  # A few have changed since.
+    kind = store.v1().get(public, store.MODULE)
+    is_a_dtype = name.startswith("python.framework.dtypes.")
+    return (
+        store.twin(public) if kind != store.MODULE and (is_a_dtype or kind != store.VALUE) else None
+    )
 
 
 def _passed_on(program: Program, node: ast.Attribute) -> str | None:
@@ -68,14 +77,3 @@ def _rewriter(program: Program, call: ast.Call, is_eager: bool) -> Rewriter | No
     if is_eager and name in losses.NAMES:
         return losses.as_a_mean
     return FORMS.get(name, equivalent) if name else None
-
-
-def _apply(program: Program, call: ast.Call, template: str, holes: dict) -> None:  # type: ignore[type-arg]
-    """Where only the name changes, the arguments keep their lines."""
-    new = program.rewrite(call, template, **holes)
-    is_call = isinstance(new, ast.Call) and new.args == call.args
-    if is_call and [(w.arg, w.value) for w in new.keywords] == [
-        (w.arg, w.value) for w in call.keywords
-    ]:
-        call.func = new.func
-        program.rewrite(new, "$call", call=call)

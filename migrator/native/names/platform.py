@@ -2,11 +2,12 @@
 
 import ast
 import re
+from collections.abc import Container
 
 from migrator.native.arguments import bind, call_of
 from migrator.native.program import Program
 from migrator.native.tree.forest import File
-from migrator.native.tree.names import bound_in
+from migrator.native.tree.names import bound_in, words_in
 
 _OLD_KEYWORDS = {"flag_name": "name", "default_value": "default", "docstring": "help"}
 _METHODS = {"warn": "warning", "fatal": "critical"}
@@ -23,18 +24,42 @@ def _outermost(program: Program, pattern: str) -> list[ast.Attribute]:
     return found
 
 
-def through_the_logger(program: Program) -> None:
+def through_the_logger(program: Program, spared: Container[str] = ()) -> set[str]:
     """`tf.logging` wrote to this very logger, so it takes no run to show that nothing changes."""
-    for node in program.nodes(ast.Attribute):
-        package, _, last = program.name(node).rpartition(".")
-        call = program.parent(node)
-        if package != "logging" or not isinstance(call, ast.Call) or call.func is not node:
+    done = set()
+    for call in program.nodes(ast.Call):
+        name = program.name(call.func)
+        package, _, last = name.rpartition(".")
+        if package != "logging" or name in spared or not isinstance(call.func, ast.Attribute):
             continue
         level = program.name(call.args[0]).removeprefix("logging.") if call.args else ""
         if last in _PLAIN_METHODS:
-            program.rewrite(node, f"tf.get_logger().{_METHODS.get(last, last)}")
+            program.rewrite(call.func, f"tf.get_logger().{_METHODS.get(last, last)}")
+            done.add(name)
         elif last == "set_verbosity" and level in _LEVELS:
             program.rewrite(call, f'tf.get_logger().setLevel("{_LEVELS[level]}")')
+            done.add(name)
+    return done
+
+
+def define_flags_in_absl(program: Program, spared: Container[str]) -> set[str]:
+    """TensorFlow's functions only passed them on, so this too takes no run."""
+    done = set()
+    for file in program.files.values():
+        if "flags" in words_in(file.tree) or "*" in bound_in(program, file.tree):
+            continue
+        for call in program.nodes(ast.Call, file.tree):
+            found = re.fullmatch(r"(?:app\.)?flags\.(DEFINE\w*)", program.name(call.func))
+            if found and found[0] not in spared and all(word.arg for word in call.keywords):
+                _rename_keywords(call)
+                program.rewrite(call.func, f"flags.{found[1]}")
+                done.add(found[0])
+    return done
+
+
+def _rename_keywords(call: ast.Call) -> None:
+    for word in call.keywords:
+        word.arg = _OLD_KEYWORDS.get(word.arg or "", word.arg)
 
 
 def to_absl(program: Program) -> None:
@@ -54,8 +79,8 @@ def to_absl(program: Program) -> None:
     for file in program.files.values():
         _parse_in_time(program, file, started)
     for call in program.nodes(ast.Call):
-        for word in call.keywords if ".DEFINE" in program.name(call.func) else ():
-            word.arg = _OLD_KEYWORDS.get(word.arg or "", word.arg)
+        if ".DEFINE" in program.name(call.func):
+            _rename_keywords(call)
     for node in _outermost(program, r"(app\.)?flags"):
         statement = program.statement_of(node)
         if program.text(statement) == f"flags = {program.text(node)}":
@@ -90,8 +115,8 @@ def _logging(program: Program) -> None:
     is_free = all("logging" not in bound_in(program, f.tree) for f in program.files.values())
     is_known = all(n.attr in (*_PLAIN_METHODS, *_LEVELS, "set_verbosity") for n in nodes)
     if not (is_free and is_known and all(map(program.is_reached, nodes))):
-        return through_the_logger(program)
+        through_the_logger(program)
+        return
     for node in nodes:  # absl's `fatal` ends the process.
         name = {"warn": "warning", "fatal": "error", **_LEVELS}.get(node.attr, node.attr)
         program.rewrite(node, f"logging.{name}")
-    return None

@@ -26,6 +26,7 @@ class Origin:
     header: str = ""  # Of a compound statement, up to its colon.
     header_dump: str = ""
     line: int = 0  # 0 if it was written by us.
+    is_first: bool = False  # In its block.
 
 
 @dataclass
@@ -80,6 +81,7 @@ def origins_in(source: Source, *, is_ours: bool) -> dict[ast.AST, Origin]:
     found: dict[ast.AST, Origin] = {}
     colons = [] if is_ours else _offsets(source, ":")
     waiting: list[ast.AST] = list(source.tree.body)
+    firsts: set[ast.AST] = set()
     while waiting:
         node = waiting.pop()
         is_statement = isinstance(node, ast.stmt)
@@ -101,10 +103,12 @@ def origins_in(source: Source, *, is_ours: bool) -> dict[ast.AST, Origin]:
             header,
             header_dump(node) if header else "",
             0 if is_ours else source.line_of(start),
+            node in firsts,
         )
         waiting += [child for _, child in inner]
         for name in BLOCKS if is_compound(node) else ():
             waiting += getattr(node, name, ())
+            firsts.update(getattr(node, name, [])[:1])
     return found
 
 

@@ -26,6 +26,9 @@ class Printer:
     def _is_new(self, node: ast.AST) -> bool:
         return node not in self._origins or not self._origins[node].line
 
+    def _was_first(self, node: ast.AST, indent: str) -> bool:
+        return self._origins[node].is_first and self._origins[node].indent == indent
+
     def _block(self, body: Sequence[ast.stmt], indent: str) -> Iterator[str]:
         if not body:
             yield indent + "pass"
@@ -36,7 +39,10 @@ class Printer:
                 while lead and not lead[0]:
                     del lead[0]
                 lead[:0] = [""] * (1 if indent else 2)
-            while lead and not lead[0] and not position and (indent or self._is_new(node)):
+            is_now_first = not position and (
+                self._is_new(node) or (indent and not self._was_first(node, indent))
+            )
+            while lead and not lead[0] and is_now_first:
                 del lead[0]
             yield from lead
             yield from self._statement(node, indent)
