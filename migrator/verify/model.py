@@ -11,6 +11,7 @@ from migrator.model.results import Mode
 from migrator.recording.checkpoints import CheckpointMap
 
 REPEAT_MARK = re.compile(r" \(run \d+\)$")
+ORIGINAL_VARIES = "they change when the original is run again"
 DEVICES = ("cpu", "gpu", "xla_cpu")
 
 # Called with the test files done, the test files in all, and the one that just finished.
@@ -291,6 +292,11 @@ class TestResult:
     def package_note(self) -> str:
         versions = ", ".join(f"{each.name} {each.old} and {each.new}" for each in self.packages)
         return versions and f"imported at different versions: {versions}"
+
+    @property
+    def varies_by_itself(self) -> bool:
+        """Its original does not repeat, so it is equivalent only by luck, whatever is changed."""
+        return self.verdict is Verdict.INCONCLUSIVE and self.reason.endswith(ORIGINAL_VARIES)
 
     @property
     def needs_attention(self) -> bool:

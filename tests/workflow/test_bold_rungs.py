@@ -8,7 +8,13 @@ from driver import options_of
 
 from migrator.model.results import FileResult, Mode, Rung, SharedConversion, Status, TestMode
 from migrator.project.model import Outcome, pack
-from migrator.verify.model import RefusedConversion, TestResult, Verdict, VerifyResult
+from migrator.verify.model import (
+    ORIGINAL_VARIES,
+    RefusedConversion,
+    TestResult,
+    Verdict,
+    VerifyResult,
+)
 from migrator.workflow.try_conversions.search import Ladder
 
 FILE = "a_test.py"
@@ -174,6 +180,12 @@ def test_a_user_that_fails_anyway_costs_no_conversion():
     fails = {"verdict": Verdict.DIFFERENT, "new_outcome": "failed"}
     attempt, _, rounds = climb(lambda name, *_: name == "A::test_pinned" and fails)
     assert (converted(attempt.outcomes), len(rounds)) == (EVERY, 2)
+
+
+def test_a_neighbour_whose_original_varies_costs_no_conversion():
+    varies = {"verdict": Verdict.INCONCLUSIVE, "not_compared": 1, "reason": ORIGINAL_VARIES}
+    attempt, _, _ = climb(lambda name, now, _: name == "A::test_pinned" and now and varies)
+    assert converted(attempt.outcomes) == EVERY
 
 
 def test_a_harmful_neighbour_costs_only_its_class():

@@ -10,7 +10,7 @@ from migrator.verify.compare.losses.device_scopes import pins_to_the_cpu
 from migrator.verify.compare.losses.modes import lost_twin_pass
 from migrator.verify.judge.divergence import describe
 from migrator.verify.judge.rewordings import rewording
-from migrator.verify.model import Statement, TestResult, Tolerance, Verdict
+from migrator.verify.model import ORIGINAL_VARIES, Statement, TestResult, Tolerance, Verdict
 from migrator.verify.run.device_failures import not_found
 
 NOTHING_TO_COMPARE = "it recorded no assertion and no value to compare"
@@ -143,7 +143,7 @@ def _by_alignment(evidence: Evidence) -> tuple[Verdict, str]:
     compared = alignment.compared + len(evidence.old.expected_output)
     agree = f"{compared} compared and alike{in_part(alignment.compared_in_part)}"
     if alignment.not_compared:
-        cause = "they change when the original is run again"
+        cause = ORIGINAL_VARIES
         if evidence.unshared_draws:
             cause = "they come from unseeded random ops whose draws the two sides cannot share"
         return Verdict.INCONCLUSIVE, f"{agree}; {alignment.not_compared} not compared, as {cause}"

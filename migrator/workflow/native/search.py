@@ -228,7 +228,7 @@ def _worse(before: list[TestResult], after: list[TestResult]) -> list[TestResult
     return [
         test
         for test in after
-        if test.needs_attention
+        if test.needs_attention and not test.varies_by_itself
         if (old := was.get((test.id, test.device))) is None
         or not old.needs_attention
         or old.new_outcome == "passed" != test.new_outcome

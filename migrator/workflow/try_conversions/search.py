@@ -161,7 +161,7 @@ class Ladder:
         """Holds back what harms other tests: the code that they share, or else their neighbours."""
         evidence = self._evidence(attempt)
         before = _standings(attempt)
-        beyond_help = {(t.id, t.device) for t in attempt.verification.tests if _checks_nothing(t)}
+        beyond_help = {(t.id, t.device) for t in attempt.verification.tests if _is_beyond_help(t)}
         ailing = {run for run, standing in before.items() if standing < _BEST} - beyond_help
         ran_as = {
             each: {(r.id, r.device) for r in evidence.results_of(each.users)}
@@ -237,7 +237,7 @@ def _standing(test: TestResult) -> int:
     return int(test.new_outcome == "passed") if test.needs_attention else _BEST
 
 
-def _checks_nothing(test: TestResult) -> bool:
+def _is_beyond_help(test: TestResult) -> bool:
     """Then it is inconclusive, however it and its neighbours are written."""
     has_evidence = test.compared or test.not_compared or test.divergence
-    return test.verdict is Verdict.INCONCLUSIVE and not has_evidence
+    return test.varies_by_itself or (test.verdict is Verdict.INCONCLUSIVE and not has_evidence)
