@@ -3,9 +3,9 @@
 import ast
 from collections.abc import Iterator
 
-from migrator.native.flow.marking import flows, mark_as_plain
+from migrator.native.flow.marking import flows, is_an_input, mark_as_plain
 from migrator.native.flow.references import uses_in
-from migrator.native.graph.specs import inputs_of, is_an_input
+from migrator.native.graph.specs import inputs_of
 from migrator.native.program import Program
 from migrator.native.sessions import is_run
 from migrator.native.tree.names import class_of, last_word, own_parts, scope_of, statements_in
@@ -78,10 +78,10 @@ def family_of(program: Program, owner: ast.ClassDef | None) -> set[ast.ClassDef]
 
 def _refuse_unreached_relatives(program: Program, classes: set[ast.ClassDef]) -> None:
     """Nothing would connect such a class, though the code around it would now count on that."""
+    made = {each for call in program.nodes(ast.Call) for each in program.classes(call)}
     for owner in program.nodes(ast.ClassDef):
         has_methods = any(isinstance(each, ast.FunctionDef) for each in owner.body)
-        is_made = any(owner in program.classes(call) for call in program.nodes(ast.Call))
-        if has_methods and not is_made and family_of(program, owner) & classes:
+        if has_methods and owner not in made and family_of(program, owner) & classes:
             program.decline(
                 owner,
                 f"this would have to change, and no run reached it; nothing made a {owner.name}: "

@@ -132,8 +132,9 @@ class Splitter:
         if (family, method.name) not in self._names:
             word = "connect" if method.name == "__init__" else f"connect_{method.name.strip('_')}"
             prefix = "_" * (method.name.startswith("_") and not method.name.endswith("__"))
-            taken = {n.removeprefix(prefix) for each in family for n in attributes_in(each)}
-            is_free = prefix + word not in {n for each in family for n in attributes_in(each)}
+            attributes = {name for each in family for name in attributes_in(each)}
+            taken = {name.removeprefix(prefix) for name in attributes}
+            is_free = prefix + word not in attributes
             self._names[family, method.name] = prefix + (word if is_free else fresh(word, taken))
         return self._names[family, method.name]
 

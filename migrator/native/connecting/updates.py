@@ -5,11 +5,10 @@ from dataclasses import replace
 
 from migrator.native.flow.references import key_of, keys, rename, uses_of
 from migrator.native.program import Program
+from migrator.native.training.updates import OPTIMIZER_METHODS
 from migrator.native.tree.names import class_of, is_inner, last_word, statements_in
 from migrator.native.tree.origins import is_compound
 from migrator.recording.survey import OPTIMIZER
-
-_METHODS = ("minimize", "compute_gradients", "apply_gradients")
 
 
 def move_updates(program: Program, makings: list[ast.Assign]) -> None:
@@ -37,7 +36,7 @@ def move_updates(program: Program, makings: list[ast.Assign]) -> None:
 def _differentiates(program: Program, node: ast.AST) -> bool:
     if not isinstance(node, ast.Attribute):
         return False
-    is_a_method = node.attr in _METHODS and program.is_a(node.value, OPTIMIZER)
+    is_a_method = node.attr in OPTIMIZER_METHODS and program.is_a(node.value, OPTIMIZER)
     return is_a_method or program.dotted.get(node, "").endswith(".gradients")
 
 
@@ -68,7 +67,7 @@ def _keep_what_it_reads(
     kept: list[ast.expr] = [
         node.value
         for node in ast.walk(statement)
-        if isinstance(node, ast.Attribute) and node.attr in _METHODS
+        if isinstance(node, ast.Attribute) and node.attr in OPTIMIZER_METHODS
         if isinstance(node.value, ast.Call)
     ]
     kept += [

@@ -17,7 +17,7 @@ from migrator.native.tree.names import (
 from migrator.native.tree.origins import is_compound
 from migrator.recording.survey import OPTIMIZER, SAVER
 
-INPUTS = ("placeholder", "sparse_placeholder", "sparse.placeholder", "placeholder_with_default")
+_INPUTS = ("placeholder", "sparse_placeholder", "sparse.placeholder", "placeholder_with_default")
 _SCOPES = ("tf.name_scope(", "tf.device(")
 
 
@@ -61,20 +61,23 @@ def is_transparent(program: Program, statement: ast.AST) -> bool:
     return bool(items) and all(program.text(i.context_expr).startswith(_SCOPES) for i in items)
 
 
+def is_an_input(program: Program, node: ast.AST) -> bool:
+    return isinstance(node, ast.Call) and program.name(node.func) in _INPUTS
+
+
 def anchors(program: Program, node: ast.AST) -> bool:
     """Whether it is an input, an update or a run: what makes a home of the function around it."""
     if not isinstance(node, ast.Call):
         return False
     function = node.func
     is_update = isinstance(function, ast.Attribute) and program.is_a(function.value, OPTIMIZER)
-    is_input = program.name(function) in INPUTS
     is_update = is_update and last_word(function) in (
         "minimize",
         "apply",
         "apply_gradients",
         "compute_gradients",
     )
-    return is_run(node) or is_update or is_input or enters_a_home(program, node)
+    return is_run(node) or is_update or is_an_input(program, node) or enters_a_home(program, node)
 
 
 def leaves_of(program: Program, node: ast.AST, *, is_home: bool) -> Iterator[ast.stmt]:

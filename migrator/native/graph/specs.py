@@ -3,14 +3,10 @@
 import ast
 
 from migrator.native.arguments import required
-from migrator.native.flow.marking import INPUTS, mark_as_plain
+from migrator.native.flow.marking import is_an_input, mark_as_plain
 from migrator.native.flow.references import key_of
 from migrator.native.program import Program
 from migrator.native.tree.names import scope_of
-
-
-def is_an_input(program: Program, node: ast.AST) -> bool:
-    return isinstance(node, ast.Call) and program.name(node.func) in INPUTS
 
 
 def inputs_of(program: Program) -> list[ast.Assign]:

@@ -7,9 +7,16 @@ from typing import Any, NamedTuple
 
 from migrator.native.arguments import required
 from migrator.native.flow.homes import stores_flow
-from migrator.native.flow.marking import Flow, flows, is_transparent, leaves_of, mark_as_plain
+from migrator.native.flow.marking import (
+    Flow,
+    flows,
+    is_an_input,
+    is_transparent,
+    leaves_of,
+    mark_as_plain,
+)
 from migrator.native.flow.references import key_of, outside_runs, uses_of
-from migrator.native.graph.specs import as_a_spec, inputs_of, is_an_input, spec_of
+from migrator.native.graph.specs import as_a_spec, inputs_of, spec_of
 from migrator.native.models.hoisting import keep_in_self
 from migrator.native.program import Program, Table
 from migrator.native.sessions import runs_in

@@ -4,9 +4,9 @@ import ast
 import json
 
 from migrator.native.arguments import required
-from migrator.native.flow.marking import mark_as_plain
+from migrator.native.flow.marking import is_an_input, mark_as_plain
 from migrator.native.flow.references import key_of
-from migrator.native.graph.specs import as_fed, is_an_input
+from migrator.native.graph.specs import as_fed
 from migrator.native.program import Program, Table
 from migrator.native.sessions import is_run
 from migrator.native.tree.names import last_word
@@ -74,8 +74,12 @@ def _fed(program: Program, value: ast.expr, key: ast.expr) -> ast.expr:
     return as_fed(program, value, own, any(set(own) & set(ran.listed) for ran in runs))
 
 
+def _quoted(name: str) -> str:
+    return json.dumps(name, ensure_ascii=False)
+
+
 def _name(program: Program, name: str) -> ast.expr:
-    key = program.expression("$text", text=json.dumps(name, ensure_ascii=False))
+    key = program.expression("$text", text=_quoted(name))
     program.entry_keys.add(key)
     return key
 
@@ -136,12 +140,15 @@ def _feed_list_in_a_loop(program: Program, loop: ast.For) -> None:
 
 def fed_keys(program: Program, table: Table, run: ast.Call) -> list[str]:
     """Those that each execution of a run gives a value, by a feed or by default."""
-    runs = program.note(run).runs
     return [
         name
         for name, own in table.entries.items()
-        if name in table.defaults or all(set(own) & set(ran.fed) for ran in runs)
+        if name in table.defaults or _is_always_fed(program, own, run)
     ]
+
+
+def _is_always_fed(program: Program, elements: list[int], run: ast.Call) -> bool:
+    return all(set(elements) & set(ran.fed) for ran in program.note(run).runs)
 
 
 def argument_for(program: Program, table: Table, run: ast.Call) -> ast.expr:
@@ -155,23 +162,21 @@ def argument_for(program: Program, table: Table, run: ast.Call) -> ast.expr:
         values = table.defaults | given
     else:
         name, own = program.text(feeds), {n for each in table.entries.values() for n in each}
-        values = {key: f"{name}[{program.text(_name(program, key))}]" for key in keys}
+        values = {key: f"{name}[{_quoted(key)}]" for key in keys}
         runs = program.note(run).runs
         defaults = {
             key: default
             for key, default in table.defaults.items()
-            if not all(set(table.entries[key]) & set(ran.fed) for ran in runs)
+            if not _is_always_fed(program, table.entries[key], run)
         }
         if not table.is_a_list and all(own.issuperset(ran.fed) for ran in runs):
-            return program.expression(
-                "$it", it=_display(program, defaults, name) if defaults else name
-            )
+            return program.expression("$it", it=_display(defaults, name) if defaults else name)
         values |= {key: f"{name}.get({key!r}, {default})" for key, default in defaults.items()}
     values = {key: values[key] for key in keys}
-    text = values[keys[0]] if table.is_a_list else _display(program, values)
+    text = values[keys[0]] if table.is_a_list else _display(values)
     return program.expression("$text", text=text)
 
 
-def _display(program: Program, values: dict[str, str], rest: str = "") -> str:
-    pairs = [f"{program.text(_name(program, key))}: {value}" for key, value in values.items()]
+def _display(values: dict[str, str], rest: str = "") -> str:
+    pairs = [f"{_quoted(key)}: {value}" for key, value in values.items()]
     return "{" + ", ".join(pairs + [f"**{rest}"] * bool(rest)) + "}"

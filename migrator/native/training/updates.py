@@ -17,13 +17,14 @@ _PARAMETERS = {
     "compute_gradients": "loss var_list",
     "apply_gradients": "grads_and_vars global_step name",
 }
+OPTIMIZER_METHODS = tuple(_PARAMETERS)
 _WITHOUT_EFFECT = "name gate_gradients aggregation_method colocate_gradients_with_ops"
 
 
 class Updates:
     def __init__(self, program: Program) -> None:
         self._program = program
-        self._calls = list(program.method_calls(OPTIMIZER, *_PARAMETERS))
+        self._calls = list(program.method_calls(OPTIMIZER, *OPTIMIZER_METHODS))
         self._rates: dict[int, tuple[str, ast.expr]] = {}  # By optimizer: what to set, and to what.
         methods = [last_word(call.func) for call, _ in self._calls]
         self._has_several = len(methods) - methods.count("compute_gradients") > 1
@@ -35,7 +36,7 @@ class Updates:
         for call in program.nodes(ast.Call):
             if kind_of(program, call) and program.is_reached(call):
                 self._make(call)
-        self._calls = list(program.method_calls(OPTIMIZER, *_PARAMETERS))
+        self._calls = list(program.method_calls(OPTIMIZER, *OPTIMIZER_METHODS))
         for call in program.nodes(ast.Call):
             if (
                 program.dotted.get(call.func, "").endswith(".gradients")
@@ -249,5 +250,5 @@ class Updates:
 def free_the_tapes_name(program: Program) -> None:
     for file in program.files.values():
         own = [n for n in ast.walk(file.tree) if isinstance(n, ast.Name) and n.id == TAPE]
-        if own and any(program.method_calls(OPTIMIZER, *_PARAMETERS)):
+        if own and any(program.method_calls(OPTIMIZER, *OPTIMIZER_METHODS)):
             rename(program, own, program.fresh_name(TAPE, own[0]))
