@@ -34,7 +34,6 @@ class Saved:
         self._root, self._folders = root, (root, scratch)
         self._before = dict(self._files())
         self._written: set[str] = set()
-        self._keys: dict[str, str] = {}
         self._latest: deque[tuple[Any, Any, str]] = deque(maxlen=_SAVERS_KEPT)
         around(saver.Saver, "save")(self._save)
         around(saver.Saver, "restore")(self._restore)
@@ -56,7 +55,6 @@ class Saved:
             prefix = os.path.abspath(written)
             self._latest.appendleft((owner, sess.graph, prefix))
             self._written.add(prefix)
-            self._keys = _other_names(owner._var_list)
             if not os.path.realpath(prefix).startswith(self._folders):
                 self.outside = sorted({*self.outside, os.path.dirname(self.shown(prefix))})
         return written
@@ -92,8 +90,10 @@ class Saved:
             elif path not in theirs and _is_index(path):
                 prefix = path[: -len(_INDEX)]
                 self._event("checkpoint", prefix, self._tensors(prefix))
-        if self._keys and self.last:
-            self._trace.add(SavedAs(Place(self.shown(self.last[2])), "checkpoint", self._keys))
+        last = self.last
+        keys = _other_names(last[0]._var_list) if last else {}
+        if last and keys:
+            self._trace.add(SavedAs(Place(self.shown(last[2])), "checkpoint", keys))
 
     def _event(self, what: str, path: str, values: dict[str, Value]) -> None:
         self._trace.add(SavedModel(Place(self.shown(path)), what, values))
