@@ -45,7 +45,7 @@ from migrator.native.models.modules import convert_functions
 from migrator.native.models.recurrent import rewrite_recurrent
 from migrator.native.models.variables import rewrite_scopes, rewrite_variables
 from migrator.native.names.graph_state import rewrite_graph_state
-from migrator.native.names.mocks import mocked_names
+from migrator.native.names.mocks import mocked_names, refuse_mocked_names
 from migrator.native.names.nest import to_the_public_nest
 from migrator.native.names.plain import rewrite_plain_names
 from migrator.native.names.platform import define_flags_in_absl, through_the_logger, to_absl
@@ -76,6 +76,7 @@ class Sources:
     texts: Mapping[str, str]
     paths: list[str]
     survey: Surveyed
+    mocked: set[str]  # The words of what any file of the tree replaces.
 
     def read(self) -> Program:
         project = Project(self.texts, self.texts.get)
@@ -108,7 +109,7 @@ def _changed(program: Program) -> Texts:
 def with_plain_names(sources: Sources, spared: Iterable[str] = ()) -> Rewritten:
     """For code that goes on building a graph."""
     program = sources.read()
-    spared = {*spared, *mocked_names(program, sources.texts.values())}
+    spared = {*spared, *mocked_names(program, sources.mocked)}
     replaced = rewrite_graph_state(program, spared)
     replaced |= rewrite_plain_names(program, is_eager=False, spared=spared)
     for stage in (through_the_logger, define_flags_in_absl, to_the_public_nest):
@@ -135,6 +136,7 @@ def as_native(sources: Sources, way: Way) -> Rewritten:
     """Raises `Declined`."""
     program = sources.read()
     refuse_uncalled_functions(program)
+    refuse_mocked_names(program, sources.mocked)
     before, is_cut = names_before(program), has_late_changes(program)
     _rewrite_calls(program)
     _make_models(program, way)

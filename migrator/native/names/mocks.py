@@ -1,17 +1,30 @@
 """A name that a test replaces with a mock has to stay, or `assert_not_called` could not fail."""
 
 import ast
-import re
-from collections.abc import Iterable
 
+from migrator.analysis.names.patches import patched_words
+from migrator.analysis.names.project import Project
 from migrator.native.program import Program
 
-_PATCH = re.compile(r"\b(?:patch(?:\.object)?|setattr|Set)\(([^()]{0,300})")
+_OF_EVERY_NAME = ("tf", "tensorflow", "compat", "v1")
 
 
-def mocked_names(program: Program, texts: Iterable[str]) -> set[str]:
-    """By their last words, since a mock's target can be spelled in many ways."""
-    targets = (found for text in texts for found in _PATCH.findall(text))
-    words = {word for each in targets for word in re.findall(r"(\w+)['\"]", each)}
+def mocked_words(project: Project) -> set[str]:
+    modules = filter(None, map(project.module, project.paths))
+    return {word for module in modules for word in patched_words(module)} - {""}
+
+
+def mocked_names(program: Program, words: set[str]) -> set[str]:
+    """By any of their words, since a mock's target can be spelled in many ways."""
     names = {program.name(node) for node in program.nodes(ast.expr)} - {""}
-    return {name for name in names if not words.isdisjoint(name.split(".")[-2:])}
+    return {name for name in names if not words.isdisjoint([*_OF_EVERY_NAME, *name.split(".")])}
+
+
+def refuse_mocked_names(program: Program, words: set[str]) -> None:
+    mocked = mocked_names(program, words)
+    for node in program.nodes(ast.expr) if mocked else ():
+        if (name := program.name(node)) in mocked:
+            program.decline(
+                node,
+                f"a test mocks `{name}`, and would not notice its replacement; change the test",
+            )

@@ -5,6 +5,7 @@ import re
 from collections.abc import Generator, Iterator
 
 from migrator.analysis.names.module import is_within
+from migrator.analysis.names.patches import PATCH_BY_OWNER, PATCH_BY_PATH
 from migrator.knowledge import homes
 from migrator.model.results import Finding
 from migrator.rules.api.renaming import spelling
@@ -15,8 +16,7 @@ from migrator.source.source import Span
 
 _COMPAT = "tensorflow.compat.v1"
 _READERS = {"getattr", "hasattr"}
-_PATCHERS = {"setattr", "delattr", "object", "Set", "SmartSet", "spy"}
-BY_PATH = {"patch", "setattr", "delattr", "import_module"}
+BY_PATH = {*PATCH_BY_PATH, "import_module"}
 _THROUGH_A_MODULE = re.compile(r"^[\w.]+\.(?:tf|tensorflow)(?=\.|$)")
 
 
@@ -49,7 +49,7 @@ draw = getattr(tf.random, "uniform")
         module = file.module
         for call in module.nodes(ast.Call):
             callee = getattr(call.func, "attr", None) or getattr(call.func, "id", "")
-            if not call.args or callee not in _READERS | _PATCHERS | BY_PATH:
+            if not call.args or callee not in _READERS | PATCH_BY_OWNER | BY_PATH:
                 continue
             first = call.args[0]
             if isinstance(first, ast.Constant) and isinstance(first.value, str):

@@ -8,9 +8,8 @@ from dataclasses import dataclass
 from migrator.analysis.names.import_habits import importers
 from migrator.analysis.names.old_uses import old_uses
 from migrator.analysis.names.project import Project
-from migrator.native.conversion import Rewritten, Sources
+from migrator.native.conversion import Rewritten
 from migrator.native.program import Declined
-from migrator.native.surveys import joined
 from migrator.recording.survey import Surveyed
 
 _READS_CHECKPOINTS = re.compile(r"import_meta_graph|NewCheckpointReader|inspect_checkpoint")
@@ -32,9 +31,6 @@ class Unit:
 
     programs: tuple[Surveyee, ...]
     paths: frozenset[str]
-
-    def sources(self, texts: Mapping[str, str]) -> Sources:
-        return Sources(texts, sorted(self.paths), joined([each.survey for each in self.programs]))
 
 
 def units_of(programs: Iterable[Surveyee], project: Project, own: Container[str]) -> list[Unit]:

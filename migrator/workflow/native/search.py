@@ -1,6 +1,6 @@
 """Tries the rewrites of each unit in their order, and then plain names in what is left."""
 
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from migrator.analysis.names.project import Project
@@ -15,6 +15,7 @@ from migrator.native.conversion import (
     ways_for,
     with_plain_names,
 )
+from migrator.native.names.mocks import mocked_words
 from migrator.native.program import Changes, Declined
 from migrator.native.surveys import joined
 from migrator.project.input.source import Input
@@ -83,6 +84,10 @@ class NativeSearch:
     def _entry(self, path: str) -> str:
         return path.removeprefix(self._source.prefix)
 
+    def _sources(self, paths: Iterable[str], programs: Iterable[Surveyee]) -> Sources:
+        survey = joined([each.survey for each in programs])
+        return Sources(self._texts, sorted(paths), survey, self._project.overall(mocked_words))
+
     def _find(self, path: str, line: int, message: str, kind: str) -> None:
         if self._entry(path) in self._start:
             self._findings.append(self._overlay.finding(self._entry(path), line, message, kind))
@@ -133,7 +138,7 @@ class NativeSearch:
         return {*map(self._entry, unit.paths)} <= {file_of(t.id) for t in self._tests.tests}
 
     def _alternatives(self, unit: Unit, ran: Container[str]) -> Iterator[Rewritten]:
-        sources, seen = unit.sources(self._texts), []
+        sources, seen = self._sources(unit.paths, unit.programs), []
         obstacle: Declined | None = None
         for way in ways_for(sources):
             if obstacle and not way.connects:  # Other base classes would not get past it.
@@ -203,10 +208,8 @@ class NativeSearch:
         if not programs:
             return []
         taken = {path for each in chosen for path in each.texts}
-        paths = sorted(
-            {path for each in programs for path in each.survey.notes} & self._own - taken
-        )
-        sources = Sources(self._texts, paths, joined([each.survey for each in programs]))
+        paths = {path for each in programs for path in each.survey.notes} & self._own - taken
+        sources = self._sources(paths, programs)
         everything = with_plain_names(sources)
         if not (worse := _worse(before, self._check([*chosen, everything])[1].tests)):
             return [everything]
