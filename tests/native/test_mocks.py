@@ -55,6 +55,12 @@ def test_a_mock_is_found_however_it_is_spelled(code, word):
     assert mocked_words(Project(texts, texts.get)) == {word}
 
 
+@pytest.mark.parametrize("path", ["_tf1_support.py", "package/_tf1_support_estimator.py"])
+def test_what_a_support_module_sets_is_no_mock(path):
+    texts = {path: HEAD + "setattr(estimator, 'tensorflow', tf)"}
+    assert mocked_words(Project(texts, texts.get)) == set()
+
+
 def test_a_library_keeps_a_module_that_its_test_mocks(cli, write):
     write({"old/library.py": LIBRARY, "old/library_test.py": TEST})
     run = cli("old", "new", "--native")

@@ -4,20 +4,26 @@ import ast
 
 from migrator.analysis.names.patches import patched_words
 from migrator.analysis.names.project import Project
+from migrator.model.support import is_support_module
 from migrator.native.program import Program
 
 _OF_EVERY_NAME = ("tf", "tensorflow", "compat", "v1")
 
 
 def mocked_words(project: Project) -> set[str]:
-    modules = filter(None, map(project.module, project.paths))
+    paths = (path for path in project.paths if not is_support_module(path))
+    modules = filter(None, map(project.module, paths))
     return {word for module in modules for word in patched_words(module)} - {""}
 
 
 def mocked_names(program: Program, words: set[str]) -> set[str]:
     """By any of their words, since a mock's target can be spelled in many ways."""
     names = {program.name(node) for node in program.nodes(ast.expr)} - {""}
-    return {name for name in names if not words.isdisjoint([*_OF_EVERY_NAME, *name.split(".")])}
+    return {name for name in names if not words.isdisjoint(_words_of(name))}
+
+
+def _words_of(name: str) -> list[str]:
+    return [*_OF_EVERY_NAME, *name.removeprefix("python.").split(".")]
 
 
 def refuse_mocked_names(program: Program, words: set[str]) -> None:
