@@ -21,5 +21,6 @@ def failing(library, tests, names):
 
 
 if __name__ == "__main__":
+    sys.path.append(sys.argv[2])  # For what the tests import beside the library.
     variants = json.loads(Path(sys.argv[1]).read_text())
     print(json.dumps([failing(*variant) for variant in variants]))

@@ -51,6 +51,18 @@ class Run(Struct, eq=False):
     session: ast.expr | None = None
 
 
+def _calls_code(caller: Summary, called: Closure) -> bool:
+    """Whether it does more with the project than read data, which was computed on import."""
+    calls_a_name = bool(caller.now.names.keys() - caller.now.uncalled)
+    members = (
+        member
+        for key, lineage in called.classes.items()
+        for name in called.methods_of(key)
+        for _, member in lineage.methods[name]
+    )
+    return bool(called.reached) and (calls_a_name or not all(each.is_value for each in members))
+
+
 class Values:
     """Errs towards taking a value for part of the graph."""
 
@@ -210,7 +222,8 @@ class Values:
         for path, summary in self.given.code:
             called = self._reach.closure([(path, summary)], None, View.NOW, beyond=True)
             builds = summary.now.effects.keys() - {Effect.SESSION, Effect.GRAPH, Effect.SEED}
-            if called.reached and (builds or combined(called.effects) & MAY_BUILD):
+            builds_there = called.reached and combined(called.effects) & MAY_BUILD
+            if builds_there or (builds and _calls_code(summary, called)):
                 return next(iter(summary.now.names.values()))
         return None
 
@@ -242,8 +255,10 @@ class Values:
             self._others[function.node] = Values(self.module, function, *shared)
         return self._others[function.node]
 
-    def code_reached(self) -> Iterator[tuple[Module, list[ast.AST]]]:
-        return (self._reach.code_of(path, each) for each, path in self._with_fields.reached.items())
+    def code_reached(self, of: Closure | None = None) -> Iterator[tuple[Module, list[ast.AST]]]:
+        """By default, of the whole test."""
+        reached = (of or self._with_fields).reached
+        return (self._reach.code_of(path, each) for each, path in reached.items())
 
     @cached_property
     def results(self) -> list[ast.expr]:

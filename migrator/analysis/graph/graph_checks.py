@@ -12,6 +12,7 @@ from migrator.analysis.flow.tensors import Tensors
 from migrator.analysis.flow.values import Values
 from migrator.analysis.graph.draws import seed_of
 from migrator.analysis.graph.expectations import expected_error, is_op_error
+from migrator.analysis.graph.handed_functions import handed_functions
 from migrator.analysis.names.bindings import LOOPS
 from migrator.analysis.names.references import operands_of, source_of
 from migrator.analysis.names.scopes import COMPREHENSIONS, Function, children
@@ -75,6 +76,8 @@ class GraphChecks:
         fields = (e for e in read if not all(self.in_field(e)) or self.tensors.is_given(e))
         found: dict[ast.AST, GraphCheck] = dict.fromkeys(fields, GraphCheck.STATIC_SHAPE)
         for call in filter(self.is_whole_test, self._values.calls):
+            if call in self.handed:
+                continue
             helpers = self._helpers(call)
             given = list(filter(self.tensors.are_in, operands_of(call)))
             builds = combined(self._values.callee_effects(call.func)) & MAY_BUILD
@@ -84,6 +87,13 @@ class GraphChecks:
             elif is_unseen or (given and self._gives_to_project(call)):
                 found[call] = GraphCheck.PROJECT_CODE
         return found
+
+    @cached_property
+    def handed(self) -> dict[ast.Call, list[ast.expr]]:
+        """The functions that are to be traced for a helper of another file, by its call."""
+        calls = filter(self.is_whole_test, self._values.calls)
+        found = {call: handed_functions(self._values, self.tensors, call) for call in calls}
+        return {call: functions for call, functions in found.items() if functions}
 
     @property
     def stands_alone(self) -> bool:

@@ -48,7 +48,8 @@ class Conversion(Struct):
     def form(self) -> str:
         """Tells it from a weaker conversion of the same code, whose evidence is none for it."""
         is_kept = any(each.is_kept for each in self.resources.assignments)
-        parts = self.traces.functions, self.gradient_checks, self.scaffolding.placements, self.folds
+        traced = self.traces.functions or self.traces.wrapped
+        parts = traced, self.gradient_checks, self.scaffolding.placements, self.folds
         return "keeps the graph's checks" if is_kept or any(parts) else ""
 
     @property

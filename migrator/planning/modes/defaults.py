@@ -51,6 +51,7 @@ from migrator.planning.modes.needs import (
     GRAPH_ERA,
     is_written_for_eager,
     why_graph,
+    why_in_own_graph,
     why_own_code_needs_graph,
 )
 from migrator.planning.modes.surroundings import SurroundingCode
@@ -243,7 +244,10 @@ class Defaults:
             met = self._surroundings_need(test) if self._has_pins else None
             if met and met.is_met:
                 return Choice(met.obstacle)
-            return Choice("its file ran eagerly before")
+            graph = (
+                None if runs_in_both_modes(module, test) else why_in_own_graph(self.values(test))
+            )
+            return Choice(graph or "its file ran eagerly before")
         if any(callee_name(module, d).endswith(".run_v2_only") for d in decorators):
             return Choice("it is written for TensorFlow 2")
         if need := self._surroundings_need(test):

@@ -49,6 +49,17 @@ def why_own_code_needs_graph(values: Values) -> Obstacle | None:
     return obstacle_in(own, ~_ALIKE_IN_SIGHT, values.module.path) if is_certain else None
 
 
+def why_in_own_graph(values: Values) -> Obstacle | None:
+    """Whether all of a test, in a file that is eager otherwise, is a session on a new graph."""
+    function = values.test.node
+    match function.body[ast.get_docstring(function) is not None :]:
+        case [ast.With([ast.withitem(ast.Call(ast.Attribute(ast.Call() as graph))), *_])] if (
+            values.tensorflow_name(graph) == "Graph" and Effect.SESSION in values.own.effects
+        ):
+            return Obstacle.at(Cause.EXPLICIT_GRAPH, graph)
+    return None
+
+
 def why_graph(values: Values, own: Effects, beyond: Effects) -> Obstacle | None:
     """What makes the test need a graph, or None. `beyond` is what its callees do."""
     path = values.module.path

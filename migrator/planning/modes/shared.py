@@ -48,7 +48,8 @@ class Shared(Struct, eq=False):
 
     @property
     def is_traced(self) -> bool:
-        return bool(self.conversion and self.conversion.traces.functions)
+        traces = self.conversion.traces if self.conversion else None
+        return bool(traces and (traces.functions or traces.wrapped))
 
     @property
     def changes_its_calls(self) -> bool:
@@ -122,7 +123,7 @@ class SharedCode:
             first = min(checks.found, key=start_of)
             return Shared(helper.name, node, refusal=Obstacle.at(Cause.UNTRACEABLE, first))
         is_whole = checks.stands_alone or Effect.EVALUATE in values.beyond.effects | summary.effects
-        is_required |= is_whole and bool(checks.found or checks.out_of_reach)
+        is_required |= is_whole and bool(checks.found or checks.out_of_reach or checks.handed)
         if not (is_required or "reset_default_graph" in names or node in defaults.evaluators):
             return None
         if defaults.is_skipped(node) or node in self._of_pytest:

@@ -23,6 +23,8 @@ class TracedNames:
         self._program = conversion.program
         self._taken = [*function_names(conversion).values()]
         self._taken += (f"compute_{each.function.result.id}" for each in conversion.gradient_checks)
+        handed = {ast.dump(each): each for each in conversion.traces.wrapped}
+        self.wrappers = {key: self._fresh(f"traced_{_word(each)}") for key, each in handed.items()}
         for traced in conversion.traces.functions:
             self.functions[traced] = self._fresh(_function_word(traced))
             for binding in sorted(traced.hiding - self.renamed.keys(), key=start_of):

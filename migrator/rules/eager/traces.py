@@ -98,6 +98,7 @@ class PairsTest(tf.test.TestCase):
             elif ahead:
                 yield put_before(source, traced.anchor, ahead)
             yield from writer.uses()
+        yield from _trace_handed_functions(conversion, names)
         inside = {n for f in traces.functions for c in f.code for n in program.module.walk(c)}
         for binding, name in names.renamed.items():
             reads = inside.intersection(program.uses.get(binding, []))
@@ -113,6 +114,23 @@ class PairsTest(tf.test.TestCase):
             new = [*[Comments()] * (piece in bare), *defined.get(piece, [])]
             moves = piece not in bare and _has_own_comments(program, piece)
             yield replace_statements(source, [piece], new, moves_comments=moves)
+
+
+def _trace_handed_functions(conversion: Conversion, names: TracedNames) -> Iterator[Edit]:
+    """As arguments of the `tf.function`, arrays would reach the project as tensors."""
+    program, source = conversion.program, conversion.program.module.source
+    wrapped = sorted(conversion.traces.wrapped, key=start_of)
+    definitions: dict[str, Statement] = {}
+    for function in wrapped:
+        name = names.wrappers[ast.dump(function)]
+        call = f"(lambda: {ast.unparse(function)}(*args, **kwargs), autograph=False)()"
+        body = Line(["return ", tensorflow("function", function), call])
+        definitions[name] = Compound([f"def {name}(*args, **kwargs):"], [body])
+        yield replace(source, function, name)
+    if wrapped:
+        around = program.module.ancestors(wrapped[0])
+        first = next(each for each in around if each in program.function.body)
+        yield put_before(source, program.statement_of(first), list(definitions.values()))
 
 
 def _names_nothing(conversion: Conversion, node: ast.AST, read: set[ast.AST]) -> bool:

@@ -65,3 +65,12 @@ def positive(x):
 
 def counts(stop):
     return tf.data.Dataset.range(tf.maximum(stop, 0))
+
+
+def flat(x):
+    return tf.reshape(x, [tf.convert_to_tensor(x).shape.num_elements()])
+
+
+def halve(x):
+    x = tf.convert_to_tensor(x)
+    return tf.abs(x) / 2

@@ -2,6 +2,7 @@ import numpy as np
 import tensorflow as tf
 
 import shapes
+import shapes_case
 
 
 class BranchTest(tf.test.TestCase):
@@ -38,6 +39,12 @@ class BranchTest(tf.test.TestCase):
             with self.test_session():
                 self.assertEqual(min(value, 5.0), shapes.cap(tf.constant(value), 5.0).eval())
 
+    def test_in_a_loop_over_tensors(self):
+        values = [tf.constant(5.0), tf.constant(7.0)]
+        with self.test_session() as sess:
+            for value in values:
+                self.assertEqual(5.0, sess.run(shapes.cap(value, 5.0)))
+
     def test_of_an_object(self):
         scale = shapes.Scale(2.0)
         doubled = scale(tf.constant(3.0))
@@ -66,6 +73,20 @@ class BranchTest(tf.test.TestCase):
 
     def test_tensor_goes_to_a_helper(self):  # stays
         self.assertEqual(5.0, self.given(tf.constant(7.0)))
+
+
+class HelperElsewhereTest(shapes_case.Case):
+    def test_function_goes_to_another_file(self):
+        self.assert_gives(shapes.halve, [-4.0], 2.0)
+
+    def test_array_stays_an_array(self):
+        self.assert_gives(shapes.flat, [[[1.0, 2.0]]], [1.0, 2.0])
+
+    def test_another_file_makes_tensors(self):  # stays
+        self.assert_gives_for_tensors(shapes.cap, [7.0, 5.0], 5.0)
+
+    def test_another_file_reads_the_shape(self):  # stays
+        self.assert_gives_with_its_shape(shapes.pair_up, [[1.0, 2.0]], [[1.0, 2.0]])
 
 
 class FieldTest(tf.test.TestCase):

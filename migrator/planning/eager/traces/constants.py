@@ -54,7 +54,7 @@ def _arguments(pieces: Pieces, traced: Traced, constants: set[ast.stmt]) -> list
     for node in (node for code in traced.code for node in module.walk(code)):
         if isinstance(node, ast.Name) and type(node.ctx) is ast.Load:
             is_constant = not constants.isdisjoint(map(pieces.of, module.flow.reaching(node)))
-            if is_constant or program.tensors.is_given(node):
+            if is_constant or pieces.is_argument(node):
                 found.setdefault(node.id, node)
         elif isinstance(node, ast.Attribute) and (kinds := program.checks.in_field(node)):
             if not all(kinds):  # `setUp` would build it eagerly, and it may be no one tensor.

@@ -86,11 +86,24 @@ class Pieces:
     def is_built(self, name: ast.Name) -> bool:
         """Whether its value is part of the graph, or was taken from such a part."""
         bindings = self._module.flow.reaching(name)
-        if not self.program.opaque.isdisjoint(bindings) or self.program.tensors.is_given(name):
+        if not self.program.opaque.isdisjoint(bindings) or self.is_argument(name):
             return False
         return self.program.tensors.are_in(name) or any(
             self.of(each) in self._building for each in bindings
         )
+
+    def is_argument(self, name: ast.Name) -> bool:
+        """Whether it is a tensor that is there eagerly, and so has to be passed to a function."""
+        match [self._module.parent(each) for each in self._module.flow.reaching(name)]:
+            case [ast.For(ast.Name(), listed) as loop] if not self.of(loop):
+                return self._lists_constants(listed)
+        return self.program.tensors.is_given(name)
+
+    def _lists_constants(self, node: ast.expr) -> bool:
+        if isinstance(node, ast.Name) and any(self.changes(node)):
+            return False
+        items = getattr(self._module.value_of(node), "elts", [])
+        return bool(items) and all(map(self.program.tensors.is_constant, items))
 
     def is_constant(self, piece: ast.stmt) -> bool:
         value = getattr(piece, "value", piece)

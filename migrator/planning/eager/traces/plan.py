@@ -4,6 +4,7 @@ import ast
 from contextlib import suppress
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from migrator.analysis.flow.values import Run
 from migrator.analysis.graph.graph_checks import GraphCheck
@@ -20,12 +21,14 @@ from migrator.planning.eager.traces.limits import check_limits
 from migrator.planning.eager.traces.pieces import Pieces
 from migrator.planning.eager.traces.uses import TensorUse, leaves_of, uses_in
 from migrator.planning.effect_causes import obstacle_at
+from migrator.source.statements import starts_line
 
 
 class Traces(Struct):
     functions: list[Traced] = field(default_factory=list)
     leaving: set[ast.stmt] = field(default_factory=set)
     leaves: dict[TensorUse, list[ast.expr]] = field(default_factory=dict)
+    wrapped: list[ast.expr] = field(default_factory=list)  # Functions that a helper is given.
 
     @property
     def runs(self) -> set[Run]:
@@ -44,15 +47,27 @@ def plan_traces(
         raise Refusal.of(obstacle_at(Cause.UNTRACEABLE, site, program.module.path))
     for call, check in checks.out_of_reach.items():
         raise Refusal(_cause(check), call)
+    wrapped = _wrapped(program)
     if not checks.found and not any(each.is_open for each in scaffolding.placeholders.values()):
-        return Traces()
+        return Traces(wrapped=wrapped)
     fixed = {step for each in gradient_checks for step in each.function.steps}
     # Each round fixes more of a finite set of statements, so the loop ends.
     while True:
         planner = _Planner(Pieces(program, resources, fixed), scaffolding, gradient_checks, runs)
         if traces := planner.plan():
-            return traces
+            return replace(traces, wrapped=wrapped)
         fixed |= planner.staying
+
+
+def _wrapped(program: Program) -> list[ast.expr]:
+    for call in program.checks.handed:
+        # A function raises for an assertion that nothing depends on.
+        if guards_of(program, call) or program.module.function_of(call) is not program.function:
+            raise Refusal(Cause.UNTRACEABLE, call)
+        if not starts_line(program.module.source, program.function.body[0]):
+            raise Refusal(Cause.ONE_LINE_BLOCK, call)
+        program.doubt(Cause.PROJECT_CODE, call)
+    return [function for functions in program.checks.handed.values() for function in functions]
 
 
 def _cause(check: GraphCheck) -> Cause:
