@@ -188,6 +188,19 @@ def test_a_neighbour_whose_original_varies_costs_no_conversion():
     assert converted(attempt.outcomes) == EVERY
 
 
+@pytest.mark.parametrize(
+    "then",
+    [None, {"verdict": Verdict.INCONCLUSIVE, "not_compared": 1, "reason": ORIGINAL_VARIES}],
+)
+def test_a_neighbour_that_differs_only_once_costs_no_conversion(then):
+    results = iter([{"verdict": Verdict.DIFFERENT}])
+    attempt, _, _ = climb(
+        lambda name, now, _: name == "A::test_pinned" and now and next(results, then)
+    )
+    assert converted(attempt.outcomes) == EVERY
+    assert not attempt.verification.ok  # What was seen is still reported.
+
+
 def test_a_harmful_neighbour_costs_only_its_class():
     attempt, _, _ = climb(
         lambda name, now, _: (

@@ -180,6 +180,11 @@ class Ladder:
             return attempt
         best = _standings(self._holding_back(attempt, everything))
         helped = frozenset(run for run in ailing if best.get(run, 0) > before[run])
+        if files := tuple(sorted({file_of(test) for test, _ in helped})):
+            # A test that fares better by luck says nothing against its neighbours.
+            again = self._check(attempt.outcomes, files).tests
+            still = (t for t in again if _standing(t) < best.get((t.id, t.device), 0))
+            helped &= {(t.id, t.device) for t in still if not t.varies_by_itself}
         harmed = set(helped)
         guilty: _Objections = {}
         for scope, shared in ((str, True), (class_of, False)):
