@@ -115,8 +115,9 @@ def _cond(program: Program, call: ast.Call, given: Arguments) -> NewForm:
 @form_for("case constant while_loop string_split")
 def _as_it_was(program: Program, call: ast.Call, given: Arguments) -> NewForm:
     name, layout = program.name(call.func), program.note(call).layout
+    pairs = given.get("pred_fn_pairs")
     is_unlike = {
-        "case": not isinstance(given.get("pred_fn_pairs"), ast.List),
+        "case": not (pairs and isinstance(_only_value(program, pairs), ast.List)),
         "while_loop": not isinstance(layout, list) or len(layout) < 2,
         "string_split": True,
     }

@@ -211,7 +211,7 @@ class NativeSearch:
         paths = {path for each in programs for path in each.survey.notes} & self._own - taken
         sources = self._sources(paths, programs)
         everything = with_plain_names(sources)
-        if not (worse := _worse(before, self._check([*chosen, everything])[1].tests)):
+        if not (worse := self._harmed(before, [*chosen, everything])):
             return [everything]
 
         def harmful(names: list[str]) -> list[str]:
@@ -221,8 +221,24 @@ class NativeSearch:
             half = len(names) // 2
             return harmful(names[:half]) + harmful(names[half:]) if half else names
 
-        rest = with_plain_names(sources, harmful(sorted(everything.replaced)))
-        return [] if _worse(before, self._check([*chosen, rest])[1].tests) else [rest]
+        spared = harmful(sorted(everything.replaced))
+        rest = with_plain_names(sources, spared)
+        still = self._harmed(before, [*chosen, rest])
+        names = "all old names" if still else ", ".join(f"`{name}`" for name in spared)
+        for test in (still or worse)[:1] if names else ():
+            file = next((each.file for each in programs if each.name == test.id), file_of(test.id))
+            message = f"kept {names}: with plain names, {test.id} was {test.verdict}: {test.reason}"
+            self._find(file, 1, message, "not-equivalent")
+        return [] if still else [rest]
+
+    def _harmed(self, before: list[TestResult], chosen: list[Rewritten]) -> list[TestResult]:
+        """In two runs of its file, since a test that varies may be worse once by luck."""
+        outcomes, verification = self._check(chosen)
+        worse = _worse(before, verification.tests)
+        files = tuple(sorted({file_of(test.id) for test in worse if not test.script}))
+        again = _worse(before, self._trials.check(outcomes, files).tests) if files else []
+        ids = {test.id for test in again}
+        return [test for test in worse if test.script or test.id in ids]
 
 
 def _worse(before: list[TestResult], after: list[TestResult]) -> list[TestResult]:
