@@ -1,6 +1,7 @@
 """Plain names in a library that goes on building a graph."""
 
 import json
+import re
 from pathlib import Path
 
 LIBRARY = """\
@@ -81,3 +82,67 @@ def test_only_the_name_stays_that_makes_a_test_worse_and_a_finding_says_so(cli, 
     messages = [each["message"] for each in run.files["library_test.py"]["findings"]]
     kept = "kept `Variable`: with plain names, library_test.py::LibraryTest::test_state was"
     assert sum(message.startswith(kept) for message in messages) == 1
+
+
+ODD_LIBRARY = """\
+import tensorflow as tf
+
+tf.flags.DEFINE_integer("odd_factor", 2, "")
+
+
+class Node(dict):
+    def __getattribute__(self, name):
+        return object.__getattribute__(self, name)
+
+    def __getitem__(self, key):
+        return dict.__getitem__(self, key)
+
+
+def of_a_node():
+    node = Node(size=1)
+    with tf.name_scope(None, "node"):
+        return tf.constant(node["size"])
+
+
+def of_a_flag():
+    factor = tf.flags.FLAGS.odd_factor
+    with tf.name_scope(None, "flag"):
+        return tf.constant(factor)
+
+
+def of_a_native_method():
+    count = len(tf.get_default_graph().get_operations())
+    with tf.name_scope(None, "method"):
+        return tf.constant(count)
+
+
+def of_no_evidence():
+    with tf.name_scope(None, "none"):
+        pass
+"""
+ODD_TESTS = """\
+import tensorflow as tf
+import library
+
+
+class LibraryTest(tf.test.TestCase):
+    def test(self):
+        library.of_no_evidence()
+
+    def test_node(self):
+        self.assertEqual(1, self.evaluate(library.of_a_node()))
+
+    def test_flag(self):
+        self.assertEqual(2, self.evaluate(library.of_a_flag()))
+
+    def test_method(self):
+        self.assertEqual(0, self.evaluate(library.of_a_native_method()))
+"""
+
+
+def test_code_is_seen_to_run_wherever_an_equivalent_test_runs_it(cli, write):
+    write({"old/library.py": ODD_LIBRARY, "old/library_test.py": ODD_TESTS})
+    cli("old", "new", "--native", "--max-runs", "1")
+    library = Path("new/library.py").read_text()
+    assert re.findall(r'tf\.name_scope\("(\w+)"', library) == ["node", "flag", "method"]
+    assert 'tf.compat.v1.name_scope(None, "none")' in library

@@ -11,6 +11,8 @@ from migrator.verify.run.commands import Command
 from migrator.verify.run.handover import Handover
 from migrator.verify.run.tree_files import workspace
 
+_RUNS_TESTS = "_migrator_recorder.recorder.runners.surveyed_tests"
+
 
 def survey_commands(
     checker: Checker, commands: Sequence[Command]
@@ -23,7 +25,7 @@ def survey_commands(
             runner = Runner(
                 checker.new, command.kept_out_of([checker.old.root]), limits, handover, folder
             )
-            survey = Survey(checker.settings.max_runs)
+            survey = Survey(None if command.module == _RUNS_TESTS else checker.settings.max_runs)
             run = runner.run(job, survey=survey, collects=position + 1 < len(commands)).run
             found = next((each for each in run.events() if isinstance(each, Surveyed)), None)
             handover.accept(History(run).last_checkpoint if found and run.passed else "")
@@ -31,10 +33,8 @@ def survey_commands(
 
 
 def as_a_command(file: str, prefix: str, tests: list[TestResult]) -> Command | None:
-    """Only an equivalent test is evidence. pytest's rewriting would displace the survey's."""
+    """Only an equivalent test is evidence."""
     others = {test.id for test in tests if test.verdict is not Verdict.EQUIVALENT}
     if not {test.id for test in tests} - others:
         return None
-    plain = "--assert=plain -q -p no:cacheprovider -p no:xdist -o addopts= --rootdir=."
-    arguments = prefix + file, *plain.split(), *(f"--deselect={each}" for each in sorted(others))
-    return Command(file, prefix + file, arguments, "pytest")
+    return Command(file, prefix + file, (prefix + file, *sorted(others)), _RUNS_TESTS)

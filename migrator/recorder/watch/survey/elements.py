@@ -79,7 +79,7 @@ class Elements:
 
     def _defined(self, value: Any) -> Any:
         kind = type(value).__name__
-        own = value.__code__ if kind in ("function", "method") else None
+        own = getattr(value, "__code__", None) if kind in ("function", "method") else None
         own = value if isinstance(value, type) else own
         return own if own is not None and own in self.definitions else None
 

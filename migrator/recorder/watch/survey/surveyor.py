@@ -6,6 +6,7 @@ import ast
 import builtins
 import os
 import sys
+import threading
 from collections.abc import Iterable, Iterator
 from typing import Any, Callable
 
@@ -29,6 +30,12 @@ _FIRST_LOOKS, _MOST_LOOKS = 20, 2000  # At the values of one expression.
 _Token = Any
 
 
+class _Looking(threading.local):
+    """A look at a value may run code of the project, such as its `__getattribute__`."""
+
+    is_on = False
+
+
 class Surveyor:
     def __init__(self, trace: Trace, root: str, asked: Survey) -> None:
         self._trace, self._root, self._asked = trace, os.path.join(root, ""), asked
@@ -37,6 +44,7 @@ class Surveyor:
         self._calls: list[str] = []
         self._spans: dict[str, list[tuple[int, int]]] = {}  # Of the ops that each call built.
         self._invocations: dict[Any, int] = {}
+        self._looking = _Looking()
         self._runs = 0
         self._is_late = False
         self._used: set[Any] = set()
@@ -58,7 +66,8 @@ class Surveyor:
         return note
 
     def reached(self, key: str) -> None:
-        self._note(key)
+        if not self._looking.is_on:
+            self._note(key)
 
     def defining(self, key: str) -> Callable[[Any], Any]:
         def register(defined: Any) -> Any:
@@ -74,7 +83,15 @@ class Surveyor:
         return self._loops.rounds(key, iter(lambda: bool(test()), False), inside)
 
     def noted(self, key: str, value: Any) -> Any:
-        note = self._note(key)
+        if not self._looking.is_on:
+            self._looking.is_on = True
+            try:
+                self._look_at(value, self._note(key))
+            finally:
+                self._looking.is_on = False
+        return value
+
+    def _look_at(self, value: Any, note: Note) -> None:
         if note.count <= (_MOST_LOOKS if note.elements else _FIRST_LOOKS):
             found: list[int] = []
             layout = self._elements.layout(value, found)
@@ -84,7 +101,6 @@ class Surveyor:
         if note.count <= _MOST_LOOKS and (note.forms or note.count <= _FIRST_LOOKS):
             form = form_of(value)
             note.forms += [form] * bool((form or note.forms) and form not in note.forms)
-        return value
 
     def calling(self, key: str) -> _Token:
         self._calls.append(key)
@@ -93,6 +109,8 @@ class Surveyor:
     def called(self, key: str, token: _Token, value: Any) -> Any:
         depth, before = token
         del self._calls[depth:]
+        if self._looking.is_on:
+            return value
         self.noted(key, value)
         after, note = self._building.marks(), self._notes[key]
         if after == before or note.count > _MOST_LOOKS:
@@ -158,6 +176,7 @@ class Surveyor:
         return any("Apply" in op.type or "Scatter" in op.type for op in needed)
 
     def end(self) -> None:
+        self._looking.is_on = True
         graphs, built = Graphs(self._building.variables, self._used, self._fed), self._building.ops
         for key, spans in self._spans.items():
             ops = [op for start, end in spans[:_FIRST_LOOKS] for op in built[start:end]]
