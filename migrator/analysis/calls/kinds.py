@@ -16,6 +16,9 @@ BUILDS = (
     | Effect.PLACEHOLDER | Effect.GRADIENT | Effect.SESSION | Effect.GRAPH
 )  # fmt: skip
 USES_TENSORFLOW = BUILDS | Effect.UNKNOWN | Effect.EVALUATE | Effect.TAPE | Effect.ASKS_FOR_MODE
+# With these, two runs that are fed the same may differ.
+STATEFUL = Effect.RANDOM | Effect.ASSIGN | Effect.VARIABLE | Effect.TABLE | Effect.ITERATOR
+COMPARING = ("assertAll", "assertNotAll")  # How the assertions start that evaluate tensors.
 
 _ATTRIBUTES = {
     Effect.SESSION: "eval run session test_session cached_session",
@@ -51,7 +54,7 @@ def effect_of_attribute(name: str) -> Effect:
     """What an attribute of an unknown object may do, going by its name alone."""
     if name.startswith("assertRaises"):
         return Effect.RAISES
-    if name.startswith(("assertAll", "assertNotAll")):
+    if name.startswith(COMPARING):
         return Effect.EVALUATE
     return _ATTRIBUTE_EFFECTS.get(name, Effect.NONE)
 

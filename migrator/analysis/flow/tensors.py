@@ -11,7 +11,7 @@ from migrator.analysis.names.references import callee_name, is_builtin, operands
 from migrator.analysis.names.scopes import children
 from migrator.analysis.tests.given import is_given
 
-_CONSTANTS = ("constant", "convert_to_tensor")
+CONSTANTS = ("constant", "convert_to_tensor")
 
 
 class Tensors:
@@ -45,7 +45,7 @@ class Tensors:
 
     def is_constant(self, node: ast.AST) -> bool:
         """Whether it makes a tensor of plain data."""
-        is_call = isinstance(node, ast.Call) and self._values.tensorflow_name(node) in _CONSTANTS
+        is_call = isinstance(node, ast.Call) and self._values.tensorflow_name(node) in CONSTANTS
         return is_call and not any(map(self.are_in, children(node)))
 
     def builds_in_project(self, call: ast.Call) -> bool:

@@ -60,7 +60,7 @@ def _calls_code(caller: Summary, called: Closure) -> bool:
         for name in called.methods_of(key)
         for _, member in lineage.methods[name]
     )
-    return bool(called.reached) and (calls_a_name or not all(each.is_value for each in members))
+    return calls_a_name or not all(each.is_value for each in members)
 
 
 class Values:
@@ -222,8 +222,8 @@ class Values:
         for path, summary in self.given.code:
             called = self._reach.closure([(path, summary)], None, View.NOW, beyond=True)
             builds = summary.now.effects.keys() - {Effect.SESSION, Effect.GRAPH, Effect.SEED}
-            builds_there = called.reached and combined(called.effects) & MAY_BUILD
-            if builds_there or (builds and _calls_code(summary, called)):
+            builds_there = combined(called.effects) & MAY_BUILD
+            if called.reached and (builds_there or (builds and _calls_code(summary, called))):
                 return next(iter(summary.now.names.values()))
         return None
 

@@ -48,8 +48,7 @@ class Conversion(Struct):
     def form(self) -> str:
         """Tells it from a weaker conversion of the same code, whose evidence is none for it."""
         is_kept = any(each.is_kept for each in self.resources.assignments)
-        traced = self.traces.functions or self.traces.wrapped
-        parts = traced, self.gradient_checks, self.scaffolding.placements, self.folds
+        parts = self.traces.has_any, self.gradient_checks, self.scaffolding.placements, self.folds
         return "keeps the graph's checks" if is_kept or any(parts) else ""
 
     @property

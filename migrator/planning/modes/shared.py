@@ -48,8 +48,7 @@ class Shared(Struct, eq=False):
 
     @property
     def is_traced(self) -> bool:
-        traces = self.conversion.traces if self.conversion else None
-        return bool(traces and (traces.functions or traces.wrapped))
+        return bool(self.conversion and self.conversion.traces.has_any)
 
     @property
     def changes_its_calls(self) -> bool:

@@ -223,13 +223,17 @@ class NativeSearch:
 
         spared = harmful(sorted(everything.replaced))
         rest = with_plain_names(sources, spared)
-        still = self._harmed(before, [*chosen, rest])
-        names = "all old names" if still else ", ".join(f"`{name}`" for name in spared)
-        for test in (still or worse)[:1] if names else ():
-            file = next((each.file for each in programs if each.name == test.id), file_of(test.id))
-            message = f"kept {names}: with plain names, {test.id} was {test.verdict}: {test.reason}"
-            self._find(file, 1, message, "not-equivalent")
-        return [] if still else [rest]
+        if still := self._harmed(before, [*chosen, rest]):
+            self._tell_kept("all old names", still[0], programs)
+            return []
+        if spared:
+            self._tell_kept(", ".join(f"`{name}`" for name in spared), worse[0], programs)
+        return [rest]
+
+    def _tell_kept(self, names: str, test: TestResult, programs: list[Surveyee]) -> None:
+        file = next((each.file for each in programs if each.name == test.id), file_of(test.id))
+        message = f"kept {names}: with plain names, {test.id} was {test.verdict}: {test.reason}"
+        self._find(file, 1, message, "not-equivalent")
 
     def _harmed(self, before: list[TestResult], chosen: list[Rewritten]) -> list[TestResult]:
         """In two runs of its file, since a test that varies may be worse once by luck."""

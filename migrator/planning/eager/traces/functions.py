@@ -5,6 +5,7 @@ from collections.abc import Container, Iterable
 
 from msgspec import Struct, field
 
+from migrator.analysis.calls.kinds import STATEFUL
 from migrator.analysis.graph.expectations import expected_error
 from migrator.analysis.graph.graph_checks import GraphCheck
 from migrator.analysis.names.bindings import LOOPS, end_of, start_of
@@ -18,7 +19,6 @@ from migrator.planning.eager.traces.pieces import Pieces
 from migrator.planning.eager.traces.uses import TensorUse, leaves_of
 from migrator.source.statements import owns_lines, starts_line
 
-_CHANGING = Effect.RANDOM | Effect.ASSIGN | Effect.VARIABLE | Effect.TABLE | Effect.ITERATOR
 _EXITS = (ast.Return, ast.Continue, ast.Break)
 _GIVE_AN_OP = ("minimize", "apply_gradients", "group", "no_op", "Assert")
 
@@ -81,7 +81,7 @@ class Functions:
         """Whether two runs with the same feed may differ."""
         origins = set(self._program.trace(code).origins.values()) - {Origin.FEED, Origin.ERROR}
         checks = self._pieces.checks_in([code, *self._pieces.needed_by(code)])
-        has_state = any(effect & _CHANGING for effect in self._program.values.beyond.effects)
+        has_state = any(effect & STATEFUL for effect in self._program.values.beyond.effects)
         return bool(origins) or (has_state and GraphCheck.PROJECT_CODE in checks.values())
 
     def has_effects(self, code: ast.AST) -> bool:

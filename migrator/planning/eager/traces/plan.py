@@ -31,6 +31,10 @@ class Traces(Struct):
     wrapped: list[ast.expr] = field(default_factory=list)  # Functions that a helper is given.
 
     @property
+    def has_any(self) -> bool:
+        return bool(self.functions or self.wrapped)
+
+    @property
     def runs(self) -> set[Run]:
         return {use.run for each in self.functions for use in each.uses if use.run}
 
